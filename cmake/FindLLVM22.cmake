@@ -1,0 +1,21 @@
+# Finds LLVM 22 and defines the target `llvm`, with IOC_LLVM_BINDIR, IOC_LLVM_LIBDIR and IOC_CLANG.
+#
+# llvm-config is asked directly: LLVM's own CMake package fails unless every optional
+# component that it was built with is installed.
+
+find_program(IOC_LLVM_CONFIG NAMES llvm-config-22 llvm-config REQUIRED)
+foreach(query version bindir libdir includedir)
+  string(TOUPPER ${query} name)
+  execute_process(COMMAND ${IOC_LLVM_CONFIG} --${query} OUTPUT_VARIABLE IOC_LLVM_${name}
+                  OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+endforeach()
+if(NOT IOC_LLVM_VERSION MATCHES "^22\\.")
+  message(FATAL_ERROR "ioc needs LLVM 22 (Debian: llvm-22-dev), but found ${IOC_LLVM_VERSION}")
+endif()
+
+find_program(IOC_CLANG clang PATHS ${IOC_LLVM_BINDIR} NO_DEFAULT_PATH REQUIRED)
+find_library(IOC_LLVM_LIBRARY NAMES LLVM-22 LLVM PATHS ${IOC_LLVM_LIBDIR} NO_DEFAULT_PATH REQUIRED)
+
+add_library(llvm INTERFACE)
+target_include_directories(llvm SYSTEM INTERFACE ${IOC_LLVM_INCLUDEDIR})
+target_link_libraries(llvm INTERFACE ${IOC_LLVM_LIBRARY})

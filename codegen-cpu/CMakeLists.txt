@@ -1,0 +1,3 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
+add_library(codegen-cpu STATIC ${sources})
+target_link_libraries(codegen-cpu PUBLIC ir container)

@@ -1,0 +1,1 @@
+add_library(container STATIC cpu_isa.c)

@@ -1,0 +1,101 @@
+/* The program binary: what `ioc -ir` writes and clCreateProgramWithBinary reads.
+ * docs/binary-format.md gives the bytes. */
+#ifndef IOC_CONTAINER_CONTAINER_H
+#define IOC_CONTAINER_CONTAINER_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* The values of these enumerations are stored in binaries: append only. */
+
+enum container_slice_kind {
+    CONTAINER_SLICE_CPU = 1, /* an ELF shared object that follows container/cpu_abi.h */
+    CONTAINER_SLICE_LLVM = 2 /* portable LLVM bitcode, not yet linked or compiled to a device */
+};
+
+enum container_binary_type {
+    CONTAINER_EXECUTABLE = 1,
+    CONTAINER_OBJECT = 2,
+    CONTAINER_LIBRARY = 3
+};
+
+enum container_arg_kind {
+    CONTAINER_ARG_VALUE = 1,
+    CONTAINER_ARG_GLOBAL = 2,
+    CONTAINER_ARG_CONSTANT = 3,
+    CONTAINER_ARG_LOCAL = 4,
+    CONTAINER_ARG_IMAGE = 5,
+    CONTAINER_ARG_SAMPLER = 6
+};
+
+enum container_arg_access {
+    CONTAINER_ACCESS_NONE = 0,
+    CONTAINER_ACCESS_READ = 1,
+    CONTAINER_ACCESS_WRITE = 2,
+    CONTAINER_ACCESS_READ_WRITE = 3
+};
+
+enum container_arg_qualifier {
+    CONTAINER_QUALIFIER_CONST = 1,
+    CONTAINER_QUALIFIER_RESTRICT = 2,
+    CONTAINER_QUALIFIER_VOLATILE = 4
+};
+
+struct container_arg {
+    const char *name;
+    const char *type_name; /* as clGetKernelArgInfo gives it, such as "float4*" */
+    uint32_t kind;         /* enum container_arg_kind */
+    uint32_t access;       /* enum container_arg_access */
+    uint32_t qualifiers;   /* bits of enum container_arg_qualifier */
+    uint32_t size;         /* bytes of a value; 8 for every other kind */
+};
+
+struct container_kernel {
+    const char *name;
+    const char *attributes; /* as CL_KERNEL_ATTRIBUTES gives them */
+    const struct container_arg *args;
+    uint32_t arg_count;
+    uint32_t required_group_size[3]; /* zeros unless reqd_work_group_size is given */
+    uint32_t max_group_size;
+    uint32_t simd_width;   /* work-items in one vector register; 1 if not vectorised */
+    uint64_t local_size;   /* bytes of `local` variables, without the arguments */
+    uint64_t private_size; /* bytes for each work-item */
+    uint64_t spill_size;
+};
+
+/* The program for one target. Each slice describes its own kernels, since the source may
+ * declare different ones for different targets. */
+struct container_slice {
+    uint32_t kind;        /* enum container_slice_kind; readers pass over kinds they don't know */
+    uint32_t abi_version; /* CPU_ABI_VERSION for a CPU slice */
+    const char *target;   /* "sse42", "avx", "avx2" or "avx512" for a CPU slice */
+    const struct container_kernel *kernels;
+    uint32_t kernel_count;
+    const void *code;
+    size_t code_size;
+};
+
+struct container {
+    uint32_t binary_type; /* enum container_binary_type */
+    const struct container_slice *slices;
+    uint32_t slice_count;
+};
+
+enum container_status {
+    CONTAINER_OK,
+    CONTAINER_NOT_OURS,
+    CONTAINER_TOO_NEW,
+    CONTAINER_DAMAGED,
+    CONTAINER_NO_MEMORY
+};
+
+/* Returns the bytes in memory that the caller frees, or NULL if memory ran out. */
+void *container_write(const struct container *container, size_t *size);
+
+/* Checks and parses `bytes`. The result owns a copy of all that it points to. */
+enum container_status container_read(const void *bytes, size_t size, struct container **result);
+void container_destroy(struct container *container);
+
+const char *container_status_text(enum container_status status);
+
+#endif

@@ -1,0 +1,85 @@
+/* The calling convention between the runtime and a CPU slice.
+ *
+ * For each kernel K, the slice's shared object exports a `struct cpu_kernel` under the name
+ * CPU_KERNEL_PREFIX K. It may import functions from libc and libm.
+ *
+ * Stored binaries depend on all of this. Fields may be appended to `struct cpu_launch`; any other
+ * change needs a new CPU_ABI_VERSION, and the runtime keeps serving the older ones.
+ */
+#ifndef IOC_CONTAINER_CPU_ABI_H
+#define IOC_CONTAINER_CPU_ABI_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define CPU_KERNEL_PREFIX "ioc_kernel."
+
+enum {
+    CPU_ABI_VERSION = 1,
+    CPU_MAX_GROUP_SIZE = 4096,
+    /* Of the argument block, local memory, each `local` argument, scratch memory, and every
+     * buffer that the runtime allocates. */
+    CPU_ALIGNMENT = 128,
+    /* Scratch memory is sized for a group rounded up to this many work-items. */
+    CPU_ITEM_ROUNDING = 16,
+    /* The vector entry point needs global_offset + global_size <= this, in each dimension. */
+    CPU_VECTOR_ID_LIMIT = 0x7fff0000
+};
+
+/* One NDRange. Unused dimensions have offset 0 and sizes 1. */
+struct cpu_launch {
+    uint64_t work_dim;
+    uint64_t global_offset[3];
+    uint64_t global_size[3];
+    uint64_t local_size[3];
+    uint64_t group_count[3];
+};
+
+/* Runs the work-groups numbered from `first_group` up to, not including, `end_group`, where group
+ * (x, y, z) has the number x + group_count[0] * (y + group_count[1] * z).
+ *
+ * `args` holds the arguments in order, each at cpu_arg_offset(): a value's bytes, a buffer's
+ * address, or for a `local` argument its 64-bit offset in `local_memory`. The kernel's own
+ * `local` variables take the first container_kernel.local_size bytes there.
+ *
+ * `local_memory` and `scratch` belong to the calling thread and need no initial contents. The
+ * thread's floating-point state must be the default one.
+ */
+typedef void cpu_entry(const void *args, const struct cpu_launch *launch, void *local_memory,
+                       void *scratch, uint64_t first_group, uint64_t end_group);
+
+enum cpu_kernel_flag {
+    /* Groups that are neighbours along x run as one, so small groups still fill the vectors
+     * when a call covers enough of them. */
+    CPU_KERNEL_FUSES_GROUPS = 1
+};
+
+struct cpu_kernel {
+    /* For launches within CPU_VECTOR_ID_LIMIT and `vector_buffer_limit`. */
+    cpu_entry *vector_entry;
+    /* For any launch. It equals `vector_entry` in a kernel that was not vectorised. */
+    cpu_entry *one_lane_entry;
+    /* The size in bytes of the largest buffer that `vector_entry` may be given. */
+    uint64_t vector_buffer_limit;
+    /* See cpu_scratch_size(). */
+    uint64_t scratch_fixed;
+    uint64_t scratch_per_item;
+    /* Work-items along x that one pass of the widest code handles. */
+    uint64_t step;
+    uint64_t flags;
+};
+
+/* Where an argument of `size` bytes starts, when the one before it ends at `end`. */
+static inline size_t cpu_arg_offset(size_t end, size_t size)
+{
+    size_t alignment = (size | CPU_ALIGNMENT) & -(size | CPU_ALIGNMENT);
+    return (end + alignment - 1) & ~(alignment - 1);
+}
+
+static inline uint64_t cpu_scratch_size(const struct cpu_kernel *kernel, uint64_t group_size)
+{
+    uint64_t items = (group_size + CPU_ITEM_ROUNDING - 1) / CPU_ITEM_ROUNDING * CPU_ITEM_ROUNDING;
+    return kernel->scratch_fixed + kernel->scratch_per_item * items;
+}
+
+#endif

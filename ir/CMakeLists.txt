@@ -1,0 +1,3 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(ir STATIC ${sources})
+target_link_libraries(ir PUBLIC llvm support)
