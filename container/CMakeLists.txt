@@ -1,1 +1,1 @@
-add_library(container STATIC cpu_isa.c)
+add_library(container STATIC container.c cpu_isa.c read.c write.c)
