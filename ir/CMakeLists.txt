@@ -1,3 +1,4 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(ir STATIC ${sources})
 target_link_libraries(ir PUBLIC llvm support)
+include(builtins/library.cmake)

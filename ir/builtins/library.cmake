@@ -1,0 +1,66 @@
+# Builds the built-in library into the archive that ir/builtins.c embeds.
+
+find_file(IOC_LIBCLC nvptx64--.bc PATHS /usr/lib/clc ${IOC_LLVM_LIBDIR}/clc /usr/share/clc
+          NO_DEFAULT_PATH DOC "libclc's generic NVPTX bitcode (Debian: libclc-22)")
+if(NOT IOC_LIBCLC)
+  message(FATAL_ERROR "ioc needs libclc 22 (Debian: libclc-22), but found no nvptx64--.bc")
+endif()
+
+set(library_source ${CMAKE_CURRENT_LIST_DIR})
+set(library_binary ${CMAKE_CURRENT_BINARY_DIR}/builtins)
+file(MAKE_DIRECTORY ${library_binary})
+file(GLOB library_files CONFIGURE_DEPENDS ${library_source}/*.cl)
+file(GLOB library_headers CONFIGURE_DEPENDS ${library_source}/*.h)
+
+set(library_parts)
+foreach(file IN LISTS library_files)
+  cmake_path(GET file STEM name)
+  add_custom_command(
+    OUTPUT ${library_binary}/${name}.bc
+    COMMAND ${IOC_CLANG} -cc1 -triple spir64-unknown-unknown -cl-std=CL1.2
+            -finclude-default-header -internal-isystem ${IOC_LLVM_LIBDIR}/clang/22/include
+            -O2 -disable-llvm-passes -relaxed-aliasing -fno-convergent-functions
+            -cl-fp32-correctly-rounded-divide-sqrt -discard-value-names
+            -Wall -Wno-unused-function $<$<BOOL:${IOC_WERROR}>:-Werror> -I ${PROJECT_SOURCE_DIR}
+            -emit-llvm-bc ${file} -o ${library_binary}/${name}.bc
+    DEPENDS ${file} ${library_headers}
+    COMMENT "Compiling built-ins ${name}.cl"
+    COMMAND_EXPAND_LISTS VERBATIM)
+  list(APPEND library_parts ${library_binary}/${name}.bc)
+endforeach()
+
+# Not -O2: its vector passes would make forms that a back end has to take apart again.
+set(tidy "sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>")
+set(library_passes
+    "function(lower-expect,${tidy},loop(loop-rotate,loop-unroll-full),${tidy})"
+    "always-inline" "globaldce" "function(${tidy},adce,simplifycfg)")
+list(JOIN library_passes "," library_passes)
+
+add_custom_command(
+  OUTPUT ${library_binary}/library.bc
+  BYPRODUCTS ${library_binary}/own.ll ${library_binary}/imported.ll ${library_binary}/linked.bc
+  COMMAND ${IOC_LLVM_BINDIR}/llvm-link ${library_parts} -S -o own.ll
+  COMMAND Python3::Interpreter ${library_source}/import_libclc.py ${IOC_LLVM_BINDIR}/opt
+          ${IOC_LIBCLC} own.ll imported.ll
+  COMMAND ${IOC_LLVM_BINDIR}/llvm-link own.ll imported.ll -o linked.bc
+  COMMAND ${IOC_LLVM_BINDIR}/opt -mtriple=unknown -strip-named-metadata
+          -passes=${library_passes} linked.bc -o library.bc
+  DEPENDS ${library_parts} ${library_source}/import_libclc.py ${IOC_LIBCLC}
+  WORKING_DIRECTORY ${library_binary}
+  COMMENT "Linking the built-in library"
+  VERBATIM)
+
+add_executable(pack-builtins ${library_source}/pack.c build.c mangle.c)
+target_link_libraries(pack-builtins PRIVATE llvm support)
+set_target_properties(pack-builtins PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${library_binary})
+
+set(library_archive ${library_binary}/archive.bin)
+add_custom_command(
+  OUTPUT ${library_archive}
+  COMMAND pack-builtins ${library_binary}/library.bc ${library_archive}
+  DEPENDS pack-builtins ${library_binary}/library.bc
+  COMMENT "Packing the built-in library"
+  VERBATIM)
+set_source_files_properties(builtins.c PROPERTIES
+  OBJECT_DEPENDS ${library_archive}
+  COMPILE_DEFINITIONS IOC_BUILTINS_ARCHIVE="${library_archive}")
