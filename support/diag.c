@@ -1,5 +1,18 @@
 #include "support/diag.h"
 
+static void quote_line(struct diag *diag, struct location where)
+{
+    const char *line = sources_line(diag->sources, where.file, where.line);
+    if (!line)
+        return;
+    text_format(&diag->text, "%5u | %s\n      | ", where.line, line);
+    /* Columns count bytes. Tabs are kept, and a UTF-8 sequence takes one place. */
+    for (unsigned i = 0; i + 1 < where.column && line[i]; i++)
+        if ((line[i] & 0xc0) != 0x80)
+            text_append(&diag->text, line[i] == '\t' ? "\t" : " ", 1);
+    text_format(&diag->text, "%s\n", diag->colour ? "\033[1;32m^\033[0m" : "^");
+}
+
 __attribute__((format(printf, 5, 0))) static void report(struct diag *diag, struct location where,
                                                          const char *severity, const char *colour,
                                                          const char *format, va_list args)
@@ -12,6 +25,7 @@ __attribute__((format(printf, 5, 0))) static void report(struct diag *diag, stru
         text_format(&diag->text, "%s: ", severity);
     text_vformat(&diag->text, format, args);
     text_append(&diag->text, "\n", 1);
+    quote_line(diag, where);
 }
 
 void diag_error(struct diag *diag, struct location where, const char *format, ...)
@@ -28,5 +42,14 @@ void diag_warning(struct diag *diag, struct location where, const char *format, 
     va_list args;
     va_start(args, format);
     report(diag, where, "warning", "35", format, args);
+    va_end(args);
+}
+
+void diag_remark(struct diag *diag, struct location where, const char *severity, const char *format,
+                 ...)
+{
+    va_list args;
+    va_start(args, format);
+    report(diag, where, severity, "36", format, args);
     va_end(args);
 }

@@ -2,6 +2,7 @@
 #ifndef IOC_SUPPORT_DIAG_H
 #define IOC_SUPPORT_DIAG_H
 
+#include "support/sources.h"
 #include "support/text.h"
 
 #include <stdbool.h>
@@ -17,6 +18,7 @@ struct diag {
     struct text text; /* whole lines, ready to print */
     unsigned errors;
     bool colour;
+    const struct sources *sources; /* if set, reports quote their line, with a caret */
 };
 
 /* Each adds one `FILE:LINE:COL: SEVERITY: TEXT` line. */
@@ -24,6 +26,9 @@ void diag_error(struct diag *diag, struct location where, const char *format, ..
     __attribute__((format(printf, 3, 4)));
 void diag_warning(struct diag *diag, struct location where, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+/* For what is neither an error nor a warning. */
+void diag_remark(struct diag *diag, struct location where, const char *severity, const char *format,
+                 ...) __attribute__((format(printf, 4, 5)));
 
 #define NOWHERE ((struct location){0})
 

@@ -1,0 +1,40 @@
+#include "codegen-cpu/emit/generate.h"
+
+#include <llvm-c/Core.h>
+
+/* Without a handler, an error such as bad inline assembly ends the process. */
+static void on_diagnostic(LLVMDiagnosticInfoRef info, void *diag)
+{
+    if (LLVMGetDiagInfoSeverity(info) != LLVMDSError)
+        return;
+    char *text = LLVMGetDiagInfoDescription(info);
+    diag_error(diag, NOWHERE, "cannot generate code: %s", text);
+    LLVMDisposeMessage(text);
+}
+
+LLVMMemoryBufferRef cpu_generate(LLVMModuleRef module, LLVMTargetMachineRef target,
+                                 LLVMCodeGenFileType type, struct diag *diag)
+{
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    LLVMDiagnosticHandler old_handler = LLVMContextGetDiagnosticHandler(context);
+    void *old_user = LLVMContextGetDiagnosticContext(context);
+    LLVMContextSetDiagnosticHandler(context, on_diagnostic, diag);
+
+    /* Code generation rewrites its input. Copying also reorders use lists, which can change the
+     * code, so the object and the listing agree only if both come from a copy. */
+    LLVMModuleRef copy = LLVMCloneModule(module);
+    LLVMMemoryBufferRef file = NULL;
+    char *why = NULL;
+    unsigned errors = diag->errors;
+    LLVMSetTargetMachineAsmVerbosity(target, type == LLVMAssemblyFile);
+    if (LLVMTargetMachineEmitToMemoryBuffer(target, copy, type, &why, &file))
+        diag_error(diag, NOWHERE, "cannot generate code: %s", why);
+    if (diag->errors != errors) {
+        LLVMDisposeMemoryBuffer(file);
+        file = NULL;
+    }
+    LLVMDisposeMessage(why);
+    LLVMDisposeModule(copy);
+    LLVMContextSetDiagnosticHandler(context, old_handler, old_user);
+    return file;
+}

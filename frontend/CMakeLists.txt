@@ -1,0 +1,9 @@
+find_library(IOC_CLANG_LIBRARY clang-cpp PATHS ${IOC_LLVM_LIBDIR} NO_DEFAULT_PATH REQUIRED)
+execute_process(COMMAND ${IOC_CLANG} -print-resource-dir OUTPUT_VARIABLE resource_dir
+                OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+find_file(IOC_BASE_HEADER opencl-c-base.h PATHS ${resource_dir}/include NO_DEFAULT_PATH REQUIRED)
+
+add_library(frontend STATIC base_header.c build_options.c clang_bridge.cpp device.c frontend.c)
+set_source_files_properties(base_header.c PROPERTIES OBJECT_DEPENDS ${IOC_BASE_HEADER}
+                            COMPILE_DEFINITIONS IOC_BASE_HEADER="${IOC_BASE_HEADER}")
+target_link_libraries(frontend PUBLIC ir PRIVATE ${IOC_CLANG_LIBRARY})

@@ -1,0 +1,193 @@
+#include "frontend/build_options.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+enum action {
+    PASS_ON,
+    IGNORE, /* a permission that the compiler need not use, or what it always does */
+    MACRO,
+    INCLUDE,
+    STANDARD,
+    SOURCE_NAME,
+    NO_OPTIMISATION,
+    DEBUG_INFO,
+    WARNINGS_ARE_ERRORS
+};
+
+enum form {
+    FLAG,
+    JOINED,   /* -cl-std=V */
+    SEPARATE, /* -s V */
+    EITHER    /* -DV or -D V */
+};
+
+static const struct option_spec {
+    const char *name;
+    enum form form;
+    enum action action;
+} specs[] = {
+    {"-D", EITHER, MACRO},
+    {"-U", EITHER, MACRO},
+    {"-I", EITHER, INCLUDE},
+    {"-s", SEPARATE, SOURCE_NAME},
+    {"-g", FLAG, DEBUG_INFO},
+    {"-w", FLAG, PASS_ON},
+    {"-Werror", FLAG, WARNINGS_ARE_ERRORS},
+    {"-cl-std=", JOINED, STANDARD},
+    {"-cl-opt-disable", FLAG, NO_OPTIMISATION},
+    {"-cl-single-precision-constant", FLAG, PASS_ON},
+    {"-cl-fp32-correctly-rounded-divide-sqrt", FLAG, PASS_ON},
+    {"-cl-mad-enable", FLAG, PASS_ON},
+    {"-cl-no-signed-zeros", FLAG, PASS_ON},
+    {"-cl-unsafe-math-optimizations", FLAG, PASS_ON},
+    {"-cl-finite-math-only", FLAG, PASS_ON},
+    {"-cl-fast-relaxed-math", FLAG, PASS_ON},
+    {"-cl-denorms-are-zero", FLAG, IGNORE},
+    {"-cl-strict-aliasing", FLAG, IGNORE},
+    {"-cl-kernel-arg-info", FLAG, IGNORE},
+    {"-cl-uniform-work-group-size", FLAG, IGNORE},
+    {"-cl-no-subgroup-ifp", FLAG, IGNORE},
+};
+
+static const char *const standards[] = {"CL1.0", "CL1.1", "CL1.2"};
+
+/* Whether the quote at `quote` opens a C literal such as 'a' or '\n', which a macro must keep. */
+static size_t character_literal_length(const char *quote)
+{
+    size_t length = quote[1] == '\\' ? 4 : 3;
+    return strnlen(quote, length) == length && quote[length - 1] == '\'' ? length : 0;
+}
+
+/* Copies one word to `word`, less its quoting, and returns its end; NULL if a quote is open. */
+static const char *read_word(const char *at, char *word)
+{
+    char quote = 0;
+    while (*at && (quote || !isspace((unsigned char)*at))) {
+        size_t literal = !quote && *at == '\'' ? character_literal_length(at) : 0;
+        if (literal) {
+            word = mempcpy(word, at, literal);
+            at += literal;
+        } else if (*at == '\\' && quote != '\'' && at[1] && strchr(quote ? "\"" : "\"' ", at[1])) {
+            *word++ = at[1];
+            at += 2;
+        } else if (quote && *at == quote) {
+            quote = 0;
+            at++;
+        } else if (!quote && (*at == '"' || *at == '\'')) {
+            quote = *at++;
+        } else {
+            *word++ = *at++;
+        }
+    }
+    *word = '\0';
+    return quote ? NULL : at;
+}
+
+static bool split(const char *text, struct arena *arena, frontend_words *words)
+{
+    char *word = arena_strdup(arena, text);
+    while (text && *text) {
+        if (isspace((unsigned char)*text)) {
+            text++;
+        } else {
+            text = read_word(text, word);
+            LIST_PUSH(arena, *words, arena_strdup(arena, word));
+        }
+    }
+    return text != NULL;
+}
+
+static const struct option_spec *find_spec(const char *word)
+{
+    for (size_t i = 0; i < COUNT_OF(specs); i++) {
+        bool is_prefix = specs[i].form == JOINED || specs[i].form == EITHER;
+        if (strncmp(word, specs[i].name, strlen(specs[i].name) + !is_prefix) == 0)
+            return &specs[i];
+    }
+    return NULL;
+}
+
+static void set_standard(struct build_options *options, const char *value, struct diag *diag)
+{
+    for (size_t i = 0; i < COUNT_OF(standards); i++) {
+        if (strcasecmp(value, standards[i]) == 0) {
+            options->standard = standards[i];
+            return;
+        }
+    }
+    diag_error(diag, NOWHERE,
+               "-cl-std=%s is not supported: the versions are CL1.0, CL1.1 and CL1.2", value);
+}
+
+static void apply(const struct option_spec *spec, const char *value, struct arena *arena,
+                  struct build_options *options, struct diag *diag)
+{
+    switch (spec->action) {
+    case PASS_ON:
+        LIST_PUSH(arena, options->clang_args, spec->name);
+        break;
+    case IGNORE:
+        break;
+    case MACRO:
+        LIST_PUSH(arena, options->clang_args, spec->name);
+        LIST_PUSH(arena, options->clang_args, value);
+        break;
+    case INCLUDE:
+        LIST_PUSH(arena, options->include_folders, value);
+        break;
+    case STANDARD:
+        set_standard(options, value, diag);
+        break;
+    case SOURCE_NAME:
+        options->source_name = value;
+        break;
+    case NO_OPTIMISATION:
+        options->optimise = false;
+        break;
+    case DEBUG_INFO:
+        options->debug_info = true;
+        break;
+    case WARNINGS_ARE_ERRORS:
+        options->warnings_are_errors = true;
+        break;
+    }
+}
+
+bool frontend_parse_options(const char *text, struct arena *arena, struct build_options *options,
+                            struct diag *diag)
+{
+    *options = (struct build_options){.standard = "CL1.2", .optimise = true};
+    frontend_words words = {0};
+    if (!split(text, arena, &words)) {
+        diag_error(diag, NOWHERE, "a quotation mark in the build options is not closed");
+        return false;
+    }
+
+    unsigned errors = diag->errors;
+    struct text unknown = {0};
+    for (unsigned i = 0; i < words.count; i++) {
+        const struct option_spec *spec = find_spec(words.items[i]);
+        if (!spec) {
+            if (*words.items[i])
+                text_format(&unknown, " %s", words.items[i]);
+            continue;
+        }
+        const char *value = words.items[i] + strlen(spec->name);
+        if (!*value && (spec->form == SEPARATE || spec->form == EITHER)) {
+            if (++i == words.count) {
+                diag_error(diag, NOWHERE, "build option %s needs a value", spec->name);
+                break;
+            }
+            value = words.items[i];
+        }
+        apply(spec, value, arena, options, diag);
+    }
+    if (unknown.length) {
+        text_format(&diag->text, "Unrecognized build options:%s\n", unknown.bytes);
+        diag->errors++;
+    }
+    text_free(&unknown);
+    return diag->errors == errors;
+}

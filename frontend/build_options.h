@@ -1,0 +1,24 @@
+/* OpenCL build options: the string that clBuildProgram and `ioc -bo` take. */
+#ifndef IOC_FRONTEND_BUILD_OPTIONS_H
+#define IOC_FRONTEND_BUILD_OPTIONS_H
+
+#include "support/arena.h"
+#include "support/diag.h"
+
+typedef LIST(const char *) frontend_words;
+
+struct build_options {
+    frontend_words clang_args; /* passed on as they are */
+    frontend_words include_folders;
+    const char *standard;    /* such as "CL1.2" */
+    const char *source_name; /* -s, or NULL */
+    bool optimise;           /* false for -cl-opt-disable */
+    bool debug_info;         /* -g */
+    bool warnings_are_errors;
+};
+
+/* The result lives in `arena`. Returns false after reporting to `diag`. */
+bool frontend_parse_options(const char *text, struct arena *arena, struct build_options *options,
+                            struct diag *diag);
+
+#endif

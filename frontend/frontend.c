@@ -1,0 +1,185 @@
+#include "frontend/frontend.h"
+
+#include "frontend/base_header.h"
+#include "frontend/clang_bridge.h"
+#include "ir/build.h"
+#include "ir/debug_files.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char *const fixed_args[] = {
+    "-xcl",
+    /* IR that is fit for the optimiser, which each back end runs in its own way. */
+    "-O2",
+    "-disable-llvm-passes",
+    "-fdeclare-opencl-builtins",
+    "-cl-kernel-arg-info",
+    "-nostdsysteminc",
+    "-nobuiltininc",
+    "-disable-pragma-debug-crash",
+    "-dwarf-version=4",
+    /* Any real folder would be cut from the front of the file names in locations. */
+    "-fdebug-compilation-dir=.",
+    /* The triple only names the form of the IR. It says nothing about the device. */
+    "-U__SPIR",
+    "-U__SPIR__",
+    "-U__SPIR64",
+    "-U__SPIR64__",
+    "-U__IMAGE_SUPPORT__",
+};
+
+/* The compilers that existing kernels were written for only warned about these. */
+static const char *const lenient_args[] = {
+    "-Wno-error=incompatible-pointer-types",
+    "-Wno-error=int-conversion",
+    "-Wno-error=implicit-int",
+};
+
+struct compilation {
+    struct arena *arena;
+    struct frontend_files *files;
+    struct diag *diag;
+    const char *working_folder; /* NULL if it has no name */
+    frontend_words args;
+};
+
+static void add_arg(struct compilation *c, const char *arg)
+{
+    LIST_PUSH(c->arena, c->args, arg);
+}
+
+static void add_args(struct compilation *c, const char *const *args, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        add_arg(c, args[i]);
+}
+
+/* Editors need the full path of an included file to show its diagnostics. */
+static const char *full_path(const struct compilation *c, const char *path)
+{
+    if (path[0] == '/' || !c->working_folder)
+        return path;
+    while (path[0] == '.' && (path[1] == '/' || !path[1]))
+        path += 1 + strspn(path + 1, "/");
+    return *path ? arena_format(c->arena, "%s/%s", c->working_folder, path) : c->working_folder;
+}
+
+static void add_device_args(struct compilation *c, const struct frontend_device *device)
+{
+    add_arg(c, "-triple");
+    add_arg(c, device->triple);
+    add_arg(c, arena_format(c->arena, "-D__OPENCL_VERSION__=%u", device->opencl_version));
+    if (device->has_images)
+        add_arg(c, "-D__IMAGE_SUPPORT__=1");
+    add_arg(c, "-cl-ext=-all");
+    for (const char *const *name = device->extensions; *name; name++)
+        add_arg(c, arena_format(c->arena, "-cl-ext=+%s", *name));
+}
+
+static void add_include_args(struct compilation *c, const struct frontend_input *input,
+                             const struct build_options *options)
+{
+    /* As in C, "name" is looked for beside the source first, and <name> there last. */
+    add_arg(c, "-iquote");
+    add_arg(c, full_path(c, input->folder));
+    for (unsigned i = 0; i < options->include_folders.count; i++) {
+        add_arg(c, "-I");
+        add_arg(c, full_path(c, options->include_folders.items[i]));
+    }
+    add_arg(c, "-I");
+    add_arg(c, full_path(c, input->folder));
+    /* Keeps those full paths out of __FILE__. */
+    if (c->working_folder && !strchr(c->working_folder, '='))
+        add_arg(c, arena_format(c->arena, "-fmacro-prefix-map=%s/=", c->working_folder));
+}
+
+static void add_option_args(struct compilation *c, const struct build_options *options)
+{
+    add_arg(c, arena_format(c->arena, "-cl-std=%s", options->standard));
+    add_arg(c, options->debug_info ? "-debug-info-kind=standalone"
+                                   : "-debug-info-kind=line-tables-only");
+    if (options->warnings_are_errors)
+        add_arg(c, "-Werror");
+    else
+        add_args(c, lenient_args, COUNT_OF(lenient_args));
+    if (c->diag->colour)
+        add_arg(c, "-fcolor-diagnostics");
+    add_args(c, options->clang_args.items, options->clang_args.count);
+}
+
+static void on_diagnostics(void *user, const char *text, size_t length)
+{
+    struct compilation *c = user;
+    text_append(&c->diag->text, text, length);
+}
+
+static void on_include(void *user, const char *path)
+{
+    struct compilation *c = user;
+    LIST_PUSH(c->arena, c->files->includes, arena_strdup(c->arena, path));
+}
+
+static void on_line(void *user, const char *file, unsigned line, const char *text, size_t length)
+{
+    struct compilation *c = user;
+    sources_add_line(&c->files->sources, c->arena, file, line, text, length);
+}
+
+/* In C99, `inline` alone promises a definition in another file. Kernels never have one. */
+static void keep_inline_definitions(LLVMModuleRef module)
+{
+    IR_EACH_FUNCTION (function, module)
+        if (LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage)
+            LLVMSetLinkage(function, LLVMInternalLinkage);
+}
+
+static const char *find_working_folder(struct arena *arena)
+{
+    char *name = getcwd(NULL, 0);
+    const char *copy = name ? arena_strdup(arena, name) : NULL;
+    free(name);
+    return copy;
+}
+
+LLVMModuleRef frontend_compile(const struct frontend_input *input,
+                               const struct build_options *options,
+                               const struct frontend_device *device, LLVMContextRef context,
+                               struct arena *arena, struct frontend_files *files, struct diag *diag)
+{
+    struct compilation c = {arena, files, diag, find_working_folder(arena), {0}};
+    const char *name = options->source_name ? options->source_name : input->name;
+    add_args(&c, fixed_args, COUNT_OF(fixed_args));
+    add_device_args(&c, device);
+    add_include_args(&c, input, options);
+    add_option_args(&c, options);
+    add_arg(&c, "-main-file-name");
+    add_arg(&c, name);
+
+    struct clang_job job = {
+        .args = c.args.items,
+        .arg_count = c.args.count,
+        .name = name,
+        .source = input->text,
+        .source_size = input->size,
+        .header_name = "/<built-in>/opencl-c-base.h",
+        .header = frontend_base_header,
+        .user = &c,
+        .on_diagnostics = on_diagnostics,
+        .on_include = on_include,
+        .on_line = on_line,
+    };
+    LLVMModuleRef module = clang_bridge_compile(&job, context);
+    if (!module) {
+        diag->errors++;
+        return NULL;
+    }
+
+    keep_inline_definitions(module);
+    if (!options->debug_info)
+        LLVMSetSourceFileName(module, "program", strlen("program"));
+    else if (c.working_folder)
+        ir_set_debug_folder(module, c.working_folder);
+    return module;
+}

@@ -1,0 +1,240 @@
+#include "ioc/command_line.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+enum form {
+    FLAG,
+    VALUE,
+    OPTIONAL_VALUE
+};
+
+/* Drives both the parser and the help text. */
+static const struct option_spec {
+    const char *name;
+    enum form form;
+    const char *value, *help;
+} specs[OPTION_COUNT] = {
+    [OPTION_CMD] = {"cmd", VALUE, "COMMAND",
+                    "build (the default), or compile; with no output, a syntax check"},
+    [OPTION_INPUT] = {"input", VALUE, "FILE", "read OpenCL C from FILE"},
+    [OPTION_DEVICE] = {"device", VALUE, "DEVICE", "the device to build for: cpu"},
+    [OPTION_SIMD] = {"simd", VALUE, "LIST",
+                     "sse42, avx, avx2, avx512 or all; by default this machine's best"},
+    [OPTION_BO] = {"bo", VALUE, "OPTIONS", "OpenCL build options, such as \"-DN=4 -Iinclude -g\""},
+    [OPTION_IR] = {"ir", OPTIONAL_VALUE, "FILE",
+                   "write the binary for clCreateProgramWithBinary (NAME.ir)"},
+    [OPTION_ASM] = {"asm", OPTIONAL_VALUE, "FILE", "write assembly with source lines (NAME.asm)"},
+    [OPTION_LLVM] = {"llvm", OPTIONAL_VALUE, "FILE", "write LLVM IR as text (NAME.ll)"},
+    [OPTION_DEPFILE] = {"depfile", OPTIONAL_VALUE, "FILE",
+                        "write a make rule that lists the included files (NAME.d)"},
+    [OPTION_OUTPUT] = {"output", VALUE, "FILE", "write the log to FILE instead of the console"},
+    [OPTION_Q] = {"q", FLAG, NULL, "log diagnostics only"},
+    [OPTION_SCHOLAR] = {"scholar", FLAG, NULL,
+                        "report why a kernel was not vectorized as a diagnostic"},
+    [OPTION_TARGETOS] = {"targetos", VALUE, "OS", "ignored, with a notice"},
+    [OPTION_VS] = {"VS", FLAG, NULL, "ignored"},
+    [OPTION_VERSION] = {"version", FLAG, NULL, "print the version"},
+    [OPTION_HELP] = {"help", FLAG, NULL, "list these options"},
+};
+
+/* Options of Intel's ioc that deserve a better answer than "unknown". */
+static const char *const unsupported[] = {
+    "binary",  "spv",     "spir32",      "spir64",      "llvm-spir32", "llvm-spir64",
+    "spirv32", "spirv64", "txt-spirv32", "txt-spirv64", "txtspirv32",  "txtspirv64",
+};
+
+struct parser {
+    char **next, **end;
+    struct arena *arena;
+    struct command_line *line;
+    struct diag *diag;
+    const char **guessed; /* the last optional value that was taken from a word of its own */
+};
+
+static size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static bool same_letter(char a, char b)
+{
+    return tolower((unsigned char)a) == tolower((unsigned char)b);
+}
+
+/* Counts the insertions, deletions, changes and swaps of neighbours that turn `a` into `b`. */
+static size_t edit_distance(struct arena *arena, const char *a, const char *b)
+{
+    size_t rows = strlen(a) + 1, width = strlen(b) + 1;
+    size_t *costs = ARENA_NEW(arena, size_t, rows *width);
+    for (size_t i = 0; i < rows; i++) {
+        for (size_t j = 0; j < width; j++) {
+            size_t at = i * width + j, cost = i + j;
+            if (i && j)
+                cost = least(least(costs[at - 1], costs[at - width]) + 1,
+                             costs[at - width - 1] + !same_letter(a[i - 1], b[j - 1]));
+            if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) &&
+                same_letter(a[i - 2], b[j - 1]))
+                cost = least(cost, costs[at - 2 * width - 2] + 1);
+            costs[at] = cost;
+        }
+    }
+    return costs[rows * width - 1];
+}
+
+static const char *nearest_option(struct arena *arena, const char *name)
+{
+    const char *nearest = NULL;
+    size_t best = (size_t)-1;
+    for (size_t i = 0; i < OPTION_COUNT; i++) {
+        /* A name that was cut short, or that runs on, is as close as one slip. */
+        size_t shared = least(strlen(name), strlen(specs[i].name));
+        size_t distance = shared > 2 && strncasecmp(name, specs[i].name, shared) == 0
+                              ? 1
+                              : edit_distance(arena, name, specs[i].name);
+        if (distance < best) {
+            best = distance;
+            nearest = specs[i].name;
+        }
+    }
+    return nearest;
+}
+
+static bool is_build_option(const char *word)
+{
+    return strncmp(word, "-cl-", 4) == 0 || strncmp(word, "-D", 2) == 0 ||
+           strncmp(word, "-I", 2) == 0 || strcmp(word, "-g") == 0 || strcmp(word, "-w") == 0 ||
+           strcmp(word, "-Werror") == 0;
+}
+
+static void report_unknown(struct parser *parser, const char *word, const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(unsupported); i++) {
+        if (strcasecmp(name, unsupported[i]) == 0) {
+            diag_error(parser->diag, NOWHERE, "-%s is not supported yet", unsupported[i]);
+            return;
+        }
+    }
+    if (is_build_option(word))
+        diag_error(parser->diag, NOWHERE, "unknown option '%s'; did you mean '-bo=%s'?", word,
+                   word);
+    else
+        diag_error(parser->diag, NOWHERE, "unknown option '-%s'; did you mean '-%s'?", name,
+                   nearest_option(parser->arena, name));
+}
+
+/* Drops one pair of quotes around a whole value: makefiles written for Windows pass them.
+ * In `"a" "b"` the first and last are not a pair, but in `"-s "a b""` they are. */
+static const char *unquote(struct arena *arena, const char *value)
+{
+    size_t length = strlen(value);
+    if (length < 2 || value[0] != '"' || value[length - 1] != '"')
+        return value;
+    const char *second = strchr(value + 1, '"');
+    if (second[-1] != '\\' && second[-1] != '=' && !isspace((unsigned char)second[-1]) &&
+        isspace((unsigned char)second[1]))
+        return value;
+    return arena_strndup(arena, value + 1, length - 2);
+}
+
+static void set_value(struct parser *parser, enum option option, const char *value)
+{
+    const char **slot = &parser->line->values[option];
+    value = unquote(parser->arena, value);
+    if (!*value && option != OPTION_BO)
+        diag_error(parser->diag, NOWHERE, "-%s needs a value: -%s=%s", specs[option].name,
+                   specs[option].name, specs[option].value);
+    else if (*slot && option == OPTION_INPUT)
+        diag_error(parser->diag, NOWHERE, "more than one input file: '%s' and '%s'", *slot, value);
+    else if (*slot && option == OPTION_BO)
+        *slot = arena_format(parser->arena, "%s %s", *slot, value);
+    else
+        *slot = value;
+}
+
+static bool is_option(const char *word)
+{
+    return word[0] == '-' && word[1];
+}
+
+static bool is_source_name(const char *word)
+{
+    const char *dot = strrchr(word, '.');
+    return dot && strcasecmp(dot, ".cl") == 0;
+}
+
+/* Handles an option with no `=`, whose value may be the next word. */
+static void parse_bare(struct parser *parser, enum option option)
+{
+    const char *next = parser->next < parser->end ? *parser->next : NULL;
+    enum form form = specs[option].form;
+    if (form == VALUE && next && (option == OPTION_BO || !is_option(next))) {
+        set_value(parser, option, *parser->next++);
+    } else if (form == VALUE) {
+        diag_error(parser->diag, NOWHERE, "-%s needs a value: -%s=%s", specs[option].name,
+                   specs[option].name, specs[option].value);
+    } else if (form == OPTIONAL_VALUE && next && !is_option(next) && !is_source_name(next)) {
+        set_value(parser, option, *parser->next++);
+        parser->guessed = &parser->line->values[option];
+    } else {
+        parser->line->values[option] = "";
+    }
+}
+
+static void parse_option(struct parser *parser, const char *word)
+{
+    const char *start = word + (word[1] == '-' ? 2 : 1);
+    const char *equals = strchrnul(start, '=');
+    const char *name = arena_strndup(parser->arena, start, (size_t)(equals - start));
+    enum option option = OPTION_CMD;
+    while (option < OPTION_COUNT && strcasecmp(name, specs[option].name) != 0)
+        option++;
+
+    if (option == OPTION_COUNT)
+        report_unknown(parser, word, name);
+    else if (!*equals)
+        parse_bare(parser, option);
+    else if (specs[option].form == FLAG)
+        diag_error(parser->diag, NOWHERE, "-%s takes no value", specs[option].name);
+    else
+        set_value(parser, option, equals + 1);
+}
+
+bool command_line_parse(int argc, char **argv, struct arena *arena, struct command_line *line,
+                        struct diag *diag)
+{
+    struct parser parser = {argv + 1, argv + argc, arena, line, diag, NULL};
+    *line = (struct command_line){0};
+    while (parser.next < parser.end && !diag->errors) {
+        const char *word = *parser.next++;
+        if (is_option(word))
+            parse_option(&parser, word);
+        else
+            set_value(&parser, OPTION_INPUT, word);
+    }
+    /* In `ioc -asm kernel.txt`, the file can only be the input. */
+    if (!line->values[OPTION_INPUT] && parser.guessed && *parser.guessed && **parser.guessed) {
+        line->values[OPTION_INPUT] = *parser.guessed;
+        *parser.guessed = "";
+    }
+    return !diag->errors;
+}
+
+void command_line_help(struct text *text)
+{
+    enum {
+        HELP_COLUMN = 20
+    };
+    text_format(text, "Usage: ioc [OPTION]... FILE\n"
+                      "Compile OpenCL C ahead of time.\n\nOptions:\n");
+    for (const struct option_spec *spec = specs; spec < specs + OPTION_COUNT; spec++) {
+        size_t start = text->length;
+        text_format(text, "  -%s", spec->name);
+        if (spec->form != FLAG)
+            text_format(text, spec->form == VALUE ? "=%s" : "[=%s]", spec->value);
+        text_format(text, "%*s%s\n", HELP_COLUMN - (int)(text->length - start), "", spec->help);
+    }
+    text_format(text, "\nNAME is the input's name, less its folder and extension. A FILE of - is\n"
+                      "standard input or output. See ioc(1) for more.\n");
+}

@@ -1,0 +1,24 @@
+/* Writing files whole or not at all. The path "-" is standard output. */
+#ifndef IOC_IOC_OUTPUTS_H
+#define IOC_IOC_OUTPUTS_H
+
+#include "support/arena.h"
+#include "support/diag.h"
+
+struct output {
+    const char *path; /* NULL if it is not wanted */
+    const struct text *contents;
+};
+
+/* Replaces no file until all have been written. Returns false after reporting to `diag`. */
+bool outputs_write(const struct output *outputs, size_t count, struct diag *diag);
+
+bool output_is_stdout(const char *path);
+
+/* Whether both paths lead to one regular file, which need not exist yet. */
+bool output_collides(const char *path, const char *other);
+
+/* Returns 0 or an errno value. */
+int output_write_all(int fd, const struct text *contents);
+
+#endif

@@ -1,0 +1,282 @@
+#include "ir/check.h"
+
+#include "ir/build.h"
+#include "ir/describe.h"
+#include "support/map.h"
+
+#include <ctype.h>
+#include <llvm-c/DebugInfo.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Clang moves each kernel's body to a function with this prefix, for other kernels to call. */
+#define KERNEL_BODY_PREFIX "__clang_ocl_kern_imp_"
+#define SAMPLER_INITIALISER "__translate_sampler_initializer"
+
+/* The built-ins that the library leaves to a back end. */
+static const char *const back_end_builtins[] = {
+    "get_work_dim", "get_global_size", "get_global_id",  "get_local_size",
+    "get_local_id", "get_num_groups",  "get_group_id",   "get_global_offset",
+    "barrier",      "mem_fence",       "read_mem_fence", "write_mem_fence",
+};
+
+static const char *const image_prefixes[] = {"read_image", "write_image", "get_image_"};
+
+static bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static bool is_overloaded(LLVMValueRef function)
+{
+    return ir_name_starts_with(function, "_Z") && isdigit((unsigned char)ir_name(function)[2]);
+}
+
+/* The name that the user wrote. */
+static const char *source_name(struct arena *arena, LLVMValueRef global)
+{
+    const char *name = ir_name(global);
+    if (is_overloaded(global)) {
+        char *start;
+        size_t length = strtoul(name + 2, &start, 10);
+        return arena_strndup(arena, start, strnlen(start, length));
+    }
+    return starts_with(name, KERNEL_BODY_PREFIX) ? name + strlen(KERNEL_BODY_PREFIX) : name;
+}
+
+static LLVMValueRef callee_of(LLVMValueRef instruction)
+{
+    return LLVMIsACallInst(instruction) ? LLVMIsAFunction(LLVMGetCalledValue(instruction)) : NULL;
+}
+
+static ir_values calls_in(struct arena *arena, LLVMValueRef function)
+{
+    ir_values calls = {0};
+    IR_EACH_BLOCK (block, function)
+        IR_EACH_INSTRUCTION (instruction, block)
+            if (callee_of(instruction))
+                LIST_PUSH(arena, calls, instruction);
+    return calls;
+}
+
+/* The calls to declarations that some kernel can reach. */
+static ir_values external_calls_of_kernels(struct arena *arena, LLVMModuleRef module)
+{
+    struct map seen = {.arena = arena};
+    ir_values functions = {0}, external = {0};
+    IR_EACH_FUNCTION (function, module)
+        if (ir_is_kernel(function))
+            LIST_PUSH(arena, functions, function);
+    for (unsigned i = 0; i < functions.count; i++) {
+        ir_values calls = calls_in(arena, functions.items[i]);
+        for (unsigned k = 0; k < calls.count; k++) {
+            LLVMValueRef callee = callee_of(calls.items[k]);
+            if (LLVMIsDeclaration(callee)) {
+                LIST_PUSH(arena, external, calls.items[k]);
+            } else if (!map_get(&seen, callee)) {
+                map_put(&seen, callee, callee);
+                LIST_PUSH(arena, functions, callee);
+            }
+        }
+    }
+    return external;
+}
+
+static bool is_word_character(char c)
+{
+    return isalnum((unsigned char)c) || c == '_';
+}
+
+/* Line tables give a function a line and no column, so this looks for `word` from there on. */
+static struct location find_in_heading(struct arena *arena, LLVMValueRef function, const char *word,
+                                       const struct sources *sources)
+{
+    enum {
+        MOST_LINES = 64
+    };
+    unsigned length = 0;
+    const char *file = LLVMGetDebugLocFilename(function, &length);
+    if (!length)
+        return NOWHERE;
+    struct location start = {arena_strndup(arena, file, length), LLVMGetDebugLocLine(function), 1};
+    for (unsigned number = start.line; *word && number < start.line + MOST_LINES; number++) {
+        const char *line = sources_line(sources, start.file, number);
+        if (!line)
+            break;
+        for (const char *at = strstr(line, word); at; at = strstr(at + 1, word))
+            if ((at == line || !is_word_character(at[-1])) && !is_word_character(at[strlen(word)]))
+                return (struct location){start.file, number, (unsigned)(at - line) + 1};
+        if (strchr(line, '{'))
+            break;
+    }
+    return start;
+}
+
+static void check_image_args(struct arena *arena, LLVMValueRef kernel, const char *device,
+                             struct diag *diag)
+{
+    for (unsigned i = 0; i < LLVMCountParams(kernel); i++) {
+        struct container_arg arg = ir_describe_arg(kernel, i, arena);
+        if (arg.kind == CONTAINER_ARG_IMAGE || arg.kind == CONTAINER_ARG_SAMPLER)
+            diag_error(diag, find_in_heading(arena, kernel, arg.name, diag->sources),
+                       "the %s device does not support %s yet: argument '%s' of kernel '%s'",
+                       device, arg.kind == CONTAINER_ARG_IMAGE ? "images" : "samplers", arg.name,
+                       ir_name(kernel));
+    }
+}
+
+/* Returns what a call to the declaration `callee` needs and the device lacks, or NULL. */
+static const char *missing_feature(struct arena *arena, LLVMValueRef callee,
+                                   const struct ir_features *features)
+{
+    const char *name = source_name(arena, callee);
+    if (!features->has_printf && strcmp(name, "printf") == 0)
+        return "printf";
+    if (features->has_images)
+        return NULL;
+    if (strcmp(name, SAMPLER_INITIALISER) == 0)
+        return "samplers";
+    for (size_t i = 0; i < COUNT_OF(image_prefixes); i++)
+        if (is_overloaded(callee) && starts_with(name, image_prefixes[i]))
+            return "images";
+    return NULL;
+}
+
+bool ir_check_features(LLVMModuleRef module, const struct ir_features *features, struct diag *diag)
+{
+    struct arena arena = {0};
+    unsigned errors = diag->errors;
+    IR_EACH_FUNCTION (function, module)
+        if (!features->has_images && ir_is_kernel(function) && !LLVMIsDeclaration(function))
+            check_image_args(&arena, function, features->device, diag);
+
+    ir_values calls = external_calls_of_kernels(&arena, module);
+    for (unsigned i = 0; i < calls.count; i++) {
+        const char *feature = missing_feature(&arena, callee_of(calls.items[i]), features);
+        if (feature)
+            diag_error(diag, ir_location(&arena, calls.items[i]),
+                       "the %s device does not support %s yet", features->device, feature);
+    }
+    arena_free(&arena);
+    return diag->errors == errors;
+}
+
+/* A depth-first search of the call graph. */
+struct search {
+    struct arena *arena;
+    struct map entered, left;
+    ir_values path;
+    struct diag *diag;
+};
+
+static void report_cycle(struct search *search, LLVMValueRef call)
+{
+    LLVMValueRef callee = callee_of(call);
+    struct text cycle = {0};
+    for (unsigned i = 0; i < search->path.count; i++)
+        if (cycle.length || search->path.items[i] == callee)
+            text_format(&cycle, "'%s' calls ", source_name(search->arena, search->path.items[i]));
+    diag_error(search->diag, ir_location(search->arena, call),
+               "recursion is not allowed in OpenCL C: %s'%s'", cycle.bytes,
+               source_name(search->arena, callee));
+    text_free(&cycle);
+}
+
+static void search_calls(struct search *search, LLVMValueRef function)
+{
+    map_put(&search->entered, function, function);
+    LIST_PUSH(search->arena, search->path, function);
+    ir_values calls = calls_in(search->arena, function);
+    for (unsigned i = 0; i < calls.count; i++) {
+        LLVMValueRef callee = callee_of(calls.items[i]);
+        if (!map_get(&search->entered, callee))
+            search_calls(search, callee);
+        else if (!map_get(&search->left, callee))
+            report_cycle(search, calls.items[i]);
+    }
+    search->path.count--;
+    map_put(&search->left, function, function);
+}
+
+bool ir_check_recursion(LLVMModuleRef module, struct diag *diag)
+{
+    struct arena arena = {0};
+    struct search search = {&arena, {.arena = &arena}, {.arena = &arena}, {0}, diag};
+    unsigned errors = diag->errors;
+    IR_EACH_FUNCTION (function, module)
+        if (!map_get(&search.entered, function))
+            search_calls(&search, function);
+    arena_free(&arena);
+    return diag->errors == errors;
+}
+
+static void report_undefined_call(struct arena *arena, LLVMValueRef call, struct diag *diag)
+{
+    diag_error(diag, ir_location(arena, call),
+               "undefined function '%s': it is declared, but has no definition",
+               source_name(arena, callee_of(call)));
+}
+
+static bool must_be_defined(LLVMValueRef function)
+{
+    return !LLVMGetIntrinsicID(function) && !is_overloaded(function) &&
+           strcmp(ir_name(function), "printf") != 0 &&
+           strcmp(ir_name(function), SAMPLER_INITIALISER) != 0;
+}
+
+/* Finds an instruction that uses `value`, perhaps through constant expressions. */
+static LLVMValueRef find_using_instruction(LLVMValueRef value)
+{
+    IR_EACH_USE (use, value) {
+        LLVMValueRef user = LLVMGetUser(use);
+        LLVMValueRef found =
+            LLVMIsAConstantExpr(user) ? find_using_instruction(user) : LLVMIsAInstruction(user);
+        if (found)
+            return found;
+    }
+    return NULL;
+}
+
+bool ir_check_undefined(LLVMModuleRef module, struct diag *diag)
+{
+    struct arena arena = {0};
+    unsigned errors = diag->errors;
+    IR_EACH_FUNCTION (function, module) {
+        ir_values calls = calls_in(&arena, function);
+        for (unsigned i = 0; i < calls.count; i++) {
+            LLVMValueRef callee = callee_of(calls.items[i]);
+            if (LLVMIsDeclaration(callee) && must_be_defined(callee))
+                report_undefined_call(&arena, calls.items[i], diag);
+        }
+    }
+    for (LLVMValueRef variable = LLVMGetFirstGlobal(module); variable;
+         variable = LLVMGetNextGlobal(variable))
+        if (LLVMIsDeclaration(variable) && LLVMGetFirstUse(variable))
+            diag_error(diag, ir_location(&arena, find_using_instruction(variable)),
+                       "undefined variable '%s': it is declared, but has no definition",
+                       ir_name(variable));
+    arena_free(&arena);
+    return diag->errors == errors;
+}
+
+static bool is_back_end_builtin(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(back_end_builtins); i++)
+        if (strcmp(name, back_end_builtins[i]) == 0)
+            return true;
+    return false;
+}
+
+bool ir_check_undefined_overloads(LLVMModuleRef module, struct diag *diag)
+{
+    struct arena arena = {0};
+    unsigned errors = diag->errors;
+    ir_values calls = external_calls_of_kernels(&arena, module);
+    for (unsigned i = 0; i < calls.count; i++) {
+        LLVMValueRef callee = callee_of(calls.items[i]);
+        if (is_overloaded(callee) && !is_back_end_builtin(source_name(&arena, callee)))
+            report_undefined_call(&arena, calls.items[i], diag);
+    }
+    arena_free(&arena);
+    return diag->errors == errors;
+}

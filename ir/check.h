@@ -1,0 +1,27 @@
+/* Errors in a program that only show once its calls are known. Each check takes IR with line
+ * tables, reports all that it finds to `diag`, and returns whether it found nothing. */
+#ifndef IOC_IR_CHECK_H
+#define IOC_IR_CHECK_H
+
+#include "support/diag.h"
+
+#include <llvm-c/Types.h>
+
+struct ir_features {
+    const char *device; /* for messages */
+    bool has_images, has_printf;
+};
+
+/* Features that a kernel uses, itself or through its calls, and that the device lacks. */
+bool ir_check_features(LLVMModuleRef module, const struct ir_features *features, struct diag *diag);
+
+bool ir_check_recursion(LLVMModuleRef module, struct diag *diag);
+
+/* Functions and variables that are used and not defined. Overloaded functions may be built-ins,
+ * and are left to the next check. */
+bool ir_check_undefined(LLVMModuleRef module, struct diag *diag);
+
+/* Overloaded functions that kernels use and that are undefined even after ir_link_builtins. */
+bool ir_check_undefined_overloads(LLVMModuleRef module, struct diag *diag);
+
+#endif

@@ -1,0 +1,19 @@
+/* Kernel descriptions for a program binary. */
+#ifndef IOC_IR_DESCRIBE_H
+#define IOC_IR_DESCRIBE_H
+
+#include "container/container.h"
+#include "support/arena.h"
+
+#include <llvm-c/Types.h>
+
+typedef LIST(struct container_kernel) ir_kernels;
+
+/* Describes the kernels that portable IR defines, in order, in `arena`. The fields from
+ * `max_group_size` on are left zero for a back end to fill. */
+ir_kernels ir_describe_kernels(LLVMModuleRef module, struct arena *arena);
+
+/* Describes one parameter of a kernel. */
+struct container_arg ir_describe_arg(LLVMValueRef kernel, unsigned index, struct arena *arena);
+
+#endif

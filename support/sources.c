@@ -1,0 +1,39 @@
+#include "support/sources.h"
+
+#include <string.h>
+
+/* Debug information drops a leading "./" from some names. */
+static const char *without_dot(const char *file)
+{
+    while (file[0] == '.' && file[1] == '/')
+        file += 1 + strspn(file + 1, "/");
+    return file;
+}
+
+void sources_add_line(struct sources *sources, struct arena *arena, const char *file, unsigned line,
+                      const char *text, size_t length)
+{
+    file = without_dot(file);
+    struct source_run *run =
+        sources->runs.count ? &sources->runs.items[sources->runs.count - 1] : NULL;
+    if (!run || run->first_line + run->lines.count != line || strcmp(run->file, file) != 0) {
+        LIST_PUSH(arena, sources->runs,
+                  (struct source_run){.file = arena_strdup(arena, file), .first_line = line});
+        run = &sources->runs.items[sources->runs.count - 1];
+    }
+    LIST_PUSH(arena, run->lines, arena_strndup(arena, text, length));
+}
+
+const char *sources_line(const struct sources *sources, const char *file, unsigned line)
+{
+    if (!sources || !file)
+        return NULL;
+    file = without_dot(file);
+    /* Latest first: a line marker counts as a line, and the lines after it may reuse its number. */
+    for (unsigned i = sources->runs.count; i-- > 0;) {
+        const struct source_run *run = &sources->runs.items[i];
+        if (line - run->first_line < run->lines.count && strcmp(run->file, file) == 0)
+            return run->lines.items[line - run->first_line];
+    }
+    return NULL;
+}

@@ -1,0 +1,26 @@
+/* The text of the user's program, for quoting in diagnostics and listings. */
+#ifndef IOC_SUPPORT_SOURCES_H
+#define IOC_SUPPORT_SOURCES_H
+
+#include "support/arena.h"
+
+/* Consecutive lines of one file. Names and numbers are those that #line directives give. */
+struct source_run {
+    const char *file;
+    unsigned first_line;
+    LIST(const char *) lines;
+};
+
+/* A zeroed one is empty. */
+struct sources {
+    LIST(struct source_run) runs;
+};
+
+/* Copies `file` and `text`, which has no line ending. */
+void sources_add_line(struct sources *sources, struct arena *arena, const char *file, unsigned line,
+                      const char *text, size_t length);
+
+/* Returns NULL if the line is unknown or `sources` is NULL. */
+const char *sources_line(const struct sources *sources, const char *file, unsigned line);
+
+#endif
