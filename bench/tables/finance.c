@@ -7,7 +7,7 @@ enum {
     OPTIONS = 2000000,
     LATTICES = 250,
     LEAVES = 255,
-    PATHS = 100000,
+    PATHS = 96000,
     PATH_STEPS = 50
 };
 
