@@ -1,0 +1,147 @@
+#include "runtime-loader/api/context.h"
+
+#include "runtime-loader/api/platform.h"
+#include "runtime-loader/sched/pool.h"
+#include "runtime-loader/sched/thread.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+int device_index(const cl_device_id *devices, cl_uint count, cl_device_id device)
+{
+    for (cl_uint i = 0; i < count; i++) {
+        if (devices[i] == device)
+            return (int)i;
+    }
+    return -1;
+}
+
+void context_report(cl_context context, const char *message)
+{
+    if (context->notify)
+        context->notify(message, NULL, 0, context->user_data);
+}
+
+/* `count` includes the final zero. */
+static cl_int check_properties(const cl_context_properties *properties, size_t *count)
+{
+    bool has_platform = false, has_sync = false;
+    size_t i = 0;
+    for (; properties && properties[i]; i += 2) {
+        cl_context_properties value = properties[i + 1];
+        if (properties[i] == CL_CONTEXT_PLATFORM && !has_platform) {
+            has_platform = true;
+            if (value != (cl_context_properties)platform_get())
+                return CL_INVALID_PLATFORM;
+        } else if (properties[i] == CL_CONTEXT_INTEROP_USER_SYNC && !has_sync &&
+                   (value == CL_TRUE || value == CL_FALSE)) {
+            has_sync = true;
+        } else {
+            return CL_INVALID_PROPERTY;
+        }
+    }
+    *count = properties ? i + 1 : 0;
+    return CL_SUCCESS;
+}
+
+static void destroy_context(void *self)
+{
+    cl_context context = self;
+    pthread_cond_destroy(&context->event_ended);
+    pthread_mutex_destroy(&context->lock);
+    free(context->devices);
+    free(context);
+}
+
+cl_context clCreateContext(const cl_context_properties *properties, cl_uint num_devices,
+                           const cl_device_id *devices, context_notify *notify, void *user_data,
+                           cl_int *errcode)
+{
+    size_t property_count;
+    cl_int status = check_properties(properties, &property_count);
+    if (status != CL_SUCCESS)
+        return api_result(NULL, status, errcode);
+    if (!devices || num_devices == 0 || (!notify && user_data))
+        return api_result(NULL, CL_INVALID_VALUE, errcode);
+    for (cl_uint i = 0; i < num_devices; i++) {
+        if (!object_is(devices[i], OBJECT_DEVICE))
+            return api_result(NULL, CL_INVALID_DEVICE, errcode);
+    }
+    if (!pool_start())
+        return api_result(NULL, CL_OUT_OF_RESOURCES, errcode);
+
+    cl_context context = calloc(1, sizeof *context);
+    cl_device_id *distinct = calloc(num_devices, sizeof(cl_device_id));
+    if (!context || !distinct) {
+        free(context);
+        free(distinct);
+        return api_result(NULL, CL_OUT_OF_HOST_MEMORY, errcode);
+    }
+    object_init(&context->object, OBJECT_CONTEXT, destroy_context);
+    context->devices = distinct;
+    for (cl_uint i = 0; i < num_devices; i++) {
+        if (device_index(distinct, context->device_count, devices[i]) < 0)
+            distinct[context->device_count++] = devices[i];
+    }
+    if (properties)
+        memcpy(context->properties, properties, property_count * sizeof *properties);
+    context->property_count = property_count;
+    context->notify = notify;
+    context->user_data = user_data;
+    brief_mutex_init(&context->lock);
+    pthread_cond_init(&context->event_ended, NULL);
+    return api_result(context, CL_SUCCESS, errcode);
+}
+
+cl_context clCreateContextFromType(const cl_context_properties *properties, cl_device_type type,
+                                   context_notify *notify, void *user_data, cl_int *errcode)
+{
+    size_t property_count;
+    cl_uint count = 0;
+    cl_int status = check_properties(properties, &property_count);
+    if (status == CL_SUCCESS && !notify && user_data)
+        status = CL_INVALID_VALUE;
+    if (status == CL_SUCCESS)
+        status = clGetDeviceIDs(NULL, type, 0, NULL, &count);
+    if (status != CL_SUCCESS)
+        return api_result(NULL, status, errcode);
+
+    cl_device_id *devices = calloc(count, sizeof(cl_device_id));
+    if (!devices)
+        return api_result(NULL, CL_OUT_OF_HOST_MEMORY, errcode);
+    clGetDeviceIDs(NULL, type, count, devices, NULL);
+    cl_context context = clCreateContext(properties, count, devices, notify, user_data, errcode);
+    free(devices);
+    return context;
+}
+
+cl_int clRetainContext(cl_context context)
+{
+    return object_retain(context, OBJECT_CONTEXT) ? CL_SUCCESS : CL_INVALID_CONTEXT;
+}
+
+cl_int clReleaseContext(cl_context context)
+{
+    return object_release(context, OBJECT_CONTEXT) ? CL_SUCCESS : CL_INVALID_CONTEXT;
+}
+
+cl_int clGetContextInfo(cl_context context, cl_context_info name, size_t size, void *value,
+                        size_t *size_ret)
+{
+    if (!object_is(context, OBJECT_CONTEXT))
+        return CL_INVALID_CONTEXT;
+    struct query query = query_of(size, value, size_ret);
+    switch (name) {
+    case CL_CONTEXT_REFERENCE_COUNT:
+        return answer_uint(query, object_reference_count(context));
+    case CL_CONTEXT_NUM_DEVICES:
+        return answer_uint(query, context->device_count);
+    case CL_CONTEXT_DEVICES:
+        return answer_bytes(query, context->devices, context->device_count * sizeof(cl_device_id));
+    case CL_CONTEXT_PROPERTIES:
+        return answer_bytes(query, context->properties,
+                            context->property_count * sizeof context->properties[0]);
+    default:
+        return CL_INVALID_VALUE;
+    }
+}

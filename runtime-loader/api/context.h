@@ -1,0 +1,31 @@
+#ifndef IOC_RUNTIME_API_CONTEXT_H
+#define IOC_RUNTIME_API_CONTEXT_H
+
+#include "runtime-loader/device.h"
+
+#include <pthread.h>
+
+typedef void CL_CALLBACK context_notify(const char *message, const void *private_info, size_t size,
+                                        void *user_data);
+
+struct _cl_context { // NOLINT(bugprone-reserved-identifier)
+    struct object object;
+    cl_device_id *devices;
+    cl_uint device_count;
+    cl_context_properties properties[5]; /* each of the two known ones at most once, and a zero */
+    size_t property_count;
+    context_notify *notify;
+    void *user_data;
+
+    /* Guards the order of commands in all the context's queues, and its buffers' lists. */
+    pthread_mutex_t lock;
+    pthread_cond_t event_ended;
+};
+
+/* Returns the device's place in `devices`, or -1. */
+int device_index(const cl_device_id *devices, cl_uint count, cl_device_id device);
+
+/* Tells the application what an error code alone cannot. */
+void context_report(cl_context context, const char *message);
+
+#endif

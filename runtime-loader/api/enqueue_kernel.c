@@ -1,0 +1,124 @@
+#include "runtime-loader/api/buffer.h"
+#include "runtime-loader/api/kernel.h"
+#include "runtime-loader/sched/schedule.h"
+
+static cl_int resolve_global(const size_t *offset, const size_t *global, struct ndrange *range)
+{
+    if (range->dimensions < 1 || range->dimensions > 3)
+        return CL_INVALID_WORK_DIMENSION;
+    if (!global)
+        return CL_INVALID_GLOBAL_WORK_SIZE;
+    size_t items = 1;
+    for (cl_uint i = 0; i < 3; i++) {
+        range->global[i] = i < range->dimensions ? global[i] : 1;
+        range->offset[i] = i < range->dimensions && offset ? offset[i] : 0;
+        if (range->global[i] == 0 || __builtin_mul_overflow(items, range->global[i], &items))
+            return CL_INVALID_GLOBAL_WORK_SIZE;
+        if (range->offset[i] > SIZE_MAX - range->global[i])
+            return CL_INVALID_GLOBAL_OFFSET;
+    }
+    return CL_SUCCESS;
+}
+
+static cl_int resolve_local(const size_t *local, cl_device_id device,
+                            const struct container_kernel *info, struct ndrange *range)
+{
+    const uint32_t *required = info->required_group_size;
+    if (!local)
+        return required[0] ? CL_INVALID_WORK_GROUP_SIZE : CL_SUCCESS;
+
+    size_t items = 1;
+    for (cl_uint i = 0; i < 3; i++) {
+        size_t size = i < range->dimensions ? local[i] : 1;
+        if (size > device->max_group_size)
+            return CL_INVALID_WORK_ITEM_SIZE;
+        if (size == 0 || range->global[i] % size != 0 || (required[0] && size != required[i]))
+            return CL_INVALID_WORK_GROUP_SIZE;
+        range->local[i] = size;
+        items *= size;
+    }
+    return items <= info->max_group_size ? CL_SUCCESS : CL_INVALID_WORK_GROUP_SIZE;
+}
+
+static cl_int find_code(cl_command_queue queue, cl_kernel kernel, struct kernel_code *code)
+{
+    if (!object_is(kernel, OBJECT_KERNEL))
+        return CL_INVALID_KERNEL;
+    cl_program program = kernel->program;
+    if (program->context != queue->context)
+        return CL_INVALID_CONTEXT;
+    int index = device_index(program->devices, program->device_count, queue->device);
+    if (index < 0 || !kernel->codes[index].module)
+        return CL_INVALID_PROGRAM_EXECUTABLE;
+    *code = kernel->codes[index];
+    return CL_SUCCESS;
+}
+
+static cl_int hold_arguments(cl_event event, cl_kernel kernel)
+{
+    event_hold(event, kernel);
+    for (uint32_t i = 0; i < kernel->info->arg_count; i++) {
+        const struct argument *argument = &kernel->arguments[i];
+        if (!argument->is_set)
+            return CL_INVALID_KERNEL_ARGS;
+        if (!argument->buffer)
+            continue;
+        if (!buffer_hold_if_live(argument->buffer))
+            return CL_INVALID_KERNEL_ARGS; /* released since it was set */
+        event->held[event->held_count++] = argument->buffer;
+    }
+    return CL_SUCCESS;
+}
+
+static cl_int submit_launch(const struct request *request, cl_kernel kernel,
+                            struct kernel_code code, const struct ndrange *range)
+{
+    cl_device_id device = request->queue->device;
+    cl_event event = event_create(request, COMMAND_LAUNCH, device->ops->launch_size(code),
+                                  (size_t)code.info->arg_count + 1);
+    if (!event)
+        return CL_OUT_OF_HOST_MEMORY;
+
+    cl_int status = hold_arguments(event, kernel);
+    if (status == CL_SUCCESS && kernel_local_size(kernel, code.info) > device->local_memory_size)
+        status = CL_OUT_OF_RESOURCES;
+    if (status == CL_SUCCESS)
+        status =
+            device->ops->prepare_launch(code, kernel->arguments, range, event->command.details);
+    if (status == CL_SUCCESS)
+        return schedule_submit(request, event);
+    event_discard(event);
+    return status;
+}
+
+static cl_int enqueue_launch(struct request request, cl_kernel kernel, cl_uint dimensions,
+                             const size_t *offset, const size_t *global, const size_t *local)
+{
+    struct kernel_code code;
+    struct ndrange range = {.dimensions = dimensions};
+    cl_int status = request_check(&request);
+    if (status == CL_SUCCESS)
+        status = find_code(request.queue, kernel, &code);
+    if (status == CL_SUCCESS)
+        status = resolve_global(offset, global, &range);
+    if (status == CL_SUCCESS)
+        status = resolve_local(local, request.queue->device, code.info, &range);
+    return status == CL_SUCCESS ? submit_launch(&request, kernel, code, &range) : status;
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint work_dim,
+                              const size_t *offset, const size_t *global, const size_t *local,
+                              cl_uint num_events, const cl_event *wait_list, cl_event *event)
+{
+    return enqueue_launch(
+        request_of(queue, CL_COMMAND_NDRANGE_KERNEL, false, num_events, wait_list, event), kernel,
+        work_dim, offset, global, local);
+}
+
+cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint num_events,
+                     const cl_event *wait_list, cl_event *event)
+{
+    const size_t one = 1;
+    return enqueue_launch(request_of(queue, CL_COMMAND_TASK, false, num_events, wait_list, event),
+                          kernel, 1, NULL, &one, &one);
+}

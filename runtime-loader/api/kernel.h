@@ -1,0 +1,17 @@
+#ifndef IOC_RUNTIME_API_KERNEL_H
+#define IOC_RUNTIME_API_KERNEL_H
+
+#include "runtime-loader/api/program.h"
+
+struct _cl_kernel { // NOLINT(bugprone-reserved-identifier)
+    struct object object;
+    cl_program program;
+    const struct container_kernel *info; /* for the name and arguments, which devices agree on */
+    struct argument *arguments;
+    struct kernel_code codes[]; /* for each of the program's devices; zeros where it is not built */
+};
+
+/* The bytes of `local` variables and `local` arguments together, saturating. */
+cl_ulong kernel_local_size(cl_kernel kernel, const struct container_kernel *info);
+
+#endif

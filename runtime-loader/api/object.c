@@ -1,0 +1,109 @@
+#include "runtime-loader/api/object.h"
+
+#include <string.h>
+
+static const uint64_t one_hold = UINT64_C(1) << 32;
+
+void object_init(struct object *object, enum object_kind kind, void (*destroy)(void *self))
+{
+    object->dispatch = &api_dispatch;
+    object->kind = kind;
+    object->destroy = destroy;
+    atomic_init(&object->references, 1);
+}
+
+static void destroy(struct object *object)
+{
+    object->kind = OBJECT_DESTROYED;
+    object->destroy(object);
+}
+
+bool object_retain(void *handle, enum object_kind kind)
+{
+    if (!object_is(handle, kind))
+        return false;
+    atomic_fetch_add(&((struct object *)handle)->references, 1);
+    return true;
+}
+
+bool object_release(void *handle, enum object_kind kind)
+{
+    if (!object_is(handle, kind))
+        return false;
+    struct object *object = handle;
+    uint64_t before = atomic_load(&object->references);
+    do {
+        if (before % one_hold == 0)
+            return false;
+    } while (!atomic_compare_exchange_weak(&object->references, &before, before - 1));
+    if (before == 1)
+        destroy(object);
+    return true;
+}
+
+cl_uint object_reference_count(const void *handle)
+{
+    cl_uint count = atomic_load(&((const struct object *)handle)->references) % one_hold;
+    return count ? count : 1; /* another object keeps this one alive */
+}
+
+void object_hold(void *handle)
+{
+    atomic_fetch_add(&((struct object *)handle)->references, one_hold);
+}
+
+bool object_try_hold(void *handle)
+{
+    struct object *object = handle;
+    uint64_t before = atomic_load(&object->references);
+    while (before != 0) {
+        if (atomic_compare_exchange_weak(&object->references, &before, before + one_hold))
+            return true;
+    }
+    return false;
+}
+
+void object_drop(void *handle)
+{
+    struct object *object = handle;
+    if (atomic_fetch_sub(&object->references, one_hold) == one_hold)
+        destroy(object);
+}
+
+cl_int answer_bytes(struct query query, const void *bytes, size_t size)
+{
+    if (query.value && query.size < size)
+        return CL_INVALID_VALUE;
+    if (query.value && size)
+        memcpy(query.value, bytes, size);
+    if (query.size_ret)
+        *query.size_ret = size;
+    return CL_SUCCESS;
+}
+
+cl_int answer_string(struct query query, const char *text)
+{
+    if (!text)
+        text = "";
+    return answer_bytes(query, text, strlen(text) + 1);
+}
+
+cl_int answer_uint(struct query query, cl_uint value)
+{
+    return answer_bytes(query, &value, sizeof value);
+}
+
+cl_int answer_ulong(struct query query, cl_ulong value)
+{
+    return answer_bytes(query, &value, sizeof value);
+}
+
+cl_int answer_size(struct query query, size_t value)
+{
+    return answer_bytes(query, &value, sizeof value);
+}
+
+cl_int answer_pointer(struct query query, const void *value)
+{
+    return answer_bytes(query, &value, sizeof value);
+}

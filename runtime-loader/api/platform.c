@@ -1,0 +1,77 @@
+#include "runtime-loader/api/platform.h"
+
+#include <string.h>
+
+struct _cl_platform_id { // NOLINT(bugprone-reserved-identifier)
+    struct object object;
+};
+
+cl_platform_id platform_get(void)
+{
+    static struct _cl_platform_id platform = {{.dispatch = &api_dispatch, .kind = OBJECT_PLATFORM}};
+    return &platform;
+}
+
+cl_int clGetPlatformIDs(cl_uint num_entries, cl_platform_id *platforms, cl_uint *num_platforms)
+{
+    if (platforms ? num_entries == 0 : !num_platforms)
+        return CL_INVALID_VALUE;
+    if (platforms)
+        platforms[0] = platform_get();
+    if (num_platforms)
+        *num_platforms = 1;
+    return CL_SUCCESS;
+}
+
+cl_int clIcdGetPlatformIDsKHR(cl_uint num_entries, cl_platform_id *platforms,
+                              cl_uint *num_platforms)
+{
+    return clGetPlatformIDs(num_entries, platforms, num_platforms);
+}
+
+cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t size, void *value,
+                         size_t *size_ret)
+{
+    if (platform && platform != platform_get())
+        return CL_INVALID_PLATFORM;
+    struct query query = query_of(size, value, size_ret);
+    switch (name) {
+    case CL_PLATFORM_PROFILE:
+        return answer_string(query, "FULL_PROFILE");
+    case CL_PLATFORM_VERSION:
+        return answer_string(query, PLATFORM_VERSION);
+    case CL_PLATFORM_NAME:
+        return answer_string(query, "ioc");
+    case CL_PLATFORM_VENDOR:
+        return answer_string(query, PLATFORM_VENDOR);
+    case CL_PLATFORM_EXTENSIONS:
+        return answer_string(query, "cl_khr_icd");
+    case CL_PLATFORM_ICD_SUFFIX_KHR:
+        return answer_string(query, "IOC");
+    default:
+        return CL_INVALID_VALUE;
+    }
+}
+
+void *clGetExtensionFunctionAddress(const char *name)
+{
+    if (name && strcmp(name, "clIcdGetPlatformIDsKHR") == 0)
+        return (void *)clIcdGetPlatformIDsKHR;
+    return NULL;
+}
+
+void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *name)
+{
+    return platform == platform_get() ? clGetExtensionFunctionAddress(name) : NULL;
+}
+
+/* The compiler is another process, so there is never anything to unload. */
+cl_int clUnloadCompiler(void)
+{
+    return CL_SUCCESS;
+}
+
+cl_int clUnloadPlatformCompiler(cl_platform_id platform)
+{
+    return platform == platform_get() ? CL_SUCCESS : CL_INVALID_PLATFORM;
+}

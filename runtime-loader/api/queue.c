@@ -1,0 +1,165 @@
+#include "runtime-loader/api/queue.h"
+
+#include "runtime-loader/sched/schedule.h"
+
+#include <stdlib.h>
+
+static void destroy_queue(void *self)
+{
+    cl_command_queue queue = self;
+    object_drop(queue->context);
+    free(queue);
+}
+
+static cl_int check_properties(cl_command_queue_properties properties)
+{
+    if (properties &
+        ~(cl_bitfield)(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE))
+        return CL_INVALID_VALUE;
+    if (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
+        return CL_INVALID_QUEUE_PROPERTIES;
+    return CL_SUCCESS;
+}
+
+cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
+                                      cl_command_queue_properties properties, cl_int *errcode)
+{
+    if (!object_is(context, OBJECT_CONTEXT))
+        return api_result(NULL, CL_INVALID_CONTEXT, errcode);
+    if (device_index(context->devices, context->device_count, device) < 0)
+        return api_result(NULL, CL_INVALID_DEVICE, errcode);
+    cl_int status = check_properties(properties);
+    if (status != CL_SUCCESS)
+        return api_result(NULL, status, errcode);
+
+    cl_command_queue queue = calloc(1, sizeof *queue);
+    if (!queue)
+        return api_result(NULL, CL_OUT_OF_HOST_MEMORY, errcode);
+    object_init(&queue->object, OBJECT_QUEUE, destroy_queue);
+    object_hold(context);
+    queue->context = context;
+    queue->device = device;
+    queue->properties = properties;
+    schedule_init_queue(queue);
+    return api_result(queue, CL_SUCCESS, errcode);
+}
+
+/* From OpenCL 2.0, but programs built on newer headers call it whatever the platform's version. */
+cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
+                                                    const cl_queue_properties *properties,
+                                                    cl_int *errcode)
+{
+    if (!object_is(context, OBJECT_CONTEXT))
+        return api_result(NULL, CL_INVALID_CONTEXT, errcode);
+    cl_command_queue_properties bits = 0;
+    if (properties && properties[0] == CL_QUEUE_PROPERTIES) {
+        bits = properties[1];
+        properties += 2;
+    }
+    if (bits & CL_QUEUE_ON_DEVICE)
+        return api_result(NULL, CL_INVALID_QUEUE_PROPERTIES, errcode);
+    if (properties && properties[0] != 0)
+        return api_result(NULL, CL_INVALID_VALUE, errcode);
+    return clCreateCommandQueue(context, device, bits, errcode);
+}
+
+/* OpenCL 1.1 removed the right to change a queue. */
+cl_int clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_properties properties,
+                                 cl_bool enable, cl_command_queue_properties *old_properties)
+{
+    if (!object_is(queue, OBJECT_QUEUE))
+        return CL_INVALID_COMMAND_QUEUE;
+    if (old_properties)
+        *old_properties = queue->properties;
+    cl_command_queue_properties wanted =
+        enable ? queue->properties | properties : queue->properties & ~properties;
+    return wanted == queue->properties ? CL_SUCCESS : CL_INVALID_OPERATION;
+}
+
+cl_int clRetainCommandQueue(cl_command_queue queue)
+{
+    return object_retain(queue, OBJECT_QUEUE) ? CL_SUCCESS : CL_INVALID_COMMAND_QUEUE;
+}
+
+cl_int clReleaseCommandQueue(cl_command_queue queue)
+{
+    return object_release(queue, OBJECT_QUEUE) ? CL_SUCCESS : CL_INVALID_COMMAND_QUEUE;
+}
+
+cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name, size_t size,
+                             void *value, size_t *size_ret)
+{
+    if (!object_is(queue, OBJECT_QUEUE))
+        return CL_INVALID_COMMAND_QUEUE;
+    struct query query = query_of(size, value, size_ret);
+    switch (name) {
+    case CL_QUEUE_CONTEXT:
+        return answer_pointer(query, queue->context);
+    case CL_QUEUE_DEVICE:
+        return answer_pointer(query, queue->device);
+    case CL_QUEUE_REFERENCE_COUNT:
+        return answer_uint(query, object_reference_count(queue));
+    case CL_QUEUE_PROPERTIES:
+        return answer_ulong(query, queue->properties);
+    default:
+        return CL_INVALID_VALUE;
+    }
+}
+
+/* Commands are submitted as they are enqueued. */
+cl_int clFlush(cl_command_queue queue)
+{
+    return object_is(queue, OBJECT_QUEUE) ? CL_SUCCESS : CL_INVALID_COMMAND_QUEUE;
+}
+
+cl_int clFinish(cl_command_queue queue)
+{
+    return object_is(queue, OBJECT_QUEUE) ? schedule_finish(queue) : CL_INVALID_COMMAND_QUEUE;
+}
+
+/* In an in-order queue, a marker and a barrier are the same thing. */
+static cl_int enqueue_order_only(struct request request)
+{
+    cl_int status = request_check(&request);
+    if (status != CL_SUCCESS)
+        return status;
+    cl_event event = event_create(&request, COMMAND_ORDER_ONLY, 0, 0);
+    return event ? schedule_submit(&request, event) : CL_OUT_OF_HOST_MEMORY;
+}
+
+cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint num_events,
+                                   const cl_event *wait_list, cl_event *event)
+{
+    return enqueue_order_only(
+        request_of(queue, CL_COMMAND_MARKER, false, num_events, wait_list, event));
+}
+
+cl_int clEnqueueBarrierWithWaitList(cl_command_queue queue, cl_uint num_events,
+                                    const cl_event *wait_list, cl_event *event)
+{
+    return enqueue_order_only(
+        request_of(queue, CL_COMMAND_BARRIER, false, num_events, wait_list, event));
+}
+
+cl_int clEnqueueMarker(cl_command_queue queue, cl_event *event)
+{
+    if (object_is(queue, OBJECT_QUEUE) && !event)
+        return CL_INVALID_VALUE;
+    return clEnqueueMarkerWithWaitList(queue, 0, NULL, event);
+}
+
+cl_int clEnqueueBarrier(cl_command_queue queue)
+{
+    return clEnqueueBarrierWithWaitList(queue, 0, NULL, NULL);
+}
+
+cl_int clEnqueueWaitForEvents(cl_command_queue queue, cl_uint num_events,
+                              const cl_event *event_list)
+{
+    if (!object_is(queue, OBJECT_QUEUE))
+        return CL_INVALID_COMMAND_QUEUE;
+    cl_int status = events_check(num_events, event_list);
+    if (status != CL_SUCCESS)
+        return status;
+    return clEnqueueBarrierWithWaitList(queue, num_events, event_list, NULL);
+}

@@ -1,0 +1,20 @@
+#ifndef IOC_RUNTIME_API_QUEUE_H
+#define IOC_RUNTIME_API_QUEUE_H
+
+#include "runtime-loader/api/context.h"
+#include "runtime-loader/sched/pool.h"
+
+struct _cl_command_queue { // NOLINT(bugprone-reserved-identifier)
+    struct object object;
+    cl_context context;
+    cl_device_id device;
+    cl_command_queue_properties properties;
+    struct task task;
+
+    /* Under the context's lock. */
+    cl_event first, last; /* the commands that have not ended */
+    bool active;          /* `task` is on offer, or a thread is running the commands */
+    cl_int failure;       /* of a command since the last clFinish */
+};
+
+#endif

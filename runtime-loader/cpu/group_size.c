@@ -1,0 +1,91 @@
+/* Long rows of whole vectors run fastest, and many groups balance best. A rough cost model weighs
+ * the two for each divisor of the global size.
+ */
+#include "runtime-loader/cpu/group_size.h"
+
+#include <string.h>
+
+enum {
+    /* The cost of starting a group, in work-items. */
+    GROUP_OVERHEAD = 16,
+    /* A short row is joined by others up to this many work-items, */
+    STACKED_ITEMS = 256,
+    /* while each thread still has this many groups. */
+    GROUPS_PER_THREAD = 16
+};
+
+static uint64_t item_count(const struct group_problem *problem)
+{
+    return problem->global[0] * problem->global[1] * problem->global[2];
+}
+
+static double launch_cost(const struct group_problem *problem, uint64_t length)
+{
+    /* What is left after the whole steps runs in single vectors, which do less for their time. */
+    uint64_t left = length % problem->step;
+    uint64_t tail = (left + problem->width - 1) / problem->width * problem->width;
+    double group = (double)(length - left + GROUP_OVERHEAD) + 1.5 * (double)tail;
+
+    /* At the end, the other threads wait for up to one group. */
+    double groups = (double)item_count(problem) / (double)length;
+    return group * (groups / (double)problem->threads + (problem->threads > 1));
+}
+
+static uint64_t choose_row_length(const struct group_problem *problem)
+{
+    uint64_t global = problem->global[0], best = 1;
+    for (uint64_t small = 1; small <= problem->limit && small * small <= global; small++) {
+        if (global % small != 0)
+            continue;
+        uint64_t large = global / small;
+        if (launch_cost(problem, small) < launch_cost(problem, best))
+            best = small;
+        if (large <= problem->limit && launch_cost(problem, large) < launch_cost(problem, best))
+            best = large;
+    }
+    return best;
+}
+
+static uint64_t largest_divisor(uint64_t value, uint64_t limit)
+{
+    for (uint64_t divisor = limit < value ? limit : value; divisor > 1; divisor--) {
+        if (value % divisor == 0)
+            return divisor;
+    }
+    return 1;
+}
+
+static void choose(const struct group_problem *problem, uint64_t local[3])
+{
+    uint64_t room = item_count(problem) / (problem->threads * GROUPS_PER_THREAD);
+    if (room > STACKED_ITEMS)
+        room = STACKED_ITEMS;
+    if (room > problem->limit)
+        room = problem->limit;
+    local[0] = choose_row_length(problem);
+    local[1] = largest_divisor(problem->global[1], room / local[0]);
+    local[2] = largest_divisor(problem->global[2], room / local[0] / local[1]);
+}
+
+void cpu_choose_group_size(const struct group_problem *problem, uint64_t local[3])
+{
+    /* The search takes microseconds, and programs repeat a few launches many times. */
+    enum {
+        REMEMBERED = 8
+    };
+    static _Thread_local struct {
+        struct group_problem problem;
+        uint64_t local[3];
+    } recent[REMEMBERED];
+    static _Thread_local unsigned oldest;
+
+    unsigned i = 0;
+    while (i < REMEMBERED && memcmp(&recent[i].problem, problem, sizeof *problem) != 0)
+        i++;
+    if (i == REMEMBERED) {
+        i = oldest++ % REMEMBERED;
+        recent[i].problem = *problem;
+        choose(problem, recent[i].local);
+    }
+    memcpy(local, recent[i].local, sizeof recent[i].local);
+}

@@ -1,0 +1,183 @@
+#include "runtime-loader/cpu/launch.h"
+
+#include "runtime-loader/api/buffer.h"
+#include "runtime-loader/cpu/group_size.h"
+#include "runtime-loader/cpu/module.h"
+#include "runtime-loader/cpu/workspace.h"
+#include "runtime-loader/sched/pool.h"
+#include "runtime-loader/sched/thread.h"
+
+#include <string.h>
+#include <xmmintrin.h>
+
+enum {
+    /* Round to nearest, keep denormals, mask every exception. */
+    DEFAULT_MXCSR = 0x1f80,
+    MXCSR_STATUS_BITS = 0x3f,
+    /* A kernel that uses local memory or barriers and names no group size was probably sized for
+     * a GPU's choice. Small groups also keep its scratch memory in the cache. */
+    COOPERATIVE_GROUP_LIMIT = 256,
+    STEPS_PER_CHUNK = 4,
+    CHUNKS_PER_THREAD = 8
+};
+
+/* The argument block follows it. */
+struct prepared_launch {
+    struct cpu_launch shape;
+    cpu_entry *entry;
+    char *args;
+    size_t scratch_offset; /* in the workspace; local memory comes first */
+    size_t workspace_size;
+    uint64_t grain; /* in groups */
+};
+
+static size_t align_up(size_t size)
+{
+    return (size + CPU_ALIGNMENT - 1) / CPU_ALIGNMENT * CPU_ALIGNMENT;
+}
+
+size_t cpu_launch_size(struct kernel_code code)
+{
+    size_t end = 0;
+    for (uint32_t i = 0; i < code.info->arg_count; i++)
+        end = cpu_arg_offset(end, code.info->args[i].size) + code.info->args[i].size;
+    return sizeof(struct prepared_launch) + CPU_ALIGNMENT + end;
+}
+
+/* Returns the size of the local memory. */
+static size_t pack_arguments(const struct container_kernel *info, const struct argument *arguments,
+                             char *block)
+{
+    size_t end = 0, local_end = align_up(info->local_size);
+    for (uint32_t i = 0; i < info->arg_count; i++) {
+        const struct argument *argument = &arguments[i];
+        size_t size = info->args[i].size, offset = cpu_arg_offset(end, size);
+        end = offset + size;
+        if (info->args[i].kind == CONTAINER_ARG_VALUE) {
+            memcpy(block + offset, argument->value, size);
+            continue;
+        }
+        uint64_t word = argument->buffer ? (uintptr_t)argument->buffer->data : 0;
+        if (info->args[i].kind == CONTAINER_ARG_LOCAL) {
+            word = local_end;
+            local_end += align_up(argument->size);
+        }
+        memcpy(block + offset, &word, sizeof word);
+    }
+    return local_end;
+}
+
+static bool suits_vector_entry(struct kernel_code code, const struct argument *arguments,
+                               const struct ndrange *range)
+{
+    for (int i = 0; i < 3; i++) {
+        if (range->offset[i] + range->global[i] > CPU_VECTOR_ID_LIMIT)
+            return false;
+    }
+    uint64_t limit = cpu_module_kernel(code)->vector_buffer_limit;
+    for (uint32_t i = 0; i < code.info->arg_count; i++) {
+        if (arguments[i].buffer && arguments[i].buffer->size > limit)
+            return false;
+    }
+    return true;
+}
+
+static void set_shape(struct cpu_launch *shape, struct kernel_code code,
+                      const struct ndrange *range, bool has_local_memory)
+{
+    const struct cpu_kernel *kernel = cpu_module_kernel(code);
+    shape->work_dim = range->dimensions;
+    for (int i = 0; i < 3; i++) {
+        shape->global_offset[i] = range->offset[i];
+        shape->global_size[i] = range->global[i];
+        shape->local_size[i] = range->local[i];
+    }
+    if (range->local[0] == 0) {
+        struct group_problem problem = {{range->global[0], range->global[1], range->global[2]},
+                                        code.info->max_group_size,
+                                        kernel->step,
+                                        code.info->simd_width,
+                                        processor_count()};
+        if ((has_local_memory || kernel->scratch_per_item) &&
+            problem.limit > COOPERATIVE_GROUP_LIMIT)
+            problem.limit = COOPERATIVE_GROUP_LIMIT;
+        cpu_choose_group_size(&problem, shape->local_size);
+    }
+    for (int i = 0; i < 3; i++)
+        shape->group_count[i] = shape->global_size[i] / shape->local_size[i];
+}
+
+static uint64_t group_total(const struct cpu_launch *shape)
+{
+    return shape->group_count[0] * shape->group_count[1] * shape->group_count[2];
+}
+
+/* Chunks of fused groups should be several whole steps long, unless that leaves threads idle. */
+static uint64_t choose_grain(const struct cpu_kernel *kernel, const struct cpu_launch *shape)
+{
+    if (!(kernel->flags & CPU_KERNEL_FUSES_GROUPS) || shape->group_count[0] == 1)
+        return 1;
+    uint64_t per_thread = group_total(shape) / processor_count();
+    uint64_t length = shape->local_size[0], grain = 1;
+    while (grain * length % kernel->step != 0 && grain * 2 <= per_thread && grain < kernel->step)
+        grain *= 2;
+    while (grain * length < kernel->step * STEPS_PER_CHUNK &&
+           grain * 2 * CHUNKS_PER_THREAD <= per_thread)
+        grain *= 2;
+    return grain;
+}
+
+cl_int cpu_launch_prepare(struct kernel_code code, const struct argument *arguments,
+                          const struct ndrange *range, void *details)
+{
+    const struct cpu_kernel *kernel = cpu_module_kernel(code);
+    struct prepared_launch *launch = details;
+    launch->args = (char *)(launch + 1);
+    launch->args += -(uintptr_t)launch->args % CPU_ALIGNMENT;
+    launch->scratch_offset = pack_arguments(code.info, arguments, launch->args);
+    launch->entry =
+        suits_vector_entry(code, arguments, range) ? kernel->vector_entry : kernel->one_lane_entry;
+    set_shape(&launch->shape, code, range, launch->scratch_offset > 0);
+    launch->grain = choose_grain(kernel, &launch->shape);
+
+    const uint64_t *local = launch->shape.local_size;
+    launch->workspace_size =
+        launch->scratch_offset + cpu_scratch_size(kernel, local[0] * local[1] * local[2]);
+    /* This thread will probably take part, and now it can still be told of a failure. */
+    return cpu_workspace_reserve(launch->workspace_size) ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
+}
+
+static bool prepare_thread(const void *data)
+{
+    const struct prepared_launch *launch = data;
+    return cpu_workspace_reserve(launch->workspace_size);
+}
+
+static void run_groups(const void *data, uint64_t first, uint64_t end)
+{
+    const struct prepared_launch *launch = data;
+    char *workspace = cpu_workspace();
+
+    /* Workers inherit the application's floating-point mode, so they need this too. */
+    unsigned before = _mm_getcsr();
+    if ((before & ~MXCSR_STATUS_BITS) != DEFAULT_MXCSR)
+        _mm_setcsr(DEFAULT_MXCSR);
+    launch->entry(launch->args, &launch->shape, workspace, workspace + launch->scratch_offset,
+                  first, end);
+    if (_mm_getcsr() != before)
+        _mm_setcsr(before);
+}
+
+cl_int cpu_launch_run(const struct command *command)
+{
+    const struct prepared_launch *launch = command->details;
+    struct loop loop = {
+        .count = group_total(&launch->shape),
+        .grain = launch->grain,
+        .prepare = prepare_thread,
+        .run = run_groups,
+        .data = launch,
+        .owner = command->queue,
+    };
+    return pool_run_loop(&loop) ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
+}

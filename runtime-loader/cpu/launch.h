@@ -1,0 +1,12 @@
+/* Running a kernel on the pool. See struct device_ops. */
+#ifndef IOC_RUNTIME_CPU_LAUNCH_H
+#define IOC_RUNTIME_CPU_LAUNCH_H
+
+#include "runtime-loader/device.h"
+
+size_t cpu_launch_size(struct kernel_code code);
+cl_int cpu_launch_prepare(struct kernel_code code, const struct argument *arguments,
+                          const struct ndrange *range, void *details);
+cl_int cpu_launch_run(const struct command *command);
+
+#endif

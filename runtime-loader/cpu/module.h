@@ -1,0 +1,16 @@
+/* A CPU slice, loaded by the system's dynamic loader. */
+#ifndef IOC_RUNTIME_CPU_MODULE_H
+#define IOC_RUNTIME_CPU_MODULE_H
+
+#include "container/cpu_abi.h"
+#include "container/cpu_isa.h"
+#include "runtime-loader/device.h"
+
+/* Loads the best slice that needs no more than `ceiling`. See device_ops.load. */
+cl_int cpu_module_load(const struct container *container, enum cpu_isa ceiling,
+                       struct module **result, char **why);
+void cpu_module_unload(struct module *loaded);
+
+const struct cpu_kernel *cpu_module_kernel(struct kernel_code code);
+
+#endif

@@ -1,0 +1,13 @@
+/* Copies and fills in host memory. Large ones are shared with the pool. */
+#ifndef IOC_RUNTIME_CPU_TRANSFER_H
+#define IOC_RUNTIME_CPU_TRANSFER_H
+
+#include "runtime-loader/device.h"
+
+void cpu_copy(const struct command *command);
+void cpu_fill(const struct command *command);
+
+/* A copy that belongs to no queue. */
+void cpu_copy_now(void *to, const void *from, size_t size);
+
+#endif

@@ -1,0 +1,61 @@
+#include "runtime-loader/cpu/workspace.h"
+
+#include <pthread.h>
+#include <stdint.h>
+#include <sys/mman.h>
+
+enum {
+    /* Only the pages that a kernel touches take memory, so growth can be generous. */
+    GROWTH_UNIT = 1 << 20,
+    /* Kernels that stray a little outside their local memory work on GPUs, so they exist. */
+    MARGIN = 16384
+};
+
+struct workspace {
+    char *start;
+    size_t size;
+};
+
+static _Thread_local struct workspace own;
+static pthread_key_t exit_key;
+static bool has_exit_key;
+
+static void unmap(void *data)
+{
+    struct workspace *workspace = data;
+    if (workspace->start)
+        munmap(workspace->start - MARGIN, MARGIN + workspace->size + MARGIN);
+    *workspace = (struct workspace){0};
+}
+
+static void create_exit_key(void)
+{
+    has_exit_key = pthread_key_create(&exit_key, unmap) == 0;
+}
+
+static bool grow(size_t size)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, create_exit_key);
+    if (size > SIZE_MAX / 2 || !has_exit_key || pthread_setspecific(exit_key, &own) != 0)
+        return false;
+
+    size = (size / GROWTH_UNIT + 1) * GROWTH_UNIT;
+    char *base = mmap(NULL, MARGIN + size + MARGIN, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (base == MAP_FAILED)
+        return false;
+    unmap(&own);
+    own = (struct workspace){base + MARGIN, size};
+    return true;
+}
+
+bool cpu_workspace_reserve(size_t size)
+{
+    return (own.start && size <= own.size) || grow(size);
+}
+
+char *cpu_workspace(void)
+{
+    return own.start;
+}

@@ -1,0 +1,107 @@
+/* The interface between the API objects and a device. The API layer checks every argument and
+ * orders the commands; a device loads code and carries commands out. */
+#ifndef IOC_RUNTIME_DEVICE_H
+#define IOC_RUNTIME_DEVICE_H
+
+#include "container/container.h"
+#include "runtime-loader/api/object.h"
+
+/* A slice loaded on a device. Each device extends this with what it needs. */
+struct module {
+    const struct container_slice *slice;
+};
+
+struct kernel_code {
+    const struct module *module;
+    const struct container_kernel *info; /* one of module->slice->kernels */
+};
+
+/* What clSetKernelArg stored. */
+struct argument {
+    bool is_set;
+    size_t size;   /* of a value, or of the memory of a `local` argument */
+    void *value;   /* CONTAINER_ARG_VALUE */
+    cl_mem buffer; /* CONTAINER_ARG_GLOBAL and CONTAINER_ARG_CONSTANT; may be NULL */
+};
+
+/* Unused dimensions have offset 0 and sizes 1. */
+struct ndrange {
+    cl_uint dimensions;
+    size_t offset[3];
+    size_t global[3];
+    size_t local[3]; /* zeros if the device is to choose */
+};
+
+/* One side of a copy: rows of bytes in a buffer or, if `buffer` is NULL, in host memory. */
+struct place {
+    cl_mem buffer;
+    void *host;
+    size_t offset;
+    size_t row_pitch;
+    size_t slice_pitch;
+};
+
+struct copy {
+    struct place to;
+    struct place from;
+    size_t region[3]; /* bytes, rows, slices */
+};
+
+struct fill {
+    cl_mem buffer;
+    size_t offset;
+    size_t size;
+    size_t pattern_size;
+    unsigned char pattern[sizeof(cl_long16)];
+};
+
+enum command_kind {
+    COMMAND_ORDER_ONLY, /* markers, barriers, and whatever moves no data */
+    COMMAND_COPY,
+    COMMAND_FILL,
+    COMMAND_LAUNCH
+};
+
+struct command {
+    enum command_kind kind;
+    void *details; /* a struct copy, a struct fill, or what prepare_launch() wrote */
+    cl_command_queue queue;
+};
+
+struct device_ops {
+    cl_int (*get_info)(cl_device_id device, cl_device_info name, struct query query);
+
+    /* The two options that make ioc compile for this device. */
+    void (*compiler_target)(cl_device_id device, const char *options[2]);
+
+    /* Loads the best slice of `container`, which must outlive the module. On failure it may set
+     * `why` to a message that the caller frees. */
+    cl_int (*load)(cl_device_id device, const struct container *container, struct module **module,
+                   char **why);
+    void (*unload)(struct module *module);
+
+    /* prepare_launch() records all that a launch needs in launch_size() bytes at `details`, since
+     * the application may change the arguments as soon as the command is enqueued. */
+    size_t (*launch_size)(struct kernel_code code);
+    cl_int (*prepare_launch)(struct kernel_code code, const struct argument *arguments,
+                             const struct ndrange *range, void *details);
+
+    /* Returns when the command has ended. Any thread may call it. */
+    cl_int (*execute)(cl_device_id device, const struct command *command);
+};
+
+/* The tags of the API's handles are fixed by the Khronos headers. */
+struct _cl_device_id { // NOLINT(bugprone-reserved-identifier)
+    struct object object;
+    const struct device_ops *ops;
+    cl_device_type type;
+    size_t max_group_size; /* in all, and in each dimension */
+    cl_ulong local_memory_size;
+    cl_ulong max_buffer_size;
+    size_t buffer_alignment;
+};
+
+/* Returns NULL if this processor can run no CPU slice. */
+cl_device_id cpu_device(void);
+
+#endif

@@ -1,0 +1,139 @@
+#include "runtime-loader/sched/callbacks.h"
+
+#include "runtime-loader/sched/thread.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+/* Bounded, because a callback may need a lock that the waiting thread holds. */
+enum {
+    SETTLE_NS = 20000000
+};
+
+struct callback {
+    struct callback *next;
+    cl_event event; /* held */
+    cl_int status;  /* the trigger, then the status to report */
+    event_notify *notify;
+    void *user_data;
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t posted = PTHREAD_COND_INITIALIZER;
+static pthread_cond_t returned = PTHREAD_COND_INITIALIZER;
+static struct callback *first, **end = &first;
+static _Atomic uint64_t posted_count, returned_count;
+static _Thread_local bool is_callback_thread;
+
+static void call(struct callback *callback)
+{
+    callback->notify(callback->event, callback->status, callback->user_data);
+    object_drop(callback->event);
+    free(callback);
+}
+
+static void *run_callbacks(void *unused)
+{
+    is_callback_thread = true;
+    pthread_mutex_lock(&lock);
+    for (;;) {
+        while (!first)
+            pthread_cond_wait(&posted, &lock);
+        struct callback *callback = first;
+        first = callback->next;
+        if (!first)
+            end = &first;
+
+        pthread_mutex_unlock(&lock);
+        call(callback);
+        pthread_mutex_lock(&lock);
+        returned_count++;
+        pthread_cond_broadcast(&returned);
+    }
+    return unused;
+}
+
+static bool start_thread(void)
+{
+    static bool started;
+    pthread_mutex_lock(&lock);
+    if (!started)
+        started = thread_start("ioc-callbacks", run_callbacks, NULL);
+    bool result = started;
+    pthread_mutex_unlock(&lock);
+    return result;
+}
+
+cl_int callbacks_add(cl_event event, cl_int trigger, event_notify *notify, void *user_data)
+{
+    if (!start_thread())
+        return CL_OUT_OF_RESOURCES;
+    struct callback *callback = malloc(sizeof *callback);
+    if (!callback)
+        return CL_OUT_OF_HOST_MEMORY;
+    *callback = (struct callback){NULL, event, trigger, notify, user_data};
+    object_hold(event);
+
+    pthread_mutex_lock(&event->context->lock);
+    cl_int status = atomic_load(&event->status);
+    if (status > trigger) {
+        struct callback **link = &event->callbacks;
+        while (*link)
+            link = &(*link)->next;
+        *link = callback;
+    }
+    pthread_mutex_unlock(&event->context->lock);
+
+    if (status <= trigger) {
+        callback->status = status < 0 ? status : trigger;
+        call(callback);
+    }
+    return CL_SUCCESS;
+}
+
+static void post_triggered(cl_event event, cl_int status)
+{
+    for (struct callback **link = &event->callbacks; *link;) {
+        struct callback *callback = *link;
+        if (status > callback->status) {
+            link = &callback->next;
+            continue;
+        }
+        *link = callback->next;
+        callback->next = NULL;
+        if (status < 0)
+            callback->status = status;
+        *end = callback;
+        end = &callback->next;
+        posted_count++;
+        pthread_cond_signal(&posted);
+    }
+}
+
+void callbacks_set_status(cl_event event, cl_int status)
+{
+    if (!event->callbacks) {
+        atomic_store_explicit(&event->status, status, memory_order_release);
+        return;
+    }
+    /* Whoever sees the status finds the callbacks posted, and they see the status. */
+    pthread_mutex_lock(&lock);
+    post_triggered(event, status);
+    atomic_store(&event->status, status);
+    pthread_mutex_unlock(&lock);
+}
+
+void callbacks_settle(void)
+{
+    uint64_t awaited = posted_count;
+    if (returned_count >= awaited || is_callback_thread)
+        return;
+
+    uint64_t deadline = clock_now() + SETTLE_NS;
+    struct timespec until = {(time_t)(deadline / 1000000000), (long)(deadline % 1000000000)};
+    pthread_mutex_lock(&lock);
+    while (returned_count < awaited &&
+           pthread_cond_clockwait(&returned, &lock, CLOCK_MONOTONIC, &until) == 0)
+        continue;
+    pthread_mutex_unlock(&lock);
+}

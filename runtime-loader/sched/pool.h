@@ -1,0 +1,58 @@
+/* The process's worker threads. They take two kinds of work:
+ *
+ * - a task, which one thread runs (a queue with commands that are ready);
+ * - a loop, which the thread that starts it shares with all that are free (a launch, a copy).
+ *
+ * There is a seat for each processor. Seat 0, the host seat, is for an application thread that
+ * would otherwise only wait. When none comes, a stand-in thread takes it.
+ */
+#ifndef IOC_RUNTIME_SCHED_POOL_H
+#define IOC_RUNTIME_SCHED_POOL_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* How long a thread without work spins before it sleeps. */
+enum {
+    POOL_SPIN_NS = 200000
+};
+
+struct task {
+    void (*run)(void *data);
+    void *data;
+
+    /* The pool's own. */
+    struct task *next;
+    _Atomic uint64_t ticket; /* zero unless on offer */
+};
+
+struct loop {
+    uint64_t count;
+    uint64_t grain; /* every chunk starts at a multiple of this */
+    /* If not NULL, each thread calls it first, and takes no part if it returns false. */
+    bool (*prepare)(const void *data);
+    void (*run)(const void *data, uint64_t first, uint64_t end);
+    const void *data;
+    const void *owner; /* see pool_help() */
+};
+
+/* Starts the threads unless they are running. */
+bool pool_start(void);
+
+/* A worker will run the task, unless it is withdrawn first. */
+void pool_offer(struct task *task);
+/* Returns true if the task was on offer. It is then the caller's to run. */
+bool pool_withdraw(struct task *task);
+
+/* Returns when the whole loop has run, or with false if the caller's `prepare` failed. */
+bool pool_run_loop(const struct loop *loop);
+
+bool pool_take_host_seat(void);
+void pool_leave_host_seat(void);
+
+/* Joins the running loop, if it has this owner and `*wanted` is still positive. Returns whether
+ * it did. */
+bool pool_help(const void *owner, const _Atomic int32_t *wanted);
+
+#endif

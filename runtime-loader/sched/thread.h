@@ -1,0 +1,30 @@
+/* Threads, clocks and waiting. */
+#ifndef IOC_RUNTIME_SCHED_THREAD_H
+#define IOC_RUNTIME_SCHED_THREAD_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* The number of processors in the process's affinity mask when it was first asked for. */
+unsigned processor_count(void);
+
+/* Starts a detached thread that may run on any of those processors and takes none of the
+ * application's signals. */
+bool thread_start(const char *name, void *(*run)(void *data), void *data);
+
+/* Nanoseconds of a monotonic clock. */
+uint64_t clock_now(void);
+
+/* For a lock that is held so briefly that a contender should spin before it sleeps. */
+void brief_mutex_init(pthread_mutex_t *mutex);
+
+/* One step of a busy wait. */
+void spin_pause(void);
+
+/* Sleeps if `word` still holds `expected`. It may return early. */
+void futex_wait(_Atomic uint32_t *word, uint32_t expected);
+void futex_wake(_Atomic uint32_t *word);
+
+#endif

@@ -1,0 +1,197 @@
+/* An entry is one file, named after the digest of all that is known before the build. Which headers
+ * matter is known only after it, so the entry lists them, with a digest to check them against.
+ */
+#include "runtime-loader/source/cache.h"
+
+#include "runtime-loader/source/includes.h"
+
+#include <fcntl.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Part of the key, so a release that changes an entry's layout never meets an older one. */
+static const char layout[] = "ioc cache 1";
+
+enum part {
+    PART_HEADERS,
+    PART_LOG,
+    PART_BINARY,
+    PART_COUNT
+};
+
+/* The parts follow this, and the digest of everything before it ends the file. */
+struct entry {
+    struct digest key;
+    struct digest headers;
+    uint64_t sizes[PART_COUNT];
+};
+
+static void add_text(struct bytes *key, const char *text)
+{
+    bytes_append(key, text, strlen(text) + 1);
+}
+
+static bool add_compiler(struct bytes *key, const char *compiler)
+{
+    struct stat status;
+    if (stat(compiler, &status) != 0)
+        return false;
+    const int64_t identity[] = {(int64_t)status.st_ino, status.st_size,
+                                status.st_mtim.tv_sec,  status.st_mtim.tv_nsec,
+                                status.st_ctim.tv_sec,  status.st_ctim.tv_nsec};
+    add_text(key, compiler);
+    bytes_append(key, identity, sizeof identity);
+    return true;
+}
+
+static void add_environment(struct bytes *key)
+{
+    static const char prefix[] = "CL_CONFIG_";
+    for (char **variable = environ; variable && *variable; variable++) {
+        if (strncmp(*variable, prefix, sizeof prefix - 1) == 0)
+            add_text(key, *variable);
+    }
+    add_text(key, "");
+}
+
+/* Headers are looked for in the working folder, and debug information names it. */
+static bool add_working_folder(struct bytes *key, const struct compilation *job)
+{
+    char folder[PATH_MAX] = "";
+    bool matters = bytes_contain(job->source, "include") || strstr(job->options, "-include") ||
+                   strstr(job->options, "-g");
+    if (matters && !getcwd(folder, sizeof folder))
+        return false;
+    add_text(key, folder);
+    return true;
+}
+
+static bool compute_key(const struct compilation *job, const char *compiler, struct digest *digest)
+{
+    struct bytes key = {0};
+    add_text(&key, layout);
+    add_text(&key, job->target[0]);
+    add_text(&key, job->target[1]);
+    add_text(&key, job->options);
+    add_environment(&key);
+    bool is_known = add_compiler(&key, compiler) && add_working_folder(&key, job);
+    bytes_append(&key, job->source->data, job->source->size);
+
+    is_known = is_known && !key.failed && !includes_text_is_volatile(&key);
+    *digest = sha256(key.data, key.size);
+    bytes_free(&key);
+    return is_known;
+}
+
+bool cache_find_slot(const struct compilation *job, const char *compiler, struct cache_slot *slot)
+{
+    const char *setting = getenv("IOC_CACHE");
+    if (setting && strcmp(setting, "0") == 0)
+        return false;
+    const char *root = secure_getenv("XDG_CACHE_HOME"), *below = "ioc";
+    if (!root || root[0] != '/') {
+        root = secure_getenv("HOME");
+        below = ".cache/ioc";
+    }
+    if (!root || root[0] != '/' || !compute_key(job, compiler, &slot->key))
+        return false;
+
+    char name[2 * sizeof slot->key.bytes + 1];
+    for (size_t i = 0; i < sizeof slot->key.bytes; i++)
+        (void)snprintf(name + 2 * i, 3, "%02x", slot->key.bytes[i]);
+    clock_gettime(CLOCK_REALTIME, &slot->opened);
+    int length = snprintf(slot->path, sizeof slot->path, "%s/%s/%s", root, below, name);
+    return length < (int)sizeof slot->path;
+}
+
+static bool are_equal(struct digest a, const void *b)
+{
+    return memcmp(a.bytes, b, sizeof a.bytes) == 0;
+}
+
+static bool parse_entry(const struct bytes *file, struct entry *entry,
+                        struct bytes *const parts[PART_COUNT])
+{
+    if (file->size < sizeof *entry + sizeof(struct digest))
+        return false;
+    size_t end = file->size - sizeof(struct digest), next = sizeof *entry;
+    if (!are_equal(sha256(file->data, end), file->data + end))
+        return false;
+    memcpy(entry, file->data, sizeof *entry);
+    for (int i = 0; i < PART_COUNT; i++) {
+        if (entry->sizes[i] > end - next)
+            return false;
+        bytes_append(parts[i], file->data + next, entry->sizes[i]);
+        if (parts[i]->failed)
+            return false;
+        next += entry->sizes[i];
+    }
+    return true;
+}
+
+bool cache_load(const struct cache_slot *slot, struct compilation *job)
+{
+    struct bytes file = {0}, headers = {0};
+    struct bytes *const parts[PART_COUNT] = {&headers, &job->log, &job->binary};
+    struct entry entry;
+    struct digest now;
+    bool is_hit = bytes_read_file(&file, slot->path) && parse_entry(&file, &entry, parts) &&
+                  are_equal(entry.key, &slot->key) &&
+                  includes_digest(&headers, job->options, slot->opened, &now) &&
+                  are_equal(entry.headers, &now);
+    bytes_free(&file);
+    bytes_free(&headers);
+    if (!is_hit) {
+        bytes_free(&job->log);
+        bytes_free(&job->binary);
+    }
+    return is_hit;
+}
+
+static void create_parents(char *path)
+{
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(path, 0700);
+        *slash = '/';
+    }
+}
+
+/* Other processes see the old entry or the new one, never a part. */
+static void replace_file(const char *path, const struct bytes *contents)
+{
+    char temporary[PATH_MAX + 8];
+    (void)snprintf(temporary, sizeof temporary, "%s.XXXXXX", path);
+    create_parents(temporary);
+    int file = mkostemp(temporary, O_CLOEXEC);
+    if (file < 0)
+        return;
+    bool is_written = file_write_all(file, contents->data, contents->size);
+    if (close(file) != 0 || !is_written || rename(temporary, path) != 0)
+        unlink(temporary);
+}
+
+void cache_store(const struct cache_slot *slot, const struct compilation *job, const char *depfile)
+{
+    struct bytes file = {0}, headers = {0};
+    const struct bytes *const parts[PART_COUNT] = {&headers, &job->log, &job->binary};
+    struct entry entry = {.key = slot->key};
+    if (includes_read_depfile(depfile, &headers) &&
+        includes_digest(&headers, job->options, slot->opened, &entry.headers)) {
+        for (int i = 0; i < PART_COUNT; i++)
+            entry.sizes[i] = parts[i]->size;
+        bytes_append(&file, &entry, sizeof entry);
+        for (int i = 0; i < PART_COUNT; i++)
+            bytes_append(&file, parts[i]->data, parts[i]->size);
+        struct digest seal = sha256(file.data, file.size);
+        bytes_append(&file, &seal, sizeof seal);
+        if (!file.failed)
+            replace_file(slot->path, &file);
+    }
+    bytes_free(&file);
+    bytes_free(&headers);
+}
