@@ -5,8 +5,6 @@ add_executable(bench-host
 target_link_libraries(bench-host PRIVATE sample-host m)
 set_target_properties(bench-host PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-if(TARGET ioc)
-  add_test(NAME bench
-    COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/bench.py
-            --build ${PROJECT_BINARY_DIR} --rounds 0)
-endif()
+add_test(NAME bench
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/bench.py
+          --build ${PROJECT_BINARY_DIR} --rounds 0)
