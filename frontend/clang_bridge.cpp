@@ -105,10 +105,10 @@ std::unique_ptr<llvm::Module> compile(const clang_job &job, llvm::LLVMContext *c
     compiler.createDiagnostics(&printer, false);
     compiler.setVerboseOutputStream(log);
     Action action(context);
-    if (!compiler.ExecuteAction(action))
-        return nullptr;
-    report_files(job, compiler.getSourceManager());
-    return action.takeModule();
+    const bool ok = compiler.ExecuteAction(action);
+    if (compiler.hasSourceManager() && compiler.getSourceManager().getMainFileID().isValid())
+        report_files(job, compiler.getSourceManager());
+    return ok ? action.takeModule() : nullptr;
 }
 
 } // namespace

@@ -9,6 +9,9 @@
 #include <string.h>
 #include <unistd.h>
 
+/* The name that outputs give the source, unless -g asks for its own. */
+#define ANONYMOUS "program"
+
 static const char *const fixed_args[] = {
     "-xcl",
     /* IR that is fit for the optimiser, which each back end runs in its own way. */
@@ -155,7 +158,7 @@ LLVMModuleRef frontend_compile(const struct frontend_input *input,
     add_include_args(&c, input, options);
     add_option_args(&c, options);
     add_arg(&c, "-main-file-name");
-    add_arg(&c, name);
+    add_arg(&c, options->debug_info ? name : ANONYMOUS);
 
     struct clang_job job = {
         .args = c.args.items,
@@ -178,7 +181,7 @@ LLVMModuleRef frontend_compile(const struct frontend_input *input,
 
     keep_inline_definitions(module);
     if (!options->debug_info)
-        LLVMSetSourceFileName(module, "program", strlen("program"));
+        LLVMSetSourceFileName(module, ANONYMOUS, strlen(ANONYMOUS));
     else if (c.working_folder)
         ir_set_debug_folder(module, c.working_folder);
     return module;

@@ -88,11 +88,10 @@ static const char *nearest_option(struct arena *arena, const char *name)
     const char *nearest = NULL;
     size_t best = (size_t)-1;
     for (size_t i = 0; i < OPTION_COUNT; i++) {
-        /* A name that was cut short, or that runs on, is as close as one slip. */
-        size_t shared = least(strlen(name), strlen(specs[i].name));
-        size_t distance = shared > 2 && strncasecmp(name, specs[i].name, shared) == 0
-                              ? 1
-                              : edit_distance(arena, name, specs[i].name);
+        /* A name that was cut short, or that runs on, is about as close as one slip. */
+        size_t distance = 2 * edit_distance(arena, name, specs[i].name);
+        if (strncasecmp(name, specs[i].name, least(strlen(name), strlen(specs[i].name))) == 0)
+            distance = least(distance, strlen(name) < strlen(specs[i].name) ? 1 : 3);
         if (distance < best) {
             best = distance;
             nearest = specs[i].name;

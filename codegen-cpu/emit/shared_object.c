@@ -156,8 +156,10 @@ static bool link_files(const char *code, const char *library, bool debug_info, s
                        struct diag *diag)
 {
     const char *strip = debug_info ? NULL : "--strip-debug";
-    const char *const args[] = {"-Bsymbolic", "--eh-frame-hdr", "-znoexecstack", "-znow",
-                                code,         library,          strip,           NULL};
+    /* Relaxing would change instructions that the listing shows. */
+    const char *const args[] = {
+        "-Bsymbolic", "--eh-frame-hdr", "-znoexecstack", "-znow", "--no-relax",
+        code,         library,          strip,           NULL};
     return run_linker(args, result, diag);
 }
 
