@@ -1,12 +1,14 @@
 #include "frontend/clang_bridge.h"
 
 #include <clang/AST/Attr.h>
+#include <clang/Basic/Stack.h>
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/IR/Module.h>
+#include <pthread.h>
 
 namespace
 {
@@ -91,10 +93,12 @@ std::unique_ptr<llvm::Module> compile(const clang_job &job, llvm::LLVMContext *c
         return nullptr;
     log.enable_colors(invocation->getDiagnosticOpts().ShowColors);
 
-    const auto source =
-        llvm::MemoryBuffer::getMemBufferCopy({job.source, job.source_size}, job.name);
+    /* In a last line that has no ending, Clang finds each column by scanning back to its start. */
+    std::string source(job.source, job.source_size);
+    if (!llvm::StringRef(source).ends_with("\n"))
+        source += '\n';
     invocation->getFrontendOpts().Inputs = {
-        clang::FrontendInputFile(source->getMemBufferRef(), clang::Language::OpenCL)};
+        clang::FrontendInputFile(llvm::MemoryBufferRef(source, job.name), clang::Language::OpenCL)};
     clang::PreprocessorOptions &preprocessor = invocation->getPreprocessorOpts();
     preprocessor.addRemappedFile(job.header_name,
                                  llvm::MemoryBuffer::getMemBuffer(job.header).release());
@@ -111,10 +115,27 @@ std::unique_ptr<llvm::Module> compile(const clang_job &job, llvm::LLVMContext *c
     return ok ? action.takeModule() : nullptr;
 }
 
+bool has_large_stack()
+{
+    pthread_attr_t attributes;
+    size_t size = 0;
+    if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        pthread_attr_getstacksize(&attributes, &size);
+        pthread_attr_destroy(&attributes);
+    }
+    return size >= 8 * clang::DesiredStackSize;
+}
+
 } // namespace
 
 LLVMModuleRef clang_bridge_compile(const clang_job *job, LLVMContextRef context)
 {
+    /* Clang takes every stack to be 8 MB. Near that depth it warns, and starts a thread for each
+     * deeper call. Beyond that depth it stops watching, so start there. */
+    clang::noteBottomOfStack(true);
+    const void *gap = __builtin_alloca(has_large_stack() ? clang::DesiredStackSize : 1);
+    __asm__ volatile("" : : "r"(gap));
+
     std::string text;
     llvm::raw_string_ostream log(text);
     std::unique_ptr<llvm::Module> module = compile(*job, llvm::unwrap(context), log);

@@ -46,7 +46,7 @@ static const char *const unsupported[] = {
 };
 
 struct parser {
-    char **next, **end;
+    char **next; /* ends with NULL */
     struct arena *arena;
     struct command_line *line;
     struct diag *diag;
@@ -166,7 +166,7 @@ static bool is_source_name(const char *word)
 /* Handles an option with no `=`, whose value may be the next word. */
 static void parse_bare(struct parser *parser, enum option option)
 {
-    const char *next = parser->next < parser->end ? *parser->next : NULL;
+    const char *next = *parser->next;
     enum form form = specs[option].form;
     if (form == VALUE && next && (option == OPTION_BO || !is_option(next))) {
         set_value(parser, option, *parser->next++);
@@ -200,12 +200,12 @@ static void parse_option(struct parser *parser, const char *word)
         set_value(parser, option, equals + 1);
 }
 
-bool command_line_parse(int argc, char **argv, struct arena *arena, struct command_line *line,
+bool command_line_parse(char **words, struct arena *arena, struct command_line *line,
                         struct diag *diag)
 {
-    struct parser parser = {argv + 1, argv + argc, arena, line, diag, NULL};
+    struct parser parser = {words, arena, line, diag, NULL};
     *line = (struct command_line){0};
-    while (parser.next < parser.end && !diag->errors) {
+    while (*parser.next && !diag->errors) {
         const char *word = *parser.next++;
         if (is_option(word))
             parse_option(&parser, word);

@@ -30,8 +30,8 @@ struct command_line {
     const char *values[OPTION_COUNT];
 };
 
-/* Returns false after reporting to `diag`. */
-bool command_line_parse(int argc, char **argv, struct arena *arena, struct command_line *line,
+/* `words` follow the program's name, and end with NULL. Returns false after reporting to `diag`. */
+bool command_line_parse(char **words, struct arena *arena, struct command_line *line,
                         struct diag *diag);
 
 void command_line_help(struct text *text);

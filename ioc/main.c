@@ -150,11 +150,11 @@ static enum status serve(const struct request *request, struct arena *arena, str
     return status;
 }
 
-static enum status run(int argc, char **argv, struct arena *arena, struct diag *usage)
+static enum status run(char **words, struct arena *arena, struct diag *usage)
 {
     struct command_line line;
     struct request request;
-    if (!command_line_parse(argc, argv, arena, &line, usage))
+    if (!command_line_parse(words, arena, &line, usage))
         return STATUS_ERROR;
     if (line.values[OPTION_HELP] || line.values[OPTION_VERSION])
         return print_information(&line, usage);
@@ -179,7 +179,7 @@ int main(int argc, char **argv)
 
     struct arena arena = {0};
     struct diag usage = {.colour = wants_colour(STDERR_FILENO)};
-    enum status status = run(argc, argv, &arena, &usage);
+    enum status status = run(argc ? argv + 1 : argv, &arena, &usage);
     if (usage.text.length)
         (void)fprintf(stderr, "ioc: %s", usage.text.bytes);
     text_free(&usage.text);
