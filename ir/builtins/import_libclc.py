@@ -17,10 +17,10 @@ RETARGETING = [
     (r",? ![\w.]+ !\d+", ""),
     (r" #\d+", ""),
     (r"\baddrspace\(4\)", "addrspace(2)"),
-    (r"\bfastcc ", ""),
+    (r"\b(fastcc|fast|nnan|ninf|nsz|arcp|contract|afn|reassoc) ", ""),
     (r"^define (?:dso_local |hidden |internal |linkonce_odr )*(.*) \{$",
      r"define linkonce_odr spir_func \1 alwaysinline nounwind {"),
-    (r"\bcall (?!.*@llvm\.)((?:(?:nnan|ninf|nsz|arcp|contract|afn) )*)", r"call \1spir_func "),
+    (r"\bcall (?!.*@llvm\.)", "call spir_func "),
     (r".*@llvm\.assume.*", ""),
 ]
 

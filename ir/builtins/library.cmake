@@ -10,23 +10,42 @@ set(library_source ${CMAKE_CURRENT_LIST_DIR})
 set(library_binary ${CMAKE_CURRENT_BINARY_DIR}/builtins)
 file(MAKE_DIRECTORY ${library_binary})
 file(GLOB library_files CONFIGURE_DEPENDS ${library_source}/*.cl)
-file(GLOB library_headers CONFIGURE_DEPENDS ${library_source}/*.h)
+file(GLOB maths_files CONFIGURE_DEPENDS ${library_source}/maths/*.cl)
+file(GLOB_RECURSE library_headers CONFIGURE_DEPENDS ${library_source}/*.h)
 
-set(library_parts)
-foreach(file IN LISTS library_files)
-  cmake_path(GET file STEM name)
+add_custom_command(
+  OUTPUT ${library_binary}/coefficients.h
+  COMMAND Python3::Interpreter -B ${library_source}/maths/coefficients.py
+          ${library_binary}/coefficients.h
+  DEPENDS ${library_source}/maths/coefficients.py ${library_source}/maths/minimax.py
+  COMMENT "Fitting the maths functions' polynomials"
+  VERBATIM)
+
+# Compiles `file` to `name`.bc, with any further arguments as options, and adds it to library_parts.
+function(add_library_part file name)
   add_custom_command(
     OUTPUT ${library_binary}/${name}.bc
-    COMMAND ${IOC_CLANG} -cc1 -triple spir64-unknown-unknown -cl-std=CL1.2
+    COMMAND ${IOC_CLANG} -cc1 -triple spir64-unknown-unknown -cl-std=CL1.2 ${ARGN}
             -finclude-default-header -internal-isystem ${IOC_LLVM_LIBDIR}/clang/22/include
             -O2 -disable-llvm-passes -relaxed-aliasing -fno-convergent-functions
             -cl-fp32-correctly-rounded-divide-sqrt -discard-value-names
-            -Wall -Wno-unused-function $<$<BOOL:${IOC_WERROR}>:-Werror> -I ${PROJECT_SOURCE_DIR}
+            -Wall -Wno-unused-function $<$<BOOL:${IOC_WERROR}>:-Werror>
+            -I ${PROJECT_SOURCE_DIR} -I ${library_binary}
             -emit-llvm-bc ${file} -o ${library_binary}/${name}.bc
-    DEPENDS ${file} ${library_headers}
-    COMMENT "Compiling built-ins ${name}.cl"
+    DEPENDS ${file} ${library_headers} ${library_binary}/coefficients.h
+    COMMENT "Compiling built-ins: ${name}"
     COMMAND_EXPAND_LISTS VERBATIM)
-  list(APPEND library_parts ${library_binary}/${name}.bc)
+  set(library_parts ${library_parts} ${library_binary}/${name}.bc PARENT_SCOPE)
+endfunction()
+
+foreach(file IN LISTS library_files)
+  cmake_path(GET file STEM name)
+  add_library_part(${file} ${name})
+endforeach()
+foreach(file IN LISTS maths_files)
+  cmake_path(GET file STEM name)
+  add_library_part(${file} ${name}-float -DIS_DOUBLE=0)
+  add_library_part(${file} ${name}-double -DIS_DOUBLE=1)
 endforeach()
 
 # Not -O2: its vector passes would make forms that a back end has to take apart again.
