@@ -4,23 +4,25 @@
 /* A sum of squares below this may have lost bits to underflow. */
 #define SMALL_SUM_float 0x1p-100f
 #define SMALL_SUM_double 0x1p-960
-/* Scaling by this or its inverse brings a sum that is too small or infinite into range. */
-#define RESCALE_float 0x1p+90f
-#define RESCALE_double 0x1p+600
+/* Scaling a vector by these brings a sum that is too small, or infinite, into range. */
+#define GROW_float 0x1p+90f
+#define GROW_double 0x1p+600
+#define SHRINK_float 0x1p-65f
+#define SHRINK_double 0x1p-513
 
 #define GEOMETRIC_VECTOR(N, T)                                                                     \
     BUILTIN T dot(T##N a, T##N b)                                                                  \
     {                                                                                              \
         T sum = a.x * b.x;                                                                         \
-        EACH_LANE(i, N - 1) sum = mad(a[i + 1], b[i + 1], sum);                                    \
+        UNROLLED(i, N - 1) sum = mad(a[i + 1], b[i + 1], sum);                                    \
         return sum;                                                                                \
     }                                                                                              \
     BUILTIN T length(T##N p)                                                                       \
     {                                                                                              \
         T sum = dot(p, p), result = sqrt(sum);                                                     \
         if (RARELY(needs_scaling(sum))) {                                                          \
-            p *= pick(sum < 1, RESCALE_##T, 1 / RESCALE_##T);                                      \
-            result = sqrt(dot(p, p)) * pick(sum < 1, 1 / RESCALE_##T, RESCALE_##T);                \
+            p *= pick(sum < 1, GROW_##T, SHRINK_##T);                                             \
+            result = sqrt(dot(p, p)) * pick(sum < 1, 1 / GROW_##T, 1 / SHRINK_##T);                \
         }                                                                                          \
         return result;                                                                             \
     }                                                                                              \
@@ -29,9 +31,9 @@
     {                                                                                              \
         T sum = dot(p, p);                                                                         \
         if (RARELY(needs_scaling(sum))) {                                                          \
-            p *= pick(sum < 1, RESCALE_##T, 1 / RESCALE_##T);                                      \
+            p *= pick(sum < 1, GROW_##T, SHRINK_##T);                                             \
             bool infinite = dot(p, p) == INFINITY;                                                 \
-            EACH_LANE(i, N) p[i] = pick(infinite, unit_if_infinite(p[i]), p[i]);                   \
+            UNROLLED(i, N) p[i] = pick(infinite, unit_if_infinite(p[i]), p[i]);                   \
             sum = dot(p, p);                                                                       \
             sum = pick(sum == 0, (T)1, sum);                                                       \
         }                                                                                          \

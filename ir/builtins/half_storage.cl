@@ -50,7 +50,7 @@ HELPER ushort to_half(double x, enum rounding mode)
     {                                                                                              \
         ushort##N bits = vload##N(offset, (const SPACE ushort *)p);                                \
         float##N result = 0;                                                                       \
-        EACH_LANE(i, N) result[i] = from_half(bits[i]);                                            \
+        UNROLLED(i, N) result[i] = from_half(bits[i]);                                            \
         return result;                                                                             \
     }                                                                                              \
     BUILTIN float##N vloada_half##N(size_t offset, const SPACE half *p)                            \
@@ -69,7 +69,7 @@ EACH_SPACE(LOADS)
     HELPER ushort##N to_halves##suffix(T##N data)                                                  \
     {                                                                                              \
         ushort##N bits = 0;                                                                        \
-        EACH_LANE(i, N) bits[i] = to_half(data[i], mode);                                          \
+        UNROLLED(i, N) bits[i] = to_half(data[i], mode);                                          \
         return bits;                                                                               \
     }
 #define STORE_VECTOR(N, SPACE, suffix, T)                                                          \

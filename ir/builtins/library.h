@@ -54,7 +54,7 @@ PRIMITIVE float __ioc_native_recip(float x);
     F(private, __VA_ARGS__) F(global, __VA_ARGS__) F(local, __VA_ARGS__)
 #define EACH_SPACE(F, ...) EACH_WRITABLE_SPACE(F, __VA_ARGS__) F(constant, __VA_ARGS__)
 
-#define EACH_LANE(i, width) _Pragma("unroll") for (int i = 0; i < width; i++)
+#define UNROLLED(i, count) _Pragma("unroll") for (int i = 0; i < count; i++)
 
 #define BITS(T) (8 * (int)sizeof(T))
 #define IS_SIGNED(T) ((T)(-1) < 0)

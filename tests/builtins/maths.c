@@ -114,7 +114,7 @@ static double error_of(const struct maths_function *function, const struct forma
         return 0;
     if (isnan(exact) || isnan(result))
         return isnan(exact) && isnan(result) ? 0 : INFINITY;
-    if (edge && exact == (float)exact) {
+    if (edge && exact == (float)exact && (is_edge(exact) || !(function->flags & LOOSE_EDGES))) {
         bool sign_right = !signbit(exact) == !signbit(result) || (function->flags & ANY_ZERO);
         return result == exact && sign_right ? 0 : INFINITY;
     }
@@ -145,10 +145,17 @@ static void check_batch(struct run *run)
     batch->count = 0;
 }
 
+/* GCC 12's vectoriser drops a plain pair of casts. */
+static double to_float(double x)
+{
+    volatile float rounded = (float)x;
+    return rounded;
+}
+
 static void add(struct run *run, struct arguments a)
 {
     if (run->batch.format == &float_format)
-        a = (struct arguments){(float)a.x, (float)a.y, (float)a.z, a.n};
+        a = (struct arguments){to_float(a.x), to_float(a.y), to_float(a.z), a.n};
     a.n = trunc(fmin(fmax(a.n, INT_MIN), INT_MAX));
     run->batch.arguments[run->batch.count++] = a;
     if (run->batch.count == BATCH)

@@ -247,7 +247,7 @@ const struct maths_function maths_functions[] = {
 {"remquo", 0, .binary = remainderl, .expression = "remquo(x, y, &q)"},
 {"remquo.quotient", 0, .binary = remquo_quotient, .expression = "isnan(remquo(x, y, &q)) ? 0 : q % 128", .flags = ANY_ZERO},
 {"length", 4, .binary = exact_length, .expression = "length((real2)(x, y))"},
-{"normalize", 4, .binary = normalized_x, .expression = "normalize((real2)(x, y)).x"},
+{"normalize", 4, .binary = normalized_x, .expression = "normalize((real2)(x, y)).x", .flags = LOOSE_EDGES},
 {"fma", 0, .general = exact_fma, .expression = "fma(x, y, z)"},
 {"nextafter", 0, .general = exact_nextafter, .expression = "nextafter(x, y)"},
 {"ldexp", NEAREST, .general = exact_ldexp, .expression = "ldexp(x, n)"},

@@ -6,7 +6,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
-from minimax import PI, Function, asin, atan, atanh, cos, erf, fit, sin
+from minimax import PI, Function, asin, atan, atanh, cos, erf, erfc, fit, gamma, sin
 
 ZERO, ONE, HALF = Decimal(0), Decimal(1), Decimal("0.5")
 LN2, LN10, ROOT2 = Decimal(2).ln(), Decimal(10).ln(), Decimal(2).sqrt()
@@ -64,6 +64,12 @@ def log2_of_ratio(s: Decimal) -> Decimal:
     return 2 * atanh(s) / LN2
 
 
+def scaled_erfc(u: Decimal) -> Decimal:
+    """erfc(x) e^(x^2) (x + 3), where u = (x - 3) / (x + 3)"""
+    x = 3 * (1 + u) / (1 - u)
+    return erfc(x) * (x * x).exp() * (x + 3)
+
+
 def polynomials(double: bool) -> dict[str, Polynomial]:
     def size(in_float: int, in_double: int) -> int:
         return in_double if double else in_float
@@ -71,7 +77,7 @@ def polynomials(double: bool) -> dict[str, Polynomial]:
     shared = {
         "exp": exponential(ONE, size(5, 11)),
         "exp2": exponential(LN2, size(5, 11)),
-        "exp10": exponential(LN10, size(6, 11)),
+        "exp10": exponential(LN10, size(5, 11)),
         "expm1": Polynomial(lambda x: x.exp() - 1, lambda x: x, lambda x: x * x,
                             -EXP_REACH * LN2, EXP_REACH * LN2, size(5, 11)),
         "sin": odd(sin, TRIG_REACH, size(3, 6), ONE),
@@ -79,6 +85,11 @@ def polynomials(double: bool) -> dict[str, Polynomial]:
                           ZERO, TRIG_REACH**2, size(3, 7)),
         "asin": odd(asin, HALF, size(5, 12), ONE),
         "atan": odd(atan, ONE, size(8, 19), ONE),
+        "erf_near": odd(erf, ONE, size(6, 12)),
+        "erfc": Polynomial(scaled_erfc, lambda u: ZERO, lambda u: ONE,
+                           -ONE, Decimal("0.81" if double else "0.55"), size(9, 22)),
+        "gamma": Polynomial(lambda x: 1 / gamma(1 + x), lambda x: ONE, lambda x: x,
+                            -HALF, HALF, size(8, 16)),
     }
     if double:
         return shared | {
@@ -91,7 +102,6 @@ def polynomials(double: bool) -> dict[str, Polynomial]:
         "log2": logarithm(LN2, 9),
         "log10": logarithm(LN10, 9),
         "pow": odd(log2_of_ratio, ATANH_REACH, 4, cut(2 / LN2, 24))._replace(factor=lambda z: ONE),
-        "erf_near": odd(erf, ONE, 6),
         # log2(erfc(x)), weighted by its effect on erf(x).
         "erf_far": Polynomial(erf, lambda x: erf(x) + (1 - erf(x)) * (1 - erf(x)).ln(),
                               lambda x: (erf(x) - 1) * LN2, ONE, Decimal(4), 6),

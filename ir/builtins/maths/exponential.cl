@@ -37,35 +37,37 @@ BUILTIN real exp10(real x)
     return scale(mad(exp10_polynomial(r), r, R(1)), shifted, x, LOG2_OF_10);
 }
 
-/* (e^x - 1) / 2, for x from -40 until the result overflows. Halving keeps 2^k finite. */
-HELPER real half_expm1(real x)
+/* (e^x - 1) / 4, for x from -40 to LARGE. The division keeps 2^k finite. */
+HELPER real quarter_expm1(real x)
 {
     real shifted = mad(x, R(M_LOG2E), SHIFTER), r = reduce(x, shifted);
-    real power = scale_normal(0.5, shifted);
-    return mad(mad(expm1_polynomial(r), r * r, r), power, power - R(0.5));
+    real power = scale_normal(0.25, shifted);
+    return mad(mad(expm1_polynomial(r), r * r, r), power, power - R(0.25));
 }
 
-/* Below this, x * x is too small to change x. */
+/* At LARGE, even e^x / 2 overflows. Below TINY, x * x is too small to change x. */
+#define LARGE BY_TYPE(89.5f, 710.5)
 #define TINY BY_TYPE(0x1p-25f, 0x1p-54)
 
 BUILTIN real expm1(real x)
 {
-    real bounded = min(max(x, R(-40)), BY_TYPE(89.0f, 710.0));
-    return pick(fabs(x) < TINY, x, 2 * half_expm1(bounded));
+    return pick(fabs(x) < TINY, x, 4 * quarter_expm1(min(max(x, R(-40)), LARGE)));
+}
+
+BUILTIN real sinh(real x)
+{
+    real q = quarter_expm1(min(fabs(x), LARGE));
+    return pick(fabs(x) < TINY, x, copysign(mad(q, R(2), q / mad(q, R(2), R(0.5))), x));
+}
+
+BUILTIN real cosh(real x)
+{
+    real quarter = quarter_expm1(min(fabs(x), LARGE)) + R(0.25);
+    return mad(quarter, R(2), R(0.125) / quarter);
 }
 
 BUILTIN real tanh(real x)
 {
-    real q = half_expm1(2 * min(fabs(x), R(20)));
-    return copysign(q / (q + 1), x);
+    real q = quarter_expm1(2 * min(fabs(x), R(20)));
+    return pick(fabs(x) < TINY, x, copysign(q / (q + R(0.5)), x));
 }
-
-#if !IS_DOUBLE
-BUILTIN float erf(float x)
-{
-    float power = erf_far_polynomial(min(fabs(x), 4.0f));
-    float shifted = power + SHIFTER, r = power - (shifted - SHIFTER);
-    float far = 1 - scale_normal(mad(exp2_polynomial(r), r, 1.0f), shifted);
-    return pick(fabs(x) > 1, copysign(far, x), x * erf_near_polynomial(x * x));
-}
-#endif

@@ -1,24 +1,23 @@
-/* Maths functions that are taken from libclc as they are. */
+/* Maths functions that come from libclc.
+ *
+ * Read a function before adding it: some of libclc's index a table with a NaN converted to an
+ * integer, which is harmless on a GPU only.
+ */
 #include "ir/builtins/maths/real.h"
 
-#define UNARY(name)                                                                                \
-    IMPORTED real libclc_##name(real x);                                                           \
-    BUILTIN real name(real x) { return libclc_##name(x); }
-#define BINARY(name, SECOND)                                                                       \
-    IMPORTED real libclc_##name(real x, SECOND y);                                                 \
-    BUILTIN real name(real x, SECOND y) { return libclc_##name(x, y); }
+IMPORTED real libclc_acosh(real x);
+IMPORTED real libclc_asinh(real x);
+IMPORTED real libclc_atanh(real x);
+IMPORTED real libclc_lgamma(real x);
 
-UNARY(acosh)
-UNARY(asinh)
-UNARY(atanh)
-UNARY(cbrt)
-UNARY(cosh)
-UNARY(erfc)
-UNARY(lgamma)
-UNARY(sinh)
-UNARY(tgamma)
-BINARY(lgamma_r, private int *)
-BINARY(rootn, int)
-#if IS_DOUBLE
-UNARY(erf)
-#endif
+BUILTIN real acosh(real x) { return libclc_acosh(x); }
+BUILTIN real asinh(real x) { return libclc_asinh(x); }
+BUILTIN real atanh(real x) { return libclc_atanh(x); }
+
+/* libclc's is wrong at -infinity and just below zero. */
+BUILTIN real lgamma(real x)
+{
+    bool tiny = fabs(x) < R(0x1p-60);
+    real result = libclc_lgamma(pick(tiny | isinf(x), R(0), x));
+    return pick(tiny, -log(fabs(x)), result);
+}

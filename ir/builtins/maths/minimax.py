@@ -50,6 +50,20 @@ def erf(x: Decimal) -> Decimal:
     return series(x, lambda n: 2 * x * x / (2 * n + 1)) * (-x * x).exp() * 2 / PI.sqrt()
 
 
+def erfc(x: Decimal) -> Decimal:
+    if x < 8:
+        return 1 - erf(x)
+    fraction = x
+    for n in range(60, 0, -1):
+        fraction = x + n / (2 * fraction)
+    return (-x * x).exp() / (PI.sqrt() * fraction)
+
+
+def gamma(x: Decimal) -> Decimal:
+    """For x below 2, Euler's integral up to 80 lacks less than 1e-32."""
+    return series(1 / x, lambda n: 80 / (x + n)) * (x * Decimal(80).ln() - 80).exp()
+
+
 def evaluate(coefficients: list[Decimal], x: Decimal) -> Decimal:
     total = Decimal(0)
     for coefficient in reversed(coefficients):

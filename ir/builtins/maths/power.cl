@@ -11,17 +11,15 @@
 HELPER real long_log2(real f, real exponent, real *low)
 {
     real inverse = 1 / (2 + f), s = f * inverse, z = s * s;
-    real s_low = mad(-s, f, mad(s, R(-2), f));
-    if (!__ioc_has_fma())
-        s_low = residual(-s, f, f - 2 * s);
-    s_low *= inverse;
+    real s_low = residual(-s, f, mad(s, R(-2), f)) * inverse;
 
     real first = TWO_OVER_LN2_0;
     real high = mad(s, first, exponent);
-    real rest = mad(s_low, mad(z, first, first), residual(s, first, exponent - high));
+    real rest = mad(s_low, first, residual(s, first, exponent - high));
 #if IS_DOUBLE
     /* With exponents up to 1024, the second term needs two parts as well. */
     real cube = s * z, cube_low = mad(s, residual(s, s, -z), residual(s, z, -cube));
+    cube_low = mad(3 * z, s_low, cube_low);
     real second = TWO_OVER_3LN2_0, higher = mad(cube, second, high);
     rest += mad(cube_low, second, residual(cube, second, high - higher));
     *low = mad(cube, pow_polynomial(z), mad(s, TWO_OVER_LN2_1, rest));
