@@ -11,10 +11,7 @@ HELPER size_t place_in_group(void)
     return row * get_local_size(0) + get_local_id(0);
 }
 
-HELPER size_t group_size(void)
-{
-    return get_local_size(0) * get_local_size(1) * get_local_size(2);
-}
+HELPER size_t group_size(void) { return get_local_size(0) * get_local_size(1) * get_local_size(2); }
 
 /* All work-items make the same number of trips, so the loop needs no mask of its own. */
 #define EACH_OWN_ELEMENT(i, count)                                                                 \
@@ -26,14 +23,14 @@ HELPER size_t group_size(void)
     BUILTIN event_t async_work_group_strided_copy(local T *to, const global T *from, size_t count, \
                                                   size_t stride, event_t event)                    \
     {                                                                                              \
-        EACH_OWN_ELEMENT(i, count)                                                                 \
+        EACH_OWN_ELEMENT (i, count)                                                                \
             ((local WHOLE *)to)[i] = ((const global WHOLE *)from)[i * stride];                     \
         return event;                                                                              \
     }                                                                                              \
     BUILTIN event_t async_work_group_strided_copy(global T *to, const local T *from, size_t count, \
                                                   size_t stride, event_t event)                    \
     {                                                                                              \
-        EACH_OWN_ELEMENT(i, count)                                                                 \
+        EACH_OWN_ELEMENT (i, count)                                                                \
             ((global WHOLE *)to)[i * stride] = ((const local WHOLE *)from)[i];                     \
         return event;                                                                              \
     }                                                                                              \

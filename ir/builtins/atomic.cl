@@ -17,8 +17,8 @@
     UPDATE(prefix##min, __atomic_fetch_min, SPACE, T)                                              \
     UPDATE(prefix##max, __atomic_fetch_max, SPACE, T)                                              \
     UPDATE(prefix##and, __atomic_fetch_and, SPACE, T)                                              \
-    UPDATE(prefix##or, __atomic_fetch_or, SPACE, T)                                                \
-    UPDATE(prefix##xor, __atomic_fetch_xor, SPACE, T)                                              \
+    UPDATE(prefix## or, __atomic_fetch_or, SPACE, T)                                               \
+    UPDATE(prefix## xor, __atomic_fetch_xor, SPACE, T)                                             \
     UPDATE(prefix##xchg, __atomic_exchange_n, SPACE, T)                                            \
     BUILTIN T prefix##inc(volatile SPACE T *p) { return prefix##add(p, (T)1); }                    \
     BUILTIN T prefix##dec(volatile SPACE T *p) { return prefix##sub(p, (T)1); }                    \

@@ -14,10 +14,7 @@
     BUILTIN T smoothstep(T from, T to, T x)                                                        \
     {                                                                                              \
         T t = clamp((x - from) / (to - from), (T)0, (T)1);                                         \
-        return t * t * mad(t, (T)-2, (T)3);                                                        \
+        return t * t * mad(t, (T) - 2, (T)3);                                                      \
     }                                                                                              \
-    BUILTIN T sign(T x)                                                                            \
-    {                                                                                              \
-        return pick(x != x, (T)0, copysign(pick(x == 0, (T)0, (T)1), x));                          \
-    }
+    BUILTIN T sign(T x) { return pick(x != x, (T)0, copysign(pick(x == 0, (T)0, (T)1), x)); }
 EACH_REAL(COMMON)

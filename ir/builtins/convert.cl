@@ -61,7 +61,7 @@ EACH_REAL(ROUND_TO_WHOLE)
         TO nearest = (TO)x;                                                                        \
         if (sizeof(FROM) <= sizeof(TO))                                                            \
             return nearest;                                                                        \
-        int step = rounding_step(mode, x < 0, nearest > x, nearest < x);                           \
+        int step = rounding_step(mode, x<0, nearest> x, nearest < x);                              \
         return AS(TO, AS(TO_BITS, nearest) + step);                                                \
     }
 

@@ -14,14 +14,15 @@
     BUILTIN T dot(T##N a, T##N b)                                                                  \
     {                                                                                              \
         T sum = a.x * b.x;                                                                         \
-        UNROLLED(i, N - 1) sum = mad(a[i + 1], b[i + 1], sum);                                    \
+        UNROLLED (i, N - 1)                                                                        \
+            sum = mad(a[i + 1], b[i + 1], sum);                                                    \
         return sum;                                                                                \
     }                                                                                              \
     BUILTIN T length(T##N p)                                                                       \
     {                                                                                              \
         T sum = dot(p, p), result = sqrt(sum);                                                     \
         if (RARELY(needs_scaling(sum))) {                                                          \
-            p *= pick(sum < 1, GROW_##T, SHRINK_##T);                                             \
+            p *= pick(sum < 1, GROW_##T, SHRINK_##T);                                              \
             result = sqrt(dot(p, p)) * pick(sum < 1, 1 / GROW_##T, 1 / SHRINK_##T);                \
         }                                                                                          \
         return result;                                                                             \
@@ -31,9 +32,10 @@
     {                                                                                              \
         T sum = dot(p, p);                                                                         \
         if (RARELY(needs_scaling(sum))) {                                                          \
-            p *= pick(sum < 1, GROW_##T, SHRINK_##T);                                             \
+            p *= pick(sum < 1, GROW_##T, SHRINK_##T);                                              \
             bool infinite = dot(p, p) == INFINITY;                                                 \
-            UNROLLED(i, N) p[i] = pick(infinite, unit_if_infinite(p[i]), p[i]);                   \
+            UNROLLED (i, N)                                                                        \
+                p[i] = pick(infinite, unit_if_infinite(p[i]), p[i]);                               \
             sum = dot(p, p);                                                                       \
             sum = pick(sum == 0, (T)1, sum);                                                       \
         }                                                                                          \

@@ -32,7 +32,7 @@ HELPER ushort to_half(float x, enum rounding mode)
 {
     ushort bits = to_nearest_half(x);
     float nearest = from_half(bits);
-    return bits + rounding_step(mode, x < 0, nearest > x, nearest < x);
+    return bits + rounding_step(mode, x<0, nearest> x, nearest < x);
 }
 
 /* Rounding to odd on the way to float keeps the second rounding right. */
@@ -50,7 +50,8 @@ HELPER ushort to_half(double x, enum rounding mode)
     {                                                                                              \
         ushort##N bits = vload##N(offset, (const SPACE ushort *)p);                                \
         float##N result = 0;                                                                       \
-        UNROLLED(i, N) result[i] = from_half(bits[i]);                                            \
+        UNROLLED (i, N)                                                                            \
+            result[i] = from_half(bits[i]);                                                        \
         return result;                                                                             \
     }                                                                                              \
     BUILTIN float##N vloada_half##N(size_t offset, const SPACE half *p)                            \
@@ -69,7 +70,8 @@ EACH_SPACE(LOADS)
     HELPER ushort##N to_halves##suffix(T##N data)                                                  \
     {                                                                                              \
         ushort##N bits = 0;                                                                        \
-        UNROLLED(i, N) bits[i] = to_half(data[i], mode);                                          \
+        UNROLLED (i, N)                                                                            \
+            bits[i] = to_half(data[i], mode);                                                      \
         return bits;                                                                               \
     }
 #define STORE_VECTOR(N, SPACE, suffix, T)                                                          \

@@ -63,10 +63,7 @@ PRIMITIVE float __ioc_native_recip(float x);
 
 /* Unlike ?:, this evaluates both sides, so it never becomes a branch. */
 #define DEFINE_PICK(T, ...)                                                                        \
-    HELPER T pick(bool condition, T yes, T no)                                                     \
-    {                                                                                              \
-        return condition ? yes : no;                                                               \
-    }
+    HELPER T pick(bool condition, T yes, T no) { return condition ? yes : no; }
 EACH_TYPE(DEFINE_PICK)
 
 #endif

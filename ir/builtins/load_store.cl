@@ -27,7 +27,8 @@
     BUILTIN void vstore3(T##3 data, size_t offset, SPACE T *p)                                     \
     {                                                                                              \
         p += offset * 3;                                                                           \
-        UNROLLED(i, 3) p[i] = data[i];                                                            \
+        UNROLLED (i, 3)                                                                            \
+            p[i] = data[i];                                                                        \
     }
 
 #define LOADS_STORES(T, ...)                                                                       \

@@ -29,13 +29,15 @@ EACH_REAL(TESTS)
     BUILTIN int any(T##N x)                                                                        \
     {                                                                                              \
         bool found = false;                                                                        \
-        UNROLLED(i, N) found |= x[i] < 0;                                                         \
+        UNROLLED (i, N)                                                                            \
+            found |= x[i] < 0;                                                                     \
         return found;                                                                              \
     }                                                                                              \
     BUILTIN int all(T##N x)                                                                        \
     {                                                                                              \
         bool holds = true;                                                                         \
-        UNROLLED(i, N) holds &= x[i] < 0;                                                         \
+        UNROLLED (i, N)                                                                            \
+            holds &= x[i] < 0;                                                                     \
         return holds;                                                                              \
     }
 #define ANY_ALL(T, ...)                                                                            \
@@ -60,13 +62,15 @@ EACH_TYPE(SELECT)
     BUILTIN T##N shuffle(T##M x, U##N mask)                                                        \
     {                                                                                              \
         T##N result = 0;                                                                           \
-        UNROLLED(i, N) result[i] = x[(uint)mask[i] & (M - 1)];                                    \
+        UNROLLED (i, N)                                                                            \
+            result[i] = x[(uint)mask[i] & (M - 1)];                                                \
         return result;                                                                             \
     }                                                                                              \
     BUILTIN T##N shuffle2(T##M x, T##M y, U##N mask)                                               \
     {                                                                                              \
         T##N first = shuffle(x, mask), second = shuffle(y, mask);                                  \
-        UNROLLED(i, N) first[i] = pick(mask[i] & M, second[i], first[i]);                         \
+        UNROLLED (i, N)                                                                            \
+            first[i] = pick(mask[i] & M, second[i], first[i]);                                     \
         return first;                                                                              \
     }
 #define SHUFFLES(T, S, U, ...)                                                                     \

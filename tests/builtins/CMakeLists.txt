@@ -1,19 +1,33 @@
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
 add_executable(builtins-link link.c)
 target_link_libraries(builtins-link PRIVATE ir)
-set_target_properties(builtins-link PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-add_test(NAME builtins/overloads
+add_test(NAME builtins-overloads
          COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/overloads.py ${IOC_CLANG}
                  $<TARGET_FILE:builtins-link>)
 
 add_library(builtins-harness STATIC harness.c)
 target_link_libraries(builtins-harness PUBLIC sample-host support m)
 
-add_executable(builtins-maths maths.c maths_functions.c)
-add_executable(builtins-integers integers.c)
-add_executable(builtins-conversions conversions.c)
-add_executable(builtins-vectors vectors.c)
-foreach(name maths integers conversions vectors)
+set(environment
+    OCL_ICD_VENDORS=set:${PROJECT_BINARY_DIR}/etc/OpenCL/vendors
+    XDG_CACHE_HOME=set:${CMAKE_CURRENT_BINARY_DIR}/cache IOC_CACHE=set:0)
+
+# The library takes other paths where there is no fused multiply-add or half conversion, so each
+# program runs with SSE4.2 as well as with the host's best.
+function(add_builtins_test name)
+  add_executable(builtins-${name} ${name}.c)
   target_link_libraries(builtins-${name} PRIVATE builtins-harness)
-  set_target_properties(builtins-${name} PROPERTIES
-                        RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-endforeach()
+  add_test(NAME builtins-${name} COMMAND builtins-${name} ${ARGN})
+  add_test(NAME builtins-${name}-sse42 COMMAND builtins-${name} ${ARGN})
+  set_property(TEST builtins-${name}
+               PROPERTY ENVIRONMENT_MODIFICATION ${environment} IOC_CPU_SIMD=unset:)
+  set_property(TEST builtins-${name}-sse42
+               PROPERTY ENVIRONMENT_MODIFICATION ${environment} IOC_CPU_SIMD=set:sse42)
+endfunction()
+
+add_builtins_test(conversions)
+add_builtins_test(integers)
+add_builtins_test(vectors ${CMAKE_CURRENT_SOURCE_DIR}/vectors.cl)
+add_builtins_test(maths sample 20000)
+target_sources(builtins-maths PRIVATE maths_functions.c)

@@ -19,10 +19,17 @@ static const struct type {
     bool is_signed;
     const struct format *format; /* NULL for an integer */
 } types[] = {
-    {"char", 8, true, NULL}, {"uchar", 8, false, NULL}, {"short", 16, true, NULL},
-    {"ushort", 16, false, NULL}, {"int", 32, true, NULL}, {"uint", 32, false, NULL},
-    {"long", 64, true, NULL}, {"ulong", 64, false, NULL}, {"float", 32, true, &float_format},
-    {"double", 64, true, &double_format}, {"half", 16, true, &half_format},
+    {"char", 8, true, NULL},
+    {"uchar", 8, false, NULL},
+    {"short", 16, true, NULL},
+    {"ushort", 16, false, NULL},
+    {"int", 32, true, NULL},
+    {"uint", 32, false, NULL},
+    {"long", 64, true, NULL},
+    {"ulong", 64, false, NULL},
+    {"float", 32, true, &float_format},
+    {"double", 64, true, &double_format},
+    {"half", 16, true, &half_format},
 };
 
 static const struct mode {
@@ -104,7 +111,8 @@ static void write_kernel(struct text *source, const struct type *from)
 {
     text_format(source,
                 "kernel void test_%s(global const ulong *in, global ulong *out) {\n"
-                "    size_t i = get_global_id(0);\n", from->name);
+                "    size_t i = get_global_id(0);\n",
+                from->name);
     if (from->format == &half_format) {
         text_format(source, "    out[i] = as_uint(vload_half(0, (global half *)&in[i]));\n}\n");
         return;
@@ -114,7 +122,8 @@ static void write_kernel(struct text *source, const struct type *from)
     for (unsigned c = 0, count = list_conversions(from, list); c < count; c++) {
         const char *to = list[c].to->name, *suffix = list[c].mode->suffix;
         if (list[c].to->format == &half_format)
-            text_format(source, "    vstore_half%s(x, 0, (global half *)&out[%u + i]);\n", suffix, c * COUNT);
+            text_format(source, "    vstore_half%s(x, 0, (global half *)&out[%u + i]);\n", suffix,
+                        c * COUNT);
         else
             text_format(source, "    *(global %s *)&out[%u + i] = convert_%s%s%s(x);\n", to,
                         c * COUNT, to, list[c].saturate ? "_sat" : "", suffix);
@@ -131,16 +140,19 @@ static uint64_t random_input(const struct type *type)
     if (!type->format)
         return bits ^ (random_bits() % 2) << (type->bits - 1);
 
-    static const int exponents[] = {-150, -127, -25, -15, -1, 7, 15, 23, 31, 52, 63, 127, 1023, -1022};
+    static const int exponents[] = {-150, -127, -25, -15, -1,  7,    15,
+                                    23,   31,   52,  63,  127, 1023, -1022};
     int bias = type->format->greatest_exponent, fraction_bits = type->format->precision - 1;
     int exponent = exponents[random_bits() % COUNT_OF(exponents)] + (int)(random_bits() % 3) - 1;
     if (random_bits() % 2)
         exponent = (int)random_between(-30, 66);
     uint64_t field = (uint64_t)fmin(fmax(exponent + bias, 0), 2 * bias + 1);
-    return (random_bits() % 2) << (type->bits - 1) | field << fraction_bits | bits >> (64 - fraction_bits);
+    return (random_bits() % 2) << (type->bits - 1) | field << fraction_bits |
+           bits >> (64 - fraction_bits);
 }
 
-static bool check_all(struct conversion conversion, const uint64_t *in, const uint64_t *out, unsigned count)
+static bool check_all(struct conversion conversion, const uint64_t *in, const uint64_t *out,
+                      unsigned count)
 {
     for (unsigned i = 0; i < count; i++) {
         if (!is_right(conversion, in[i], out[i])) {
@@ -163,7 +175,8 @@ static bool check_source(const struct harness *harness, const struct type *from)
         in[i] = half ? i : random_input(from);
     char name[32];
     (void)snprintf(name, sizeof(name), "test_%s", from->name);
-    harness_run(harness, name, count, 0, (struct array){in, sizeof(in)}, (struct array){out, sizeof(out)});
+    harness_run(harness, name, count, 0, (struct array){in, sizeof(in)},
+                (struct array){out, sizeof(out)});
     if (half)
         return check_all((struct conversion){from, &float_type, modes, false}, in, out, count);
 

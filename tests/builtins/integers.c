@@ -19,18 +19,49 @@ static const struct type {
              {"int", 32, true}, {"uint", 32, false}, {"long", 64, true},  {"ulong", 64, false}};
 
 enum function {
-    ABS, ABS_DIFF, ADD_SAT, SUB_SAT, HADD, RHADD, MIN, MAX, CLAMP, CLZ, POPCOUNT, ROTATE, MUL_HI,
-    MAD_HI, MAD_SAT, BITSELECT, SELECT, UPSAMPLE, MUL24, MAD24, FUNCTION_COUNT
+    ABS,
+    ABS_DIFF,
+    ADD_SAT,
+    SUB_SAT,
+    HADD,
+    RHADD,
+    MIN,
+    MAX,
+    CLAMP,
+    CLZ,
+    POPCOUNT,
+    ROTATE,
+    MUL_HI,
+    MAD_HI,
+    MAD_SAT,
+    BITSELECT,
+    SELECT,
+    UPSAMPLE,
+    MUL24,
+    MAD24,
+    FUNCTION_COUNT
 };
 
 static const char *const expressions[FUNCTION_COUNT] = {
-    [ABS] = "abs(x)", [ABS_DIFF] = "abs_diff(x, y)", [ADD_SAT] = "add_sat(x, y)",
-    [SUB_SAT] = "sub_sat(x, y)", [HADD] = "hadd(x, y)", [RHADD] = "rhadd(x, y)",
-    [MIN] = "min(x, y)", [MAX] = "max(x, y)", [CLAMP] = "clamp(x, min(y, z), max(y, z))",
-    [CLZ] = "clz(x)", [POPCOUNT] = "popcount(x)", [ROTATE] = "rotate(x, y)",
-    [MUL_HI] = "mul_hi(x, y)", [MAD_HI] = "mad_hi(x, y, z)", [MAD_SAT] = "mad_sat(x, y, z)",
-    [BITSELECT] = "bitselect(x, y, z)", [SELECT] = "select(x, y, z)",
-    [UPSAMPLE] = "upsample(x, unsigned_y)", [MUL24] = "mul24(x >> 8, y >> 8)",
+    [ABS] = "abs(x)",
+    [ABS_DIFF] = "abs_diff(x, y)",
+    [ADD_SAT] = "add_sat(x, y)",
+    [SUB_SAT] = "sub_sat(x, y)",
+    [HADD] = "hadd(x, y)",
+    [RHADD] = "rhadd(x, y)",
+    [MIN] = "min(x, y)",
+    [MAX] = "max(x, y)",
+    [CLAMP] = "clamp(x, min(y, z), max(y, z))",
+    [CLZ] = "clz(x)",
+    [POPCOUNT] = "popcount(x)",
+    [ROTATE] = "rotate(x, y)",
+    [MUL_HI] = "mul_hi(x, y)",
+    [MAD_HI] = "mad_hi(x, y, z)",
+    [MAD_SAT] = "mad_sat(x, y, z)",
+    [BITSELECT] = "bitselect(x, y, z)",
+    [SELECT] = "select(x, y, z)",
+    [UPSAMPLE] = "upsample(x, unsigned_y)",
+    [MUL24] = "mul24(x >> 8, y >> 8)",
     [MAD24] = "mad24(x >> 8, y >> 8, z)",
 };
 
@@ -41,10 +72,22 @@ static bool exists(enum function function, const struct type *type)
     return function != UPSAMPLE || type->bits < 64;
 }
 
-static wide smaller(wide x, wide y) { return x < y ? x : y; }
-static wide larger(wide x, wide y) { return x < y ? y : x; }
-static wide modulus(const struct type *type) { return (wide)1 << type->bits; }
-static wide lowest(const struct type *type) { return type->is_signed ? -modulus(type) / 2 : 0; }
+static wide smaller(wide x, wide y)
+{
+    return x < y ? x : y;
+}
+static wide larger(wide x, wide y)
+{
+    return x < y ? y : x;
+}
+static wide modulus(const struct type *type)
+{
+    return (wide)1 << type->bits;
+}
+static wide lowest(const struct type *type)
+{
+    return type->is_signed ? -modulus(type) / 2 : 0;
+}
 
 static wide wrap(const struct type *type, wide x)
 {
@@ -67,29 +110,48 @@ static wide reference(enum function function, const struct type *type, wide x, w
     wide mask = modulus(type) - 1;
     uint64_t bits = (uint64_t)(x & mask);
     switch (function) {
-    case ABS: return larger(x, -x);
-    case ABS_DIFF: return larger(x - y, y - x);
-    case ADD_SAT: return saturate(type, x + y);
-    case SUB_SAT: return saturate(type, x - y);
-    case HADD: return (x + y) >> 1;
-    case RHADD: return (x + y + 1) >> 1;
-    case MIN: return smaller(x, y);
-    case MAX: return larger(x, y);
-    case CLAMP: return smaller(larger(x, smaller(y, z)), larger(y, z));
-    case CLZ: return bits ? __builtin_clzll(bits) - 64 + type->bits : type->bits;
-    case POPCOUNT: return __builtin_popcountll(bits);
+    case ABS:
+        return larger(x, -x);
+    case ABS_DIFF:
+        return larger(x - y, y - x);
+    case ADD_SAT:
+        return saturate(type, x + y);
+    case SUB_SAT:
+        return saturate(type, x - y);
+    case HADD:
+        return (x + y) >> 1;
+    case RHADD:
+        return (x + y + 1) >> 1;
+    case MIN:
+        return smaller(x, y);
+    case MAX:
+        return larger(x, y);
+    case CLAMP:
+        return smaller(larger(x, smaller(y, z)), larger(y, z));
+    case CLZ:
+        return bits ? __builtin_clzll(bits) - 64 + type->bits : type->bits;
+    case POPCOUNT:
+        return __builtin_popcountll(bits);
     case ROTATE: {
         wide moved = (wide)bits << (y & (type->bits - 1));
         return wrap(type, moved | moved >> type->bits);
     }
-    case MUL_HI: return high_half(type, x, y);
-    case MAD_HI: return wrap(type, high_half(type, x, y) + z);
-    case MAD_SAT: return !type->is_signed && high_half(type, x, y) ? mask : saturate(type, x * y + z);
-    case BITSELECT: return (x & ~z) | (y & z);
-    case SELECT: return z ? y : x;
-    case UPSAMPLE: return x * modulus(type) + (y & mask);
-    case MUL24: return wrap(type, (x >> 8) * (y >> 8));
-    default: return wrap(type, (x >> 8) * (y >> 8) + z);
+    case MUL_HI:
+        return high_half(type, x, y);
+    case MAD_HI:
+        return wrap(type, high_half(type, x, y) + z);
+    case MAD_SAT:
+        return !type->is_signed && high_half(type, x, y) ? mask : saturate(type, x * y + z);
+    case BITSELECT:
+        return (x & ~z) | (y & z);
+    case SELECT:
+        return z ? y : x;
+    case UPSAMPLE:
+        return x * modulus(type) + (y & mask);
+    case MUL24:
+        return wrap(type, (x >> 8) * (y >> 8));
+    default:
+        return wrap(type, (x >> 8) * (y >> 8) + z);
     }
 }
 
@@ -117,10 +179,14 @@ static uint64_t random_argument(const struct type *type)
 {
     unsigned shift = random_bits() % (unsigned)type->bits;
     switch (random_bits() % 4) {
-    case 0: return random_bits() % 5 - 2;
-    case 1: return (1ULL << (type->bits - 1)) + random_bits() % 5 - 2;
-    case 2: return (uint64_t)(wrap(type, random_bits()) >> shift);
-    default: return random_bits();
+    case 0:
+        return random_bits() % 5 - 2;
+    case 1:
+        return (1ULL << (type->bits - 1)) + random_bits() % 5 - 2;
+    case 2:
+        return (uint64_t)(wrap(type, random_bits()) >> shift);
+    default:
+        return random_bits();
     }
 }
 

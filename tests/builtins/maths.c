@@ -17,13 +17,64 @@ enum {
 };
 
 /* Each is also tried negated. */
-static const double specials[] = {
-    0, 0.25, 0.5, 1, 1.5, 2, 2.5, 3, 4, 10, 27, 35.04, 38.5, 45, 87.5, 88.7228, 89.4, 103.9, 126,
-    127, 128, 149, 150, 171.6, 709.78, 710.4, 745.1, 1023, 1024, 1074, 1075, M_PI_4, M_PI_2, M_PI,
-    1 - 0x1p-24, 1 + 0x1p-23, 1 - 0x1p-53, 1 + 0x1p-52, 0.5 - 0x1p-25, 0.5 - 0x1p-54, 0x1p18,
-    0x1p23 + 1, 0x1p24, 0x1p31, 0x1p52 + 1, 0x1p64, 1e22, 0x1.f9cbe2p7, 0x1.6ac5b262ca1ffp+849,
-    FLT_TRUE_MIN, 3 * FLT_TRUE_MIN, FLT_MIN, FLT_MAX, DBL_TRUE_MIN, DBL_MIN, DBL_MAX, INFINITY,
-    NAN};
+static const double specials[] = {0,
+                                  0.25,
+                                  0.5,
+                                  1,
+                                  1.5,
+                                  2,
+                                  2.5,
+                                  3,
+                                  4,
+                                  10,
+                                  27,
+                                  35.04,
+                                  38.5,
+                                  45,
+                                  87.5,
+                                  88.7228,
+                                  89.4,
+                                  103.9,
+                                  126,
+                                  127,
+                                  128,
+                                  149,
+                                  150,
+                                  171.6,
+                                  709.78,
+                                  710.4,
+                                  745.1,
+                                  1023,
+                                  1024,
+                                  1074,
+                                  1075,
+                                  M_PI_4,
+                                  M_PI_2,
+                                  M_PI,
+                                  1 - 0x1p-24,
+                                  1 + 0x1p-23,
+                                  1 - 0x1p-53,
+                                  1 + 0x1p-52,
+                                  0.5 - 0x1p-25,
+                                  0.5 - 0x1p-54,
+                                  0x1p18,
+                                  0x1p23 + 1,
+                                  0x1p24,
+                                  0x1p31,
+                                  0x1p52 + 1,
+                                  0x1p64,
+                                  1e22,
+                                  0x1.f9cbe2p7,
+                                  0x1.6ac5b262ca1ffp+849,
+                                  FLT_TRUE_MIN,
+                                  3 * FLT_TRUE_MIN,
+                                  FLT_MIN,
+                                  FLT_MAX,
+                                  DBL_TRUE_MIN,
+                                  DBL_MIN,
+                                  DBL_MAX,
+                                  INFINITY,
+                                  NAN};
 
 struct batch {
     const struct format *format;
@@ -110,7 +161,8 @@ static double error_of(const struct maths_function *function, const struct forma
 {
     long double exact = reference(function, a, format);
     bool edge = is_edge(a.x) || (function->binary && is_edge(a.y)) || is_edge(exact);
-    if ((function->flags & ORDINARY) && (edge || !is_moderate(a.x, 100) || !is_moderate(exact, 1e3)))
+    if ((function->flags & ORDINARY) &&
+        (edge || !is_moderate(a.x, 100) || !is_moderate(exact, 1e3)))
         return 0;
     if (isnan(exact) || isnan(result))
         return isnan(exact) && isnan(result) ? 0 : INFINITY;
@@ -120,10 +172,11 @@ static double error_of(const struct maths_function *function, const struct forma
     }
     /* Infinity counts as the first power of two that is out of range. */
     long double limit = ldexpl(1, format->greatest_exponent + 1);
-    long double distance = fabsl(fmaxl(fminl(result, limit), -limit) -
-                                 fmaxl(fminl(exact, limit), -limit));
+    long double distance =
+        fabsl(fmaxl(fminl(result, limit), -limit) - fmaxl(fminl(exact, limit), -limit));
     long double size = fminl(fabsl(exact), limit * 0.75L);
-    return (double)(distance / format_ulp(format, function->flags & NEAR_ZEROS ? fmaxl(size, 1) : size));
+    return (double)(distance /
+                    format_ulp(format, function->flags & NEAR_ZEROS ? fmaxl(size, 1) : size));
 }
 
 static void check_batch(struct run *run)
@@ -181,6 +234,9 @@ static void add_sweep(struct run *run, uint64_t stride)
 {
     for (uint64_t bits = 0; bits <= UINT32_MAX; bits += stride)
         add(run, (struct arguments){.x = from_float_bits((uint32_t)bits)});
+    /* A stride would miss these, where range reduction cancels the most bits. */
+    for (int k = 1; k < 1 << 18; k++)
+        add(run, (struct arguments){.x = k * M_PI_2});
 }
 
 static struct text make_source(const struct run *run)
@@ -196,7 +252,8 @@ static struct text make_source(const struct run *run)
                     "    size_t i = get_global_id(0);\n"
                     "    real x = in[i].x, y = in[i].y, z = in[i].z, t;\n"
                     "    int n = in[i].w, q;\n"
-                    "    out[i] = ", f);
+                    "    out[i] = ",
+                    f);
         if (function->expression)
             text_format(&source, "%s;\n}\n", function->expression);
         else

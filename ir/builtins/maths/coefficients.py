@@ -24,7 +24,7 @@ class Polynomial(NamedTuple):
     factor: Function
     low: Decimal
     high: Decimal
-    count: int
+    terms: int
 
 
 def cut(value: Decimal, bits: int) -> Decimal:
@@ -126,7 +126,7 @@ def constants(double: bool) -> dict[str, list[Decimal]]:
 def polynomial_source(name: str, wanted: Polynomial) -> str:
     whole, head, factor = wanted.whole, wanted.head, wanted.factor
     coefficients, error = fit(lambda x: (whole(x) - head(x)) / factor(x),
-                              lambda x: factor(x) / whole(x), wanted.low, wanted.high, wanted.count)
+                              lambda x: factor(x) / whole(x), wanted.low, wanted.high, wanted.terms)
     value = f"(real){float(coefficients[-1]).hex()}"
     for coefficient in reversed(coefficients[:-1]):
         value = f"mad({value}, x,\n        (real){float(coefficient).hex()})"

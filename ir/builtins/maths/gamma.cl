@@ -10,7 +10,7 @@ HELPER real by_recurrence(real x)
 {
     real n = rint(x), f = x - n;
     real above = 1, below = mad(gamma_polynomial(f), f, R(1));
-    UNROLLED(i, STIRLING_FROM + 1) {
+    UNROLLED (i, STIRLING_FROM + 1) {
         above *= pick(n > i + 1, x - (i + 1), R(1));
         below *= pick(n <= -i, x + i, R(1));
     }

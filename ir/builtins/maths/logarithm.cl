@@ -15,10 +15,7 @@ HELPER real ln_excess(real f, real addend)
 #endif
 }
 
-HELPER real finish_log(real f, real exponent)
-{
-    return mad(exponent, R(M_LN2), ln_excess(f, f));
-}
+HELPER real finish_log(real f, real exponent) { return mad(exponent, R(M_LN2), ln_excess(f, f)); }
 
 HELPER real finish_log2(real f, real exponent)
 {

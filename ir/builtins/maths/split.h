@@ -19,9 +19,6 @@ HELPER real split(real x, real *exponent)
 }
 
 /* The logarithm of zero, infinity, a NaN or a negative number. */
-HELPER real special_logarithm(real x)
-{
-    return pick(x == 0, R(-INFINITY), pick(x < 0, R(NAN), x));
-}
+HELPER real special_logarithm(real x) { return pick(x == 0, R(-INFINITY), pick(x < 0, R(NAN), x)); }
 
 #endif
