@@ -1,4 +1,34 @@
 find_package(OpenCL REQUIRED)
+find_package(PNG REQUIRED)
 
 add_library(sample-host STATIC host.c)
-target_link_libraries(sample-host PUBLIC OpenCL::OpenCL)
+target_link_libraries(sample-host PUBLIC OpenCL::OpenCL m)
+
+if(NOT TARGET ioc)
+  return()
+endif()
+
+add_library(sample-image STATIC image.c)
+target_link_libraries(sample-image PUBLIC sample-host PRIVATE PNG::PNG)
+
+foreach(sample vector-add matrix-multiply tone-map)
+  set(source ${CMAKE_CURRENT_SOURCE_DIR}/${sample}.cl)
+  set(binary ${CMAKE_CURRENT_BINARY_DIR}/${sample}.ir)
+  add_custom_command(OUTPUT ${binary}
+    COMMAND ioc -q -simd=all -input=${source} -ir=${binary}
+    DEPENDS ioc ${source} VERBATIM)
+  add_custom_target(${sample}-binary DEPENDS ${binary})
+
+  add_executable(${sample} ${sample}.c)
+  add_dependencies(${sample} ${sample}-binary)
+  target_compile_definitions(${sample} PRIVATE DEFAULT_BINARY="${binary}")
+  target_link_libraries(${sample} PRIVATE sample-host)
+endforeach()
+target_link_libraries(tone-map PRIVATE sample-image)
+
+add_executable(make-scene make-scene.c)
+target_link_libraries(make-scene PRIVATE sample-image)
+set_target_properties(make-scene PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_custom_command(OUTPUT scene.png COMMAND make-scene scene.png DEPENDS make-scene)
+add_custom_target(scene DEPENDS scene.png)
+add_dependencies(tone-map scene)

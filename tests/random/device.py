@@ -20,7 +20,7 @@ from typing import Any
 LAUNCH_SECONDS = 20
 GUARD_BYTES = 256
 SIZES = {"uchar": 1, "ushort": 2, "uint": 4, "ulong": 8, "float": 4}
-CL_DEVICE_TYPE_CPU, CL_MEM_USE_HOST_PTR, CL_PROGRAM_BUILD_LOG = 2, 8, 0x1183
+CL_DEVICE_TYPE_DEFAULT, CL_MEM_USE_HOST_PTR, CL_PROGRAM_BUILD_LOG = 1, 8, 0x1183
 
 cl = ctypes.CDLL("libOpenCL.so.1")
 libc = ctypes.CDLL(None)
@@ -77,7 +77,8 @@ class Device:
     def __init__(self, path: Path) -> None:
         platform, self.device = c_void_p(), c_void_p()
         call("clGetPlatformIDs", 1, byref(platform), None)
-        call("clGetDeviceIDs", platform, c_ulong(CL_DEVICE_TYPE_CPU), 1, byref(self.device), None)
+        call("clGetDeviceIDs", platform, c_ulong(CL_DEVICE_TYPE_DEFAULT), 1,
+             byref(self.device), None)
         self.context = create("clCreateContext", None, 1, byref(self.device), None, None)
         self.queue = create("clCreateCommandQueue", self.context, self.device, c_ulong(0))
         self.program = self.load(path)
