@@ -25,52 +25,31 @@ __asm__(".pushsection .rodata\n"
         ".popsection");
 extern const char ir_builtins_archive[] __attribute__((visibility("hidden")));
 
-struct gathering {
-    struct arena arena;
-    LLVMModuleRef library; /* the built-ins gathered so far */
-    bool failed;
+/* A declaration, and the archive's function for it or for one of its elements. */
+struct request {
+    LLVMValueRef declaration;
+    const struct archive_entry *entry;
 };
+
+typedef LIST(struct request) request_list;
+
+static const char *name_of(const struct archive_entry *entry)
+{
+    return ir_builtins_archive + entry->name;
+}
 
 static int compare_with_entry(const void *name, const void *entry)
 {
-    return strcmp(name, ir_builtins_archive + ((const struct archive_entry *)entry)->name);
+    return strcmp(name, name_of(entry));
 }
 
 static const struct archive_entry *find_entry(const char *name)
 {
     const struct archive *archive = (const struct archive *)ir_builtins_archive;
+    if (!name)
+        return NULL;
     return bsearch(name, archive->entries, archive->count, sizeof(*archive->entries),
                    compare_with_entry);
-}
-
-/* The linker prints a warning when these differ. */
-static void copy_target(LLVMModuleRef to, LLVMModuleRef from)
-{
-    LLVMSetTarget(to, LLVMGetTarget(from));
-    LLVMSetDataLayout(to, LLVMGetDataLayoutStr(from));
-}
-
-/* Returns the archive's function `name`, or NULL if there is none. */
-static LLVMValueRef load(struct gathering *gathering, const char *name)
-{
-    const struct archive_entry *entry = name ? find_entry(name) : NULL;
-    if (!entry)
-        return NULL;
-    LLVMValueRef loaded = LLVMGetNamedFunction(gathering->library, name);
-    if (loaded)
-        return loaded;
-
-    LLVMMemoryBufferRef bitcode = LLVMCreateMemoryBufferWithMemoryRange(
-        ir_builtins_archive + entry->module, entry->module_size, "built-ins", false);
-    LLVMModuleRef piece = NULL;
-    if (LLVMGetBitcodeModuleInContext2(LLVMGetModuleContext(gathering->library), bitcode, &piece)) {
-        gathering->failed = true;
-        return NULL;
-    }
-    copy_target(piece, gathering->library);
-    LLVMSetLinkage(LLVMGetNamedFunction(piece, name), LLVMExternalLinkage);
-    gathering->failed |= LLVMLinkModules2(gathering->library, piece);
-    return LLVMGetNamedFunction(gathering->library, name);
 }
 
 /* Turns convert_int4_sat into convert_int_sat. */
@@ -83,14 +62,63 @@ static const char *without_width(struct arena *arena, const char *name)
     return arena_format(arena, "%.*s%s", (int)start, name, rest);
 }
 
-/* Returns the function that computes one element of the vector built-in `mangled`, or NULL. */
-static LLVMValueRef load_for_element(struct gathering *gathering, const char *mangled)
+static const struct archive_entry *find_source(struct arena *arena, const char *mangled)
 {
-    struct arena *arena = &gathering->arena;
+    const struct archive_entry *entry = find_entry(mangled);
+    if (entry)
+        return entry;
     const char *name = without_width(arena, ir_unmangled_name(arena, mangled));
     const char *lane_name = arena_format(arena, "lane_%s", name);
-    LLVMValueRef lane = load(gathering, ir_mangle_for_elements(arena, lane_name, mangled));
-    return lane ? lane : load(gathering, ir_mangle_for_elements(arena, name, mangled));
+    entry = find_entry(ir_mangle_for_elements(arena, lane_name, mangled));
+    return entry ? entry : find_entry(ir_mangle_for_elements(arena, name, mangled));
+}
+
+static request_list find_requests(struct arena *arena, LLVMModuleRef module)
+{
+    request_list requests = {0};
+    IR_EACH_FUNCTION (function, module) {
+        if (!LLVMIsDeclaration(function) || !LLVMGetFirstUse(function))
+            continue;
+        const struct archive_entry *entry = find_source(arena, ir_name(function));
+        if (entry)
+            LIST_PUSH(arena, requests, (struct request){function, entry});
+    }
+    return requests;
+}
+
+/* The linker prints a warning when these differ. */
+static void copy_target(LLVMModuleRef to, LLVMModuleRef from)
+{
+    LLVMSetTarget(to, LLVMGetTarget(from));
+    LLVMSetDataLayout(to, LLVMGetDataLayoutStr(from));
+}
+
+/* Loads all that is requested from the module that holds `entry`. Each run of the linker walks
+ * the whole of `library`, so one run per function would be slow. */
+static bool load(LLVMModuleRef library, const struct archive_entry *entry, request_list requests)
+{
+    LLVMMemoryBufferRef bitcode = LLVMCreateMemoryBufferWithMemoryRange(
+        ir_builtins_archive + entry->module, entry->module_size, "built-ins", false);
+    LLVMModuleRef piece = NULL;
+    if (LLVMGetBitcodeModuleInContext2(LLVMGetModuleContext(library), bitcode, &piece))
+        return false;
+    copy_target(piece, library);
+    for (unsigned i = 0; i < requests.count; i++) {
+        const struct archive_entry *wanted = requests.items[i].entry;
+        if (wanted->module == entry->module)
+            LLVMSetLinkage(LLVMGetNamedFunction(piece, name_of(wanted)), LLVMExternalLinkage);
+    }
+    return !LLVMLinkModules2(library, piece);
+}
+
+static bool load_all(LLVMModuleRef library, request_list requests)
+{
+    for (unsigned i = 0; i < requests.count; i++) {
+        const struct archive_entry *entry = requests.items[i].entry;
+        if (!LLVMGetNamedFunction(library, name_of(entry)) && !load(library, entry, requests))
+            return false;
+    }
+    return true;
 }
 
 static bool is_vector(LLVMTypeRef type)
@@ -103,7 +131,8 @@ static bool is_vector_form(LLVMValueRef whole, LLVMValueRef element)
 {
     LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(whole));
     unsigned count = LLVMCountParams(element);
-    if (ir_scalar_type(result) != LLVMGetReturnType(LLVMGlobalGetValueType(element)) ||
+    if (!is_vector(result) ||
+        ir_scalar_type(result) != LLVMGetReturnType(LLVMGlobalGetValueType(element)) ||
         LLVMCountParams(whole) != count || count > MAX_PARAMETERS)
         return false;
     for (unsigned i = 0; i < count; i++) {
@@ -151,26 +180,23 @@ static void define_by_elements(LLVMValueRef whole, LLVMValueRef element)
     LLVMDisposeBuilder(builder);
 }
 
-/* Returns whether the library now defines `declaration`. */
-static bool gather(struct gathering *gathering, LLVMValueRef declaration)
+/* Returns the library's definition for `request`, or NULL if the declaration has another type. */
+static LLVMValueRef definition_for(LLVMModuleRef library, struct request request)
 {
-    const char *name = ir_name(declaration);
-    LLVMTypeRef type = LLVMGlobalGetValueType(declaration);
-    LLVMValueRef exact = load(gathering, name);
-    if (exact)
-        return LLVMGlobalGetValueType(exact) == type;
-    if (!is_vector(LLVMGetReturnType(type)))
-        return false;
+    const char *name = ir_name(request.declaration);
+    LLVMTypeRef type = LLVMGlobalGetValueType(request.declaration);
+    LLVMValueRef source = LLVMGetNamedFunction(library, name_of(request.entry));
+    if (strcmp(name, name_of(request.entry)) == 0)
+        return LLVMGlobalGetValueType(source) == type ? source : NULL;
+    if (!is_vector_form(request.declaration, source))
+        return NULL;
 
-    LLVMValueRef element = load_for_element(gathering, name);
-    if (!element || !is_vector_form(declaration, element))
-        return false;
-    LLVMValueRef whole = LLVMAddFunction(gathering->library, name, type);
-    LLVMSetFunctionCallConv(whole, LLVMGetFunctionCallConv(declaration));
+    LLVMValueRef whole = LLVMAddFunction(library, name, type);
+    LLVMSetFunctionCallConv(whole, LLVMGetFunctionCallConv(request.declaration));
     ir_add_attribute(whole, IR_FUNCTION, "alwaysinline", 0);
     ir_add_attribute(whole, IR_FUNCTION, "nounwind", 0);
-    define_by_elements(whole, element);
-    return true;
+    define_by_elements(whole, source);
+    return whole;
 }
 
 static void hide_definitions(LLVMModuleRef module)
@@ -183,30 +209,41 @@ static void hide_definitions(LLVMModuleRef module)
         LLVMSetLinkage(table, LLVMInternalLinkage);
 }
 
+/* Consumes `library`. Only what was requested is visible to the linker, and only while it runs. */
+static bool link_requested(struct arena *arena, LLVMModuleRef module, LLVMModuleRef library,
+                           request_list requests)
+{
+    hide_definitions(library);
+    LIST(const char *) names = {0};
+    for (unsigned i = 0; i < requests.count; i++) {
+        LLVMValueRef definition = definition_for(library, requests.items[i]);
+        if (definition) {
+            LLVMSetLinkage(definition, LLVMExternalLinkage);
+            LIST_PUSH(arena, names, arena_strdup(arena, ir_name(definition)));
+        }
+    }
+    if (LLVMLinkModules2(module, library))
+        return false;
+    for (unsigned i = 0; i < names.count; i++)
+        LLVMSetLinkage(LLVMGetNamedFunction(module, names.items[i]), LLVMInternalLinkage);
+    return true;
+}
+
 bool ir_link_builtins(LLVMModuleRef module, struct diag *diag)
 {
-    struct gathering gathering = {
-        .library = LLVMModuleCreateWithNameInContext("built-ins", LLVMGetModuleContext(module))};
-    struct arena *arena = &gathering.arena;
-    copy_target(gathering.library, module);
+    struct arena arena = {0};
+    request_list requests = find_requests(&arena, module);
+    LLVMModuleRef library =
+        LLVMModuleCreateWithNameInContext("built-ins", LLVMGetModuleContext(module));
+    copy_target(library, module);
 
-    LIST(const char *) names = {0};
-    IR_EACH_FUNCTION (function, module) {
-        if (LLVMIsDeclaration(function) && LLVMGetFirstUse(function) &&
-            gather(&gathering, function))
-            LIST_PUSH(arena, names, arena_strdup(arena, ir_name(function)));
-    }
-
-    hide_definitions(gathering.library);
-    for (unsigned i = 0; i < names.count; i++)
-        LLVMSetLinkage(LLVMGetNamedFunction(gathering.library, names.items[i]),
-                       LLVMExternalLinkage);
-    bool linked = !LLVMLinkModules2(module, gathering.library) && !gathering.failed;
-    for (unsigned i = 0; linked && i < names.count; i++)
-        LLVMSetLinkage(LLVMGetNamedFunction(module, names.items[i]), LLVMInternalLinkage);
-
+    bool linked = load_all(library, requests);
+    if (linked)
+        linked = link_requested(&arena, module, library, requests);
+    else
+        LLVMDisposeModule(library);
     if (!linked)
         diag_error(diag, NOWHERE, "cannot link the built-in library");
-    arena_free(arena);
+    arena_free(&arena);
     return linked;
 }

@@ -42,7 +42,7 @@ def extract(opt: str, libclc: str, symbols: list[str]) -> str:
 def retarget(module: str, symbols: dict[str, str]) -> str:
     for pattern, replacement in RETARGETING:
         module = re.sub(pattern, replacement, module, flags=re.MULTILINE)
-    return re.sub(r"@(_Z\w+)", lambda found: "@" + symbols.get(found[1], PREFIX + found[1]), module)
+    return re.sub(r"(?<=@)_Z\w+", lambda name: symbols.get(name[0], PREFIX + name[0]), module)
 
 
 def main() -> None:
@@ -56,7 +56,8 @@ def main() -> None:
     library = args.library.read_text()
     symbols = wanted_symbols(library)
     target = "".join(re.findall(r"^target .*\n", library, re.MULTILINE))
-    args.output.write_text(target + retarget(extract(args.opt, args.libclc, list(symbols)), symbols))
+    module = extract(args.opt, args.libclc, list(symbols))
+    args.output.write_text(target + retarget(module, symbols))
 
 
 if __name__ == "__main__":

@@ -28,7 +28,7 @@ function(add_library_part file name)
     COMMAND ${IOC_CLANG} -cc1 -triple spir64-unknown-unknown -cl-std=CL1.2 ${ARGN}
             -finclude-default-header -internal-isystem ${IOC_LLVM_LIBDIR}/clang/22/include
             -O2 -disable-llvm-passes -relaxed-aliasing -fno-convergent-functions
-            -cl-fp32-correctly-rounded-divide-sqrt -discard-value-names
+            -cl-fp32-correctly-rounded-divide-sqrt -discard-value-names -no-enable-noundef-analysis
             -Wall -Wno-unused-function $<$<BOOL:${IOC_WERROR}>:-Werror>
             -I ${PROJECT_SOURCE_DIR} -I ${library_binary}
             -emit-llvm-bc ${file} -o ${library_binary}/${name}.bc

@@ -6,7 +6,8 @@ import sys
 
 CLANG, LINK = sys.argv[1:]
 EXTENSIONS = ["fp64", "int64_base_atomics", "int64_extended_atomics"] + [
-    f"{space}_int32_{kind}_atomics" for space in ("global", "local") for kind in ("base", "extended")
+    f"{space}_int32_{kind}_atomics" for space in ("global", "local")
+    for kind in ("base", "extended")
 ]
 FLAGS = ["--target=spir64", "-x", "cl", "-cl-std=CL1.2", "-cl-no-stdinc", "-w", "-Xclang",
          "-cl-ext=-all," + ",".join("+cl_khr_" + name for name in EXTENSIONS),
@@ -35,13 +36,13 @@ def callers():
         if "image" in name:
             continue
         types = [] if parameters in ("", "void") else parameters.split(",")
-        types = [re.sub(r"^(.*\*|\s*(?:const |unsigned )*\w+).*", r"\1", t, flags=re.S) for t in types]
+        types = [re.match(r".*\*|\s*(?:const |unsigned )*\w+", kind, re.S)[0] for kind in types]
         formal = ", ".join(f"{kind} a{i}" for i, kind in enumerate(types))
         actual = ", ".join(f"a{i}" for i in range(len(types)))
         yield f"({formal}) {{ {name}({actual}); }}\n"
 
 
-def main():
+def check_every_overload():
     functions = list(callers())
     assert len(functions) > 9000, f"found only {len(functions)} declarations"
     source = "".join(f"void call{i}{text}" for i, text in enumerate(functions))
@@ -60,4 +61,25 @@ def main():
     print(f"{len(functions)} overloads resolve")
 
 
-main()
+def check_strangers():
+    """What only looks like a built-in stays undefined, for the caller to report."""
+    strangers = {
+        "_Z3expf": ("i32", "float"),
+        "_Z3logDv4_f": ("<2 x float>", "<4 x float>"),
+        "_Z3sinDv4_f": ("<4 x i32>", "<4 x float>"),
+        "_Z3cosDv4_f": ("<4 x float>", "i64"),
+        "_Z3fooDv4_f": ("<4 x float>", "<4 x float>"),
+        "_Z3tanS0_": ("<4 x float>", "<4 x float>"),
+        "_Z3tanPU3AS": ("<4 x float>", "ptr"),
+        "_Z99tan": ("<4 x float>", "ptr"),
+    }
+    module = "".join(f"declare {result} @{name}({parameter})\n"
+                     f"define void @call{name}({parameter} %x) {{\n"
+                     f"  call {result} @{name}({parameter} %x)\n  ret void\n}}\n"
+                     for name, (result, parameter) in strangers.items())
+    left = re.findall(r"^declare [^@]*@(_Z\w+)", run([LINK], module), re.MULTILINE)
+    assert left == list(strangers), left
+
+
+check_strangers()
+check_every_overload()

@@ -44,7 +44,8 @@ def split(value: Decimal, *widths: int) -> list[Decimal]:
 def exponential(ln_base: Decimal, count: int) -> Polynomial:
     """base^x = 1 + x P(x)"""
     reach = EXP_REACH * LN2 / ln_base
-    return Polynomial(lambda x: (x * ln_base).exp(), lambda x: ONE, lambda x: x, -reach, reach, count)
+    return Polynomial(lambda x: (x * ln_base).exp(), lambda x: ONE, lambda x: x,
+                      -reach, reach, count)
 
 
 def logarithm(ln_base: Decimal, count: int) -> Polynomial:
