@@ -122,7 +122,8 @@ class Bench:
         if device == "cpu":
             widths = re.findall(r"was successfully vectorized \((\d+)\)", log)
             if not widths or "was not vectorized" in log:
-                raise Failure(f"not vectorised:\n{log.strip()}")
+                reason = re.search(r".*was not vectorized.*\n?.*", log)
+                raise Failure(reason[0] if reason else f"not vectorised:\n{log.strip()}")
             row.lanes = widths[-1]
         return binary
 
