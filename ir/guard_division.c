@@ -1,0 +1,55 @@
+/* Make integer division unable to trap.
+ *
+ * OpenCL C gives a division by zero an unspecified value; for LLVM it is undefined, and x86
+ * faults. The same goes for the most negative number divided by -1. Both get a divisor of 1.
+ *
+ * The test looks at the divisor alone, so that it is as uniform as the divisor is: a signed
+ * division by -1 becomes a division by 1 and a negation.
+ *
+ * Runs before the optimiser, which would otherwise assume that the divisor is not zero.
+ */
+#include "ir/guard_division.h"
+
+bool ir_is_division(LLVMValueRef instruction)
+{
+    LLVMOpcode opcode = ir_opcode(instruction);
+    return opcode == LLVMSDiv || opcode == LLVMSRem || opcode == LLVMUDiv || opcode == LLVMURem;
+}
+
+static bool is_signed(LLVMValueRef division)
+{
+    return ir_opcode(division) == LLVMSDiv || ir_opcode(division) == LLVMSRem;
+}
+
+bool ir_has_safe_divisor(LLVMValueRef division)
+{
+    int64_t divisor;
+    return ir_constant_int(LLVMGetOperand(division, 1), &divisor) && divisor != 0 &&
+           (divisor != -1 || !is_signed(division));
+}
+
+static void guard(LLVMBuilderRef builder, LLVMValueRef division)
+{
+    LLVMTypeRef type = LLVMTypeOf(division);
+    ir_position_before(builder, division);
+    LLVMValueRef divisor = LLVMBuildFreeze(builder, LLVMGetOperand(division, 1), "");
+    LLVMValueRef unsafe = LLVMBuildICmp(builder, LLVMIntEQ, divisor, ir_int(type, 0), "");
+    if (is_signed(division)) {
+        LLVMValueRef minus_one = LLVMBuildICmp(builder, LLVMIntEQ, divisor, ir_int(type, -1), "");
+        unsafe = LLVMBuildOr(builder, unsafe, minus_one, "");
+        if (ir_opcode(division) == LLVMSDiv) {
+            LLVMValueRef dividend = LLVMGetOperand(division, 0);
+            LLVMValueRef negated = LLVMBuildNeg(builder, dividend, "");
+            LLVMSetOperand(division, 0, LLVMBuildSelect(builder, minus_one, negated, dividend, ""));
+        }
+    }
+    LLVMSetOperand(division, 1, LLVMBuildSelect(builder, unsafe, ir_int(type, 1), divisor, ""));
+}
+
+void ir_guard_division(struct arena *arena, LLVMBuilderRef builder, LLVMValueRef function)
+{
+    ir_values all = ir_instructions(arena, function);
+    for (unsigned i = 0; i < all.count; i++)
+        if (ir_is_division(all.items[i]) && !ir_has_safe_divisor(all.items[i]))
+            guard(builder, all.items[i]);
+}

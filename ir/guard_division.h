@@ -1,0 +1,13 @@
+#ifndef IOC_IR_GUARD_DIVISION_H
+#define IOC_IR_GUARD_DIVISION_H
+
+#include "ir/build.h"
+
+bool ir_is_division(LLVMValueRef instruction);
+/* Whether a division has a constant divisor with which it cannot trap. */
+bool ir_has_safe_divisor(LLVMValueRef division);
+
+/* Makes each integer division in `function` unable to trap. */
+void ir_guard_division(struct arena *arena, LLVMBuilderRef builder, LLVMValueRef function);
+
+#endif

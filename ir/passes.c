@@ -1,0 +1,20 @@
+#include "ir/passes.h"
+
+#include <llvm-c/Error.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+
+/* The only failure is a misspelt pipeline, which is our own bug. */
+
+void ir_run_on_module(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine)
+{
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMCantFail(LLVMRunPasses(module, passes, machine, options));
+    LLVMDisposePassBuilderOptions(options);
+}
+
+void ir_run_on_function(LLVMValueRef function, const char *passes, LLVMTargetMachineRef machine)
+{
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMCantFail(LLVMRunPassesOnFunction(function, passes, machine, options));
+    LLVMDisposePassBuilderOptions(options);
+}

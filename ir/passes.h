@@ -1,0 +1,13 @@
+/* LLVM's own passes, named in the syntax of `opt -passes`. */
+#ifndef IOC_IR_PASSES_H
+#define IOC_IR_PASSES_H
+
+#include <llvm-c/TargetMachine.h>
+
+/* The bare name turns on a self-check that is fatal when it fails. */
+#define IR_INSTCOMBINE "instcombine<no-verify-fixpoint>"
+
+void ir_run_on_module(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine);
+void ir_run_on_function(LLVMValueRef function, const char *passes, LLVMTargetMachineRef machine);
+
+#endif
