@@ -1,0 +1,17 @@
+#ifndef IOC_CODEGEN_CPU_BARRIERS_H
+#define IOC_CODEGEN_CPU_BARRIERS_H
+
+#include "codegen-cpu/build.h"
+#include "support/map.h"
+
+typedef LIST(LLVMBasicBlockRef) cpu_block_list;
+
+/* Makes each barrier the start of a block with one predecessor, and lists those blocks. */
+cpu_block_list cpu_isolate_barriers(struct cpu_build *build, LLVMValueRef function);
+bool cpu_starts_with_barrier(LLVMBasicBlockRef block);
+
+/* Extends `blocks` with all that can be reached from them, and enters each in `seen`.
+ * Unless `through_barriers` is set, it stops short of any block that starts with a barrier. */
+void cpu_add_reachable(struct map *seen, cpu_block_list *blocks, bool through_barriers);
+
+#endif

@@ -1,0 +1,144 @@
+/* The state that the back end's passes share, and the passes. pipeline.c gives their order. */
+#ifndef IOC_CODEGEN_CPU_BUILD_H
+#define IOC_CODEGEN_CPU_BUILD_H
+
+#include "codegen-cpu/target.h"
+#include "ir/build.h"
+
+/* A kernel becomes an item function: the code of one work-item, which gets all that it knows of
+ * its surroundings as these parameters. The kernel's own arguments follow them. Regions and
+ * their widened forms take the same parameters. Those named for a dimension come in threes. */
+enum cpu_param {
+    CPU_LOCAL_ID = 0,
+    CPU_GLOBAL_ID = 3,
+    CPU_GROUP_ID = 6,
+    CPU_LOCAL_SIZE = 9,
+    CPU_GLOBAL_SIZE = 12,
+    CPU_GROUP_COUNT = 15,
+    CPU_GLOBAL_OFFSET = 18,
+    CPU_WORK_DIM = 21,
+    CPU_ITEM,       /* the work-item's number in its group */
+    CPU_ITEM_COUNT, /* work-items in the group, rounded up */
+    CPU_LANE,       /* the work-item's number among those that run together */
+    CPU_LANE_COUNT, /* work-items that run together, at most */
+    CPU_REMAINING,  /* work-items along x that are still to run, this one included */
+
+    CPU_FIRST_POINTER,
+    CPU_LOCAL_MEMORY = CPU_FIRST_POINTER,
+    CPU_CONTEXT,     /* each work-item's values that are live across a barrier */
+    CPU_ITEM_MEMORY, /* private arrays that are live across a barrier */
+    CPU_LANE_MEMORY, /* other private arrays */
+    CPU_SHARED_IN,   /* the values common to the group, as they were at the last barrier */
+    CPU_SHARED_OUT,  /* the same for the next barrier; it starts with the next region's number */
+
+    CPU_FIRST_ARGUMENT
+};
+
+#define CPU_BARRIER "ioc.barrier"
+
+enum {
+    CPU_MAX_STEP = 64 /* work-items in one pass */
+};
+
+/* The code from the start of the kernel, or from a barrier, to the next barriers. */
+struct cpu_region {
+    LLVMValueRef scalar;
+    /* The numbers of the regions that can follow. 0 stands for the kernel's end. */
+    LIST(unsigned) successors;
+    LLVMValueRef bounds; /* see trim.c; NULL if every work-item must run */
+    unsigned parts;      /* registers for each value in `wide` */
+    LLVMValueRef wide;   /* `parts` full vectors of work-items, or NULL */
+    LLVMValueRef narrow; /* one full vector, or NULL */
+    LLVMValueRef tail;   /* one vector, cut short at CPU_REMAINING */
+};
+
+/* One of a kernel's two forms: vectorised, or one work-item at a time. */
+struct cpu_path {
+    struct cpu_kernel_state *kernel;
+    bool vectorised;
+    const char *name;
+    LLVMValueRef item; /* NULL once it is split into regions */
+    LIST(struct cpu_region) regions;
+    uint64_t shared_size, context_size; /* bytes */
+    uint64_t item_memory, lane_memory;  /* bytes for each work-item */
+    uint64_t buffer_limit;
+    unsigned step;
+    LLVMValueRef entry;
+};
+
+struct cpu_argument {
+    uint64_t offset; /* in the argument block */
+    bool by_reference, restricted;
+};
+
+struct cpu_kernel_state {
+    struct cpu_kernel_report *report;
+    LLVMMetadataRef subprogram; /* may be NULL */
+    LIST(struct cpu_argument) arguments;
+    unsigned required_size[3]; /* zeros unless the kernel has reqd_work_group_size */
+    bool fuses_groups;
+    struct cpu_path one_lane;
+    struct cpu_path vector; /* in use if `vectorised` is set */
+};
+
+struct cpu_build {
+    const struct cpu_options *options;
+    const struct cpu_target *target;
+    LLVMTargetMachineRef machine;
+    LLVMModuleRef module;
+    LLVMContextRef context;
+    LLVMTargetDataRef layout;
+    LLVMBuilderRef builder;
+    LLVMDIBuilderRef debug; /* for the entry points; made on first use */
+    LLVMTypeRef i1, i8, i32, i64, pointer;
+    struct arena *arena;   /* lasts as long as the report */
+    struct arena *scratch; /* emptied after each pass */
+    struct diag *diag;
+    struct cpu_report *report;
+    LIST(struct cpu_kernel_state *) kernels;
+    struct text *notes; /* where a pass explains itself if it is being dumped, or NULL */
+};
+
+/* Gives up on vectorising a kernel. `cause` is an instruction, or NULL. */
+void cpu_keep_one_lane(struct cpu_build *build, struct cpu_kernel_state *kernel, const char *why,
+                       LLVMValueRef cause);
+
+/* Passes over the module. */
+void cpu_guard_division(struct cpu_build *build);
+void cpu_link_builtins(struct cpu_build *build);
+void cpu_inline_calls(struct cpu_build *build);
+void cpu_make_item_functions(struct cpu_build *build);
+void cpu_fork_paths(struct cpu_build *build);
+void cpu_inline_regions(struct cpu_build *build);
+void cpu_lower_maths(struct cpu_build *build);
+void cpu_export_kernels(struct cpu_build *build);
+
+/* Passes over one path. */
+void cpu_place_local_variables(struct cpu_build *build, struct cpu_path *path);
+void cpu_simplify(struct cpu_build *build, struct cpu_path *path);
+void cpu_scalarise(struct cpu_build *build, struct cpu_path *path);
+void cpu_expand_copies(struct cpu_build *build, struct cpu_path *path);
+void cpu_place_private_arrays(struct cpu_build *build, struct cpu_path *path);
+void cpu_split_regions(struct cpu_build *build, struct cpu_path *path);
+void cpu_trim(struct cpu_build *build, struct cpu_path *path);
+void cpu_find_obstacles(struct cpu_build *build, struct cpu_path *path);
+void cpu_choose_width(struct cpu_build *build, struct cpu_path *path);
+void cpu_widen(struct cpu_build *build, struct cpu_path *path);
+void cpu_make_entry(struct cpu_build *build, struct cpu_path *path);
+void cpu_lower_local_atomics(struct cpu_build *build, struct cpu_path *path);
+void cpu_clean_up(struct cpu_build *build, struct cpu_path *path);
+void cpu_widen_masks(struct cpu_build *build, struct cpu_path *path);
+
+/* Passes that only add to `notes`. */
+void cpu_note_shapes(struct cpu_build *build, struct cpu_path *path);
+void cpu_note_linear_order(struct cpu_build *build, struct cpu_path *path);
+
+/* The bytes of scratch memory that a path needs whatever the size of the group. */
+uint64_t cpu_fixed_scratch_size(const struct cpu_path *path);
+
+static inline uint64_t cpu_round_up(uint64_t size, uint64_t alignment)
+{
+    return (size + alignment - 1) / alignment * alignment;
+}
+
+#endif

@@ -1,0 +1,44 @@
+#include "codegen-cpu/cost.h"
+
+#include "ir/guard_division.h"
+
+enum {
+    COST_CONTIGUOUS = 3,
+    COST_DIVIDE = 12,
+    COST_GATHER = 20,
+    COST_PER_LANE = 60
+};
+
+unsigned cpu_registers_for(const struct cpu_shapes *shapes, LLVMValueRef value)
+{
+    struct cpu_shape shape = cpu_shape_of(shapes, value);
+    LLVMTypeRef type = LLVMTypeOf(value);
+    if (shape.kind <= CPU_STRIDED || LLVMGetTypeKind(type) == LLVMVoidTypeKind)
+        return 0;
+    /* Most 64-bit integers and pointers are addresses, which widening narrows to 32 bits. */
+    if (LLVMIsAGetElementPtrInst(value) || LLVMIsASExtInst(value) || LLVMIsAZExtInst(value))
+        return 1;
+    return (unsigned)(LLVMStoreSizeOfType(ir_layout(shapes->cfg->function), type) + 3) / 4;
+}
+
+unsigned cpu_cost_of(const struct cpu_shapes *shapes, LLVMValueRef instruction)
+{
+    if (cpu_runs_per_lane(instruction) || ir_calls(instruction, "__ioc_cold_"))
+        return COST_PER_LANE;
+    LLVMValueRef address = ir_address_of(instruction);
+    if (address) {
+        struct cpu_shape shape = cpu_shape_of(shapes, address);
+        if (shape.kind == CPU_UNIFORM)
+            return 1;
+        return shape.kind == CPU_STRIDED && shape.stride >= -64 && shape.stride <= 64
+                   ? COST_CONTIGUOUS
+                   : COST_GATHER;
+    }
+    unsigned registers = cpu_registers_for(shapes, instruction);
+    if (ir_opcode(instruction) == LLVMFDiv || ir_calls(instruction, "llvm.sqrt.") ||
+        ir_is_division(instruction))
+        return COST_DIVIDE * registers;
+    return LLVMIsAExtractElementInst(instruction) || LLVMIsAInsertElementInst(instruction)
+               ? 0
+               : registers;
+}

@@ -1,0 +1,12 @@
+#ifndef IOC_CODEGEN_CPU_COST_H
+#define IOC_CODEGEN_CPU_COST_H
+
+#include "codegen-cpu/shape.h"
+
+/* A rough cost of `instruction` for one vector of work-items, where a vector addition is 1. */
+unsigned cpu_cost_of(const struct cpu_shapes *shapes, LLVMValueRef instruction);
+
+/* The number of vector registers that hold `value` for one vector of work-items. */
+unsigned cpu_registers_for(const struct cpu_shapes *shapes, LLVMValueRef value);
+
+#endif

@@ -1,0 +1,34 @@
+/* Debug information for entry points.
+ *
+ * Regions keep the kernel's source positions but have no description of their own. Inlining them
+ * into a described entry point makes the kernel appear as a function inlined there.
+ */
+#include "codegen-cpu/entry_debug.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+LLVMMetadataRef cpu_describe_entry(struct cpu_build *build, const struct cpu_path *path)
+{
+    LLVMMetadataRef kernel = path->kernel->subprogram;
+    if (!kernel)
+        return NULL;
+    LLVMMetadataRef file = LLVMDIScopeGetFile(kernel);
+    unsigned line = LLVMDISubprogramGetLine(kernel);
+    bool optimised = build->options->optimise;
+    if (!build->debug) {
+        build->debug = LLVMCreateDIBuilder(build->module);
+        LLVMDIBuilderCreateCompileUnit(build->debug, LLVMDWARFSourceLanguageOpenCL, file, "ioc",
+                                       strlen("ioc"), optimised, "", 0, 0, "", 0,
+                                       build->options->debug_info ? LLVMDWARFEmissionFull
+                                                                  : LLVMDWARFEmissionLineTablesOnly,
+                                       0, false, false, "", 0, "", 0);
+    }
+    LLVMMetadataRef type = LLVMDIBuilderCreateSubroutineType(build->debug, file, NULL, 0, 0);
+    LLVMMetadataRef entry =
+        LLVMDIBuilderCreateFunction(build->debug, file, path->name, strlen(path->name), "", 0, file,
+                                    line, type, true, true, line, LLVMDIFlagArtificial, optimised);
+    LLVMDIBuilderFinalizeSubprogram(build->debug, entry);
+    LLVMSetSubprogram(path->entry, entry);
+    return LLVMDIBuilderCreateDebugLocation(build->context, line, 0, entry, NULL);
+}

@@ -1,0 +1,42 @@
+/* Export a struct cpu_kernel for each kernel, and nothing else. */
+#include "codegen-cpu/build.h"
+#include "container/cpu_abi.h"
+
+#include <assert.h>
+
+static uint64_t larger(uint64_t left, uint64_t right)
+{
+    return left > right ? left : right;
+}
+
+static void export_kernel(struct cpu_build *build, const struct cpu_kernel_state *kernel)
+{
+    const struct cpu_path *one_lane = &kernel->one_lane;
+    const struct cpu_path *best = kernel->vector.vectorised ? &kernel->vector : one_lane;
+    uint64_t fixed = larger(cpu_fixed_scratch_size(best), cpu_fixed_scratch_size(one_lane));
+    LLVMValueRef fields[] = {
+        best->entry,
+        one_lane->entry,
+        ir_int(build->i64, best->vectorised ? (int64_t)best->buffer_limit : -1),
+        ir_int(build->i64, (int64_t)fixed),
+        ir_int(build->i64, (int64_t)larger(best->item_memory, one_lane->item_memory)),
+        ir_int(build->i64, best->step),
+        ir_int(build->i64, kernel->fuses_groups ? CPU_KERNEL_FUSES_GROUPS : 0),
+    };
+    static_assert(sizeof fields == sizeof(struct cpu_kernel), "one field is missing");
+    LLVMValueRef value = LLVMConstStructInContext(build->context, fields, COUNT_OF(fields), false);
+    LLVMValueRef global =
+        LLVMAddGlobal(build->module, LLVMTypeOf(value),
+                      arena_format(build->scratch, CPU_KERNEL_PREFIX "%s", kernel->report->name));
+    LLVMSetInitializer(global, value);
+    LLVMSetGlobalConstant(global, true);
+}
+
+void cpu_export_kernels(struct cpu_build *build)
+{
+    IR_EACH_FUNCTION (function, build->module)
+        if (!LLVMIsDeclaration(function))
+            LLVMSetLinkage(function, LLVMInternalLinkage);
+    for (unsigned i = 0; i < build->kernels.count; i++)
+        export_kernel(build, build->kernels.items[i]);
+}

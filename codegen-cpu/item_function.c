@@ -1,0 +1,248 @@
+/* Turn each kernel into an item function: see enum cpu_param.
+ *
+ *   before:  kernel void k(global int *p) { p[get_global_id(0)] = 0; barrier(...); }
+ *   after:   void k.item(..., size_t global_id.0, ..., global int *p) { p[global_id.0] = 0; ... }
+ *
+ * Expects every call to a defined function to have been inlined.
+ */
+#include "codegen-cpu/build.h"
+#include "container/cpu_abi.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+static const struct query {
+    const char *function, *param_name;
+    enum cpu_param param;
+    int beyond; /* the answer for a dimension past the last */
+} queries[] = {
+    {"_Z12get_local_idj", "local_id", CPU_LOCAL_ID, 0},
+    {"_Z13get_global_idj", "global_id", CPU_GLOBAL_ID, 0},
+    {"_Z12get_group_idj", "group_id", CPU_GROUP_ID, 0},
+    {"_Z14get_local_sizej", "local_size", CPU_LOCAL_SIZE, 1},
+    {"_Z15get_global_sizej", "global_size", CPU_GLOBAL_SIZE, 1},
+    {"_Z14get_num_groupsj", "group_count", CPU_GROUP_COUNT, 1},
+    {"_Z17get_global_offsetj", "global_offset", CPU_GLOBAL_OFFSET, 0},
+};
+
+static const char *const param_names[CPU_FIRST_ARGUMENT] = {
+    [CPU_WORK_DIM] = "work_dim",         [CPU_ITEM] = "item",
+    [CPU_ITEM_COUNT] = "item_count",     [CPU_LANE] = "lane",
+    [CPU_LANE_COUNT] = "lane_count",     [CPU_REMAINING] = "remaining",
+    [CPU_LOCAL_MEMORY] = "local_memory", [CPU_CONTEXT] = "context",
+    [CPU_ITEM_MEMORY] = "item_memory",   [CPU_LANE_MEMORY] = "lane_memory",
+    [CPU_SHARED_IN] = "shared_in",       [CPU_SHARED_OUT] = "shared_out",
+};
+
+static void name_param(LLVMValueRef function, unsigned param, const char *name)
+{
+    LLVMSetValueName2(LLVMGetParam(function, param), name, strlen(name));
+}
+
+static void bound_param(struct cpu_build *build, LLVMValueRef function, unsigned param,
+                        uint64_t low, uint64_t end)
+{
+    unsigned kind = LLVMGetEnumAttributeKindForName("range", strlen("range"));
+    LLVMAddAttributeAtIndex(function, param + 1,
+                            LLVMCreateConstantRangeAttribute(build->context, kind, 64, &low, &end));
+}
+
+static LLVMValueRef declare_item(struct cpu_build *build, LLVMValueRef source, const char *name)
+{
+    unsigned count = CPU_FIRST_ARGUMENT + LLVMCountParams(source);
+    LLVMTypeRef *types = ARENA_NEW(build->scratch, LLVMTypeRef, count);
+    for (unsigned i = 0; i < CPU_FIRST_ARGUMENT; i++)
+        types[i] = i < CPU_FIRST_POINTER ? build->i64 : build->pointer;
+    types[CPU_LOCAL_MEMORY] = LLVMPointerTypeInContext(build->context, IR_LOCAL);
+    LLVMGetParamTypes(LLVMGlobalGetValueType(source), types + CPU_FIRST_ARGUMENT);
+
+    LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(build->context), types, count, false);
+    LLVMValueRef item = LLVMAddFunction(build->module, name, type);
+    cpu_set_function_target(item, build->target);
+    for (unsigned i = 0; i < CPU_FIRST_ARGUMENT; i++) {
+        ir_add_attribute(item, i + 1, "noundef", 0);
+        if (param_names[i])
+            name_param(item, i, param_names[i]);
+    }
+    for (unsigned d = 0; d < 3; d++) {
+        for (unsigned q = 0; q < COUNT_OF(queries); q++)
+            name_param(item, queries[q].param + d,
+                       arena_format(build->scratch, "%s.%u", queries[q].param_name, d));
+        bound_param(build, item, CPU_LOCAL_ID + d, 0, CPU_MAX_GROUP_SIZE);
+        bound_param(build, item, CPU_LOCAL_SIZE + d, 1, CPU_MAX_GROUP_SIZE + 1);
+    }
+    return item;
+}
+
+static void read_required_size(struct cpu_build *build, struct cpu_kernel_state *kernel,
+                               LLVMValueRef source)
+{
+    static const char name[] = "reqd_work_group_size";
+    unsigned kind = LLVMGetMDKindIDInContext(build->context, name, sizeof name - 1);
+    size_t count;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(source, &count);
+    for (unsigned i = 0; i < count; i++) {
+        if (LLVMValueMetadataEntriesGetKind(entries, i) != kind)
+            continue;
+        LLVMValueRef node =
+            LLVMMetadataAsValue(build->context, LLVMValueMetadataEntriesGetMetadata(entries, i));
+        for (unsigned d = 0; d < 3; d++)
+            kernel->required_size[d] = (unsigned)LLVMConstIntGetZExtValue(LLVMGetOperand(node, d));
+    }
+    LLVMDisposeValueMetadataEntries(entries);
+}
+
+/* A struct arrives as a pointer into the argument block, and each work-item may change its own
+ * copy. LLVM drops the copy if none does. */
+static LLVMValueRef copy_struct(struct cpu_build *build, LLVMValueRef item, unsigned param,
+                                LLVMTypeRef type)
+{
+    uint64_t size = LLVMABISizeOfType(build->layout, type);
+    unsigned alignment = (unsigned)cpu_arg_offset(1, size);
+    ir_add_attribute(item, param + 1, "noalias", 0);
+    ir_add_attribute(item, param + 1, "readonly", 0);
+    ir_add_attribute(item, param + 1, "align", alignment);
+    if (size)
+        ir_add_attribute(item, param + 1, "dereferenceable", size);
+
+    LLVMValueRef copy = LLVMBuildAlloca(build->builder, type, "");
+    LLVMSetAlignment(copy, alignment);
+    LLVMBuildMemCpy(build->builder, copy, alignment, LLVMGetParam(item, param), alignment,
+                    ir_int(build->i64, (int64_t)size));
+    return copy;
+}
+
+static void move_body(struct cpu_build *build, struct cpu_kernel_state *kernel, LLVMValueRef source,
+                      LLVMValueRef item)
+{
+    for (LLVMBasicBlockRef block; (block = LLVMGetFirstBasicBlock(source));) {
+        LLVMRemoveBasicBlockFromParent(block);
+        LLVMAppendExistingBasicBlock(item, block);
+    }
+    LLVMPositionBuilderBefore(build->builder,
+                              LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(item)));
+    LLVMSetCurrentDebugLocation2(build->builder, NULL);
+
+    uint64_t end = 0;
+    for (unsigned i = 0; i < LLVMCountParams(source); i++) {
+        unsigned param = CPU_FIRST_ARGUMENT + i;
+        LLVMValueRef old = LLVMGetParam(source, i), value = LLVMGetParam(item, param);
+        LLVMAttributeRef by_value = ir_get_attribute(source, i + 1, "byval");
+        LLVMTypeRef type = by_value ? LLVMGetTypeAttributeValue(by_value) : LLVMTypeOf(old);
+        uint64_t size = LLVMABISizeOfType(build->layout, type);
+        struct cpu_argument argument = {
+            .offset = cpu_arg_offset(end, size),
+            .by_reference = by_value != NULL,
+            .restricted = ir_get_attribute(source, i + 1, "noalias") != NULL,
+        };
+        LIST_PUSH(build->arena, kernel->arguments, argument);
+        end = argument.offset + size;
+        name_param(item, param, ir_name(old));
+        LLVMReplaceAllUsesWith(old, by_value ? copy_struct(build, item, param, type) : value);
+    }
+}
+
+static LLVMValueRef answer(struct cpu_build *build, struct cpu_kernel_state *kernel,
+                           const struct query *query, LLVMValueRef dimension)
+{
+    LLVMValueRef result = ir_int(build->i64, query->beyond);
+    for (unsigned d = 0; d < 3; d++) {
+        LLVMValueRef value = LLVMGetParam(kernel->one_lane.item, query->param + d);
+        if (query->param == CPU_LOCAL_SIZE && kernel->required_size[d])
+            value = ir_int(build->i64, kernel->required_size[d]);
+        LLVMValueRef chosen =
+            LLVMBuildICmp(build->builder, LLVMIntEQ, dimension, ir_int(build->i32, d), "");
+        if (!LLVMIsAConstantInt(chosen))
+            result = LLVMBuildSelect(build->builder, chosen, value, result, "");
+        else if (!LLVMIsNull(chosen))
+            result = value;
+    }
+    return result;
+}
+
+static void call_barrier(struct cpu_build *build)
+{
+    LLVMValueRef barrier = LLVMGetNamedFunction(build->module, CPU_BARRIER);
+    if (!barrier) {
+        LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(build->context), NULL, 0, false);
+        barrier = LLVMAddFunction(build->module, CPU_BARRIER, type);
+        ir_add_attribute(barrier, IR_FUNCTION, "convergent", 0);
+        ir_add_attribute(barrier, IR_FUNCTION, "nounwind", 0);
+    }
+    ir_call(build->builder, barrier, NULL, 0);
+}
+
+static bool is_fence(const char *name)
+{
+    return strcmp(name, "_Z9mem_fencej") == 0 || strcmp(name, "_Z14read_mem_fencej") == 0 ||
+           strcmp(name, "_Z15write_mem_fencej") == 0;
+}
+
+static void lower_call(struct cpu_build *build, struct cpu_kernel_state *kernel, LLVMValueRef call)
+{
+    const char *name = ir_callee_name(call);
+    ir_position_before(build->builder, call);
+    for (unsigned q = 0; q < COUNT_OF(queries); q++) {
+        if (strcmp(name, queries[q].function) == 0) {
+            ir_replace(call, answer(build, kernel, &queries[q], LLVMGetOperand(call, 0)));
+            return;
+        }
+    }
+    if (strcmp(name, "_Z12get_work_dimv") == 0) {
+        LLVMValueRef dimensions = LLVMGetParam(kernel->one_lane.item, CPU_WORK_DIM);
+        ir_replace(call, LLVMBuildTrunc(build->builder, dimensions, build->i32, ""));
+    } else if (strcmp(name, "_Z7barrierj") == 0) {
+        call_barrier(build);
+        LLVMInstructionEraseFromParent(call);
+    } else if (is_fence(name)) {
+        LLVMBuildFence(build->builder, LLVMAtomicOrderingAcquireRelease, false, "");
+        LLVMInstructionEraseFromParent(call);
+    } else if (!ir_calls(call, "llvm.") && !ir_calls(call, "__ioc_")) {
+        diag_error(build->diag, ir_location(build->scratch, call),
+                   *name ? "the CPU device cannot call '%s'"
+                         : "the CPU device does not support inline assembly or indirect calls%s",
+                   name);
+    }
+}
+
+static void make_item_function(struct cpu_build *build, LLVMValueRef source,
+                               struct cpu_kernel_report *report)
+{
+    struct cpu_kernel_state *kernel = ARENA_NEW(build->arena, struct cpu_kernel_state, 1);
+    LIST_PUSH(build->arena, build->kernels, kernel);
+    kernel->report = report;
+    kernel->subprogram = LLVMGetSubprogram(source);
+    read_required_size(build, kernel, source);
+
+    struct cpu_path *path = &kernel->one_lane;
+    path->kernel = kernel;
+    path->name = arena_format(build->arena, "%s.one_lane", report->name);
+    path->step = 1;
+    path->item = declare_item(build, source, arena_format(build->scratch, "%s.item", path->name));
+    move_body(build, kernel, source, path->item);
+    LLVMDeleteFunction(source);
+
+    ir_values all = ir_instructions(build->scratch, path->item);
+    for (unsigned i = 0; i < all.count; i++)
+        if (LLVMIsACallInst(all.items[i]))
+            lower_call(build, kernel, all.items[i]);
+}
+
+void cpu_make_item_functions(struct cpu_build *build)
+{
+    ir_values sources = {0};
+    IR_EACH_FUNCTION (function, build->module) {
+        if (!ir_is_kernel(function))
+            continue;
+        if (LLVMGetFirstUse(function)) {
+            diag_error(build->diag, NOWHERE, "kernel '%s' is recursive", ir_name(function));
+            return;
+        }
+        struct cpu_kernel_report report = {
+            .name = arena_strdup(build->arena, ir_name(function)), .width = 1, .step = 1};
+        LIST_PUSH(build->arena, build->report->kernels, report);
+        LIST_PUSH(build->scratch, sources, function);
+    }
+    for (unsigned i = 0; i < sources.count; i++)
+        make_item_function(build, sources.items[i], &build->report->kernels.items[i]);
+}

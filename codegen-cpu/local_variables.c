@@ -1,0 +1,98 @@
+/* Give each `local` variable a place in the running group's local memory.
+ *
+ *   before:  store i32 0, ptr addrspace(3) @k.tile
+ *   after:   %tile = getelementptr i8, ptr addrspace(3) %local_memory, i64 OFFSET
+ *            store i32 0, ptr addrspace(3) %tile
+ *
+ * Clang makes them globals, so their addresses also turn up inside constant expressions.
+ */
+#include "codegen-cpu/build.h"
+#include "support/map.h"
+
+struct placer {
+    struct cpu_build *build;
+    struct cpu_path *path;
+    struct map rewritten; /* constant to what stands for it */
+};
+
+static LLVMValueRef place(struct placer *placer, LLVMValueRef variable)
+{
+    struct cpu_build *build = placer->build;
+    uint64_t *end = &placer->path->kernel->report->local_size;
+    uint64_t size = LLVMABISizeOfType(build->layout, LLVMGlobalGetValueType(variable));
+    unsigned alignment = LLVMPreferredAlignmentOfGlobal(build->layout, variable);
+    /* Arrays start on a cache line, so that whole vectors of them do not straddle two. */
+    if (size >= 64 && alignment < 64)
+        alignment = 64;
+
+    LLVMValueRef offset = ir_int(build->i64, (int64_t)cpu_round_up(*end, alignment));
+    *end = cpu_round_up(*end, alignment) + size;
+    return LLVMBuildInBoundsGEP2(build->builder, build->i8,
+                                 LLVMGetParam(placer->path->item, CPU_LOCAL_MEMORY), &offset, 1,
+                                 ir_name(variable));
+}
+
+static LLVMValueRef rebuild(LLVMBuilderRef builder, LLVMValueRef constant, LLVMValueRef *operands,
+                            unsigned count)
+{
+    LLVMTypeRef type = LLVMTypeOf(constant);
+    if (!LLVMIsAConstantExpr(constant)) {
+        LLVMTypeRef i32 = LLVMInt32TypeInContext(ir_context(constant));
+        LLVMValueRef whole = LLVMGetPoison(type);
+        for (unsigned i = 0; i < count; i++)
+            whole = LLVMIsAConstantVector(constant)
+                        ? LLVMBuildInsertElement(builder, whole, operands[i], ir_int(i32, i), "")
+                        : LLVMBuildInsertValue(builder, whole, operands[i], i, "");
+        return whole;
+    }
+    LLVMOpcode opcode = LLVMGetConstOpcode(constant);
+    if (opcode == LLVMGetElementPtr)
+        return LLVMBuildGEPWithNoWrapFlags(builder, LLVMGetGEPSourceElementType(constant),
+                                           operands[0], operands + 1, count - 1, "",
+                                           LLVMGEPGetNoWrapFlags(constant));
+    if (count == 1)
+        return LLVMBuildCast(builder, opcode, operands[0], type, "");
+    if (opcode == LLVMExtractElement)
+        return LLVMBuildExtractElement(builder, operands[0], operands[1], "");
+    if (opcode == LLVMInsertElement)
+        return LLVMBuildInsertElement(builder, operands[0], operands[1], operands[2], "");
+    return LLVMBuildBinOp(builder, opcode, operands[0], operands[1], "");
+}
+
+static LLVMValueRef rewrite(struct placer *placer, LLVMValueRef value)
+{
+    bool is_local =
+        LLVMIsAGlobalVariable(value) && LLVMGetPointerAddressSpace(LLVMTypeOf(value)) == IR_LOCAL;
+    if (!is_local &&
+        (!LLVMIsAConstant(value) || LLVMIsAGlobalValue(value) || !LLVMGetNumOperands(value)))
+        return value;
+    LLVMValueRef result = map_get(&placer->rewritten, value);
+    if (result)
+        return result;
+
+    if (is_local) {
+        result = place(placer, value);
+    } else {
+        unsigned count = (unsigned)LLVMGetNumOperands(value);
+        LLVMValueRef *operands = ARENA_NEW(placer->build->scratch, LLVMValueRef, count);
+        bool changed = false;
+        for (unsigned i = 0; i < count; i++) {
+            operands[i] = rewrite(placer, LLVMGetOperand(value, i));
+            changed |= operands[i] != LLVMGetOperand(value, i);
+        }
+        result = changed ? rebuild(placer->build->builder, value, operands, count) : value;
+    }
+    map_put(&placer->rewritten, value, result);
+    return result;
+}
+
+void cpu_place_local_variables(struct cpu_build *build, struct cpu_path *path)
+{
+    struct placer placer = {build, path, {.arena = build->scratch}};
+    ir_values all = ir_instructions(build->scratch, path->item);
+    LLVMPositionBuilderBefore(build->builder, all.items[0]);
+    LLVMSetCurrentDebugLocation2(build->builder, NULL);
+    for (unsigned i = 0; i < all.count; i++)
+        for (int k = 0; k < LLVMGetNumOperands(all.items[i]); k++)
+            LLVMSetOperand(all.items[i], k, rewrite(&placer, LLVMGetOperand(all.items[i], k)));
+}

@@ -1,0 +1,97 @@
+/* Lower the built-in library's primitives (see ir/builtins.h) to x86's estimate instructions.
+ *
+ * A scalar goes through the same instructions as a vector, so that a work-item's result does not
+ * depend on the path that ran it.
+ */
+#include "codegen-cpu/build.h"
+
+enum {
+    SMALLEST_REGISTER = 4, /* floats */
+    /* The llvm.is.fpclass bits for zeros and infinities. */
+    ZERO_OR_INFINITE = 0x264
+};
+
+static LLVMValueRef resize(const struct cpu_build *build, LLVMValueRef vector, unsigned lanes)
+{
+    unsigned old = LLVMGetVectorSize(LLVMTypeOf(vector));
+    LLVMValueRef indices[SMALLEST_REGISTER];
+    for (unsigned i = 0; i < lanes; i++)
+        indices[i] = ir_int(build->i32, i % old);
+    return LLVMBuildShuffleVector(build->builder, vector, LLVMGetPoison(LLVMTypeOf(vector)),
+                                  LLVMConstVector(indices, lanes), "");
+}
+
+/* `operation` is "rsqrt" or "rcp". AVX-512 gives 14 good bits; the others 11. */
+static LLVMValueRef estimate(const struct cpu_build *build, const char *operation, LLVMValueRef x)
+{
+    LLVMBuilderRef builder = build->builder;
+    if (LLVMGetTypeKind(LLVMTypeOf(x)) != LLVMVectorTypeKind)
+        return LLVMBuildExtractElement(
+            builder, estimate(build, operation, ir_splat(builder, x, SMALLEST_REGISTER)),
+            ir_int(build->i32, 0), "");
+    unsigned lanes = LLVMGetVectorSize(LLVMTypeOf(x));
+    if (lanes < SMALLEST_REGISTER)
+        return resize(build, estimate(build, operation, resize(build, x, SMALLEST_REGISTER)),
+                      lanes);
+
+    if (!build->target->has_mask_registers) {
+        const char *name =
+            arena_format(build->scratch,
+                         lanes == 4 ? "llvm.x86.sse.%s.ps" : "llvm.x86.avx.%s.ps.256", operation);
+        return ir_intrinsic(builder, name, NULL, 0, &x, 1);
+    }
+    LLVMValueRef all = ir_int(LLVMIntTypeInContext(build->context, lanes == 16 ? 16 : 8), -1);
+    return ir_intrinsic(
+        builder, arena_format(build->scratch, "llvm.x86.avx512.%s14.ps.%u", operation, 32 * lanes),
+        NULL, 0, (LLVMValueRef[]){x, LLVMConstNull(LLVMTypeOf(x)), all}, 3);
+}
+
+static LLVMValueRef fused(LLVMBuilderRef builder, LLVMValueRef a, LLVMValueRef b, LLVMValueRef c)
+{
+    LLVMTypeRef type = LLVMTypeOf(a);
+    return ir_intrinsic(builder, "llvm.fma", &type, 1, (LLVMValueRef[]){a, b, c}, 3);
+}
+
+/* One Newton step takes 14 bits to within 2 ulp; from 11 bits it falls short. */
+static LLVMValueRef accurate_rsqrt(const struct cpu_build *build, LLVMValueRef x)
+{
+    LLVMBuilderRef builder = build->builder;
+    LLVMTypeRef type = LLVMTypeOf(x);
+    if (!build->target->has_mask_registers)
+        return LLVMBuildFDiv(builder, ir_real(type, 1),
+                             ir_intrinsic(builder, "llvm.sqrt", &type, 1, &x, 1), "");
+
+    LLVMValueRef y = estimate(build, "rsqrt", x);
+    LLVMValueRef root = LLVMBuildFMul(builder, x, y, "");
+    LLVMValueRef half = LLVMBuildFMul(builder, y, ir_real(type, -0.5), "");
+    LLVMValueRef refined = fused(builder, y, fused(builder, root, half, ir_real(type, 0.5)), y);
+    LLVMValueRef exact = ir_intrinsic(builder, "llvm.is.fpclass", &type, 1,
+                                      (LLVMValueRef[]){y, ir_int(build->i32, ZERO_OR_INFINITE)}, 2);
+    return LLVMBuildSelect(builder, exact, y, refined, "");
+}
+
+static void lower_call(struct cpu_build *build, LLVMValueRef call)
+{
+    LLVMValueRef x = LLVMGetOperand(call, 0);
+    ir_position_before(build->builder, call);
+    if (ir_calls(call, "__ioc_rsqrt"))
+        ir_replace(call, accurate_rsqrt(build, x));
+    else if (ir_calls(call, "__ioc_native_rsqrt"))
+        ir_replace(call, estimate(build, "rsqrt", x));
+    else if (ir_calls(call, "__ioc_native_recip"))
+        ir_replace(call, estimate(build, "rcp", x));
+    else
+        diag_error(build->diag, ir_location(build->scratch, call), "undefined function '%s'",
+                   ir_callee_name(call));
+}
+
+void cpu_lower_maths(struct cpu_build *build)
+{
+    IR_EACH_FUNCTION (function, build->module) {
+        if (!LLVMIsDeclaration(function) || !ir_name_starts_with(function, "__ioc_"))
+            continue;
+        ir_values calls = ir_users(build->scratch, function);
+        for (unsigned i = 0; i < calls.count; i++)
+            lower_call(build, calls.items[i]);
+    }
+}

@@ -1,0 +1,184 @@
+/* The CPU back end's passes, in order.
+ *
+ * IOC_DUMP=NAME[,NAME...] or IOC_DUMP=all prints the module to standard error after those passes,
+ * with what each pass noted. IOC_VERIFY=1 checks the module after every pass.
+ */
+#include "codegen-cpu/build.h"
+#include "ir/clone.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/DebugInfo.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum paths {
+    ONE_LANE = 1,
+    VECTOR = 2,
+    BOTH = ONE_LANE | VECTOR
+};
+
+static const struct pass {
+    const char *name;
+    void (*on_module)(struct cpu_build *);
+    void (*on_path)(struct cpu_build *, struct cpu_path *);
+    enum paths paths;
+} passes[] = {
+    {"guard-division", cpu_guard_division, NULL, 0},
+    {"link-builtins", cpu_link_builtins, NULL, 0},
+    {"inline-calls", cpu_inline_calls, NULL, 0},
+    {"item-functions", cpu_make_item_functions, NULL, 0},
+    {"local-variables", NULL, cpu_place_local_variables, ONE_LANE},
+    {"simplify", NULL, cpu_simplify, ONE_LANE},
+    {"fork-paths", cpu_fork_paths, NULL, 0},
+    {"expand-copies", NULL, cpu_expand_copies, VECTOR},
+    {"scalarise", NULL, cpu_scalarise, VECTOR},
+    {"private-arrays", NULL, cpu_place_private_arrays, BOTH},
+    {"split-regions", NULL, cpu_split_regions, BOTH},
+    {"trim", NULL, cpu_trim, VECTOR},
+    {"obstacles", NULL, cpu_find_obstacles, VECTOR},
+    {"shapes", NULL, cpu_note_shapes, VECTOR},
+    {"linearise", NULL, cpu_note_linear_order, VECTOR},
+    {"choose-width", NULL, cpu_choose_width, VECTOR},
+    {"widen", NULL, cpu_widen, VECTOR},
+    {"entry-points", NULL, cpu_make_entry, BOTH},
+    {"export", cpu_export_kernels, NULL, 0},
+    {"inline-regions", cpu_inline_regions, NULL, 0},
+    {"local-atomics", NULL, cpu_lower_local_atomics, BOTH},
+    {"lower-maths", cpu_lower_maths, NULL, 0},
+    {"clean-up", NULL, cpu_clean_up, BOTH},
+    {"widen-masks", NULL, cpu_widen_masks, VECTOR},
+};
+
+void cpu_keep_one_lane(struct cpu_build *build, struct cpu_kernel_state *kernel, const char *why,
+                       LLVMValueRef cause)
+{
+    kernel->report->why_not = why;
+    kernel->report->where = ir_location(build->arena, cause);
+    kernel->vector.vectorised = false;
+}
+
+/* Groups along x can run as one if the kernel cannot tell where one ends. */
+static bool can_fuse_groups(struct cpu_build *build, LLVMValueRef item)
+{
+    if (LLVMGetFirstUse(LLVMGetParam(item, CPU_LOCAL_ID)) ||
+        LLVMGetFirstUse(LLVMGetParam(item, CPU_GROUP_ID)))
+        return false;
+    for (unsigned i = CPU_FIRST_POINTER; i < LLVMCountParams(item); i++) {
+        LLVMValueRef param = LLVMGetParam(item, i);
+        if (LLVMTypeOf(param) == LLVMPointerTypeInContext(build->context, IR_LOCAL) &&
+            LLVMGetFirstUse(param))
+            return false;
+    }
+    IR_EACH_BLOCK (block, item)
+        IR_EACH_INSTRUCTION (instruction, block)
+            if (ir_calls(instruction, CPU_BARRIER))
+                return false;
+    return true;
+}
+
+void cpu_fork_paths(struct cpu_build *build)
+{
+    const struct cpu_options *options = build->options;
+    for (unsigned i = 0; i < build->kernels.count; i++) {
+        struct cpu_kernel_state *kernel = build->kernels.items[i];
+        kernel->fuses_groups = can_fuse_groups(build, kernel->one_lane.item);
+        if (!options->optimise) {
+            cpu_keep_one_lane(build, kernel, "optimisation is turned off", NULL);
+        } else if (!options->vectorise || options->lanes == 1) {
+            cpu_keep_one_lane(build, kernel, "the vectoriser is turned off", NULL);
+        } else {
+            const char *name = kernel->report->name;
+            kernel->vector = (struct cpu_path){
+                .kernel = kernel,
+                .vectorised = true,
+                .name = arena_format(build->arena, "%s.vector", name),
+                .item = ir_clone_function(build->scratch, build->builder, kernel->one_lane.item,
+                                          arena_format(build->scratch, "%s.vector.item", name)),
+                .buffer_limit = UINT64_MAX,
+            };
+        }
+    }
+}
+
+static bool is_dumped(const char *name)
+{
+    const char *list = getenv("IOC_DUMP");
+    while (list && *list) {
+        size_t length = strcspn(list, ",");
+        if ((length == strlen(name) && strncmp(list, name, length) == 0) ||
+            (length == 3 && strncmp(list, "all", 3) == 0))
+            return true;
+        list += length + (list[length] == ',');
+    }
+    return false;
+}
+
+static void verify(struct cpu_build *build, const char *after)
+{
+    char *problem = NULL;
+    if (LLVMVerifyModule(build->module, LLVMReturnStatusAction, &problem))
+        diag_error(build->diag, NOWHERE, "internal fault: invalid IR after pass '%s': %s", after,
+                   problem);
+    LLVMDisposeMessage(problem);
+}
+
+static void run_pass(struct cpu_build *build, const struct pass *pass)
+{
+    struct text notes = {0};
+    build->notes = is_dumped(pass->name) ? &notes : NULL;
+    if (pass->on_module)
+        pass->on_module(build);
+    for (unsigned i = 0; i < build->kernels.count; i++) {
+        struct cpu_kernel_state *kernel = build->kernels.items[i];
+        if (pass->paths & ONE_LANE)
+            pass->on_path(build, &kernel->one_lane);
+        if ((pass->paths & VECTOR) && kernel->vector.vectorised)
+            pass->on_path(build, &kernel->vector);
+        arena_free(build->scratch);
+    }
+    if (build->notes) {
+        char *ir = LLVMPrintModuleToString(build->module);
+        (void)fprintf(stderr, "; after %s\n%s%s", pass->name, notes.bytes ? notes.bytes : "", ir);
+        LLVMDisposeMessage(ir);
+    }
+    build->notes = NULL;
+    text_free(&notes);
+}
+
+bool cpu_lower_module(LLVMModuleRef module, LLVMTargetMachineRef target,
+                      const struct cpu_options *options, struct arena *arena,
+                      struct cpu_report *report, struct diag *diag)
+{
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    struct arena scratch = {0};
+    struct cpu_build build = {
+        .options = options,
+        .target = cpu_target_of(options->isa),
+        .machine = target,
+        .module = module,
+        .context = context,
+        .builder = LLVMCreateBuilderInContext(context),
+        .i1 = LLVMInt1TypeInContext(context),
+        .i8 = LLVMInt8TypeInContext(context),
+        .i32 = LLVMInt32TypeInContext(context),
+        .i64 = LLVMInt64TypeInContext(context),
+        .pointer = LLVMPointerTypeInContext(context, 0),
+        .arena = arena,
+        .scratch = &scratch,
+        .diag = diag,
+        .report = report,
+    };
+    *report = (struct cpu_report){0};
+    unsigned errors = diag->errors;
+    for (unsigned i = 0; i < COUNT_OF(passes) && diag->errors == errors; i++) {
+        run_pass(&build, &passes[i]);
+        if (diag->errors == errors && (getenv("IOC_VERIFY") || i + 1 == COUNT_OF(passes)))
+            verify(&build, passes[i].name);
+    }
+    if (build.debug)
+        LLVMDisposeDIBuilder(build.debug);
+    LLVMDisposeBuilder(build.builder);
+    arena_free(&scratch);
+    return diag->errors == errors;
+}

@@ -1,0 +1,101 @@
+/* The first passes: from portable IR to x86 IR in which each kernel is one function. */
+#include "codegen-cpu/build.h"
+#include "ir/builtins.h"
+#include "ir/guard_division.h"
+#include "ir/passes.h"
+
+#include <string.h>
+
+void cpu_guard_division(struct cpu_build *build)
+{
+    IR_EACH_FUNCTION (function, build->module)
+        ir_guard_division(build->scratch, build->builder, function);
+}
+
+static void answer_query(struct cpu_build *build, const char *name, bool answer)
+{
+    LLVMValueRef query = LLVMGetNamedFunction(build->module, name);
+    if (!query)
+        return;
+    ir_values calls = ir_users(build->scratch, query);
+    for (unsigned i = 0; i < calls.count; i++)
+        ir_replace(calls.items[i], ir_int(LLVMTypeOf(calls.items[i]), answer));
+}
+
+void cpu_link_builtins(struct cpu_build *build)
+{
+    if (!ir_link_builtins(build->module, build->diag))
+        return;
+    answer_query(build, "__ioc_has_fma", build->target->has_fma);
+    answer_query(build, "__ioc_has_half_convert", build->target->has_half_convert);
+
+    LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(build->machine);
+    LLVMSetTarget(build->module, CPU_TRIPLE);
+    LLVMSetModuleDataLayout(build->module, layout);
+    LLVMDisposeTargetData(layout);
+    build->layout = LLVMGetModuleDataLayout(build->module);
+}
+
+static void remove_call_attribute(LLVMValueRef call, const char *name)
+{
+    LLVMRemoveCallSiteEnumAttribute(call, IR_FUNCTION,
+                                    LLVMGetEnumAttributeKindForName(name, strlen(name)));
+}
+
+/* Clang marks every function `convergent`, which forbids some optimisations. Once all is inlined,
+ * only the barrier needs that, and the item function calls a barrier of its own. */
+static void use_c_convention(LLVMValueRef function)
+{
+    if (!ir_is_kernel(function))
+        LLVMSetFunctionCallConv(function, LLVMCCallConv);
+    IR_EACH_USE (use, function) {
+        LLVMValueRef call = LLVMIsACallInst(LLVMGetUser(use));
+        if (!call)
+            continue;
+        LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(function));
+        remove_call_attribute(call, "noinline");
+        if (ir_name_starts_with(function, "__ioc_"))
+            remove_call_attribute(call, "convergent");
+    }
+    if (ir_name_starts_with(function, "__ioc_"))
+        ir_remove_attribute(function, IR_FUNCTION, "convergent");
+}
+
+static void mark_for_inlining(LLVMValueRef function)
+{
+    bool cold = ir_name_starts_with(function, "__ioc_cold_");
+    ir_remove_attribute(function, IR_FUNCTION, "optnone");
+    ir_remove_attribute(function, IR_FUNCTION, cold ? "alwaysinline" : "noinline");
+    ir_add_attribute(function, IR_FUNCTION, cold ? "noinline" : "alwaysinline", 0);
+    if (ir_is_kernel(function))
+        return;
+    LLVMSetLinkage(function, LLVMInternalLinkage);
+    /* `restrict` would let LLVM assume that a barrier leaves the memory unchanged, although other
+     * work-items write it through the same parameter. */
+    for (unsigned i = 0; i < LLVMCountParams(function); i++)
+        ir_remove_attribute(function, i + 1, "noalias");
+}
+
+void cpu_inline_calls(struct cpu_build *build)
+{
+    IR_EACH_FUNCTION (function, build->module) {
+        if (LLVMGetIntrinsicID(function))
+            continue;
+        use_c_convention(function);
+        if (LLVMIsDeclaration(function))
+            continue;
+        mark_for_inlining(function);
+        cpu_set_function_target(function, build->target);
+    }
+    for (LLVMValueRef global = LLVMGetFirstGlobal(build->module); global;
+         global = LLVMGetNextGlobal(global))
+        if (!LLVMIsDeclaration(global) && !ir_name_starts_with(global, "llvm."))
+            LLVMSetLinkage(global, LLVMInternalLinkage);
+
+    ir_run_on_module(build->module,
+                     build->options->optimise
+                         ? "globaldce,function(lower-expect,sroa,early-cse,simplifycfg),"
+                           "always-inline,globaldce"
+                         : "always-inline,globaldce",
+                     build->machine);
+}

@@ -1,0 +1,114 @@
+/* Give each work-item its own copy of every private array, in the thread's scratch memory.
+ *
+ * An array that is live across a barrier needs a copy for each item in the group; any other, one
+ * for each lane. Where it can, the vector path interleaves the copies: see interleave.c.
+ * Otherwise they lie one after another.
+ *
+ * The one-lane path of a kernel with no barrier leaves small arrays on the stack.
+ */
+#include "codegen-cpu/barriers.h"
+#include "codegen-cpu/interleave.h"
+#include "container/cpu_abi.h"
+#include "ir/address.h"
+
+enum {
+    STACK_BUDGET = 16 * 1024
+};
+
+static bool is_hint(LLVMValueRef instruction)
+{
+    return ir_calls(instruction, "llvm.lifetime.") || ir_calls(instruction, "llvm.assume") ||
+           ir_calls(instruction, "llvm.experimental.noalias.") ||
+           ir_calls(instruction, "llvm.prefetch");
+}
+
+/* Lists the blocks that access the array. Returns false if its address goes somewhere that
+ * cannot be followed. */
+static bool find_accesses(struct arena *arena, LLVMValueRef array, cpu_block_list *blocks)
+{
+    ir_values pointers = ir_derived_pointers(arena, array);
+    for (unsigned i = 0; i < pointers.count; i++) {
+        IR_EACH_USE (use, pointers.items[i]) {
+            LLVMValueRef user = LLVMGetUser(use);
+            if (LLVMIsAPtrToIntInst(user) ||
+                (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) == pointers.items[i]))
+                return false;
+            if (ir_address_of(user) || LLVMIsACallInst(user))
+                LIST_PUSH(arena, *blocks, LLVMGetInstructionParent(user));
+        }
+    }
+    return true;
+}
+
+static bool crosses_barrier(struct arena *arena, LLVMValueRef array, cpu_block_list barriers)
+{
+    cpu_block_list accesses = {0}, later = {0};
+    if (!barriers.count || !find_accesses(arena, array, &accesses))
+        return barriers.count;
+
+    unsigned access_count = accesses.count;
+    struct map after_access = {.arena = arena}, after_barrier = {.arena = arena};
+    cpu_add_reachable(&after_access, &accesses, true);
+    for (unsigned i = 0; i < barriers.count; i++) {
+        if (map_get(&after_access, barriers.items[i])) {
+            map_put(&after_barrier, barriers.items[i], barriers.items[i]);
+            LIST_PUSH(arena, later, barriers.items[i]);
+        }
+    }
+    cpu_add_reachable(&after_barrier, &later, true);
+    for (unsigned i = 0; i < access_count; i++)
+        if (map_get(&after_barrier, accesses.items[i]))
+            return true;
+    return false;
+}
+
+static void place(struct cpu_build *build, struct cpu_path *path, LLVMValueRef array, uint64_t size,
+                  bool per_item)
+{
+    LLVMBuilderRef builder = build->builder;
+    uint64_t *used = per_item ? &path->item_memory : &path->lane_memory;
+    unsigned alignment = LLVMGetAlignment(array) < 8 ? 8 : LLVMGetAlignment(array);
+    uint64_t start = cpu_round_up(*used, alignment), padded = cpu_round_up(size, alignment);
+    *used = start + padded;
+
+    ir_position_before(builder, array);
+    LLVMValueRef index = LLVMGetParam(path->item, per_item ? CPU_ITEM : CPU_LANE);
+    LLVMValueRef copies = LLVMGetParam(path->item, per_item ? CPU_ITEM_COUNT : CPU_LANE_COUNT);
+    LLVMValueRef offset = LLVMBuildNSWMul(builder, copies, ir_int(build->i64, (int64_t)start), "");
+    LLVMValueRef memory = LLVMGetParam(path->item, per_item ? CPU_ITEM_MEMORY : CPU_LANE_MEMORY);
+    LLVMValueRef first = LLVMBuildInBoundsGEP2(builder, build->i8, memory, &offset, 1, "");
+    if (path->vectorised && cpu_interleave(build, array, first, index, copies))
+        return;
+    LLVMTypeRef copy = LLVMArrayType2(build->i8, padded);
+    ir_replace(array, LLVMBuildInBoundsGEP2(builder, copy, first, &index, 1, ""));
+}
+
+void cpu_place_private_arrays(struct cpu_build *build, struct cpu_path *path)
+{
+    ir_values all = ir_instructions(build->scratch, path->item), arrays = {0};
+    for (unsigned i = 0; i < all.count; i++) {
+        if (is_hint(all.items[i]))
+            LLVMInstructionEraseFromParent(all.items[i]);
+        else if (LLVMIsAAllocaInst(all.items[i]))
+            LIST_PUSH(build->scratch, arrays, all.items[i]);
+    }
+
+    cpu_block_list barriers = cpu_isolate_barriers(build, path->item);
+    uint64_t total = 0;
+    for (unsigned i = 0; i < arrays.count; i++) {
+        LLVMValueRef array = arrays.items[i];
+        int64_t count;
+        if (!ir_constant_int(LLVMGetOperand(array, 0), &count)) {
+            diag_error(build->diag, ir_location(build->scratch, array),
+                       "private memory must have a constant size");
+            return;
+        }
+        uint64_t size =
+            LLVMABISizeOfType(build->layout, LLVMGetAllocatedType(array)) * (uint64_t)count;
+        total += size;
+        if (path->vectorised || barriers.count || total > STACK_BUDGET)
+            place(build, path, array, size, crosses_barrier(build->scratch, array, barriers));
+    }
+    if (!path->vectorised)
+        path->kernel->report->private_size = total;
+}

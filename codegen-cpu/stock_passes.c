@@ -1,0 +1,41 @@
+/* The steps that are LLVM's own passes. Its loop and SLP vectorisers are never among them. */
+#include "codegen-cpu/build.h"
+#include "ir/passes.h"
+
+#define FULL_UNROLL "loop-unroll<O3;no-partial;no-runtime;no-peeling;no-upperbound>"
+
+/* Unrolling comes early because it turns most private arrays into values. `indvars` is left out:
+ * it would widen counters to 64 bits, which doubles their registers once they are vectors. */
+void cpu_simplify(struct cpu_build *build, struct cpu_path *path)
+{
+    static const char passes[] =
+        "sroa,early-cse<memssa>,simplifycfg," IR_INSTCOMBINE ",loop-mssa(loop-rotate,licm),"
+        "simplifycfg," FULL_UNROLL ",sroa,early-cse<memssa>," IR_INSTCOMBINE
+        ",simplifycfg," FULL_UNROLL ",sroa,correlated-propagation,gvn<no-pre;no-load-pre>,"
+        "dse,adce," IR_INSTCOMBINE ",simplifycfg";
+    ir_run_on_function(path->item, build->options->optimise ? passes : "sroa", build->machine);
+}
+
+/* Loads and stores of vectors stay whole, so that widening sees each as one access. */
+void cpu_scalarise(struct cpu_build *build, struct cpu_path *path)
+{
+    ir_run_on_function(path->item,
+                       "scalarizer,early-cse," IR_INSTCOMBINE ",loop-mssa(licm),adce,simplifycfg",
+                       build->machine);
+}
+
+void cpu_inline_regions(struct cpu_build *build)
+{
+    ir_run_on_module(build->module, "always-inline,globaldce", build->machine);
+}
+
+void cpu_clean_up(struct cpu_build *build, struct cpu_path *path)
+{
+    static const char thorough[] =
+        "sroa,early-cse<memssa>," IR_INSTCOMBINE ",simplifycfg,jump-threading,"
+        "loop-mssa(licm),early-cse<memssa>,adce," IR_INSTCOMBINE ",simplifycfg";
+    /* The one-lane path of a vectorised kernel runs only for launches of unusual size. */
+    bool seldom_run = !path->vectorised && path->kernel->vector.vectorised;
+    bool quick = seldom_run || !build->options->optimise;
+    ir_run_on_function(path->entry, quick ? "sroa,simplifycfg" : thorough, build->machine);
+}

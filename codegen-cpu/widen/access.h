@@ -1,0 +1,61 @@
+/* Widening a load or store. */
+#ifndef IOC_CODEGEN_CPU_WIDEN_ACCESS_H
+#define IOC_CODEGEN_CPU_WIDEN_ACCESS_H
+
+#include "codegen-cpu/widen/widener.h"
+
+enum {
+    WIDEN_MAX_COMPONENTS = 16
+};
+
+/* One part of a load or store, in which each lane moves `count` neighbouring elements. */
+struct access {
+    LLVMValueRef original;
+    bool stores;
+    LLVMTypeRef element;
+    unsigned size, count, alignment;
+    unsigned part;
+    LLVMValueRef mask;
+    LLVMValueRef data[WIDEN_MAX_COMPONENTS]; /* a vector for each element: stored, or loaded */
+};
+
+/* Addresses as base + (uniform + varying) * scale, where the sum is in 32 bits and signed. */
+struct indexed_address {
+    LLVMValueRef base, uniform, varying;
+    unsigned scale;
+};
+
+/* address.c */
+/* The address of the first lane of a strided access, even if that lane is off. May be NULL. */
+LLVMValueRef widen_first_address(struct widener *self, LLVMValueRef address);
+/* Returns false if the addresses can only be had as 64-bit pointers. */
+bool widen_index_address(struct widener *self, const struct access *access,
+                         struct indexed_address *result);
+
+/* contiguous.c */
+bool widen_can_span(const struct widener *self, const struct access *access, int64_t stride);
+/* Lane l is at `first` + l * `stride`. */
+void widen_span(const struct widener *self, struct access *access, LLVMValueRef first,
+                int64_t stride);
+
+/* gather.c: `indexed` may be NULL. */
+void widen_gather(const struct widener *self, struct access *access,
+                  const struct indexed_address *indexed);
+
+/* memory.c: calls a masked intrinsic, whose address has the access's alignment. */
+LLVMValueRef widen_masked_load(const struct widener *self, const char *intrinsic, LLVMTypeRef type,
+                               LLVMValueRef address, unsigned alignment, LLVMValueRef mask);
+void widen_masked_store(const struct widener *self, const char *intrinsic, LLVMValueRef value,
+                        LLVMValueRef address, unsigned alignment, LLVMValueRef mask);
+
+/* Two ways to do an access, chosen at run time. Write the first after widen_fork(), and the
+ * second after widen_otherwise(). */
+struct fork {
+    LLVMBasicBlockRef second, end, first_end;
+    LLVMValueRef first_data[WIDEN_MAX_COMPONENTS];
+};
+struct fork widen_fork(const struct widener *self, LLVMValueRef condition, bool likely);
+void widen_otherwise(const struct widener *self, struct fork *fork, const struct access *access);
+void widen_join(const struct widener *self, const struct fork *fork, struct access *access);
+
+#endif

@@ -1,0 +1,187 @@
+/* Strided accesses as whole vectors.
+ *
+ * With a stride of f elements, the lanes span f vectors of memory, which shuffles sort into one
+ * vector for each component. A load may read the gaps between lanes but nothing beyond the last
+ * one. A store never touches a gap, since another thread may own it.
+ */
+#include "codegen-cpu/widen/access.h"
+
+enum {
+    MAX_LANES = 16,
+    MAX_SCALAR_SPREAD = 4 /* a gather is cheaper than shuffling more vectors than this */
+};
+
+bool widen_can_span(const struct widener *self, const struct access *access, int64_t stride)
+{
+    if (stride == 0 || stride % access->size)
+        return false;
+    int64_t spread = stride / access->size, gap = spread - access->count;
+    if (spread == 1 || spread == -1)
+        return true;
+    return gap >= 0 && gap < self->lanes && spread <= WIDEN_MAX_COMPONENTS &&
+           (spread <= MAX_SCALAR_SPREAD || gap <= access->count);
+}
+
+static LLVMValueRef element_address(const struct widener *self, const struct access *access,
+                                    LLVMValueRef first, int64_t element)
+{
+    return ir_byte_offset(self->builder, first, ir_int(self->build->i64, element * access->size));
+}
+
+static void copy_alias_info(const struct widener *self, const struct access *access,
+                            LLVMValueRef copy)
+{
+    unsigned kind = LLVMGetMDKindIDInContext(self->build->context, "tbaa", sizeof "tbaa" - 1);
+    LLVMSetMetadata(copy, kind, LLVMGetMetadata(access->original, kind));
+    LLVMSetAlignment(copy, access->alignment);
+}
+
+/* Loads a vector, or stores `value`. */
+static LLVMValueRef move_vector(const struct widener *self, const struct access *access,
+                                LLVMValueRef address, LLVMValueRef mask, LLVMValueRef value)
+{
+    LLVMTypeRef type = widen_type(self, access->element);
+    if (widen_is_full(mask)) {
+        LLVMValueRef plain = access->stores ? LLVMBuildStore(self->builder, value, address)
+                                            : LLVMBuildLoad2(self->builder, type, address, "");
+        copy_alias_info(self, access, plain);
+        return plain;
+    }
+    if (!access->stores)
+        return widen_masked_load(self, "llvm.masked.load", type, address, access->alignment, mask);
+    widen_masked_store(self, "llvm.masked.store", value, address, access->alignment, mask);
+    return NULL;
+}
+
+static void move_component(const struct widener *self, struct access *access, unsigned component,
+                           LLVMValueRef first, bool backwards)
+{
+    int order[MAX_LANES];
+    for (unsigned lane = 0; lane < self->lanes; lane++)
+        order[lane] = (int)(self->lanes - 1 - lane);
+    LLVMValueRef mask = access->mask, value = access->data[component];
+    if (backwards) {
+        mask = widen_shuffle(self, mask, NULL, order, self->lanes);
+        value = access->stores ? widen_shuffle(self, value, NULL, order, self->lanes) : NULL;
+    }
+    int64_t start = (int64_t)component - (backwards ? self->lanes - 1 : 0);
+    value = move_vector(self, access, element_address(self, access, first, start), mask, value);
+    if (!access->stores)
+        access->data[component] =
+            backwards ? widen_shuffle(self, value, NULL, order, self->lanes) : value;
+}
+
+static LLVMValueRef concatenate(const struct widener *self, const LLVMValueRef *vectors,
+                                unsigned count, unsigned room)
+{
+    if (count == 0)
+        return NULL;
+    if (room == 1)
+        return vectors[0];
+    unsigned half = room / 2, in_left = count < half ? count : half;
+    int indices[WIDEN_MAX_COMPONENTS * MAX_LANES];
+    for (unsigned i = 0; i < room * self->lanes; i++)
+        indices[i] = (int)i;
+    LLVMValueRef left = concatenate(self, vectors, in_left, half);
+    LLVMValueRef right = concatenate(self, vectors + in_left, count - in_left, half);
+    return widen_shuffle(self, left, right, indices, room * self->lanes);
+}
+
+static LLVMValueRef join_all(const struct widener *self, const LLVMValueRef *vectors,
+                             unsigned count)
+{
+    unsigned room = 1;
+    while (room < count)
+        room *= 2;
+    return concatenate(self, vectors, count, room);
+}
+
+/* The mask for the elements from `start` on: that of their lanes, and off in the gaps. */
+static LLVMValueRef chunk_mask(const struct widener *self, const struct access *access,
+                               unsigned spread, unsigned start)
+{
+    int indices[MAX_LANES];
+    for (unsigned i = 0; i < self->lanes; i++)
+        indices[i] =
+            (int)((start + i) % spread < access->count ? (start + i) / spread : self->lanes);
+    return widen_shuffle(self, access->mask, LLVMConstNull(LLVMTypeOf(access->mask)), indices,
+                         self->lanes);
+}
+
+static void load_interleaved(const struct widener *self, struct access *access, LLVMValueRef first,
+                             unsigned spread)
+{
+    /* Without a mask, the last chunk is moved back so that it ends with the last element. */
+    bool full = widen_is_full(access->mask);
+    unsigned lanes = self->lanes, last = (spread - 1) * lanes;
+    unsigned moved = full ? spread - access->count : 0;
+    LLVMValueRef chunks[WIDEN_MAX_COMPONENTS] = {0};
+    for (unsigned c = 0; c < spread; c++) {
+        unsigned start = c * lanes - (c == spread - 1 ? moved : 0);
+        chunks[c] =
+            move_vector(self, access, element_address(self, access, first, start),
+                        full ? access->mask : chunk_mask(self, access, spread, start), NULL);
+    }
+    LLVMValueRef all = join_all(self, chunks, spread);
+    for (unsigned component = 0; component < access->count; component++) {
+        int indices[MAX_LANES];
+        for (unsigned lane = 0; lane < lanes; lane++) {
+            unsigned element = lane * spread + component;
+            indices[lane] = (int)(element < last ? element : element + moved);
+        }
+        access->data[component] = widen_shuffle(self, all, NULL, indices, lanes);
+    }
+}
+
+static void store_interleaved(const struct widener *self, const struct access *access,
+                              LLVMValueRef first, unsigned spread)
+{
+    LLVMValueRef all = join_all(self, access->data, access->count);
+    for (unsigned start = 0; start < spread * self->lanes; start += self->lanes) {
+        int indices[MAX_LANES];
+        for (unsigned i = 0; i < self->lanes; i++) {
+            unsigned lane = (start + i) / spread, component = (start + i) % spread;
+            indices[i] = component < access->count ? (int)(component * self->lanes + lane) : -1;
+        }
+        move_vector(self, access, element_address(self, access, first, start),
+                    chunk_mask(self, access, spread, start),
+                    widen_shuffle(self, all, NULL, indices, self->lanes));
+    }
+}
+
+static void move_span(const struct widener *self, struct access *access, LLVMValueRef first,
+                      int64_t spread)
+{
+    if (spread == 1 || spread == -1)
+        for (unsigned component = 0; component < access->count; component++)
+            move_component(self, access, component, first, spread < 0);
+    else if (access->stores)
+        store_interleaved(self, access, first, (unsigned)spread);
+    else
+        load_interleaved(self, access, first, (unsigned)spread);
+}
+
+void widen_span(const struct widener *self, struct access *access, LLVMValueRef first,
+                int64_t stride)
+{
+    const struct cpu_target *target = self->build->target;
+    int64_t spread = stride / access->size;
+    LLVMValueRef mask = access->mask;
+    if (widen_is_full(mask) || target->has_mask_registers ||
+        (access->size >= 4 && target->lanes > 4)) {
+        move_span(self, access, first, spread);
+        return;
+    }
+
+    /* The masked form is a branch for each lane here, so look out for a mask that is all on. */
+    LLVMValueRef bits = widen_mask_bits(self, mask);
+    struct fork fork = widen_fork(
+        self, LLVMBuildICmp(self->builder, LLVMIntEQ, bits, ir_int(LLVMTypeOf(bits), -1), ""),
+        false);
+    access->mask = LLVMConstAllOnes(LLVMTypeOf(mask));
+    move_span(self, access, first, spread);
+    access->mask = mask;
+    widen_otherwise(self, &fork, access);
+    move_span(self, access, first, spread);
+    widen_join(self, &fork, access);
+}

@@ -1,0 +1,201 @@
+/* Choose how to widen each load and store, by the shape of its address.
+ *
+ *   strided   whole vectors, if the stride is small; see contiguous.c
+ *   likely    the same after a test, with a gather to fall back on
+ *   varying   a gather or scatter; see gather.c
+ */
+#include "codegen-cpu/widen/access.h"
+#include "ir/address.h"
+
+#include <string.h>
+
+static void set_alignment(const struct widener *self, LLVMValueRef call, unsigned argument,
+                          unsigned alignment)
+{
+    LLVMAddCallSiteAttribute(call, argument + 1,
+                             ir_attribute(self->build->context, "align", alignment));
+}
+
+LLVMValueRef widen_masked_load(const struct widener *self, const char *intrinsic, LLVMTypeRef type,
+                               LLVMValueRef address, unsigned alignment, LLVMValueRef mask)
+{
+    LLVMValueRef call =
+        ir_intrinsic(self->builder, intrinsic, (LLVMTypeRef[]){type, LLVMTypeOf(address)}, 2,
+                     (LLVMValueRef[]){address, mask, LLVMGetPoison(type)}, 3);
+    set_alignment(self, call, 0, alignment);
+    return call;
+}
+
+void widen_masked_store(const struct widener *self, const char *intrinsic, LLVMValueRef value,
+                        LLVMValueRef address, unsigned alignment, LLVMValueRef mask)
+{
+    LLVMValueRef call = ir_intrinsic(self->builder, intrinsic,
+                                     (LLVMTypeRef[]){LLVMTypeOf(value), LLVMTypeOf(address)}, 2,
+                                     (LLVMValueRef[]){value, address, mask}, 3);
+    set_alignment(self, call, 1, alignment);
+}
+
+struct fork widen_fork(const struct widener *self, LLVMValueRef condition, bool likely)
+{
+    struct fork fork = {.end = widen_new_block(self, "")};
+    fork.second = widen_new_block(self, "");
+    LLVMBasicBlockRef first = widen_new_block(self, "");
+    LLVMValueRef branch = LLVMBuildCondBr(self->builder, condition, first, fork.second);
+    if (likely)
+        ir_set_likely(branch, true);
+    LLVMPositionBuilderAtEnd(self->builder, first);
+    return fork;
+}
+
+void widen_otherwise(const struct widener *self, struct fork *fork, const struct access *access)
+{
+    memcpy((void *)fork->first_data, (const void *)access->data, sizeof fork->first_data);
+    fork->first_end = LLVMGetInsertBlock(self->builder);
+    LLVMBuildBr(self->builder, fork->end);
+    LLVMPositionBuilderAtEnd(self->builder, fork->second);
+}
+
+void widen_join(const struct widener *self, const struct fork *fork, struct access *access)
+{
+    LLVMBasicBlockRef from[] = {fork->first_end, LLVMGetInsertBlock(self->builder)};
+    LLVMBuildBr(self->builder, fork->end);
+    LLVMPositionBuilderAtEnd(self->builder, fork->end);
+    for (unsigned i = 0; !access->stores && i < access->count; i++) {
+        LLVMValueRef values[] = {fork->first_data[i], access->data[i]};
+        access->data[i] = LLVMBuildPhi(self->builder, LLVMTypeOf(values[0]), "");
+        LLVMAddIncoming(access->data[i], values, from, 2);
+    }
+}
+
+static void broadcast(const struct widener *self, struct access *access, LLVMValueRef address)
+{
+    for (unsigned i = 0; i < access->count; i++) {
+        LLVMValueRef offset = ir_int(self->build->i64, (int64_t)i * access->size);
+        LLVMValueRef scalar = LLVMBuildLoad2(self->builder, access->element,
+                                             ir_byte_offset(self->builder, address, offset), "");
+        LLVMSetAlignment(scalar, access->alignment);
+        access->data[i] = ir_splat(self->builder, scalar, self->lanes);
+    }
+}
+
+static void try_stride(struct widener *self, struct access *access,
+                       const struct indexed_address *indexed, int64_t stride)
+{
+    LLVMBuilderRef builder = self->builder;
+    LLVMTypeRef i32 = self->build->i32;
+    LLVMValueRef index = LLVMBuildFreeze(builder, indexed->varying, "");
+    LLVMValueRef first = LLVMBuildExtractElement(builder, index, ir_int(i32, 0), "");
+    LLVMValueRef expected = LLVMBuildAdd(builder, ir_splat(builder, first, self->lanes),
+                                         widen_steps(self, i32, 0, stride / indexed->scale), "");
+    LLVMValueRef wrong =
+        widen_and(self, access->mask, LLVMBuildICmp(builder, LLVMIntNE, index, expected, ""));
+    LLVMValueRef holds = LLVMBuildNot(builder, widen_any(self, &wrong, 1), "");
+    if (stride == 0 && !widen_is_full(access->mask))
+        holds = LLVMBuildAnd(builder, holds, widen_any(self, &access->mask, 1), "");
+
+    struct fork fork = widen_fork(self, holds, true);
+    first = LLVMBuildAdd(builder, first, LLVMBuildFreeze(builder, indexed->uniform, ""), "");
+    LLVMValueRef address = LLVMBuildGEP2(builder, LLVMArrayType2(self->build->i8, indexed->scale),
+                                         indexed->base, &first, 1, "");
+    if (stride)
+        widen_span(self, access, address, stride);
+    else
+        broadcast(self, access, address);
+    widen_otherwise(self, &fork, access);
+    widen_gather(self, access, indexed);
+    widen_join(self, &fork, access);
+}
+
+static void move_part(struct widener *self, struct access *access)
+{
+    LLVMValueRef address = ir_address_of(access->original);
+    struct cpu_shape shape = cpu_shape_of(self->shapes, address);
+    bool spans = shape.kind != CPU_VARYING && widen_can_span(self, access, shape.stride);
+    LLVMValueRef first =
+        spans && shape.kind == CPU_STRIDED ? widen_first_address(self, address) : NULL;
+    if (first) {
+        int64_t skipped = shape.stride * access->part * self->lanes;
+        widen_span(self, access,
+                   ir_byte_offset(self->builder, first, ir_int(self->build->i64, skipped)),
+                   shape.stride);
+        return;
+    }
+
+    struct indexed_address indexed;
+    if (!widen_index_address(self, access, &indexed))
+        widen_gather(self, access, NULL);
+    else if (shape.kind == CPU_LIKELY && shape.stride % indexed.scale == 0 &&
+             (spans || (shape.stride == 0 && !access->stores)))
+        try_stride(self, access, &indexed, shape.stride);
+    else
+        widen_gather(self, access, &indexed);
+}
+
+/* A short vector of small elements, such as uchar4, is best moved as one integer. */
+static bool moves_packed(const struct widener *self, const struct access *access)
+{
+    struct cpu_shape shape = cpu_shape_of(self->shapes, ir_address_of(access->original));
+    unsigned total = access->size * access->count;
+    return access->count > 1 && (total == 2 || total == 4) && shape.stride % total == 0;
+}
+
+static void widen_part(struct widener *self, struct access access, LLVMValueRef *results)
+{
+    LLVMTypeRef element = access.element;
+    unsigned count = access.count;
+    LLVMValueRef components[WIDEN_MAX_COMPONENTS] = {0};
+    for (unsigned i = 0; access.stores && i < count; i++)
+        components[i] = access.data[i] =
+            widen_vector(self, LLVMGetOperand(access.original, 0), i, access.part);
+
+    bool packed = moves_packed(self, &access);
+    if (packed) {
+        access.size *= count;
+        access.count = 1;
+        access.element = LLVMIntTypeInContext(self->build->context, 8 * access.size);
+        if (access.stores)
+            widen_repack(self, components, count, access.data, 1, access.element);
+    }
+    unsigned alignment = LLVMGetAlignment(access.original);
+    access.alignment = alignment < access.size ? alignment : access.size;
+    move_part(self, &access);
+    if (access.stores)
+        return;
+    if (packed)
+        widen_repack(self, access.data, 1, components, count, element);
+    for (unsigned i = 0; i < count; i++)
+        results[i * self->parts + access.part] = packed ? components[i] : access.data[i];
+}
+
+/* Every lane has its own entry in the context, whether or not it is on. */
+static bool needs_no_mask(const struct widener *self, LLVMValueRef load)
+{
+    LLVMValueRef address = ir_address_of(load);
+    return cpu_shape_of(self->shapes, address).exact &&
+           ir_underlying_pointer(self->arena, address) ==
+               LLVMGetParam(self->shapes->cfg->function, CPU_CONTEXT);
+}
+
+bool widen_access(struct widener *self, LLVMValueRef instruction)
+{
+    LLVMTypeRef type = ir_accessed_type(instruction);
+    struct access access = {.original = instruction,
+                            .stores = LLVMIsAStoreInst(instruction),
+                            .element = ir_scalar_type(type),
+                            .count = widen_component_count(type)};
+    unsigned long long bits = LLVMSizeOfTypeInBits(self->build->layout, access.element);
+    access.size = (unsigned)(bits / 8);
+    if (LLVMGetTypeKind(type) == LLVMStructTypeKind || access.count > WIDEN_MAX_COMPONENTS ||
+        (bits != 8 && bits != 16 && bits != 32 && bits != 64) ||
+        cpu_is_uniform(self->shapes, ir_address_of(instruction)))
+        return false;
+
+    bool unmasked = !access.stores && needs_no_mask(self, instruction);
+    for (access.part = 0; access.part < self->parts; access.part++) {
+        access.mask = self->masks[access.part];
+        if (unmasked)
+            access.mask = LLVMConstAllOnes(LLVMTypeOf(access.mask));
+        widen_part(self, access, widen_define(self, instruction)->vectors);
+    }
+    return true;
+}

@@ -1,0 +1,64 @@
+/* Make the widened versions of each region: see struct cpu_region. */
+#include "codegen-cpu/widen/widener.h"
+#include "ir/clone.h"
+#include "ir/passes.h"
+
+static LLVMValueRef tail_mask(const struct widener *self)
+{
+    LLVMTypeRef i32 = self->build->i32;
+    LLVMValueRef remaining =
+        LLVMBuildTrunc(self->builder, LLVMGetParam(self->function, CPU_REMAINING), i32, "");
+    return LLVMBuildICmp(self->builder, LLVMIntSLT, widen_steps(self, i32, 0, 1),
+                         ir_splat(self->builder, remaining, self->lanes), "in_range");
+}
+
+static LLVMValueRef make_version(struct widener self, const char *suffix, unsigned parts,
+                                 bool is_tail)
+{
+    struct cpu_build *build = self.build;
+    LLVMValueRef source = self.shapes->cfg->function;
+    self.parts = parts;
+    self.values.arena = self.arena;
+    self.function =
+        ir_add_function_like(source, arena_format(self.arena, "%s.%s", ir_name(source), suffix),
+                             LLVMVoidTypeInContext(build->context));
+    for (unsigned i = 0; i < LLVMCountParams(source); i++)
+        widen_define(&self, LLVMGetParam(source, i))->scalar = LLVMGetParam(self.function, i);
+
+    LLVMPositionBuilderAtEnd(self.builder,
+                             LLVMAppendBasicBlockInContext(build->context, self.function, ""));
+    LLVMSetCurrentDebugLocation2(self.builder, NULL);
+    LLVMValueRef *masks = ARENA_NEW(self.arena, LLVMValueRef, parts);
+    for (unsigned part = 0; part < parts; part++)
+        masks[part] = is_tail ? tail_mask(&self) : LLVMConstAllOnes(widen_type(&self, build->i1));
+    self.masks = masks;
+    widen_control_flow(&self);
+    ir_run_on_function(self.function, "mem2reg,instsimplify,adce,simplifycfg", build->machine);
+    return self.function;
+}
+
+void cpu_widen(struct cpu_build *build, struct cpu_path *path)
+{
+    for (unsigned r = 0; r < path->regions.count; r++) {
+        struct cpu_region *region = &path->regions.items[r];
+        struct widener self = {
+            .build = build,
+            .path = path,
+            .arena = build->scratch,
+            .builder = build->builder,
+            .shapes = cpu_analyse_shapes(build->scratch, region->scalar, CPU_ALONG_X),
+            .lanes = path->kernel->report->width,
+        };
+        self.plan = cpu_linearise(build->scratch, self.shapes);
+        struct map may_wrap = widen_find_wrapping(build->scratch, self.shapes, self.plan);
+        self.may_wrap = &may_wrap;
+
+        if (region->parts > 1)
+            region->wide = make_version(self, "wide", region->parts, false);
+        /* With mask registers, the tail is as quick for the few vectors that `wide` leaves. */
+        if (region->parts == 1 || !build->target->has_mask_registers || !path->kernel->fuses_groups)
+            region->narrow = make_version(self, "narrow", 1, false);
+        region->tail = make_version(self, "tail", 1, true);
+        arena_free(build->scratch);
+    }
+}

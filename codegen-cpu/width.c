@@ -1,0 +1,144 @@
+/* Choose how many registers each value of a region spans.
+ *
+ * A work-item's loop is usually one chain of dependent operations, which leaves the processor
+ * waiting on latency. Running two or four vectors of work-items together gives it independent
+ * chains, and shares the loop's uniform work between them. The limit is the register file.
+ */
+#include "codegen-cpu/build.h"
+#include "codegen-cpu/cost.h"
+
+enum {
+    MAX_PARTS = 4,
+    /* Beyond this, the copies no longer fit the cache of decoded instructions. */
+    MAX_TOTAL_COST = 1600,
+    MAX_PRIVATE_BYTES = 16 * 1024 /* for all lanes: half of a first-level cache */
+};
+
+struct estimate {
+    unsigned cost, pressure;
+    bool has_loop, has_divergent_loop;
+};
+
+/* The most registers that are live at once in `block`, given those live at its end. */
+static unsigned pressure_in(struct arena *arena, const struct cpu_shapes *shapes,
+                            const struct ir_block *block, ir_values live_out)
+{
+    struct map live = {.arena = arena};
+    unsigned now = 0;
+    for (unsigned i = 0; i < live_out.count; i++) {
+        now += map_get(&live, live_out.items[i]) ? 0 : cpu_registers_for(shapes, live_out.items[i]);
+        map_put(&live, live_out.items[i], live_out.items[i]);
+    }
+    unsigned most = now;
+    for (LLVMValueRef instruction = block->terminator; instruction && !LLVMIsAPHINode(instruction);
+         instruction = LLVMGetPreviousInstruction(instruction)) {
+        if (map_get(&live, instruction))
+            now -= cpu_registers_for(shapes, instruction);
+        for (int k = 0; k < LLVMGetNumOperands(instruction); k++) {
+            LLVMValueRef operand = LLVMGetOperand(instruction, k);
+            if (!LLVMIsAInstruction(operand) || map_get(&live, operand))
+                continue;
+            map_put(&live, operand, operand);
+            now += cpu_registers_for(shapes, operand);
+        }
+        most = now > most ? now : most;
+    }
+    return most;
+}
+
+static bool is_used_in(const struct ir_cfg *cfg, LLVMValueRef value, const struct ir_loop *loop)
+{
+    IR_EACH_USE (use, value)
+        if (ir_loop_contains(loop, ir_cfg_block_of(cfg, LLVMGetUser(use))))
+            return true;
+    return false;
+}
+
+/* A value that only passes through a loop can be spilled around it for free, and is left out. */
+static ir_values *find_live_out(struct arena *arena, const struct cpu_shapes *shapes)
+{
+    const struct ir_cfg *cfg = shapes->cfg;
+    ir_values *live_out = ARENA_NEW(arena, ir_values, cfg->blocks.count);
+    LLVMValueRef *visited = ARENA_NEW(arena, LLVMValueRef, cfg->blocks.count);
+    ir_values all = ir_instructions(arena, cfg->function);
+    ir_blocks live_in = {0};
+    for (unsigned i = 0; i < all.count; i++) {
+        LLVMValueRef value = all.items[i];
+        for (int k = 0; LLVMIsAPHINode(value) && k < LLVMGetNumOperands(value); k++) {
+            const struct ir_block *from = ir_cfg_block(cfg, LLVMGetIncomingBlock(value, k));
+            LIST_PUSH(arena, live_out[from->number], LLVMGetOperand(value, k));
+        }
+        if (!cpu_registers_for(shapes, value))
+            continue;
+        ir_live_in_blocks(arena, cfg, value, visited, &live_in);
+        for (unsigned b = 0; b < live_in.count; b++) {
+            for (unsigned p = 0; p < live_in.items[b]->predecessors.count; p++) {
+                const struct ir_block *from = live_in.items[b]->predecessors.items[p];
+                if (!from->loop || is_used_in(cfg, value, from->loop))
+                    LIST_PUSH(arena, live_out[from->number], value);
+            }
+        }
+    }
+    return live_out;
+}
+
+static struct estimate estimate_region(struct arena *arena, LLVMValueRef function)
+{
+    const struct cpu_shapes *shapes = cpu_analyse_shapes(arena, function, CPU_ALONG_X);
+    const ir_blocks *blocks = &shapes->cfg->blocks;
+    struct estimate estimate = {0};
+    for (unsigned i = 0; i < blocks->count; i++) {
+        estimate.has_loop |= blocks->items[i]->loop != NULL;
+        estimate.has_divergent_loop |= shapes->blocks[i].divergent_loop;
+    }
+    const ir_values *live_out = find_live_out(arena, shapes);
+    for (unsigned i = 0; i < blocks->count; i++) {
+        if (estimate.has_loop && !blocks->items[i]->loop)
+            continue;
+        IR_EACH_INSTRUCTION (instruction, blocks->items[i]->ref)
+            estimate.cost += cpu_cost_of(shapes, instruction);
+        unsigned pressure = pressure_in(arena, shapes, blocks->items[i], live_out[i]);
+        estimate.pressure = pressure > estimate.pressure ? pressure : estimate.pressure;
+    }
+    return estimate;
+}
+
+static unsigned choose_parts(const struct cpu_build *build, const struct cpu_path *path,
+                             struct estimate estimate)
+{
+    /* Without a loop, the processor overlaps one short pass with the next by itself. Lanes that
+     * leave a divergent loop early idle until the last one does, so it pays to stay narrower. */
+    unsigned parts = MAX_PARTS;
+    if (!estimate.has_loop)
+        parts = estimate.cost < 40 ? 1 : 2;
+    else if (estimate.has_divergent_loop)
+        parts = 2;
+
+    unsigned required = path->kernel->fuses_groups ? 0 : path->kernel->required_size[0];
+    unsigned lanes = build->target->lanes;
+    while (parts > 1 &&
+           (parts * estimate.pressure > build->target->registers ||
+            parts * estimate.cost > MAX_TOTAL_COST || (required && parts * lanes > required) ||
+            path->lane_memory * parts * lanes > MAX_PRIVATE_BYTES))
+        parts /= 2;
+    return parts;
+}
+
+void cpu_choose_width(struct cpu_build *build, struct cpu_path *path)
+{
+    struct cpu_kernel_report *report = path->kernel->report;
+    unsigned forced = build->options->lanes;
+    report->width = forced && forced < build->target->lanes ? forced : build->target->lanes;
+    for (unsigned r = 0; r < path->regions.count; r++) {
+        struct cpu_region *region = &path->regions.items[r];
+        struct estimate estimate = estimate_region(build->scratch, region->scalar);
+        region->parts = forced ? forced / report->width : choose_parts(build, path, estimate);
+        if (region->parts * report->width > path->step)
+            path->step = region->parts * report->width;
+        if (build->notes)
+            text_format(build->notes, "; %s: cost %u, pressure %u, %u x %u lanes\n",
+                        ir_name(region->scalar), estimate.cost, estimate.pressure, region->parts,
+                        report->width);
+    }
+    report->step = path->step;
+}
