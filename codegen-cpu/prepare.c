@@ -1,6 +1,7 @@
 /* The first passes: from portable IR to x86 IR in which each kernel is one function. */
 #include "codegen-cpu/build.h"
 #include "ir/builtins.h"
+#include "ir/check.h"
 #include "ir/guard_division.h"
 #include "ir/passes.h"
 
@@ -24,7 +25,8 @@ static void answer_query(struct cpu_build *build, const char *name, bool answer)
 
 void cpu_link_builtins(struct cpu_build *build)
 {
-    if (!ir_link_builtins(build->module, build->diag))
+    if (!ir_link_builtins(build->module, build->diag) ||
+        !ir_check_undefined_overloads(build->module, build->diag))
         return;
     answer_query(build, "__ioc_has_fma", build->target->has_fma);
     answer_query(build, "__ioc_has_half_convert", build->target->has_half_convert);

@@ -1,6 +1,3 @@
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/codegen-cpu/pipeline.c)
-  return()
-endif()
 add_executable(ioc build.c command_line.c cpu_slices.c depfile.c input.c log.c main.c outputs.c
                    request.c thread.c)
 target_link_libraries(ioc PRIVATE frontend codegen-cpu Threads::Threads)

@@ -1,0 +1,73 @@
+"""-asm shows the code that is in the binary, with its source."""
+
+import re
+import unittest
+
+from harness import ADD, ISAS, IocTest
+
+BUSY = """\
+constant int table[4] = {3, 1, 4, 1};
+kernel void busy(global float *a, global const int *index, local float *tile, int n)
+{
+    int i = get_global_id(0);
+    float x = a[index[i]];
+    for (int k = 0; k < n && x < 100; k++)
+        x = x > 1 ? exp(x) : sin(x) + table[k & 3];
+    tile[get_local_id(0)] = x;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    a[i] = tile[get_local_size(0) - 1 - get_local_id(0)];
+}
+"""
+
+
+class Listing(IocTest):
+    def instructions(self, name):
+        """Each mnemonic and its registers. Addresses and the form of padding may differ."""
+        dump = self.llvm_tool("llvm-objdump", "-d", "--no-show-raw-insn", "-j.text", name)
+        lines = re.findall(r"^ *[0-9a-f]+: *\t(\w+)([^#<\n]*)", dump, re.MULTILINE)
+        return [(mnemonic, re.findall(r"%\w+", operands)) for mnemonic, operands in lines
+                if not mnemonic.startswith("nop")]
+
+    def test_is_the_code_in_the_binary(self):
+        for options in ("", "-g", "-cl-opt-disable"):
+            self.ioc("-", "-ir", "-asm", "-simd=all", f"-bo={options}", stdin=BUSY)
+            sections = re.split(r"^# Instruction set: (\w+)\n", self.text("stdin.asm"), flags=re.M)
+            self.assertEqual(sections[1::2], ISAS)
+            for section, part in zip(sections[2::2], self.binary("stdin.ir")["slices"]):
+                with self.subTest(options=options, target=part["target"]):
+                    self.write("slice.so", part["code"])
+                    self.write("listed.s", section)
+                    self.llvm_tool("llvm-mc", "-triple=x86_64-linux", "-filetype=obj", "listed.s",
+                                   "-o", "listed.o")
+                    listed = self.instructions("listed.o")
+                    self.assertGreater(len(listed), 100)
+                    built = self.instructions("slice.so")
+                    differences = [(a, b) for a, b in zip(listed, built) if a != b]
+                    self.assertEqual(differences[:3], [])
+                    self.assertEqual(len(listed), len(built))
+
+    def test_source_line_comes_before_its_instructions(self):
+        for args, name in ((["k.cl"], "k.cl"), (["-"], "<stdin>"), (["./k.cl", "-bo=-g"], "k.cl"),
+                           ([self.folder / "k.cl", "-bo=-g"], "k.cl"),
+                           (["k.cl", "-bo=-s 'dir/é \"x\".cl'"], 'é "x".cl')):
+            listing = self.ioc(*args, "-simd=avx2", "-asm=-", stdin=ADD).stdout
+            self.assertRegex(listing, re.escape(f"\n# {name}:4: c[i] = a[i] + b[i];\n") +
+                             r"(?:[^#].*\n)*\tvaddps\t.*%ymm")
+
+    def test_included_and_renumbered_lines(self):
+        self.write("inc/h.h", "inline float f(float x)\r\n{\r\n    return x / 3;\r\n}\r\n")
+        self.write("t.cl", '#include "inc/h.h"\n# 40 "gone.cl"\nkernel void k(global float *a)\n'
+                           "{ a[get_global_id(0)] = f(a[0]); }\n")
+        listing = self.ioc("t.cl", "-asm=-").stdout
+        self.assertIn("\n# h.h:3: return x / 3;\n", listing)
+        self.assertIn("\n# gone.cl:41: { a[get_global_id(0)] = f(a[0]); }\n", listing)
+
+    def test_has_no_debug_noise(self):
+        for options in ("", "-g"):
+            listing = self.ioc("-", "-asm=-", f"-bo={options}", stdin=BUSY).stdout
+            self.assertIn("ioc_kernel.busy", listing)
+            self.assertIsNone(re.search(r"\.debug_|\.loc\b|\.cfi_|\.file|DEBUG_|\.Ltmp|DW_", listing))
+
+
+if __name__ == "__main__":
+    unittest.main()
