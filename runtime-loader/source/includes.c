@@ -58,7 +58,7 @@ bool includes_read_depfile(const char *path, struct bytes *headers)
             next += next[0] == '\\' ? 2 : 1;
         else if (!past_target)
             past_target = word.data[word.size - 1] == ':';
-        else if (strcmp(word.data, "-") != 0 && strcmp(word.data, "<stdin>") != 0)
+        else
             list_add(headers, word.data, word.size);
         whole = !word.failed && !headers->failed;
     }
@@ -76,31 +76,37 @@ static const char *read_option(const char *text, struct bytes *word)
             quote = (char)(quote ? 0 : *text);
             continue;
         }
-        if (text[0] == '\\' && text[1])
+        if (text[0] == '\\' && text[1] && strchr("\"' ", text[1]))
             text++;
         bytes_append(word, text, 1);
     }
     return *text ? text + 1 : text;
 }
 
+static void add_parent(struct bytes *folders, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    if (slash)
+        list_add(folders, path, slash - path);
+}
+
 /* Lists every folder that the preprocessor may have searched. Listing too many does no harm, so
- * any option that is not a flag counts as one. */
+ * any option's value counts as a folder, and as a file in one. */
 static void list_folders(const struct bytes *headers, const char *options, struct bytes *folders)
 {
     list_add(folders, ".", 1);
-    for (const char *header = NULL; (header = list_next(headers, header));) {
-        const char *slash = strrchr(header, '/');
-        if (slash)
-            list_add(folders, header, slash - header);
-    }
+    for (const char *header = NULL; (header = list_next(headers, header));)
+        add_parent(folders, header);
     struct bytes word = {0};
     while (*options && !word.failed) {
         word.size = 0;
         options = read_option(options, &word);
-        if (word.size > 2 && strncmp(word.data, "-I", 2) == 0)
+        if (word.size > 2 && strncmp(word.data, "-I", 2) == 0) {
             list_add(folders, word.data + 2, word.size - 2);
-        else if (word.size > 0 && word.data[0] != '-')
+        } else if (word.size > 0 && word.data[0] != '-') {
             list_add(folders, word.data, word.size);
+            add_parent(folders, word.data);
+        }
     }
     folders->failed |= word.failed;
     bytes_free(&word);

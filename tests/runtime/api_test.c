@@ -1,0 +1,186 @@
+/* Queries, reference counts and error codes. */
+#include "tests/runtime/harness.h"
+#include "tests/runtime/probe.h"
+
+static void check_platform(void)
+{
+    char name[64];
+    size_t size;
+    OK(clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, &size));
+    CHECK(strncmp(name, "ioc", 3) == 0 && size == strlen(name) + 1);
+    EXPECT(CL_INVALID_VALUE, clGetPlatformInfo(platform, CL_PLATFORM_NAME, size - 1, name, NULL));
+    EXPECT(CL_INVALID_VALUE, clGetDeviceInfo(device, 0, sizeof name, name, NULL));
+
+    cl_uint count;
+    EXPECT(CL_DEVICE_NOT_FOUND, clGetDeviceIDs(platform, CL_DEVICE_TYPE_CUSTOM, 0, NULL, &count));
+    EXPECT(CL_INVALID_DEVICE_TYPE, clGetDeviceIDs(platform, 1 << 20, 0, NULL, &count));
+    EXPECT(CL_INVALID_VALUE, clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, NULL, NULL));
+
+    void *const *table = *(void *const *const *)platform;
+    for (size_t i = 0; i < sizeof(cl_icd_dispatch) / sizeof(void *); i++)
+        CHECK(table[i]);
+}
+
+static void check_contexts_and_queues(void)
+{
+    cl_context_properties id = (cl_context_properties)platform;
+    cl_context_properties twice[] = {CL_CONTEXT_PLATFORM, id, CL_CONTEXT_PLATFORM, id, 0};
+    REFUSED(CL_INVALID_PROPERTY, clCreateContext(twice, 1, &device, NULL, NULL, &error));
+    REFUSED(CL_INVALID_VALUE, clCreateContext(NULL, 1, &device, NULL, &id, &error));
+    REFUSED(CL_INVALID_DEVICE, clCreateCommandQueue(context, NULL, 0, &error));
+    REFUSED(CL_INVALID_VALUE, clCreateCommandQueue(context, device, 1 << 20, &error));
+    REFUSED(CL_INVALID_QUEUE_PROPERTIES,
+            clCreateCommandQueue(context, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, &error));
+
+    cl_queue_properties asked[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0}, given;
+    cl_command_queue timed = clCreateCommandQueueWithProperties(context, device, asked, &error);
+    OK(clGetCommandQueueInfo(timed, CL_QUEUE_PROPERTIES, sizeof given, &given, NULL));
+    CHECK(given == CL_QUEUE_PROFILING_ENABLE);
+    OK(clReleaseCommandQueue(timed));
+
+    EXPECT(CL_INVALID_COMMAND_QUEUE, clFinish((cl_command_queue)context));
+    EXPECT(CL_INVALID_CONTEXT, clRetainContext((cl_context)queue));
+}
+
+static void check_foreign_objects(void)
+{
+    cl_context other = clCreateContext(NULL, 2, (cl_device_id[]){device, device}, NULL, NULL, NULL);
+    cl_uint count;
+    OK(clGetContextInfo(other, CL_CONTEXT_NUM_DEVICES, sizeof count, &count, NULL));
+    EXPECT(1, count);
+
+    cl_mem buffer = clCreateBuffer(other, 0, 4, NULL, NULL);
+    cl_event event = clCreateUserEvent(other, NULL);
+    cl_kernel kernel = probe_kernel("tag");
+    EXPECT(CL_INVALID_CONTEXT,
+           clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, 4, &count, 0, NULL, NULL));
+    EXPECT(CL_INVALID_CONTEXT, clEnqueueMarkerWithWaitList(queue, 1, &event, NULL));
+    EXPECT(CL_INVALID_MEM_OBJECT, clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffer));
+
+    /* The buffer keeps the context alive, but the application has no reference left to release. */
+    OK(clReleaseContext(other));
+    EXPECT(CL_INVALID_CONTEXT, clReleaseContext(other));
+    OK(clReleaseEvent(event));
+    OK(clReleaseMemObject(buffer));
+    OK(clReleaseKernel(kernel));
+}
+
+static void check_programs(void)
+{
+    cl_program program = probe_program(1);
+    char names[128];
+    REFUSED(CL_INVALID_PROGRAM_EXECUTABLE, clCreateKernel(program, "tag", &error));
+    EXPECT(CL_INVALID_VALUE, clBuildProgram(program, 1, NULL, NULL, NULL, NULL));
+    OK(clBuildProgram(program, 1, &device, NULL, NULL, NULL));
+    REFUSED(CL_INVALID_KERNEL_NAME, clCreateKernel(program, "ta", &error));
+    REFUSED(CL_INVALID_VALUE, clCreateKernel(program, NULL, &error));
+    OK(clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, sizeof names, names, NULL));
+    CHECK(strcmp(names, "tag;report;add;fused;meet;hungry;insatiable;fixed") == 0);
+
+    cl_kernel kernels[8];
+    cl_uint count;
+    EXPECT(CL_INVALID_VALUE, clCreateKernelsInProgram(program, 7, kernels, NULL));
+    OK(clCreateKernelsInProgram(program, 8, kernels, &count));
+    EXPECT(8, count);
+    for (cl_uint i = 0; i < count; i++) {
+        EXPECT(CL_INVALID_OPERATION, clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+        OK(clReleaseKernel(kernels[i]));
+    }
+    OK(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+    OK(clReleaseProgram(program));
+}
+
+static void check_arguments(void)
+{
+    cl_kernel kernel = probe_kernel("report");
+    uint64_t junk = 0x1234560;
+    EXPECT(CL_INVALID_ARG_INDEX, clSetKernelArg(kernel, 6, 8, &junk));
+    EXPECT(CL_INVALID_ARG_SIZE, clSetKernelArg(kernel, 0, 4, &junk));
+    EXPECT(CL_INVALID_MEM_OBJECT, clSetKernelArg(kernel, 0, 8, &junk));
+    EXPECT(CL_INVALID_ARG_SIZE, clSetKernelArg(kernel, 1, 4, &junk));
+    EXPECT(CL_INVALID_ARG_VALUE, clSetKernelArg(kernel, 1, 1, NULL));
+    EXPECT(CL_INVALID_ARG_VALUE, clSetKernelArg(kernel, 2, 8, &junk));
+    EXPECT(CL_INVALID_ARG_SIZE, clSetKernelArg(kernel, 2, 0, NULL));
+    OK(clSetKernelArg(kernel, 0, sizeof(cl_mem), NULL));
+    OK(clSetKernelArg(kernel, 2, 50, NULL));
+    EXPECT(CL_INVALID_KERNEL_ARGS, launch(kernel, 1, 1));
+
+    cl_ulong local_size;
+    cl_kernel_arg_address_qualifier address;
+    char type[16];
+    OK(clGetKernelWorkGroupInfo(kernel, NULL, CL_KERNEL_LOCAL_MEM_SIZE, 8, &local_size, NULL));
+    CHECK(local_size == PROBE_STATIC_LOCAL + 50);
+    OK(clGetKernelArgInfo(kernel, 5, CL_KERNEL_ARG_ADDRESS_QUALIFIER, 4, &address, NULL));
+    OK(clGetKernelArgInfo(kernel, 5, CL_KERNEL_ARG_TYPE_NAME, sizeof type, type, NULL));
+    CHECK(address == CL_KERNEL_ARG_ADDRESS_LOCAL && strcmp(type, "long16*") == 0);
+    OK(clReleaseKernel(kernel));
+}
+
+static void check_ranges(void)
+{
+    static const struct {
+        const char *kernel;
+        cl_uint dimensions;
+        size_t offset[3], global[3], local[3];
+        cl_int status;
+    } cases[] = {
+        {"tag", 0, {0}, {1}, {1}, CL_INVALID_WORK_DIMENSION},
+        {"tag", 4, {0}, {1}, {1}, CL_INVALID_WORK_DIMENSION},
+        {"tag", 2, {0}, {1, 0}, {1, 1}, CL_INVALID_GLOBAL_WORK_SIZE},
+        {"tag", 2, {0}, {1UL << 40, 1UL << 40}, {1, 1}, CL_INVALID_GLOBAL_WORK_SIZE},
+        {"tag", 1, {SIZE_MAX}, {2}, {1}, CL_INVALID_GLOBAL_OFFSET},
+        {"tag", 1, {0}, {10}, {4}, CL_INVALID_WORK_GROUP_SIZE},
+        {"tag", 2, {0}, {4, 4}, {4, 0}, CL_INVALID_WORK_GROUP_SIZE},
+        {"tag", 2, {0}, {128, 128}, {128, 128}, CL_INVALID_WORK_GROUP_SIZE},
+        {"tag", 1, {0}, {8192}, {8192}, CL_INVALID_WORK_ITEM_SIZE},
+        {"fixed", 2, {0}, {4, 2}, {0}, CL_INVALID_WORK_GROUP_SIZE},
+        {"fixed", 2, {0}, {4, 4}, {2, 4}, CL_INVALID_WORK_GROUP_SIZE},
+        {"fixed", 1, {0}, {4}, {4}, CL_INVALID_WORK_GROUP_SIZE},
+        {"fixed", 2, {0}, {4, 2}, {4, 2}, CL_SUCCESS},
+        {"insatiable", 1, {0}, {128}, {128}, CL_INVALID_WORK_GROUP_SIZE},
+        {"insatiable", 1, {0}, {1}, {1}, CL_OUT_OF_RESOURCES},
+    };
+    cl_mem buffer = create_buffer(4, NULL);
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        cl_kernel kernel = probe_kernel(cases[i].kernel);
+        set_buffer(kernel, 0, buffer);
+        EXPECT(cases[i].status,
+               clEnqueueNDRangeKernel(queue, kernel, cases[i].dimensions, cases[i].offset,
+                                      cases[i].global, cases[i].local[0] ? cases[i].local : NULL, 0,
+                                      NULL, NULL));
+        OK(clReleaseKernel(kernel));
+    }
+    OK(clFinish(queue));
+
+    cl_kernel kernel = probe_kernel("tag");
+    set_buffer(kernel, 0, buffer);
+    OK(clReleaseMemObject(buffer));
+    EXPECT(CL_INVALID_KERNEL_ARGS, launch(kernel, 1, 1));
+    OK(clReleaseKernel(kernel));
+}
+
+static void check_unsupported(void)
+{
+    cl_image_format format = {CL_RGBA, CL_FLOAT};
+    cl_uint count = 1;
+    REFUSED(CL_INVALID_OPERATION, clCreateImage2D(context, 0, &format, 4, 4, 0, NULL, &error));
+    REFUSED(CL_INVALID_OPERATION,
+            clCreateSampler(context, CL_FALSE, CL_ADDRESS_NONE, CL_FILTER_NEAREST, &error));
+    OK(clGetSupportedImageFormats(context, 0, CL_MEM_OBJECT_IMAGE2D, 0, NULL, &count));
+    EXPECT(0, count);
+    cl_device_partition_property equally[] = {CL_DEVICE_PARTITION_EQUALLY, 1, 0};
+    EXPECT(CL_INVALID_VALUE, clCreateSubDevices(device, equally, 0, NULL, &count));
+    CHECK(clSVMAlloc(context, 0, 4, 0) == NULL);
+}
+
+void test_api(void)
+{
+    open_device();
+    check_platform();
+    check_contexts_and_queues();
+    check_foreign_objects();
+    check_programs();
+    check_arguments();
+    check_ranges();
+    check_unsupported();
+}

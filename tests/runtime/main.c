@@ -1,0 +1,61 @@
+/* Runs one suite, in a temporary folder that is also its cache and its TMPDIR. */
+#include "tests/runtime/harness.h"
+
+#include <ftw.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const struct {
+    const char *name;
+    void (*run)(void);
+} suites[] = {
+    {"api", test_api},           {"binary", test_binary},
+    {"buffer", test_buffer},     {"cache", test_cache},
+    {"event", test_event},       {"launch", test_launch},
+    {"local", test_local},       {"no-compiler", test_no_compiler},
+    {"one-core", test_one_core}, {"slice-ceiling", test_slice_ceiling},
+    {"source", test_source},     {"stored-binary", test_stored_binary},
+    {"stress", test_stress},
+};
+
+static char folder[] = "/tmp/ioc-runtime-test-XXXXXX";
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status;
+    (void)type;
+    (void)place;
+    return remove(path);
+}
+
+static void remove_folder(void)
+{
+    nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+static void enter_folder(void)
+{
+    CHECK(mkdtemp(folder) && chdir(folder) == 0 && atexit(remove_folder) == 0);
+    CHECK(mkdir("tmp", 0700) == 0);
+    char temporary[sizeof folder + 4];
+    (void)snprintf(temporary, sizeof temporary, "%s/tmp", folder);
+    setenv("TMPDIR", temporary, 1);
+    setenv("XDG_CACHE_HOME", folder, 1);
+    setenv("OCL_ICD_VENDORS", VENDORS_PATH, 1);
+    unsetenv("IOC_CACHE");
+    unsetenv("IOC_CPU_SIMD");
+}
+
+int main(int argc, char **argv)
+{
+    for (size_t i = 0; argc == 2 && i < COUNT(suites); i++) {
+        if (strcmp(argv[1], suites[i].name) == 0) {
+            enter_folder();
+            suites[i].run();
+            return 0;
+        }
+    }
+    (void)fputs("usage: runtime-test SUITE\n", stderr);
+    return 2;
+}
