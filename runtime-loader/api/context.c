@@ -44,6 +44,17 @@ static cl_int check_properties(const cl_context_properties *properties, size_t *
     return CL_SUCCESS;
 }
 
+/* The specification has a device that is listed twice count once. */
+static cl_uint copy_distinct(cl_device_id *to, const cl_device_id *from, cl_uint count)
+{
+    cl_uint copied = 0;
+    for (cl_uint i = 0; i < count; i++) {
+        if (device_index(from, i, from[i]) < 0)
+            to[copied++] = from[i];
+    }
+    return copied;
+}
+
 static void destroy_context(void *self)
 {
     cl_context context = self;
@@ -79,10 +90,7 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint num_
     }
     object_init(&context->object, OBJECT_CONTEXT, destroy_context);
     context->devices = distinct;
-    for (cl_uint i = 0; i < num_devices; i++) {
-        if (device_index(distinct, context->device_count, devices[i]) < 0)
-            distinct[context->device_count++] = devices[i];
-    }
+    context->device_count = copy_distinct(distinct, devices, num_devices);
     if (properties)
         memcpy(context->properties, properties, property_count * sizeof *properties);
     context->property_count = property_count;
