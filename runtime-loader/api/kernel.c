@@ -269,6 +269,18 @@ static cl_kernel_arg_type_qualifier qualifiers_of(const struct container_arg *ar
            (arg->qualifiers & CONTAINER_QUALIFIER_VOLATILE ? CL_KERNEL_ARG_TYPE_VOLATILE : 0);
 }
 
+/* The specification offers it only after a build with this option. A binary has no other way to
+ * say what its kernels take, so there it is always offered. */
+static bool offers_argument_info(cl_kernel kernel)
+{
+    cl_program program = kernel->program;
+    for (cl_uint i = 0; i < program->device_count; i++) {
+        if (kernel->codes[i].module && strstr(program->builds[i].options, "-cl-kernel-arg-info"))
+            return true;
+    }
+    return !program->source.data;
+}
+
 cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint indx, cl_kernel_arg_info name, size_t size,
                           void *value, size_t *size_ret)
 {
@@ -276,6 +288,8 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint indx, cl_kernel_arg_info nam
         return CL_INVALID_KERNEL;
     if (indx >= kernel->info->arg_count)
         return CL_INVALID_ARG_INDEX;
+    if (!offers_argument_info(kernel))
+        return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
     const struct container_arg *arg = &kernel->info->args[indx];
     struct query query = query_of(size, value, size_ret);
     switch (name) {
