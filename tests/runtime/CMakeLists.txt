@@ -15,7 +15,7 @@ target_compile_definitions(runtime-test PRIVATE
   IOC_PATH="${PROJECT_BINARY_DIR}/bin/ioc"
   VENDORS_PATH="${PROJECT_BINARY_DIR}/etc/OpenCL/vendors"
   FIXTURES_PATH="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
-add_dependencies(runtime-test ioc-runtime runtime-probe)
+add_dependencies(runtime-test ioc ioc-runtime runtime-probe)
 
 # The names are those in main.c.
 foreach(suite api binary buffer cache event launch local no-compiler one-core slice-ceiling source

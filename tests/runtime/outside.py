@@ -18,6 +18,7 @@ PIGLIT_FAILURES = {
     "cl-api-set-kernel-arg": "its kernel takes a sampler, which is not supported",
     "cl-api-create-program-with-binary": "it creates a kernel without calling clBuildProgram",
     "cl-api-get-extension-function-address-for-platform": "the ICD loader replaces a NULL platform",
+    "cl-custom-use-sub-buffer-in-kernel": "its sub-buffer ignores CL_DEVICE_MEM_BASE_ADDR_ALIGN",
 }
 
 
@@ -72,7 +73,7 @@ def piglit_api(library, folder):
             print(run.stdout, run.stderr)
     failed = {name for name, result in results.items() if result not in ("pass", "skip")}
     assert failed == set(PIGLIT_FAILURES), failed ^ set(PIGLIT_FAILURES)
-    assert sum(result == "pass" for result in results.values()) >= 38
+    assert sum(result == "pass" for result in results.values()) >= 40
 
 
 def main():
