@@ -4,10 +4,6 @@ find_package(PNG REQUIRED)
 add_library(sample-host STATIC host.c)
 target_link_libraries(sample-host PUBLIC OpenCL::OpenCL m)
 
-if(NOT TARGET ioc)
-  return()
-endif()
-
 add_library(sample-image STATIC image.c)
 target_link_libraries(sample-image PUBLIC sample-host PRIVATE PNG::PNG)
 

@@ -1,7 +1,3 @@
-if(NOT TARGET ioc)
-  return()
-endif()
-
 foreach(sample vector-add matrix-multiply)
   add_test(NAME sample-${sample} COMMAND ${sample})
 endforeach()
