@@ -38,6 +38,13 @@ class Log(IocTest):
             log = self.ioc("k.cl", f"-bo={options}", env=env).stdout
             self.assertRegex(log, r'Kernel "add" was not vectorized\n.*note: \w')
 
+    def test_obstacle_has_its_place(self):
+        self.write("lock.cl", "kernel void lock(global int *a)\n{\n"
+                              "    while (atomic_cmpxchg(a, 0, 1)) {}\n    a[1]++;\n"
+                              "    atomic_xchg(a, 0);\n}\n")
+        self.assertRegex(self.ioc("lock.cl").stdout,
+                         r'"lock" was not vectorized\nlock\.cl:3:\d+: note: .*atomic.*\n.*while')
+
     def test_scholar_survives_quiet(self):
         self.assertIn("Scholar: kernel 'add' was not vectorized: ",
                       self.ioc("k.cl", "-q", "-scholar", "-bo=-cl-opt-disable").stdout)
