@@ -1,0 +1,73 @@
+/* The GPU back ends: portable IR to a vendor's own binary format. */
+#ifndef IOC_CODEGEN_GPU_GPU_H
+#define IOC_CODEGEN_GPU_GPU_H
+
+#include "container/container.h"
+#include "frontend/build_options.h"
+#include "frontend/device.h"
+#include "support/arena.h"
+#include "support/diag.h"
+
+#include <llvm-c/Types.h>
+
+struct gpu_arch {
+    const char *name;        /* in `-arch`, and a slice's `target` */
+    const char *description; /* for `-arch=list` */
+    const struct frontend_device *device;
+};
+
+struct gpu_job {
+    const struct gpu_arch *arch;
+    const struct build_options *options;
+    bool wants_listing, wants_llvm;
+    struct arena *arena; /* holds all of the result but its texts */
+    struct diag *diag;   /* its `sources` has the text for listings */
+};
+
+/* What one kernel uses, as the output itself records it. */
+struct gpu_kernel_report {
+    const char *name;
+    bool measured; /* false if a missing vendor tool left registers and spills unknown */
+    unsigned registers, scalar_registers;
+    unsigned simd_width, max_group_size;
+    uint64_t spill_size, local_size, private_size;
+    struct text listing; /* if it was asked for */
+};
+
+/* A program in a format that the vendor's driver loads as it is. */
+struct gpu_code {
+    enum container_slice_kind kind;
+    struct text bytes;
+};
+
+struct gpu_result {
+    /* The first is the best, and is what `-ir` writes for this architecture alone. Any other
+     * also serves later architectures. */
+    struct gpu_code codes[2];
+    unsigned code_count;
+    LIST(struct gpu_kernel_report) kernels; /* in the module's order */
+    struct text llvm;                       /* the last IR before code generation, if asked for */
+    struct text notes;                      /* whole lines for the log */
+};
+
+struct gpu_vendor {
+    const char *name;
+    const struct gpu_arch *archs;
+    unsigned arch_count;
+
+    /* Compiles `module`, the front end's IR for job->arch->device, and may change it. Safe to call
+     * on several threads, each with its own context. Returns false after reporting. */
+    bool (*compile)(LLVMModuleRef module, const struct gpu_job *job, struct gpu_result *result);
+
+    /* Whether `bytes` are in one of this vendor's formats. */
+    bool (*recognise)(const void *bytes, size_t size, enum container_slice_kind *kind);
+
+    /* Reads stored code back: its architecture, kernels and resources, and with `wants_listing`
+     * their disassembly. job->arch and job->options are NULL. Returns false after reporting. */
+    bool (*inspect)(const void *bytes, size_t size, const struct gpu_job *job, const char **arch,
+                    struct gpu_result *result);
+};
+
+extern const struct gpu_vendor gpu_intel, gpu_nvidia, gpu_amd;
+
+#endif
