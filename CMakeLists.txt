@@ -28,7 +28,7 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 include(cmake/FindLLVM22.cmake)
 enable_testing()
 
-foreach(folder support container ir frontend codegen-cpu ioc runtime-loader samples bench tests)
+foreach(folder support container ir frontend codegen-cpu codegen-gpu ioc runtime-loader samples bench tests)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

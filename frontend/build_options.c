@@ -6,14 +6,13 @@
 
 enum action {
     PASS_ON,
-    IGNORE, /* a permission that the compiler need not use, or what it always does */
+    RECORD, /* no more than setting its field, if it has one */
     MACRO,
     INCLUDE,
     STANDARD,
     SOURCE_NAME,
-    NO_OPTIMISATION,
-    DEBUG_INFO,
-    WARNINGS_ARE_ERRORS
+    LANGUAGE,
+    NO_OPTIMISATION
 };
 
 enum form {
@@ -23,32 +22,41 @@ enum form {
     EITHER    /* -DV or -D V */
 };
 
+#define FIELD(name) offsetof(struct build_options, name)
+
 static const struct option_spec {
     const char *name;
     enum form form;
     enum action action;
+    size_t field; /* the offset of a flag to set, or 0 */
 } specs[] = {
-    {"-D", EITHER, MACRO},
-    {"-U", EITHER, MACRO},
-    {"-I", EITHER, INCLUDE},
-    {"-s", SEPARATE, SOURCE_NAME},
-    {"-g", FLAG, DEBUG_INFO},
-    {"-w", FLAG, PASS_ON},
-    {"-Werror", FLAG, WARNINGS_ARE_ERRORS},
-    {"-cl-std=", JOINED, STANDARD},
-    {"-cl-opt-disable", FLAG, NO_OPTIMISATION},
-    {"-cl-single-precision-constant", FLAG, PASS_ON},
-    {"-cl-fp32-correctly-rounded-divide-sqrt", FLAG, PASS_ON},
-    {"-cl-mad-enable", FLAG, PASS_ON},
-    {"-cl-no-signed-zeros", FLAG, PASS_ON},
-    {"-cl-unsafe-math-optimizations", FLAG, PASS_ON},
-    {"-cl-finite-math-only", FLAG, PASS_ON},
-    {"-cl-fast-relaxed-math", FLAG, PASS_ON},
-    {"-cl-denorms-are-zero", FLAG, IGNORE},
-    {"-cl-strict-aliasing", FLAG, IGNORE},
-    {"-cl-kernel-arg-info", FLAG, IGNORE},
-    {"-cl-uniform-work-group-size", FLAG, IGNORE},
-    {"-cl-no-subgroup-ifp", FLAG, IGNORE},
+    {"-D", EITHER, MACRO, 0},
+    {"-U", EITHER, MACRO, 0},
+    {"-I", EITHER, INCLUDE, 0},
+    {"-s", SEPARATE, SOURCE_NAME, 0},
+    {"-g", FLAG, RECORD, FIELD(debug_info)},
+    {"-w", FLAG, PASS_ON, 0},
+    {"-Werror", FLAG, RECORD, FIELD(warnings_are_errors)},
+    {"-cl-std=", JOINED, STANDARD, 0},
+    {"-cl-opt-disable", FLAG, NO_OPTIMISATION, 0},
+    {"-cl-single-precision-constant", FLAG, PASS_ON, 0},
+    {"-cl-fp32-correctly-rounded-divide-sqrt", FLAG, PASS_ON, FIELD(correctly_rounded_divide_sqrt)},
+    {"-cl-mad-enable", FLAG, PASS_ON, FIELD(mad_enable)},
+    {"-cl-no-signed-zeros", FLAG, PASS_ON, FIELD(no_signed_zeros)},
+    {"-cl-unsafe-math-optimizations", FLAG, PASS_ON, FIELD(unsafe_math)},
+    {"-cl-finite-math-only", FLAG, PASS_ON, FIELD(finite_math)},
+    {"-cl-fast-relaxed-math", FLAG, PASS_ON, FIELD(fast_relaxed_math)},
+    {"-cl-denorms-are-zero", FLAG, RECORD, FIELD(denorms_are_zero)},
+    {"-cl-kernel-arg-info", FLAG, RECORD, FIELD(kernel_arg_info)},
+    {"-create-library", FLAG, RECORD, FIELD(create_library)},
+    {"-enable-link-options", FLAG, RECORD, FIELD(enable_link_options)},
+    /* Permissions that OpenCL C 1.2 gives anyway. */
+    {"-cl-strict-aliasing", FLAG, RECORD, 0},
+    {"-cl-uniform-work-group-size", FLAG, RECORD, 0},
+    {"-cl-no-subgroup-ifp", FLAG, RECORD, 0},
+    /* Those of cl_khr_spir. Inputs are recognised by their content. */
+    {"-x", SEPARATE, LANGUAGE, 0},
+    {"-spir-std=1.2", FLAG, RECORD, 0},
 };
 
 static const char *const standards[] = {"CL1.0", "CL1.1", "CL1.2"};
@@ -124,11 +132,13 @@ static void set_standard(struct build_options *options, const char *value, struc
 static void apply(const struct option_spec *spec, const char *value, struct arena *arena,
                   struct build_options *options, struct diag *diag)
 {
+    if (spec->field)
+        *(bool *)((char *)options + spec->field) = true;
     switch (spec->action) {
     case PASS_ON:
         LIST_PUSH(arena, options->clang_args, spec->name);
         break;
-    case IGNORE:
+    case RECORD:
         break;
     case MACRO:
         LIST_PUSH(arena, options->clang_args, spec->name);
@@ -146,13 +156,19 @@ static void apply(const struct option_spec *spec, const char *value, struct aren
     case NO_OPTIMISATION:
         options->optimise = false;
         break;
-    case DEBUG_INFO:
-        options->debug_info = true;
-        break;
-    case WARNINGS_ARE_ERRORS:
-        options->warnings_are_errors = true;
+    case LANGUAGE:
+        if (strcmp(value, "spir") != 0)
+            diag_error(diag, NOWHERE, "build option -x takes spir, not '%s'", value);
         break;
     }
+}
+
+static void add_implied_options(struct build_options *options)
+{
+    options->finite_math |= options->fast_relaxed_math;
+    options->unsafe_math |= options->fast_relaxed_math;
+    options->mad_enable |= options->unsafe_math;
+    options->no_signed_zeros |= options->unsafe_math;
 }
 
 bool frontend_parse_options(const char *text, struct arena *arena, struct build_options *options,
@@ -189,5 +205,6 @@ bool frontend_parse_options(const char *text, struct arena *arena, struct build_
         diag->errors++;
     }
     text_free(&unknown);
+    add_implied_options(options);
     return diag->errors == errors;
 }

@@ -15,6 +15,12 @@ struct build_options {
     bool optimise;           /* false for -cl-opt-disable */
     bool debug_info;         /* -g */
     bool warnings_are_errors;
+    bool create_library, enable_link_options;
+    bool kernel_arg_info;
+
+    /* The -cl- options of these names, each also set by those that imply it. */
+    bool denorms_are_zero, correctly_rounded_divide_sqrt;
+    bool mad_enable, no_signed_zeros, unsafe_math, finite_math, fast_relaxed_math;
 };
 
 /* The result lives in `arena`. Returns false after reporting to `diag`. */

@@ -1,0 +1,11 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(codegen-gpu STATIC ${sources})
+target_link_libraries(codegen-gpu PUBLIC frontend ir container)
+
+file(GLOB vendor_lists CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(vendor intel nvidia amd)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${vendor}/CMakeLists.txt)
+    add_subdirectory(${vendor})
+    set_property(SOURCE vendors.c APPEND PROPERTY COMPILE_DEFINITIONS HAS_${vendor})
+  endif()
+endforeach()
