@@ -107,6 +107,13 @@ static bool is_right(struct conversion conversion, uint64_t input, uint64_t outp
     return result == decode(to, x < 0 ? (uint64_t)(int64_t)x : (uint64_t)x);
 }
 
+static const char *as_bits(const struct type *type)
+{
+    if (!type->format)
+        return "";
+    return type->bits == 32 ? "as_uint" : "as_ulong";
+}
+
 static void write_kernel(struct text *source, const struct type *from)
 {
     text_format(source,
@@ -125,8 +132,8 @@ static void write_kernel(struct text *source, const struct type *from)
             text_format(source, "    vstore_half%s(x, 0, (global half *)&out[%u + i]);\n", suffix,
                         c * COUNT);
         else
-            text_format(source, "    *(global %s *)&out[%u + i] = convert_%s%s%s(x);\n", to,
-                        c * COUNT, to, list[c].saturate ? "_sat" : "", suffix);
+            text_format(source, "    out[%u + i] = %s(convert_%s%s%s(x));\n", c * COUNT,
+                        as_bits(list[c].to), to, list[c].saturate ? "_sat" : "", suffix);
     }
     text_format(source, "}\n");
 }
