@@ -78,7 +78,7 @@ def polynomials(double: bool) -> dict[str, Polynomial]:
     shared = {
         "exp": exponential(ONE, size(5, 11)),
         "exp2": exponential(LN2, size(5, 11)),
-        "exp10": exponential(LN10, size(5, 11)),
+        "exp10": exponential(LN10, size(6, 11)),
         "expm1": Polynomial(lambda x: x.exp() - 1, lambda x: x, lambda x: x * x,
                             -EXP_REACH * LN2, EXP_REACH * LN2, size(5, 11)),
         "sin": odd(sin, TRIG_REACH, size(3, 6), ONE),

@@ -99,4 +99,6 @@ HELPER struct angle from_half_turns(real x)
 /* Adding zero turns -0 into +0, from which the signs of section 7.5.1 follow. */
 BUILTIN real sinpi(real x) { return flip_sign(sine(from_half_turns(fabs(x))) + 0, bits_of(x)); }
 BUILTIN real cospi(real x) { return cosine(from_half_turns(fabs(x))) + 0; }
-BUILTIN real tanpi(real x) { return sinpi(x) / cospi(x); }
+
+/* A quotient adds up the errors of its parts, which float can avoid by working in double. */
+BUILTIN real tanpi(real x) { return sinpi((double)x) / cospi((double)x); }
