@@ -1,9 +1,3 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(codegen-cpu STATIC ${sources})
-target_link_libraries(codegen-cpu PUBLIC ir container)
-
-foreach(name lldELF lldCommon z zstd)
-  find_library(IOC_${name}_LIBRARY ${name} HINTS ${IOC_LLVM_LIBDIR} REQUIRED)
-  target_link_libraries(codegen-cpu PRIVATE ${IOC_${name}_LIBRARY})
-endforeach()
-target_link_libraries(codegen-cpu PRIVATE llvm Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(codegen-cpu PUBLIC ir container PRIVATE ir-elf Threads::Threads ${CMAKE_DL_LIBS})

@@ -1,3 +1,5 @@
+add_subdirectory(elf)
+
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(ir STATIC ${sources})
 target_link_libraries(ir PUBLIC llvm support)

@@ -1,6 +1,6 @@
 /* LLD's ELF linker, which has no C API. */
-#ifndef IOC_CODEGEN_CPU_EMIT_LLD_BRIDGE_H
-#define IOC_CODEGEN_CPU_EMIT_LLD_BRIDGE_H
+#ifndef IOC_IR_ELF_LLD_BRIDGE_H
+#define IOC_IR_ELF_LLD_BRIDGE_H
 
 #include <stdbool.h>
 #include <stddef.h>

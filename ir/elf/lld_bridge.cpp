@@ -1,4 +1,4 @@
-#include "codegen-cpu/emit/lld_bridge.h"
+#include "ir/elf/lld_bridge.h"
 
 #include <lld/Common/Driver.h>
 #include <mutex>

@@ -1,4 +1,4 @@
-#include "codegen-cpu/emit/generate.h"
+#include "ir/generate.h"
 
 #include <llvm-c/Core.h>
 
@@ -12,8 +12,8 @@ static void on_diagnostic(LLVMDiagnosticInfoRef info, void *diag)
     LLVMDisposeMessage(text);
 }
 
-LLVMMemoryBufferRef cpu_generate(LLVMModuleRef module, LLVMTargetMachineRef target,
-                                 LLVMCodeGenFileType type, struct diag *diag)
+LLVMMemoryBufferRef ir_generate(LLVMModuleRef module, LLVMTargetMachineRef target,
+                                LLVMCodeGenFileType type, struct diag *diag)
 {
     LLVMContextRef context = LLVMGetModuleContext(module);
     LLVMDiagnosticHandler old_handler = LLVMContextGetDiagnosticHandler(context);

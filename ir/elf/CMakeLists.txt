@@ -1,0 +1,6 @@
+add_library(ir-elf STATIC link.c lld_bridge.cpp)
+foreach(name lldELF lldCommon z zstd)
+  find_library(IOC_${name}_LIBRARY ${name} HINTS ${IOC_LLVM_LIBDIR} REQUIRED)
+  target_link_libraries(ir-elf PRIVATE ${IOC_${name}_LIBRARY})
+endforeach()
+target_link_libraries(ir-elf PUBLIC support PRIVATE llvm Threads::Threads)

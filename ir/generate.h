@@ -1,0 +1,13 @@
+/* LLVM's code generator. */
+#ifndef IOC_IR_GENERATE_H
+#define IOC_IR_GENERATE_H
+
+#include "support/diag.h"
+
+#include <llvm-c/TargetMachine.h>
+
+/* Returns an object or assembly file that the caller owns, or NULL after reporting to `diag`. */
+LLVMMemoryBufferRef ir_generate(LLVMModuleRef module, LLVMTargetMachineRef target,
+                                LLVMCodeGenFileType type, struct diag *diag);
+
+#endif
