@@ -1,6 +1,6 @@
 add_subdirectory(elf)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp)
 add_library(ir STATIC ${sources})
 target_link_libraries(ir PUBLIC llvm support)
 include(builtins/library.cmake)
