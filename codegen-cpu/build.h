@@ -77,6 +77,7 @@ struct cpu_kernel_state {
     LIST(struct cpu_argument) arguments;
     unsigned required_size[3]; /* zeros unless the kernel has reqd_work_group_size */
     bool fuses_groups;
+    bool is_tiled; /* it reads its local ids along both x and y */
     struct cpu_path one_lane;
     struct cpu_path vector; /* in use if `vectorised` is set */
 };
@@ -116,6 +117,7 @@ void cpu_export_kernels(struct cpu_build *build);
 /* Passes over one path. */
 void cpu_place_local_variables(struct cpu_build *build, struct cpu_path *path);
 void cpu_simplify(struct cpu_build *build, struct cpu_path *path);
+void cpu_relax_alignment(struct cpu_build *build, struct cpu_path *path);
 void cpu_scalarise(struct cpu_build *build, struct cpu_path *path);
 void cpu_expand_copies(struct cpu_build *build, struct cpu_path *path);
 void cpu_place_private_arrays(struct cpu_build *build, struct cpu_path *path);
@@ -127,6 +129,7 @@ void cpu_widen(struct cpu_build *build, struct cpu_path *path);
 void cpu_make_entry(struct cpu_build *build, struct cpu_path *path);
 void cpu_lower_local_atomics(struct cpu_build *build, struct cpu_path *path);
 void cpu_clean_up(struct cpu_build *build, struct cpu_path *path);
+void cpu_flush_denormals(struct cpu_build *build, struct cpu_path *path);
 void cpu_widen_masks(struct cpu_build *build, struct cpu_path *path);
 
 /* Passes that only add to `notes`. */

@@ -6,7 +6,8 @@ enum {
     COST_CONTIGUOUS = 3,
     COST_DIVIDE = 12,
     COST_GATHER = 20,
-    COST_PER_LANE = 60
+    COST_PER_LANE = 60,
+    RARITY = 100 /* how much less often a rare edge is taken than the other */
 };
 
 unsigned cpu_registers_for(const struct cpu_shapes *shapes, LLVMValueRef value)
@@ -41,4 +42,21 @@ unsigned cpu_cost_of(const struct cpu_shapes *shapes, LLVMValueRef instruction)
     return LLVMIsAExtractElementInst(instruction) || LLVMIsAInsertElementInst(instruction)
                ? 0
                : registers;
+}
+
+bool cpu_is_rare(const struct ir_block *block)
+{
+    if (block->predecessors.count != 1)
+        return false;
+    const struct ir_block *from = block->predecessors.items[0];
+    LLVMValueRef weights = LLVMGetMetadata(
+        from->terminator, LLVMGetMDKindIDInContext(ir_context(from->terminator), "prof", 4));
+    if (!weights || from->successors.count != 2)
+        return false;
+    /* The node ends with the weights of the two edges. */
+    unsigned last = LLVMGetMDNodeNumOperands(weights) - 1,
+             first = from->successors.items[0] == block;
+    uint64_t own = LLVMConstIntGetZExtValue(LLVMGetOperand(weights, last - first));
+    uint64_t other = LLVMConstIntGetZExtValue(LLVMGetOperand(weights, last - !first));
+    return own * RARITY < other;
 }

@@ -9,4 +9,7 @@ unsigned cpu_cost_of(const struct cpu_shapes *shapes, LLVMValueRef instruction);
 /* The number of vector registers that hold `value` for one vector of work-items. */
 unsigned cpu_registers_for(const struct cpu_shapes *shapes, LLVMValueRef value);
 
+/* Whether the source says that `block` is hardly ever entered, as with __builtin_expect. */
+bool cpu_is_rare(const struct ir_block *block);
+
 #endif

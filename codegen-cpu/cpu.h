@@ -11,10 +11,11 @@
 
 struct cpu_options {
     enum cpu_isa isa;
-    bool optimise;   /* false for -cl-opt-disable, which also means one lane */
-    bool vectorise;  /* false builds the one-lane path alone */
-    unsigned lanes;  /* work-items for each pass; 0 leaves it to the cost model */
-    bool debug_info; /* -g */
+    bool optimise;        /* false for -cl-opt-disable, which also means one lane */
+    bool vectorise;       /* false builds the one-lane path alone */
+    unsigned lanes;       /* work-items for each pass; 0 leaves it to the cost model */
+    bool debug_info;      /* -g */
+    bool flush_denormals; /* -cl-denorms-are-zero */
 };
 
 /* What became of one kernel. */

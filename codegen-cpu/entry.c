@@ -39,6 +39,7 @@ struct entry {
     unsigned arg_count;
     LLVMValueRef size[3], first_id[3]; /* of the groups that are running, as ids */
     LLVMValueRef row_start;            /* the number of the row's first work-item */
+    bool rows_inside;                  /* the loops over y and z are inside the one over x */
 };
 
 struct loop {
@@ -143,19 +144,55 @@ static LLVMValueRef call_at(const struct entry *self, LLVMValueRef function, LLV
     return ir_call(self->builder, function, self->args, self->arg_count);
 }
 
+struct rows {
+    struct loop z, y;
+};
+
+static struct rows open_rows(struct entry *self)
+{
+    LLVMValueRef zero = ir_int(self->id, 0);
+    struct rows rows;
+    rows.z = open_loop(self, new_variable(self, zero, "z"), NULL, "z");
+    pass_position(self, 2, rows.z.value);
+    rows.y = open_loop(self, new_variable(self, zero, "y"), NULL, "y");
+    pass_position(self, 1, rows.y.value);
+    LLVMValueRef plane = compute(self, LLVMMul, rows.z.value, self->size[1]);
+    LLVMValueRef row = compute(self, LLVMAdd, plane, rows.y.value);
+    self->row_start =
+        self->path->regions.count > 1 ? compute(self, LLVMMul, row, self->size[0]) : zero;
+    return rows;
+}
+
+static void close_rows(const struct entry *self, const struct rows *rows)
+{
+    close_loop(self, &rows->y, ir_int(self->id, 1), self->size[1]);
+    close_loop(self, &rows->z, ir_int(self->id, 1), self->size[2]);
+}
+
+static void run_column(struct entry *self, LLVMValueRef function, LLVMValueRef x, LLVMValueRef end)
+{
+    if (!self->rows_inside) {
+        call_at(self, function, x, end);
+        return;
+    }
+    struct rows rows = open_rows(self);
+    call_at(self, function, x, end);
+    close_rows(self, &rows);
+}
+
 /* Calls `function` every `step` work-items, while at least `needed` are left. */
-static void sweep(const struct entry *self, LLVMValueRef function, LLVMValueRef x, LLVMValueRef end,
+static void sweep(struct entry *self, LLVMValueRef function, LLVMValueRef x, LLVMValueRef end,
                   unsigned step, unsigned needed)
 {
     if (!function)
         return;
     LLVMValueRef stop = LLVMBuildSub(self->builder, end, ir_int(self->id, needed - 1), "");
     struct loop loop = open_loop(self, x, stop, "x");
-    call_at(self, function, loop.value, end);
+    run_column(self, function, loop.value, end);
     close_loop(self, &loop, ir_int(self->id, step), stop);
 }
 
-static void run_items(const struct entry *self, const struct cpu_region *region, LLVMValueRef start,
+static void run_items(struct entry *self, const struct cpu_region *region, LLVMValueRef start,
                       LLVMValueRef end)
 {
     unsigned width = self->path->kernel->report->width;
@@ -171,18 +208,14 @@ static void run_items(const struct entry *self, const struct cpu_region *region,
         return;
     }
     struct loop once = open_loop(self, x, end, "tail");
-    call_at(self, region->tail, once.value, end);
+    run_column(self, region->tail, once.value, end);
     LLVMBuildBr(self->builder, once.after);
     continue_in(self, once.after);
 }
 
-static void run_row(const struct entry *self, const struct cpu_region *region)
+static void run_within_bounds(struct entry *self, const struct cpu_region *region)
 {
     LLVMValueRef zero = ir_int(self->id, 0);
-    if (!self->path->vectorised || !region->bounds) {
-        run_items(self, region, zero, self->size[0]);
-        return;
-    }
     struct loop loop = open_loop(self, new_variable(self, zero, "start"), NULL, "run");
     LLVMValueRef run = as_id(self, call_at(self, region->bounds, loop.value, self->size[0]));
     LLVMBasicBlockRef busy = new_block(self, "busy"), done = new_block(self, "");
@@ -191,27 +224,27 @@ static void run_row(const struct entry *self, const struct cpu_region *region)
     run_items(self, region, loop.value, compute(self, LLVMAdd, loop.value, run));
     LLVMBuildBr(self->builder, done);
     continue_in(self, done);
-    LLVMTypeRef id = self->id;
-    close_loop(self, &loop,
-               ir_intrinsic(self->builder, "llvm.abs", &id, 1,
-                            (LLVMValueRef[]){run, ir_int(self->build->i1, 1)}, 2),
-               self->size[0]);
+    LLVMValueRef length = ir_intrinsic(self->builder, "llvm.abs", &self->id, 1,
+                                       (LLVMValueRef[]){run, ir_int(self->build->i1, 1)}, 2);
+    close_loop(self, &loop, length, self->size[0]);
 }
 
+/* A kernel that reads its local id along y works on a tile, whose rows are a vector or two long.
+ * With the rows as the inner loop, there is less loop overhead, and what depends on x alone, such
+ * as a column of a matrix, can stay in registers. */
 static void run_region(struct entry *self, const struct cpu_region *region)
 {
-    LLVMValueRef zero = ir_int(self->id, 0), one = ir_int(self->id, 1);
-    struct loop z = open_loop(self, new_variable(self, zero, "z"), NULL, "z");
-    pass_position(self, 2, z.value);
-    struct loop y = open_loop(self, new_variable(self, zero, "y"), NULL, "y");
-    pass_position(self, 1, y.value);
-    LLVMValueRef row =
-        compute(self, LLVMAdd, compute(self, LLVMMul, z.value, self->size[1]), y.value);
-    self->row_start =
-        self->path->regions.count > 1 ? compute(self, LLVMMul, row, self->size[0]) : zero;
-    run_row(self, region);
-    close_loop(self, &y, one, self->size[1]);
-    close_loop(self, &z, one, self->size[2]);
+    self->rows_inside = self->path->vectorised && self->path->kernel->is_tiled && !region->bounds;
+    if (self->rows_inside) {
+        run_items(self, region, ir_int(self->id, 0), self->size[0]);
+        return;
+    }
+    struct rows rows = open_rows(self);
+    if (region->bounds)
+        run_within_bounds(self, region);
+    else
+        run_items(self, region, ir_int(self->id, 0), self->size[0]);
+    close_rows(self, &rows);
 }
 
 /* A region reads the group's values from one copy and writes them to another, or each vector of

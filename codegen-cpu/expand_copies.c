@@ -17,13 +17,6 @@ struct copy {
     bool fills;
 };
 
-static unsigned argument_alignment(LLVMValueRef call, unsigned argument)
-{
-    LLVMAttributeRef align = LLVMGetCallSiteEnumAttribute(
-        call, argument + 1, LLVMGetEnumAttributeKindForName("align", sizeof "align" - 1));
-    return align ? (unsigned)LLVMGetEnumAttributeValue(align) : 1;
-}
-
 static void move_unit(LLVMBuilderRef builder, const struct copy *copy, LLVMValueRef index)
 {
     LLVMValueRef value = copy->source;
@@ -62,8 +55,8 @@ static void expand(struct cpu_build *build, LLVMValueRef call, bool fills)
     int64_t length;
     if (!ir_constant_int(LLVMGetOperand(call, 2), &length) || !LLVMIsNull(LLVMGetOperand(call, 3)))
         return;
-    uint64_t multiple_of = (uint64_t)length | argument_alignment(call, 0) | sizeof(int32_t) |
-                           (fills ? 0 : argument_alignment(call, 1));
+    uint64_t multiple_of = (uint64_t)length | ir_argument_alignment(call, 0) | sizeof(int32_t) |
+                           (fills ? 0 : ir_argument_alignment(call, 1));
     struct copy copy = {.target = LLVMGetOperand(call, 0),
                         .source = LLVMGetOperand(call, 1),
                         .unit_size = (unsigned)(multiple_of & -multiple_of),

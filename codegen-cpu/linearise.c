@@ -144,7 +144,8 @@ static void choose_mask(struct lineariser *self, const struct ir_block *block)
     }
     /* With no lane waiting elsewhere, all are here, so there is at least one. */
     unsigned cost = self->cost_before[block->subtree_end] - self->cost_before[block->number];
-    if (cost >= WORTH_SKIPPING && lanes_wait_in_loop(self, cpu_block_node(block), block->loop))
+    if ((cost >= WORTH_SKIPPING || cpu_is_rare(block)) &&
+        lanes_wait_in_loop(self, cpu_block_node(block), block->loop))
         plan->skip = route(self, cpu_block_node(block), (node_set){0});
 }
 

@@ -30,6 +30,7 @@ static const struct pass {
     {"item-functions", cpu_make_item_functions, NULL, 0},
     {"local-variables", NULL, cpu_place_local_variables, ONE_LANE},
     {"simplify", NULL, cpu_simplify, ONE_LANE},
+    {"relax-alignment", NULL, cpu_relax_alignment, ONE_LANE},
     {"fork-paths", cpu_fork_paths, NULL, 0},
     {"expand-copies", NULL, cpu_expand_copies, VECTOR},
     {"scalarise", NULL, cpu_scalarise, VECTOR},
@@ -47,6 +48,7 @@ static const struct pass {
     {"local-atomics", NULL, cpu_lower_local_atomics, BOTH},
     {"lower-maths", cpu_lower_maths, NULL, 0},
     {"clean-up", NULL, cpu_clean_up, BOTH},
+    {"flush-denormals", NULL, cpu_flush_denormals, BOTH},
     {"widen-masks", NULL, cpu_widen_masks, VECTOR},
 };
 
@@ -83,6 +85,8 @@ void cpu_fork_paths(struct cpu_build *build)
     for (unsigned i = 0; i < build->kernels.count; i++) {
         struct cpu_kernel_state *kernel = build->kernels.items[i];
         kernel->fuses_groups = can_fuse_groups(build, kernel->one_lane.item);
+        kernel->is_tiled = LLVMGetFirstUse(LLVMGetParam(kernel->one_lane.item, CPU_LOCAL_ID)) &&
+                           LLVMGetFirstUse(LLVMGetParam(kernel->one_lane.item, CPU_LOCAL_ID + 1));
         if (!options->optimise) {
             cpu_keep_one_lane(build, kernel, "optimisation is turned off", NULL);
         } else if (!options->vectorise || options->lanes == 1) {

@@ -88,11 +88,17 @@ static struct estimate estimate_region(struct arena *arena, LLVMValueRef functio
     const ir_blocks *blocks = &shapes->cfg->blocks;
     struct estimate estimate = {0};
     for (unsigned i = 0; i < blocks->count; i++) {
-        estimate.has_loop |= blocks->items[i]->loop != NULL;
+        /* A loop that only steps the group's counters, between barriers, does not count. */
+        IR_EACH_INSTRUCTION (instruction, blocks->items[i]->ref)
+            estimate.has_loop |= blocks->items[i]->loop && !cpu_is_uniform(shapes, instruction);
         estimate.has_divergent_loop |= shapes->blocks[i].divergent_loop;
     }
     const ir_values *live_out = find_live_out(arena, shapes);
     for (unsigned i = 0; i < blocks->count; i++) {
+        if (cpu_is_rare(blocks->items[i])) {
+            i = blocks->items[i]->subtree_end - 1;
+            continue;
+        }
         if (estimate.has_loop && !blocks->items[i]->loop)
             continue;
         IR_EACH_INSTRUCTION (instruction, blocks->items[i]->ref)

@@ -96,7 +96,8 @@ bool cpu_slices_build(LLVMModuleRef module, const struct request *request,
                         .optimise = options->optimise,
                         .vectorise = request->vectorise,
                         .lanes = request->lanes,
-                        .debug_info = options->debug_info},
+                        .debug_info = options->debug_info,
+                        .flush_denormals = options->denorms_are_zero},
             .diag = {.colour = diag->colour, .sources = diag->sources},
         };
         struct job *job = &jobs[count];

@@ -98,6 +98,13 @@ bool ir_is_plain_access(LLVMValueRef instruction)
            LLVMGetOrdering(instruction) == LLVMAtomicOrderingNotAtomic;
 }
 
+unsigned ir_argument_alignment(LLVMValueRef call, unsigned argument)
+{
+    LLVMAttributeRef align = LLVMGetCallSiteEnumAttribute(
+        call, argument + 1, LLVMGetEnumAttributeKindForName("align", sizeof "align" - 1));
+    return align ? (unsigned)LLVMGetEnumAttributeValue(align) : 1;
+}
+
 LLVMValueRef ir_first_non_phi(LLVMBasicBlockRef block)
 {
     LLVMValueRef instruction = LLVMGetFirstInstruction(block);

@@ -52,6 +52,8 @@ LLVMValueRef ir_address_of(LLVMValueRef instruction);
 LLVMTypeRef ir_accessed_type(LLVMValueRef instruction);
 /* Whether `instruction` is a load or store that is neither volatile nor atomic. */
 bool ir_is_plain_access(LLVMValueRef instruction);
+/* The alignment that a call promises for a pointer argument, counted from 0. */
+unsigned ir_argument_alignment(LLVMValueRef call, unsigned argument);
 LLVMValueRef ir_first_non_phi(LLVMBasicBlockRef block);
 LLVMValueRef ir_incoming_value(LLVMValueRef phi, LLVMBasicBlockRef from);
 /* The source position of an instruction, or of the nearest one before it that has one. */

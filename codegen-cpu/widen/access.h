@@ -38,6 +38,10 @@ bool widen_can_span(const struct widener *self, const struct access *access, int
 void widen_span(const struct widener *self, struct access *access, LLVMValueRef first,
                 int64_t stride);
 
+/* prefetch.c: `first` and `stride` are those of a load that is about to be made. */
+void widen_prefetch(const struct widener *self, LLVMValueRef load, LLVMValueRef first,
+                    int64_t stride);
+
 /* gather.c: `indexed` may be NULL. */
 void widen_gather(const struct widener *self, struct access *access,
                   const struct indexed_address *indexed);

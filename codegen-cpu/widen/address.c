@@ -95,7 +95,8 @@ static void add_to_index(const struct widener *self, struct indexed_address *ind
     LLVMBuilderRef builder = self->builder;
     LLVMOpcode opcode = ir_opcode(value);
     bool uniform = cpu_is_uniform(self->shapes, value);
-    if (!uniform && depth < MAX_DEPTH && LLVMIsAInstruction(value) &&
+    bool is_pointer = LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind;
+    if (!uniform && !is_pointer && depth < MAX_DEPTH && LLVMIsAInstruction(value) &&
         LLVMGetIntTypeWidth(LLVMTypeOf(value)) >= 32) {
         LLVMValueRef left = LLVMGetNumOperands(value) ? LLVMGetOperand(value, 0) : NULL;
         if ((opcode == LLVMSExt || opcode == LLVMZExt || opcode == LLVMTrunc) &&
@@ -114,7 +115,8 @@ static void add_to_index(const struct widener *self, struct indexed_address *ind
     LLVMValueRef *sum = uniform ? &index->uniform : &index->varying;
     LLVMTypeRef type = LLVMTypeOf(*sum);
     LLVMValueRef term = uniform ? widen_scalar(self, value) : widen_vector(self, value, 0, part);
-    term = LLVMBuildIntCast2(builder, term, type, true, "");
+    term = is_pointer ? LLVMBuildPtrToInt(builder, term, type, "")
+                      : LLVMBuildIntCast2(builder, term, type, true, "");
     *sum = LLVMBuildAdd(builder, *sum, LLVMBuildMul(builder, term, ir_int(type, factor), ""), "");
 }
 
@@ -130,8 +132,16 @@ bool widen_index_address(struct widener *self, const struct access *access,
         inside &= LLVMIsInBounds(base) != 0;
         ir_add_gep_offset(self->arena, base, &offset);
     }
-    if (!cpu_is_uniform(self->shapes, base))
-        return false;
+    if (!cpu_is_uniform(self->shapes, base)) {
+        /* A pointer that walks, as in `*p++`. Its distance from its object is known only in bytes,
+         * which limits the buffer's size, so this is kept for elements that need the index. */
+        LLVMValueRef object = ir_underlying_pointer(self->arena, base);
+        if (access->size >= 4 || !object || !cpu_is_uniform(self->shapes, object))
+            return false;
+        LIST_PUSH(self->arena, offset.terms, (struct ir_term){base, 1});
+        LIST_PUSH(self->arena, offset.terms, (struct ir_term){object, -1});
+        base = object;
+    }
     if (offset.constant < -MAX_FOLDED_OFFSET || offset.constant > MAX_FOLDED_OFFSET) {
         struct ir_term term = {ir_int(self->build->i64, 1), offset.constant};
         LIST_PUSH(self->arena, offset.terms, term);

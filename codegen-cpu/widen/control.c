@@ -4,6 +4,7 @@
  * target's phis in the lanes that take it, and adds those lanes to the target's mask. That also
  * captures a value at the moment when its lane leaves a loop.
  */
+#include "codegen-cpu/cost.h"
 #include "codegen-cpu/widen/widener.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -148,22 +149,17 @@ static void write_terminator(const struct control *control, const struct ir_bloc
     if (block->successors.count == 2) {
         edges[1] = widen_new_block(self, "");
         edges[0] = widen_new_block(self, "");
-        LLVMBuildCondBr(builder, widen_scalar(self, LLVMGetCondition(block->terminator)), edges[0],
-                        edges[1]);
+        LLVMValueRef condition = widen_scalar(self, LLVMGetCondition(block->terminator));
+        LLVMValueRef branch = LLVMBuildCondBr(builder, condition, edges[0], edges[1]);
+        for (unsigned s = 0; s < 2; s++)
+            if (cpu_is_rare(block->successors.items[s]))
+                ir_set_likely(branch, s == 1);
     }
     for (unsigned s = 0; s < block->successors.count; s++) {
         LLVMPositionBuilderAtEnd(builder, edges[s]);
         take_edge(control, block, block->successors.items[s], self->masks);
         LLVMBuildBr(builder, control->starts[next[s]]);
     }
-}
-
-static bool is_cold(const struct ir_block *block)
-{
-    IR_EACH_INSTRUCTION (instruction, block->ref)
-        if (ir_calls(instruction, "__ioc_cold_"))
-            return true;
-    return false;
 }
 
 static void enter_block(const struct control *control, const struct ir_block *block)
@@ -180,7 +176,7 @@ static void enter_block(const struct control *control, const struct ir_block *bl
         LLVMValueRef branch =
             LLVMBuildCondBr(self->builder, widen_any(self, self->masks, self->parts), body,
                             control->starts[plan->skip]);
-        if (is_cold(block))
+        if (cpu_is_rare(block))
             ir_set_likely(branch, false);
         LLVMPositionBuilderAtEnd(self->builder, body);
     }

@@ -9,20 +9,13 @@
 
 #include <string.h>
 
-static void set_alignment(const struct widener *self, LLVMValueRef call, unsigned argument,
-                          unsigned alignment)
-{
-    LLVMAddCallSiteAttribute(call, argument + 1,
-                             ir_attribute(self->build->context, "align", alignment));
-}
-
 LLVMValueRef widen_masked_load(const struct widener *self, const char *intrinsic, LLVMTypeRef type,
                                LLVMValueRef address, unsigned alignment, LLVMValueRef mask)
 {
     LLVMValueRef call =
         ir_intrinsic(self->builder, intrinsic, (LLVMTypeRef[]){type, LLVMTypeOf(address)}, 2,
                      (LLVMValueRef[]){address, mask, LLVMGetPoison(type)}, 3);
-    set_alignment(self, call, 0, alignment);
+    LLVMSetInstrParamAlignment(call, 1, alignment);
     return call;
 }
 
@@ -32,7 +25,7 @@ void widen_masked_store(const struct widener *self, const char *intrinsic, LLVMV
     LLVMValueRef call = ir_intrinsic(self->builder, intrinsic,
                                      (LLVMTypeRef[]){LLVMTypeOf(value), LLVMTypeOf(address)}, 2,
                                      (LLVMValueRef[]){value, address, mask}, 3);
-    set_alignment(self, call, 1, alignment);
+    LLVMSetInstrParamAlignment(call, 2, alignment);
 }
 
 struct fork widen_fork(const struct widener *self, LLVMValueRef condition, bool likely)
@@ -114,6 +107,8 @@ static void move_part(struct widener *self, struct access *access)
     LLVMValueRef first =
         spans && shape.kind == CPU_STRIDED ? widen_first_address(self, address) : NULL;
     if (first) {
+        if (!access->stores && access->part == 0)
+            widen_prefetch(self, access->original, first, shape.stride);
         int64_t skipped = shape.stride * access->part * self->lanes;
         widen_span(self, access,
                    ir_byte_offset(self->builder, first, ir_int(self->build->i64, skipped)),

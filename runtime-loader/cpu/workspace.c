@@ -46,6 +46,10 @@ static bool grow(size_t size)
     if (base == MAP_FAILED)
         return false;
     unmap(&own);
+    /* The lanes that are off in `if (id >= n) sums[id - n]` point just before local memory. A
+     * masked access to a page that is not present takes a microcode assist every time. */
+    for (size_t at = 0; at < MARGIN; at += 1024)
+        base[at] = 0;
     own = (struct workspace){base + MARGIN, size};
     return true;
 }
