@@ -32,6 +32,10 @@ struct gpu_kernel_report {
     unsigned simd_width, max_group_size;
     uint64_t spill_size, local_size, private_size;
     struct text listing; /* if it was asked for */
+
+    /* From `inspect` alone: as much as the format records, with "" for an unknown name or type. */
+    const struct container_arg *args;
+    unsigned arg_count;
 };
 
 /* A program in a format that the vendor's driver loads as it is. */

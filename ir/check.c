@@ -27,6 +27,14 @@ static bool starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+static bool is_image_function(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(image_prefixes); i++)
+        if (starts_with(name, image_prefixes[i]))
+            return true;
+    return false;
+}
+
 static bool is_overloaded(LLVMValueRef function)
 {
     return ir_name_starts_with(function, "_Z") && isdigit((unsigned char)ir_name(function)[2]);
@@ -136,10 +144,7 @@ static const char *missing_feature(struct arena *arena, LLVMValueRef callee,
         return NULL;
     if (strcmp(name, SAMPLER_INITIALISER) == 0)
         return "samplers";
-    for (size_t i = 0; i < COUNT_OF(image_prefixes); i++)
-        if (is_overloaded(callee) && starts_with(name, image_prefixes[i]))
-            return "images";
-    return NULL;
+    return is_overloaded(callee) && is_image_function(name) ? "images" : NULL;
 }
 
 bool ir_check_features(LLVMModuleRef module, const struct ir_features *features, struct diag *diag)
@@ -264,7 +269,7 @@ static bool is_back_end_builtin(const char *name)
     for (size_t i = 0; i < COUNT_OF(back_end_builtins); i++)
         if (strcmp(name, back_end_builtins[i]) == 0)
             return true;
-    return false;
+    return is_image_function(name);
 }
 
 bool ir_check_undefined_overloads(LLVMModuleRef module, struct diag *diag)

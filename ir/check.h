@@ -21,7 +21,8 @@ bool ir_check_recursion(LLVMModuleRef module, struct diag *diag);
  * and are left to the next check. */
 bool ir_check_undefined(LLVMModuleRef module, struct diag *diag);
 
-/* Overloaded functions that kernels use and that are undefined even after ir_link_builtins. */
+/* Overloaded functions that kernels use and that are undefined even after ir_link_builtins. Those
+ * that are a back end's to define, such as the work-item and image functions, are let through. */
 bool ir_check_undefined_overloads(LLVMModuleRef module, struct diag *diag);
 
 #endif
