@@ -1,0 +1,26 @@
+// RUN: %after(choose-width, avx2) | FileCheck %s
+// RUN: env CL_CONFIG_CPU_VECTORIZER_MODE=4 %after(choose-width, avx2) | FileCheck %s --check-prefix=FORCED
+
+// CHECK: ; streams.{{.*}}, 1 x 8 lanes
+// FORCED: ; streams.{{.*}}, 1 x 4 lanes
+kernel void streams(global float *p) { p[get_global_id(0)] += 1; }
+
+// One chain of dependent operations leaves room for four.
+// CHECK: ; chain.{{.*}}, 4 x 8 lanes
+// FORCED: ; chain.{{.*}}, 1 x 4 lanes
+kernel void chain(global float *p, int n)
+{
+    float x = p[get_global_id(0)];
+    for (int i = 0; i < n; i++)
+        x = x * x + 0.25f;
+    p[get_global_id(0)] = x;
+}
+
+// CHECK: ; crowded.{{.*}}, 1 x 8 lanes
+kernel void crowded(global float16 *p, int n)
+{
+    float16 x = p[get_global_id(0)];
+    for (int i = 0; i < n; i++)
+        x = x * x + 0.25f;
+    p[get_global_id(0)] = x;
+}

@@ -1,0 +1,44 @@
+// A loop that may wait for another work-item stays at one lane; a lock-free one does not.
+// RUN: %ioc -simd=avx2 | FileCheck %s
+
+// CHECK: Kernel "lock" was not vectorized
+kernel void lock(volatile global int *held, global int *sum)
+{
+    // CHECK-NEXT: obstacles.cl:[[@LINE+1]]:{{[0-9]+}}: note: {{.*}}deadlock
+    while (atomic_cmpxchg(held, 0, 1) != 0)
+        continue;
+    *sum += 1;
+    atomic_xchg(held, 0);
+}
+
+// CHECK: Kernel "flag" was not vectorized
+kernel void flag(volatile global int *turn)
+{
+    while (*turn != get_global_id(0))
+        continue;
+    *turn += 1;
+}
+
+// CHECK: Kernel "forever" was not vectorized
+// CHECK-NEXT: a loop never ends
+kernel void forever(volatile global int *p)
+{
+    for (;;)
+        p[get_global_id(0)]++;
+}
+
+// CHECK: Kernel "add_float" was successfully vectorized (8)
+kernel void add_float(volatile global int *sum, float x)
+{
+    int seen;
+    do
+        seen = *sum;
+    while (atomic_cmpxchg(sum, seen, as_int(as_float(seen) + x)) != seen);
+}
+
+// CHECK: Kernel "tickets" was successfully vectorized (8)
+kernel void tickets(volatile global int *next, global int *p, int n)
+{
+    for (int i; (i = atomic_inc(next)) < n;)
+        p[i] = i;
+}
