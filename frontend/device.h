@@ -10,8 +10,12 @@ struct frontend_device {
     unsigned opencl_version;       /* __OPENCL_VERSION__ */
     const char *const *extensions; /* ends with NULL */
     bool has_images, has_printf;
+    bool is_portable; /* the output is SPIR or SPIR-V, so the source may see __SPIR__ */
 };
 
 extern const struct frontend_device frontend_cpu;
+
+/* For SPIR and SPIR-V, whose device is not known: images, printf and the Khronos extensions. */
+extern const struct frontend_device frontend_portable32, frontend_portable64;
 
 #endif

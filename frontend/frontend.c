@@ -25,13 +25,11 @@ static const char *const fixed_args[] = {
     "-dwarf-version=4",
     /* Any real folder would be cut from the front of the file names in locations. */
     "-fdebug-compilation-dir=.",
-    /* The triple only names the form of the IR. It says nothing about the device. */
-    "-U__SPIR",
-    "-U__SPIR__",
-    "-U__SPIR64",
-    "-U__SPIR64__",
     "-U__IMAGE_SUPPORT__",
 };
+
+/* For a real device, the triple only names the form of the IR. */
+static const char *const native_args[] = {"-U__SPIR", "-U__SPIR__", "-U__SPIR64", "-U__SPIR64__"};
 
 /* The compilers that existing kernels were written for only warned about these. */
 static const char *const lenient_args[] = {
@@ -74,6 +72,8 @@ static void add_device_args(struct compilation *c, const struct frontend_device 
     add_arg(c, "-triple");
     add_arg(c, device->triple);
     add_arg(c, arena_format(c->arena, "-D__OPENCL_VERSION__=%u", device->opencl_version));
+    if (!device->is_portable)
+        add_args(c, native_args, COUNT_OF(native_args));
     if (device->has_images)
         add_arg(c, "-D__IMAGE_SUPPORT__=1");
     add_arg(c, "-cl-ext=-all");
@@ -121,6 +121,9 @@ static void on_diagnostics(void *user, const char *text, size_t length)
 static void on_include(void *user, const char *path)
 {
     struct compilation *c = user;
+    for (unsigned i = 0; i < c->files->includes.count; i++)
+        if (strcmp(c->files->includes.items[i], path) == 0)
+            return;
     LIST_PUSH(c->arena, c->files->includes, arena_strdup(c->arena, path));
 }
 

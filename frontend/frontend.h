@@ -15,7 +15,7 @@ struct frontend_input {
     size_t size;
 };
 
-/* What the front end read. */
+/* What the front end read, in one run or in several. */
 struct frontend_files {
     struct sources sources;
     frontend_words includes; /* full paths, in the order of first use */

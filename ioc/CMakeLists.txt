@@ -1,9 +1,22 @@
-add_executable(ioc build.c command_line.c cpu_slices.c depfile.c input.c log.c main.c outputs.c
-                   request.c thread.c)
-target_link_libraries(ioc PRIVATE frontend codegen-cpu Threads::Threads)
+add_library(driver STATIC binary.c build.c command_line.c depfile.c input.c inspect.c log.c
+                          outputs.c portable.c programs.c request.c result.c serve.c slices.c
+                          spec_constants.c targets.c thread.c)
+target_link_libraries(driver PUBLIC frontend codegen-cpu codegen-gpu Threads::Threads)
+
+add_executable(ioc main.c)
+target_link_libraries(ioc PRIVATE driver)
 
 # The names that makefiles written for Intel's SDK call.
 foreach(name ioc32 ioc64)
   add_custom_command(TARGET ioc POST_BUILD
                      COMMAND ${CMAKE_COMMAND} -E create_symlink ioc $<TARGET_FILE_DIR:ioc>/${name})
+endforeach()
+
+target_sources(driver PRIVATE pending.c)
+foreach(part input/input spir/spir spirv/spirv)
+  get_filename_component(folder ${part} DIRECTORY)
+  file(GLOB found CONFIGURE_DEPENDS ../ir/${folder}/*.c ../ir/${folder}/*.cpp)
+  if(NOT found)
+    set_property(SOURCE pending.c APPEND PROPERTY COMPILE_DEFINITIONS NO_${folder})
+  endif()
 endforeach()

@@ -1,29 +1,35 @@
 #include "ioc/build.h"
 
-#include "container/cpu_abi.h"
+#include "ioc/binary.h"
 #include "ioc/depfile.h"
+#include "ioc/portable.h"
 #include "ioc/thread.h"
-#include "ir/builtins.h"
-#include "ir/check.h"
-#include "ir/debug_files.h"
 #include "ir/serialise.h"
 
 #include <llvm-c/Core.h>
-#include <stdlib.h>
+
+static const struct portable_form {
+    enum target_kind kind;
+    bool is_64_bit;
+    enum product binary, text;
+} portable_forms[] = {
+    {TARGET_SPIR, false, PRODUCT_SPIR32, PRODUCT_SPIR32_TEXT},
+    {TARGET_SPIR, true, PRODUCT_SPIR64, PRODUCT_SPIR64_TEXT},
+    {TARGET_SPIRV, false, PRODUCT_SPIRV32, PRODUCT_SPIRV32_TEXT},
+    {TARGET_SPIRV, true, PRODUCT_SPIRV64, PRODUCT_SPIRV64_TEXT},
+};
 
 struct build {
     const struct request *request;
-    const struct frontend_input *input;
-    const struct frontend_device *device;
-    struct arena *arena;
     struct log *log;
     struct diag *diag;
-    struct build_result *result;
+    struct result *result;
 
     struct build_options options;
-    LLVMContextRef context;
-    LLVMModuleRef module; /* portable IR */
-    struct cpu_slices slices;
+    struct programs programs;
+    unsigned target_programs; /* how many of them, from the first, are for the targets */
+    struct slice *slices;
+    unsigned slice_count;
     bool ok;
 };
 
@@ -32,137 +38,160 @@ static bool wants(const struct build *build, enum product product)
     return build->request->paths[product] != NULL;
 }
 
+static bool makes_object(const struct build *build)
+{
+    return build->request->command == COMMAND_COMPILE || build->options.create_library;
+}
+
 static bool needs_machine_code(const struct build *build)
 {
-    return build->request->command == COMMAND_BUILD || wants(build, PRODUCT_ASM);
+    return makes_object(build) ? wants(build, PRODUCT_ASM) : request_needs_targets(build->request);
 }
 
-/* An object may leave its calls for a later link to resolve. */
-static bool must_be_complete(const struct build *build)
+/* An object may leave its calls for a later link to resolve, but a syntax check reports them. */
+static enum completeness completeness_of(const struct build *build)
 {
-    return needs_machine_code(build) || !(wants(build, PRODUCT_IR) || wants(build, PRODUCT_LLVM));
+    if (needs_machine_code(build))
+        return COMPLETE;
+    if (build->options.create_library ||
+        (makes_object(build) &&
+         request_wants_any(build->request, PRODUCT_IR, PRODUCT_SPIRV64_TEXT)))
+        return MAY_HAVE_IMPORTS;
+    return COMPLETE_UNCHECKED;
 }
 
-static bool check_program(struct build *build)
+/* Returns NULL for a form that is not wanted. */
+static const struct frontend_device *device_of(const struct build *build,
+                                               const struct portable_form *form)
 {
-    const struct frontend_device *device = build->device;
-    struct ir_features features = {device->name, device->has_images, device->has_printf};
-    bool ok = ir_check_features(build->module, &features, build->diag);
-    ok &= ir_check_recursion(build->module, build->diag);
-    if (must_be_complete(build))
-        ok &= ir_check_undefined(build->module, build->diag);
-    /* The back end does this as it goes. */
-    if (ok && must_be_complete(build) && !needs_machine_code(build))
-        ok = ir_link_builtins(build->module, build->diag) &&
-             ir_check_undefined_overloads(build->module, build->diag);
-    return ok;
+    if (!wants(build, form->binary) && !wants(build, form->text))
+        return NULL;
+    return form->is_64_bit ? build->request->portable64 : build->request->portable32;
 }
 
-static bool compile_source(struct build *build)
+static bool read_options(struct build *build)
 {
-    if (!frontend_parse_options(build->request->build_options, build->arena, &build->options,
-                                build->diag))
+    if (!frontend_parse_options(build->request->build_options, build->result->arena,
+                                &build->options, build->diag))
         return false;
-    log_line(build->log, "Compilation started");
-    build->diag->sources = &build->result->files.sources;
-    build->module = frontend_compile(build->input, &build->options, build->device, build->context,
-                                     build->arena, &build->result->files, build->diag);
-    bool ok = build->module && check_program(build);
-    log_line(build->log, "Compilation %s", ok ? "done" : "failed");
+    if (build->options.create_library && build->request->command != COMMAND_LINK)
+        diag_error(build->diag, NOWHERE, "build option -create-library needs -cmd=link");
+    else if (build->options.enable_link_options && !build->options.create_library)
+        diag_error(build->diag, NOWHERE, "build option -enable-link-options needs -create-library");
+    return !build->diag->errors;
+}
+
+static bool get_programs(struct build *build)
+{
+    const struct targets *targets = &build->request->targets;
+    for (unsigned i = 0; request_needs_targets(build->request) && i < targets->list.count; i++)
+        if (!programs_get(&build->programs, targets->list.items[i].device))
+            return false;
+    build->target_programs = build->programs.list.count;
+    for (size_t i = 0; i < COUNT_OF(portable_forms); i++) {
+        const struct frontend_device *device = device_of(build, &portable_forms[i]);
+        if (device && !programs_get(&build->programs, device))
+            return false;
+    }
+    return true;
+}
+
+static bool compile_and_link(struct build *build)
+{
+    bool compiles = build->programs.inputs->kind == INPUT_SOURCE;
+    const char *stage = compiles ? "Compilation" : "Linking";
+    log_line(build->log, "%s started", stage);
+    build->programs.completeness = completeness_of(build);
+    bool ok = get_programs(build);
+    log_line(build->log, "%s %s", stage, ok ? "done" : "failed");
+    /* That included any linking, but readers of Intel's log expect the lines. */
+    if (ok && compiles && needs_machine_code(build))
+        log_line(build->log, "Linking started\nLinking done");
     return ok;
 }
 
-static bool build_for_device(struct build *build)
+static bool build_for_targets(struct build *build)
 {
     if (!needs_machine_code(build))
         return true;
-    /* One source file leaves nothing to link, but readers of Intel's log expect the lines. */
-    log_line(build->log, "Linking started\nLinking done\nDevice build started");
-    bool ok = cpu_slices_build(build->module, build->request, &build->options, &build->slices,
-                               build->diag);
+    const struct targets *targets = &build->request->targets;
+    build->slice_count = targets->list.count;
+    build->slices = ARENA_NEW(build->result->arena, struct slice, build->slice_count);
+    for (unsigned i = 0; i < build->slice_count; i++) {
+        const struct target *target = &targets->list.items[i];
+        build->slices[i].target = target;
+        build->slices[i].bitcode = &programs_get(&build->programs, target->device)->bitcode;
+    }
+    log_line(build->log, "Device build started");
+    bool ok = slices_build(build->slices, build->slice_count, build->request, &build->options,
+                           build->diag);
     log_line(build->log, "Device build %s", ok ? "done" : "failed");
-    if (!ok)
-        return false;
-    log_vectorisation(build->log, &build->slices);
-    log_line(build->log, "Done.");
-    log_kernel_info(build->log, &build->slices.items[build->slices.count - 1]);
-    return true;
-}
-
-static bool write_container(struct build *build, const struct container *container)
-{
-    size_t size;
-    void *bytes = container_write(container, &size);
-    if (!bytes) {
-        diag_error(build->diag, NOWHERE, "out of memory for the program binary");
-        return false;
-    }
-    text_append(&build->result->products[PRODUCT_IR], bytes, size);
-    free(bytes);
-    return true;
-}
-
-static bool make_executable(struct build *build)
-{
-    struct container_slice slices[CPU_ISA_COUNT];
-    for (unsigned i = 0; i < build->slices.count; i++) {
-        const struct cpu_slice *slice = &build->slices.items[i];
-        slices[i] = (struct container_slice){.kind = CONTAINER_SLICE_CPU,
-                                             .abi_version = CPU_ABI_VERSION,
-                                             .target = cpu_isa_name(slice->options.isa),
-                                             .kernels = slice->kernels.items,
-                                             .kernel_count = slice->kernels.count,
-                                             .code = slice->code.bytes,
-                                             .code_size = slice->code.length};
-    }
-    return write_container(build,
-                           &(struct container){CONTAINER_EXECUTABLE, slices, build->slices.count});
-}
-
-static bool make_object(struct build *build)
-{
-    if (!build->options.debug_info)
-        ir_drop_debug_folders(build->module);
-    struct text bitcode = {0};
-    ir_write_bitcode(build->module, &bitcode);
-    ir_kernels kernels = ir_describe_kernels(build->module, build->arena);
-    struct container_slice slice = {.kind = CONTAINER_SLICE_LLVM,
-                                    .target = "spir64",
-                                    .kernels = kernels.items,
-                                    .kernel_count = kernels.count,
-                                    .code = bitcode.bytes,
-                                    .code_size = bitcode.length};
-    bool ok = write_container(build, &(struct container){CONTAINER_OBJECT, &slice, 1});
-    text_free(&bitcode);
+    if (ok)
+        log_slices(build->log, build->slices, build->slice_count);
     return ok;
 }
 
 static bool make_binary(struct build *build)
 {
-    if (!wants(build, PRODUCT_IR))
+    struct text *file = result_text(build->result, build->request, PRODUCT_IR);
+    if (!file)
         return true;
-    return build->request->command == COMMAND_BUILD ? make_executable(build) : make_object(build);
+    if (makes_object(build))
+        return binary_write_object(&build->programs, build->target_programs, file);
+    return binary_write_executable(build->slices, build->slice_count,
+                                   build->request->force_container, file, build->diag);
 }
 
-static void add_section(struct text *file, char comment, const struct cpu_slice *slice,
-                        const struct text *contents)
+static bool make_assembly(struct build *build)
 {
-    text_format(file, "%s%c Instruction set: %s\n", file->length ? "\n" : "", comment,
-                cpu_isa_name(slice->options.isa));
-    text_append(file, contents->bytes, contents->length);
+    for (unsigned i = 0; i < build->slice_count; i++) {
+        const struct slice *slice = &build->slices[i];
+        if (slice->target->kind == TARGET_CPU)
+            result_add_cpu_listing(build->result, build->request, slice->target->name,
+                                   &slice->listing);
+        else
+            result_add_gpu_listings(build->result, build->request, slice->target->name,
+                                    &slice->gpu);
+    }
+    return true;
 }
 
-static bool make_listings(struct build *build)
+static void add_portable_llvm(struct build *build, const struct program *program)
 {
-    struct text *products = build->result->products;
-    bool compiling = build->request->command == COMMAND_COMPILE;
-    if (compiling && wants(build, PRODUCT_LLVM))
-        ir_write_text(build->module, build->options.debug_info, &products[PRODUCT_LLVM]);
-    for (unsigned i = 0; i < build->slices.count; i++) {
-        const struct cpu_slice *slice = &build->slices.items[i];
-        add_section(&products[PRODUCT_ASM], '#', slice, &slice->listing);
-        if (!compiling)
-            add_section(&products[PRODUCT_LLVM], ';', slice, &slice->llvm);
+    struct text ir = {0};
+    ir_write_text(program->module, build->options.debug_info, &ir);
+    result_add_llvm(build->result, build->request, "Device", program->device->name, &ir);
+    text_free(&ir);
+}
+
+static bool make_llvm(struct build *build)
+{
+    if (!wants(build, PRODUCT_LLVM))
+        return true;
+    for (unsigned i = 0; makes_object(build) && i < build->target_programs; i++)
+        add_portable_llvm(build, build->programs.list.items[i]);
+    for (unsigned i = 0; !makes_object(build) && i < build->slice_count; i++) {
+        const struct slice *slice = &build->slices[i];
+        enum target_kind kind = slice->target->kind;
+        result_add_llvm(build->result, build->request,
+                        kind == TARGET_CPU ? "Instruction set" : "Architecture",
+                        slice->target->name, kind == TARGET_GPU ? &slice->gpu.llvm : &slice->llvm);
+    }
+    return true;
+}
+
+static bool make_portable_forms(struct build *build)
+{
+    for (size_t i = 0; i < COUNT_OF(portable_forms); i++) {
+        const struct portable_form *form = &portable_forms[i];
+        const struct frontend_device *device = device_of(build, form);
+        if (!device)
+            continue;
+        struct text *binary = result_text(build->result, build->request, form->binary);
+        struct text *text = result_text(build->result, build->request, form->text);
+        if (!portable_write(form->kind, programs_get(&build->programs, device)->module,
+                            build->request, &build->options, binary, text, build->diag))
+            return false;
     }
     return true;
 }
@@ -170,46 +199,39 @@ static bool make_listings(struct build *build)
 static bool make_depfile(struct build *build)
 {
     return !wants(build, PRODUCT_DEPFILE) ||
-           depfile_format(build->request, &build->result->files,
-                          &build->result->products[PRODUCT_DEPFILE], build->diag);
+           depfile_format(build->request, build->result, build->diag);
 }
 
 static bool (*const pipeline[])(struct build *) = {
-    compile_source, build_for_device, make_binary, make_listings, make_depfile,
+    read_options,  compile_and_link, build_for_targets,   make_binary,
+    make_assembly, make_llvm,        make_portable_forms, make_depfile,
 };
 
 static void *run_pipeline(void *argument)
 {
     struct build *build = argument;
-    build->context = LLVMContextCreate();
+    build->programs.context = LLVMContextCreate();
     build->ok = true;
     for (size_t i = 0; build->ok && i < COUNT_OF(pipeline); i++)
         build->ok = pipeline[i](build);
-    cpu_slices_free(&build->slices);
-    if (build->module)
-        LLVMDisposeModule(build->module);
-    LLVMContextDispose(build->context);
+    for (unsigned i = 0; i < build->slice_count; i++)
+        slice_free(&build->slices[i]);
+    programs_free(&build->programs);
+    LLVMContextDispose(build->programs.context);
     return NULL;
 }
 
-bool build_run(const struct request *request, const struct frontend_input *input,
-               struct arena *arena, struct log *log, struct build_result *result)
+bool build_run(const struct request *request, const struct input *inputs, struct log *log,
+               struct result *result)
 {
-    struct build build = {.request = request,
-                          .input = input,
-                          .device = &frontend_cpu,
-                          .arena = arena,
-                          .log = log,
-                          .diag = &log->diag,
-                          .result = result};
-    struct thread thread;
-    thread_start(&thread, run_pipeline, &build);
-    thread_join(&thread);
+    struct build build = {.request = request, .log = log, .diag = &log->diag, .result = result};
+    build.programs = (struct programs){.request = request,
+                                       .inputs = inputs,
+                                       .options = &build.options,
+                                       .arena = result->arena,
+                                       .read = &result->read,
+                                       .diag = &log->diag};
+    log->diag.sources = &result->read.sources;
+    threads_run(1, run_pipeline, &build);
     return build.ok;
-}
-
-void build_result_free(struct build_result *result)
-{
-    for (size_t i = 0; i < PRODUCT_COUNT; i++)
-        text_free(&result->products[i]);
 }

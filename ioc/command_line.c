@@ -1,6 +1,7 @@
 #include "ioc/command_line.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -16,17 +17,40 @@ static const struct option_spec {
     enum form form;
     const char *value, *help;
 } specs[OPTION_COUNT] = {
-    [OPTION_CMD] = {"cmd", VALUE, "COMMAND",
-                    "build (the default), or compile; with no output, a syntax check"},
-    [OPTION_INPUT] = {"input", VALUE, "FILE", "read OpenCL C from FILE"},
-    [OPTION_DEVICE] = {"device", VALUE, "DEVICE", "the device to build for: cpu"},
+    [OPTION_CMD] = {"cmd", VALUE, "COMMAND", "build (the default), compile, link or info"},
+    [OPTION_INPUT] = {"input", VALUE, "FILE", "read OpenCL C, SPIR-V, SPIR or LLVM IR from FILE"},
+    [OPTION_BINARY] = {"binary", VALUE, "LIST",
+                       "objects, libraries or modules; or a built program"},
+    [OPTION_SPV] = {"spv", VALUE, "LIST", "SPIR-V modules, as for -binary"},
+    [OPTION_DEVICE] = {"device", VALUE, "LIST", "cpu (the default), gpu, or cpu,gpu"},
     [OPTION_SIMD] = {"simd", VALUE, "LIST",
                      "sse42, avx, avx2, avx512 or all; by default this machine's best"},
+    [OPTION_ARCH] = {"arch", VALUE, "LIST",
+                     "GPU architectures, or list; by default this machine's, else skl"},
     [OPTION_BO] = {"bo", VALUE, "OPTIONS", "OpenCL build options, such as \"-DN=4 -Iinclude -g\""},
+    [OPTION_SPEC_CONST] = {"spec-const", VALUE, "LIST",
+                           "set SPIR-V specialisation constants, such as 1=7,2=0.5f"},
     [OPTION_IR] = {"ir", OPTIONAL_VALUE, "FILE",
                    "write the binary for clCreateProgramWithBinary (NAME.ir)"},
-    [OPTION_ASM] = {"asm", OPTIONAL_VALUE, "FILE", "write assembly with source lines (NAME.asm)"},
+    [OPTION_CONTAINER] = {"container", FLAG, NULL,
+                          "make that ioc's container, even for one GPU architecture"},
+    [OPTION_ASM] = {"asm", OPTIONAL_VALUE, "FILE",
+                    "write assembly (NAME.asm; for a GPU, NAME_KERNEL.gen)"},
     [OPTION_LLVM] = {"llvm", OPTIONAL_VALUE, "FILE", "write LLVM IR as text (NAME.ll)"},
+    [OPTION_SPIR32] = {"spir32", OPTIONAL_VALUE, "FILE", "write 32-bit SPIR 1.2 (NAME_x86.spir)"},
+    [OPTION_SPIR64] = {"spir64", OPTIONAL_VALUE, "FILE", "write 64-bit SPIR 1.2 (NAME_x64.spir)"},
+    [OPTION_LLVM_SPIR32] = {"llvm-spir32", OPTIONAL_VALUE, "FILE",
+                            "write 32-bit SPIR 1.2 as text (NAME_x86.ll)"},
+    [OPTION_LLVM_SPIR64] = {"llvm-spir64", OPTIONAL_VALUE, "FILE",
+                            "write 64-bit SPIR 1.2 as text (NAME_x64.ll)"},
+    [OPTION_SPIRV32] = {"spirv32", OPTIONAL_VALUE, "FILE", "write 32-bit SPIR-V (NAME_x86.spirv)"},
+    [OPTION_SPIRV64] = {"spirv64", OPTIONAL_VALUE, "FILE", "write 64-bit SPIR-V (NAME_x64.spirv)"},
+    [OPTION_TXT_SPIRV32] = {"txt-spirv32", OPTIONAL_VALUE, "FILE",
+                            "write 32-bit SPIR-V as text (NAME_x86.txtspirv)"},
+    [OPTION_TXT_SPIRV64] = {"txt-spirv64", OPTIONAL_VALUE, "FILE",
+                            "write 64-bit SPIR-V as text (NAME_x64.txtspirv)"},
+    [OPTION_SPIRV_VERSION] = {"spirv-version", VALUE, "V",
+                              "the version of SPIR-V to write: 1.0 (the default) to 1.6"},
     [OPTION_DEPFILE] = {"depfile", OPTIONAL_VALUE, "FILE",
                         "write a make rule that lists the included files (NAME.d)"},
     [OPTION_OUTPUT] = {"output", VALUE, "FILE", "write the log to FILE instead of the console"},
@@ -39,10 +63,15 @@ static const struct option_spec {
     [OPTION_HELP] = {"help", FLAG, NULL, "list these options"},
 };
 
-/* Options of Intel's ioc that deserve a better answer than "unknown". */
-static const char *const unsupported[] = {
-    "binary",  "spv",     "spir32",      "spir64",      "llvm-spir32", "llvm-spir64",
-    "spirv32", "spirv64", "txt-spirv32", "txt-spirv64", "txtspirv32",  "txtspirv64",
+static const struct {
+    const char *name;
+    enum option option;
+} aliases[] = {
+    {"txtspirv32", OPTION_TXT_SPIRV32},
+    {"txtspirv64", OPTION_TXT_SPIRV64},
+    /* Those of opencl-aot. */
+    {"march", OPTION_SIMD},
+    {"o", OPTION_IR},
 };
 
 struct parser {
@@ -109,12 +138,6 @@ static bool is_build_option(const char *word)
 
 static void report_unknown(struct parser *parser, const char *word, const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(unsupported); i++) {
-        if (strcasecmp(name, unsupported[i]) == 0) {
-            diag_error(parser->diag, NOWHERE, "-%s is not supported yet", unsupported[i]);
-            return;
-        }
-    }
     if (is_build_option(word))
         diag_error(parser->diag, NOWHERE, "unknown option '%s'; did you mean '-bo=%s'?", word,
                    word);
@@ -148,6 +171,9 @@ static void set_value(struct parser *parser, enum option option, const char *val
         diag_error(parser->diag, NOWHERE, "more than one input file: '%s' and '%s'", *slot, value);
     else if (*slot && option == OPTION_BO)
         *slot = arena_format(parser->arena, "%s %s", *slot, value);
+    else if (*slot &&
+             (option == OPTION_BINARY || option == OPTION_SPV || option == OPTION_SPEC_CONST))
+        *slot = arena_format(parser->arena, "%s,%s", *slot, value);
     else
         *slot = value;
 }
@@ -181,15 +207,24 @@ static void parse_bare(struct parser *parser, enum option option)
     }
 }
 
+/* Returns OPTION_COUNT for an unknown name. */
+static enum option find_option(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(aliases); i++)
+        if (strcasecmp(name, aliases[i].name) == 0)
+            return aliases[i].option;
+    enum option option = OPTION_CMD;
+    while (option < OPTION_COUNT && strcasecmp(name, specs[option].name) != 0)
+        option++;
+    return option;
+}
+
 static void parse_option(struct parser *parser, const char *word)
 {
     const char *start = word + (word[1] == '-' ? 2 : 1);
     const char *equals = strchrnul(start, '=');
     const char *name = arena_strndup(parser->arena, start, (size_t)(equals - start));
-    enum option option = OPTION_CMD;
-    while (option < OPTION_COUNT && strcasecmp(name, specs[option].name) != 0)
-        option++;
-
+    enum option option = find_option(name);
     if (option == OPTION_COUNT)
         report_unknown(parser, word, name);
     else if (!*equals)
@@ -213,17 +248,24 @@ bool command_line_parse(char **words, struct arena *arena, struct command_line *
             set_value(&parser, OPTION_INPUT, word);
     }
     /* In `ioc -asm kernel.txt`, the file can only be the input. */
-    if (!line->values[OPTION_INPUT] && parser.guessed && *parser.guessed && **parser.guessed) {
+    if (!line->values[OPTION_INPUT] && !line->values[OPTION_BINARY] && !line->values[OPTION_SPV] &&
+        parser.guessed && *parser.guessed && **parser.guessed) {
         line->values[OPTION_INPUT] = *parser.guessed;
         *parser.guessed = "";
     }
     return !diag->errors;
 }
 
+const char *command_line_setting(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
 void command_line_help(struct text *text)
 {
     enum {
-        HELP_COLUMN = 20
+        HELP_COLUMN = 23
     };
     text_format(text, "Usage: ioc [OPTION]... FILE\n"
                       "Compile OpenCL C ahead of time.\n\nOptions:\n");
@@ -235,5 +277,6 @@ void command_line_help(struct text *text)
         text_format(text, "%*s%s\n", HELP_COLUMN - (int)(text->length - start), "", spec->help);
     }
     text_format(text, "\nNAME is the input's name, less its folder and extension. A FILE of - is\n"
-                      "standard input or output. See ioc(1) for more.\n");
+                      "standard input or output. A LIST has commas between its items.\n"
+                      "See ioc(1) for more.\n");
 }

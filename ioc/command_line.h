@@ -8,12 +8,26 @@
 enum option {
     OPTION_CMD,
     OPTION_INPUT,
+    OPTION_BINARY,
+    OPTION_SPV,
     OPTION_DEVICE,
     OPTION_SIMD,
+    OPTION_ARCH,
     OPTION_BO,
+    OPTION_SPEC_CONST,
     OPTION_IR,
+    OPTION_CONTAINER,
     OPTION_ASM,
     OPTION_LLVM,
+    OPTION_SPIR32,
+    OPTION_SPIR64,
+    OPTION_LLVM_SPIR32,
+    OPTION_LLVM_SPIR64,
+    OPTION_SPIRV32,
+    OPTION_SPIRV64,
+    OPTION_TXT_SPIRV32,
+    OPTION_TXT_SPIRV64,
+    OPTION_SPIRV_VERSION,
     OPTION_DEPFILE,
     OPTION_OUTPUT,
     OPTION_Q,
@@ -33,6 +47,9 @@ struct command_line {
 /* `words` follow the program's name, and end with NULL. Returns false after reporting to `diag`. */
 bool command_line_parse(char **words, struct arena *arena, struct command_line *line,
                         struct diag *diag);
+
+/* Reads an environment variable. Returns NULL if it is unset or empty. */
+const char *command_line_setting(const char *name);
 
 void command_line_help(struct text *text);
 

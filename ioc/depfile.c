@@ -20,16 +20,18 @@ static void append_name(struct text *rule, const char *before, const char *name,
     }
 }
 
-bool depfile_format(const struct request *request, const struct frontend_files *files,
-                    struct text *rule, struct diag *diag)
+bool depfile_format(const struct request *request, struct result *result, struct diag *diag)
 {
-    unsigned errors = diag->errors;
-    for (size_t i = 0; i < PRODUCT_COUNT; i++)
-        if (request->paths[i] && (i != PRODUCT_DEPFILE || !rule->length))
-            append_name(rule, rule->length ? " " : "", request->paths[i], diag);
+    unsigned errors = diag->errors, targets = result->files.count;
+    struct text *rule = result_text(result, request, PRODUCT_DEPFILE);
+    /* With no other output, the depfile stands for the build. */
+    for (unsigned i = 0; i < (targets ? targets : 1); i++)
+        append_name(rule, i ? " " : "", result->files.items[i]->path, diag);
     text_format(rule, ":");
-    if (strcmp(request->input, "-") != 0)
-        append_name(rule, " ", request->input, diag);
+    for (unsigned i = 0; i < request->inputs.count; i++)
+        if (strcmp(request->inputs.items[i], "-") != 0)
+            append_name(rule, " ", request->inputs.items[i], diag);
+    const struct frontend_files *files = &result->read;
     for (unsigned i = 0; i < files->includes.count; i++)
         append_name(rule, " \\\n  ", files->includes.items[i], diag);
     text_format(rule, "\n");

@@ -2,11 +2,9 @@
 #ifndef IOC_IOC_DEPFILE_H
 #define IOC_IOC_DEPFILE_H
 
-#include "frontend/frontend.h"
-#include "ioc/request.h"
+#include "ioc/result.h"
 
-/* Returns false after reporting to `diag`. */
-bool depfile_format(const struct request *request, const struct frontend_files *files,
-                    struct text *rule, struct diag *diag);
+/* Adds it to `result`, whose other files are its targets. Returns false after reporting. */
+bool depfile_format(const struct request *request, struct result *result, struct diag *diag);
 
 #endif

@@ -1,5 +1,8 @@
 #include "ioc/input.h"
 
+#include "codegen-gpu/vendors.h"
+#include "ir/input/input.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -58,28 +61,67 @@ static const char *folder_of(const char *path, struct arena *arena)
     return slash == path ? "/" : arena_strndup(arena, path, (size_t)(slash - path));
 }
 
-bool input_read(const char *path, struct arena *arena, struct frontend_input *input,
-                struct diag *diag)
+static bool recognise(struct input *input, bool may_be_source, struct arena *arena,
+                      struct diag *diag)
+{
+    const struct text *file = &input->file;
+    enum container_status status = container_read(file->bytes, file->length, &input->container);
+    if (status == CONTAINER_OK) {
+        input->kind =
+            input->container->binary_type == CONTAINER_EXECUTABLE ? INPUT_PROGRAM : INPUT_OBJECT;
+    } else if (status != CONTAINER_NOT_OURS) {
+        diag_error(diag, NOWHERE, "cannot read '%s': %s", input->name,
+                   container_status_text(status));
+        return false;
+    } else if (ir_recognise(file->bytes, file->length) != IR_FORMAT_OTHER) {
+        input->kind = INPUT_MODULE;
+    } else if (gpu_recognise(file->bytes, file->length, &input->code_kind)) {
+        input->kind = INPUT_GPU_CODE;
+    } else if (looks_binary(file->bytes, file->length)) {
+        diag_error(diag, NOWHERE, "'%s' is a binary file of no format that ioc reads", input->name);
+        return false;
+    } else if (!may_be_source) {
+        diag_error(diag, NOWHERE, "'%s' is not a compiled program; OpenCL C goes in -input",
+                   input->name);
+        return false;
+    } else {
+        input->kind = INPUT_SOURCE;
+        set_text(&input->source, arena, *file);
+    }
+    return true;
+}
+
+bool input_read_file(const char *path, struct text *file, struct diag *diag)
 {
     bool is_stdin = strcmp(path, "-") == 0;
-    input->name = is_stdin ? "<stdin>" : path;
-    input->folder = folder_of(path, arena);
-
-    struct text file = {0};
     int fd = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-    int error = fd < 0 ? errno : read_all(fd, &file);
+    int error = fd < 0 ? errno : read_all(fd, file);
     if (fd >= 0 && !is_stdin)
         close(fd);
+    text_append(file, "", 0);
+    if (error)
+        diag_error(diag, NOWHERE, "cannot read '%s': %s", is_stdin ? "<stdin>" : path,
+                   strerror(error));
+    return !error;
+}
 
-    bool ok = false;
-    if (error) {
-        diag_error(diag, NOWHERE, "cannot read '%s': %s", input->name, strerror(error));
-    } else if (looks_binary(file.bytes, file.length)) {
-        diag_error(diag, NOWHERE, "'%s' is a binary file, not OpenCL C source", input->name);
-    } else {
-        set_text(input, arena, file);
-        ok = true;
-    }
-    text_free(&file);
-    return ok;
+bool input_read(const char *path, bool may_be_source, struct arena *arena, struct input *input,
+                struct diag *diag)
+{
+    input->name = input->source.name = strcmp(path, "-") == 0 ? "<stdin>" : path;
+    input->source.folder = folder_of(path, arena);
+    return input_read_file(path, &input->file, diag) &&
+           recognise(input, may_be_source, arena, diag);
+}
+
+bool input_is_built(const struct input *input)
+{
+    return input->kind == INPUT_PROGRAM || input->kind == INPUT_GPU_CODE;
+}
+
+void input_free(struct input *input)
+{
+    text_free(&input->file);
+    if (input->container)
+        container_destroy(input->container);
 }

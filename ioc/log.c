@@ -13,31 +13,60 @@ void log_line(struct log *log, const char *format, ...)
     text_append(&log->diag.text, "\n", 1);
 }
 
-static void log_isas(struct log *log, const struct request *request)
+static void log_choices(struct log *log, const struct targets *targets)
 {
-    struct text names = {0};
-    for (enum cpu_isa isa = CPU_ISA_SSE42; isa < CPU_ISA_COUNT; isa++)
-        if (request->isas[isa])
-            text_format(&names, "%s%s", names.length ? ", " : "", cpu_isa_name(isa));
-    if (request->isa_is_default)
-        log_line(log, "Setting target instruction set architecture to: Default (%s)", names.bytes);
-    else
-        log_line(log, "Setting target instruction set architecture to: %s", names.bytes);
-    text_free(&names);
+    struct text isas = {0}, archs = {0};
+    for (unsigned i = 0; i < targets->list.count; i++) {
+        struct text *names = targets->list.items[i].kind == TARGET_CPU ? &isas : &archs;
+        text_format(names, "%s%s", names->length ? ", " : "", targets->list.items[i].name);
+    }
+    if (isas.length)
+        log_line(log,
+                 targets->isa_is_default
+                     ? "Setting target instruction set architecture to: Default (%s)"
+                     : "Setting target instruction set architecture to: %s",
+                 isas.bytes);
+    if (targets->why_arch)
+        log_line(log, "Setting target GPU architecture to: Default (%s): %s", archs.bytes,
+                 targets->why_arch);
+    else if (archs.length)
+        log_line(log, "Setting target GPU architecture to: %s", archs.bytes);
+    text_free(&isas);
+    text_free(&archs);
 }
 
-void log_opening(struct log *log, const struct request *request, const char *input_folder)
+static void log_device(struct log *log, const struct frontend_device *device, const char *name,
+                       const char *vendor)
+{
+    log_line(log, "Device name: %s", name);
+    log_line(log, "Device version: OpenCL %u.%u", device->opencl_version / 100,
+             device->opencl_version / 10 % 10);
+    log_line(log, "Device vendor: %s", vendor);
+    log_line(log, "Device profile: FULL_PROFILE");
+}
+
+void log_opening(struct log *log, const struct request *request, const char *source_folder)
 {
     if (request->target_os)
         log_line(log, "Ignoring -targetos=%s: the output is always for Linux", request->target_os);
-    log_line(log, "Using build options: %s%s-I \"%s\"", request->build_options,
-             *request->build_options ? " " : "", input_folder);
-    log_isas(log, request);
+    if (source_folder)
+        log_line(log, "Using build options: %s%s-I \"%s\"", request->build_options,
+                 *request->build_options ? " " : "", source_folder);
+    else
+        log_line(log, "Using build options: %s", request->build_options);
+    if (!request_needs_targets(request))
+        return;
+
+    const struct targets *targets = &request->targets;
+    log_choices(log, targets);
     log_line(log, "Platform name: ioc");
-    log_line(log, "Device name: x86-64 CPU");
-    log_line(log, "Device version: OpenCL 1.2");
-    log_line(log, "Device vendor: ioc");
-    log_line(log, "Device profile: FULL_PROFILE");
+    if (targets_count(targets, TARGET_CPU))
+        log_device(log, &frontend_cpu, "x86-64 CPU", "ioc");
+    for (unsigned i = 0; i < targets->list.count; i++) {
+        const struct target *target = &targets->list.items[i];
+        if (target->kind == TARGET_GPU)
+            log_device(log, target->device, target->arch->description, target->vendor->name);
+    }
 }
 
 static void log_kernel_width(struct log *log, const struct cpu_kernel_report *kernel)
@@ -55,18 +84,39 @@ static void log_kernel_width(struct log *log, const struct cpu_kernel_report *ke
         diag_remark(&log->diag, kernel->where, "note", "%s", kernel->why_not);
 }
 
-void log_vectorisation(struct log *log, const struct cpu_slices *slices)
+static void log_outcome(struct log *log, const struct slice *slice, bool one_of_several)
 {
-    for (unsigned i = 0; i < slices->count; i++) {
-        const struct cpu_slice *slice = &slices->items[i];
-        if (slices->count > 1)
-            log_line(log, "Instruction set %s:", cpu_isa_name(slice->options.isa));
-        for (unsigned k = 0; k < slice->report.kernels.count; k++)
-            log_kernel_width(log, &slice->report.kernels.items[k]);
-    }
+    if (one_of_several && slice->target->kind == TARGET_CPU)
+        log_line(log, "Instruction set %s:", slice->target->name);
+    for (unsigned i = 0; i < slice->report.kernels.count; i++)
+        log_kernel_width(log, &slice->report.kernels.items[i]);
 }
 
-void log_kernel_info(struct log *log, const struct cpu_slice *slice)
+static void log_notes(struct log *log, const struct slice *slices, unsigned index)
+{
+    const struct text *notes = &slices[index].gpu.notes;
+    for (unsigned i = 0; i < index; i++)
+        if (text_equal(notes, &slices[i].gpu.notes))
+            return;
+    if (!log->quiet)
+        text_append(&log->diag.text, notes->bytes, notes->length);
+}
+
+static void log_gpu_resources(struct log *log, const struct gpu_kernel_report *report)
+{
+    if (report->measured) {
+        log_line(log, "\tAmount of spill memory used by the kernel: %" PRIu64, report->spill_size);
+        log_line(log, "\tRegisters: %u", report->registers);
+    } else {
+        log_line(log, "\tAmount of spill memory used by the kernel: unknown");
+        log_line(log, "\tRegisters: unknown");
+    }
+    if (report->scalar_registers)
+        log_line(log, "\tScalar registers: %u", report->scalar_registers);
+    log_line(log, "\tSIMD width: %u", report->simd_width);
+}
+
+static void log_kernel_info(struct log *log, const struct slice *slice)
 {
     for (unsigned i = 0; i < slice->kernels.count; i++) {
         const struct container_kernel *kernel = &slice->kernels.items[i];
@@ -78,17 +128,46 @@ void log_kernel_info(struct log *log, const struct cpu_slice *slice)
         log_line(log, "\tLocal memory size: %" PRIu64, kernel->local_size);
         log_line(log, "\tPreferred multiple of work-group size: %u", kernel->simd_width);
         log_line(log, "\tMinimum amount of private memory: %" PRIu64, kernel->private_size);
+        const struct gpu_kernel_report *report = slice_gpu_report(slice, kernel->name);
+        if (report)
+            log_gpu_resources(log, report);
+    }
+}
+
+void log_slices(struct log *log, const struct slice *slices, unsigned count)
+{
+    unsigned cpus = 0, gpus = 0;
+    for (unsigned i = 0; i < count; i++) {
+        log_outcome(log, &slices[i], count > 1);
+        log_notes(log, slices, i);
+        cpus += slices[i].target->kind == TARGET_CPU;
+        gpus += slices[i].target->kind == TARGET_GPU;
+    }
+    log_line(log, "Done.");
+    /* The best instruction set stands for the CPU. */
+    for (unsigned i = cpus ? cpus - 1 : 0; i < count; i++) {
+        if (slices[i].target->kind != TARGET_CPU && slices[i].target->kind != TARGET_GPU)
+            continue;
+        if (gpus + (cpus > 0) > 1)
+            log_line(log, "\nArchitecture %s:", slices[i].target->name);
+        log_kernel_info(log, &slices[i]);
     }
 }
 
 void log_closing(struct log *log, enum command command, bool succeeded)
 {
-    bool compiling = command == COMMAND_COMPILE;
+    static const struct {
+        const char *name, *status;
+    } endings[] = {
+        [COMMAND_BUILD] = {"Build", "-11 (CL_BUILD_PROGRAM_FAILURE)"},
+        [COMMAND_COMPILE] = {"Compilation", "-15 (CL_COMPILE_PROGRAM_FAILURE)"},
+        [COMMAND_LINK] = {"Build", "-17 (CL_LINK_PROGRAM_FAILURE)"},
+    };
+    if (command == COMMAND_INFO)
+        return;
     if (succeeded)
-        log_line(log, "\n%s succeeded!", compiling ? "Compilation" : "Build");
-    else if (compiling)
-        log_line(log, "Failed to build program...: -15 (CL_COMPILE_PROGRAM_FAILURE)\n"
-                      "Compilation failed!");
+        log_line(log, "\n%s succeeded!", endings[command].name);
     else
-        log_line(log, "Failed to build program...: -11 (CL_BUILD_PROGRAM_FAILURE)\nBuild failed!");
+        log_line(log, "Failed to build program...: %s\n%s failed!", endings[command].status,
+                 endings[command].name);
 }

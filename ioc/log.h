@@ -2,7 +2,7 @@
 #ifndef IOC_IOC_LOG_H
 #define IOC_IOC_LOG_H
 
-#include "ioc/cpu_slices.h"
+#include "ioc/slices.h"
 
 struct log {
     struct diag diag; /* its text is the whole log, with the diagnostics in place */
@@ -13,10 +13,10 @@ struct log {
 /* Adds a line, unless the log is quiet. */
 void log_line(struct log *log, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-void log_opening(struct log *log, const struct request *request, const char *input_folder);
-/* Whether each kernel was vectorised, and if not, why. */
-void log_vectorisation(struct log *log, const struct cpu_slices *slices);
-void log_kernel_info(struct log *log, const struct cpu_slice *slice);
+/* `source_folder` is NULL if there is no source. */
+void log_opening(struct log *log, const struct request *request, const char *source_folder);
+/* What became of each kernel, and what it uses. */
+void log_slices(struct log *log, const struct slice *slices, unsigned count);
 void log_closing(struct log *log, enum command command, bool succeeded);
 
 #endif

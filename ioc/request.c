@@ -1,5 +1,7 @@
 #include "ioc/request.h"
 
+#include "ir/spirv/spirv.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -10,108 +12,48 @@ enum {
 
 static const struct {
     enum option option;
-    const char *extension;
+    const char *suffix;
 } products[PRODUCT_COUNT] = {
-    [PRODUCT_IR] = {OPTION_IR, "ir"},
-    [PRODUCT_ASM] = {OPTION_ASM, "asm"},
-    [PRODUCT_LLVM] = {OPTION_LLVM, "ll"},
-    [PRODUCT_DEPFILE] = {OPTION_DEPFILE, "d"},
+    [PRODUCT_IR] = {OPTION_IR, ".ir"},
+    [PRODUCT_ASM] = {OPTION_ASM, ".asm"},
+    [PRODUCT_LLVM] = {OPTION_LLVM, ".ll"},
+    [PRODUCT_SPIR32] = {OPTION_SPIR32, "_x86.spir"},
+    [PRODUCT_SPIR32_TEXT] = {OPTION_LLVM_SPIR32, "_x86.ll"},
+    [PRODUCT_SPIR64] = {OPTION_SPIR64, "_x64.spir"},
+    [PRODUCT_SPIR64_TEXT] = {OPTION_LLVM_SPIR64, "_x64.ll"},
+    [PRODUCT_SPIRV32] = {OPTION_SPIRV32, "_x86.spirv"},
+    [PRODUCT_SPIRV32_TEXT] = {OPTION_TXT_SPIRV32, "_x86.txtspirv"},
+    [PRODUCT_SPIRV64] = {OPTION_SPIRV64, "_x64.spirv"},
+    [PRODUCT_SPIRV64_TEXT] = {OPTION_TXT_SPIRV64, "_x64.txtspirv"},
+    [PRODUCT_DEPFILE] = {OPTION_DEPFILE, ".d"},
 };
 
-static const struct {
-    const char *name;
-    const char *refusal; /* NULL for the CPU */
-} devices[] = {
-    {"cpu", NULL},
-    {"cpu_2_0", NULL},
-    {"cpu_2_1", NULL},
-    {"gpu", "is not supported yet"},
-    {"co", "is not supported: there is no Xeon Phi target"},
-    {"fpga_fast_emu", "is not supported: there is no FPGA target"},
-};
+static const char *const commands[] = {[COMMAND_BUILD] = "build",
+                                       [COMMAND_COMPILE] = "compile",
+                                       [COMMAND_LINK] = "link",
+                                       [COMMAND_INFO] = "info"};
 
-/* Our names, then those of Intel's tools. */
-static const struct {
-    const char *name;
-    enum cpu_isa isa;
-} isa_names[] = {
-    {"sse42", CPU_ISA_SSE42},   {"avx", CPU_ISA_AVX},        {"avx2", CPU_ISA_AVX2},
-    {"avx512", CPU_ISA_AVX512}, {"sse4.2", CPU_ISA_SSE42},   {"sse41", CPU_ISA_SSE42},
-    {"corei7", CPU_ISA_SSE42},  {"corei7-avx", CPU_ISA_AVX}, {"core-avx2", CPU_ISA_AVX2},
-    {"skx", CPU_ISA_AVX512},
-};
-
-/* Returns NULL for a variable that is unset or empty. */
-static const char *setting(const char *name)
+static enum command read_command(const char *name, struct diag *diag)
 {
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
+    for (size_t i = 0; name && i < COUNT_OF(commands); i++)
+        if (strcasecmp(name, commands[i]) == 0)
+            return (enum command)i;
+    if (name)
+        diag_error(diag, NOWHERE, "unknown command '%s': -cmd takes build, compile, link or info",
+                   name);
+    return COMMAND_BUILD;
 }
 
-static void read_command(const char *name, struct request *request, struct diag *diag)
+static unsigned read_spirv_version(const char *text, struct diag *diag)
 {
-    if (!name || strcasecmp(name, "build") == 0)
-        request->command = COMMAND_BUILD;
-    else if (strcasecmp(name, "compile") == 0)
-        request->command = COMMAND_COMPILE;
-    else if (strcasecmp(name, "link") == 0)
-        diag_error(diag, NOWHERE, "-cmd=link is not supported yet");
-    else
-        diag_error(diag, NOWHERE, "unknown command '%s': -cmd takes build or compile", name);
-}
-
-static void check_devices(char *list, struct diag *diag)
-{
-    while (list) {
-        const char *name = strsep(&list, ",");
-        size_t i = 0;
-        while (i < COUNT_OF(devices) && strcasecmp(name, devices[i].name) != 0)
-            i++;
-        if (i == COUNT_OF(devices))
-            diag_error(diag, NOWHERE, "unknown device '%s': -device takes cpu", name);
-        else if (devices[i].refusal)
-            diag_error(diag, NOWHERE, "-device=%s %s", devices[i].name, devices[i].refusal);
-    }
-}
-
-static bool add_isa(const char *name, struct request *request)
-{
-    if (strcasecmp(name, "all") == 0) {
-        for (size_t i = 0; i < CPU_ISA_COUNT; i++)
-            request->isas[i] = true;
-        return true;
-    }
-    if (strcasecmp(name, "default") == 0) {
-        /* A machine that can run none of them can still build for the first. */
-        enum cpu_isa best = CPU_ISA_SSE42;
-        (void)cpu_isa_of_host(&best);
-        request->isas[best] = true;
-        return true;
-    }
-    for (size_t i = 0; i < COUNT_OF(isa_names); i++) {
-        if (strcasecmp(name, isa_names[i].name) == 0) {
-            request->isas[isa_names[i].isa] = true;
-            return true;
-        }
-    }
-    return false;
-}
-
-static void read_isas(const char *option, struct arena *arena, struct request *request,
-                      struct diag *diag)
-{
-    const char *origin = option ? "-simd" : "CL_CONFIG_CPU_TARGET_ARCH";
-    const char *names = option ? option : setting(origin);
-    if (!names)
-        names = "default";
-    request->isa_is_default = strcasecmp(names, "default") == 0;
-    for (char *list = arena_strdup(arena, names); list;) {
-        const char *name = strsep(&list, ",");
-        if (!add_isa(name, request))
-            diag_error(diag, NOWHERE,
-                       "unknown instruction set '%s': %s takes sse42, avx, avx2, avx512 or all",
-                       name, origin);
-    }
+    if (!text)
+        return 0;
+    if (strncmp(text, "1.", 2) == 0 && text[2] >= '0' && text[2] <= '0' + IR_SPIRV_NEWEST_MINOR &&
+        !text[3])
+        return (unsigned)(text[2] - '0');
+    diag_error(diag, NOWHERE, "unknown version '%s': -spirv-version takes 1.0 to 1.%d", text,
+               IR_SPIRV_NEWEST_MINOR);
+    return 0;
 }
 
 static bool is_one_of(const char *value, const char *const *words)
@@ -125,13 +67,13 @@ static void read_vectoriser_settings(struct request *request, struct diag *diag)
 {
     static const char *const yes[] = {"true", "1", "yes", "on", NULL};
     static const char *const no[] = {"false", "0", "no", "off", NULL};
-    const char *use = setting("CL_CONFIG_USE_VECTORIZER");
+    const char *use = command_line_setting("CL_CONFIG_USE_VECTORIZER");
     request->vectorise = !use || is_one_of(use, yes);
     if (!request->vectorise && !is_one_of(use, no))
         diag_error(diag, NOWHERE, "CL_CONFIG_USE_VECTORIZER is '%s', but must be True or False",
                    use);
 
-    const char *mode = setting("CL_CONFIG_CPU_VECTORIZER_MODE");
+    const char *mode = command_line_setting("CL_CONFIG_CPU_VECTORIZER_MODE");
     if (!mode)
         return;
     char *end;
@@ -147,15 +89,49 @@ static void read_vectoriser_settings(struct request *request, struct diag *diag)
         request->lanes = (unsigned)lanes;
 }
 
-static const char *default_path(const char *input, const char *extension, struct arena *arena)
+static void add_inputs(const char *names, struct arena *arena, struct request *request)
+{
+    for (char *list = names ? arena_strdup(arena, names) : NULL; list;)
+        LIST_PUSH(arena, request->inputs, strsep(&list, ","));
+}
+
+static const char *name_of(const char *input, struct arena *arena)
 {
     const char *slash = strrchr(input, '/');
     const char *name = slash ? slash + 1 : input;
     if (strcmp(input, "-") == 0)
-        name = "stdin";
+        return "stdin";
     const char *dot = strrchr(name, '.');
-    size_t length = dot && dot != name ? (size_t)(dot - name) : strlen(name);
-    return arena_format(arena, "%.*s.%s", (int)length, name, extension);
+    return dot && dot != name ? arena_strndup(arena, name, (size_t)(dot - name)) : name;
+}
+
+static void set_path(struct request *request, enum product product, const char *value,
+                     struct arena *arena)
+{
+    bool is_bare = value && !*value;
+    request->paths[product] =
+        is_bare ? arena_format(arena, "%s%s", request->name, products[product].suffix) : value;
+    request->asm_is_bare |= is_bare && product == PRODUCT_ASM;
+}
+
+static void read_outputs(const struct command_line *line, struct arena *arena,
+                         struct request *request, struct diag *diag)
+{
+    request->name = name_of(request->inputs.items[0], arena);
+    for (enum product product = PRODUCT_IR; product < PRODUCT_COUNT; product++)
+        set_path(request, product, line->values[products[product].option], arena);
+
+    /* Makefiles written for Intel's ioc count on the files that a GPU build left behind. */
+    request->outputs_are_implied = request->command == COMMAND_BUILD &&
+                                   targets_count(&request->targets, TARGET_GPU) &&
+                                   !request_wants_any(request, PRODUCT_IR, PRODUCT_SPIRV64_TEXT);
+    if (request->outputs_are_implied) {
+        set_path(request, PRODUCT_IR, "", arena);
+        set_path(request, PRODUCT_ASM, "", arena);
+    }
+    if (request->command == COMMAND_INFO &&
+        (request->paths[PRODUCT_IR] || request_wants_any(request, PRODUCT_LLVM, PRODUCT_DEPFILE)))
+        diag_error(diag, NOWHERE, "-cmd=info takes no output option but -asm and -output");
 }
 
 bool request_from_command_line(const struct command_line *line, struct arena *arena,
@@ -163,26 +139,46 @@ bool request_from_command_line(const struct command_line *line, struct arena *ar
 {
     const char *const *values = line->values;
     *request = (struct request){
-        .input = values[OPTION_INPUT],
+        .first_may_be_source = values[OPTION_INPUT] != NULL,
         .build_options = values[OPTION_BO] ? values[OPTION_BO] : "",
+        .force_container = values[OPTION_CONTAINER] != NULL,
         .log_path = values[OPTION_OUTPUT],
         .target_os = values[OPTION_TARGETOS],
         .quiet = values[OPTION_Q] != NULL,
         .scholar = values[OPTION_SCHOLAR] != NULL,
+        .portable32 = &frontend_portable32,
+        .portable64 = &frontend_portable64,
     };
-    read_command(values[OPTION_CMD], request, diag);
-    if (values[OPTION_DEVICE])
-        check_devices(arena_strdup(arena, values[OPTION_DEVICE]), diag);
-    read_isas(values[OPTION_SIMD], arena, request, diag);
+    request->command = read_command(values[OPTION_CMD], diag);
+    request->targets = targets_from_command_line(line, arena, diag);
+    request->spirv_minor_version = read_spirv_version(values[OPTION_SPIRV_VERSION], diag);
+    if (values[OPTION_SPEC_CONST])
+        request->constants = spec_constants_parse(values[OPTION_SPEC_CONST], arena, diag);
     read_vectoriser_settings(request, diag);
-    if (!request->input) {
-        diag_error(diag, NOWHERE, "no input file: give -input=FILE, or -help for the options");
+
+    if (values[OPTION_INPUT])
+        LIST_PUSH(arena, request->inputs, values[OPTION_INPUT]);
+    add_inputs(values[OPTION_BINARY], arena, request);
+    add_inputs(values[OPTION_SPV], arena, request);
+    if (!request->inputs.count) {
+        diag_error(diag, NOWHERE, "no input file: give -%s=FILE, or -help for the options",
+                   request->command >= COMMAND_LINK ? "binary" : "input");
         return false;
     }
-    for (size_t i = 0; i < PRODUCT_COUNT; i++) {
-        const char *path = values[products[i].option];
-        request->paths[i] =
-            path && !*path ? default_path(request->input, products[i].extension, arena) : path;
-    }
+    read_outputs(line, arena, request, diag);
     return !diag->errors;
+}
+
+bool request_wants_any(const struct request *request, enum product first, enum product last)
+{
+    for (enum product product = first; product <= last; product++)
+        if (request->paths[product])
+            return true;
+    return false;
+}
+
+bool request_needs_targets(const struct request *request)
+{
+    return request_wants_any(request, PRODUCT_IR, PRODUCT_LLVM) ||
+           !request_wants_any(request, PRODUCT_SPIR32, PRODUCT_SPIRV64_TEXT);
 }

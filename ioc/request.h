@@ -2,33 +2,53 @@
 #ifndef IOC_IOC_REQUEST_H
 #define IOC_IOC_REQUEST_H
 
-#include "container/cpu_isa.h"
-#include "ioc/command_line.h"
+#include "ioc/spec_constants.h"
+#include "ioc/targets.h"
 
 enum command {
     COMMAND_BUILD,
-    COMMAND_COMPILE
+    COMMAND_COMPILE,
+    COMMAND_LINK,
+    COMMAND_INFO
 };
 
 enum product {
     PRODUCT_IR,
     PRODUCT_ASM,
     PRODUCT_LLVM,
+    /* The portable forms, in pairs of a binary and its text. */
+    PRODUCT_SPIR32,
+    PRODUCT_SPIR32_TEXT,
+    PRODUCT_SPIR64,
+    PRODUCT_SPIR64_TEXT,
+    PRODUCT_SPIRV32,
+    PRODUCT_SPIRV32_TEXT,
+    PRODUCT_SPIRV64,
+    PRODUCT_SPIRV64_TEXT,
     PRODUCT_DEPFILE,
     PRODUCT_COUNT
 };
 
 struct request {
     enum command command;
-    const char *input;
+    frontend_words inputs; /* never empty */
+    bool first_may_be_source;
     const char *build_options;
+    spec_constants constants;
+
+    const char *name;                 /* what default paths start with */
     const char *paths[PRODUCT_COUNT]; /* NULL for what is not wanted */
-    const char *log_path;             /* NULL for the console */
-    const char *target_os;            /* ignored; NULL if not given */
+    bool asm_is_bare;                 /* so each GPU kernel's listing is a file of its own */
+    bool outputs_are_implied;
+    bool force_container;
+    unsigned spirv_minor_version;
+
+    const char *log_path;  /* NULL for the console */
+    const char *target_os; /* ignored; NULL if not given */
     bool quiet, scholar;
 
-    bool isas[CPU_ISA_COUNT];
-    bool isa_is_default;
+    struct targets targets;
+    const struct frontend_device *portable32, *portable64; /* what the portable forms are for */
     bool vectorise;
     unsigned lanes; /* 0 leaves it to the back end */
 };
@@ -36,5 +56,11 @@ struct request {
 /* Returns false after reporting to `diag`. */
 bool request_from_command_line(const struct command_line *line, struct arena *arena,
                                struct request *request, struct diag *diag);
+
+/* Whether any product from `first` to `last` is wanted. */
+bool request_wants_any(const struct request *request, enum product first, enum product last);
+
+/* False if the portable forms are all that is wanted. */
+bool request_needs_targets(const struct request *request);
 
 #endif

@@ -1,6 +1,13 @@
 #include "ioc/thread.h"
 
+#include <pthread.h>
+#include <sched.h>
+#include <stdbool.h>
 #include <sys/resource.h>
+
+enum {
+    MOST_THREADS = 32
+};
 
 /* Clang and LLVM recurse as deep as the source nests, and generated kernels have expressions of
  * many thousands of terms. Only the pages that are touched take memory. */
@@ -13,21 +20,29 @@ static size_t stack_size(void)
     return wanted;
 }
 
-void thread_start(struct thread *thread, void *(*work)(void *), void *argument)
+static bool start(pthread_t *thread, void *(*work)(void *), void *argument)
 {
     pthread_attr_t attributes;
-    thread->started = false;
-    if (pthread_attr_init(&attributes) == 0) {
-        thread->started = pthread_attr_setstacksize(&attributes, stack_size()) == 0 &&
-                          pthread_create(&thread->id, &attributes, work, argument) == 0;
-        pthread_attr_destroy(&attributes);
-    }
-    if (!thread->started)
-        work(argument);
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
+    bool started = pthread_attr_setstacksize(&attributes, stack_size()) == 0 &&
+                   pthread_create(thread, &attributes, work, argument) == 0;
+    pthread_attr_destroy(&attributes);
+    return started;
 }
 
-void thread_join(struct thread *thread)
+void threads_run(unsigned most, void *(*work)(void *), void *argument)
 {
-    if (thread->started)
-        pthread_join(thread->id, NULL);
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0 && (unsigned)CPU_COUNT(&allowed) < most)
+        most = (unsigned)CPU_COUNT(&allowed);
+
+    pthread_t threads[MOST_THREADS];
+    unsigned count = 0;
+    while (count < most && count < MOST_THREADS && start(&threads[count], work, argument))
+        count++;
+    if (!count)
+        work(argument);
+    for (unsigned i = 0; i < count; i++)
+        pthread_join(threads[i], NULL);
 }

@@ -2,16 +2,8 @@
 #ifndef IOC_IOC_THREAD_H
 #define IOC_IOC_THREAD_H
 
-#include <pthread.h>
-#include <stdbool.h>
-
-struct thread {
-    pthread_t id;
-    bool started;
-};
-
-/* Where the system allows no more threads, this runs `work` itself before it returns. */
-void thread_start(struct thread *thread, void *(*work)(void *), void *argument);
-void thread_join(struct thread *thread);
+/* Runs `work` on up to `most` threads at once, but no more than there are processors, and waits for
+ * them. Where the system allows no thread, it runs on the caller's. */
+void threads_run(unsigned most, void *(*work)(void *), void *argument);
 
 #endif

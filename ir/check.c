@@ -9,8 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Clang moves each kernel's body to a function with this prefix, for other kernels to call. */
-#define KERNEL_BODY_PREFIX "__clang_ocl_kern_imp_"
 #define SAMPLER_INITIALISER "__translate_sampler_initializer"
 
 /* The built-ins that the library leaves to a back end. */
@@ -40,8 +38,7 @@ static bool is_overloaded(LLVMValueRef function)
     return ir_name_starts_with(function, "_Z") && isdigit((unsigned char)ir_name(function)[2]);
 }
 
-/* The name that the user wrote. */
-static const char *source_name(struct arena *arena, LLVMValueRef global)
+const char *ir_source_name(struct arena *arena, LLVMValueRef global)
 {
     const char *name = ir_name(global);
     if (is_overloaded(global)) {
@@ -49,7 +46,7 @@ static const char *source_name(struct arena *arena, LLVMValueRef global)
         size_t length = strtoul(name + 2, &start, 10);
         return arena_strndup(arena, start, strnlen(start, length));
     }
-    return starts_with(name, KERNEL_BODY_PREFIX) ? name + strlen(KERNEL_BODY_PREFIX) : name;
+    return starts_with(name, IR_KERNEL_BODY_PREFIX) ? name + strlen(IR_KERNEL_BODY_PREFIX) : name;
 }
 
 static LLVMValueRef callee_of(LLVMValueRef instruction)
@@ -137,7 +134,7 @@ static void check_image_args(struct arena *arena, LLVMValueRef kernel, const cha
 static const char *missing_feature(struct arena *arena, LLVMValueRef callee,
                                    const struct ir_features *features)
 {
-    const char *name = source_name(arena, callee);
+    const char *name = ir_source_name(arena, callee);
     if (!features->has_printf && strcmp(name, "printf") == 0)
         return "printf";
     if (features->has_images)
@@ -180,10 +177,11 @@ static void report_cycle(struct search *search, LLVMValueRef call)
     struct text cycle = {0};
     for (unsigned i = 0; i < search->path.count; i++)
         if (cycle.length || search->path.items[i] == callee)
-            text_format(&cycle, "'%s' calls ", source_name(search->arena, search->path.items[i]));
+            text_format(&cycle, "'%s' calls ",
+                        ir_source_name(search->arena, search->path.items[i]));
     diag_error(search->diag, ir_location(search->arena, call),
                "recursion is not allowed in OpenCL C: %s'%s'", cycle.bytes,
-               source_name(search->arena, callee));
+               ir_source_name(search->arena, callee));
     text_free(&cycle);
 }
 
@@ -219,7 +217,7 @@ static void report_undefined_call(struct arena *arena, LLVMValueRef call, struct
 {
     diag_error(diag, ir_location(arena, call),
                "undefined function '%s': it is declared, but has no definition",
-               source_name(arena, callee_of(call)));
+               ir_source_name(arena, callee_of(call)));
 }
 
 static bool must_be_defined(LLVMValueRef function)
@@ -279,7 +277,7 @@ bool ir_check_undefined_overloads(LLVMModuleRef module, struct diag *diag)
     ir_values calls = external_calls_of_kernels(&arena, module);
     for (unsigned i = 0; i < calls.count; i++) {
         LLVMValueRef callee = callee_of(calls.items[i]);
-        if (is_overloaded(callee) && !is_back_end_builtin(source_name(&arena, callee)))
+        if (is_overloaded(callee) && !is_back_end_builtin(ir_source_name(&arena, callee)))
             report_undefined_call(&arena, calls.items[i], diag);
     }
     arena_free(&arena);

@@ -3,9 +3,16 @@
 #ifndef IOC_IR_CHECK_H
 #define IOC_IR_CHECK_H
 
+#include "support/arena.h"
 #include "support/diag.h"
 
 #include <llvm-c/Types.h>
+
+/* Clang moves each kernel's body to a function with this prefix, for other kernels to call. */
+#define IR_KERNEL_BODY_PREFIX "__clang_ocl_kern_imp_"
+
+/* The name that the user wrote for a function or variable. */
+const char *ir_source_name(struct arena *arena, LLVMValueRef global);
 
 struct ir_features {
     const char *device; /* for messages */

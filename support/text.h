@@ -3,6 +3,7 @@
 #define IOC_SUPPORT_TEXT_H
 
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 /* A zeroed text is empty. */
@@ -15,6 +16,7 @@ void text_append(struct text *text, const void *bytes, size_t length);
 void text_format(struct text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void text_vformat(struct text *text, const char *format, va_list args)
     __attribute__((format(printf, 2, 0)));
+bool text_equal(const struct text *a, const struct text *b);
 void text_free(struct text *text);
 
 #endif

@@ -17,9 +17,9 @@ def section(name):
 
 class Manual(IocTest):
     def test_same_options_as_help(self):
-        in_help = re.findall(r"^  -(\w+)", self.ioc("-help").stdout, re.MULTILINE)
+        in_help = re.findall(r"^  -([\w-]+)", self.ioc("-help").stdout, re.MULTILINE)
         self.assertIn("input", in_help)
-        self.assertEqual(re.findall(r"^\.It Fl (\w+)", section("OPTIONS"), re.MULTILINE), in_help)
+        self.assertEqual(re.findall(r"^\.It Fl ([\w-]+)", section("OPTIONS"), re.MULTILINE), in_help)
 
     def test_its_build_options_are_accepted(self):
         options = re.findall(r"\bcl-(?!std)[\w-]+", section("BUILD OPTIONS"))

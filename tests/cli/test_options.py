@@ -94,8 +94,7 @@ class Refusals(IocTest):
             self.refuses(args, message)
 
     def test_what_is_not_supported(self):
-        for option in ("-cmd=link", "-binary=a.obj", "-device=gpu", "-device=cpu,gpu", "-device=co",
-                       "-device=fpga_fast_emu", "-spir64=k.bc", "-spirv32", "-llvm-spir64=k.ll"):
+        for option in ("-device=co", "-device=fpga_fast_emu", "-arch=aarch64"):
             self.refuses(["k.cl", "-ir", option], "is not supported")
         self.assertEqual(self.new_files(), set())
 

@@ -1,0 +1,12 @@
+/* This machine's GPUs, found from sysfs so that no driver is loaded into the compiler. */
+#ifndef IOC_CODEGEN_GPU_HOST_H
+#define IOC_CODEGEN_GPU_HOST_H
+
+#include "codegen-gpu/gpu.h"
+
+typedef LIST(const struct gpu_arch *) gpu_archs;
+
+/* Returns the architecture of each GPU that has a back end. It may repeat. `sysfs` is "/sys". */
+gpu_archs gpu_archs_of_host(const char *sysfs, struct arena *arena);
+
+#endif

@@ -1,0 +1,80 @@
+#include "ioc/binary.h"
+
+#include "container/cpu_abi.h"
+
+#include <stdlib.h>
+
+typedef LIST(struct container_slice) stored_slices;
+
+static const enum container_slice_kind slice_kinds[] = {
+    [TARGET_CPU] = CONTAINER_SLICE_CPU,
+    [TARGET_SPIRV] = CONTAINER_SLICE_SPIRV,
+    [TARGET_SPIR] = CONTAINER_SLICE_SPIR,
+};
+
+static struct container_slice store(enum container_slice_kind kind, const char *target,
+                                    ir_kernels kernels, const struct text *code)
+{
+    return (struct container_slice){.kind = kind,
+                                    .abi_version =
+                                        kind == CONTAINER_SLICE_CPU ? CPU_ABI_VERSION : 0,
+                                    .target = target,
+                                    .kernels = kernels.items,
+                                    .kernel_count = kernels.count,
+                                    .code = code->bytes,
+                                    .code_size = code->length};
+}
+
+static bool write_container(enum container_binary_type type, stored_slices slices,
+                            struct text *file, struct diag *diag)
+{
+    size_t size;
+    void *bytes = container_write(&(struct container){type, slices.items, slices.count}, &size);
+    if (!bytes) {
+        diag_error(diag, NOWHERE, "out of memory for the program binary");
+        return false;
+    }
+    text_append(file, bytes, size);
+    free(bytes);
+    return true;
+}
+
+bool binary_write_executable(const struct slice *slices, unsigned count, bool force_container,
+                             struct text *file, struct diag *diag)
+{
+    if (count == 1 && slices->target->kind == TARGET_GPU && !force_container) {
+        const struct text *code = &slices->gpu.codes[0].bytes;
+        text_append(file, code->bytes, code->length);
+        return true;
+    }
+    struct arena arena = {0};
+    stored_slices stored = {0};
+    for (const struct slice *slice = slices; slice < slices + count; slice++) {
+        const struct target *target = slice->target;
+        if (target->kind != TARGET_GPU)
+            LIST_PUSH(&arena, stored,
+                      store(slice_kinds[target->kind], target->name, slice->kernels, &slice->code));
+        for (unsigned i = 0; i < slice->gpu.code_count; i++) {
+            const struct gpu_code *code = &slice->gpu.codes[i];
+            LIST_PUSH(&arena, stored,
+                      store(code->kind, target->name, slice->kernels, &code->bytes));
+        }
+    }
+    bool ok = write_container(CONTAINER_EXECUTABLE, stored, file, diag);
+    arena_free(&arena);
+    return ok;
+}
+
+bool binary_write_object(struct programs *programs, unsigned count, struct text *file)
+{
+    stored_slices stored = {0};
+    for (unsigned i = 0; i < count; i++) {
+        struct program *program = programs->list.items[i];
+        program_make_object(program, programs->options);
+        LIST_PUSH(programs->arena, stored,
+                  store(CONTAINER_SLICE_LLVM, program->name,
+                        ir_describe_kernels(program->module, programs->arena), &program->bitcode));
+    }
+    return write_container(programs->options->create_library ? CONTAINER_LIBRARY : CONTAINER_OBJECT,
+                           stored, file, programs->diag);
+}

@@ -1,0 +1,208 @@
+#include "ioc/inspect.h"
+
+#include "codegen-cpu/emit/disassemble.h"
+#include "codegen-gpu/vendors.h"
+
+#include <inttypes.h>
+#include <llvm-c/Core.h>
+#include <string.h>
+
+static const char *const slice_kinds[] = {
+    [CONTAINER_SLICE_CPU] = "x86-64 code",      [CONTAINER_SLICE_LLVM] = "LLVM IR",
+    [CONTAINER_SLICE_INTEL] = "Intel GPU code", [CONTAINER_SLICE_PTX] = "PTX",
+    [CONTAINER_SLICE_CUBIN] = "cubin",          [CONTAINER_SLICE_AMD] = "AMD code object",
+    [CONTAINER_SLICE_SPIRV] = "SPIR-V",         [CONTAINER_SLICE_SPIR] = "SPIR 1.2",
+};
+
+static const char *const binary_types[] = {
+    [CONTAINER_EXECUTABLE] = "executable",
+    [CONTAINER_OBJECT] = "object",
+    [CONTAINER_LIBRARY] = "library",
+};
+
+static const char *const arg_kinds[] = {
+    [CONTAINER_ARG_VALUE] = "value",       [CONTAINER_ARG_GLOBAL] = "global",
+    [CONTAINER_ARG_CONSTANT] = "constant", [CONTAINER_ARG_LOCAL] = "local",
+    [CONTAINER_ARG_IMAGE] = "image",       [CONTAINER_ARG_SAMPLER] = "sampler",
+};
+
+static const char *const accesses[] = {
+    [CONTAINER_ACCESS_READ] = "read_only",
+    [CONTAINER_ACCESS_WRITE] = "write_only",
+    [CONTAINER_ACCESS_READ_WRITE] = "read_write",
+};
+
+/* In the order of their bits. */
+static const char *const qualifiers[] = {"const", "restrict", "volatile"};
+
+/* A later release may store values that these tables lack. */
+#define NAME_IN(table, value)                                                                      \
+    ((value) < COUNT_OF(table) && (table)[value] ? (table)[value] : "unknown")
+
+struct inspection {
+    const struct request *request;
+    const struct input *input;
+    struct result *result;
+    struct arena *arena;
+    struct diag *diag;
+    struct text *out; /* the description */
+};
+
+static void describe_arg(struct text *out, unsigned index, const struct container_arg *arg)
+{
+    text_format(out, "    argument %u:%s%s%s%s (%s", index, *arg->type_name ? " " : "",
+                arg->type_name, *arg->name ? " " : "", arg->name, NAME_IN(arg_kinds, arg->kind));
+    if (arg->kind == CONTAINER_ARG_VALUE)
+        text_format(out, ", %u bytes", arg->size);
+    if (arg->access != CONTAINER_ACCESS_NONE)
+        text_format(out, ", %s", NAME_IN(accesses, arg->access));
+    for (unsigned i = 0; i < COUNT_OF(qualifiers); i++)
+        if (arg->qualifiers & 1U << i)
+            text_format(out, ", %s", qualifiers[i]);
+    text_format(out, ")\n");
+}
+
+static void describe_kernel(struct text *out, const struct container_kernel *kernel)
+{
+    text_format(out, "  Kernel %s%s%s\n", kernel->name, *kernel->attributes ? " " : "",
+                kernel->attributes);
+    /* Portable code has none of these yet. */
+    if (kernel->simd_width)
+        text_format(out,
+                    "    SIMD width %u, largest group %u, local %" PRIu64 " bytes, private %" PRIu64
+                    " bytes, spills %" PRIu64 " bytes\n",
+                    kernel->simd_width, kernel->max_group_size, kernel->local_size,
+                    kernel->private_size, kernel->spill_size);
+    for (uint32_t i = 0; i < kernel->arg_count; i++)
+        describe_arg(out, i, &kernel->args[i]);
+}
+
+static void describe_slice(struct text *out, const struct container_slice *slice)
+{
+    text_format(out, "Slice %s: %s, %zu bytes\n", slice->target, NAME_IN(slice_kinds, slice->kind),
+                slice->code_size);
+    for (uint32_t i = 0; i < slice->kernel_count; i++)
+        describe_kernel(out, &slice->kernels[i]);
+}
+
+/* Fills in the slice's target and kernels from its code, and lists it if that is wanted. */
+static bool read_gpu_code(struct inspection *at, struct container_slice *slice)
+{
+    enum container_slice_kind kind;
+    const struct gpu_vendor *vendor = gpu_recognise(slice->code, slice->code_size, &kind);
+    if (!vendor) {
+        diag_error(at->diag, NOWHERE, "the %s slice of '%s' is damaged", slice->target,
+                   at->input->name);
+        return false;
+    }
+    struct gpu_job job = {.wants_listing = at->request->paths[PRODUCT_ASM] != NULL,
+                          .arena = at->arena,
+                          .diag = at->diag};
+    struct gpu_result code = {0};
+    bool ok = vendor->inspect(slice->code, slice->code_size, &job, &slice->target, &code);
+    if (ok) {
+        ir_kernels kernels = {0};
+        for (unsigned i = 0; i < code.kernels.count; i++) {
+            const struct gpu_kernel_report *report = &code.kernels.items[i];
+            struct container_kernel kernel = {.name = report->name,
+                                              .attributes = "",
+                                              .args = report->args,
+                                              .arg_count = report->arg_count};
+            slice_take_resources(&kernel, report);
+            LIST_PUSH(at->arena, kernels, kernel);
+        }
+        slice->kernels = kernels.items;
+        slice->kernel_count = kernels.count;
+        text_append(&at->diag->text, code.notes.bytes, code.notes.length);
+        result_add_gpu_listings(at->result, at->request, slice->target, &code);
+    }
+    gpu_result_free(&code);
+    return ok;
+}
+
+static bool list_slice(struct inspection *at, struct container_slice slice)
+{
+    if (slice.kind >= CONTAINER_SLICE_INTEL && slice.kind <= CONTAINER_SLICE_AMD)
+        return read_gpu_code(at, &slice);
+    if (slice.kind != CONTAINER_SLICE_CPU)
+        return true;
+    struct text listing = {0};
+    bool ok = cpu_disassemble(slice.code, slice.code_size, &listing, at->diag);
+    result_add_cpu_listing(at->result, at->request, slice.target, &listing);
+    text_free(&listing);
+    return ok;
+}
+
+static bool inspect_container(struct inspection *at)
+{
+    const struct container *container = at->input->container;
+    text_format(at->out, "%s: ioc %s\n", at->input->name,
+                NAME_IN(binary_types, container->binary_type));
+    for (uint32_t i = 0; i < container->slice_count; i++) {
+        describe_slice(at->out, &container->slices[i]);
+        if (at->request->paths[PRODUCT_ASM] && !list_slice(at, container->slices[i]))
+            return false;
+    }
+    return true;
+}
+
+static bool inspect_gpu_code(struct inspection *at)
+{
+    struct container_slice slice = {.kind = at->input->code_kind,
+                                    .target = "",
+                                    .code = at->input->file.bytes,
+                                    .code_size = at->input->file.length};
+    if (!read_gpu_code(at, &slice))
+        return false;
+    text_format(at->out, "%s: a GPU driver's binary\n", at->input->name);
+    describe_slice(at->out, &slice);
+    return true;
+}
+
+static bool inspect_module(struct inspection *at)
+{
+    const struct text *file = &at->input->file;
+    struct ir_input input = {.name = at->input->name, .bytes = file->bytes, .size = file->length};
+    LLVMContextRef context = LLVMContextCreate();
+    LLVMModuleRef module = ir_read_input(&input, context, at->diag);
+    if (module) {
+        bool is_spirv = ir_recognise(file->bytes, file->length) == IR_FORMAT_SPIRV;
+        ir_kernels kernels = ir_describe_kernels(module, at->arena);
+        struct container_slice slice = {.kind =
+                                            is_spirv ? CONTAINER_SLICE_SPIRV : CONTAINER_SLICE_LLVM,
+                                        .target = LLVMGetTarget(module),
+                                        .kernels = kernels.items,
+                                        .kernel_count = kernels.count,
+                                        .code_size = file->length};
+        text_format(at->out, "%s: a portable module\n", at->input->name);
+        describe_slice(at->out, &slice);
+        LLVMDisposeModule(module);
+    }
+    LLVMContextDispose(context);
+    return module != NULL;
+}
+
+static bool inspect_input(struct inspection *at)
+{
+    if (at->input->container)
+        return inspect_container(at);
+    return at->input->kind == INPUT_GPU_CODE ? inspect_gpu_code(at) : inspect_module(at);
+}
+
+bool inspect_run(const struct request *request, const struct input *inputs, struct log *log,
+                 struct result *result)
+{
+    struct text description = {0};
+    struct inspection at = {request, NULL, result, result->arena, &log->diag, &description};
+    bool ok = true;
+    for (at.input = inputs; ok && at.input < inputs + request->inputs.count; at.input++)
+        ok = inspect_input(&at);
+    if (ok && request->paths[PRODUCT_ASM] && !result->files.count) {
+        diag_error(&log->diag, NOWHERE, "'%s' holds no machine code to list", inputs->name);
+        ok = false;
+    }
+    if (request->command == COMMAND_INFO)
+        text_append(&log->diag.text, description.bytes, description.length);
+    text_free(&description);
+    return ok;
+}

@@ -1,0 +1,182 @@
+#include "ioc/programs.h"
+
+#include "codegen-gpu/vendors.h"
+#include "ir/builtins.h"
+#include "ir/check.h"
+#include "ir/debug_files.h"
+#include "ir/link.h"
+#include "ir/serialise.h"
+
+#include <llvm-c/Core.h>
+#include <string.h>
+
+/* Stored in objects: the names of slices that are not for a GPU, and of marks in the module. */
+#define CPU_SLICE "spir64"
+#define PORTABLE_SLICE "portable"
+#define DEBUG_MARK "ioc.debug_info"
+#define UNOPTIMISED_MARK "ioc.opt_disable"
+
+static const char *slice_name(const struct request *request, const struct frontend_device *device)
+{
+    for (unsigned i = 0; i < request->targets.list.count; i++) {
+        const struct target *target = &request->targets.list.items[i];
+        if (target->kind == TARGET_GPU && target->device == device)
+            return target->name;
+    }
+    return device->is_portable ? PORTABLE_SLICE : CPU_SLICE;
+}
+
+static bool was_compiled_for(const struct container_slice *slice,
+                             const struct frontend_device *device)
+{
+    const struct gpu_arch *arch = gpu_find_arch(slice->target, NULL);
+    if (arch)
+        return arch->device == device;
+    return device->is_portable ? strcmp(slice->target, PORTABLE_SLICE) == 0
+                               : device == &frontend_cpu && strcmp(slice->target, CPU_SLICE) == 0;
+}
+
+/* Any slice is portable IR, but the device's own saw the right macros. */
+static const struct container_slice *choose_slice(const struct container *object,
+                                                  const struct frontend_device *device)
+{
+    const struct container_slice *chosen = NULL;
+    for (uint32_t i = 0; i < object->slice_count; i++) {
+        const struct container_slice *slice = &object->slices[i];
+        if (slice->kind == CONTAINER_SLICE_LLVM && (!chosen || was_compiled_for(slice, device)))
+            chosen = slice;
+    }
+    return chosen;
+}
+
+static LLVMModuleRef load(struct programs *programs, const struct input *input,
+                          const struct frontend_device *device, struct diag *diag)
+{
+    if (input->kind == INPUT_SOURCE)
+        return frontend_compile(&input->source, programs->options, device, programs->context,
+                                programs->arena, programs->read, diag);
+
+    struct ir_input module = {.name = input->name,
+                              .bytes = input->file.bytes,
+                              .size = input->file.length,
+                              .pointer_bits = strncmp(device->triple, "spir-", 5) == 0 ? 32 : 64};
+    if (ir_recognise(module.bytes, module.size) == IR_FORMAT_SPIRV) {
+        module.constants = programs->request->constants.items;
+        module.constant_count = programs->request->constants.count;
+    }
+    if (input->kind == INPUT_OBJECT) {
+        const struct container_slice *slice = choose_slice(input->container, device);
+        if (!slice) {
+            diag_error(diag, NOWHERE, "'%s' holds no code that can be linked", input->name);
+            return NULL;
+        }
+        module.bytes = slice->code;
+        module.size = slice->code_size;
+    }
+    return ir_read_input(&module, programs->context, diag);
+}
+
+static LLVMModuleRef load_and_link(struct programs *programs, const struct frontend_device *device,
+                                   struct diag *diag)
+{
+    unsigned count = programs->request->inputs.count;
+    struct ir_unit *units = ARENA_NEW(programs->arena, struct ir_unit, count);
+    for (unsigned i = 0; i < count; i++) {
+        const struct input *input = &programs->inputs[i];
+        units[i] = (struct ir_unit){input->name, load(programs, input, device, diag)};
+        if (units[i].module)
+            continue;
+        while (i--)
+            LLVMDisposeModule(units[i].module);
+        return NULL;
+    }
+    return ir_link(units, count, diag);
+}
+
+static bool check_builtins(LLVMModuleRef module, struct diag *diag)
+{
+    LLVMModuleRef copy = LLVMCloneModule(module);
+    bool ok = ir_link_builtins(copy, diag) && ir_check_undefined_overloads(copy, diag);
+    LLVMDisposeModule(copy);
+    return ok;
+}
+
+static bool check(const struct program *program, enum completeness completeness, struct diag *diag)
+{
+    const struct frontend_device *device = program->device;
+    struct ir_features features = {device->name, device->has_images, device->has_printf};
+    bool ok = ir_check_features(program->module, &features, diag);
+    ok &= ir_check_recursion(program->module, diag);
+    if (completeness != MAY_HAVE_IMPORTS)
+        ok &= ir_check_undefined(program->module, diag);
+    /* Other devices have built-ins that the library lacks. */
+    if (ok && completeness == COMPLETE_UNCHECKED && device == &frontend_cpu)
+        ok = check_builtins(program->module, diag);
+    return ok;
+}
+
+static bool make_program(struct programs *programs, struct program *program, struct diag *diag)
+{
+    program->module = load_and_link(programs, program->device, diag);
+    if (!program->module || !check(program, programs->completeness, diag))
+        return false;
+    if (LLVMGetNamedMetadataNumOperands(program->module, DEBUG_MARK))
+        programs->options->debug_info = true;
+    if (LLVMGetNamedMetadataNumOperands(program->module, UNOPTIMISED_MARK))
+        programs->options->optimise = false;
+    ir_write_bitcode(program->module, &program->bitcode);
+    return true;
+}
+
+struct program *programs_get(struct programs *programs, const struct frontend_device *device)
+{
+    for (unsigned i = 0; i < programs->list.count; i++)
+        if (programs->list.items[i]->device == device)
+            return programs->list.items[i];
+
+    struct program *program = ARENA_NEW(programs->arena, struct program, 1);
+    *program = (struct program){.device = device, .name = slice_name(programs->request, device)};
+    LIST_PUSH(programs->arena, programs->list, program);
+
+    struct diag own = {.colour = programs->diag->colour, .sources = programs->diag->sources};
+    bool ok = make_program(programs, program, &own);
+    if (!ok && programs->list.count > 1)
+        diag_remark(&own, NOWHERE, "note", "this was while compiling for the %s device",
+                    device->name);
+    /* Warnings are mostly the same for every device, and are worth reading once. */
+    if (!text_equal(&own.text, &programs->said))
+        text_append(&programs->diag->text, own.text.bytes, own.text.length);
+    programs->diag->errors += own.errors;
+    text_free(&programs->said);
+    programs->said = own.text;
+    return ok ? program : NULL;
+}
+
+static void add_mark(LLVMModuleRef module, const char *name)
+{
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    LLVMAddNamedMetadataOperand(
+        module, name, LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, NULL, 0)));
+}
+
+void program_make_object(struct program *program, const struct build_options *options)
+{
+    if (options->debug_info)
+        add_mark(program->module, DEBUG_MARK);
+    else
+        ir_drop_debug_folders(program->module);
+    if (!options->optimise)
+        add_mark(program->module, UNOPTIMISED_MARK);
+    text_free(&program->bitcode);
+    ir_write_bitcode(program->module, &program->bitcode);
+}
+
+void programs_free(struct programs *programs)
+{
+    for (unsigned i = 0; i < programs->list.count; i++) {
+        if (programs->list.items[i]->module)
+            LLVMDisposeModule(programs->list.items[i]->module);
+        text_free(&programs->list.items[i]->bitcode);
+    }
+    text_free(&programs->said);
+}

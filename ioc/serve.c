@@ -1,0 +1,235 @@
+#include "ioc/serve.h"
+
+#include "ioc/build.h"
+#include "ioc/inspect.h"
+#include "ioc/outputs.h"
+#include "ir/spirv/spirv.h"
+
+#include <llvm-c/ErrorHandling.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef LIST(struct output) output_list;
+
+struct service {
+    const struct request *request;
+    struct input *inputs;
+    struct arena *arena;
+    struct diag *usage;
+    struct log log;
+    struct result result;
+};
+
+static bool wants_colour(int fd)
+{
+    const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    return isatty(fd) && !(refusal && *refusal) && !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
+/* The files that the options name, with no contents. */
+static output_list named_outputs(const struct request *request, struct arena *arena)
+{
+    output_list outputs = {0};
+    for (size_t i = 0; i <= PRODUCT_COUNT; i++) {
+        const char *path = i < PRODUCT_COUNT ? request->paths[i] : request->log_path;
+        if (path)
+            LIST_PUSH(arena, outputs, (struct output){path, NULL});
+    }
+    return outputs;
+}
+
+static output_list finished_outputs(const struct service *service)
+{
+    output_list outputs = {0};
+    for (unsigned i = 0; i < service->result.files.count; i++) {
+        const struct result_file *file = service->result.files.items[i];
+        LIST_PUSH(service->arena, outputs, (struct output){file->path, &file->contents});
+    }
+    if (service->request->log_path)
+        LIST_PUSH(service->arena, outputs,
+                  (struct output){service->request->log_path, &service->log.diag.text});
+    return outputs;
+}
+
+static bool spares(output_list outputs, frontend_words inputs, struct diag *usage)
+{
+    for (unsigned i = 0; i < outputs.count; i++) {
+        for (unsigned k = 0; k < inputs.count; k++) {
+            const char *input = strcmp(inputs.items[k], "-") == 0 ? "/dev/stdin" : inputs.items[k];
+            if (output_collides(outputs.items[i].path, input)) {
+                diag_error(usage, NOWHERE, "output '%s' would overwrite the input",
+                           outputs.items[i].path);
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool are_distinct(output_list outputs, struct diag *usage)
+{
+    for (unsigned i = 0; i < outputs.count; i++) {
+        for (unsigned k = 0; k < i; k++) {
+            const char *path = outputs.items[i].path, *other = outputs.items[k].path;
+            if (output_collides(path, other) ||
+                (output_is_stdout(path) && output_is_stdout(other))) {
+                diag_error(usage, NOWHERE, "two outputs would be written to '%s'", path);
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool can_write(const struct service *service, output_list outputs)
+{
+    return spares(outputs, service->request->inputs, service->usage) &&
+           spares(outputs, service->result.read.includes, service->usage) &&
+           are_distinct(outputs, service->usage);
+}
+
+/* The log makes way for an output that goes to standard output. */
+static int console_of(const struct request *request)
+{
+    for (size_t i = 0; i < PRODUCT_COUNT; i++)
+        if (request->paths[i] && output_is_stdout(request->paths[i]))
+            return STDERR_FILENO;
+    return STDOUT_FILENO;
+}
+
+/* Writes the products together with the log's file, which says that they were written. */
+static bool write_success(struct service *service, output_list outputs)
+{
+    struct log *log = &service->log;
+    size_t length = log->diag.text.length;
+    if (service->request->outputs_are_implied) {
+        log_line(log, "\nNo output was named, so these were written:");
+        for (unsigned i = 0; i < service->result.files.count; i++)
+            log_line(log, "\t%s", service->result.files.items[i]->path);
+    }
+    log_closing(log, service->request->command, true);
+    if (outputs_write(outputs.items, outputs.count, service->usage))
+        return true;
+    log->diag.text.length = length;
+    return false;
+}
+
+static enum status deliver(struct service *service, bool succeeded)
+{
+    const struct request *request = service->request;
+    output_list outputs = finished_outputs(service);
+    if (!can_write(service, outputs))
+        return STATUS_ERROR;
+    if (succeeded)
+        return write_success(service, outputs) ? STATUS_OK : STATUS_ERROR;
+
+    log_closing(&service->log, request->command, false);
+    struct output file = {request->log_path, &service->log.diag.text};
+    if (file.path && outputs_write(&file, 1, service->usage) && !output_is_stdout(file.path))
+        diag_error(service->usage, NOWHERE, "the build failed; the log is in '%s'", file.path);
+    bool builds = request->command == COMMAND_BUILD || request->command == COMMAND_LINK;
+    return builds ? STATUS_BUILD_FAILED : STATUS_ERROR;
+}
+
+/* The one thing to do with machine code, other than describing it, is to list it. */
+static bool only_disassembles(const struct request *request)
+{
+    return request->command == COMMAND_BUILD && request->inputs.count == 1 &&
+           request->paths[PRODUCT_ASM] && !request->paths[PRODUCT_IR] &&
+           !request_wants_any(request, PRODUCT_LLVM, PRODUCT_DEPFILE);
+}
+
+static bool read_inputs(struct service *service)
+{
+    const struct request *request = service->request;
+    bool describes = request->command == COMMAND_INFO, has_spirv = false;
+    for (unsigned i = 0; i < request->inputs.count; i++) {
+        struct input *input = &service->inputs[i];
+        if (!input_read(request->inputs.items[i], i == 0 && request->first_may_be_source,
+                        service->arena, input, service->usage))
+            return false;
+        if (input_is_built(input) && !describes && !only_disassembles(request))
+            diag_error(service->usage, NOWHERE,
+                       "'%s' is already built: only -cmd=info and -asm can read it", input->name);
+        else if (input->kind == INPUT_SOURCE && describes)
+            diag_error(service->usage, NOWHERE, "'%s' is not a compiled program", input->name);
+        has_spirv |= ir_recognise(input->file.bytes, input->file.length) == IR_FORMAT_SPIRV;
+    }
+    if (request->constants.count && !has_spirv)
+        diag_error(service->usage, NOWHERE, "-spec-const needs a SPIR-V input");
+    return !service->usage->errors;
+}
+
+static bool produce(struct service *service)
+{
+    const struct request *request = service->request;
+    const struct input *first = service->inputs;
+    if (request->command == COMMAND_INFO || input_is_built(first))
+        return inspect_run(request, service->inputs, &service->log, &service->result);
+    log_opening(&service->log, request, first->kind == INPUT_SOURCE ? first->source.folder : NULL);
+    return build_run(request, service->inputs, &service->log, &service->result);
+}
+
+enum status serve(const struct request *request, struct arena *arena, struct diag *usage)
+{
+    int console = console_of(request);
+    struct service service = {
+        .request = request,
+        .inputs = ARENA_NEW(arena, struct input, request->inputs.count),
+        .arena = arena,
+        .usage = usage,
+        .log = {.diag.colour = !request->log_path && wants_colour(console),
+                .quiet = request->quiet,
+                .scholar = request->scholar},
+        .result.arena = arena,
+    };
+    enum status status = STATUS_ERROR;
+    if (read_inputs(&service) && can_write(&service, named_outputs(request, arena)))
+        status = deliver(&service, produce(&service));
+    /* The outputs stand even if nobody is reading the console. */
+    if (!request->log_path)
+        (void)output_write_all(console, &service.log.diag.text);
+
+    result_free(&service.result);
+    text_free(&service.log.diag.text);
+    for (unsigned i = 0; i < request->inputs.count; i++)
+        input_free(&service.inputs[i]);
+    return status;
+}
+
+enum status serve_text(const struct text *text, struct diag *usage)
+{
+    int error = output_write_all(STDOUT_FILENO, text);
+    if (error)
+        diag_error(usage, NOWHERE, "cannot write to the console: %s", strerror(error));
+    return error ? STATUS_ERROR : STATUS_OK;
+}
+
+/* LLVM cannot go on after this, and no output has been opened yet. */
+static void on_llvm_failure(const char *reason)
+{
+    (void)fprintf(stderr, "ioc: fatal error: cannot compile this program: %s\n", reason);
+    _exit(STATUS_BUILD_FAILED);
+}
+
+int serve_main(const char *name, char **argv,
+               enum status (*run)(char **words, struct arena *arena, struct diag *usage))
+{
+    ir_spirv_serve_if_asked(argv);
+    /* A closed pipe or a file size limit is then a failed write, which is cleaned up. */
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+    LLVMInstallFatalErrorHandler(on_llvm_failure);
+
+    struct arena arena = {0};
+    struct diag usage = {.colour = wants_colour(STDERR_FILENO)};
+    enum status status = run(*argv ? argv + 1 : argv, &arena, &usage);
+    if (usage.text.length)
+        (void)fprintf(stderr, "%s: %s", name, usage.text.bytes);
+    text_free(&usage.text);
+    arena_free(&arena);
+    return (int)status;
+}

@@ -1,0 +1,32 @@
+/* Running a back end for each target. */
+#ifndef IOC_IOC_SLICES_H
+#define IOC_IOC_SLICES_H
+
+#include "codegen-cpu/cpu.h"
+#include "ioc/request.h"
+#include "ir/describe.h"
+
+struct slice {
+    const struct target *target;
+    const struct text *bitcode; /* the program for the target's device */
+
+    struct arena arena;
+    struct diag diag;
+    bool ok;
+    ir_kernels kernels;
+
+    struct gpu_result gpu; /* all that a GPU gives */
+    struct cpu_report report;
+    struct text code, listing, llvm; /* the last two only if the request has them */
+};
+
+/* Takes slices that are zero but for `target` and `bitcode`. Returns false after reporting. */
+bool slices_build(struct slice *slices, unsigned count, const struct request *request,
+                  const struct build_options *options, struct diag *diag);
+void slice_free(struct slice *slice);
+
+/* Returns NULL unless the slice is for a GPU. */
+const struct gpu_kernel_report *slice_gpu_report(const struct slice *slice, const char *kernel);
+void slice_take_resources(struct container_kernel *kernel, const struct gpu_kernel_report *report);
+
+#endif

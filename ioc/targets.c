@@ -1,0 +1,204 @@
+#include "ioc/targets.h"
+
+#include "codegen-gpu/host.h"
+#include "codegen-gpu/vendors.h"
+
+#include <string.h>
+#include <strings.h>
+
+#define FALLBACK_ARCH "skl"
+
+enum device_class {
+    CPU = 1,
+    GPU = 2
+};
+
+static const struct {
+    const char *name;
+    enum device_class class;
+    const char *missing; /* what it would need */
+} devices[] = {
+    {"cpu", CPU, NULL}, {"cpu_2_0", CPU, NULL},  {"cpu_2_1", CPU, NULL},
+    {"gpu", GPU, NULL}, {"co", CPU, "Xeon Phi"}, {"fpga_fast_emu", CPU, "FPGA"},
+};
+
+/* Our names, then those of Intel's tools. */
+static const struct {
+    const char *name;
+    enum cpu_isa isa;
+} isa_names[] = {
+    {"sse42", CPU_ISA_SSE42},   {"avx", CPU_ISA_AVX},        {"avx2", CPU_ISA_AVX2},
+    {"avx512", CPU_ISA_AVX512}, {"sse4.2", CPU_ISA_SSE42},   {"sse41", CPU_ISA_SSE42},
+    {"corei7", CPU_ISA_SSE42},  {"corei7-avx", CPU_ISA_AVX}, {"core-avx2", CPU_ISA_AVX2},
+    {"skx", CPU_ISA_AVX512},
+};
+
+static const struct {
+    const char *name, *description;
+    enum target_kind kind;
+} portable_archs[] = {
+    {"spirv64", "SPIR-V, for a driver to compile", TARGET_SPIRV},
+    {"spir64", "SPIR 1.2, for a driver to compile", TARGET_SPIR},
+};
+
+struct chooser {
+    struct targets targets;
+    struct arena *arena;
+    struct diag *diag;
+};
+
+static void add_target(struct chooser *chooser, struct target target)
+{
+    for (unsigned i = 0; i < chooser->targets.list.count; i++)
+        if (strcmp(chooser->targets.list.items[i].name, target.name) == 0)
+            return;
+    LIST_PUSH(chooser->arena, chooser->targets.list, target);
+}
+
+static unsigned read_devices(char *list, struct diag *diag)
+{
+    unsigned classes = 0;
+    while (list) {
+        const char *name = strsep(&list, ",");
+        size_t i = 0;
+        while (i < COUNT_OF(devices) && strcasecmp(name, devices[i].name) != 0)
+            i++;
+        if (i == COUNT_OF(devices))
+            diag_error(diag, NOWHERE, "unknown device '%s': -device takes cpu, gpu or both", name);
+        else if (devices[i].missing)
+            diag_error(diag, NOWHERE, "-device=%s is not supported: there is no %s target",
+                       devices[i].name, devices[i].missing);
+        else
+            classes |= devices[i].class;
+    }
+    return classes;
+}
+
+/* Returns a bit for each set that `name` stands for. */
+static unsigned isas_called(const char *name)
+{
+    if (strcasecmp(name, "all") == 0)
+        return (1U << CPU_ISA_COUNT) - 1;
+    if (strcasecmp(name, "default") == 0) {
+        /* A machine that can run none of them can still build for the first. */
+        enum cpu_isa best = CPU_ISA_SSE42;
+        (void)cpu_isa_of_host(&best);
+        return 1U << best;
+    }
+    for (size_t i = 0; i < COUNT_OF(isa_names); i++)
+        if (strcasecmp(name, isa_names[i].name) == 0)
+            return 1U << isa_names[i].isa;
+    return 0;
+}
+
+static void add_isas(struct chooser *chooser, const char *option)
+{
+    const char *origin = option ? "-simd" : "CL_CONFIG_CPU_TARGET_ARCH";
+    const char *names = option ? option : command_line_setting(origin);
+    if (!names)
+        names = "default";
+    chooser->targets.isa_is_default = strcasecmp(names, "default") == 0;
+    unsigned isas = 0;
+    for (char *list = arena_strdup(chooser->arena, names); list;) {
+        const char *name = strsep(&list, ",");
+        if (!isas_called(name))
+            diag_error(chooser->diag, NOWHERE,
+                       "unknown instruction set '%s': %s takes sse42, avx, avx2, avx512 or all",
+                       name, origin);
+        isas |= isas_called(name);
+    }
+    for (enum cpu_isa isa = CPU_ISA_SSE42; isa < CPU_ISA_COUNT; isa++)
+        if (isas & 1U << isa)
+            add_target(chooser, (struct target){.kind = TARGET_CPU,
+                                                .name = cpu_isa_name(isa),
+                                                .device = &frontend_cpu,
+                                                .isa = isa});
+}
+
+static void add_arch(struct chooser *chooser, const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(portable_archs); i++) {
+        if (strcasecmp(name, portable_archs[i].name) == 0) {
+            add_target(chooser, (struct target){.kind = portable_archs[i].kind,
+                                                .name = portable_archs[i].name,
+                                                .device = &frontend_portable64});
+            return;
+        }
+    }
+    const struct gpu_vendor *vendor = NULL;
+    const struct gpu_arch *arch = gpu_find_arch(name, &vendor);
+    if (arch)
+        add_target(chooser, (struct target){.kind = TARGET_GPU,
+                                            .name = arch->name,
+                                            .device = arch->device,
+                                            .vendor = vendor,
+                                            .arch = arch});
+    else
+        diag_error(chooser->diag, NOWHERE,
+                   "architecture '%s' is not supported: -arch=list shows those that are", name);
+}
+
+static void add_default_archs(struct chooser *chooser)
+{
+    const char *sysfs = command_line_setting("IOC_SYSFS");
+    gpu_archs found = gpu_archs_of_host(sysfs ? sysfs : "/sys", chooser->arena);
+    for (unsigned i = 0; i < found.count; i++)
+        add_arch(chooser, found.items[i]->name);
+    if (!found.count)
+        add_arch(chooser, FALLBACK_ARCH);
+    chooser->targets.why_arch =
+        found.count ? "found on this machine" : "no supported GPU was found on this machine";
+}
+
+static void add_archs(struct chooser *chooser, const char *names)
+{
+    for (char *list = arena_strdup(chooser->arena, names); list;) {
+        const char *name = strsep(&list, ",");
+        if (strcasecmp(name, "default") == 0)
+            add_default_archs(chooser);
+        else
+            add_arch(chooser, name);
+    }
+    if (strchr(names, ','))
+        chooser->targets.why_arch = NULL;
+}
+
+struct targets targets_from_command_line(const struct command_line *line, struct arena *arena,
+                                         struct diag *diag)
+{
+    const char *device = line->values[OPTION_DEVICE], *simd = line->values[OPTION_SIMD],
+               *archs = line->values[OPTION_ARCH];
+    unsigned classes = (archs ? GPU : 0) | (simd || !archs ? CPU : 0);
+    if (device)
+        classes = read_devices(arena_strdup(arena, device), diag);
+
+    struct chooser chooser = {.arena = arena, .diag = diag};
+    if (classes & CPU)
+        add_isas(&chooser, simd);
+    if (archs || (classes & GPU))
+        add_archs(&chooser, archs ? archs : "default");
+    if (classes == CPU && targets_count(&chooser.targets, TARGET_GPU))
+        diag_error(diag, NOWHERE, "-arch=%s needs -device=gpu or -device=cpu,gpu", archs);
+    return chooser.targets;
+}
+
+unsigned targets_count(const struct targets *targets, enum target_kind kind)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < targets->list.count; i++)
+        count += targets->list.items[i].kind == kind;
+    return count;
+}
+
+void targets_describe_all(struct text *text)
+{
+    for (const struct gpu_vendor *const *vendor = gpu_vendors; *vendor; vendor++) {
+        text_format(text, "%s:\n", (*vendor)->name);
+        for (unsigned i = 0; i < (*vendor)->arch_count; i++)
+            text_format(text, "  %-10s %s\n", (*vendor)->archs[i].name,
+                        (*vendor)->archs[i].description);
+    }
+    text_format(text, "Any GPU:\n");
+    for (size_t i = 0; i < COUNT_OF(portable_archs); i++)
+        text_format(text, "  %-10s %s\n", portable_archs[i].name, portable_archs[i].description);
+}

@@ -1,0 +1,40 @@
+/* What to build for: -device, -simd and -arch. */
+#ifndef IOC_IOC_TARGETS_H
+#define IOC_IOC_TARGETS_H
+
+#include "codegen-gpu/gpu.h"
+#include "container/cpu_isa.h"
+#include "ioc/command_line.h"
+
+enum target_kind {
+    TARGET_CPU,
+    TARGET_GPU,
+    TARGET_SPIRV,
+    TARGET_SPIR
+};
+
+struct target {
+    enum target_kind kind;
+    const char *name; /* of its slice */
+    const struct frontend_device *device;
+    enum cpu_isa isa;                /* of a CPU */
+    const struct gpu_vendor *vendor; /* of a GPU */
+    const struct gpu_arch *arch;
+};
+
+struct targets {
+    LIST(struct target) list; /* never empty; the CPU's come first, with the best set last */
+    bool isa_is_default;
+    const char *why_arch; /* how the GPU architectures were chosen, if the user did not */
+};
+
+/* Reports what is wrong to `diag`. */
+struct targets targets_from_command_line(const struct command_line *line, struct arena *arena,
+                                         struct diag *diag);
+
+unsigned targets_count(const struct targets *targets, enum target_kind kind);
+
+/* The text of -arch=list. */
+void targets_describe_all(struct text *text);
+
+#endif
