@@ -1,0 +1,389 @@
+/* The built-ins that LLVM's back end lacks or mistranslates. It does the others itself.
+ *
+ * It takes a conversion's signedness from the wrong type, loads vloada_half3 unaligned, leaves half
+ * of the atomics and all of the fences as calls, and gives the other atomics too narrow a scope.
+ */
+#include "ir/mangle.h"
+#include "ir/spirv/writer.h"
+
+#include <spirv/unified1/OpenCL.std.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MOST_ARGS 5
+
+struct call {
+    struct spirv_writer *writer;
+    LLVMBuilderRef builder;
+    LLVMContextRef context;
+    LLVMValueRef callee, args[MOST_ARGS];
+    unsigned count;
+    LLVMTypeRef result;
+    const char *suffix; /* the name, after the part that chose the rule */
+    const char *first;  /* the first parameter's mangled type, less any pointer */
+};
+
+static bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static const char *skip_vector(const char *type)
+{
+    return starts_with(type, "Dv") ? type + strspn(type, "Dv0123456789_") : type;
+}
+
+static bool first_is_unsigned(const struct call *call)
+{
+    char code = *skip_vector(call->first);
+    return code && strchr("htjm", code);
+}
+
+static LLVMTypeRef first_type(const struct call *call)
+{
+    const char *code = skip_vector(call->first);
+    LLVMTypeRef type = LLVMHalfTypeInContext(call->context);
+    static const struct {
+        const char *codes;
+        unsigned bits;
+    } integers[] = {{"ach", 8}, {"st", 16}, {"ij", 32}, {"lm", 64}};
+    for (size_t i = 0; i < COUNT_OF(integers); i++)
+        if (*code && strchr(integers[i].codes, *code))
+            type = LLVMIntTypeInContext(call->context, integers[i].bits);
+    if (*code == 'f')
+        type = LLVMFloatTypeInContext(call->context);
+    if (*code == 'd')
+        type = LLVMDoubleTypeInContext(call->context);
+    unsigned lanes = code == call->first ? 0 : (unsigned)strtoul(call->first + 2, NULL, 10);
+    return lanes ? LLVMVectorType(type, lanes) : type;
+}
+
+static bool is_vector(LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind;
+}
+
+static bool is_integer(LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(ir_scalar_type(type)) == LLVMIntegerTypeKind;
+}
+
+static LLVMValueRef word(const struct call *call, unsigned value)
+{
+    return ir_int(LLVMInt32TypeInContext(call->context), value);
+}
+
+static LLVMValueRef emit_with(struct call *call, struct spirv_operation operation,
+                              LLVMValueRef *args, unsigned count)
+{
+    return spirv_call(call->writer, operation, call->callee, call->result, args, count);
+}
+
+static LLVMValueRef emit(struct call *call, struct spirv_operation operation)
+{
+    return emit_with(call, operation, call->args, call->count);
+}
+
+static bool find_rounding(const char *suffix, SpvFPRoundingMode *mode)
+{
+    static const char *const names[] = {[SpvFPRoundingModeRTE] = "_rte",
+                                        [SpvFPRoundingModeRTZ] = "_rtz",
+                                        [SpvFPRoundingModeRTP] = "_rtp",
+                                        [SpvFPRoundingModeRTN] = "_rtn"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (strstr(suffix, names[i])) {
+            *mode = (SpvFPRoundingMode)i;
+            return true;
+        }
+    }
+    return false;
+}
+
+static LLVMValueRef convert_integer(struct call *call, bool to_signed, bool saturates)
+{
+    LLVMValueRef value = call->args[0];
+    LLVMTypeRef type = LLVMTypeOf(value);
+    bool from_signed = !first_is_unsigned(call);
+    unsigned from_bits = LLVMGetIntTypeWidth(ir_scalar_type(type)) - from_signed;
+    unsigned to_bits = LLVMGetIntTypeWidth(ir_scalar_type(call->result)) - to_signed;
+    int64_t most = to_bits < from_bits ? (int64_t)(UINT64_MAX >> (64 - to_bits)) : 0;
+    if (saturates && from_signed && (most || !to_signed))
+        value = ir_binary_intrinsic(call->builder, "llvm.smax", value,
+                                    ir_int(type, to_signed ? -most - 1 : 0));
+    if (saturates && most)
+        value = ir_binary_intrinsic(call->builder, from_signed ? "llvm.smin" : "llvm.umin", value,
+                                    ir_int(type, most));
+    return LLVMBuildIntCast2(call->builder, value, call->result, from_signed, "");
+}
+
+static LLVMValueRef lower_conversion(struct call *call)
+{
+    LLVMTypeRef from = LLVMTypeOf(call->args[0]);
+    bool to_signed = call->suffix[0] != 'u', saturates = strstr(call->suffix, "_sat") != NULL;
+    if (is_integer(from) && is_integer(call->result))
+        return convert_integer(call, to_signed, saturates);
+    if (from == call->result)
+        return call->args[0];
+    struct spirv_operation operation = {.op = SpvOpFConvert, .saturates = saturates};
+    operation.has_rounding = find_rounding(call->suffix, &operation.rounding);
+    if (is_integer(from))
+        operation.op = first_is_unsigned(call) ? SpvOpConvertUToF : SpvOpConvertSToF;
+    else if (is_integer(call->result))
+        operation.op = to_signed ? SpvOpConvertFToS : SpvOpConvertFToU;
+    return emit(call, operation);
+}
+
+static LLVMValueRef lower_atomic(struct call *call)
+{
+    static const struct {
+        const char *name;
+        SpvOp if_signed, if_unsigned;
+    } atomics[] = {
+        {"add", SpvOpAtomicIAdd, SpvOpAtomicIAdd},
+        {"sub", SpvOpAtomicISub, SpvOpAtomicISub},
+        {"inc", SpvOpAtomicIIncrement, SpvOpAtomicIIncrement},
+        {"dec", SpvOpAtomicIDecrement, SpvOpAtomicIDecrement},
+        {"min", SpvOpAtomicSMin, SpvOpAtomicUMin},
+        {"max", SpvOpAtomicSMax, SpvOpAtomicUMax},
+        {"and", SpvOpAtomicAnd, SpvOpAtomicAnd},
+        {"or", SpvOpAtomicOr, SpvOpAtomicOr},
+        {"xor", SpvOpAtomicXor, SpvOpAtomicXor},
+        {"xchg", SpvOpAtomicExchange, SpvOpAtomicExchange},
+        {"cmpxchg", SpvOpAtomicCompareExchange, SpvOpAtomicCompareExchange},
+    };
+    struct spirv_operation operation = {.pointee = call->result};
+    for (size_t i = 0; i < COUNT_OF(atomics); i++)
+        if (strcmp(call->suffix, atomics[i].name) == 0)
+            operation.op = first_is_unsigned(call) ? atomics[i].if_unsigned : atomics[i].if_signed;
+    if (!operation.op || LLVMGetTypeKind(LLVMTypeOf(call->args[0])) != LLVMPointerTypeKind)
+        return NULL;
+    bool is_local = LLVMGetPointerAddressSpace(LLVMTypeOf(call->args[0])) == IR_LOCAL;
+    LLVMValueRef scope = word(call, is_local ? SpvScopeWorkgroup : SpvScopeDevice);
+    LLVMValueRef relaxed = word(call, SpvMemorySemanticsMaskNone);
+    if (call->count == 3)
+        return emit_with(
+            call, operation,
+            (LLVMValueRef[]){call->args[0], scope, relaxed, relaxed, call->args[2], call->args[1]},
+            6);
+    return emit_with(call, operation,
+                     (LLVMValueRef[]){call->args[0], scope, relaxed, call->args[1]},
+                     call->count + 2);
+}
+
+/* SPIR-V wants a constant, so flags that vary order every kind of memory. */
+static LLVMValueRef fence_semantics(const struct call *call)
+{
+    enum {
+        LOCAL_FENCE = 1,
+        GLOBAL_FENCE = 2
+    };
+    int64_t flags;
+    if (!ir_constant_int(call->args[0], &flags))
+        flags = LOCAL_FENCE | GLOBAL_FENCE;
+    return word(call, SpvMemorySemanticsSequentiallyConsistentMask |
+                          (flags & LOCAL_FENCE ? SpvMemorySemanticsWorkgroupMemoryMask : 0) |
+                          (flags & GLOBAL_FENCE ? SpvMemorySemanticsCrossWorkgroupMemoryMask : 0));
+}
+
+static LLVMValueRef lower_barrier(struct call *call)
+{
+    LLVMValueRef group = word(call, SpvScopeWorkgroup);
+    return emit_with(call, (struct spirv_operation){.op = SpvOpControlBarrier},
+                     (LLVMValueRef[]){group, group, fence_semantics(call)}, 3);
+}
+
+static LLVMValueRef lower_fence(struct call *call)
+{
+    return emit_with(call, (struct spirv_operation){.op = SpvOpMemoryBarrier},
+                     (LLVMValueRef[]){word(call, SpvScopeWorkgroup), fence_semantics(call)}, 2);
+}
+
+static LLVMValueRef lower_load(struct call *call)
+{
+    struct spirv_operation operation = {.op = SpvOpExtInst,
+                                        .extended = OpenCLstd_Vload_half,
+                                        .pointee = LLVMHalfTypeInContext(call->context),
+                                        .has_literal = is_vector(call->result)};
+    if (operation.has_literal) {
+        operation.literal = LLVMGetVectorSize(call->result);
+        operation.extended = *call->suffix == 'a' ? OpenCLstd_Vloada_halfn : OpenCLstd_Vload_halfn;
+    }
+    if (!strstr(call->suffix, "_half")) {
+        operation.extended = OpenCLstd_Vloadn;
+        operation.pointee = ir_scalar_type(call->result);
+    }
+    return emit(call, operation);
+}
+
+static LLVMValueRef lower_store(struct call *call)
+{
+    LLVMTypeRef data = LLVMTypeOf(call->args[0]);
+    SpvFPRoundingMode mode = SpvFPRoundingModeRTE;
+    bool rounds = find_rounding(call->suffix, &mode);
+    struct spirv_operation operation = {.op = SpvOpExtInst,
+                                        .pointee = LLVMHalfTypeInContext(call->context),
+                                        .has_literal = rounds,
+                                        .literal = mode};
+    if (!strstr(call->suffix, "_half")) {
+        operation.extended = OpenCLstd_Vstoren;
+        operation.pointee = ir_scalar_type(data);
+    } else if (!is_vector(data)) {
+        operation.extended = rounds ? OpenCLstd_Vstore_half_r : OpenCLstd_Vstore_half;
+    } else if (*call->suffix == 'a') {
+        operation.extended = rounds ? OpenCLstd_Vstorea_halfn_r : OpenCLstd_Vstorea_halfn;
+    } else {
+        operation.extended = rounds ? OpenCLstd_Vstore_halfn_r : OpenCLstd_Vstore_halfn;
+    }
+    return emit(call, operation);
+}
+
+static LLVMValueRef lower_copy(struct call *call)
+{
+    LLVMValueRef *args = call->args;
+    LLVMValueRef stride = call->count == 5 ? args[3] : ir_int(LLVMTypeOf(args[2]), 1);
+    return emit_with(
+        call, (struct spirv_operation){.op = SpvOpGroupAsyncCopy, .pointee = first_type(call)},
+        (LLVMValueRef[]){word(call, SpvScopeWorkgroup), args[0], args[1], args[2], stride,
+                         args[call->count - 1]},
+        6);
+}
+
+static LLVMValueRef lower_wait(struct call *call)
+{
+    /* Clang casts the list to a generic pointer, which an OpenCL 1.2 device does not have. */
+    LLVMValueRef list = call->args[1];
+    if (LLVMIsAAddrSpaceCastInst(list))
+        list = LLVMGetOperand(list, 0);
+    LLVMTypeRef event = LLVMTargetExtTypeInContext(call->context, "spirv.Event", NULL, 0, NULL, 0);
+    return emit_with(call, (struct spirv_operation){.op = SpvOpGroupWaitEvents, .pointee = event},
+                     (LLVMValueRef[]){word(call, SpvScopeWorkgroup), call->args[0], list}, 3);
+}
+
+static LLVMValueRef test_signs(struct call *call, LLVMOpcode combine)
+{
+    LLVMValueRef value = call->args[0];
+    LLVMTypeRef type = LLVMTypeOf(value);
+    if (!is_integer(type))
+        return NULL;
+    for (unsigned i = 0; is_vector(type) && i < LLVMGetVectorSize(type); i++) {
+        LLVMValueRef lane =
+            LLVMBuildExtractElement(call->builder, call->args[0], word(call, i), "");
+        value = i ? LLVMBuildBinOp(call->builder, combine, value, lane, "") : lane;
+    }
+    value = LLVMBuildICmp(call->builder, LLVMIntSLT, value, ir_int(LLVMTypeOf(value), 0), "");
+    return LLVMBuildZExt(call->builder, value, call->result, "");
+}
+
+static LLVMValueRef lower_any(struct call *call)
+{
+    return test_signs(call, LLVMOr);
+}
+
+static LLVMValueRef lower_all(struct call *call)
+{
+    return test_signs(call, LLVMAnd);
+}
+
+static LLVMValueRef lower_ldexp(struct call *call)
+{
+    if (is_vector(call->result) && !is_vector(LLVMTypeOf(call->args[1])))
+        call->args[1] = ir_splat(call->builder, call->args[1], LLVMGetVectorSize(call->result));
+    return emit(call, (struct spirv_operation){.op = SpvOpExtInst, .extended = OpenCLstd_Ldexp});
+}
+
+/* SPIR-V counts formats and orders from 0, and OpenCL C from CLK_SNORM_INT8 and CLK_R. */
+static LLVMValueRef lower_channel(struct call *call)
+{
+    bool is_order = strcmp(call->suffix, "order") == 0;
+    SpvOp op = is_order ? SpvOpImageQueryOrder : SpvOpImageQueryFormat;
+    return LLVMBuildAdd(call->builder, emit(call, (struct spirv_operation){.op = op}),
+                        word(call, is_order ? 0x10B0 : 0x10D0), "");
+}
+
+/* The last component for a 3D image must be 0. */
+static LLVMValueRef lower_dimensions(struct call *call)
+{
+    if (!is_vector(call->result) || LLVMGetVectorSize(call->result) != 4)
+        return NULL;
+    LLVMValueRef size = ir_call(call->builder, call->callee, call->args, 1);
+    LLVMSetInstructionCallConv(size, LLVMGetFunctionCallConv(call->callee));
+    return LLVMBuildInsertElement(call->builder, size, word(call, 0), word(call, 3), "");
+}
+
+static const struct rule {
+    const char *name;
+    bool is_prefix;
+    unsigned fewest_args, most_args;
+    LLVMValueRef (*lower)(struct call *call); /* returns NULL to leave the call alone */
+} rules[] = {
+    {"convert_", true, 1, 1, lower_conversion},
+    {"atomic_", true, 1, 3, lower_atomic},
+    {"atom_", true, 1, 3, lower_atomic},
+    {"barrier", false, 1, 1, lower_barrier},
+    {"mem_fence", false, 1, 1, lower_fence},
+    {"read_mem_fence", false, 1, 1, lower_fence},
+    {"write_mem_fence", false, 1, 1, lower_fence},
+    {"vload", true, 2, 2, lower_load},
+    {"vstore", true, 3, 3, lower_store},
+    {"async_work_group_copy", false, 4, 4, lower_copy},
+    {"async_work_group_strided_copy", false, 5, 5, lower_copy},
+    {"wait_group_events", false, 2, 2, lower_wait},
+    {"any", false, 1, 1, lower_any},
+    {"all", false, 1, 1, lower_all},
+    {"ldexp", false, 2, 2, lower_ldexp},
+    {"get_image_channel_", true, 1, 1, lower_channel},
+    {"get_image_dim", false, 1, 1, lower_dimensions},
+};
+
+static const struct rule *find_rule(const char *name, unsigned count)
+{
+    for (const struct rule *rule = rules; rule < rules + COUNT_OF(rules); rule++)
+        if ((rule->is_prefix ? starts_with(name, rule->name) : strcmp(name, rule->name) == 0) &&
+            count >= rule->fewest_args && count <= rule->most_args)
+            return rule;
+    return NULL;
+}
+
+static const char *first_parameter(const char *mangled, const char *name)
+{
+    const char *type = strstr(mangled, name) + strlen(name);
+    type += *type == 'P';
+    if (starts_with(type, "U3AS") && type[4])
+        type += strlen("U3AS1");
+    return type + strspn(type, "VK");
+}
+
+static void lower_calls(struct spirv_writer *writer, LLVMValueRef callee)
+{
+    const char *name = ir_unmangled_name(writer->arena, ir_name(callee));
+    const struct rule *rule = find_rule(name, LLVMCountParams(callee));
+    if (!rule)
+        return;
+    ir_values users = ir_users(writer->arena, callee);
+    for (unsigned i = 0; i < users.count; i++) {
+        LLVMValueRef user = users.items[i];
+        if (!LLVMIsACallInst(user) || LLVMGetNumArgOperands(user) != LLVMCountParams(callee))
+            continue;
+        struct call call = {.writer = writer,
+                            .builder = writer->builder,
+                            .context = ir_context(callee),
+                            .callee = callee,
+                            .count = LLVMCountParams(callee),
+                            .result = LLVMTypeOf(user),
+                            .suffix = name + strlen(rule->name),
+                            .first = first_parameter(ir_name(callee), name)};
+        for (unsigned k = 0; k < call.count; k++)
+            call.args[k] = LLVMGetOperand(user, k);
+        ir_position_before(writer->builder, user);
+        LLVMValueRef replacement = rule->lower(&call);
+        if (replacement)
+            ir_replace(user, replacement);
+    }
+}
+
+void spirv_lower_builtins(struct spirv_writer *writer)
+{
+    IR_EACH_FUNCTION (function, writer->module)
+        if (LLVMIsDeclaration(function) && ir_name_starts_with(function, "_Z"))
+            lower_calls(writer, function);
+}

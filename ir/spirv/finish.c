@@ -1,0 +1,155 @@
+/* Put right what LLVM's back end wrote, for the validator and for the drivers in use. */
+#include "ir/describe.h"
+#include "ir/spirv/writer.h"
+
+#include <spirv/unified1/OpenCL.std.h>
+
+static bool is_number(const struct spirv_instruction *type, SpvOp op, unsigned bits)
+{
+    return type->op == op && type->operands.items[0] == bits;
+}
+
+/* Readers built on older Khronos translators abort on OpConstantNull of a scalar. */
+static void spell_out_zeros(struct spirv_binary *binary)
+{
+    for (unsigned i = 0; i < binary->sections[SPIRV_GLOBALS].count; i++) {
+        struct spirv_instruction *constant = binary->sections[SPIRV_GLOBALS].items[i];
+        const struct spirv_instruction *type = spirv_definition(binary, constant->type);
+        if (constant->op != SpvOpConstantNull)
+            continue;
+        if (type->op == SpvOpTypeBool)
+            constant->op = SpvOpConstantFalse;
+        if (type->op != SpvOpTypeInt && type->op != SpvOpTypeFloat)
+            continue;
+        constant->op = SpvOpConstant;
+        for (unsigned bits = 0; bits < type->operands.items[0]; bits += 32)
+            LIST_PUSH(binary->arena, constant->operands, 0);
+    }
+}
+
+/* printf takes pointers to characters, and the back end gives it pointers to arrays. */
+static void cast_strings(struct spirv_binary *binary)
+{
+    spirv_instructions code = binary->sections[SPIRV_CODE];
+    binary->sections[SPIRV_CODE] = (spirv_instructions){0};
+    for (unsigned i = 0; i < code.count; i++) {
+        spirv_words *operands = &code.items[i]->operands;
+        if (code.items[i]->op == SpvOpExtInst && operands->items[1] == OpenCLstd_Printf) {
+            uint32_t byte = spirv_type(binary, SpvOpTypeInt, SPIRV_WORDS(8, 0));
+            for (unsigned k = 2; k < operands->count; k++)
+                operands->items[k] = spirv_cast_pointer(binary, operands->items[k], byte);
+        }
+        LIST_PUSH(binary->arena, binary->sections[SPIRV_CODE], code.items[i]);
+    }
+}
+
+/* Drivers find argument types in strings of the form that the Khronos translator writes. */
+static void record_argument_types(const struct spirv_writer *writer, struct spirv_binary *binary)
+{
+    ir_kernels kernels = ir_describe_kernels(writer->module, writer->arena);
+    for (unsigned i = 0; i < kernels.count; i++) {
+        const struct container_kernel *kernel = &kernels.items[i];
+        struct text types = {0}, qualifiers = {0};
+        text_format(&types, "kernel_arg_type.%s.", kernel->name);
+        text_format(&qualifiers, "kernel_arg_type_qual.%s.", kernel->name);
+        for (unsigned k = 0; k < kernel->arg_count; k++) {
+            static const char *const spellings[] = {
+                "",         "const",          "restrict",          "restrict const",
+                "volatile", "const volatile", "restrict volatile", "restrict const volatile"};
+            text_format(&types, "%s,", kernel->args[k].type_name);
+            text_format(&qualifiers, "%s,",
+                        spellings[kernel->args[k].qualifiers % COUNT_OF(spellings)]);
+        }
+        if (kernel->arg_count) {
+            spirv_named(binary, SPIRV_STRINGS, SpvOpString, types.bytes);
+            spirv_named(binary, SPIRV_STRINGS, SpvOpString, qualifiers.bytes);
+        }
+        text_free(&types);
+        text_free(&qualifiers);
+    }
+}
+
+static bool can_remove(SpvOp op)
+{
+    return op == SpvOpConstant || op == SpvOpTypeFunction || op == SpvOpTypePointer;
+}
+
+/* Removes what the stand-ins left behind. A literal that looks like an id only keeps more. */
+static void remove_unused(struct spirv_binary *binary)
+{
+    unsigned bound = binary->definitions.count;
+    bool *used = ARENA_NEW(binary->arena, bool, bound);
+    for (int section = SPIRV_CODE; section >= SPIRV_GLOBALS; section--) {
+        for (unsigned i = binary->sections[section].count; i-- > 0;) {
+            struct spirv_instruction *instruction = binary->sections[section].items[i];
+            if (section == SPIRV_GLOBALS && can_remove(instruction->op) && !used[instruction->id])
+                instruction->op = SpvOpNop;
+            if (instruction->op == SpvOpNop || instruction->op == SpvOpLine)
+                continue;
+            used[instruction->type] = true;
+            for (unsigned k = 0; k < instruction->operands.count; k++)
+                if (instruction->operands.items[k] < bound && instruction->op != SpvOpConstant)
+                    used[instruction->operands.items[k]] = true;
+        }
+    }
+    for (int section = SPIRV_NAMES; section <= SPIRV_DECORATIONS; section++) {
+        for (unsigned i = 0; i < binary->sections[section].count; i++) {
+            struct spirv_instruction *note = binary->sections[section].items[i];
+            if (spirv_definition(binary, note->operands.items[0])->op == SpvOpNop)
+                note->op = SpvOpNop;
+        }
+    }
+}
+
+static void require_for_type(struct spirv_binary *binary, const struct spirv_instruction *type)
+{
+    if (is_number(type, SpvOpTypeInt, 8))
+        spirv_require(binary, SpvCapabilityInt8);
+    if (is_number(type, SpvOpTypeInt, 16))
+        spirv_require(binary, SpvCapabilityInt16);
+    if (is_number(type, SpvOpTypeInt, 64))
+        spirv_require(binary, SpvCapabilityInt64);
+    if (is_number(type, SpvOpTypeFloat, 16))
+        spirv_require(binary, SpvCapabilityFloat16Buffer);
+    if (is_number(type, SpvOpTypeFloat, 64))
+        spirv_require(binary, SpvCapabilityFloat64);
+    if (type->op == SpvOpTypeVector && type->operands.items[1] > 4)
+        spirv_require(binary, SpvCapabilityVector16);
+}
+
+static void require_for_value(struct spirv_binary *binary, const struct spirv_instruction *value)
+{
+    const struct spirv_instruction *type = spirv_definition(binary, value->type);
+    if (type->op == SpvOpTypeVector)
+        type = spirv_definition(binary, type->operands.items[0]);
+    if (is_number(type, SpvOpTypeFloat, 16))
+        spirv_require(binary, SpvCapabilityFloat16);
+    if (is_number(type, SpvOpTypeInt, 64) && value->op >= SpvOpAtomicExchange &&
+        value->op <= SpvOpAtomicXor)
+        spirv_require(binary, SpvCapabilityInt64Atomics);
+}
+
+/* Pointers to half need no cl_khr_fp16, but the back end asks for it all the same. */
+static void update_capabilities(struct spirv_binary *binary)
+{
+    for (unsigned i = 0; i < binary->sections[SPIRV_CAPABILITIES].count; i++) {
+        struct spirv_instruction *capability = binary->sections[SPIRV_CAPABILITIES].items[i];
+        if (capability->operands.items[0] == SpvCapabilityFloat16)
+            capability->op = SpvOpNop;
+    }
+    for (int section = SPIRV_GLOBALS; section <= SPIRV_CODE; section++) {
+        for (unsigned i = 0; i < binary->sections[section].count; i++) {
+            require_for_type(binary, binary->sections[section].items[i]);
+            require_for_value(binary, binary->sections[section].items[i]);
+        }
+    }
+}
+
+void spirv_finish(const struct spirv_writer *writer, struct spirv_binary *binary)
+{
+    spell_out_zeros(binary);
+    cast_strings(binary);
+    record_argument_types(writer, binary);
+    remove_unused(binary);
+    update_capabilities(binary);
+}

@@ -1,0 +1,234 @@
+/* Rewrite what LLVM IR can say and SPIR-V 1.0 cannot. */
+#include "ir/passes.h"
+#include "ir/spirv/writer.h"
+#include "support/map.h"
+
+#include <spirv/unified1/OpenCL.std.h>
+
+static const char *const hints[] = {"llvm.lifetime.", "llvm.assume", "llvm.experimental.noalias."};
+
+/* Returns 0 for what is not a vector. */
+static unsigned lanes_of(LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetVectorSize(type) : 0;
+}
+
+static bool is_odd_vector(LLVMTypeRef type)
+{
+    unsigned lanes = lanes_of(type);
+    if (!lanes)
+        return false;
+    LLVMTypeRef element = LLVMGetElementType(type);
+    unsigned bits =
+        LLVMGetTypeKind(element) == LLVMIntegerTypeKind ? LLVMGetIntTypeWidth(element) : 32;
+    return lanes == 1 || (lanes > 4 && lanes != 8 && lanes != 16) || (bits & (bits - 1)) ||
+           bits == 2 || bits == 4 || LLVMGetTypeKind(element) == LLVMPointerTypeKind;
+}
+
+static LLVMValueRef reverse_bits(LLVMBuilderRef builder, LLVMValueRef value)
+{
+    LLVMTypeRef type = LLVMTypeOf(value);
+    unsigned bits = LLVMGetIntTypeWidth(ir_scalar_type(type));
+    LLVMValueRef result = ir_int(type, 0);
+    for (unsigned i = 0; i < bits; i++) {
+        LLVMValueRef bit = LLVMBuildLShr(builder, value, ir_int(type, i), "");
+        bit = LLVMBuildAnd(builder, bit, ir_int(type, 1), "");
+        bit = LLVMBuildShl(builder, bit, ir_int(type, bits - 1 - i), "");
+        result = LLVMBuildOr(builder, result, bit, "");
+    }
+    return result;
+}
+
+static LLVMValueRef call_library(struct spirv_writer *writer, LLVMValueRef call, uint32_t which,
+                                 LLVMValueRef *args, unsigned count)
+{
+    return spirv_call(writer, (struct spirv_operation){.op = SpvOpExtInst, .extended = which},
+                      LLVMGetCalledValue(call), LLVMTypeOf(args[0]), args, count);
+}
+
+/* The back end would call a function of its own making. */
+static LLVMValueRef funnel_shift(struct spirv_writer *writer, LLVMValueRef call, LLVMValueRef *args)
+{
+    LLVMBuilderRef builder = writer->builder;
+    LLVMTypeRef type = LLVMTypeOf(call);
+    unsigned bits = LLVMGetIntTypeWidth(ir_scalar_type(type));
+    bool leftwards = ir_calls(call, "llvm.fshl");
+    if (args[0] == args[1] && bits >= 8 && !(bits & (bits - 1))) {
+        args[1] = leftwards ? args[2] : LLVMBuildNeg(builder, args[2], "");
+        return call_library(writer, call, OpenCLstd_Rotate, args, 2);
+    }
+    /* The other half moves in two steps, since one shift by the whole width is undefined. */
+    LLVMValueRef amount = LLVMBuildURem(builder, args[2], ir_int(type, bits), "");
+    LLVMValueRef rest = LLVMBuildSub(builder, ir_int(type, bits - 1), amount, "");
+    LLVMOpcode way = leftwards ? LLVMShl : LLVMLShr, back = leftwards ? LLVMLShr : LLVMShl;
+    LLVMValueRef kept = LLVMBuildBinOp(builder, way, args[!leftwards], amount, "");
+    LLVMValueRef other = LLVMBuildBinOp(builder, back, args[leftwards], ir_int(type, 1), "");
+    return LLVMBuildOr(builder, kept, LLVMBuildBinOp(builder, back, other, rest, ""), "");
+}
+
+static LLVMValueRef compare_three_ways(LLVMBuilderRef builder, LLVMValueRef call,
+                                       LLVMValueRef *args)
+{
+    LLVMIntPredicate above = ir_calls(call, "llvm.scmp") ? LLVMIntSGT : LLVMIntUGT;
+    LLVMValueRef sides[2];
+    for (unsigned i = 0; i < 2; i++)
+        sides[i] = LLVMBuildZExt(builder, LLVMBuildICmp(builder, above, args[i], args[!i], ""),
+                                 LLVMTypeOf(call), "");
+    return LLVMBuildSub(builder, sides[0], sides[1], "");
+}
+
+static LLVMValueRef lower_intrinsic(struct spirv_writer *writer, LLVMValueRef call)
+{
+    LLVMValueRef args[3] = {0};
+    for (unsigned i = 0; i < COUNT_OF(args) && i < LLVMGetNumArgOperands(call); i++)
+        args[i] = LLVMGetOperand(call, i);
+    /* The back end would choose fma, which is very slow on a device that has to emulate it. */
+    if (ir_calls(call, "llvm.fmuladd."))
+        return call_library(writer, call, OpenCLstd_Mad, args, 3);
+    if (ir_calls(call, "llvm.bitreverse."))
+        return reverse_bits(writer->builder, args[0]);
+    if (ir_calls(call, "llvm.fshl.") || ir_calls(call, "llvm.fshr."))
+        return funnel_shift(writer, call, args);
+    if (ir_calls(call, "llvm.scmp.") || ir_calls(call, "llvm.ucmp."))
+        return compare_three_ways(writer->builder, call, args);
+    return NULL;
+}
+
+/* Goes through the lane, which lets the scalariser take a one-element vector apart. */
+static LLVMValueRef lower_bit_cast(LLVMBuilderRef builder, LLVMValueRef cast)
+{
+    LLVMValueRef value = LLVMGetOperand(cast, 0);
+    LLVMValueRef zero = ir_int(LLVMInt32TypeInContext(ir_context(cast)), 0);
+    LLVMTypeRef to = LLVMTypeOf(cast);
+    if (lanes_of(LLVMTypeOf(value)) == 1)
+        value = LLVMBuildExtractElement(builder, value, zero, "");
+    else if (lanes_of(to) != 1)
+        return NULL;
+    if (lanes_of(to) != 1)
+        return LLVMBuildBitCast(builder, value, to, "");
+    value = LLVMBuildBitCast(builder, value, ir_scalar_type(to), "");
+    return LLVMBuildInsertElement(builder, LLVMGetPoison(to), value, zero, "");
+}
+
+/* Returns what replaces `instruction`, or NULL. */
+static LLVMValueRef lower(struct spirv_writer *writer, LLVMValueRef instruction)
+{
+    switch (ir_opcode(instruction)) {
+    case LLVMFreeze: {
+        LLVMValueRef value = LLVMGetOperand(instruction, 0);
+        return LLVMIsUndef(value) ? LLVMConstNull(LLVMTypeOf(value)) : value;
+    }
+    case LLVMCall:
+        return lower_intrinsic(writer, instruction);
+    case LLVMBitCast:
+        return lower_bit_cast(writer->builder, instruction);
+    default:
+        return NULL;
+    }
+}
+
+static bool is_hint(LLVMValueRef instruction)
+{
+    for (size_t i = 0; i < COUNT_OF(hints); i++)
+        if (ir_calls(instruction, hints[i]))
+            return true;
+    return false;
+}
+
+static void lower_instructions(struct spirv_writer *writer, LLVMValueRef function)
+{
+    ir_values instructions = ir_instructions(writer->arena, function);
+    for (unsigned i = 0; i < instructions.count; i++) {
+        LLVMValueRef instruction = instructions.items[i];
+        ir_position_before(writer->builder, instruction);
+        LLVMValueRef replacement = lower(writer, instruction);
+        if (replacement)
+            ir_replace(instruction, replacement);
+        else if (is_hint(instruction))
+            LLVMInstructionEraseFromParent(instruction);
+    }
+}
+
+static bool has_odd_vector(LLVMValueRef function)
+{
+    IR_EACH_BLOCK (block, function) {
+        IR_EACH_INSTRUCTION (instruction, block) {
+            if (is_odd_vector(LLVMTypeOf(instruction)))
+                return true;
+            for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
+                if (is_odd_vector(LLVMTypeOf(LLVMGetOperand(instruction, i))))
+                    return true;
+        }
+    }
+    return false;
+}
+
+/* OpPhi may name a predecessor only once, and LLVM names it for each case of a switch. */
+static bool has_shared_edge(struct arena *arena, LLVMValueRef function)
+{
+    struct map last_source = {.arena = arena};
+    IR_EACH_BLOCK (block, function) {
+        LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(end); i++) {
+            LLVMBasicBlockRef target = LLVMGetSuccessor(end, i);
+            if (map_get(&last_source, target) == block &&
+                LLVMIsAPHINode(LLVMGetFirstInstruction(target)))
+                return true;
+            map_put(&last_source, target, block);
+        }
+    }
+    return false;
+}
+
+/* Before version 1.4, a choice between vectors takes a vector of conditions. */
+static void spread_conditions(LLVMBuilderRef builder, LLVMValueRef function)
+{
+    IR_EACH_BLOCK (block, function) {
+        IR_EACH_INSTRUCTION (instruction, block) {
+            unsigned lanes = lanes_of(LLVMTypeOf(instruction));
+            if (!LLVMIsASelectInst(instruction) || !lanes)
+                continue;
+            LLVMValueRef condition = LLVMGetOperand(instruction, 0);
+            ir_position_before(builder, instruction);
+            if (!lanes_of(LLVMTypeOf(condition)))
+                LLVMSetOperand(instruction, 0, ir_splat(builder, condition, lanes));
+        }
+    }
+}
+
+/* The back end gives OpConstantNull an operand too many for `event_t event = 0`. */
+static void hide_null_events(struct spirv_writer *writer, LLVMValueRef function)
+{
+    LLVMValueRef start = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
+    while (LLVMIsAAllocaInst(start))
+        start = LLVMGetNextInstruction(start);
+    ir_position_before(writer->builder, start);
+    ir_values instructions = ir_instructions(writer->arena, function);
+    for (unsigned i = 0; i < instructions.count; i++) {
+        for (int k = 0; k < LLVMGetNumOperands(instructions.items[i]); k++) {
+            LLVMValueRef operand = LLVMGetOperand(instructions.items[i], k);
+            LLVMTypeRef type = LLVMTypeOf(operand);
+            if (LLVMGetTypeKind(type) == LLVMTargetExtTypeKind && LLVMIsNull(operand))
+                LLVMSetOperand(instructions.items[i], k,
+                               spirv_call(writer, (struct spirv_operation){.op = SpvOpConstantNull},
+                                          NULL, type, NULL, 0));
+        }
+    }
+}
+
+void spirv_legalise(struct spirv_writer *writer)
+{
+    IR_EACH_FUNCTION (function, writer->module) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        lower_instructions(writer, function);
+        if (has_odd_vector(function))
+            ir_run_on_function(function, "scalarizer<load-store>", NULL);
+        if (has_shared_edge(writer->arena, function))
+            ir_run_on_function(function, "break-crit-edges", NULL);
+        spirv_widen_integers(writer, function);
+        spread_conditions(writer->builder, function);
+        hide_null_events(writer, function);
+    }
+    ir_run_on_module(writer->module, "function(adce),strip-dead-prototypes", NULL);
+}

@@ -1,0 +1,86 @@
+/* Optimisation that suits any device. What depends on the machine, such as vectors, induction
+ * variables and partial unrolling, is left to the driver's compiler. */
+#include "ir/describe.h"
+#include "ir/passes.h"
+#include "ir/spirv/writer.h"
+#include "support/map.h"
+
+#include <string.h>
+
+#define TIDY "sroa,early-cse<memssa>,simplifycfg," IR_INSTCOMBINE
+
+static const char full_passes[] =
+    "always-inline,globaldce,function(lower-expect," TIDY "),ipsccp,"
+    "cgscc(inline,function(" TIDY ",loop-mssa(loop-rotate,licm),loop-unroll<O2>," TIDY
+    ",gvn,sccp,dse,adce,simplifycfg," IR_INSTCOMBINE ")),globaldce";
+
+/* Images, samplers and events cannot be kept in variables. */
+static const char least_passes[] =
+    "always-inline,globaldce,function(lower-expect,unreachableblockelim,mem2reg,dce)";
+
+static void make_internal(LLVMValueRef global)
+{
+    if (!LLVMIsDeclaration(global))
+        LLVMSetLinkage(global, LLVMInternalLinkage);
+}
+
+/* Kernels put `restrict` on memory that other work-items change during a barrier, and LLVM would
+ * carry values across it. */
+static void drop_restrict_in_callers(struct arena *arena, struct map *seen, LLVMValueRef function)
+{
+    IR_EACH_USE (use, function) {
+        if (!LLVMIsACallInst(LLVMGetUser(use)))
+            continue;
+        LLVMValueRef caller = LLVMGetBasicBlockParent(LLVMGetInstructionParent(LLVMGetUser(use)));
+        if (map_get(seen, caller))
+            continue;
+        map_put(seen, caller, caller);
+        for (unsigned i = 0; i < LLVMCountParams(caller); i++)
+            ir_remove_attribute(caller, i + 1, "noalias");
+        drop_restrict_in_callers(arena, seen, caller);
+    }
+}
+
+/* Drivers take argument names from OpName. */
+static void name_arguments(struct arena *arena, LLVMValueRef kernel)
+{
+    for (unsigned i = 0; i < LLVMCountParams(kernel); i++) {
+        const char *name = ir_describe_arg(kernel, i, arena).name;
+        if (*name)
+            LLVMSetValueName2(LLVMGetParam(kernel, i), name, strlen(name));
+    }
+}
+
+void spirv_prepare(struct spirv_writer *writer, bool keep_exports)
+{
+    LLVMModuleRef module = writer->module;
+    /* With no native widths, the optimiser narrows integers to any width at all. */
+    const char *layout = LLVMGetDataLayoutStr(module);
+    if (!strstr(layout, "-n"))
+        LLVMSetDataLayout(module, arena_format(writer->arena, "%s-n8:16:32:64", layout));
+    LLVMAttributeRef no_libc = LLVMCreateStringAttribute(
+        LLVMGetModuleContext(module), "no-builtins", strlen("no-builtins"), "", 0);
+    struct map seen = {.arena = writer->arena};
+    IR_EACH_FUNCTION (function, module) {
+        if (ir_name_starts_with(function, "_Z7barrier") ||
+            ir_name_starts_with(function, "_Z17wait_group_events"))
+            drop_restrict_in_callers(writer->arena, &seen, function);
+        if (LLVMIsDeclaration(function))
+            continue;
+        LLVMAddAttributeAtIndex(function, IR_FUNCTION, no_libc);
+        ir_remove_attribute(function, IR_FUNCTION, "optnone");
+        if (ir_is_kernel(function))
+            name_arguments(writer->arena, function);
+        else if (!keep_exports)
+            make_internal(function);
+    }
+    for (LLVMValueRef variable = LLVMGetFirstGlobal(module); variable && !keep_exports;
+         variable = LLVMGetNextGlobal(variable))
+        if (!ir_name_starts_with(variable, "llvm."))
+            make_internal(variable);
+}
+
+void spirv_optimise(struct spirv_writer *writer, bool fully)
+{
+    ir_run_on_module(writer->module, fully ? full_passes : least_passes, NULL);
+}
