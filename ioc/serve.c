@@ -219,7 +219,6 @@ int serve_main(const char *name, char **argv,
                enum status (*run)(char **words, struct arena *arena, struct diag *usage))
 {
     ir_spirv_serve_if_asked(argv);
-    ir_spirv_serve_if_asked(argv);
     /* A closed pipe or a file size limit is then a failed write, which is cleaned up. */
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
