@@ -2,6 +2,7 @@ find_path(OPENCL_ICD_HEADERS CL/cl_icd.h REQUIRED)
 
 add_library(ioc-runtime SHARED
   api/buffer.c
+  api/census.c
   api/context.c
   api/device.c
   api/dispatch.c
@@ -21,8 +22,21 @@ add_library(ioc-runtime SHARED
   cpu/module.c
   cpu/transfer.c
   cpu/workspace.c
+  gpu/arch.c
+  gpu/describe.c
+  gpu/device.c
+  gpu/drivers.c
+  gpu/launch.c
+  gpu/link.c
+  gpu/module.c
+  gpu/query.c
+  gpu/replicas.c
+  gpu/route.c
+  gpu/spans.c
+  gpu/transfer.c
   sched/callbacks.c
   sched/pool.c
+  sched/runner.c
   sched/schedule.c
   sched/thread.c
   source/bytes.c

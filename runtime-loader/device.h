@@ -5,6 +5,13 @@
 
 #include "container/container.h"
 #include "runtime-loader/api/object.h"
+#include "runtime-loader/source/compiler.h"
+
+/* The kind of an argument that a GPU's driver does not describe. Such an argument, and a value
+ * whose size the driver keeps to itself, has size zero. */
+enum {
+    ARG_UNKNOWN = 0
+};
 
 /* A slice loaded on a device. Each device extends this with what it needs. */
 struct module {
@@ -18,7 +25,7 @@ struct kernel_code {
 
 /* What clSetKernelArg stored. */
 struct argument {
-    bool is_set;
+    uint32_t kind; /* enum container_arg_kind; zero until it is set */
     size_t size;   /* of a value, or of the memory of a `local` argument */
     void *value;   /* CONTAINER_ARG_VALUE */
     cl_mem buffer; /* CONTAINER_ARG_GLOBAL and CONTAINER_ARG_CONSTANT; may be NULL */
@@ -62,32 +69,68 @@ enum command_kind {
     COMMAND_LAUNCH
 };
 
+enum access {
+    ACCESS_READ,
+    ACCESS_MODIFY,
+    ACCESS_OVERWRITE /* the old contents do not matter */
+};
+
+/* Bytes of a buffer that a command touches. */
+struct use {
+    cl_mem buffer;
+    size_t offset, size;
+    enum access access;
+};
+
 struct command {
     enum command_kind kind;
     void *details; /* a struct copy, a struct fill, or what prepare_launch() wrote */
     cl_command_queue queue;
+
+    /* Only in a context with GPUs. */
+    struct use *uses; /* a copy's source comes first */
+    cl_uint use_count;
+    bool on_host;      /* it works on host memory, whatever the queue's device */
+    cl_ulong duration; /* nanoseconds by the GPU's own clock, or zero */
 };
 
 struct device_ops {
     cl_int (*get_info)(cl_device_id device, cl_device_info name, struct query query);
 
-    /* The two options that make ioc compile for this device. */
-    void (*compiler_target)(cl_device_id device, const char *options[2]);
+    /* Gives the options that make ioc compile for this device. Returns false if none do. */
+    bool (*compiler_target)(cl_device_id device, const char *options[TARGET_OPTION_COUNT]);
 
     /* Loads the best slice of `container`, which must outlive the module. On failure it may set
      * `why` to a message that the caller frees. */
-    cl_int (*load)(cl_device_id device, const struct container *container, struct module **module,
-                   char **why);
+    cl_int (*load)(cl_context context, cl_device_id device, const struct container *container,
+                   struct module **module, char **why);
     void (*unload)(struct module *module);
 
     /* prepare_launch() records all that a launch needs in launch_size() bytes at `details`, since
      * the application may change the arguments as soon as the command is enqueued. */
-    size_t (*launch_size)(struct kernel_code code);
+    size_t (*launch_size)(struct kernel_code code, const struct argument *arguments);
     cl_int (*prepare_launch)(struct kernel_code code, const struct argument *arguments,
                              const struct ndrange *range, void *details);
 
     /* Returns when the command has ended. Any thread may call it. */
-    cl_int (*execute)(cl_device_id device, const struct command *command);
+    cl_int (*execute)(cl_device_id device, struct command *command);
+
+    /* The rest are NULL for a device with no driver behind it. */
+
+    /* Readies the device for a queue in this context. */
+    cl_int (*open)(cl_context context, cl_device_id device);
+
+    /* Like load(), for a binary that is not a container. */
+    cl_int (*load_native)(cl_context context, cl_device_id device, const struct bytes *binary,
+                          struct module **module, char **why);
+
+    /* Builds source with the driver's compiler, and adds to the job's results. */
+    cl_int (*build_native)(cl_context context, cl_device_id device, struct compilation *job,
+                           struct module **module);
+
+    /* What the driver makes of a value for an argument of size zero. */
+    cl_int (*check_argument)(struct kernel_code code, cl_uint index, size_t size,
+                             const void *value);
 };
 
 /* The tags of the API's handles are fixed by the Khronos headers. */
@@ -95,10 +138,14 @@ struct _cl_device_id { // NOLINT(bugprone-reserved-identifier)
     struct object object;
     const struct device_ops *ops;
     cl_device_type type;
-    size_t max_group_size; /* in all, and in each dimension */
+    size_t max_group_size;
+    size_t max_item_sizes[3];
     cl_ulong local_memory_size;
     cl_ulong max_buffer_size;
     size_t buffer_alignment;
+    bool has_own_compiler;
+    bool understates_kernel_limit; /* a kernel may take larger groups than it says */
+    struct runner *runner;         /* runs its queues; if NULL, the pool does */
 };
 
 /* Returns NULL if this processor can run no CPU slice. */

@@ -1,6 +1,7 @@
 #include "runtime-loader/api/buffer.h"
 
 #include "runtime-loader/cpu/transfer.h"
+#include "runtime-loader/gpu/replicas.h"
 
 #include <stdlib.h>
 
@@ -15,7 +16,7 @@ typedef void CL_CALLBACK buffer_notify(cl_mem buffer, void *user_data);
 
 struct mapping {
     struct mapping *next;
-    void *pointer;
+    struct use use;
 };
 
 struct destructor {
@@ -60,6 +61,8 @@ static void destroy_buffer(void *self)
         next = each->next;
         free(each);
     }
+    if (buffer->replicas)
+        replicas_destroy(buffer);
     storage_free(&buffer->storage);
     if (buffer->parent)
         object_drop(buffer->parent);
@@ -81,7 +84,10 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size)
     pthread_mutex_lock(&live_lock);
     *find_live(buffer) = buffer;
     pthread_mutex_unlock(&live_lock);
-    return buffer;
+    if (!context->links || replicas_create(buffer))
+        return buffer;
+    clReleaseMemObject(buffer);
+    return NULL;
 }
 
 static bool has_several(cl_mem_flags flags)
@@ -209,28 +215,31 @@ cl_int clSetMemObjectDestructorCallback(cl_mem memobj, buffer_notify *notify, vo
     return CL_SUCCESS;
 }
 
-bool buffer_add_mapping(cl_mem buffer, void *pointer)
+bool buffer_add_mapping(const struct use *use)
 {
+    cl_mem buffer = use->buffer;
     struct mapping *mapping = malloc(sizeof *mapping);
     if (!mapping)
         return false;
     pthread_mutex_lock(&buffer->context->lock);
-    *mapping = (struct mapping){buffer->mappings, pointer};
+    *mapping = (struct mapping){buffer->mappings, *use};
     buffer->mappings = mapping;
     pthread_mutex_unlock(&buffer->context->lock);
     return true;
 }
 
-bool buffer_remove_mapping(cl_mem buffer, void *pointer)
+bool buffer_remove_mapping(cl_mem buffer, const void *pointer, struct use *use)
 {
     pthread_mutex_lock(&buffer->context->lock);
     struct mapping **link = &buffer->mappings;
-    while (*link && (*link)->pointer != pointer)
+    while (*link && buffer->data + (*link)->use.offset != pointer)
         link = &(*link)->next;
     struct mapping *mapping = *link;
     bool found = mapping;
-    if (found)
+    if (found) {
         *link = mapping->next;
+        *use = mapping->use;
+    }
     pthread_mutex_unlock(&buffer->context->lock);
     free(mapping);
     return found;

@@ -14,17 +14,24 @@ struct _cl_mem { // NOLINT(bugprone-reserved-identifier)
     cl_mem parent;
     size_t origin; /* in the parent */
     cl_mem next_live;
+    struct replicas *replicas; /* NULL unless the context has GPUs */
 
     /* Under the context's lock. */
     struct mapping *mappings;
     struct destructor *destructors;
 };
 
+static inline cl_mem buffer_root(cl_mem buffer)
+{
+    return buffer->parent ? buffer->parent : buffer;
+}
+
 /* Takes a hold on the buffer if it exists. `handle` may be any value at all: kernel arguments are
  * untyped, and a kernel does not keep its arguments alive. */
 bool buffer_hold_if_live(cl_mem handle);
 
-bool buffer_add_mapping(cl_mem buffer, void *pointer);
-bool buffer_remove_mapping(cl_mem buffer, void *pointer);
+/* A mapping is known by its pointer. Removing it gives back how it was used. */
+bool buffer_add_mapping(const struct use *use);
+bool buffer_remove_mapping(cl_mem buffer, const void *pointer, struct use *use);
 
 #endif

@@ -1,6 +1,7 @@
 #include "runtime-loader/api/context.h"
 
 #include "runtime-loader/api/platform.h"
+#include "runtime-loader/gpu/link.h"
 #include "runtime-loader/sched/pool.h"
 #include "runtime-loader/sched/thread.h"
 
@@ -58,6 +59,7 @@ static cl_uint copy_distinct(cl_device_id *to, const cl_device_id *from, cl_uint
 static void destroy_context(void *self)
 {
     cl_context context = self;
+    gpu_links_destroy(context);
     pthread_cond_destroy(&context->event_ended);
     pthread_mutex_destroy(&context->lock);
     free(context->devices);
@@ -98,7 +100,10 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint num_
     context->user_data = user_data;
     brief_mutex_init(&context->lock);
     pthread_cond_init(&context->event_ended, NULL);
-    return api_result(context, CL_SUCCESS, errcode);
+    if (gpu_links_create(context))
+        return api_result(context, CL_SUCCESS, errcode);
+    clReleaseContext(context);
+    return api_result(NULL, CL_OUT_OF_HOST_MEMORY, errcode);
 }
 
 cl_context clCreateContextFromType(const cl_context_properties *properties, cl_device_type type,

@@ -16,6 +16,7 @@ struct _cl_context { // NOLINT(bugprone-reserved-identifier)
     size_t property_count;
     context_notify *notify;
     void *user_data;
+    struct gpu_link *links; /* one for each device; NULL if none is a GPU */
 
     /* Guards the order of commands in all the context's queues, and its buffers' lists. */
     pthread_mutex_t lock;

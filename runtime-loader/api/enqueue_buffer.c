@@ -77,11 +77,6 @@ static bool resolve_side(struct side side, const size_t region[3], struct place 
            (side.is_host || is_inside(side.buffer, place->offset, extent));
 }
 
-static cl_mem root_of(cl_mem buffer)
-{
-    return buffer->parent ? buffer->parent : buffer;
-}
-
 static size_t row_start(const struct place *place, const size_t region[3], size_t row)
 {
     return place->buffer->origin + place->offset + row % region[1] * place->row_pitch +
@@ -91,7 +86,7 @@ static size_t row_start(const struct place *place, const size_t region[3], size_
 /* Both sides' rows are in rising order, so one merging pass finds any two that meet. */
 static bool overlaps(const struct copy *copy)
 {
-    if (root_of(copy->to.buffer) != root_of(copy->from.buffer))
+    if (buffer_root(copy->to.buffer) != buffer_root(copy->from.buffer))
         return false;
     size_t rows = copy->region[1] * copy->region[2];
     for (size_t i = 0, j = 0; i < rows && j < rows;) {
@@ -125,6 +120,22 @@ static cl_int resolve_copy(struct side to, struct side from, const size_t *regio
     return overlaps(copy) ? CL_MEM_COPY_OVERLAP : CL_SUCCESS;
 }
 
+static void use_buffer(cl_event event, struct use use)
+{
+    event_hold(event, use.buffer);
+    event_note_use(event, use);
+}
+
+/* From the first byte to the last, with the gaps between rows, which a write must keep. */
+static struct use use_of(const struct place *place, const size_t region[3], enum access access)
+{
+    size_t size =
+        region[0] + (region[1] - 1) * place->row_pitch + (region[2] - 1) * place->slice_pitch;
+    if (access == ACCESS_OVERWRITE && size != region[0] * region[1] * region[2])
+        access = ACCESS_MODIFY;
+    return (struct use){place->buffer, place->offset, size, access};
+}
+
 static cl_int enqueue_copy(struct request request, struct side to, struct side from,
                            const size_t *region)
 {
@@ -141,10 +152,10 @@ static cl_int enqueue_copy(struct request request, struct side to, struct side f
     if (!event)
         return CL_OUT_OF_HOST_MEMORY;
     memcpy(event->command.details, &copy, sizeof copy);
-    if (!to.is_host)
-        event_hold(event, to.buffer);
     if (!from.is_host)
-        event_hold(event, from.buffer);
+        use_buffer(event, use_of(&copy.from, copy.region, ACCESS_READ));
+    if (!to.is_host)
+        use_buffer(event, use_of(&copy.to, copy.region, ACCESS_OVERWRITE));
     return schedule_submit(&request, event);
 }
 
@@ -235,19 +246,26 @@ cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pa
     if (!command)
         return CL_OUT_OF_HOST_MEMORY;
     memcpy(command->command.details, &fill, sizeof fill);
-    event_hold(command, buffer);
+    use_buffer(command, (struct use){buffer, offset, size, ACCESS_OVERWRITE});
     return schedule_submit(&request, command);
 }
 
-/* Buffers live in host memory, so mapping, unmapping and migrating them move nothing. */
-static cl_int enqueue_in_place(const struct request *request, const cl_mem *buffers, cl_uint count)
+/* Every buffer has host memory, so a mapping is that memory, brought up to date. */
+static cl_int enqueue_on_host(const struct request *request, struct use use)
 {
-    cl_event event = event_create(request, COMMAND_ORDER_ONLY, 0, count);
+    cl_event event = event_create(request, COMMAND_ORDER_ONLY, 0, 1);
     if (!event)
         return CL_OUT_OF_HOST_MEMORY;
-    for (cl_uint i = 0; i < count; i++)
-        event_hold(event, buffers[i]);
+    event->command.on_host = true;
+    use_buffer(event, use);
     return schedule_submit(request, event);
+}
+
+static enum access access_of_map(cl_map_flags flags)
+{
+    if (flags == CL_MAP_WRITE_INVALIDATE_REGION)
+        return ACCESS_OVERWRITE;
+    return flags == CL_MAP_READ ? ACCESS_READ : ACCESS_MODIFY;
 }
 
 static cl_int check_map(cl_mem buffer, cl_map_flags flags, size_t offset, size_t size)
@@ -274,11 +292,12 @@ void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking
         return api_result(NULL, status, errcode);
 
     void *pointer = buffer->data + offset;
-    if (!buffer_add_mapping(buffer, pointer))
+    struct use use = {buffer, offset, size, access_of_map(flags)};
+    if (!buffer_add_mapping(&use))
         return api_result(NULL, CL_OUT_OF_HOST_MEMORY, errcode);
-    status = enqueue_in_place(&request, &buffer, 1);
+    status = enqueue_on_host(&request, use);
     if (status != CL_SUCCESS)
-        buffer_remove_mapping(buffer, pointer);
+        buffer_remove_mapping(buffer, pointer, &use);
     return api_result(pointer, status, errcode);
 }
 
@@ -290,9 +309,28 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memobj, void *mapp
     cl_int status = check_request(&request, memobj);
     if (status != CL_SUCCESS)
         return status;
-    if (!buffer_remove_mapping(memobj, mapped_ptr))
+    struct use use;
+    if (!buffer_remove_mapping(memobj, mapped_ptr, &use))
         return CL_INVALID_VALUE;
-    return enqueue_in_place(&request, &memobj, 1);
+    /* A GPU may have taken a copy of these bytes before the application wrote them. */
+    if (use.access == ACCESS_READ)
+        use.size = 0;
+    use.access = ACCESS_OVERWRITE;
+    return enqueue_on_host(&request, use);
+}
+
+static cl_int enqueue_migration(const struct request *request, const cl_mem *buffers, cl_uint count,
+                                cl_mem_migration_flags flags)
+{
+    cl_event event = event_create(request, COMMAND_ORDER_ONLY, 0, count);
+    if (!event)
+        return CL_OUT_OF_HOST_MEMORY;
+    event->command.on_host = flags & CL_MIGRATE_MEM_OBJECT_HOST;
+    enum access access =
+        flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED ? ACCESS_OVERWRITE : ACCESS_READ;
+    for (cl_uint i = 0; i < count; i++)
+        use_buffer(event, (struct use){buffers[i], 0, buffers[i]->size, access});
+    return schedule_submit(request, event);
 }
 
 cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint num_mem_objects,
@@ -310,5 +348,6 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint num_mem_object
         return CL_INVALID_VALUE;
     for (cl_uint i = 0; i < num_mem_objects && status == CL_SUCCESS; i++)
         status = check_buffer(&request, mem_objects[i]);
-    return status == CL_SUCCESS ? enqueue_in_place(&request, mem_objects, num_mem_objects) : status;
+    return status == CL_SUCCESS ? enqueue_migration(&request, mem_objects, num_mem_objects, flags)
+                                : status;
 }

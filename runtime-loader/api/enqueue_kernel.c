@@ -30,14 +30,15 @@ static cl_int resolve_local(const size_t *local, cl_device_id device,
     size_t items = 1;
     for (cl_uint i = 0; i < 3; i++) {
         size_t size = i < range->dimensions ? local[i] : 1;
-        if (size > device->max_group_size)
+        if (size > device->max_item_sizes[i])
             return CL_INVALID_WORK_ITEM_SIZE;
         if (size == 0 || range->global[i] % size != 0 || (required[0] && size != required[i]))
             return CL_INVALID_WORK_GROUP_SIZE;
         range->local[i] = size;
         items *= size;
     }
-    return items <= info->max_group_size ? CL_SUCCESS : CL_INVALID_WORK_GROUP_SIZE;
+    size_t limit = device->understates_kernel_limit ? device->max_group_size : info->max_group_size;
+    return items <= limit ? CL_SUCCESS : CL_INVALID_WORK_GROUP_SIZE;
 }
 
 static cl_int find_code(cl_command_queue queue, cl_kernel kernel, struct kernel_code *code)
@@ -59,7 +60,7 @@ static cl_int hold_arguments(cl_event event, cl_kernel kernel)
     event_hold(event, kernel);
     for (uint32_t i = 0; i < kernel->info->arg_count; i++) {
         const struct argument *argument = &kernel->arguments[i];
-        if (!argument->is_set)
+        if (argument->kind == ARG_UNKNOWN)
             return CL_INVALID_KERNEL_ARGS;
         if (!argument->buffer)
             continue;
@@ -70,16 +71,46 @@ static cl_int hold_arguments(cl_event event, cl_kernel kernel)
     return CL_SUCCESS;
 }
 
+/* A kernel could cast `const` away, so it is believed only where it lets two devices read a buffer
+ * at the same time. */
+static bool only_reads(const struct container_arg *arg, cl_mem buffer)
+{
+    return (buffer->flags & CL_MEM_READ_ONLY) || arg->kind == CONTAINER_ARG_CONSTANT ||
+           ((arg->qualifiers & CONTAINER_QUALIFIER_CONST) && buffer->context->device_count > 1);
+}
+
+/* A buffer had only to suit one of the context's devices when it was made. */
+static cl_int note_uses(cl_event event, cl_kernel kernel, const struct container_kernel *info)
+{
+    cl_device_id device = event->command.queue->device;
+    for (uint32_t i = 0; i < info->arg_count; i++) {
+        cl_mem buffer = kernel->arguments[i].buffer;
+        if (!buffer)
+            continue;
+        if (buffer->origin % device->buffer_alignment != 0)
+            return CL_MISALIGNED_SUB_BUFFER_OFFSET;
+        if (device->type == CL_DEVICE_TYPE_GPU &&
+            buffer_root(buffer)->size > device->max_buffer_size)
+            return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+        enum access access = only_reads(&info->args[i], buffer) ? ACCESS_READ : ACCESS_MODIFY;
+        event_note_use(event, (struct use){buffer, 0, buffer->size, access});
+    }
+    return CL_SUCCESS;
+}
+
 static cl_int submit_launch(const struct request *request, cl_kernel kernel,
                             struct kernel_code code, const struct ndrange *range)
 {
     cl_device_id device = request->queue->device;
-    cl_event event = event_create(request, COMMAND_LAUNCH, device->ops->launch_size(code),
-                                  (size_t)code.info->arg_count + 1);
+    cl_event event =
+        event_create(request, COMMAND_LAUNCH, device->ops->launch_size(code, kernel->arguments),
+                     (size_t)code.info->arg_count + 1);
     if (!event)
         return CL_OUT_OF_HOST_MEMORY;
 
     cl_int status = hold_arguments(event, kernel);
+    if (status == CL_SUCCESS && event->command.uses)
+        status = note_uses(event, kernel, code.info);
     if (status == CL_SUCCESS && kernel_local_size(kernel, code.info) > device->local_memory_size)
         status = CL_OUT_OF_RESOURCES;
     if (status == CL_SUCCESS)

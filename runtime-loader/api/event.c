@@ -31,7 +31,9 @@ cl_event event_create(const struct request *request, enum command_kind kind, siz
                       size_t max_held)
 {
     size_t held_at = sizeof(struct _cl_event) + request->wait_count * sizeof(struct dependency);
-    size_t details_at = held_at + max_held * sizeof(void *);
+    size_t uses_at = held_at + max_held * sizeof(void *);
+    bool has_gpus = request->queue->context->links;
+    size_t details_at = uses_at + (has_gpus ? max_held * sizeof(struct use) : 0);
     char *memory = malloc(details_at + details_size);
     if (!memory)
         return NULL;
@@ -40,7 +42,10 @@ cl_event event_create(const struct request *request, enum command_kind kind, siz
     *event = (struct _cl_event){
         .context = request->queue->context,
         .type = request->type,
-        .command = {kind, memory + details_at, request->queue},
+        .command = {.kind = kind,
+                    .details = memory + details_at,
+                    .queue = request->queue,
+                    .uses = has_gpus ? (struct use *)(memory + uses_at) : NULL},
         .held = (void **)(memory + held_at),
         .status = CL_QUEUED,
     };

@@ -55,6 +55,14 @@ cl_int request_check(const struct request *request);
 cl_event event_create(const struct request *request, enum command_kind kind, size_t details_size,
                       size_t max_held);
 void event_hold(cl_event event, void *handle);
+
+/* Notes bytes that the command touches, of a buffer that it holds. */
+static inline void event_note_use(cl_event event, struct use use)
+{
+    if (event->command.uses)
+        event->command.uses[event->command.use_count++] = use;
+}
+
 void event_drop_held(cl_event event);
 
 /* Destroys a command that was not submitted. */

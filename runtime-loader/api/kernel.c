@@ -15,15 +15,29 @@ static const struct container_kernel *find_kernel(const struct container_slice *
     return NULL;
 }
 
+static bool may_be_equal(uint32_t a, uint32_t b)
+{
+    return a == b || a == 0 || b == 0;
+}
+
 static bool have_same_arguments(const struct container_kernel *a, const struct container_kernel *b)
 {
     if (a->arg_count != b->arg_count)
         return false;
     for (uint32_t i = 0; i < a->arg_count; i++) {
-        if (a->args[i].kind != b->args[i].kind || a->args[i].size != b->args[i].size)
+        if (!may_be_equal(a->args[i].kind, b->args[i].kind) ||
+            !may_be_equal(a->args[i].size, b->args[i].size))
             return false;
     }
     return true;
+}
+
+static unsigned count_unknowns(const struct container_kernel *info)
+{
+    unsigned count = 0;
+    for (uint32_t i = 0; i < info->arg_count; i++)
+        count += (info->args[i].kind == ARG_UNKNOWN) + (info->args[i].size == 0);
+    return count;
 }
 
 /* Needs the program's lock. */
@@ -44,11 +58,13 @@ static cl_int find_codes(cl_program program, const char *name, cl_kernel kernel)
         if (!info || !have_same_arguments(info, kernel->info))
             return CL_INVALID_KERNEL_DEFINITION;
         kernel->codes[i] = (struct kernel_code){build->module, info};
+        if (count_unknowns(info) < count_unknowns(kernel->info))
+            kernel->info = info;
     }
     return CL_SUCCESS;
 }
 
-/* The values follow the array in the same allocation. */
+/* The values follow the array in the same allocation. One of unknown size gets its own later. */
 static struct argument *create_arguments(const struct container_kernel *info)
 {
     size_t size = info->arg_count * sizeof(struct argument);
@@ -60,7 +76,7 @@ static struct argument *create_arguments(const struct container_kernel *info)
 
     char *value = (char *)(arguments + info->arg_count);
     for (uint32_t i = 0; i < info->arg_count; i++) {
-        arguments[i].value = value;
+        arguments[i].value = info->args[i].size ? value : NULL;
         value += info->args[i].size;
     }
     return arguments;
@@ -77,6 +93,10 @@ static void uncount_kernel(cl_program program)
 static void destroy_kernel(void *self)
 {
     cl_kernel kernel = self;
+    for (uint32_t i = 0; kernel->arguments && i < kernel->info->arg_count; i++) {
+        if (kernel->info->args[i].size == 0)
+            free(kernel->arguments[i].value);
+    }
     uncount_kernel(kernel->program);
     object_drop(kernel->program);
     free(kernel->arguments);
@@ -195,16 +215,67 @@ static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const v
     return declared->kind == CONTAINER_ARG_SAMPLER ? CL_INVALID_SAMPLER : CL_INVALID_MEM_OBJECT;
 }
 
+/* With no declaration to go by, the value tells what it is. Local memory stands for any NULL. */
+static uint32_t guess_kind(size_t size, const void *value)
+{
+    if (!value)
+        return CONTAINER_ARG_LOCAL;
+    cl_mem buffer = NULL;
+    if (size == sizeof(cl_mem))
+        memcpy(&buffer, value, size);
+    if (!buffer || !buffer_hold_if_live(buffer))
+        return CONTAINER_ARG_VALUE;
+    object_drop(buffer);
+    return CONTAINER_ARG_GLOBAL;
+}
+
+static cl_int ask_drivers(cl_kernel kernel, cl_uint index, size_t size, const void *value)
+{
+    cl_int status = size ? CL_SUCCESS : CL_INVALID_ARG_SIZE;
+    for (cl_uint i = 0; i < kernel->program->device_count && status == CL_SUCCESS; i++) {
+        const struct device_ops *ops = kernel->program->devices[i]->ops;
+        if (kernel->codes[i].module)
+            status = ops->check_argument ? ops->check_argument(kernel->codes[i], index, size, value)
+                                         : CL_INVALID_ARG_SIZE;
+    }
+    return status;
+}
+
+/* For an argument that only a GPU's driver knows all about. */
+static cl_int set_undescribed(cl_kernel kernel, cl_uint index, uint32_t kind, size_t size,
+                              const void *value)
+{
+    struct argument *argument = &kernel->arguments[index];
+    if (kind == CONTAINER_ARG_GLOBAL)
+        return set_buffer(kernel, argument, value);
+    if (kind == CONTAINER_ARG_VALUE && !value)
+        return CL_INVALID_ARG_VALUE;
+    cl_int status = ask_drivers(kernel, index, size, value);
+    if (status != CL_SUCCESS)
+        return status;
+    if (value) {
+        void *room = realloc(argument->value, size);
+        if (!room)
+            return CL_OUT_OF_HOST_MEMORY;
+        argument->value = memcpy(room, value, size);
+    }
+    argument->buffer = NULL;
+    return CL_SUCCESS;
+}
+
 cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value)
 {
     if (!object_is(kernel, OBJECT_KERNEL))
         return CL_INVALID_KERNEL;
     if (index >= kernel->info->arg_count)
         return CL_INVALID_ARG_INDEX;
-    cl_int status = set_argument(kernel, index, size, value);
+    const struct container_arg *declared = &kernel->info->args[index];
+    uint32_t kind = declared->kind == ARG_UNKNOWN ? guess_kind(size, value) : declared->kind;
+    cl_int status = declared->size ? set_argument(kernel, index, size, value)
+                                   : set_undescribed(kernel, index, kind, size, value);
     if (status == CL_SUCCESS) {
         kernel->arguments[index].size = size;
-        kernel->arguments[index].is_set = true;
+        kernel->arguments[index].kind = kind;
     }
     return status;
 }
@@ -288,7 +359,7 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint indx, cl_kernel_arg_info nam
         return CL_INVALID_KERNEL;
     if (indx >= kernel->info->arg_count)
         return CL_INVALID_ARG_INDEX;
-    if (!offers_argument_info(kernel))
+    if (!offers_argument_info(kernel) || kernel->info->args[indx].kind == ARG_UNKNOWN)
         return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
     const struct container_arg *arg = &kernel->info->args[indx];
     struct query query = query_of(size, value, size_ret);

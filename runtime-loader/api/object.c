@@ -107,3 +107,19 @@ cl_int answer_pointer(struct query query, const void *value)
 {
     return answer_bytes(query, &value, sizeof value);
 }
+
+const struct constant *constant_find(const struct constant *table, cl_uint name)
+{
+    while (table->name && table->name != name)
+        table++;
+    return table->name ? table : NULL;
+}
+
+cl_int answer_constant(struct query query, const struct constant *table, cl_uint name)
+{
+    const struct constant *row = constant_find(table, name);
+    if (!row)
+        return CL_INVALID_VALUE;
+    return row->size == sizeof(cl_uint) ? answer_uint(query, (cl_uint)row->value)
+                                        : answer_ulong(query, row->value);
+}

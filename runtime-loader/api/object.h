@@ -77,4 +77,14 @@ cl_int answer_ulong(struct query query, cl_ulong value);
 cl_int answer_size(struct query query, size_t value);
 cl_int answer_pointer(struct query query, const void *value);
 
+/* A row of a table of fixed answers. A row of zeros ends the table. */
+struct constant {
+    cl_uint name;
+    unsigned size;
+    cl_ulong value;
+};
+
+const struct constant *constant_find(const struct constant *table, cl_uint name);
+cl_int answer_constant(struct query query, const struct constant *table, cl_uint name);
+
 #endif

@@ -1,5 +1,7 @@
 #include "runtime-loader/api/platform.h"
 
+#include "runtime-loader/api/census.h"
+
 #include <string.h>
 
 struct _cl_platform_id { // NOLINT(bugprone-reserved-identifier)
@@ -26,6 +28,7 @@ cl_int clGetPlatformIDs(cl_uint num_entries, cl_platform_id *platforms, cl_uint 
 cl_int clIcdGetPlatformIDsKHR(cl_uint num_entries, cl_platform_id *platforms,
                               cl_uint *num_platforms)
 {
+    census_expect(CALLER);
     return clGetPlatformIDs(num_entries, platforms, num_platforms);
 }
 

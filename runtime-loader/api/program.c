@@ -26,19 +26,21 @@ static void clear_build(struct build *build, cl_device_id device)
 }
 
 /* Parses and loads `build->binary`. On failure it may set `why`, which the caller frees. */
-static cl_int load_build(struct build *build, cl_device_id device, char **why)
+static cl_int load_build(struct build *build, cl_context context, cl_device_id device, char **why)
 {
     enum container_status parsed =
         container_read(build->binary.data, build->binary.size, &build->container);
     cl_int status = CL_INVALID_BINARY;
     if (parsed == CONTAINER_NO_MEMORY)
         status = CL_OUT_OF_HOST_MEMORY;
+    else if (parsed == CONTAINER_NOT_OURS && device->ops->load_native)
+        status = device->ops->load_native(context, device, &build->binary, &build->module, why);
     else if (parsed != CONTAINER_OK)
         *why = strdup(container_status_text(parsed));
     else if (build->container->binary_type != CONTAINER_EXECUTABLE)
         *why = strdup("not an executable");
     else
-        status = device->ops->load(device, build->container, &build->module, why);
+        status = device->ops->load(context, device, build->container, &build->module, why);
 
     if (status != CL_SUCCESS)
         unload_build(build, device);
@@ -122,7 +124,7 @@ static cl_int adopt_binary(cl_program program, cl_uint index, const void *binary
         return CL_OUT_OF_HOST_MEMORY;
 
     char *why = NULL;
-    cl_int status = load_build(build, program->devices[index], &why);
+    cl_int status = load_build(build, program->context, program->devices[index], &why);
     if (why) {
         char message[512];
         (void)snprintf(message, sizeof message, "cannot load the program binary: %s", why);
@@ -172,25 +174,48 @@ cl_int clReleaseProgram(cl_program program)
     return object_release(program, OBJECT_PROGRAM) ? CL_SUCCESS : CL_INVALID_PROGRAM;
 }
 
+static cl_int build_with_ioc(struct build *build, cl_context context, cl_device_id device,
+                             struct compilation *job)
+{
+    cl_int status = compiler_build(job);
+    build->binary = job->binary;
+    job->binary = (struct bytes){0};
+
+    char *why = NULL;
+    if (status == CL_SUCCESS)
+        status = load_build(build, context, device, &why);
+    if (why) {
+        bytes_append_text(&job->log, "error: cannot load the compiled program: ");
+        bytes_append_text(&job->log, why);
+        bytes_append_text(&job->log, "\n");
+        free(why);
+    }
+    return status;
+}
+
 /* Fills in the binary, the module and the log. */
 static cl_int compile_build(struct build *build, cl_program program, cl_device_id device)
 {
     struct compilation job = {.source = &program->source, .options = build->options};
-    device->ops->compiler_target(device, job.target);
-    cl_int status = compiler_build(&job);
-    build->binary = job.binary;
+    cl_int status = CL_COMPILER_NOT_AVAILABLE;
+    if (device->ops->compiler_target(device, job.target))
+        status = build_with_ioc(build, program->context, device, &job);
 
-    char *why = NULL;
-    if (status == CL_SUCCESS)
-        status = load_build(build, device, &why);
-    if (why) {
-        bytes_append_text(&job.log, "error: cannot load the compiled program: ");
-        bytes_append_text(&job.log, why);
-        bytes_append_text(&job.log, "\n");
-        free(why);
+    /* None of these is the source's fault. */
+    bool is_beyond_ioc = status == CL_COMPILER_NOT_AVAILABLE || status == CL_INVALID_DEVICE;
+    if (device->has_own_compiler && (is_beyond_ioc || status == CL_INVALID_BINARY)) {
+        if (is_beyond_ioc)
+            bytes_free(&job.log);
+        else
+            bytes_append_text(&job.log, "note: the GPU's driver builds the source instead\n");
+        status = device->ops->build_native(program->context, device, &job, &build->module);
+        build->binary = job.binary;
     }
     build->log = job.log.data;
-    return status == CL_INVALID_BINARY ? CL_BUILD_PROGRAM_FAILURE : status;
+    bool is_for_application = status == CL_SUCCESS || status == CL_INVALID_BUILD_OPTIONS ||
+                              status == CL_COMPILER_NOT_AVAILABLE ||
+                              status == CL_OUT_OF_RESOURCES || status == CL_OUT_OF_HOST_MEMORY;
+    return is_for_application ? status : CL_BUILD_PROGRAM_FAILURE;
 }
 
 static cl_int build_for_device(cl_program program, cl_uint index, const char *options)

@@ -1,5 +1,6 @@
 #include "runtime-loader/api/queue.h"
 
+#include "runtime-loader/sched/runner.h"
 #include "runtime-loader/sched/schedule.h"
 
 #include <stdlib.h>
@@ -29,6 +30,10 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
     if (device_index(context->devices, context->device_count, device) < 0)
         return api_result(NULL, CL_INVALID_DEVICE, errcode);
     cl_int status = check_properties(properties);
+    if (status == CL_SUCCESS && device->ops->open)
+        status = device->ops->open(context, device);
+    if (status == CL_SUCCESS && device->runner && !runner_start(device->runner))
+        status = CL_OUT_OF_RESOURCES;
     if (status != CL_SUCCESS)
         return api_result(NULL, status, errcode);
 

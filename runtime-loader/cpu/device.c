@@ -1,5 +1,4 @@
 /* The CPU device: what it says about itself, and its table of operations. */
-#include "runtime-loader/api/platform.h"
 #include "runtime-loader/cpu/launch.h"
 #include "runtime-loader/cpu/module.h"
 #include "runtime-loader/cpu/transfer.h"
@@ -23,54 +22,30 @@ static const char extensions[] =
     "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics";
 
 /* The numbers that are the same on every machine. */
-static const struct {
-    cl_device_info name;
-    unsigned size;
-    cl_ulong value;
-} constants[] = {
+static const struct constant constants[] = {
     {CL_DEVICE_ADDRESS_BITS, sizeof(cl_uint), 64},
     {CL_DEVICE_AVAILABLE, sizeof(cl_bool), CL_TRUE},
     {CL_DEVICE_DOUBLE_FP_CONFIG, sizeof(cl_bitfield), IEEE_ARITHMETIC},
-    {CL_DEVICE_ENDIAN_LITTLE, sizeof(cl_bool), CL_TRUE},
     {CL_DEVICE_ERROR_CORRECTION_SUPPORT, sizeof(cl_bool), CL_FALSE},
-    {CL_DEVICE_EXECUTION_CAPABILITIES, sizeof(cl_bitfield), CL_EXEC_KERNEL},
     {CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE, sizeof(cl_uint), 64},
     {CL_DEVICE_GLOBAL_MEM_CACHE_TYPE, sizeof(cl_uint), CL_READ_WRITE_CACHE},
-    {CL_DEVICE_HALF_FP_CONFIG, sizeof(cl_bitfield), 0},
     {CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof(cl_bool), CL_TRUE},
-    {CL_DEVICE_IMAGE2D_MAX_HEIGHT, sizeof(size_t), 0},
-    {CL_DEVICE_IMAGE2D_MAX_WIDTH, sizeof(size_t), 0},
-    {CL_DEVICE_IMAGE3D_MAX_DEPTH, sizeof(size_t), 0},
-    {CL_DEVICE_IMAGE3D_MAX_HEIGHT, sizeof(size_t), 0},
-    {CL_DEVICE_IMAGE3D_MAX_WIDTH, sizeof(size_t), 0},
-    {CL_DEVICE_IMAGE_MAX_ARRAY_SIZE, sizeof(size_t), 0},
-    {CL_DEVICE_IMAGE_MAX_BUFFER_SIZE, sizeof(size_t), 0},
-    {CL_DEVICE_IMAGE_SUPPORT, sizeof(cl_bool), CL_FALSE},
     {CL_DEVICE_LOCAL_MEM_TYPE, sizeof(cl_uint), CL_GLOBAL},
     {CL_DEVICE_MAX_CONSTANT_ARGS, sizeof(cl_uint), 512},
     {CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, sizeof(cl_ulong), 16 << 20},
     {CL_DEVICE_MAX_PARAMETER_SIZE, sizeof(size_t), 4096},
-    {CL_DEVICE_MAX_READ_IMAGE_ARGS, sizeof(cl_uint), 0},
-    {CL_DEVICE_MAX_SAMPLERS, sizeof(cl_uint), 0},
-    {CL_DEVICE_MAX_WRITE_IMAGE_ARGS, sizeof(cl_uint), 0},
     {CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE, sizeof(cl_uint), CPU_ALIGNMENT},
-    {CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, sizeof(cl_uint), 0},
-    {CL_DEVICE_PARTITION_AFFINITY_DOMAIN, sizeof(cl_bitfield), 0},
-    {CL_DEVICE_PARTITION_MAX_SUB_DEVICES, sizeof(cl_uint), 0},
-    {CL_DEVICE_PARTITION_PROPERTIES, sizeof(cl_device_partition_property), 0},
-    {CL_DEVICE_PARTITION_TYPE, sizeof(cl_device_partition_property), 0},
-    {CL_DEVICE_PREFERRED_INTEROP_USER_SYNC, sizeof(cl_bool), CL_TRUE},
     /* The compiler fills its vectors with work-items, so scalar source suits it best. */
     {CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR, sizeof(cl_uint), 1},
     {CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE, sizeof(cl_uint), 1},
     {CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT, sizeof(cl_uint), 1},
-    {CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, sizeof(cl_uint), 0},
     {CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT, sizeof(cl_uint), 1},
     {CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG, sizeof(cl_uint), 1},
     {CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT, sizeof(cl_uint), 1},
     {CL_DEVICE_PRINTF_BUFFER_SIZE, sizeof(size_t), 1 << 20},
     {CL_DEVICE_PROFILING_TIMER_RESOLUTION, sizeof(size_t), 1},
     {CL_DEVICE_SINGLE_FP_CONFIG, sizeof(cl_bitfield), IEEE_ARITHMETIC},
+    {0},
 };
 
 static const struct {
@@ -143,18 +118,6 @@ static cl_ulong cache_size(void)
     return size > 0 ? (cl_ulong)size : 0;
 }
 
-static cl_int answer_constant(cl_device_info name, struct query query)
-{
-    for (size_t i = 0; i < sizeof constants / sizeof constants[0]; i++) {
-        if (constants[i].name != name)
-            continue;
-        return constants[i].size == sizeof(cl_uint)
-                   ? answer_uint(query, (cl_uint)constants[i].value)
-                   : answer_ulong(query, constants[i].value);
-    }
-    return CL_INVALID_VALUE;
-}
-
 static cl_int get_info(cl_device_id device, cl_device_info name, struct query query)
 {
     (void)device;
@@ -164,18 +127,12 @@ static cl_int get_info(cl_device_id device, cl_device_info name, struct query qu
     case CL_DEVICE_VENDOR_ID:
     case CL_DEVICE_MAX_CLOCK_FREQUENCY:
         return answer_from_cpuinfo(name, query);
-    case CL_DEVICE_VERSION:
-        return answer_string(query, PLATFORM_VERSION);
     case CL_DRIVER_VERSION:
         return answer_string(query, IOC_VERSION);
-    case CL_DEVICE_OPENCL_C_VERSION:
-        return answer_string(query, "OpenCL C 1.2 ioc");
     case CL_DEVICE_PROFILE:
         return answer_string(query, "FULL_PROFILE");
     case CL_DEVICE_EXTENSIONS:
         return answer_string(query, extensions);
-    case CL_DEVICE_BUILT_IN_KERNELS:
-        return answer_string(query, "");
     case CL_DEVICE_MAX_COMPUTE_UNITS:
         return answer_uint(query, processor_count());
     case CL_DEVICE_GLOBAL_MEM_SIZE:
@@ -195,25 +152,27 @@ static cl_int get_info(cl_device_id device, cl_device_info name, struct query qu
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE:
         return answer_uint(query, isas[ceiling].float_bytes / 8);
     default:
-        return answer_constant(name, query);
+        return answer_constant(query, constants, name);
     }
 }
 
-static void compiler_target(cl_device_id device, const char *options[2])
+static bool compiler_target(cl_device_id device, const char *options[TARGET_OPTION_COUNT])
 {
     (void)device;
     options[0] = "-device=cpu";
     options[1] = isas[ceiling].option;
+    return true;
 }
 
-static cl_int load(cl_device_id device, const struct container *container, struct module **module,
-                   char **why)
+static cl_int load(cl_context context, cl_device_id device, const struct container *container,
+                   struct module **module, char **why)
 {
+    (void)context;
     (void)device;
     return cpu_module_load(container, ceiling, module, why);
 }
 
-static cl_int execute(cl_device_id device, const struct command *command)
+static cl_int execute(cl_device_id device, struct command *command)
 {
     (void)device;
     if (command->kind == COMMAND_LAUNCH)
@@ -256,6 +215,8 @@ static void create_device(void)
     the_device.ops = &ops;
     the_device.type = CL_DEVICE_TYPE_CPU;
     the_device.max_group_size = CPU_MAX_GROUP_SIZE;
+    for (int i = 0; i < 3; i++)
+        the_device.max_item_sizes[i] = CPU_MAX_GROUP_SIZE;
     the_device.local_memory_size = LOCAL_MEMORY_SIZE;
     the_device.max_buffer_size = memory_size() / 2;
     the_device.buffer_alignment = CPU_ALIGNMENT;

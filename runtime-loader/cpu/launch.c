@@ -36,8 +36,9 @@ static size_t align_up(size_t size)
     return (size + CPU_ALIGNMENT - 1) / CPU_ALIGNMENT * CPU_ALIGNMENT;
 }
 
-size_t cpu_launch_size(struct kernel_code code)
+size_t cpu_launch_size(struct kernel_code code, const struct argument *arguments)
 {
+    (void)arguments;
     size_t end = 0;
     for (uint32_t i = 0; i < code.info->arg_count; i++)
         end = cpu_arg_offset(end, code.info->args[i].size) + code.info->args[i].size;

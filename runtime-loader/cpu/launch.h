@@ -4,7 +4,7 @@
 
 #include "runtime-loader/device.h"
 
-size_t cpu_launch_size(struct kernel_code code);
+size_t cpu_launch_size(struct kernel_code code, const struct argument *arguments);
 cl_int cpu_launch_prepare(struct kernel_code code, const struct argument *arguments,
                           const struct ndrange *range, void *details);
 cl_int cpu_launch_run(const struct command *command);

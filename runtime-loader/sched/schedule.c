@@ -1,7 +1,11 @@
 #include "runtime-loader/sched/schedule.h"
 
+#include "runtime-loader/gpu/route.h"
 #include "runtime-loader/sched/callbacks.h"
+#include "runtime-loader/sched/runner.h"
 #include "runtime-loader/sched/thread.h"
+
+#include <stdio.h>
 
 /* A copy or fill of up to this many bytes costs less than handing it to another thread. */
 enum {
@@ -19,6 +23,46 @@ static void stamp(cl_event event, cl_int status)
         event->times[status] = clock_now();
 }
 
+static void offer(cl_command_queue queue)
+{
+    if (queue->device->runner)
+        runner_offer(queue->device->runner, &queue->task);
+    else
+        pool_offer(&queue->task);
+}
+
+static cl_int execute(cl_event event)
+{
+    cl_device_id device = event->command.queue->device;
+    stamp(event, CL_RUNNING);
+    cl_int status = device->ops->execute(device, &event->command);
+    stamp(event, CL_COMPLETE);
+    return status;
+}
+
+/* A command that has work of its own is timed without the moves that it needed first. All times
+ * are the host's, so that those of different devices compare; a GPU gives only the duration. */
+static cl_int execute_among_gpus(cl_event event)
+{
+    struct command *command = &event->command;
+    cl_ulong *times = event->times, start = clock_now();
+    cl_int status = gpu_route(command);
+    if (status == CL_SUCCESS)
+        status = execute(event);
+    if (command->kind == COMMAND_ORDER_ONLY)
+        times[CL_RUNNING] = start;
+    else if (command->duration && command->duration < times[CL_COMPLETE] - times[CL_RUNNING])
+        times[CL_RUNNING] = times[CL_COMPLETE] - command->duration;
+
+    if (status != CL_SUCCESS) {
+        char message[80];
+        (void)snprintf(message, sizeof message, "a command of type %#x failed with error %d",
+                       event->type, status);
+        context_report(event->context, message);
+    }
+    return status;
+}
+
 /* The functions from here to run_queue() need the context's lock. */
 
 static bool is_ready(cl_command_queue queue)
@@ -26,7 +70,7 @@ static bool is_ready(cl_command_queue queue)
     return queue->first && queue->first->blockers == 0;
 }
 
-/* Returns true if the caller must now run the queue or offer it to the pool. */
+/* Returns true if the caller must now run the queue or offer it. */
 static bool activate(cl_command_queue queue)
 {
     if (queue->active || !is_ready(queue))
@@ -62,7 +106,7 @@ static void end_event(cl_event event, cl_int status)
             continue;
         mark_submitted(dependent);
         if (activate(dependent->command.queue))
-            pool_offer(&dependent->command.queue->task);
+            offer(dependent->command.queue);
     }
     event->dependents = NULL;
     callbacks_set_status(event, status);
@@ -80,11 +124,8 @@ static cl_event run_first(cl_command_queue queue)
         callbacks_set_status(event, CL_RUNNING);
     pthread_mutex_unlock(&queue->context->lock);
 
-    if (runs) {
-        stamp(event, CL_RUNNING);
-        status = queue->device->ops->execute(queue->device, &event->command);
-        stamp(event, CL_COMPLETE);
-    }
+    if (runs)
+        status = event->command.uses ? execute_among_gpus(event) : execute(event);
     /* Before the event ends, so that after a wait nothing is still in use. */
     event_drop_held(event);
 
@@ -98,7 +139,7 @@ static cl_event run_first(cl_command_queue queue)
     return event;
 }
 
-/* Runs an active queue until no command is ready, or up to `last`, leaving the rest to the pool. */
+/* Runs an active queue until no command is ready, or up to `last`, leaving the rest on offer. */
 static void run_queue(cl_command_queue queue, cl_event last)
 {
     for (bool goes_on = true; goes_on;) {
@@ -110,7 +151,7 @@ static void run_queue(cl_command_queue queue, cl_event last)
 
         goes_on = ready && !(last && has_ended(last));
         if (ready && !goes_on)
-            pool_offer(&queue->task);
+            offer(queue);
         if (event)
             object_drop(event); /* this may destroy the queue, unless commands are left */
     }
@@ -131,6 +172,12 @@ void schedule_init_queue(cl_command_queue queue)
 static void work_for(cl_event event, bool owns_queue)
 {
     cl_command_queue queue = event->command.queue;
+    if (queue->device->runner) {
+        /* This thread will only wait for the driver, so it leaves the host seat to the stand-in. */
+        if (owns_queue || runner_withdraw(queue->device->runner, &queue->task))
+            run_queue(queue, event);
+        return;
+    }
     bool seated = pool_take_host_seat();
     if (owns_queue)
         run_queue(queue, event);
@@ -181,6 +228,8 @@ static bool is_trivial(const struct command *command)
 {
     const struct copy *copy = command->details;
     const struct fill *fill = command->details;
+    if (command->use_count > 0)
+        return false; /* it may have to wait for a GPU */
     switch (command->kind) {
     case COMMAND_COPY:
         return copy->region[0] * copy->region[1] * copy->region[2] <= SMALL_TRANSFER;
@@ -210,6 +259,17 @@ static bool append(const struct request *request, cl_event event)
     return activated;
 }
 
+/* A driver refuses a launch only after our enqueue has returned. Many programs never call clFinish,
+ * and must not take what they read next for the result. */
+static cl_int take_gpu_failure(cl_command_queue queue, cl_int status)
+{
+    pthread_mutex_lock(&queue->context->lock);
+    cl_int failure = queue->failure;
+    queue->failure = CL_SUCCESS;
+    pthread_mutex_unlock(&queue->context->lock);
+    return status == CL_SUCCESS ? failure : status;
+}
+
 cl_int schedule_submit(const struct request *request, cl_event event)
 {
     if (append(request, event)) {
@@ -218,10 +278,12 @@ cl_int schedule_submit(const struct request *request, cl_event event)
         else if (request->blocking)
             work_for(event, true);
         else
-            pool_offer(&request->queue->task);
+            offer(request->queue);
     }
 
     cl_int status = request->blocking ? schedule_wait(event) : CL_SUCCESS;
+    if (request->blocking && request->queue->device->runner)
+        status = take_gpu_failure(request->queue, status);
     if (status == CL_SUCCESS && request->event)
         *request->event = event;
     else

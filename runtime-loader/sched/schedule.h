@@ -1,5 +1,5 @@
 /* The order of commands. One thread at a time runs a queue's commands: by preference an
- * application thread that is waiting for them, and otherwise a worker. */
+ * application thread that is waiting for them, and otherwise a worker or a GPU's runner. */
 #ifndef IOC_RUNTIME_SCHED_SCHEDULE_H
 #define IOC_RUNTIME_SCHED_SCHEDULE_H
 

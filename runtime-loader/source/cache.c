@@ -74,8 +74,8 @@ static bool compute_key(const struct compilation *job, const char *compiler, str
 {
     struct bytes key = {0};
     add_text(&key, layout);
-    add_text(&key, job->target[0]);
-    add_text(&key, job->target[1]);
+    for (int i = 0; i < TARGET_OPTION_COUNT; i++)
+        add_text(&key, job->target[i] ? job->target[i] : "");
     add_text(&key, job->options);
     add_environment(&key);
     bool is_known = add_compiler(&key, compiler) && add_working_folder(&key, job);

@@ -128,6 +128,8 @@ static cl_int collect_results(struct compilation *job, const struct outputs *out
     bytes_free(&job->binary);
     if (WIFSIGNALED(exit_status))
         log_error(job, "the compiler was stopped by a signal", strsignal(WTERMSIG(exit_status)));
+    if (bytes_contain(&job->log, "error: unknown architecture"))
+        return CL_INVALID_DEVICE;
     return bytes_contain(&job->log, "Unrecognized build options") ? CL_INVALID_BUILD_OPTIONS
                                                                   : CL_BUILD_PROGRAM_FAILURE;
 }
@@ -137,10 +139,12 @@ static cl_int run_compiler(struct compilation *job, const struct outputs *out)
     char *options;
     if (asprintf(&options, "-bo=%s", job->options) < 0)
         return CL_OUT_OF_HOST_MEMORY;
-    const char *argv[] = {
-        compiler_path, "-cmd=build",       job->target[0],      job->target[1],
-        "-input=-",    out->binary_option, out->depfile_option, job->options[0] ? options : NULL,
-        NULL};
+    const char *argv[7 + TARGET_OPTION_COUNT] = {compiler_path, "-cmd=build", "-input=-",
+                                                 out->binary_option, out->depfile_option};
+    size_t count = 5;
+    for (int i = 0; i < TARGET_OPTION_COUNT && job->target[i]; i++)
+        argv[count++] = job->target[i];
+    argv[count] = job->options[0] ? options : NULL;
 
     pid_t child = 0;
     int input = memory_file_create("ioc-source", job->source->data, job->source->size);

@@ -5,10 +5,14 @@
 #include "runtime-loader/opencl.h"
 #include "runtime-loader/source/bytes.h"
 
+enum {
+    TARGET_OPTION_COUNT = 3
+};
+
 struct compilation {
     const struct bytes *source;
     const char *options;
-    const char *target[2]; /* from device_ops.compiler_target */
+    const char *target[TARGET_OPTION_COUNT]; /* from device_ops.compiler_target; may be NULL */
 
     /* The results, which the caller frees. */
     struct bytes binary;
@@ -17,7 +21,7 @@ struct compilation {
 
 bool compiler_is_available(void);
 
-/* Returns what clBuildProgram should. */
+/* Returns what clBuildProgram should, or CL_INVALID_DEVICE if ioc does not know the target. */
 cl_int compiler_build(struct compilation *job);
 
 #endif

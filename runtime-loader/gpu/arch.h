@@ -1,0 +1,29 @@
+/* Which architecture a GPU has, and which slices suit it. */
+#ifndef IOC_RUNTIME_GPU_ARCH_H
+#define IOC_RUNTIME_GPU_ARCH_H
+
+#include "container/container.h"
+#include "runtime-loader/opencl.h"
+
+enum {
+    GPU_ARCH_NAME_SIZE = 16
+};
+
+struct gpu_arch {
+    enum {
+        GPU_OTHER,
+        GPU_INTEL,
+        GPU_NVIDIA,
+        GPU_AMD
+    } vendor;
+    char name[GPU_ARCH_NAME_SIZE]; /* what `ioc -arch` should compile for; may be empty */
+    unsigned level;                /* NVIDIA's compute capability, such as 86 */
+};
+
+/* `device` is the driver's handle. */
+struct gpu_arch gpu_arch_identify(cl_device_id device);
+
+/* Higher is better, and zero means that the slice is for another processor. */
+unsigned gpu_arch_rank(const struct gpu_arch *arch, const struct container_slice *slice);
+
+#endif

@@ -1,0 +1,260 @@
+/* What a GPU says about itself, and its table of operations. */
+#include "runtime-loader/gpu/device.h"
+
+#include "runtime-loader/gpu/launch.h"
+#include "runtime-loader/gpu/link.h"
+#include "runtime-loader/gpu/module.h"
+#include "runtime-loader/gpu/query.h"
+#include "runtime-loader/gpu/transfer.h"
+#include "runtime-loader/sched/runner.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define COUNT(array) (sizeof(array) / sizeof(array)[0])
+
+/* The extensions that need no entry point, and that ioc compiles as well as the driver. */
+static const char *const passed_extensions[] = {
+    "cl_khr_fp64",
+    "cl_khr_byte_addressable_store",
+    "cl_khr_global_int32_base_atomics",
+    "cl_khr_global_int32_extended_atomics",
+    "cl_khr_local_int32_base_atomics",
+    "cl_khr_local_int32_extended_atomics",
+    "cl_khr_int64_base_atomics",
+    "cl_khr_int64_extended_atomics",
+};
+
+/* The queries whose answer from the driver holds through our platform too. */
+static const cl_device_info passed_queries[] = {
+    CL_DEVICE_ADDRESS_BITS,
+    CL_DEVICE_AVAILABLE,
+    CL_DEVICE_DOUBLE_FP_CONFIG,
+    CL_DEVICE_ERROR_CORRECTION_SUPPORT,
+    CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE,
+    CL_DEVICE_GLOBAL_MEM_CACHE_SIZE,
+    CL_DEVICE_GLOBAL_MEM_CACHE_TYPE,
+    CL_DEVICE_GLOBAL_MEM_SIZE,
+    CL_DEVICE_LOCAL_MEM_TYPE,
+    CL_DEVICE_MAX_CLOCK_FREQUENCY,
+    CL_DEVICE_MAX_COMPUTE_UNITS,
+    CL_DEVICE_MAX_CONSTANT_ARGS,
+    CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE,
+    CL_DEVICE_MAX_PARAMETER_SIZE,
+    CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE,
+    CL_DEVICE_NAME,
+    CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR,
+    CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE,
+    CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT,
+    CL_DEVICE_NATIVE_VECTOR_WIDTH_INT,
+    CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG,
+    CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT,
+    CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR,
+    CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE,
+    CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT,
+    CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT,
+    CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG,
+    CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT,
+    CL_DEVICE_PRINTF_BUFFER_SIZE,
+    CL_DEVICE_PROFILE,
+    CL_DEVICE_PROFILING_TIMER_RESOLUTION,
+    CL_DEVICE_VENDOR,
+    CL_DEVICE_VENDOR_ID,
+};
+
+/* Applications key their stored binaries on this, and those depend on both versions. */
+static cl_int answer_driver_version(const struct gpu *gpu, struct query query)
+{
+    char text[256], *version = driver_device_text(gpu->handle, CL_DRIVER_VERSION);
+    (void)snprintf(text, sizeof text, "%s (on %s)", IOC_VERSION, version ? version : "unknown");
+    free(version);
+    return answer_string(query, text);
+}
+
+static cl_int get_info(cl_device_id device, cl_device_info name, struct query query)
+{
+    const struct gpu *gpu = gpu_of(device);
+    for (size_t i = 0; i < COUNT(passed_queries); i++) {
+        if (passed_queries[i] == name)
+            return gpu->driver->clGetDeviceInfo(gpu->handle, name, query.size, query.value,
+                                                query.size_ret);
+    }
+    switch (name) {
+    case CL_DEVICE_EXTENSIONS:
+        return answer_string(query, gpu->extensions);
+    case CL_DRIVER_VERSION:
+        return answer_driver_version(gpu, query);
+    case CL_DEVICE_HOST_UNIFIED_MEMORY: /* every GPU works on a copy */
+        return answer_uint(query, CL_FALSE);
+    case CL_DEVICE_SINGLE_FP_CONFIG:
+        return answer_ulong(query, driver_device_number(gpu->handle, name) &
+                                       ~(cl_ulong)CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
+    default:
+        return CL_INVALID_VALUE;
+    }
+}
+
+static bool compiler_target(cl_device_id device, const char *options[TARGET_OPTION_COUNT])
+{
+    options[0] = "-device=gpu";
+    options[1] = gpu_of(device)->arch_option;
+    options[2] = "-container";
+    return gpu_of(device)->arch.name[0];
+}
+
+static cl_int open_in(cl_context context, cl_device_id device)
+{
+    struct gpu_link *link;
+    return gpu_link_open(context, device, &link);
+}
+
+static cl_int execute(cl_device_id device, struct command *command)
+{
+    (void)device;
+    if (command->kind == COMMAND_LAUNCH)
+        return gpu_launch_run(command);
+    return command->kind == COMMAND_ORDER_ONLY ? CL_SUCCESS : gpu_transfer_run(command);
+}
+
+static const struct device_ops ops = {
+    .get_info = get_info,
+    .compiler_target = compiler_target,
+    .load = gpu_module_load,
+    .unload = gpu_module_unload,
+    .launch_size = gpu_launch_size,
+    .prepare_launch = gpu_launch_prepare,
+    .execute = execute,
+    .open = open_in,
+    .load_native = gpu_module_load_native,
+    .build_native = gpu_module_build_native,
+    .check_argument = gpu_check_argument,
+};
+
+static bool has_entry_points(const cl_icd_dispatch *driver)
+{
+    return driver && driver->clBuildProgram && driver->clCreateBuffer &&
+           driver->clCreateCommandQueue && driver->clCreateContext && driver->clCreateKernel &&
+           driver->clCreateProgramWithBinary && driver->clCreateProgramWithSource &&
+           driver->clCreateSubBuffer && driver->clEnqueueCopyBuffer &&
+           driver->clEnqueueCopyBufferRect && driver->clEnqueueFillBuffer &&
+           driver->clEnqueueNDRangeKernel && driver->clEnqueueReadBuffer &&
+           driver->clEnqueueReadBufferRect && driver->clEnqueueWriteBuffer &&
+           driver->clEnqueueWriteBufferRect && driver->clFinish && driver->clGetDeviceInfo &&
+           driver->clGetEventInfo && driver->clGetEventProfilingInfo &&
+           driver->clGetKernelArgInfo && driver->clGetKernelInfo &&
+           driver->clGetKernelWorkGroupInfo && driver->clGetProgramBuildInfo &&
+           driver->clGetProgramInfo && driver->clReleaseCommandQueue && driver->clReleaseContext &&
+           driver->clReleaseEvent && driver->clReleaseKernel && driver->clReleaseMemObject &&
+           driver->clReleaseProgram && driver->clSetKernelArg;
+}
+
+/* An older driver's dispatch table is shorter than ours, so this comes before reading the rest. */
+static bool has_version(cl_device_id handle, const char *wanted)
+{
+    char *version = driver_device_text(handle, CL_DEVICE_VERSION);
+    bool has = version && strncmp(version, "OpenCL ", 7) == 0 && strcmp(version + 7, wanted) >= 0;
+    free(version);
+    return has;
+}
+
+static bool is_usable(cl_device_id handle)
+{
+    const cl_icd_dispatch *driver = driver_of(handle);
+    return driver && driver->clGetDeviceInfo && has_version(handle, "1.2") &&
+           has_entry_points(driver) && driver_device_number(handle, CL_DEVICE_AVAILABLE) &&
+           driver_device_number(handle, CL_DEVICE_ENDIAN_LITTLE);
+}
+
+static bool read_limits(struct gpu *gpu)
+{
+    cl_device_id device = &gpu->base;
+    device->max_group_size = driver_device_number(gpu->handle, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+    device->local_memory_size = driver_device_number(gpu->handle, CL_DEVICE_LOCAL_MEM_SIZE);
+    device->max_buffer_size = driver_device_number(gpu->handle, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    device->buffer_alignment = driver_device_number(gpu->handle, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8;
+    return device->max_group_size && device->max_buffer_size && device->buffer_alignment &&
+           gpu->driver->clGetDeviceInfo(gpu->handle, CL_DEVICE_MAX_WORK_ITEM_SIZES,
+                                        sizeof device->max_item_sizes, device->max_item_sizes,
+                                        NULL) == CL_SUCCESS;
+}
+
+static bool read_extensions(struct gpu *gpu)
+{
+    struct bytes list = {0};
+    bytes_append_text(&list, "cl_khr_icd");
+    for (size_t i = 0; i < COUNT(passed_extensions); i++) {
+        if (driver_has_extension(gpu->handle, passed_extensions[i])) {
+            bytes_append_text(&list, " ");
+            bytes_append_text(&list, passed_extensions[i]);
+        }
+    }
+    gpu->extensions = list.data;
+    return !list.failed;
+}
+
+/* The portable slices have 64-bit pointers. */
+static void read_portable_forms(struct gpu *gpu)
+{
+    if (driver_device_number(gpu->handle, CL_DEVICE_ADDRESS_BITS) != 64)
+        return;
+    gpu->takes_spir = driver_has_extension(gpu->handle, "cl_khr_spir");
+
+    char *forms = driver_device_text(gpu->handle, CL_DEVICE_IL_VERSION);
+    bool takes_spirv = forms && strstr(forms, "SPIR-V");
+    free(forms);
+    if (takes_spirv && has_version(gpu->handle, "2.1"))
+        gpu->create_with_il = gpu->driver->clCreateProgramWithIL;
+    else if (takes_spirv && gpu->driver->clGetExtensionFunctionAddressForPlatform)
+        gpu->create_with_il = gpu->driver->clGetExtensionFunctionAddressForPlatform(
+            gpu->platform, "clCreateProgramWithILKHR");
+}
+
+static void read_quirks(struct gpu *gpu)
+{
+    char *vendor = driver_device_text(gpu->handle, CL_DEVICE_VENDOR);
+    gpu->is_serial = vendor && strcmp(vendor, "Oclgrind") == 0;
+    free(vendor);
+    /* NVIDIA's driver gives a kernel's limit as 256 whatever it is, and programs go beyond it. */
+    gpu->base.understates_kernel_limit = gpu->arch.vendor == GPU_NVIDIA;
+}
+
+cl_device_id gpu_device_create(cl_platform_id platform, cl_device_id handle)
+{
+    struct gpu *gpu = is_usable(handle) ? calloc(1, sizeof *gpu) : NULL;
+    if (!gpu)
+        return NULL;
+    gpu->driver = driver_of(handle);
+    gpu->platform = platform;
+    gpu->handle = handle;
+    if (read_limits(gpu) && read_extensions(gpu))
+        gpu->base.runner = runner_create();
+    if (!gpu->base.runner) {
+        free(gpu->extensions);
+        free(gpu);
+        return NULL;
+    }
+
+    object_init(&gpu->base.object, OBJECT_DEVICE, NULL);
+    gpu->base.ops = &ops;
+    gpu->base.type = CL_DEVICE_TYPE_GPU;
+    gpu->base.has_own_compiler = driver_device_number(handle, CL_DEVICE_COMPILER_AVAILABLE);
+    gpu->arch = gpu_arch_identify(handle);
+    (void)snprintf(gpu->arch_option, sizeof gpu->arch_option, "-arch=%s", gpu->arch.name);
+    pthread_mutex_init(&gpu->serial_lock, NULL);
+    read_portable_forms(gpu);
+    read_quirks(gpu);
+    return &gpu->base;
+}
+
+void gpu_enter(struct gpu *gpu)
+{
+    if (gpu->is_serial)
+        pthread_mutex_lock(&gpu->serial_lock);
+}
+
+void gpu_leave(struct gpu *gpu)
+{
+    if (gpu->is_serial)
+        pthread_mutex_unlock(&gpu->serial_lock);
+}

@@ -1,0 +1,323 @@
+#include "runtime-loader/gpu/module.h"
+
+#include "runtime-loader/gpu/describe.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The kind of a slice that is a whole binary in the driver's own format. */
+enum {
+    NATIVE_SLICE = 0
+};
+
+struct gpu_module {
+    struct module base;
+    struct gpu_link *link;
+    struct container_slice slice; /* with the driver's figures for its kernels */
+    struct notes notes;
+    cl_program program; /* the driver's handles */
+    cl_kernel *kernels;
+};
+
+/* The static functions need gpu_enter(). */
+
+static void destroy(struct gpu_module *module)
+{
+    const cl_icd_dispatch *driver = module->link->gpu->driver;
+    for (uint32_t i = 0; module->kernels && i < module->slice.kernel_count; i++) {
+        if (module->kernels[i])
+            driver->clReleaseKernel(module->kernels[i]);
+    }
+    if (module->program)
+        driver->clReleaseProgram(module->program);
+    notes_free(&module->notes);
+    free(module);
+}
+
+static struct gpu_module *create(struct gpu_link *link)
+{
+    struct gpu_module *module = calloc(1, sizeof *module);
+    if (module) {
+        module->base.slice = &module->slice;
+        module->link = link;
+    }
+    return module;
+}
+
+static cl_int finish(struct gpu_module *module, cl_int status, struct module **result)
+{
+    if (status == CL_SUCCESS)
+        *result = &module->base;
+    else
+        destroy(module);
+    return status;
+}
+
+static struct container_kernel *list_kernels(struct gpu_module *module)
+{
+    struct container_slice *slice = &module->slice;
+    if (!slice->kernels)
+        return describe_names(module->program, &module->notes, &slice->kernel_count);
+    size_t size = slice->kernel_count * sizeof *slice->kernels;
+    void *copy = notes_allocate(&module->notes, size);
+    return copy ? memcpy(copy, slice->kernels, size) : NULL;
+}
+
+/* Where the slice does not describe the kernels, the driver must. */
+static cl_int create_kernels(struct gpu_module *module)
+{
+    const struct gpu *gpu = module->link->gpu;
+    bool is_described = module->slice.kernels;
+    struct container_kernel *infos = list_kernels(module);
+    module->slice.kernels = infos;
+    module->kernels =
+        notes_allocate(&module->notes, module->slice.kernel_count * sizeof(cl_kernel));
+    if (!infos || !module->kernels)
+        return module->notes.failed ? CL_OUT_OF_HOST_MEMORY : CL_INVALID_PROGRAM_EXECUTABLE;
+
+    for (uint32_t i = 0; i < module->slice.kernel_count; i++) {
+        cl_int status;
+        module->kernels[i] = gpu->driver->clCreateKernel(module->program, infos[i].name, &status);
+        if (!module->kernels[i])
+            return CL_INVALID_KERNEL_NAME;
+        if (!is_described)
+            describe_interface(gpu, module->kernels[i], &module->notes, &infos[i]);
+        describe_limits(gpu, module->kernels[i], &infos[i]);
+    }
+    return module->notes.failed ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS;
+}
+
+static void append_log(const struct gpu_module *module, struct bytes *log)
+{
+    const struct gpu *gpu = module->link->gpu;
+    size_t size = 0;
+    gpu->driver->clGetProgramBuildInfo(module->program, gpu->handle, CL_PROGRAM_BUILD_LOG, 0, NULL,
+                                       &size);
+    char *text = calloc(1, size + 1);
+    if (text && size > 0) {
+        gpu->driver->clGetProgramBuildInfo(module->program, gpu->handle, CL_PROGRAM_BUILD_LOG, size,
+                                           text, NULL);
+        bytes_append_text(log, text);
+    }
+    free(text);
+}
+
+static cl_int build(struct gpu_module *module, const char *options, struct bytes *log)
+{
+    const struct gpu *gpu = module->link->gpu;
+    cl_int status =
+        gpu->driver->clBuildProgram(module->program, 1, &gpu->handle, options, NULL, NULL);
+    append_log(module, log);
+    return status == CL_SUCCESS ? create_kernels(module) : status;
+}
+
+static cl_int create_program(struct gpu_module *module)
+{
+    const struct gpu_link *link = module->link;
+    size_t size = module->slice.code_size;
+    /* A driver may read PTX as a C string, or SPIR-V as aligned words. */
+    unsigned char *code = calloc(1, size + 1);
+    if (!code)
+        return CL_OUT_OF_HOST_MEMORY;
+    memcpy(code, module->slice.code, size);
+
+    cl_int status = CL_INVALID_BINARY;
+    if (module->slice.kind == CONTAINER_SLICE_SPIRV)
+        module->program = link->gpu->create_with_il(link->context, code, size, &status);
+    else
+        module->program = link->gpu->driver->clCreateProgramWithBinary(
+            link->context, 1, &link->gpu->handle, &size, (const unsigned char *[]){code}, NULL,
+            &status);
+    free(code);
+    return status == CL_SUCCESS && !module->program ? CL_INVALID_BINARY : status;
+}
+
+/* A driver may not look at the code until it is built, so that is done here too. */
+static cl_int load_slice(struct gpu_link *link, const struct container_slice *slice,
+                         struct module **result, struct bytes *refusals)
+{
+    struct gpu_module *module = create(link);
+    if (!module)
+        return CL_OUT_OF_HOST_MEMORY;
+    module->slice = *slice;
+    struct bytes log = {0};
+    cl_int status = create_program(module);
+    if (status == CL_SUCCESS)
+        status =
+            build(module, slice->kind == CONTAINER_SLICE_SPIR ? "-x spir -spir-std=1.2" : "", &log);
+
+    if (status != CL_SUCCESS) {
+        char text[128];
+        (void)snprintf(text, sizeof text, "%sthe GPU's driver refused the %.32s code (error %d)%s",
+                       refusals->size ? "; " : "", slice->target, status, log.size ? ": " : "");
+        bytes_append_text(refusals, text);
+        bytes_append(refusals, log.data, log.size);
+    }
+    bytes_free(&log);
+    return finish(module, status == CL_SUCCESS ? CL_SUCCESS : CL_INVALID_BINARY, result);
+}
+
+static unsigned rank(const struct gpu *gpu, const struct container_slice *slice)
+{
+    if ((slice->kind == CONTAINER_SLICE_SPIRV && !gpu->create_with_il) ||
+        (slice->kind == CONTAINER_SLICE_SPIR && !gpu->takes_spir))
+        return 0;
+    return gpu_arch_rank(&gpu->arch, slice);
+}
+
+/* The best slice that comes after `tried` by rank, and then by position. */
+static const struct container_slice *next_slice(const struct gpu *gpu,
+                                                const struct container *container,
+                                                const struct container_slice *tried)
+{
+    const struct container_slice *best = NULL;
+    unsigned best_rank = 0, tried_rank = tried ? rank(gpu, tried) : UINT32_MAX;
+    for (uint32_t i = 0; i < container->slice_count; i++) {
+        const struct container_slice *slice = &container->slices[i];
+        unsigned own = rank(gpu, slice);
+        if (own > best_rank && (own < tried_rank || (own == tried_rank && slice > tried))) {
+            best = slice;
+            best_rank = own;
+        }
+    }
+    return best;
+}
+
+static void explain_no_slice(const struct gpu *gpu, struct bytes *why)
+{
+    bytes_append_text(why, "it has no code for this GPU, which takes");
+    const char *const forms[] = {gpu->arch.name[0] ? gpu->arch.name : NULL,
+                                 gpu->create_with_il ? "spirv64" : NULL,
+                                 gpu->takes_spir ? "spir64" : NULL};
+    const char *separator = " -arch=";
+    for (size_t i = 0; i < sizeof forms / sizeof forms[0]; i++) {
+        if (forms[i]) {
+            bytes_append_text(why, separator);
+            bytes_append_text(why, forms[i]);
+            separator = " or ";
+        }
+    }
+    if (!forms[0] && !forms[1] && !forms[2])
+        bytes_append_text(why, " only source and its driver's own binaries");
+}
+
+static cl_int conclude(cl_int status, struct bytes *refusals, char **why)
+{
+    if (status == CL_SUCCESS)
+        bytes_free(refusals);
+    *why = refusals->data;
+    return status;
+}
+
+cl_int gpu_module_load(cl_context context, cl_device_id device, const struct container *container,
+                       struct module **result, char **why)
+{
+    struct gpu_link *link;
+    cl_int status = gpu_link_open(context, device, &link);
+    if (status != CL_SUCCESS)
+        return status;
+
+    struct bytes refusals = {0};
+    const struct container_slice *slice = next_slice(link->gpu, container, NULL);
+    if (!slice)
+        explain_no_slice(link->gpu, &refusals);
+    gpu_enter(link->gpu);
+    for (status = CL_INVALID_BINARY; slice && status == CL_INVALID_BINARY;
+         slice = next_slice(link->gpu, container, slice))
+        status = load_slice(link, slice, result, &refusals);
+    gpu_leave(link->gpu);
+    return conclude(status, &refusals, why);
+}
+
+static bool starts_with(const struct bytes *binary, const char magic[4])
+{
+    return binary->size >= 4 && memcmp(binary->data, magic, 4) == 0;
+}
+
+cl_int gpu_module_load_native(cl_context context, cl_device_id device, const struct bytes *binary,
+                              struct module **result, char **why)
+{
+    struct gpu_link *link;
+    cl_int status = gpu_link_open(context, device, &link);
+    if (status != CL_SUCCESS)
+        return status;
+
+    struct container_slice slice = {
+        .kind = NATIVE_SLICE, .target = "given", .code = binary->data, .code_size = binary->size};
+    if (link->gpu->create_with_il && starts_with(binary, "\x03\x02\x23\x07"))
+        slice.kind = CONTAINER_SLICE_SPIRV;
+    if (link->gpu->takes_spir && starts_with(binary, "BC\xc0\xde"))
+        slice.kind = CONTAINER_SLICE_SPIR;
+    struct bytes refusals = {0};
+    gpu_enter(link->gpu);
+    status = load_slice(link, &slice, result, &refusals);
+    gpu_leave(link->gpu);
+    return conclude(status, &refusals, why);
+}
+
+static void read_binary(const struct gpu_module *module, struct bytes *binary)
+{
+    const cl_icd_dispatch *driver = module->link->gpu->driver;
+    size_t size = 0;
+    driver->clGetProgramInfo(module->program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
+    void *data = size ? malloc(size) : NULL;
+    if (data && driver->clGetProgramInfo(module->program, CL_PROGRAM_BINARIES, sizeof data, &data,
+                                         NULL) == CL_SUCCESS)
+        bytes_append(binary, data, size);
+    free(data);
+}
+
+static cl_int build_source(struct gpu_module *module, struct compilation *job)
+{
+    /* Knowing which arguments are buffers, and which are const, spares guesses and moves. */
+    char *options;
+    if (asprintf(&options, "-cl-kernel-arg-info %s", job->options) < 0)
+        return CL_OUT_OF_HOST_MEMORY;
+    const struct gpu_link *link = module->link;
+    const char *source = job->source->data;
+    cl_int status = CL_OUT_OF_RESOURCES;
+    module->program = link->gpu->driver->clCreateProgramWithSource(link->context, 1, &source,
+                                                                   &job->source->size, &status);
+    if (module->program)
+        status = build(module, options, &job->log);
+    free(options);
+    if (status == CL_SUCCESS)
+        read_binary(module, &job->binary);
+    return status;
+}
+
+cl_int gpu_module_build_native(cl_context context, cl_device_id device, struct compilation *job,
+                               struct module **result)
+{
+    struct gpu_link *link;
+    cl_int status = gpu_link_open(context, device, &link);
+    if (status != CL_SUCCESS)
+        return status;
+    struct gpu_module *module = create(link);
+    if (!module)
+        return CL_OUT_OF_HOST_MEMORY;
+    gpu_enter(link->gpu);
+    status = finish(module, build_source(module, job), result);
+    gpu_leave(link->gpu);
+    return status;
+}
+
+void gpu_module_unload(struct module *loaded)
+{
+    struct gpu *gpu = gpu_module_link(loaded)->gpu;
+    gpu_enter(gpu);
+    destroy((struct gpu_module *)loaded);
+    gpu_leave(gpu);
+}
+
+struct gpu_link *gpu_module_link(const struct module *module)
+{
+    return ((const struct gpu_module *)module)->link;
+}
+
+cl_kernel gpu_module_kernel(struct kernel_code code)
+{
+    const struct gpu_module *module = (const struct gpu_module *)code.module;
+    return module->kernels[code.info - module->slice.kernels];
+}

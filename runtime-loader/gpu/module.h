@@ -1,0 +1,18 @@
+/* A program in a GPU's driver. See struct device_ops. */
+#ifndef IOC_RUNTIME_GPU_MODULE_H
+#define IOC_RUNTIME_GPU_MODULE_H
+
+#include "runtime-loader/gpu/link.h"
+
+cl_int gpu_module_load(cl_context context, cl_device_id device, const struct container *container,
+                       struct module **result, char **why);
+cl_int gpu_module_load_native(cl_context context, cl_device_id device, const struct bytes *binary,
+                              struct module **result, char **why);
+cl_int gpu_module_build_native(cl_context context, cl_device_id device, struct compilation *job,
+                               struct module **result);
+void gpu_module_unload(struct module *loaded);
+
+struct gpu_link *gpu_module_link(const struct module *module);
+cl_kernel gpu_module_kernel(struct kernel_code code);
+
+#endif

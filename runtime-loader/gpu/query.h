@@ -1,0 +1,22 @@
+/* Asking a vendor's driver about itself. Every handle here is the driver's own. */
+#ifndef IOC_RUNTIME_GPU_QUERY_H
+#define IOC_RUNTIME_GPU_QUERY_H
+
+#include "runtime-loader/opencl.h"
+
+#include <stdbool.h>
+
+static inline const cl_icd_dispatch *driver_of(const void *handle)
+{
+    return *(const cl_icd_dispatch *const *)handle;
+}
+
+/* Zero if the driver does not answer. */
+cl_ulong driver_device_number(cl_device_id device, cl_device_info name);
+
+/* The caller frees the text. NULL if the driver does not answer. */
+char *driver_device_text(cl_device_id device, cl_device_info name);
+
+bool driver_has_extension(cl_device_id device, const char *name);
+
+#endif

@@ -1,0 +1,94 @@
+#include "runtime-loader/gpu/transfer.h"
+
+#include "runtime-loader/api/buffer.h"
+#include "runtime-loader/cpu/transfer.h"
+#include "runtime-loader/gpu/replicas.h"
+
+/* One side of a copy as the driver sees it. */
+struct side {
+    cl_mem handle; /* or NULL */
+    char *host;
+    size_t offset;
+    size_t origin[3];
+    size_t row_pitch, slice_pitch;
+};
+
+static struct side side_of(const struct place *place, const struct gpu_link *link)
+{
+    struct side side = {.row_pitch = place->row_pitch, .slice_pitch = place->slice_pitch};
+    if (!place->buffer) {
+        side.host = (char *)place->host + place->offset;
+        return side;
+    }
+    side.handle = replicas_handle(buffer_root(place->buffer), link);
+    side.offset = place->buffer->origin + place->offset;
+    side.origin[0] = side.offset % side.row_pitch;
+    side.origin[1] = side.offset % side.slice_pitch / side.row_pitch;
+    side.origin[2] = side.offset / side.slice_pitch;
+    return side;
+}
+
+static cl_int enqueue_run(const struct gpu_link *link, struct side to, struct side from,
+                          size_t size, cl_event *event)
+{
+    const cl_icd_dispatch *driver = link->gpu->driver;
+    if (!to.handle)
+        return driver->clEnqueueReadBuffer(link->queue, from.handle, CL_FALSE, from.offset, size,
+                                           to.host, 0, NULL, event);
+    if (!from.handle)
+        return driver->clEnqueueWriteBuffer(link->queue, to.handle, CL_FALSE, to.offset, size,
+                                            from.host, 0, NULL, event);
+    return driver->clEnqueueCopyBuffer(link->queue, from.handle, to.handle, from.offset, to.offset,
+                                       size, 0, NULL, event);
+}
+
+static cl_int enqueue_rectangle(const struct gpu_link *link, struct side to, struct side from,
+                                const size_t region[3], cl_event *event)
+{
+    const cl_icd_dispatch *driver = link->gpu->driver;
+    if (!to.handle)
+        return driver->clEnqueueReadBufferRect(
+            link->queue, from.handle, CL_FALSE, from.origin, to.origin, region, from.row_pitch,
+            from.slice_pitch, to.row_pitch, to.slice_pitch, to.host, 0, NULL, event);
+    if (!from.handle)
+        return driver->clEnqueueWriteBufferRect(
+            link->queue, to.handle, CL_FALSE, to.origin, from.origin, region, to.row_pitch,
+            to.slice_pitch, from.row_pitch, from.slice_pitch, from.host, 0, NULL, event);
+    return driver->clEnqueueCopyBufferRect(link->queue, from.handle, to.handle, from.origin,
+                                           to.origin, region, from.row_pitch, from.slice_pitch,
+                                           to.row_pitch, to.slice_pitch, 0, NULL, event);
+}
+
+static cl_int enqueue_copy(const struct gpu_link *link, const struct copy *copy, cl_event *event)
+{
+    struct side to = side_of(&copy->to, link), from = side_of(&copy->from, link);
+    if (copy->region[1] == 1 && copy->region[2] == 1)
+        return enqueue_run(link, to, from, copy->region[0], event);
+    return enqueue_rectangle(link, to, from, copy->region, event);
+}
+
+static cl_int enqueue_fill(const struct gpu_link *link, const struct fill *fill, cl_event *event)
+{
+    return link->gpu->driver->clEnqueueFillBuffer(
+        link->queue, replicas_handle(buffer_root(fill->buffer), link), fill->pattern,
+        fill->pattern_size, fill->buffer->origin + fill->offset, fill->size, 0, NULL, event);
+}
+
+cl_int gpu_transfer_run(struct command *command)
+{
+    if (command->on_host) {
+        cpu_copy(command);
+        return CL_SUCCESS;
+    }
+    if (command->uses[0].size == 0)
+        return CL_SUCCESS; /* a fill of nothing, which some drivers refuse */
+
+    const struct gpu_link *link = gpu_link_of(command->queue);
+    cl_event event = NULL;
+    gpu_enter(link->gpu);
+    cl_int status = command->kind == COMMAND_COPY ? enqueue_copy(link, command->details, &event)
+                                                  : enqueue_fill(link, command->details, &event);
+    status = gpu_link_await(link, status, event, &command->duration);
+    gpu_leave(link->gpu);
+    return status;
+}
