@@ -39,6 +39,7 @@ def environment(vendors: Path, scratch: Path, simd: str | None = None,
     """The environment for ioc or an OpenCL program. None leaves a choice to the product."""
     variables = {name: value for name, value in os.environ.items() if name not in SETTINGS}
     variables.update(OCL_ICD_VENDORS=str(vendors), XDG_CACHE_HOME=str(scratch), IOC_CACHE="0")
+    variables["IOC_GPU_VENDORS"] = ""
     if simd:
         variables["IOC_CPU_SIMD"] = simd
     if lanes == 1:

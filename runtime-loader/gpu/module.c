@@ -57,7 +57,7 @@ static cl_int finish(struct gpu_module *module, cl_int status, struct module **r
 static struct container_kernel *list_kernels(struct gpu_module *module)
 {
     struct container_slice *slice = &module->slice;
-    if (!slice->kernels)
+    if (slice->kernel_count == 0)
         return describe_names(module->program, &module->notes, &slice->kernel_count);
     size_t size = slice->kernel_count * sizeof *slice->kernels;
     void *copy = notes_allocate(&module->notes, size);
@@ -68,7 +68,7 @@ static struct container_kernel *list_kernels(struct gpu_module *module)
 static cl_int create_kernels(struct gpu_module *module)
 {
     const struct gpu *gpu = module->link->gpu;
-    bool is_described = module->slice.kernels;
+    bool is_described = module->slice.kernel_count > 0;
     struct container_kernel *infos = list_kernels(module);
     module->slice.kernels = infos;
     module->kernels =

@@ -2,8 +2,10 @@
 
 #include <dirent.h>
 #include <limits.h>
+#include <spawn.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 cl_platform_id platform;
@@ -16,6 +18,12 @@ void fail(const char *file, int line, const char *what)
 {
     (void)fprintf(stderr, "%s:%d: failed: %s\n", file, line, what);
     exit(1);
+}
+
+void skip(const char *why)
+{
+    printf("skipped: %s\n", why);
+    exit(77);
 }
 
 void expect(long expected, long actual, const char *file, int line, const char *what)
@@ -48,6 +56,20 @@ void use_copy_of_runtime(void)
     write_text("vendors/ioc.icd", path);
     CHECK(realpath("vendors", path));
     setenv("OCL_ICD_VENDORS", path, 1);
+}
+
+void run_ioc(const char *const *arguments)
+{
+    const char *argv[16] = {IOC_PATH, "-q"};
+    for (size_t i = 0; arguments[i]; i++) {
+        CHECK(i + 3 < COUNT(argv));
+        argv[i + 2] = arguments[i];
+    }
+    pid_t child;
+    int status = -1;
+    OK(posix_spawn(&child, argv[0], NULL, NULL, (char *const *)argv, environ));
+    CHECK(waitpid(child, &status, 0) == child);
+    OK(status);
 }
 
 uint32_t next_random(uint64_t *state)

@@ -18,6 +18,7 @@
 #define REFUSED(expected, call) (CHECK((call) == NULL), EXPECT(expected, error))
 
 _Noreturn void fail(const char *file, int line, const char *what);
+_Noreturn void skip(const char *why);
 void expect(long expected, long actual, const char *file, int line, const char *what);
 
 extern cl_platform_id platform;
@@ -31,6 +32,9 @@ void open_device(void);
 
 /* Makes the loader use a copy of the runtime in ./lib, which looks for its compiler in ./bin. */
 void use_copy_of_runtime(void);
+
+/* Runs ioc, which must succeed, with a list of arguments that ends with NULL. */
+void run_ioc(const char *const *arguments);
 
 uint32_t next_random(uint64_t *state);
 void *allocate(size_t size);
@@ -68,6 +72,16 @@ void test_binary(void);
 void test_buffer(void);
 void test_cache(void);
 void test_event(void);
+void test_gpu_broken_drivers(void);
+void test_gpu_drivers(void);
+void test_gpu_moves(void);
+void test_gpu_no_compiler(void);
+void test_gpu_program(void);
+void test_gpu_shared(void);
+void test_gpu_slices(void);
+void test_gpu_source(void);
+void test_gpu_spir_slice(void);
+void test_gpu_unhelpful_driver(void);
 void test_launch(void);
 void test_local(void);
 void test_no_compiler(void);

@@ -10,13 +10,29 @@ static const struct {
     const char *name;
     void (*run)(void);
 } suites[] = {
-    {"api", test_api},           {"binary", test_binary},
-    {"buffer", test_buffer},     {"cache", test_cache},
-    {"event", test_event},       {"launch", test_launch},
-    {"local", test_local},       {"no-compiler", test_no_compiler},
-    {"one-core", test_one_core}, {"slice-ceiling", test_slice_ceiling},
-    {"source", test_source},     {"stored-binary", test_stored_binary},
+    {"api", test_api},
+    {"binary", test_binary},
+    {"buffer", test_buffer},
+    {"cache", test_cache},
+    {"event", test_event},
+    {"launch", test_launch},
+    {"local", test_local},
+    {"no-compiler", test_no_compiler},
+    {"one-core", test_one_core},
+    {"slice-ceiling", test_slice_ceiling},
+    {"source", test_source},
+    {"stored-binary", test_stored_binary},
     {"stress", test_stress},
+    {"gpu-broken-drivers", test_gpu_broken_drivers},
+    {"gpu-drivers", test_gpu_drivers},
+    {"gpu-moves", test_gpu_moves},
+    {"gpu-no-compiler", test_gpu_no_compiler},
+    {"gpu-program", test_gpu_program},
+    {"gpu-shared", test_gpu_shared},
+    {"gpu-slices", test_gpu_slices},
+    {"gpu-source", test_gpu_source},
+    {"gpu-spir-slice", test_gpu_spir_slice},
+    {"gpu-unhelpful-driver", test_gpu_unhelpful_driver},
 };
 
 static char folder[] = "/tmp/ioc-runtime-test-XXXXXX";
@@ -43,6 +59,7 @@ static void enter_folder(void)
     setenv("TMPDIR", temporary, 1);
     setenv("XDG_CACHE_HOME", folder, 1);
     setenv("OCL_ICD_VENDORS", VENDORS_PATH, 1);
+    setenv("IOC_GPU_VENDORS", "", 1);
     unsetenv("IOC_CACHE");
     unsetenv("IOC_CPU_SIMD");
 }

@@ -79,7 +79,7 @@ def piglit_api(library, folder):
 def main():
     check, library, vendors = sys.argv[1:]
     with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(OCL_ICD_VENDORS=vendors, XDG_CACHE_HOME=folder)
+        os.environ.update(OCL_ICD_VENDORS=vendors, XDG_CACHE_HOME=folder, IOC_GPU_VENDORS="")
         checks = {"footprint": footprint, "clinfo": clinfo, "piglit-api": piglit_api}
         checks[check](library, Path(folder))
 
