@@ -1,10 +1,10 @@
 find_package(OpenCL REQUIRED)
 find_package(PNG REQUIRED)
 
-add_library(sample-host STATIC host.c)
+add_library(sample-host STATIC host.c pair.c)
 target_link_libraries(sample-host PUBLIC OpenCL::OpenCL m)
 
-add_library(sample-image STATIC image.c)
+add_library(sample-image STATIC image.c tone.c)
 target_link_libraries(sample-image PUBLIC sample-host PRIVATE PNG::PNG)
 
 foreach(sample vector-add matrix-multiply tone-map)
@@ -21,6 +21,22 @@ foreach(sample vector-add matrix-multiply tone-map)
   target_link_libraries(${sample} PRIVATE sample-host)
 endforeach()
 target_link_libraries(tone-map PRIVATE sample-image)
+
+function(add_two_device_sample sample kernel)
+  set(source ${CMAKE_CURRENT_SOURCE_DIR}/${kernel}.cl)
+  set(binary ${CMAKE_CURRENT_BINARY_DIR}/${sample}.ir)
+  add_custom_command(OUTPUT ${binary}
+    COMMAND ioc -q -simd=all -input=${source} -ir=${binary}
+    DEPENDS ioc ${source} VERBATIM)
+  add_custom_target(${sample}-binary DEPENDS ${binary})
+
+  add_executable(${sample} ${sample}.c)
+  add_dependencies(${sample} ${sample}-binary)
+  target_compile_definitions(${sample} PRIVATE DEFAULT_BINARY="${binary}" SOURCE="${source}")
+  target_link_libraries(${sample} PRIVATE sample-image)
+endfunction()
+add_two_device_sample(tone-map-split tone-map)
+add_two_device_sample(share-buffer share-buffer)
 
 add_executable(make-scene make-scene.c)
 target_link_libraries(make-scene PRIVATE sample-image)

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -56,7 +55,7 @@ void *host_read_file(const char *path, size_t *size)
     return bytes;
 }
 
-static bool find_device(struct host *host, const char *prefix, cl_device_type type)
+bool host_find_device(struct host *host, const char *prefix, cl_device_type type)
 {
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint count = 0;
@@ -77,7 +76,7 @@ struct host host_open(const char *platform_prefix, cl_device_type type)
     struct host host = {0};
     cl_int status = CL_SUCCESS;
 
-    if (!find_device(&host, platform_prefix, type))
+    if (!host_find_device(&host, platform_prefix, type))
         host_fail("no OpenCL platform named \"%s...\" has a %s device; OCL_ICD_VENDORS must name "
                   "the folder that holds its .icd file",
                   platform_prefix, type == CL_DEVICE_TYPE_GPU ? "GPU" : "CPU");

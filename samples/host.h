@@ -4,6 +4,7 @@
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
+#include <stdbool.h>
 
 struct host {
     cl_device_id device;
@@ -20,7 +21,10 @@ void host_check(cl_int status, const char *what);
 void *host_allocate(size_t size);
 void *host_read_file(const char *path, size_t *size);
 
-/* Opens the first device of `type` on a platform whose name starts with `platform_prefix`. */
+/* Sets host->device to the first device of `type` on a platform whose name starts with `prefix`. */
+bool host_find_device(struct host *host, const char *prefix, cl_device_type type);
+
+/* Finds such a device, and gives it a context and a queue. */
 struct host host_open(const char *platform_prefix, cl_device_type type);
 void host_close(const struct host *host);
 

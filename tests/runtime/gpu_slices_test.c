@@ -106,6 +106,16 @@ static cl_program create_with_binary(cl_context own, cl_uint count, const cl_dev
     return create_with_il(own, binaries[0], sizes[0], errcode);
 }
 
+/* Here a SPIR slice holds source too. */
+static cl_int build_program(cl_program program, cl_uint count, const cl_device_id *list,
+                            const char *options, void (*notify)(cl_program, void *),
+                            void *user_data)
+{
+    if (strcmp(options, "-x spir -spir-std=1.2") == 0)
+        options = "";
+    return real.clBuildProgram(program, count, list, options, notify, user_data);
+}
+
 /* Only the slice `good`, which may be NULL, holds a program. */
 static cl_program load_all(const char *good)
 {
@@ -154,6 +164,7 @@ static void run_disguised(void (*check)(void))
     real = *driver;
     driver->clGetDeviceInfo = get_device_info;
     driver->clCreateProgramWithBinary = create_with_binary;
+    driver->clBuildProgram = build_program;
     driver->clCreateProgramWithIL = create_with_il;
     for (size_t i = 0; i < COUNT(disguises); i++) {
         disguise = &disguises[i];
