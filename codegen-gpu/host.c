@@ -93,8 +93,11 @@ static void scan(struct arena *arena, const char *folder,
     free((void *)entries);
 }
 
-gpu_archs gpu_archs_of_host(const char *sysfs, struct arena *arena)
+gpu_archs gpu_archs_of_host(struct arena *arena)
 {
+    const char *sysfs = getenv("IOC_SYSFS");
+    if (!sysfs || !*sysfs)
+        sysfs = "/sys";
     gpu_archs found = {0};
     scan(arena, arena_format(arena, "%s/bus/pci/devices", sysfs), arch_of_pci_device, &found);
     scan(arena, arena_format(arena, "%s/class/kfd/kfd/topology/nodes", sysfs), arch_of_kfd_node,

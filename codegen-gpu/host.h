@@ -6,7 +6,7 @@
 
 typedef LIST(const struct gpu_arch *) gpu_archs;
 
-/* Returns the architecture of each GPU that has a back end. It may repeat. `sysfs` is "/sys". */
-gpu_archs gpu_archs_of_host(const char *sysfs, struct arena *arena);
+/* Returns the architecture of each GPU that has a back end. It may repeat. */
+gpu_archs gpu_archs_of_host(struct arena *arena);
 
 #endif

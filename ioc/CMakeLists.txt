@@ -1,10 +1,12 @@
-add_library(driver STATIC binary.c build.c command_line.c depfile.c input.c inspect.c log.c
-                          outputs.c portable.c programs.c request.c result.c serve.c slices.c
-                          spec_constants.c targets.c thread.c)
+add_library(driver STATIC binary.c build.c command_line.c depfile.c input.c inspect.c link_options.c
+                          log.c outputs.c portable.c programs.c request.c result.c serve.c
+                          slices.c spec_constants.c targets.c thread.c)
 target_link_libraries(driver PUBLIC frontend codegen-cpu codegen-gpu Threads::Threads)
 
 add_executable(ioc main.c)
 target_link_libraries(ioc PRIVATE driver)
+add_executable(cl_offline_compiler cl_offline_compiler.c)
+target_link_libraries(cl_offline_compiler PRIVATE driver)
 
 # The names that makefiles written for Intel's SDK call.
 foreach(name ioc32 ioc64)

@@ -1,6 +1,7 @@
 #include "ioc/programs.h"
 
 #include "codegen-gpu/vendors.h"
+#include "ioc/link_options.h"
 #include "ir/builtins.h"
 #include "ir/check.h"
 #include "ir/debug_files.h"
@@ -10,11 +11,9 @@
 #include <llvm-c/Core.h>
 #include <string.h>
 
-/* Stored in objects: the names of slices that are not for a GPU, and of marks in the module. */
+/* Stored in objects: the names of the slices that are not for a GPU. */
 #define CPU_SLICE "spir64"
 #define PORTABLE_SLICE "portable"
-#define DEBUG_MARK "ioc.debug_info"
-#define UNOPTIMISED_MARK "ioc.opt_disable"
 
 static const char *slice_name(const struct request *request, const struct frontend_device *device)
 {
@@ -73,7 +72,10 @@ static LLVMModuleRef load(struct programs *programs, const struct input *input,
         module.bytes = slice->code;
         module.size = slice->code_size;
     }
-    return ir_read_input(&module, programs->context, diag);
+    LLVMModuleRef result = ir_read_input(&module, programs->context, diag);
+    if (result)
+        link_options_apply(result, programs->options);
+    return result;
 }
 
 static LLVMModuleRef load_and_link(struct programs *programs, const struct frontend_device *device,
@@ -120,10 +122,7 @@ static bool make_program(struct programs *programs, struct program *program, str
     program->module = load_and_link(programs, program->device, diag);
     if (!program->module || !check(program, programs->completeness, diag))
         return false;
-    if (LLVMGetNamedMetadataNumOperands(program->module, DEBUG_MARK))
-        programs->options->debug_info = true;
-    if (LLVMGetNamedMetadataNumOperands(program->module, UNOPTIMISED_MARK))
-        programs->options->optimise = false;
+    link_options_load(program->module, programs->options);
     ir_write_bitcode(program->module, &program->bitcode);
     return true;
 }
@@ -152,21 +151,11 @@ struct program *programs_get(struct programs *programs, const struct frontend_de
     return ok ? program : NULL;
 }
 
-static void add_mark(LLVMModuleRef module, const char *name)
-{
-    LLVMContextRef context = LLVMGetModuleContext(module);
-    LLVMAddNamedMetadataOperand(
-        module, name, LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, NULL, 0)));
-}
-
 void program_make_object(struct program *program, const struct build_options *options)
 {
-    if (options->debug_info)
-        add_mark(program->module, DEBUG_MARK);
-    else
+    link_options_store(program->module, options);
+    if (!options->debug_info)
         ir_drop_debug_folders(program->module);
-    if (!options->optimise)
-        add_mark(program->module, UNOPTIMISED_MARK);
     text_free(&program->bitcode);
     ir_write_bitcode(program->module, &program->bitcode);
 }

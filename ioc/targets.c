@@ -140,8 +140,7 @@ static void add_arch(struct chooser *chooser, const char *name)
 
 static void add_default_archs(struct chooser *chooser)
 {
-    const char *sysfs = command_line_setting("IOC_SYSFS");
-    gpu_archs found = gpu_archs_of_host(sysfs ? sysfs : "/sys", chooser->arena);
+    gpu_archs found = gpu_archs_of_host(chooser->arena);
     for (unsigned i = 0; i < found.count; i++)
         add_arch(chooser, found.items[i]->name);
     if (!found.count)

@@ -12,6 +12,10 @@ ROOT = Path(__file__).resolve().parents[2]
 ISAS = ["sse42", "avx", "avx2", "avx512"]
 ENVIRONMENT = {name: value for name, value in os.environ.items()
                if not name.startswith("CL_CONFIG_") and name not in ("NO_COLOR", "TERM")}
+ENVIRONMENT["IOC_SYSFS"] = os.devnull  # a machine with no GPU
+
+CPU, LLVM, INTEL, PTX, CUBIN, AMD, SPIRV, SPIR = range(1, 9)
+ELF, EM_AMDGPU = b"\x7fELF", 224
 
 ADD = """\
 kernel void add(global const float *a, global const float *b, global float *c)
@@ -21,6 +25,14 @@ kernel void add(global const float *a, global const float *b, global float *c)
 }
 """
 BROKEN = "kernel void k(global int *a) { a[0] = missing; }\n"
+
+
+def elf_machine(code):
+    return int.from_bytes(code[18:20], "little") if code.startswith(ELF) else None
+
+
+def is_intel_binary(code):
+    return code.startswith(ELF) and (b"Intel(R) OpenCL Device Binary" in code or b".ze_info" in code)
 
 
 class IocTest(unittest.TestCase):
@@ -81,3 +93,17 @@ class IocTest(unittest.TestCase):
 
     def targets(self, name):
         return [part["target"] for part in self.binary(name)["slices"]]
+
+    def spir(self, name, bits):
+        """Returns the text of a SPIR module, after checking its pointer width."""
+        text = self.llvm_tool("llvm-dis", name, "-o", "-")
+        self.assertIn(f'triple = "{"spir64" if bits == 64 else "spir"}-unknown-unknown"', text)
+        return text
+
+    def spirv(self, name, bits):
+        """Returns the text of a SPIR-V module, after checking it and its pointer width."""
+        subprocess.run(["spirv-val", self.folder / name], check=True)
+        text = subprocess.run(["spirv-dis", self.folder / name], stdout=subprocess.PIPE, text=True,
+                              check=True).stdout
+        self.assertIn(f"OpMemoryModel Physical{bits} OpenCL", text)
+        return text

@@ -27,7 +27,8 @@ class Manual(IocTest):
         self.assertEqual(self.check("", " ".join(f"-{name}" for name in options)), "")
 
     def test_is_well_formed(self):
-        result = subprocess.run(["mandoc", "-Tlint", PAGE], capture_output=True, text=True)
+        result = subprocess.run(["mandoc", "-Tlint", "-Wwarning", *PAGE.parent.glob("*.1")],
+                                capture_output=True, text=True)
         self.assertEqual(result.stdout + result.stderr, "")
 
 

@@ -1,0 +1,12 @@
+#include "ir/relax.h"
+
+#include "ir/build.h"
+
+void ir_relax_maths(LLVMModuleRef module, LLVMFastMathFlags flags)
+{
+    IR_EACH_FUNCTION (function, module)
+        IR_EACH_BLOCK (block, function)
+            IR_EACH_INSTRUCTION (instruction, block)
+                if (LLVMCanValueUseFastMathFlags(instruction))
+                    LLVMSetFastMathFlags(instruction, LLVMGetFastMathFlags(instruction) | flags);
+}
