@@ -1,0 +1,168 @@
+/* Link the built-ins, from two libraries.
+ *
+ * The portable one is spir64 IR and comes first. AMD's own, in library/, can only be linked once
+ * the module is retargeted. Until then its functions are declarations, with a prefix that keeps
+ * them apart from the user's names.
+ */
+#include "codegen-gpu/amd/build.h"
+#include "ir/builtins.h"
+#include "ir/guard_division.h"
+#include "ir/mangle.h"
+#include "support/map.h"
+
+#include <assert.h>
+#include <llvm-c/BitReader.h>
+#include <llvm-c/Linker.h>
+#include <string.h>
+
+#define PREFIX "amd."
+#define FLOAT_SQRT "_Z4sqrtf"
+
+__asm__(".pushsection .rodata\n"
+        ".balign 16\n"
+        "amd_library_start: .incbin \"" IOC_AMD_LIBRARY "\"\n"
+        "amd_library_size: .quad . - amd_library_start\n"
+        ".popsection");
+extern const char amd_library_start[] __attribute__((visibility("hidden")));
+extern const uint64_t amd_library_size __attribute__((visibility("hidden"), aligned(1)));
+
+static void set_name(LLVMValueRef value, const char *name)
+{
+    LLVMSetValueName2(value, name, strlen(name));
+}
+
+static void load_library(struct amd_build *build)
+{
+    LLVMMemoryBufferRef bitcode =
+        LLVMCreateMemoryBufferWithMemoryRange(amd_library_start, amd_library_size, "", false);
+    bool failed = LLVMParseBitcodeInContext2(build->context, bitcode, &build->library);
+    assert(!failed);
+    LLVMDisposeMemoryBuffer(bitcode);
+
+    LLVMValueRef query = LLVMGetNamedFunction(build->library, "__amd_generation");
+    ir_values calls = ir_users(build->arena, query);
+    for (unsigned i = 0; i < calls.count; i++)
+        ir_replace(calls.items[i], ir_int(LLVMTypeOf(calls.items[i]), build->generation));
+
+    IR_EACH_FUNCTION (function, build->library) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        set_name(function, arena_format(build->arena, PREFIX "%s", ir_name(function)));
+        LLVMSetLinkage(function, LLVMLinkOnceODRLinkage);
+    }
+}
+
+/* The library's function for `function`, whose name the linker may have given a suffix. */
+static LLVMValueRef find_own(struct amd_build *build, LLVMValueRef function)
+{
+    const char *name = ir_name(function);
+    if (ir_name_starts_with(function, PREFIX))
+        return LLVMGetNamedFunction(build->library, name);
+    return LLVMGetNamedFunction(
+        build->library, arena_format(build->arena, PREFIX "%.*s", (int)strcspn(name, "."), name));
+}
+
+static void redirect(struct amd_build *build, LLVMValueRef function, const char *name)
+{
+    LLVMValueRef declaration = LLVMGetNamedFunction(build->module, name);
+    if (!declaration) {
+        declaration = LLVMAddFunction(build->module, name, LLVMGlobalGetValueType(function));
+        LLVMSetFunctionCallConv(declaration, LLVMGetFunctionCallConv(function));
+    }
+    LLVMReplaceAllUsesWith(function, declaration);
+}
+
+/* The portable functions count on `mad` being fused when __ioc_has_fma is true. LLVM would split
+ * it on some processors, when subnormal numbers are flushed. */
+static void fuse_multiply_adds(struct amd_build *build, LLVMValueRef function)
+{
+    ir_values all = ir_instructions(build->arena, function);
+    for (unsigned i = 0; i < all.count; i++) {
+        LLVMValueRef call = all.items[i];
+        if (!ir_calls(call, "llvm.fmuladd."))
+            continue;
+        LLVMTypeRef type = LLVMTypeOf(call);
+        LLVMValueRef args[] = {LLVMGetOperand(call, 0), LLVMGetOperand(call, 1),
+                               LLVMGetOperand(call, 2)};
+        ir_position_before(build->builder, call);
+        ir_replace(call, ir_intrinsic(build->builder, "llvm.fma", &type, 1, args, 3));
+    }
+}
+
+static void adapt_portable(struct amd_build *build, LLVMValueRef function)
+{
+    LLVMValueRef own = find_own(build, function);
+    bool too_rough =
+        build->options->correctly_rounded_divide_sqrt && ir_name_starts_with(function, FLOAT_SQRT);
+    if (own && !too_rough)
+        redirect(build, function, ir_name(own));
+    else if (build->generation >= 9)
+        fuse_multiply_adds(build, function);
+}
+
+void amd_link_portable_builtins(struct amd_build *build)
+{
+    struct map users = {.arena = build->arena};
+    IR_EACH_FUNCTION (function, build->module) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        ir_guard_division(build->arena, build->builder, function);
+        map_put(&users, function, function);
+    }
+    load_library(build);
+    if (!ir_link_builtins(build->module, build->diag))
+        return;
+    IR_EACH_FUNCTION (function, build->module)
+        if (!LLVMIsDeclaration(function) && !map_get(&users, function))
+            adapt_portable(build, function);
+}
+
+/* A user may declare a built-in's name with any type. */
+static bool is_provided(struct amd_build *build, LLVMValueRef declaration)
+{
+    LLVMValueRef own = find_own(build, declaration);
+    return own && LLVMGlobalGetValueType(own) == LLVMGlobalGetValueType(declaration);
+}
+
+static void check_calls(struct amd_build *build, LLVMValueRef function)
+{
+    struct map reported = {.arena = build->arena};
+    ir_values all = ir_instructions(build->arena, function);
+    for (unsigned i = 0; i < all.count; i++) {
+        LLVMValueRef call = LLVMIsACallInst(all.items[i]);
+        LLVMValueRef callee = call ? LLVMIsAFunction(LLVMGetCalledValue(call)) : NULL;
+        if (!callee || LLVMGetIntrinsicID(callee) || map_get(&reported, callee) ||
+            (LLVMIsDeclaration(callee) && is_provided(build, callee)))
+            continue;
+        map_put(&reported, callee, callee);
+        diag_error(build->diag, ir_location(build->arena, call),
+                   LLVMIsDeclaration(callee)
+                       ? "undefined function '%s': it is declared, but has no definition for %s"
+                       : "function '%s' cannot be inlined, as it must be for %s",
+                   ir_unmangled_name(build->arena, ir_name(callee)), build->arch);
+    }
+}
+
+void amd_link_own_builtins(struct amd_build *build)
+{
+    unsigned errors = build->diag->errors;
+    IR_EACH_FUNCTION (function, build->module)
+        check_calls(build, function);
+    if (build->diag->errors != errors)
+        return;
+
+    IR_EACH_FUNCTION (function, build->module)
+        if (LLVMIsDeclaration(function) && !ir_name_starts_with(function, PREFIX) &&
+            is_provided(build, function))
+            redirect(build, function, ir_name(find_own(build, function)));
+    /* The linker reports its own errors, and frees the library. */
+    LLVMLinkModules2(build->module, build->library);
+    build->library = NULL;
+
+    IR_EACH_FUNCTION (function, build->module) {
+        if (!ir_name_starts_with(function, PREFIX) || LLVMIsDeclaration(function))
+            continue;
+        LLVMSetLinkage(function, LLVMInternalLinkage);
+        ir_add_attribute(function, IR_FUNCTION, "alwaysinline", 0);
+    }
+}

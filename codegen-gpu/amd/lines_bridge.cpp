@@ -1,0 +1,31 @@
+#include "codegen-gpu/amd/lines_bridge.h"
+
+#include <llvm/DebugInfo/DWARF/DWARFContext.h>
+#include <llvm/Object/ObjectFile.h>
+#include <map>
+
+using namespace llvm;
+
+void lines_bridge_read(const char *bytes, size_t size,
+                       void (*on_line)(void *user, uint64_t address, const char *file,
+                                       unsigned line),
+                       void *user)
+{
+    const auto object = cantFail(object::ObjectFile::createObjectFile({{bytes, size}, ""}));
+    const auto dwarf = DWARFContext::create(*object);
+    std::map<uint64_t, std::pair<std::string, unsigned>> lines;
+    for (const auto &unit : dwarf->compile_units()) {
+        const DWARFDebugLine::LineTable *table = dwarf->getLineTableForUnit(unit.get());
+        if (!table)
+            continue;
+        for (const DWARFDebugLine::Row &row : table->Rows) {
+            std::string file;
+            if (!row.EndSequence &&
+                table->getFileNameByIndex(
+                    row.File, "", DILineInfoSpecifier::FileLineInfoKind::RelativeFilePath, file))
+                lines[row.Address.Address] = {file, row.Line};
+        }
+    }
+    for (const auto &[address, place] : lines)
+        on_line(user, address, place.first.c_str(), place.second);
+}
