@@ -47,6 +47,7 @@ struct cpu_region {
     LIST(unsigned) successors;
     LLVMValueRef bounds; /* see trim.c; NULL if every work-item must run */
     unsigned parts;      /* registers for each value in `wide` */
+    bool is_large;       /* so large that `narrow` would gain too little for its compile time */
     LLVMValueRef wide;   /* `parts` full vectors of work-items, or NULL */
     LLVMValueRef narrow; /* one full vector, or NULL */
     LLVMValueRef tail;   /* one vector, cut short at CPU_REMAINING */
@@ -124,6 +125,7 @@ void cpu_place_private_arrays(struct cpu_build *build, struct cpu_path *path);
 void cpu_split_regions(struct cpu_build *build, struct cpu_path *path);
 void cpu_trim(struct cpu_build *build, struct cpu_path *path);
 void cpu_find_obstacles(struct cpu_build *build, struct cpu_path *path);
+void cpu_merge_loads(struct cpu_build *build, struct cpu_path *path);
 void cpu_choose_width(struct cpu_build *build, struct cpu_path *path);
 void cpu_widen(struct cpu_build *build, struct cpu_path *path);
 void cpu_make_entry(struct cpu_build *build, struct cpu_path *path);
@@ -135,6 +137,10 @@ void cpu_widen_masks(struct cpu_build *build, struct cpu_path *path);
 /* Passes that only add to `notes`. */
 void cpu_note_shapes(struct cpu_build *build, struct cpu_path *path);
 void cpu_note_linear_order(struct cpu_build *build, struct cpu_path *path);
+
+/* Records that offsets within what `address` points to must fit `bits` bits, signed. */
+void cpu_limit_buffers(struct cpu_build *build, struct cpu_path *path, LLVMValueRef address,
+                       unsigned bits);
 
 /* The bytes of scratch memory that a path needs whatever the size of the group. */
 uint64_t cpu_fixed_scratch_size(const struct cpu_path *path);

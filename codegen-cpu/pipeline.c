@@ -38,6 +38,7 @@ static const struct pass {
     {"split-regions", NULL, cpu_split_regions, BOTH},
     {"trim", NULL, cpu_trim, VECTOR},
     {"obstacles", NULL, cpu_find_obstacles, VECTOR},
+    {"merge-loads", NULL, cpu_merge_loads, VECTOR},
     {"shapes", NULL, cpu_note_shapes, VECTOR},
     {"linearise", NULL, cpu_note_linear_order, VECTOR},
     {"choose-width", NULL, cpu_choose_width, VECTOR},
@@ -55,6 +56,7 @@ static const struct pass {
 void cpu_keep_one_lane(struct cpu_build *build, struct cpu_kernel_state *kernel, const char *why,
                        LLVMValueRef cause)
 {
+    kernel->report->width = 1;
     kernel->report->why_not = why;
     kernel->report->where = ir_location(build->arena, cause);
     kernel->vector.vectorised = false;

@@ -2,16 +2,14 @@
 #include "codegen-cpu/build.h"
 #include "ir/passes.h"
 
-#define FULL_UNROLL "loop-unroll<O3;no-partial;no-runtime;no-peeling;no-upperbound>"
-
 /* Unrolling comes early because it turns most private arrays into values. `indvars` is left out:
  * it would widen counters to 64 bits, which doubles their registers once they are vectors. */
 void cpu_simplify(struct cpu_build *build, struct cpu_path *path)
 {
     static const char passes[] =
         "sroa,early-cse<memssa>,simplifycfg," IR_INSTCOMBINE ",loop-mssa(loop-rotate,licm),"
-        "simplifycfg," FULL_UNROLL ",sroa,early-cse<memssa>," IR_INSTCOMBINE
-        ",simplifycfg," FULL_UNROLL ",sroa,correlated-propagation,gvn<no-pre;no-load-pre>,"
+        "simplifycfg," IR_FULL_UNROLL ",sroa,early-cse<memssa>," IR_INSTCOMBINE
+        ",simplifycfg," IR_FULL_UNROLL ",sroa,correlated-propagation,gvn<no-pre;no-load-pre>,"
         "dse,adce," IR_INSTCOMBINE ",simplifycfg";
     ir_run_on_function(path->item, build->options->optimise ? passes : "sroa", build->machine);
 }

@@ -17,6 +17,7 @@ enum {
 struct estimate {
     unsigned cost, pressure;
     bool has_loop, has_divergent_loop;
+    bool reads_records; /* each lane loads vectors from an address of its own */
 };
 
 /* The most registers that are live at once in `block`, given those live at its end. */
@@ -101,8 +102,12 @@ static struct estimate estimate_region(struct arena *arena, LLVMValueRef functio
         }
         if (estimate.has_loop && !blocks->items[i]->loop)
             continue;
-        IR_EACH_INSTRUCTION (instruction, blocks->items[i]->ref)
+        IR_EACH_INSTRUCTION (instruction, blocks->items[i]->ref) {
             estimate.cost += cpu_cost_of(shapes, instruction);
+            estimate.reads_records |=
+                LLVMIsALoadInst(instruction) && cpu_registers_for(shapes, instruction) >= 4 &&
+                cpu_shape_of(shapes, ir_address_of(instruction)).kind == CPU_VARYING;
+        }
         unsigned pressure = pressure_in(arena, shapes, blocks->items[i], live_out[i]);
         estimate.pressure = pressure > estimate.pressure ? pressure : estimate.pressure;
     }
@@ -115,7 +120,9 @@ static unsigned choose_parts(const struct cpu_build *build, const struct cpu_pat
     /* Without a loop, the processor overlaps one short pass with the next by itself. Lanes that
      * leave a divergent loop early idle until the last one does, so it pays to stay narrower. */
     unsigned parts = MAX_PARTS;
-    if (!estimate.has_loop)
+    if (estimate.reads_records)
+        parts = 1; /* the addresses would not fit the general registers */
+    else if (!estimate.has_loop)
         parts = estimate.cost < 40 ? 1 : 2;
     else if (estimate.has_divergent_loop)
         parts = 2;
@@ -130,6 +137,23 @@ static unsigned choose_parts(const struct cpu_build *build, const struct cpu_pat
     return parts;
 }
 
+/* Whether most arithmetic in the source fills a whole register already. */
+static bool is_written_in_vectors(const struct cpu_build *build, const struct cpu_path *one_lane)
+{
+    int balance = 0;
+    for (unsigned r = 0; r < one_lane->regions.count; r++) {
+        ir_values all = ir_instructions(build->scratch, one_lane->regions.items[r].scalar);
+        for (unsigned i = 0; i < all.count; i++) {
+            LLVMTypeRef type = LLVMTypeOf(all.items[i]);
+            if (!LLVMIsABinaryOperator(all.items[i]) && !ir_calls(all.items[i], "llvm.fm"))
+                continue;
+            balance +=
+                LLVMSizeOfTypeInBits(build->layout, type) >= 32ULL * build->target->lanes ? 1 : -1;
+        }
+    }
+    return balance > 0;
+}
+
 void cpu_choose_width(struct cpu_build *build, struct cpu_path *path)
 {
     struct cpu_kernel_report *report = path->kernel->report;
@@ -138,6 +162,14 @@ void cpu_choose_width(struct cpu_build *build, struct cpu_path *path)
     for (unsigned r = 0; r < path->regions.count; r++) {
         struct cpu_region *region = &path->regions.items[r];
         struct estimate estimate = estimate_region(build->scratch, region->scalar);
+        if (!forced && estimate.has_loop && estimate.pressure >= 2 * build->target->registers &&
+            is_written_in_vectors(build, &path->kernel->one_lane)) {
+            cpu_keep_one_lane(build, path->kernel,
+                              "its own vector types fill the registers, so it is faster as it is",
+                              LLVMGetBasicBlockTerminator(LLVMGetEntryBasicBlock(region->scalar)));
+            return;
+        }
+        region->is_large = estimate.cost > MAX_TOTAL_COST;
         region->parts = forced ? forced / report->width : choose_parts(build, path, estimate);
         if (region->parts * report->width > path->step)
             path->step = region->parts * report->width;

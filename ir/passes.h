@@ -6,6 +6,8 @@
 
 /* The bare name turns on a self-check that is fatal when it fails. */
 #define IR_INSTCOMBINE "instcombine<no-verify-fixpoint>"
+/* Unrolls only loops with a small constant count, and those that ask for it. */
+#define IR_FULL_UNROLL "loop-unroll<O3;no-partial;no-runtime;no-peeling;no-upperbound>"
 
 void ir_run_on_module(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine);
 void ir_run_on_function(LLVMValueRef function, const char *passes, LLVMTargetMachineRef machine);

@@ -5,7 +5,8 @@
 #include "codegen-cpu/widen/widener.h"
 
 enum {
-    WIDEN_MAX_COMPONENTS = 16
+    WIDEN_MAX_COMPONENTS = 16,
+    WIDEN_MAX_LANES = 16
 };
 
 /* One part of a load or store, in which each lane moves `count` neighbouring elements. */
@@ -41,6 +42,11 @@ void widen_span(const struct widener *self, struct access *access, LLVMValueRef 
 /* prefetch.c: `first` and `stride` are those of a load that is about to be made. */
 void widen_prefetch(const struct widener *self, LLVMValueRef load, LLVMValueRef first,
                     int64_t stride);
+
+/* transpose.c: `addresses` has one for each lane. */
+bool widen_can_transpose(const struct widener *self, const struct access *access);
+void widen_transpose(const struct widener *self, struct access *access,
+                     const LLVMValueRef *addresses);
 
 /* gather.c: `indexed` may be NULL. */
 void widen_gather(const struct widener *self, struct access *access,

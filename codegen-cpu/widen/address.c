@@ -18,14 +18,14 @@ enum {
     LIMIT_SLACK = 1 << 29
 };
 
-/* Records that offsets within what `address` points to must fit `bits` bits, signed. */
-static void limit_buffers(const struct widener *self, LLVMValueRef address, unsigned bits)
+void cpu_limit_buffers(struct cpu_build *build, struct cpu_path *path, LLVMValueRef address,
+                       unsigned bits)
 {
     unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(address));
     uint64_t limit = (UINT64_C(1) << (bits - 1)) - LIMIT_SLACK;
-    if (space != IR_PRIVATE && space != IR_LOCAL && limit < self->path->buffer_limit &&
-        !LLVMIsAConstant(ir_underlying_pointer(self->arena, address)))
-        self->path->buffer_limit = limit;
+    if (space != IR_PRIVATE && space != IR_LOCAL && limit < path->buffer_limit &&
+        !LLVMIsAConstant(ir_underlying_pointer(build->scratch, address)))
+        path->buffer_limit = limit;
 }
 
 LLVMValueRef widen_first_address(struct widener *self, LLVMValueRef address)
@@ -37,7 +37,7 @@ LLVMValueRef widen_first_address(struct widener *self, LLVMValueRef address)
     if (shape.exact)
         return first;
     if (self->first_lane_on) {
-        limit_buffers(self, address, shape.bits + 1);
+        cpu_limit_buffers(self->build, self->path, address, shape.bits + 1);
         return first;
     }
 
@@ -45,7 +45,7 @@ LLVMValueRef widen_first_address(struct widener *self, LLVMValueRef address)
     LLVMValueRef object = ir_underlying_pointer(self->arena, address);
     if (!object || !cpu_is_uniform(self->shapes, object))
         return NULL;
-    limit_buffers(self, address, shape.bits);
+    cpu_limit_buffers(self->build, self->path, address, shape.bits);
     object = widen_scalar(self, object);
     LLVMValueRef unknown = ir_int(i64, 64 - shape.bits);
     LLVMValueRef offset = LLVMBuildSub(builder, LLVMBuildPtrToInt(builder, first, i64, ""),
@@ -163,6 +163,7 @@ bool widen_index_address(struct widener *self, const struct access *access,
     for (unsigned i = 0; i < offset.terms.count; i++)
         add_to_index(self, result, access->part, offset.terms.items[i].value,
                      offset.terms.items[i].factor / result->scale, 0);
-    limit_buffers(self, address, 32 + (unsigned)__builtin_ctz(result->scale));
+    cpu_limit_buffers(self->build, self->path, address,
+                      32 + (unsigned)__builtin_ctz(result->scale));
     return true;
 }

@@ -7,16 +7,17 @@
 #include "codegen-cpu/widen/access.h"
 
 enum {
-    MAX_LANES = 16,
     MAX_SCALAR_SPREAD = 4 /* a gather is cheaper than shuffling more vectors than this */
 };
 
 bool widen_can_span(const struct widener *self, const struct access *access, int64_t stride)
 {
-    if (stride == 0 || stride % access->size)
+    if (stride == 0 || stride % access->size || stride < INT32_MIN || stride > INT32_MAX)
         return false;
     int64_t spread = stride / access->size, gap = spread - access->count;
     if (spread == 1 || spread == -1)
+        return true;
+    if (widen_can_transpose(self, access))
         return true;
     return gap >= 0 && gap < self->lanes && spread <= WIDEN_MAX_COMPONENTS &&
            (spread <= MAX_SCALAR_SPREAD || gap <= access->count);
@@ -56,7 +57,7 @@ static LLVMValueRef move_vector(const struct widener *self, const struct access 
 static void move_component(const struct widener *self, struct access *access, unsigned component,
                            LLVMValueRef first, bool backwards)
 {
-    int order[MAX_LANES];
+    int order[WIDEN_MAX_LANES];
     for (unsigned lane = 0; lane < self->lanes; lane++)
         order[lane] = (int)(self->lanes - 1 - lane);
     LLVMValueRef mask = access->mask, value = access->data[component];
@@ -71,36 +72,11 @@ static void move_component(const struct widener *self, struct access *access, un
             backwards ? widen_shuffle(self, value, NULL, order, self->lanes) : value;
 }
 
-static LLVMValueRef concatenate(const struct widener *self, const LLVMValueRef *vectors,
-                                unsigned count, unsigned room)
-{
-    if (count == 0)
-        return NULL;
-    if (room == 1)
-        return vectors[0];
-    unsigned half = room / 2, in_left = count < half ? count : half;
-    int indices[WIDEN_MAX_COMPONENTS * MAX_LANES];
-    for (unsigned i = 0; i < room * self->lanes; i++)
-        indices[i] = (int)i;
-    LLVMValueRef left = concatenate(self, vectors, in_left, half);
-    LLVMValueRef right = concatenate(self, vectors + in_left, count - in_left, half);
-    return widen_shuffle(self, left, right, indices, room * self->lanes);
-}
-
-static LLVMValueRef join_all(const struct widener *self, const LLVMValueRef *vectors,
-                             unsigned count)
-{
-    unsigned room = 1;
-    while (room < count)
-        room *= 2;
-    return concatenate(self, vectors, count, room);
-}
-
 /* The mask for the elements from `start` on: that of their lanes, and off in the gaps. */
 static LLVMValueRef chunk_mask(const struct widener *self, const struct access *access,
                                unsigned spread, unsigned start)
 {
-    int indices[MAX_LANES];
+    int indices[WIDEN_MAX_LANES];
     for (unsigned i = 0; i < self->lanes; i++)
         indices[i] =
             (int)((start + i) % spread < access->count ? (start + i) / spread : self->lanes);
@@ -122,9 +98,9 @@ static void load_interleaved(const struct widener *self, struct access *access, 
             move_vector(self, access, element_address(self, access, first, start),
                         full ? access->mask : chunk_mask(self, access, spread, start), NULL);
     }
-    LLVMValueRef all = join_all(self, chunks, spread);
+    LLVMValueRef all = widen_concatenate(self, chunks, spread);
     for (unsigned component = 0; component < access->count; component++) {
-        int indices[MAX_LANES];
+        int indices[WIDEN_MAX_LANES];
         for (unsigned lane = 0; lane < lanes; lane++) {
             unsigned element = lane * spread + component;
             indices[lane] = (int)(element < last ? element : element + moved);
@@ -136,9 +112,9 @@ static void load_interleaved(const struct widener *self, struct access *access, 
 static void store_interleaved(const struct widener *self, const struct access *access,
                               LLVMValueRef first, unsigned spread)
 {
-    LLVMValueRef all = join_all(self, access->data, access->count);
+    LLVMValueRef all = widen_concatenate(self, access->data, access->count);
     for (unsigned start = 0; start < spread * self->lanes; start += self->lanes) {
-        int indices[MAX_LANES];
+        int indices[WIDEN_MAX_LANES];
         for (unsigned i = 0; i < self->lanes; i++) {
             unsigned lane = (start + i) / spread, component = (start + i) % spread;
             indices[i] = component < access->count ? (int)(component * self->lanes + lane) : -1;
@@ -149,6 +125,24 @@ static void store_interleaved(const struct widener *self, const struct access *a
     }
 }
 
+/* AVX-512 can sort up to four vectors with its two-source permutes. */
+static bool prefers_transposing(const struct widener *self, const struct access *access,
+                                int64_t spread)
+{
+    return widen_can_transpose(self, access) &&
+           !(self->build->target->has_mask_registers && spread == access->count &&
+             spread <= MAX_SCALAR_SPREAD);
+}
+
+static void load_transposed(const struct widener *self, struct access *access, LLVMValueRef first,
+                            int64_t spread)
+{
+    LLVMValueRef addresses[WIDEN_MAX_LANES];
+    for (unsigned lane = 0; lane < self->lanes; lane++)
+        addresses[lane] = element_address(self, access, first, lane * spread);
+    widen_transpose(self, access, addresses);
+}
+
 static void move_span(const struct widener *self, struct access *access, LLVMValueRef first,
                       int64_t spread)
 {
@@ -157,6 +151,8 @@ static void move_span(const struct widener *self, struct access *access, LLVMVal
             move_component(self, access, component, first, spread < 0);
     else if (access->stores)
         store_interleaved(self, access, first, (unsigned)spread);
+    else if (prefers_transposing(self, access, spread))
+        load_transposed(self, access, first, spread);
     else
         load_interleaved(self, access, first, (unsigned)spread);
 }

@@ -58,9 +58,38 @@ static LLVMValueRef gather_within_words(const struct widener *self, const struct
     return LLVMBuildBitCast(builder, word, widen_type(self, access->element), "");
 }
 
+static void gather_records(const struct widener *self, struct access *access,
+                           const struct indexed_address *indexed)
+{
+    LLVMBuilderRef builder = self->builder;
+    LLVMTypeRef i32 = self->build->i32;
+    LLVMValueRef addresses[WIDEN_MAX_LANES];
+    LLVMValueRef vector = indexed ? indexed->varying : pointers_to(self, access, NULL, 0);
+    for (unsigned lane = 0; lane < self->lanes; lane++)
+        addresses[lane] = LLVMBuildExtractElement(builder, vector, ir_int(i32, lane), "");
+    if (indexed) {
+        /* Count from the first lane: in a loop, the distances between lanes often stay the same. */
+        LLVMTypeRef unit = LLVMArrayType2(self->build->i8, indexed->scale);
+        LLVMValueRef origin = LLVMIsNull(indexed->uniform)
+                                  ? indexed->uniform
+                                  : LLVMBuildExtractElement(builder, vector, ir_int(i32, 0), "");
+        LLVMValueRef index = LLVMBuildAdd(builder, origin, indexed->uniform, "");
+        LLVMValueRef first = LLVMBuildGEP2(builder, unit, indexed->base, &index, 1, "");
+        for (unsigned lane = 0; lane < self->lanes; lane++) {
+            index = LLVMBuildSub(builder, addresses[lane], origin, "");
+            addresses[lane] = LLVMBuildGEP2(builder, unit, first, &index, 1, "");
+        }
+    }
+    widen_transpose(self, access, addresses);
+}
+
 void widen_gather(const struct widener *self, struct access *access,
                   const struct indexed_address *indexed)
 {
+    if (widen_can_transpose(self, access)) {
+        gather_records(self, access, indexed);
+        return;
+    }
     bool within_words = indexed && self->build->target->has_gather && access->size < 4 &&
                         access->alignment == access->size;
     for (unsigned i = 0; i < access->count; i++) {

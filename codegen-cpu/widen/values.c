@@ -104,6 +104,28 @@ LLVMValueRef widen_shuffle(const struct widener *self, LLVMValueRef left, LLVMVa
                                   LLVMConstVector(mask, count), "");
 }
 
+LLVMValueRef widen_concatenate(const struct widener *self, const LLVMValueRef *vectors,
+                               unsigned count)
+{
+    if (count == 1)
+        return vectors[0];
+    unsigned in_left = 1;
+    while (2 * in_left < count)
+        in_left *= 2;
+    LLVMValueRef left = widen_concatenate(self, vectors, in_left);
+    LLVMValueRef right = widen_concatenate(self, vectors + in_left, count - in_left);
+
+    unsigned length = LLVMGetVectorSize(LLVMTypeOf(left));
+    unsigned known = LLVMGetVectorSize(LLVMTypeOf(right));
+    int *indices = ARENA_NEW(self->arena, int, 2 * (size_t)length);
+    for (unsigned i = 0; i < 2 * length; i++)
+        indices[i] = i < known ? (int)i : -1;
+    right = widen_shuffle(self, right, NULL, indices, length);
+    for (unsigned i = 0; i < 2 * length; i++)
+        indices[i] = (int)i;
+    return widen_shuffle(self, left, right, indices, 2 * length);
+}
+
 static LLVMTypeRef integers_like(const struct widener *self, LLVMTypeRef element)
 {
     unsigned bits = (unsigned)LLVMSizeOfTypeInBits(self->build->layout, element);

@@ -56,7 +56,9 @@ void cpu_widen(struct cpu_build *build, struct cpu_path *path)
         if (region->parts > 1)
             region->wide = make_version(self, "wide", region->parts, false);
         /* With mask registers, the tail is as quick for the few vectors that `wide` leaves. */
-        if (region->parts == 1 || !build->target->has_mask_registers || !path->kernel->fuses_groups)
+        bool tail_serves =
+            region->wide && build->target->has_mask_registers && path->kernel->fuses_groups;
+        if (!tail_serves && !region->is_large)
             region->narrow = make_version(self, "narrow", 1, false);
         region->tail = make_version(self, "tail", 1, true);
         arena_free(build->scratch);

@@ -49,6 +49,9 @@ LLVMValueRef widen_steps(const struct widener *self, LLVMTypeRef element, int64_
 /* Negative indices give poison. */
 LLVMValueRef widen_shuffle(const struct widener *self, LLVMValueRef left, LLVMValueRef right,
                            const int *indices, unsigned count);
+/* Joins vectors of one length end to end, padded to a power-of-two number of them. */
+LLVMValueRef widen_concatenate(const struct widener *self, const LLVMValueRef *vectors,
+                               unsigned count);
 /* Regroups the bits of `from_count` vectors as `to_count` vectors of `element`. */
 void widen_repack(const struct widener *self, const LLVMValueRef *from, unsigned from_count,
                   LLVMValueRef *to, unsigned to_count, LLVMTypeRef element);

@@ -3,7 +3,7 @@
 // RUN: %after(widen-masks) | FileCheck %s
 
 // AVX2: %[[MASK:[0-9]+]] = phi <8 x i32> {{.*}}splat (i32 -1)
-// AVX2: icmp slt <8 x i32> %[[MASK]], zeroinitializer
+// AVX2: and <8 x i32> %[[MASK]],
 // CHECK: phi <16 x i1>
 kernel void k(global float *p)
 {

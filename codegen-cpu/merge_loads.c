@@ -1,0 +1,250 @@
+/* Merge a work-item's neighbouring loads, where each alone would be a gather.
+ *
+ *   before:  a = row[k]; b = row[k + 1]; c = row[k + 2]; d = row[k + 3];
+ *   after:   (a, b, c, d) = vload4(0, row + k);
+ *
+ * Widening turns that into one load for each lane and a transposition, at about a third of the
+ * cost of four gathers. A loop that walks along a row is first unrolled to give such neighbours.
+ *
+ * Indices are compared modulo 2^32, which is enough for the reason given in widen/address.c.
+ */
+#include "codegen-cpu/build.h"
+#include "codegen-cpu/cost.h"
+#include "ir/address.h"
+#include "ir/passes.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+enum {
+    MERGED_BYTES = 16,
+    MAX_DEPTH = 8,
+    MAX_CANDIDATES = 64, /* looked at together, which bounds the search */
+    MAX_UNROLLED_COST = 120
+};
+
+struct load {
+    LLVMValueRef instruction, base;
+    struct ir_offset offset;
+    unsigned bits; /* in which the offset is right */
+};
+
+static void add_term(struct arena *arena, struct load *load, LLVMValueRef value, uint64_t factor,
+                     unsigned depth)
+{
+    LLVMOpcode opcode = depth < MAX_DEPTH ? ir_opcode(value) : 0;
+    int64_t constant;
+    if (LLVMGetIntTypeWidth(LLVMTypeOf(value)) < 64 && factor && load->bits == 64)
+        load->bits = 32;
+    if (ir_constant_int(value, &constant)) {
+        load->offset.constant = (int64_t)((uint64_t)load->offset.constant + factor * constant);
+    } else if ((opcode == LLVMSExt || opcode == LLVMZExt) &&
+               LLVMGetIntTypeWidth(LLVMTypeOf(LLVMGetOperand(value, 0))) >= 32) {
+        add_term(arena, load, LLVMGetOperand(value, 0), factor, depth + 1);
+    } else if (opcode == LLVMAdd || (opcode == LLVMOr && LLVMGetIsDisjoint(value))) {
+        add_term(arena, load, LLVMGetOperand(value, 0), factor, depth + 1);
+        add_term(arena, load, LLVMGetOperand(value, 1), factor, depth + 1);
+    } else {
+        LIST_PUSH(arena, load->offset.terms, (struct ir_term){value, (int64_t)factor});
+    }
+}
+
+/* Returns false unless `instruction` is a load of one word that would be gathered. */
+static bool describe(const struct cpu_shapes *shapes, LLVMValueRef instruction, struct load *load)
+{
+    if (!LLVMIsALoadInst(instruction) || !ir_is_plain_access(instruction))
+        return false;
+    LLVMTypeRef type = LLVMTypeOf(instruction);
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    unsigned width = kind == LLVMIntegerTypeKind ? LLVMGetIntTypeWidth(type) : 0;
+    struct cpu_shape shape = cpu_shape_of(shapes, ir_address_of(instruction));
+    if ((kind != LLVMFloatTypeKind && kind != LLVMDoubleTypeKind && width != 32 && width != 64) ||
+        (shape.kind != CPU_VARYING && shape.stride >= -MERGED_BYTES &&
+         shape.stride <= MERGED_BYTES))
+        return false;
+
+    struct ir_offset outer = {0};
+    *load = (struct load){instruction, ir_address_of(instruction), .bits = 64};
+    for (; LLVMIsAGetElementPtrInst(load->base); load->base = LLVMGetOperand(load->base, 0))
+        ir_add_gep_offset(shapes->arena, load->base, &outer);
+    load->offset.constant = outer.constant;
+    uint64_t factors = 8;
+    for (unsigned i = 0; i < outer.terms.count; i++) {
+        const struct ir_term *term = &outer.terms.items[i];
+        if (LLVMGetIntTypeWidth(LLVMTypeOf(term->value)) < 32)
+            return false;
+        add_term(shapes->arena, load, term->value, (uint64_t)term->factor, 0);
+        factors |= (uint64_t)term->factor;
+    }
+    if (load->bits < 64)
+        load->bits += (unsigned)__builtin_ctzll(factors);
+    return true;
+}
+
+static int64_t size_of(const struct cpu_build *build, const struct load *load)
+{
+    return (int64_t)LLVMStoreSizeOfType(build->layout, LLVMTypeOf(load->instruction));
+}
+
+/* What an iteration of `loop` adds to a value that the address is made from; -1 if unknown. */
+static int64_t step_of(const struct cpu_shapes *shapes, const struct ir_loop *loop,
+                       LLVMValueRef value)
+{
+    if (!LLVMIsAInstruction(value) || !ir_loop_contains(loop, ir_cfg_block_of(shapes->cfg, value)))
+        return 0;
+    if (!LLVMIsAPHINode(value) || LLVMGetInstructionParent(value) != loop->header->ref)
+        return -1;
+    LLVMValueRef next = ir_incoming_value(value, loop->latch->ref);
+    if ((ir_opcode(next) != LLVMAdd && !LLVMIsAGetElementPtrInst(next)) ||
+        LLVMGetOperand(next, 0) != value)
+        return -1;
+    struct ir_offset step = {0};
+    if (LLVMIsAGetElementPtrInst(next))
+        ir_add_gep_offset(shapes->arena, next, &step);
+    else if (!ir_constant_int(LLVMGetOperand(next, 1), &step.constant))
+        return -1;
+    return step.terms.count || step.constant > MERGED_BYTES ? -1 : step.constant;
+}
+
+static bool walks_row(const struct cpu_build *build, const struct cpu_shapes *shapes,
+                      const struct ir_loop *loop, const struct load *load)
+{
+    int64_t step = step_of(shapes, loop, load->base);
+    for (unsigned i = 0; step >= 0 && i < load->offset.terms.count; i++) {
+        const struct ir_term *term = &load->offset.terms.items[i];
+        int64_t own = step_of(shapes, loop, term->value);
+        step = own < 0 ? -1 : (int64_t)((uint64_t)step + (uint64_t)own * (uint64_t)term->factor);
+    }
+    return step == size_of(build, load);
+}
+
+static void ask_to_unroll(const struct cpu_build *build, LLVMValueRef latch, int64_t count)
+{
+    static const char key[] = "llvm.loop.unroll.count";
+    LLVMMetadataRef request[] = {LLVMMDStringInContext2(build->context, key, sizeof key - 1),
+                                 LLVMValueAsMetadata(ir_int(build->i32, count))};
+    LLVMMetadataRef fields[] = {LLVMTemporaryMDNode(build->context, NULL, 0),
+                                LLVMMDNodeInContext2(build->context, request, 2)};
+    LLVMMetadataRef loop = LLVMMDNodeInContext2(build->context, fields, 2);
+    LLVMMetadataReplaceAllUsesWith(fields[0], loop);
+    LLVMSetMetadata(latch,
+                    LLVMGetMDKindIDInContext(build->context, "llvm.loop", strlen("llvm.loop")),
+                    LLVMMetadataAsValue(build->context, loop));
+}
+
+/* For a small loop of one block that all lanes run alike and that writes nothing. */
+static bool mark_row_walk(const struct cpu_build *build, const struct cpu_shapes *shapes,
+                          const struct ir_block *block)
+{
+    if (!ir_is_loop_header(block) || block->loop->latch != block ||
+        shapes->blocks[block->number].partial)
+        return false;
+    unsigned cost = 0;
+    int64_t count = 0;
+    IR_EACH_INSTRUCTION (instruction, block->ref) {
+        struct load load;
+        if (LLVMIsAStoreInst(instruction) || cpu_runs_per_lane(instruction))
+            return false;
+        cost += cpu_cost_of(shapes, instruction);
+        if (describe(shapes, instruction, &load) && walks_row(build, shapes, block->loop, &load))
+            count = MERGED_BYTES / size_of(build, &load);
+    }
+    if (count && cost <= MAX_UNROLLED_COST)
+        ask_to_unroll(build, block->terminator, count);
+    return count && cost <= MAX_UNROLLED_COST;
+}
+
+static unsigned occurrences(const struct load *load, struct ir_term term)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < load->offset.terms.count; i++)
+        count += load->offset.terms.items[i].value == term.value &&
+                 load->offset.terms.items[i].factor == term.factor;
+    return count;
+}
+
+static bool is_at_distance(const struct load *from, const struct load *to, int64_t distance)
+{
+    if (!to->instruction || from->base != to->base ||
+        (uint64_t)to->offset.constant - (uint64_t)from->offset.constant != (uint64_t)distance ||
+        LLVMTypeOf(from->instruction) != LLVMTypeOf(to->instruction) ||
+        from->offset.terms.count != to->offset.terms.count)
+        return false;
+    for (unsigned i = 0; i < from->offset.terms.count; i++)
+        if (occurrences(from, from->offset.terms.items[i]) !=
+            occurrences(to, from->offset.terms.items[i]))
+            return false;
+    return true;
+}
+
+/* Merges `loads[lowest]` with those that follow it in memory, if they are all there. */
+static void merge_from(struct cpu_build *build, struct cpu_path *path, struct load *loads,
+                       unsigned count, unsigned lowest)
+{
+    int64_t size = size_of(build, &loads[lowest]);
+    unsigned members[MERGED_BYTES] = {lowest}, length = (unsigned)(MERGED_BYTES / size), first = 0;
+    for (unsigned k = 1; k < length; k++) {
+        while (members[k] < count && !is_at_distance(&loads[lowest], &loads[members[k]], k * size))
+            members[k]++;
+        if (members[k] == count)
+            return;
+        first = members[k] < members[first] ? k : first;
+    }
+
+    LLVMValueRef earliest = loads[members[first]].instruction, address = ir_address_of(earliest);
+    ir_position_before(build->builder, earliest);
+    if (first)
+        address = ir_byte_offset(build->builder, address, ir_int(build->i64, -size * first));
+    LLVMValueRef merged =
+        LLVMBuildLoad2(build->builder, LLVMVectorType(LLVMTypeOf(earliest), length), address, "");
+    LLVMSetAlignment(merged, LLVMGetAlignment(earliest) < size ? 1 : (unsigned)size);
+    for (unsigned k = 0; k < length; k++) {
+        struct load *member = &loads[members[k]];
+        if (member->bits < 64)
+            cpu_limit_buffers(build, path, address, member->bits + 1);
+        ir_position_before(build->builder, member->instruction);
+        LLVMReplaceAllUsesWith(
+            member->instruction,
+            LLVMBuildExtractElement(build->builder, merged, ir_int(build->i32, k), ""));
+        member->instruction = NULL;
+    }
+}
+
+static void merge_in_block(struct cpu_build *build, struct cpu_path *path,
+                           const struct cpu_shapes *shapes, LLVMBasicBlockRef block)
+{
+    struct load loads[MAX_CANDIDATES];
+    unsigned count = 0;
+    IR_EACH_INSTRUCTION (instruction, block) {
+        count += describe(shapes, instruction, &loads[count]);
+        if (count < MAX_CANDIDATES && !LLVMIsAStoreInst(instruction) &&
+            !LLVMIsAFenceInst(instruction) && !cpu_runs_per_lane(instruction) &&
+            !LLVMIsATerminatorInst(instruction))
+            continue;
+        for (unsigned i = 0; i < count; i++)
+            if (loads[i].instruction)
+                merge_from(build, path, loads, count, i);
+        count = 0;
+    }
+}
+
+void cpu_merge_loads(struct cpu_build *build, struct cpu_path *path)
+{
+    for (unsigned r = 0; r < path->regions.count; r++) {
+        LLVMValueRef function = path->regions.items[r].scalar;
+        const struct cpu_shapes *shapes = cpu_analyse_shapes(build->scratch, function, CPU_ALONG_X);
+        bool unroll = false;
+        for (unsigned i = 0; i < shapes->cfg->blocks.count; i++)
+            unroll |= mark_row_walk(build, shapes, shapes->cfg->blocks.items[i]);
+        if (unroll) {
+            ir_run_on_function(function, IR_FULL_UNROLL "," IR_INSTCOMBINE, build->machine);
+            ir_canonicalise(function, build->machine);
+            shapes = cpu_analyse_shapes(build->scratch, function, CPU_ALONG_X);
+        }
+        /* Under a mask, the merged load would be gathers again. */
+        for (unsigned i = 0; i < shapes->cfg->blocks.count; i++)
+            if (!shapes->blocks[i].partial)
+                merge_in_block(build, path, shapes, shapes->cfg->blocks.items[i]->ref);
+        ir_run_on_function(function, "dce", build->machine);
+    }
+}

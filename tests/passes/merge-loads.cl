@@ -1,0 +1,28 @@
+// Loads that would be gathers are merged with their neighbours, and then transposed.
+// RUN: %after(merge-loads) | FileCheck %s
+// RUN: env CL_CONFIG_CPU_VECTORIZER_MODE=8 %after(widen, avx2) | FileCheck %s --check-prefix=WIDE
+
+// CHECK-LABEL: define void @rows.vector.item(
+// CHECK: load <4 x float>
+// WIDE-LABEL: define void @rows.vector.item.narrow(
+// WIDE-COUNT-8: load <4 x float>
+kernel void rows(global float *y, global const float *a, uint n)
+{
+    uint row = get_global_id(0);
+    float sum = 0;
+    for (uint k = 0; k < n; k++)
+        sum += a[row * n + k];
+    y[row] = sum;
+}
+
+// A store comes between these, and may change the second pair.
+// CHECK-LABEL: define void @interrupted.vector.item(
+// CHECK-COUNT-2: load float
+// CHECK: store float
+// CHECK-COUNT-2: load float
+kernel void interrupted(global float *y, global const float *a, int n)
+{
+    global const float *own = a + get_global_id(0) * n;
+    y[0] = own[0] + own[1];
+    y[1] = own[2] + own[3];
+}
