@@ -40,7 +40,7 @@ struct gpu_kernel_report {
 
 /* A program in a format that the vendor's driver loads as it is. */
 struct gpu_code {
-    enum container_slice_kind kind;
+    uint32_t kind; /* enum container_slice_kind */
     struct text bytes;
 };
 

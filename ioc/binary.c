@@ -6,7 +6,7 @@
 
 typedef LIST(struct container_slice) stored_slices;
 
-static const enum container_slice_kind slice_kinds[] = {
+static const uint32_t slice_kinds[] = {
     [TARGET_CPU] = CONTAINER_SLICE_CPU,
     [TARGET_SPIRV] = CONTAINER_SLICE_SPIRV,
     [TARGET_SPIR] = CONTAINER_SLICE_SPIR,
