@@ -62,6 +62,7 @@ static enum outcome make_binary(const struct spirv_writer *writer, LLVMModuleRef
     if (spirv_parse(writer->arena, bytes, &binary)) {
         spirv_resolve_stand_ins(writer, &binary);
         spirv_finish(writer, &binary);
+        spirv_add_scopes(&binary);
         if (!options->allow_undefined && !check_imports(&binary, original, diag))
             return FAULT_IN_PROGRAM;
         text_free(bytes);

@@ -46,5 +46,6 @@ bool spirv_run_back_end(LLVMModuleRef module, unsigned minor_version, struct tex
                         struct diag *diag);
 void spirv_resolve_stand_ins(const struct spirv_writer *writer, struct spirv_binary *binary);
 void spirv_finish(const struct spirv_writer *writer, struct spirv_binary *binary);
+void spirv_add_scopes(struct spirv_binary *binary);
 
 #endif
