@@ -98,12 +98,14 @@ static bool open_channels(int *channels, const struct text *input)
                       lseek(channels[CHANNEL_INPUT], 0, SEEK_SET) == 0);
 }
 
-static char **make_environment(struct arena *arena, const char *folder)
+static char **make_environment(struct arena *arena, const struct process *process)
 {
+    const char *folder = process->folder;
     LIST(char *) entries = {0};
     if (folder)
         LIST_PUSH(arena, entries, arena_format(arena, "TMPDIR=%s", folder));
-    for (char **entry = environ; entry && *entry; entry++)
+    char *const *entry = process->environment ? (char *const *)process->environment : environ;
+    for (; entry && *entry; entry++)
         if (!folder || strncmp(*entry, "TMPDIR=", strlen("TMPDIR=")) != 0)
             LIST_PUSH(arena, entries, *entry);
     LIST_PUSH(arena, entries, NULL);
@@ -134,7 +136,7 @@ static int start_and_wait(const struct process *process, const int *channels, in
     /* Where SIGCHLD is inherited as ignored, the system throws exit statuses away. */
     (void)signal(SIGCHLD, SIG_DFL);
     struct arena arena = {0};
-    char **environment = make_environment(&arena, process->folder);
+    char **environment = make_environment(&arena, process);
     pid_t child = fork();
     if (child == 0)
         become_tool(process, channels, environment);

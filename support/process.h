@@ -12,10 +12,11 @@ const char *process_find(struct arena *arena, const char *name);
 
 struct process {
     const char *path;
-    const char *const *args;  /* ends with NULL; the first names the tool, in messages too */
-    const char *folder;       /* its working folder and TMPDIR; NULL to share ours */
-    const struct text *input; /* its standard input; NULL for none */
-    unsigned cpu_seconds;     /* if not 0, it is stopped after this much processor time */
+    const char *const *args;        /* ends with NULL; the first names the tool, in messages too */
+    const char *folder;             /* its working folder and TMPDIR; NULL to share ours */
+    const struct text *input;       /* its standard input; NULL for none */
+    const char *const *environment; /* "NAME=value", ending with NULL; NULL to pass on ours */
+    unsigned cpu_seconds;           /* if not 0, it is stopped after this much processor time */
 };
 
 /* The texts are never NULL after process_run, and are freed by process_result_free. */

@@ -2,11 +2,18 @@
 #ifndef IOC_IR_SPIRV_SPIRV_H
 #define IOC_IR_SPIRV_SPIRV_H
 
+#include "support/arena.h"
 #include "support/diag.h"
 
 #include <llvm-c/Types.h>
 
 #define IR_SPIRV_NEWEST_MINOR 6
+
+/* Set `arena` and leave the rest zero. */
+struct ir_spirv_files {
+    struct arena *arena;
+    LIST(const char *) names;
+};
 
 struct ir_spirv_options {
     bool optimise;
@@ -14,6 +21,8 @@ struct ir_spirv_options {
     bool allow_undefined; /* for an object: keep what is not a kernel, and import what is missing */
     unsigned minor_version; /* SPIR-V 1.N; version 1.0 holds all of OpenCL C 1.2 */
     struct text *llvm;      /* if set, receives the last IR before translation */
+    /* If set, receives the source files, which the module then names only by their index. */
+    struct ir_spirv_files *files;
 };
 
 /* Appends a valid SPIR-V binary to `result`. `module` is the front end's spir or spir64 IR without

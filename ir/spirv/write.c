@@ -41,6 +41,19 @@ static bool check_imports(const struct spirv_binary *binary, LLVMModuleRef origi
     return diag->errors == errors;
 }
 
+static void number_files(struct spirv_writer *writer, struct ir_spirv_files *files)
+{
+    for (unsigned i = 0; i < writer->lines.count; i++) {
+        const char *name = writer->lines.items[i].file;
+        unsigned index = 0;
+        while (index < files->names.count && strcmp(files->names.items[index], name) != 0)
+            index++;
+        if (index == files->names.count)
+            LIST_PUSH(files->arena, files->names, arena_strdup(files->arena, name));
+        writer->lines.items[i].file = arena_format(writer->arena, "%u", index);
+    }
+}
+
 static void make_ir(struct spirv_writer *writer, const struct ir_spirv_options *options)
 {
     spirv_prepare(writer, options->allow_undefined);
@@ -49,6 +62,8 @@ static void make_ir(struct spirv_writer *writer, const struct ir_spirv_options *
     spirv_legalise(writer);
     if (options->lines)
         spirv_mark_lines(writer);
+    if (options->files)
+        number_files(writer, options->files);
     LLVMStripModuleDebugInfo(writer->module);
 }
 

@@ -1,0 +1,117 @@
+/* Portable IR to SPIR-V, and from there through Intel's compiler to a binary of its driver. */
+#include "codegen-gpu/intel/intel.h"
+#include "codegen-gpu/intel/listing.h"
+#include "codegen-gpu/intel/ocloc.h"
+#include "ir/build.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct build {
+    LLVMModuleRef module;
+    const struct gpu_job *job;
+    struct gpu_result *result;
+    struct intel_program program;
+    intel_dumps dumps, dumps_with_lines;
+    struct ir_spirv_files files;
+};
+
+static bool make_binary(struct build *build)
+{
+    const struct gpu_job *job = build->job;
+    struct gpu_code *code = &build->result->codes[build->result->code_count++];
+    code->kind = CONTAINER_SLICE_INTEL;
+    bool debug_info = job->options->debug_info;
+    struct ir_spirv_options options = {.optimise = job->options->optimise,
+                                       .lines = debug_info,
+                                       .llvm = job->wants_llvm ? &build->result->llvm : NULL};
+    struct text spirv = {0};
+    /* To dump code that has lines, the compiler opens the source files, and one may be a pipe. */
+    bool ok =
+        ir_spirv_write(build->module, &options, &spirv, job->diag) &&
+        intel_run_ocloc(job, &spirv, debug_info, &code->bytes, debug_info ? NULL : &build->dumps);
+    text_free(&spirv);
+    return ok;
+}
+
+static bool read_binary(struct build *build)
+{
+    const struct text *binary = &build->result->codes[0].bytes;
+    const char *fault = intel_read_zebin((struct intel_bytes){binary->bytes, binary->length},
+                                         build->job->arena, &build->program);
+    if (fault)
+        diag_error(build->job->diag, NOWHERE, "cannot read the output of ocloc: %s", fault);
+    return !fault;
+}
+
+/* Lines come from a second build, so that asking for a listing never changes the binary. They are
+ * used only where that build has the same code, and its failure costs only them. */
+static void find_lines(struct build *build)
+{
+    struct diag ignored = {0};
+    struct gpu_job job = *build->job;
+    job.diag = &ignored;
+    struct ir_spirv_options options = {
+        .optimise = job.options->optimise, .lines = true, .files = &build->files};
+    struct text spirv = {0}, binary = {0};
+    if (ir_spirv_write(build->module, &options, &spirv, &ignored))
+        (void)intel_run_ocloc(&job, &spirv, true, &binary, &build->dumps_with_lines);
+    text_free(&spirv);
+    text_free(&binary);
+    text_free(&ignored.text);
+}
+
+static uint64_t read_figure(const char *assembly, const char *label)
+{
+    const char *line = strstr(assembly, label);
+    return line ? strtoull(line + strlen(label), NULL, 10) : 0;
+}
+
+/* A dump counts bytes for a hardware thread, which runs simd_width work-items. */
+static void take_exact_sizes(const struct build *build, struct intel_kernel *kernel)
+{
+    const char *assembly = intel_find_dump(
+        build->job->options->debug_info ? &build->dumps_with_lines : &build->dumps, kernel);
+    if (!assembly)
+        return;
+    kernel->report.spill_size = read_figure(assembly, "\n//.spill size ");
+    if (kernel->has_mixed_scratch)
+        kernel->report.private_size +=
+            read_figure(assembly, "\n//.private memory size ") / kernel->report.simd_width;
+}
+
+static bool report_kernel(struct build *build, const char *name)
+{
+    const struct gpu_job *job = build->job;
+    struct intel_kernel *kernel = NULL;
+    for (unsigned i = 0; i < build->program.kernels.count; i++)
+        if (strcmp(build->program.kernels.items[i].report.name, name) == 0)
+            kernel = &build->program.kernels.items[i];
+    if (!kernel) {
+        diag_error(job->diag, NOWHERE, "Intel's compiler made no code for kernel '%s'", name);
+        return false;
+    }
+    take_exact_sizes(build, kernel);
+    if (job->wants_listing) {
+        const char *assembly = intel_find_dump(&build->dumps_with_lines, kernel);
+        intel_lines lines = intel_read_lines(assembly ? assembly : "", &build->files, job->arena);
+        if (!intel_list(job, job->arch, &lines, kernel))
+            return false;
+    }
+    LIST_PUSH(job->arena, build->result->kernels, kernel->report);
+    return true;
+}
+
+bool intel_compile(LLVMModuleRef module, const struct gpu_job *job, struct gpu_result *result)
+{
+    struct build build = {module, job, result, .files.arena = job->arena};
+    if (!make_binary(&build) || !read_binary(&build))
+        return false;
+    if (job->wants_listing || job->options->debug_info)
+        find_lines(&build);
+    IR_EACH_FUNCTION (function, module)
+        if (ir_is_kernel(function) && !LLVMIsDeclaration(function) &&
+            !report_kernel(&build, ir_name(function)))
+            return false;
+    return true;
+}
