@@ -1,7 +1,7 @@
 /* AMD's GPUs: the architectures, and the way in to compiling and inspecting. */
 #include "codegen-gpu/amd/amd.h"
 
-#include "codegen-gpu/amd/code_object.h"
+#include "codegen-gpu/amd/llvm_bridge.h"
 
 #include <string.h>
 
@@ -74,6 +74,18 @@ static bool is_known(const char *arch)
     return false;
 }
 
+struct inspection {
+    const struct amd_code_object *object;
+    const struct gpu_job *job;
+    struct gpu_result *result;
+};
+
+static void report_kernels(void *argument)
+{
+    const struct inspection *inspection = argument;
+    amd_report_kernels(inspection->object, NULL, inspection->job, inspection->result);
+}
+
 static bool inspect(const void *bytes, size_t size, const struct gpu_job *job, const char **arch,
                     struct gpu_result *result)
 {
@@ -87,8 +99,13 @@ static bool inspect(const void *bytes, size_t size, const struct gpu_job *job, c
         return false;
     }
     *arch = object.arch;
-    amd_report_kernels(&object, NULL, job, result);
-    return true;
+    /* LLVM's disassembler crashes on some words that no compiler would write. */
+    if (llvm_bridge_run_guarded(report_kernels, &(struct inspection){&object, job, result}))
+        return true;
+    diag_error(job->diag, NOWHERE,
+               "cannot read the AMD code object: the instructions of kernel '%s' are damaged",
+               object.kernels.items[result->kernels.count].name);
+    return false;
 }
 
 const struct gpu_vendor gpu_amd = {

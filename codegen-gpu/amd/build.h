@@ -37,9 +37,12 @@ void amd_retarget(struct amd_build *build);
 void amd_lower_printf(struct amd_build *build);
 void amd_link_own_builtins(struct amd_build *build);
 void amd_set_kernel_attributes(struct amd_build *build);
-void amd_check_memory(struct amd_build *build);
+void amd_check_limits(struct amd_build *build);
 
 /* Replaces a retargeted kernel by one that takes its arguments as the runtime passes them. */
 void amd_rewrite_arguments(struct amd_build *build, LLVMValueRef kernel, const bool *is_local);
+
+/* Where a kernel is defined. */
+struct location amd_kernel_location(struct amd_build *build, LLVMValueRef kernel);
 
 #endif

@@ -1,7 +1,7 @@
 /* From portable IR to a code object: the passes in order, then LLVM's code generator and LLD. */
 #include "codegen-gpu/amd/amd.h"
 #include "codegen-gpu/amd/build.h"
-#include "codegen-gpu/amd/lines_bridge.h"
+#include "codegen-gpu/amd/llvm_bridge.h"
 #include "ir/elf/link.h"
 #include "ir/generate.h"
 #include "ir/passes.h"
@@ -37,7 +37,7 @@ static void verify(struct amd_build *build)
 static void (*const passes[])(struct amd_build *) = {
     amd_link_portable_builtins, amd_inline_calls,          amd_retarget, amd_lower_printf,
     amd_link_own_builtins,      amd_set_kernel_attributes, verify,       optimise,
-    amd_check_memory,
+    amd_check_limits,
 };
 
 /* Without a handler, an error in one of LLVM's passes ends the process. */
@@ -88,7 +88,7 @@ static bool read_lines(LLVMMemoryBufferRef object, struct line_reader *reader, s
     struct text unstripped = {0};
     bool ok = link_object(object, true, &unstripped, diag);
     if (ok)
-        lines_bridge_read(unstripped.bytes, unstripped.length, on_line, reader);
+        llvm_bridge_read_lines(unstripped.bytes, unstripped.length, on_line, reader);
     text_free(&unstripped);
     return ok;
 }

@@ -78,12 +78,9 @@ static constant ushort channel_types[16] = {
     CLK_SIGNED_INT8,    CLK_SIGNED_INT16,    CLK_SIGNED_INT32,    CLK_UNSIGNED_INT8,
     CLK_UNSIGNED_INT16, CLK_UNSIGNED_INT32,  CLK_HALF_FLOAT,      CLK_FLOAT,
 };
-static constant ushort channel_orders[32] = {
-    CLK_A,         CLK_R,     CLK_Rx,
-    CLK_RG,        CLK_RGx,   CLK_RA,
-    CLK_RGB,       CLK_RGBx,  CLK_RGBA,
-    CLK_BGRA,      CLK_ARGB,  [16] = CLK_INTENSITY,
-    CLK_LUMINANCE, CLK_DEPTH, CLK_DEPTH_STENCIL,
+static constant ushort channel_orders[20] = {
+    CLK_A, CLK_R, CLK_Rx, CLK_RG, CLK_RGx, CLK_RA, CLK_RGB, CLK_RGBx, CLK_RGBA, CLK_BGRA, CLK_ARGB,
+    0, 0, 0, 0, 0, CLK_INTENSITY, CLK_LUMINANCE, CLK_DEPTH, CLK_DEPTH_STENCIL,
 };
 
 #define ANY_QUERIES(T)                                                                             \

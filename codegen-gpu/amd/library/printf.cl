@@ -1,10 +1,11 @@
-/* Room for one record of printf. LLVM's code calls this, then stores the format's number and the
- * arguments. The runtime's buffer has two words, the bytes used and the bytes available, and then
- * the records. It reads all that is counted as used, so a record that does not fit must not count.
+/* The device's half of printf: see ../printf.c.
+ *
+ * The runtime's buffer has two words, the bytes used and the bytes available, and then the records.
+ * It prints all that is counted as used, so a record that does not fit must not be counted.
  */
 #include "codegen-gpu/amd/library/library.h"
 
-global char *__printf_alloc(uint size)
+HELPER global uint *reserve(uint size)
 {
     global uint *buffer = HIDDEN_ARGUMENTS->printf_buffer;
     uint available = buffer[1];
@@ -12,6 +13,15 @@ global char *__printf_alloc(uint size)
     while (size <= available - used)
         if (__scoped_atomic_compare_exchange_n(buffer, &used, used + size, false, __ATOMIC_RELAXED,
                                                __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE))
-            return (global char *)(buffer + 2) + used;
+            return buffer + 2 + used / sizeof(uint);
+    return 0;
+}
+
+int __amd_print_record(const private uint *record, uint size)
+{
+    global uint *place = reserve(size);
+    if (!place)
+        return -1;
+    __builtin_memcpy(place, record, size);
     return 0;
 }

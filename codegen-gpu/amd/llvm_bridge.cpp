@@ -1,15 +1,17 @@
-#include "codegen-gpu/amd/lines_bridge.h"
+#include "codegen-gpu/amd/llvm_bridge.h"
 
 #include <llvm/DebugInfo/DWARF/DWARFContext.h>
 #include <llvm/Object/ObjectFile.h>
+#include <llvm/Support/CrashRecoveryContext.h>
 #include <map>
+#include <mutex>
 
 using namespace llvm;
 
-void lines_bridge_read(const char *bytes, size_t size,
-                       void (*on_line)(void *user, uint64_t address, const char *file,
-                                       unsigned line),
-                       void *user)
+void llvm_bridge_read_lines(const char *bytes, size_t size,
+                            void (*on_line)(void *user, uint64_t address, const char *file,
+                                            unsigned line),
+                            void *user)
 {
     const auto object = cantFail(object::ObjectFile::createObjectFile({{bytes, size}, ""}));
     const auto dwarf = DWARFContext::create(*object);
@@ -28,4 +30,14 @@ void lines_bridge_read(const char *bytes, size_t size,
     }
     for (const auto &[address, place] : lines)
         on_line(user, address, place.first.c_str(), place.second);
+}
+
+bool llvm_bridge_run_guarded(void (*work)(void *user), void *user)
+{
+    static std::mutex turn;
+    const std::scoped_lock lock(turn);
+    CrashRecoveryContext::Enable();
+    const bool survived = CrashRecoveryContext().RunSafely([&] { work(user); });
+    CrashRecoveryContext::Disable();
+    return survived;
 }

@@ -1,0 +1,105 @@
+/* Refuse, with a source line, what the hardware cannot do. LLVM would name no line, and for some
+ * of these would end the process. Expects optimised kernels, from which dead code has gone. */
+#include "codegen-gpu/amd/build.h"
+#include "support/map.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    LOCAL_MEMORY = 64 << 10,
+    /* No generation has more. LLVM checks the exact limit, once it knows the spills. */
+    PRIVATE_MEMORY = 2 << 20
+};
+
+/* Intrinsics that Clang's __builtin_ functions can ask for, and that would need a C library. */
+static const struct missing_operation {
+    const char *name;
+    bool only_for_double;
+} missing_operations[] = {
+    {"sin", true},    {"cos", true},   {"sincos", true}, {"exp", true},   {"exp2", true},
+    {"exp10", true},  {"log", true},   {"log2", true},   {"log10", true}, {"pow", true},
+    {"powi", true},   {"tan", false},  {"asin", false},  {"acos", false}, {"atan", false},
+    {"atan2", false}, {"sinh", false}, {"cosh", false},  {"tanh", false}, {"frameaddress", false},
+};
+
+static void check_operation(struct amd_build *build, LLVMValueRef instruction)
+{
+    if (!ir_calls(instruction, "llvm."))
+        return;
+    const char *name = ir_callee_name(instruction) + strlen("llvm.");
+    size_t length = strcspn(name, ".");
+    for (size_t i = 0; i < COUNT_OF(missing_operations); i++) {
+        const struct missing_operation *missing = &missing_operations[i];
+        if (strlen(missing->name) == length && strncmp(name, missing->name, length) == 0 &&
+            (!missing->only_for_double || strstr(name, "f64")))
+            diag_error(build->diag, ir_location(build->arena, instruction),
+                       "%s has no instruction for the operation '%s'", build->arch, name);
+    }
+}
+
+static uint64_t add_size(uint64_t total, uint64_t size)
+{
+    return size > UINT64_MAX - total ? UINT64_MAX : total + size;
+}
+
+/* The size of the local variables in a constant, less those that are already in `seen`. */
+static uint64_t local_size_in(LLVMValueRef value, LLVMTargetDataRef layout, struct map *seen)
+{
+    if (!LLVMIsAConstant(value) || map_get(seen, value))
+        return 0;
+    map_put(seen, value, value);
+    if (LLVMIsAGlobalValue(value))
+        return LLVMGetPointerAddressSpace(LLVMTypeOf(value)) == AMD_LOCAL
+                   ? LLVMABISizeOfType(layout, LLVMGlobalGetValueType(value))
+                   : 0;
+    uint64_t size = 0;
+    for (int i = 0; i < LLVMGetNumOperands(value); i++)
+        size = add_size(size, local_size_in(LLVMGetOperand(value, (unsigned)i), layout, seen));
+    return size;
+}
+
+static uint64_t private_size_of(struct amd_build *build, LLVMValueRef kernel, LLVMValueRef variable)
+{
+    int64_t count;
+    if (ir_constant_int(LLVMGetOperand(variable, 0), &count) &&
+        LLVMGetInstructionParent(variable) == LLVMGetEntryBasicBlock(kernel))
+        return (uint64_t)count *
+               LLVMABISizeOfType(ir_layout(kernel), LLVMGetAllocatedType(variable));
+    diag_error(build->diag, ir_location(build->arena, variable),
+               "kernel '%s' allocates private memory as it runs, which %s does not allow",
+               ir_name(kernel), build->arch);
+    return 0;
+}
+
+static void check_kernel(struct amd_build *build, LLVMValueRef kernel)
+{
+    uint64_t local_size = 0, private_size = 0;
+    struct map seen = {.arena = build->arena};
+    ir_values all = ir_instructions(build->arena, kernel);
+    for (unsigned i = 0; i < all.count; i++) {
+        LLVMValueRef instruction = all.items[i];
+        check_operation(build, instruction);
+        if (LLVMIsAAllocaInst(instruction))
+            private_size = add_size(private_size, private_size_of(build, kernel, instruction));
+        for (int k = 0; k < LLVMGetNumOperands(instruction); k++)
+            local_size =
+                add_size(local_size, local_size_in(LLVMGetOperand(instruction, (unsigned)k),
+                                                   ir_layout(kernel), &seen));
+    }
+    if (local_size > LOCAL_MEMORY)
+        diag_error(build->diag, amd_kernel_location(build, kernel),
+                   "kernel '%s' needs %" PRIu64 " bytes of local memory, but %s has %d",
+                   ir_name(kernel), local_size, build->arch, LOCAL_MEMORY);
+    if (private_size > PRIVATE_MEMORY)
+        diag_error(build->diag, amd_kernel_location(build, kernel),
+                   "kernel '%s' needs %" PRIu64 " bytes of private memory, more than %s allows",
+                   ir_name(kernel), private_size, build->arch);
+}
+
+void amd_check_limits(struct amd_build *build)
+{
+    IR_EACH_FUNCTION (function, build->module)
+        if (!LLVMIsDeclaration(function))
+            check_kernel(build, function);
+}

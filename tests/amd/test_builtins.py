@@ -1,0 +1,111 @@
+"""Every built-in links, and those that the hardware has become its instructions.
+
+With --all, each overload goes through the code generator too, which takes minutes.
+"""
+
+import re
+import sys
+import unittest
+
+from code_objects import GENERATIONS, AmdTest
+
+EXTENSIONS = ["fp64", "3d_image_writes", "int64_base_atomics", "int64_extended_atomics"] + [
+    f"{space}_int32_{kind}_atomics" for space in ("global", "local") for kind in ("base", "extended")]
+EVERYTHING = "--all" in sys.argv
+HANDLE = re.compile(r"image\dd|sampler_t")
+
+
+class Builtins(AmdTest):
+    def declarations(self):
+        """The result, name and parameter types of each overload in Clang's opencl-c.h."""
+        self.write("empty.cl", "")
+        header = self.llvm_tool(
+            "clang", "--target=spir64", "-cl-std=CL1.2", "-cl-no-stdinc", "-Xclang",
+            "-cl-ext=-all," + ",".join("+cl_khr_" + name for name in EXTENSIONS),
+            "-Xclang", "-finclude-default-header", "-E", "-P", "empty.cl")
+        header = re.sub(r"__attribute__\(\((\w+)\)\)", r"@\1", header)
+        for result, name, parameters in re.findall(
+                r"^([\w @]*@overloadable[\w @]*?) (\w+) ?\(([^()]*)\);", header, re.MULTILINE):
+            types = [] if parameters in ("", "void") else parameters.split(",")
+            types = [re.match(r".*\*|\s*(?:const |unsigned |\w+_only )*\w+", kind, re.S)[0].strip()
+                     for kind in types]
+            yield re.sub(r"@\w+", "", result).strip(), name, types
+
+    @staticmethod
+    def call(result, name, types, handles):
+        """A call whose operands and result are in volatile memory, so that all of it stays."""
+        def operand(index, kind):
+            if HANDLE.search(kind):
+                return handles.setdefault(kind, f"h{len(handles)}")
+            if "event_t" in kind:
+                return "&event" if "*" in kind else "event"
+            return f"*({kind} volatile global *)(memory + {128 * index})"
+
+        text = f"{name}({', '.join(operand(*each) for each in enumerate(types))});\n"
+        return text if result in ("void", "event_t") else f"*(volatile global {result} *)memory = {text}"
+
+    def program(self, declarations, per_kernel=20):
+        for first in range(0, len(declarations), per_kernel):
+            handles = {}
+            body = "".join(self.call(*each, handles) for each in declarations[first:first + per_kernel])
+            formal = "".join(f", {kind} {name}" for kind, name in handles.items())
+            yield f"kernel void k{first}(global char *memory{formal}) {{ event_t event = 0;\n{body}}}\n"
+
+    def test_every_overload_links(self):
+        """A missing overload is reported before the optimiser can drop the calls."""
+        declarations = list(self.declarations())
+        self.assertGreater(len(declarations), 9000)
+        source = "".join(self.program(declarations))
+        if not EVERYTHING:
+            source = source.replace("event = 0;", "event = 0; if (get_local_size(3) == 1) return;")
+        self.build(source, "gfx1030", more=())
+        self.assertGreater(len(self.check_complete("gfx1030")), 450)
+
+    def test_every_function_has_code(self):
+        """The first scalar overload of each name, and the first for double."""
+        chosen = {}
+        for result, name, types in self.declarations():
+            signature = " ".join([result, *types])
+            if "image" not in name and not re.match(r"convert_\w+\d|v\w+\d", name):
+                chosen.setdefault((name, "double" in signature), (result, name, types))
+        self.build("".join(self.program(list(chosen.values()))), "gfx803", more=())
+        self.check_complete("gfx803")
+
+    def test_every_image_function_has_code(self):
+        declarations = [each for each in self.declarations() if "image" in each[1]]
+        self.assertGreater(len(declarations), 100)
+        for arch in GENERATIONS:
+            with self.subTest(arch=arch):
+                listing = self.listing("".join(self.program(declarations)), arch)
+                self.check_complete(arch)
+                self.check_listing()
+                for instruction in ("image_sample_lz", "image_load", "image_store",
+                                    "buffer_load_format_xyzw", "buffer_store_format_xyzw"):
+                    self.assertIn(instruction, listing)
+
+    def test_hardware_instructions(self):
+        for call, instruction in {
+                "native_sin(x)": "v_sin_f32", "native_cos(x)": "v_cos_f32",
+                "native_exp(x)": "v_exp_f32", "native_log(x)": "v_log_f32",
+                "native_rsqrt(x)": "v_rsq_f32", "native_sqrt(x)": "v_sqrt_f32",
+                "native_recip(x)": "v_rcp_f32", "exp(x)": "v_exp_f32", "log2(x)": "v_log_f32",
+                "rsqrt(x)": "v_rsq_f32", "fma(x, x, x)": "v_fma_f32",
+                "as_float2(mul24(as_int2(x), as_int2(x)))": "v_mul_i32_i24"}.items():
+            with self.subTest(call=call):
+                listing = self.listing("kernel void k(global float2 *a) { a += get_local_id(0);"
+                                       f"float2 x = *a; *a = {call}; }}", "gfx803")
+                self.assertEqual(listing.count(instruction), 2)
+
+    def test_sqrt_is_correctly_rounded_on_request(self):
+        source = "kernel void k(global float *a) { *a = sqrt(*a); }"
+        self.assertNotIn("v_fma", self.listing(source))
+        self.assertIn("v_fma", self.listing(source, options="-cl-fp32-correctly-rounded-divide-sqrt"))
+
+    def test_users_function_keeps_a_builtins_name(self):
+        listing = self.listing("float __attribute__((overloadable)) native_sin(float x) { return 123; }"
+                               "kernel void k(global float *a) { *a = native_sin(*a) + native_cos(*a); }")
+        self.assertIn("v_cos_f32", listing)
+        self.assertNotIn("v_sin_f32", listing)
+
+
+unittest.main(argv=[word for word in sys.argv if word != "--all"])
