@@ -29,7 +29,7 @@ class Platform:
     vendors: Path  # an .icd file, or a folder of them
     name: str  # how the platform's name starts
     device: str
-    ours: bool = False
+    ours: bool = False  # whether it loads ioc's binaries
     label: str = ""
 
     def environment(self) -> dict[str, str]:
@@ -97,7 +97,7 @@ class Worker:
 class Bench:
     build: Path
     platforms: list[Platform]
-    simd: str | None
+    targets: list[str]  # options of ioc
     rounds: int
     scratch: Path
 
@@ -108,16 +108,14 @@ class Bench:
         description = capture(self.host("describe", platform.name, platform.device),
                               platform.environment())
         name, device = description.splitlines()[-2:]
-        word = re.sub(r"\W.*", "", name) or "peer"
+        word = "ioc" if platform.ours else re.sub(r"\W.*", "", name) or "peer"
         taken = any(other.label == word for other in self.platforms)
         platform.label = f"{word}{self.platforms.index(platform) + 1}" if taken else word
         print(f"{platform.label}: {name}, {device}")
 
     def compile(self, row: Row, source: Path, device: str) -> Path:
         binary = self.scratch / "kernel.ir"
-        options = [f"-device={device}", f"-input={source}", f"-ir={binary}"]
-        if self.simd:
-            options.append(f"-simd={self.simd}")
+        options = [f"-device={device}", f"-input={source}", f"-ir={binary}", *self.targets]
         log = capture([self.build / "bin" / "ioc", *options])
         if device == "cpu":
             widths = re.findall(r"was successfully vectorized \((\d+)\)", log)
@@ -170,6 +168,12 @@ def speedups(row: Row) -> list[float]:
     return [peer / row.times[0] for peer in row.times[1:]]
 
 
+def figures(numbers: list[float], platforms: list[Platform]) -> list[str]:
+    """Formats each platform's time, and the ratios that follow them."""
+    places = [4 if platform.device == "gpu" else 2 for platform in platforms]
+    return [f"{number:.{digits}f}" for number, digits in zip(numbers, places + [2] * len(places))]
+
+
 def report(bench: Bench, rows: list[Row]) -> int:
     """Measures and prints each row. Returns the number that failed."""
     labels = [platform.label for platform in bench.platforms]
@@ -184,12 +188,12 @@ def report(bench: Bench, rows: list[Row]) -> int:
             print(f"{row.kernel:<17}FAILED: {failure}", flush=True)
             continue
         passed.append(row)
-        cells = [f"{number:.2f}" for number in row.times + speedups(row)]
+        cells = figures(row.times + speedups(row), bench.platforms)
         print_line(row.kernel, row.local_size, row.lanes, cells or ["right"])
     if passed and bench.rounds:
         columns = zip(*(row.times + speedups(row) for row in passed))
-        print_line("geometric mean", "", "",
-                   [f"{statistics.geometric_mean(column):.2f}" for column in columns])
+        means = [statistics.geometric_mean(column) for column in columns]
+        print_line("geometric mean", "", "", figures(means, bench.platforms))
     print(f"\n{len(passed)} of {len(rows)} kernels passed")
     return len(rows) - len(passed)
 
@@ -201,6 +205,9 @@ def parse_options() -> argparse.Namespace:
                         help="an .icd file or a vendors folder, and how the platform's name starts")
     parser.add_argument("--peers-only", action="store_true", help="leave out ioc's runtime")
     parser.add_argument("--simd", help="the instruction sets that ioc builds for")
+    parser.add_argument("--arch", help="the GPU architecture that ioc builds for")
+    parser.add_argument("--driver", metavar="PATH[,NAME]",
+                        help="load ioc's binaries in this vendor's platform, not in ioc's runtime")
     parser.add_argument("--rounds", type=int, default=5,
                         help="turns for each platform (5); 0 only checks results")
     parser.add_argument("--device", choices=["cpu", "gpu"], default="cpu")
@@ -212,17 +219,25 @@ def parse_options() -> argparse.Namespace:
         parser.error("--rounds cannot be negative")
     if options.peers_only and not options.peer:
         parser.error("--peers-only needs a --peer")
+    if options.peers_only and options.driver:
+        parser.error("--peers-only leaves nothing for --driver to load")
     return options
+
+
+def named_platform(option: str, device: str, ours: bool) -> Platform:
+    path, _, name = option.partition(",")
+    return Platform(Path(path).resolve(), name, device, ours)
 
 
 def choose_platforms(options: argparse.Namespace) -> list[Platform]:
     platforms = []
-    if not options.peers_only:
+    if options.driver:
+        platforms.append(named_platform(options.driver, options.device, ours=True))
+    elif not options.peers_only:
         icd = options.build.resolve() / "etc/OpenCL/vendors/ioc.icd"
         platforms.append(Platform(icd, "ioc", options.device, ours=True))
     for peer in options.peer:
-        path, _, name = peer.partition(",")
-        platforms.append(Platform(Path(path).resolve(), name, options.peer_device or options.device))
+        platforms.append(named_platform(peer, options.peer_device or options.device, ours=False))
     for platform in platforms:
         if not platform.vendors.exists():
             raise Failure(f"{platform.vendors} does not exist")
@@ -238,7 +253,9 @@ def choose_rows(bench: Bench, names: list[str]) -> list[Row]:
 
 
 def run(options: argparse.Namespace, scratch: Path) -> int:
-    bench = Bench(options.build.resolve(), [], options.simd, options.rounds, scratch)
+    targets = [f"-{name}={value}" for name, value in (("simd", options.simd), ("arch", options.arch))
+               if value]
+    bench = Bench(options.build.resolve(), [], targets, options.rounds, scratch)
     rows = choose_rows(bench, options.kernels)
     if options.list:
         print("\n".join(row.kernel for row in rows))

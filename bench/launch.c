@@ -9,6 +9,7 @@ struct launch {
     const struct benchmark *benchmark;
     const struct host *host;
     cl_kernel kernel;
+    cl_command_queue profiled; /* NULL unless the device is a GPU */
     void *data[MAX_ARGUMENTS];
     cl_mem buffers[MAX_ARGUMENTS];
 };
@@ -36,10 +37,34 @@ static double milliseconds(void)
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
 }
 
+/* A GPU's launch is so short that the wall clock would mostly time the driver. */
+static cl_command_queue create_profiled_queue(const struct host *host)
+{
+    cl_device_type type = 0;
+    CHECK(clGetDeviceInfo(host->device, CL_DEVICE_TYPE, sizeof type, &type, NULL));
+    if (!(type & CL_DEVICE_TYPE_GPU))
+        return NULL;
+    cl_int status = CL_SUCCESS;
+    cl_command_queue queue =
+        clCreateCommandQueue(host->context, host->device, CL_QUEUE_PROFILING_ENABLE, &status);
+    host_check(status, "clCreateCommandQueue");
+    return queue;
+}
+
+/* Releases `event`. */
+static double event_milliseconds(cl_event event)
+{
+    cl_ulong start = 0, end = 0;
+    CHECK(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL));
+    CHECK(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL));
+    CHECK(clReleaseEvent(event));
+    return (double)(end - start) * 1e-6;
+}
+
 static double time_launch(const struct launch *launch)
 {
     const struct benchmark *benchmark = launch->benchmark;
-    cl_command_queue queue = launch->host->queue;
+    cl_command_queue queue = launch->profiled ? launch->profiled : launch->host->queue;
     cl_uint dimensions = 1 + (benchmark->global[1] != 0) + (benchmark->global[2] != 0);
 
     for (size_t i = 0; i < argument_count(benchmark); i++)
@@ -49,11 +74,13 @@ static double time_launch(const struct launch *launch)
                                        NULL, NULL));
     CHECK(clFinish(queue));
 
+    cl_event event = NULL;
     double start = milliseconds();
     CHECK(clEnqueueNDRangeKernel(queue, launch->kernel, dimensions, NULL, benchmark->global,
-                                 benchmark->local[0] ? benchmark->local : NULL, 0, NULL, NULL));
+                                 benchmark->local[0] ? benchmark->local : NULL, 0, NULL,
+                                 launch->profiled ? &event : NULL));
     CHECK(clFinish(queue));
-    return milliseconds() - start;
+    return event ? event_milliseconds(event) : milliseconds() - start;
 }
 
 static void write_results(const struct launch *launch, const char *path)
@@ -76,6 +103,7 @@ void launch_on_request(const struct benchmark *benchmark, const struct host *hos
 {
     struct launch launch = {.benchmark = benchmark, .host = host};
     launch.kernel = host_create_kernel(program, benchmark->name);
+    launch.profiled = create_profiled_queue(host);
     data_create(benchmark, launch.data);
     set_arguments(&launch);
 
@@ -93,6 +121,8 @@ void launch_on_request(const struct benchmark *benchmark, const struct host *hos
     for (size_t i = 0; i < MAX_ARGUMENTS; i++)
         if (launch.buffers[i])
             CHECK(clReleaseMemObject(launch.buffers[i]));
+    if (launch.profiled)
+        CHECK(clReleaseCommandQueue(launch.profiled));
     CHECK(clReleaseKernel(launch.kernel));
     data_destroy(launch.data);
 }

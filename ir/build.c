@@ -42,8 +42,10 @@ bool ir_name_starts_with(LLVMValueRef value, const char *prefix)
 
 bool ir_is_kernel(LLVMValueRef function)
 {
+    unsigned convention = LLVMGetFunctionCallConv(function);
     return !LLVMIsDeclaration(function) &&
-           LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv;
+           (convention == LLVMSPIRKERNELCallConv || convention == LLVMPTXKernelCallConv ||
+            convention == LLVMAMDGPUKERNELCallConv);
 }
 
 LLVMOpcode ir_opcode(LLVMValueRef value)

@@ -1,0 +1,84 @@
+/* Use the hardware's approximate float division and square root where `!fpmath` allows them.
+ *
+ * The correctly rounded forms are subroutines. div.full and sqrt.approx are within 2 ulp and
+ * rcp.approx within 1, for every input; OpenCL allows 2.5 ulp for division and 3 for sqrt.
+ */
+#include "codegen-gpu/nvidia/build.h"
+
+#include <math.h>
+#include <string.h>
+
+static LLVMValueRef divide(struct nvidia_build *build, LLVMValueRef x, LLVMValueRef y)
+{
+    LLVMBuilderRef builder = build->builder;
+    LLVMBool inexact;
+    float inverse = LLVMIsAConstantFP(y) ? (float)(1 / LLVMConstRealGetDouble(y, &inexact)) : 0;
+    if (isnormal(inverse))
+        return LLVMBuildFMul(builder, x, ir_real(build->f32, inverse), "");
+    if (x == ir_real(build->f32, 1)) {
+        /* This flag is the only way to an rcp.approx that keeps subnormal numbers. */
+        LLVMValueRef reciprocal = LLVMBuildFDiv(builder, x, y, "");
+        if (LLVMIsAInstruction(reciprocal))
+            LLVMSetFastMathFlags(reciprocal, LLVMFastMathApproxFunc);
+        return reciprocal;
+    }
+    const char *name =
+        build->options->denorms_are_zero ? "llvm.nvvm.div.full.ftz" : "llvm.nvvm.div.full";
+    return ir_intrinsic(builder, name, NULL, 0, (LLVMValueRef[]){x, y}, 2);
+}
+
+static LLVMValueRef element(struct nvidia_build *build, LLVMValueRef value, unsigned lane)
+{
+    if (LLVMTypeOf(value) == build->f32)
+        return value;
+    return LLVMBuildExtractElement(build->builder, value, ir_int(build->i32, lane), "");
+}
+
+static LLVMValueRef approximate_lane(struct nvidia_build *build, LLVMValueRef instruction,
+                                     unsigned lane)
+{
+    LLVMValueRef x = element(build, LLVMGetOperand(instruction, 0), lane);
+    if (ir_opcode(instruction) == LLVMFDiv)
+        return divide(build, x, element(build, LLVMGetOperand(instruction, 1), lane));
+    const char *name = build->options->denorms_are_zero ? "llvm.nvvm.sqrt.approx.ftz.f"
+                                                        : "llvm.nvvm.sqrt.approx.f";
+    return ir_intrinsic(build->builder, name, NULL, 0, &x, 1);
+}
+
+static void approximate(struct nvidia_build *build, LLVMValueRef instruction)
+{
+    LLVMTypeRef type = LLVMTypeOf(instruction);
+    ir_position_before(build->builder, instruction);
+    if (type == build->f32) {
+        ir_replace(instruction, approximate_lane(build, instruction, 0));
+        return;
+    }
+    LLVMValueRef result = LLVMGetPoison(type);
+    for (unsigned i = 0; i < LLVMGetVectorSize(type); i++)
+        result =
+            LLVMBuildInsertElement(build->builder, result, approximate_lane(build, instruction, i),
+                                   ir_int(build->i32, i), "");
+    ir_replace(instruction, result);
+}
+
+static bool is_candidate(const struct nvidia_build *build, LLVMValueRef instruction,
+                         unsigned fpmath)
+{
+    if (ir_opcode(instruction) != LLVMFDiv && !ir_calls(instruction, "llvm.sqrt."))
+        return false;
+    /* With the flag, the code generator picks forms that are quicker still. */
+    return ir_scalar_type(LLVMTypeOf(instruction)) == build->f32 &&
+           LLVMGetMetadata(instruction, fpmath) &&
+           !(LLVMGetFastMathFlags(instruction) & LLVMFastMathApproxFunc);
+}
+
+void nvidia_approximate(struct nvidia_build *build)
+{
+    unsigned fpmath = LLVMGetMDKindIDInContext(build->context, "fpmath", strlen("fpmath"));
+    IR_EACH_FUNCTION (function, build->module) {
+        ir_values instructions = ir_instructions(build->arena, function);
+        for (unsigned i = 0; i < instructions.count; i++)
+            if (is_candidate(build, instructions.items[i], fpmath))
+                approximate(build, instructions.items[i]);
+    }
+}

@@ -1,0 +1,106 @@
+/* Link the portable built-in library, then put library.cl's functions in the place of its own. */
+#include "ir/builtins.h"
+#include "codegen-gpu/nvidia/build.h"
+#include "ir/mangle.h"
+
+#include <llvm-c/BitReader.h>
+#include <llvm-c/Linker.h>
+#include <string.h>
+
+__asm__(".pushsection .rodata\n"
+        ".balign 16\n"
+        "nvidia_library: .incbin \"" IOC_NVIDIA_LIBRARY "\"\n"
+        "nvidia_library_end:\n"
+        ".popsection");
+extern const char nvidia_library[] __attribute__((visibility("hidden")));
+extern const char nvidia_library_end[] __attribute__((visibility("hidden")));
+
+/* Their error bounds have room for approximate division and square roots. */
+static const char *const tolerant[] = {
+    "distance", "fast_distance", "fast_length", "half_divide", "half_recip", "half_sqrt",
+    "half_tan", "length",        "pow",         "pown",        "powr",       "smoothstep",
+};
+
+/* What -cl-unsafe-math-optimizations makes of the float functions. */
+static const struct {
+    const char *exact, *native;
+} unsafe_forms[] = {
+    {"_Z3sinf", "_Z10native_sinf"},     {"_Z3cosf", "_Z10native_cosf"},
+    {"_Z3tanf", "_Z10native_tanf"},     {"_Z3expf", "_Z10native_expf"},
+    {"_Z4exp2f", "_Z11native_exp2f"},   {"_Z5exp10f", "_Z12native_exp10f"},
+    {"_Z3logf", "_Z10native_logf"},     {"_Z4log2f", "_Z11native_log2f"},
+    {"_Z5log10f", "_Z12native_log10f"}, {"_Z4powrff", "_Z11native_powrff"},
+};
+
+static bool is_tolerant(struct nvidia_build *build, LLVMValueRef function)
+{
+    const char *name = ir_unmangled_name(build->arena, ir_name(function));
+    if (LLVMIsDeclaration(function) || ir_is_kernel(function))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(tolerant); i++)
+        if (strcmp(name, tolerant[i]) == 0)
+            return true;
+    return strcmp(name, "sqrt") == 0 && !build->options->correctly_rounded_divide_sqrt;
+}
+
+/* Marks them as Clang marks the user's own divisions, for nvidia_approximate. */
+static void allow_approximation(struct nvidia_build *build, LLVMValueRef function)
+{
+    unsigned kind = LLVMGetMDKindIDInContext(build->context, "fpmath", strlen("fpmath"));
+    LLVMValueRef ulps = ir_real(build->f32, 2.5);
+    LLVMValueRef node = LLVMMDNodeInContext(build->context, &ulps, 1);
+    IR_EACH_BLOCK (block, function)
+        IR_EACH_INSTRUCTION (instruction, block)
+            if (ir_opcode(instruction) == LLVMFDiv || ir_calls(instruction, "llvm.sqrt."))
+                LLVMSetMetadata(instruction, kind, node);
+}
+
+void nvidia_link_portable_builtins(struct nvidia_build *build)
+{
+    if (!ir_link_builtins(build->module, build->diag))
+        return;
+    IR_EACH_FUNCTION (function, build->module)
+        if (is_tolerant(build, function))
+            allow_approximation(build, function);
+}
+
+/* Makes the calls of `old` into calls of `wanted`, a function of library.cl. */
+static void redirect(struct nvidia_build *build, LLVMValueRef old, LLVMValueRef wanted)
+{
+    LLVMTypeRef type = LLVMGlobalGetValueType(wanted);
+    if (!old || ir_is_kernel(old) || LLVMGlobalGetValueType(old) != type)
+        return;
+    LLVMSetValueName2(old, "", 0);
+    LLVMValueRef declaration = LLVMGetNamedFunction(build->module, ir_name(wanted));
+    if (!declaration)
+        declaration = LLVMAddFunction(build->module, ir_name(wanted), type);
+    LLVMReplaceAllUsesWith(old, declaration);
+    LLVMDeleteFunction(old);
+    LLVMSetLinkage(wanted, LLVMExternalLinkage);
+}
+
+void nvidia_link_own_builtins(struct nvidia_build *build)
+{
+    LLVMMemoryBufferRef bitcode = LLVMCreateMemoryBufferWithMemoryRange(
+        nvidia_library, (uintptr_t)nvidia_library_end - (uintptr_t)nvidia_library, "", false);
+    LLVMModuleRef library = NULL;
+    bool failed = LLVMParseBitcodeInContext2(build->context, bitcode, &library);
+    LLVMDisposeMemoryBuffer(bitcode);
+    if (failed)
+        return; /* the context's handler has reported it */
+
+    IR_EACH_FUNCTION (function, library) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        LLVMSetLinkage(function, LLVMInternalLinkage);
+        redirect(build, LLVMGetNamedFunction(build->module, ir_name(function)), function);
+    }
+    for (size_t i = 0; i < COUNT_OF(unsafe_forms) && build->options->unsafe_math; i++)
+        redirect(build, LLVMGetNamedFunction(build->module, unsafe_forms[i].exact),
+                 LLVMGetNamedFunction(library, unsafe_forms[i].native));
+    if (LLVMLinkModules2(build->module, library))
+        return;
+    IR_EACH_FUNCTION (function, build->module)
+        if (!LLVMIsDeclaration(function) && !ir_is_kernel(function))
+            LLVMSetLinkage(function, LLVMInternalLinkage);
+}

@@ -1,0 +1,158 @@
+/* The NVIDIA back end's passes, in order. */
+#include "codegen-gpu/nvidia/build.h"
+#include "ir/guard_division.h"
+#include "ir/passes.h"
+#include "ir/retarget.h"
+
+#include <ctype.h>
+#include <llvm-c/Analysis.h>
+#include <string.h>
+
+static void rename_internal(struct nvidia_build *build, LLVMValueRef value)
+{
+    if (LLVMIsDeclaration(value) || ir_name_starts_with(value, "llvm."))
+        return;
+    char *name = arena_format(build->arena, "$_%s", ir_name(value));
+    for (char *c = name + 1; *c; c++)
+        if (!isalnum((unsigned char)*c))
+            *c = '_';
+    LLVMSetLinkage(value, LLVMInternalLinkage);
+    LLVMSetValueName2(value, name, strlen(name));
+}
+
+/* Afterwards, a name of the user's cannot be taken for a built-in's or for one of PTX's own. */
+static void hide_user_names(struct nvidia_build *build)
+{
+    IR_EACH_FUNCTION (function, build->module)
+        if (!ir_is_kernel(function))
+            rename_internal(build, function);
+    for (LLVMValueRef global = LLVMGetFirstGlobal(build->module); global;
+         global = LLVMGetNextGlobal(global))
+        rename_internal(build, global);
+}
+
+/* The hardware does not trap, but the optimiser would assume that no divisor is zero. */
+static void guard_division(struct nvidia_build *build)
+{
+    IR_EACH_FUNCTION (function, build->module)
+        ir_guard_division(build->arena, build->builder, function);
+}
+
+static void retarget(struct nvidia_build *build)
+{
+    struct ir_target target = {
+        .machine = build->machine,
+        .address_spaces = {[IR_PRIVATE] = NVIDIA_GENERIC,
+                           [IR_GLOBAL] = NVIDIA_GLOBAL,
+                           [IR_CONSTANT] = NVIDIA_CONSTANT,
+                           [IR_LOCAL] = NVIDIA_SHARED},
+        .kernel_convention = LLVMPTXKernelCallConv,
+        .image = build->i64,
+        .sampler = build->i64,
+        .event = build->i64,
+    };
+    ir_retarget(build->module, &target);
+}
+
+static void set_target_attributes(struct nvidia_build *build, LLVMValueRef function)
+{
+    static const char denormals[] = "denormal-fp-math-f32";
+    static const char *const dropped[] = {"target-cpu", "target-features", denormals};
+    for (size_t i = 0; i < COUNT_OF(dropped); i++)
+        LLVMRemoveStringAttributeAtIndex(function, IR_FUNCTION, dropped[i],
+                                         (unsigned)strlen(dropped[i]));
+    if (build->options->denorms_are_zero)
+        LLVMAddTargetDependentFunctionAttr(function, denormals, "preserve-sign,preserve-sign");
+}
+
+static void mark_for_inlining(LLVMValueRef function)
+{
+    bool cold = ir_name_starts_with(function, "__ioc_cold_");
+    ir_remove_attribute(function, IR_FUNCTION, "optnone");
+    ir_remove_attribute(function, IR_FUNCTION, cold ? "alwaysinline" : "noinline");
+    ir_add_attribute(function, IR_FUNCTION, cold ? "noinline" : "alwaysinline", 0);
+    unsigned noinline = LLVMGetEnumAttributeKindForName("noinline", strlen("noinline"));
+    IR_EACH_USE (use, function)
+        if (LLVMIsACallInst(LLVMGetUser(use)))
+            LLVMRemoveCallSiteEnumAttribute(LLVMGetUser(use), IR_FUNCTION, noinline);
+    /* A barrier in the callee would be assumed to leave `restrict` memory unchanged. */
+    for (unsigned i = 0; i < LLVMCountParams(function) && !ir_is_kernel(function); i++)
+        ir_remove_attribute(function, i + 1, "noalias");
+}
+
+static void inline_calls(struct nvidia_build *build)
+{
+    IR_EACH_FUNCTION (function, build->module) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        set_target_attributes(build, function);
+        mark_for_inlining(function);
+    }
+    ir_run_on_module(build->module,
+                     "strip-nonlinetable-debuginfo,globaldce,function(lower-expect,sroa),"
+                     "always-inline,globaldce,function(sroa,early-cse,simplifycfg)",
+                     build->machine);
+}
+
+static void optimise(struct nvidia_build *build)
+{
+    ir_run_on_module(build->module, build->options->optimise ? "default<O3>" : "globaldce",
+                     build->machine);
+}
+
+static void verify(struct nvidia_build *build)
+{
+    char *problem = NULL;
+    if (LLVMVerifyModule(build->module, LLVMReturnStatusAction, &problem))
+        diag_error(build->diag, NOWHERE, "internal fault: invalid IR for NVIDIA: %s", problem);
+    LLVMDisposeMessage(problem);
+}
+
+static void (*const passes[])(struct nvidia_build *) = {
+    hide_user_names,
+    guard_division,
+    nvidia_link_portable_builtins,
+    retarget,
+    nvidia_link_own_builtins,
+    inline_calls,
+    nvidia_lower_images,
+    nvidia_lower_printf,
+    nvidia_use_required_sizes,
+    nvidia_relax_atomics,
+    nvidia_limit_restrict,
+    optimise,
+    nvidia_approximate,
+    nvidia_check_module,
+    verify,
+};
+
+/* LLVM would print remarks, such as on a loop that it could not unroll, to standard error. */
+static void on_diagnostic(LLVMDiagnosticInfoRef info, void *diag)
+{
+    if (LLVMGetDiagInfoSeverity(info) != LLVMDSError)
+        return;
+    char *text = LLVMGetDiagInfoDescription(info);
+    diag_error(diag, NOWHERE, "%s", text);
+    LLVMDisposeMessage(text);
+}
+
+bool nvidia_lower(struct nvidia_build *build)
+{
+    LLVMContextRef context = LLVMGetModuleContext(build->module);
+    build->context = context;
+    build->builder = LLVMCreateBuilderInContext(context);
+    build->i32 = LLVMInt32TypeInContext(context);
+    build->i64 = LLVMInt64TypeInContext(context);
+    build->f32 = LLVMFloatTypeInContext(context);
+    build->kernels = ir_describe_kernels(build->module, build->arena);
+
+    LLVMDiagnosticHandler old_handler = LLVMContextGetDiagnosticHandler(context);
+    void *old_user = LLVMContextGetDiagnosticContext(context);
+    LLVMContextSetDiagnosticHandler(context, on_diagnostic, build->diag);
+    unsigned errors = build->diag->errors;
+    for (size_t i = 0; i < COUNT_OF(passes) && build->diag->errors == errors; i++)
+        passes[i](build);
+    LLVMContextSetDiagnosticHandler(context, old_handler, old_user);
+    LLVMDisposeBuilder(build->builder);
+    return build->diag->errors == errors;
+}

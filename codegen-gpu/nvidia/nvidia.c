@@ -1,0 +1,203 @@
+/* The NVIDIA back end: LLVM writes PTX, and ptxas, where it is installed, makes a cubin of it. */
+#include "codegen-gpu/nvidia/build.h"
+#include "codegen-gpu/nvidia/cubin.h"
+#include "codegen-gpu/nvidia/ptx.h"
+#include "codegen-gpu/nvidia/tools.h"
+#include "ir/generate.h"
+#include "ir/serialise.h"
+
+#include <assert.h>
+#include <inttypes.h>
+#include <pthread.h>
+#include <string.h>
+
+enum {
+    LOCAL_LIMIT = 48 * 1024
+};
+
+static const char *const extensions[] = {
+    "cl_khr_3d_image_writes",
+    "cl_khr_byte_addressable_store",
+    "cl_khr_fp64",
+    "cl_khr_global_int32_base_atomics",
+    "cl_khr_global_int32_extended_atomics",
+    "cl_khr_int64_base_atomics",
+    "cl_khr_int64_extended_atomics",
+    "cl_khr_local_int32_base_atomics",
+    "cl_khr_local_int32_extended_atomics",
+    NULL,
+};
+
+static const struct frontend_device device = {
+    .name = "NVIDIA GPU",
+    .triple = "spir64-unknown-unknown",
+    .opencl_version = 120,
+    .extensions = extensions,
+    .has_images = true,
+    .has_printf = true,
+};
+
+static const struct gpu_arch archs[] = {
+    {"sm_50", "Maxwell: GeForce GTX 750", &device},
+    {"sm_52", "Maxwell: GeForce GTX 900", &device},
+    {"sm_60", "Pascal: Tesla P100", &device},
+    {"sm_61", "Pascal: GeForce GTX 10", &device},
+    {"sm_70", "Volta: V100", &device},
+    {"sm_75", "Turing: GeForce GTX 16, RTX 20", &device},
+    {"sm_80", "Ampere: A100", &device},
+    {"sm_86", "Ampere: GeForce RTX 30", &device},
+    {"sm_89", "Ada: GeForce RTX 40", &device},
+    {"sm_90", "Hopper: H100, H200", &device},
+};
+
+static void register_nvptx(void)
+{
+    LLVMInitializeNVPTXTargetInfo();
+    LLVMInitializeNVPTXTarget();
+    LLVMInitializeNVPTXTargetMC();
+    LLVMInitializeNVPTXAsmPrinter();
+}
+
+/* The PTX version is the oldest that will do, so that old drivers load it. LLVM picks the one that
+ * introduced the architecture, but the code that it writes for barriers needs 6.0. */
+static LLVMTargetMachineRef create_machine(const char *arch)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, register_nvptx);
+    LLVMTargetRef target = LLVMGetTargetFromName("nvptx64");
+    assert(target);
+    return LLVMCreateTargetMachine(
+        target, NVIDIA_TRIPLE, arch, strcmp(arch, "sm_70") < 0 ? "+ptx60" : "",
+        LLVMCodeGenLevelAggressive, LLVMRelocDefault, LLVMCodeModelDefault);
+}
+
+/* The code generator's output. */
+struct program {
+    nvidia_lines lines;
+    ir_kernels kernels;
+};
+
+static bool generate(LLVMModuleRef module, const struct gpu_job *job, struct gpu_result *result,
+                     struct program *program)
+{
+    struct nvidia_build build = {.module = module,
+                                 .machine = create_machine(job->arch->name),
+                                 .options = job->options,
+                                 .arena = job->arena,
+                                 .diag = job->diag};
+    LLVMMemoryBufferRef file = nvidia_lower(&build)
+                                   ? ir_generate(module, build.machine, LLVMAssemblyFile, job->diag)
+                                   : NULL;
+    LLVMDisposeTargetMachine(build.machine);
+    if (!file)
+        return false;
+    if (job->wants_llvm)
+        ir_write_text(module, job->options->debug_info, &result->llvm);
+    program->kernels = build.kernels;
+    program->lines =
+        nvidia_split_lines(job->arena, LLVMGetBufferStart(file), LLVMGetBufferSize(file));
+    LLVMDisposeMemoryBuffer(file);
+    return true;
+}
+
+static bool report_from_ptx(const struct program *program, const struct gpu_job *job,
+                            struct gpu_result *result)
+{
+    struct text ptx = {0};
+    const char *arch;
+    ptx_write(program->lines, program->kernels, PTX_POSITIONS, &ptx);
+    bool fits = ptx_read(nvidia_split_lines(job->arena, ptx.bytes, ptx.length), job, &arch, result);
+    text_free(&ptx);
+    for (unsigned i = 0; i < result->kernels.count; i++) {
+        const struct gpu_kernel_report *kernel = &result->kernels.items[i];
+        if (kernel->local_size <= LOCAL_LIMIT)
+            continue;
+        diag_error(job->diag, NOWHERE,
+                   "kernel '%s' has %" PRIu64 " bytes of local variables, but NVIDIA GPUs allow %d",
+                   kernel->name, kernel->local_size, LOCAL_LIMIT);
+        fits = false;
+    }
+    return fits;
+}
+
+/* The listing comes from a second cubin that has line tables. ptxas makes the same code for both,
+ * and the binary stays the same whether or not a listing is asked for. */
+static bool list_machine_code(const struct program *program, const struct gpu_job *job,
+                              struct gpu_result *result)
+{
+    struct listing listing = {job->arena, job->diag->sources, .comment = "//"};
+    for (unsigned i = 0; i < program->lines.count; i++)
+        if (nvidia_after(program->lines.items[i], ".file"))
+            listing_file_directive(&listing, nvidia_after(program->lines.items[i], ".file"));
+    struct text ptx = {0}, cubin = {0};
+    ptx_write(program->lines, program->kernels, PTX_NUMBERED_POSITIONS, &ptx);
+    enum tool_outcome outcome = nvidia_assemble(&ptx, true, job, result, &cubin);
+    if (outcome == TOOL_DONE)
+        outcome = nvidia_disassemble(cubin.bytes, cubin.length, &listing, job, result);
+    text_free(&ptx);
+    text_free(&cubin);
+    return outcome != TOOL_FAILED;
+}
+
+static bool compile(LLVMModuleRef module, const struct gpu_job *job, struct gpu_result *result)
+{
+    struct program program;
+    if (!generate(module, job, result, &program) || !report_from_ptx(&program, job, result))
+        return false;
+
+    bool debug = job->options->debug_info;
+    struct gpu_code ptx = {.kind = CONTAINER_SLICE_PTX}, cubin = {.kind = CONTAINER_SLICE_CUBIN};
+    ptx_write(program.lines, program.kernels, debug ? PTX_POSITIONS : PTX_NO_POSITIONS, &ptx.bytes);
+    enum tool_outcome outcome = nvidia_assemble(&ptx.bytes, debug, job, result, &cubin.bytes);
+    if (outcome == TOOL_DONE)
+        result->codes[result->code_count++] = cubin;
+    else
+        text_free(&cubin.bytes);
+    result->codes[result->code_count++] = ptx;
+    if (outcome != TOOL_DONE)
+        return outcome == TOOL_UNAVAILABLE;
+
+    const char *arch;
+    if (!cubin_read(cubin.bytes.bytes, cubin.bytes.length, job, &arch, result))
+        return false;
+    return !job->wants_listing || !nvidia_can_disassemble(job, result) ||
+           list_machine_code(&program, job, result);
+}
+
+static bool recognise(const void *bytes, size_t size, enum container_slice_kind *kind)
+{
+    bool is_cubin = cubin_recognise(bytes, size);
+    if (!is_cubin && !ptx_recognise(bytes, size))
+        return false;
+    *kind = is_cubin ? CONTAINER_SLICE_CUBIN : CONTAINER_SLICE_PTX;
+    return true;
+}
+
+static bool inspect(const void *bytes, size_t size, const struct gpu_job *job, const char **arch,
+                    struct gpu_result *result)
+{
+    if (!cubin_recognise(bytes, size))
+        return ptx_read(nvidia_split_lines(job->arena, bytes, size), job, arch, result);
+    if (!cubin_read(bytes, size, job, arch, result))
+        return false;
+    struct listing listing = {job->arena, .comment = "//"};
+    if (!job->wants_listing ||
+        (nvidia_can_disassemble(job, result) &&
+         nvidia_disassemble(bytes, size, &listing, job, result) == TOOL_DONE))
+        return true;
+    /* With no PTX to show instead, the notes are the reason for an error. */
+    const char *why = result->notes.bytes ? nvidia_after(result->notes.bytes, "Note:") : NULL;
+    if (why)
+        diag_error(job->diag, NOWHERE, "%.*s", (int)strcspn(why, "\n"), why);
+    text_free(&result->notes);
+    return false;
+}
+
+const struct gpu_vendor gpu_nvidia = {
+    .name = "NVIDIA",
+    .archs = archs,
+    .arch_count = COUNT_OF(archs),
+    .compile = compile,
+    .recognise = recognise,
+    .inspect = inspect,
+};

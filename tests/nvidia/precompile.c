@@ -1,0 +1,104 @@
+/* Preloaded into any OpenCL test, this makes it run ioc's binaries in NVIDIA's driver.
+ *
+ * Every device asked for is the GPU, and every program's source goes to the compiler that
+ * IOC_UNDER_TEST names, for IOC_TEST_ARCH. The driver's own compiler never sees it.
+ */
+#include "samples/host.h"
+#include "support/process.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* The driver's function that one of ours hides. */
+#define REAL(name) ((__typeof__(&name))dlsym(RTLD_NEXT, #name))
+
+struct substitute {
+    cl_program source, binary;
+};
+
+static struct arena arena;
+static LIST(struct substitute) substitutes;
+
+static struct text source_of(cl_program program)
+{
+    size_t size = 0;
+    CHECK(clGetProgramInfo(program, CL_PROGRAM_SOURCE, 0, NULL, &size));
+    char *source = ARENA_NEW(&arena, char, size + 1);
+    CHECK(clGetProgramInfo(program, CL_PROGRAM_SOURCE, size, source, NULL));
+    struct text text = {0};
+    text_format(&text, "%s", source);
+    return text;
+}
+
+static bool compile(cl_program program, const char *options, struct process_result *result)
+{
+    const char *compiler = getenv("IOC_UNDER_TEST"), *arch = getenv("IOC_TEST_ARCH");
+    if (!compiler || !arch)
+        host_fail("IOC_UNDER_TEST and IOC_TEST_ARCH must be set");
+    struct text source = source_of(program);
+    const char *args[] = {"ioc",
+                          "-q",
+                          "-device=gpu",
+                          arena_format(&arena, "-arch=%s", arch),
+                          arena_format(&arena, "-bo=%s ", options ? options : ""),
+                          "-input=-",
+                          "-ir=-",
+                          NULL};
+    struct diag diag = {0};
+    if (!process_run(&(struct process){compiler, args, .input = &source}, result, &diag))
+        host_fail("%s", diag.text.bytes);
+    text_free(&source);
+    (void)fputs(result->errors.bytes, stderr);
+    return result->status == 0;
+}
+
+static cl_program load(cl_program program, const struct text *binary)
+{
+    struct host host = {0};
+    cl_int status = CL_SUCCESS;
+    CHECK(clGetProgramInfo(program, CL_PROGRAM_CONTEXT, sizeof(cl_context), (void *)&host.context,
+                           NULL));
+    CHECK(clGetDeviceIDs(NULL, CL_DEVICE_TYPE_GPU, 1, &host.device, NULL));
+    const unsigned char *bytes = (const unsigned char *)binary->bytes;
+    cl_program loaded = clCreateProgramWithBinary(host.context, 1, &host.device, &binary->length,
+                                                  &bytes, NULL, &status);
+    host_check(status, "clCreateProgramWithBinary");
+    if (REAL(clBuildProgram)(loaded, 1, &host.device, "", NULL, NULL) != CL_SUCCESS) {
+        char log[4096] = "";
+        clGetProgramBuildInfo(loaded, host.device, CL_PROGRAM_BUILD_LOG, sizeof log, log, NULL);
+        host_fail("error: the driver refuses ioc's binary: %s", log);
+    }
+    return loaded;
+}
+
+cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room,
+                      cl_device_id *devices, cl_uint *count)
+{
+    (void)type;
+    return REAL(clGetDeviceIDs)(platform, CL_DEVICE_TYPE_GPU, room, devices, count);
+}
+
+cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices,
+                      const char *options, void (*notify)(cl_program, void *), void *user)
+{
+    (void)count;
+    (void)devices;
+    struct process_result result = {0};
+    bool built = compile(program, options, &result);
+    if (built)
+        LIST_PUSH(&arena, substitutes, (struct substitute){program, load(program, &result.output)});
+    process_result_free(&result);
+    if (notify)
+        notify(program, user);
+    return built ? CL_SUCCESS : CL_BUILD_PROGRAM_FAILURE;
+}
+
+cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *status)
+{
+    /* The newest comes first, since a released program's address may be used again. */
+    for (unsigned i = substitutes.count; i-- > 0;)
+        if (substitutes.items[i].source == program)
+            return REAL(clCreateKernel)(substitutes.items[i].binary, name, status);
+    host_fail("a kernel is asked of a program that ioc did not build");
+}
