@@ -1,6 +1,11 @@
 #include "codegen-cpu/barriers.h"
 
+#include "codegen-cpu/shape.h"
 #include "ir/clone.h"
+
+enum {
+    MAX_OVERLAP = 4
+};
 
 cpu_block_list cpu_isolate_barriers(struct cpu_build *build, LLVMValueRef function)
 {
@@ -32,5 +37,62 @@ void cpu_add_reachable(struct map *seen, cpu_block_list *blocks, bool through_ba
             map_put(seen, next, next);
             LIST_PUSH(seen->arena, *blocks, next);
         }
+    }
+}
+
+void cpu_call_barrier(struct cpu_build *build)
+{
+    LLVMValueRef barrier = LLVMGetNamedFunction(build->module, CPU_BARRIER);
+    if (!barrier) {
+        LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(build->context), NULL, 0, false);
+        barrier = LLVMAddFunction(build->module, CPU_BARRIER, type);
+        ir_add_attribute(barrier, IR_FUNCTION, "convergent", 0);
+        ir_add_attribute(barrier, IR_FUNCTION, "nounwind", 0);
+    }
+    ir_call(build->builder, barrier, NULL, 0);
+}
+
+/* The starts of the regions that reach a block, as far as they are counted. */
+struct origins {
+    const struct ir_block *starts[MAX_OVERLAP + 1];
+    unsigned count;
+};
+
+static void add_origins(struct origins *to, const struct origins *from)
+{
+    for (unsigned i = 0; i < from->count && to->count <= MAX_OVERLAP; i++) {
+        unsigned at = 0;
+        while (at < to->count && to->starts[at] != from->starts[i])
+            at++;
+        if (at == to->count)
+            to->starts[to->count++] = from->starts[i];
+    }
+}
+
+/* After n barriers that may each be skipped, n regions hold the rest of the kernel. A barrier is
+ * harmless wherever the whole group is known to be together. */
+void cpu_limit_region_overlap(struct cpu_build *build, LLVMValueRef function)
+{
+    const struct cpu_shapes *shapes = cpu_analyse_shapes(build->scratch, function, CPU_WHOLE_GROUP);
+    const ir_blocks *blocks = &shapes->cfg->blocks;
+    /* Work-items that skip a barrier would wait at one of ours, and the group could go either way.
+     */
+    for (unsigned i = 0; i < blocks->count; i++)
+        if (shapes->blocks[i].partial && cpu_starts_with_barrier(blocks->items[i]->ref))
+            return;
+
+    struct origins *origins = ARENA_NEW(build->scratch, struct origins, blocks->count);
+    for (unsigned i = 0; i < blocks->count; i++) {
+        const struct ir_block *block = blocks->items[i];
+        for (unsigned p = 0; p < block->predecessors.count; p++)
+            add_origins(&origins[i], &origins[block->predecessors.items[p]->number]);
+        bool starts_region = i == 0 || cpu_starts_with_barrier(block->ref);
+        if (!starts_region && origins[i].count > MAX_OVERLAP && !shapes->blocks[i].partial) {
+            ir_position_before(build->builder, ir_first_non_phi(block->ref));
+            cpu_call_barrier(build);
+            starts_region = true;
+        }
+        if (starts_region)
+            origins[i] = (struct origins){{block}, 1};
     }
 }

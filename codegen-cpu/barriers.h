@@ -14,4 +14,11 @@ bool cpu_starts_with_barrier(LLVMBasicBlockRef block);
  * Unless `through_barriers` is set, it stops short of any block that starts with a barrier. */
 void cpu_add_reachable(struct map *seen, cpu_block_list *blocks, bool through_barriers);
 
+/* Builds a barrier at the builder's position. */
+void cpu_call_barrier(struct cpu_build *build);
+
+/* Adds barriers where many regions would otherwise each get a copy of the code that follows.
+ * Expects isolated barriers, and leaves the new ones to be isolated. */
+void cpu_limit_region_overlap(struct cpu_build *build, LLVMValueRef function);
+
 #endif

@@ -65,6 +65,7 @@ struct cpu_path {
     uint64_t buffer_limit;
     unsigned step;
     LLVMValueRef entry;
+    ir_values functions; /* those that the regions are inlined into, `entry` first */
 };
 
 struct cpu_argument {
@@ -101,7 +102,8 @@ struct cpu_build {
     struct text *notes; /* where a pass explains itself if it is being dumped, or NULL */
 };
 
-/* Gives up on vectorising a kernel. `cause` is an instruction, or NULL. */
+/* Gives up on vectorising a kernel. `cause` is an instruction, or NULL for the kernel as a whole.
+ */
 void cpu_keep_one_lane(struct cpu_build *build, struct cpu_kernel_state *kernel, const char *why,
                        LLVMValueRef cause);
 
@@ -129,10 +131,13 @@ void cpu_merge_loads(struct cpu_build *build, struct cpu_path *path);
 void cpu_choose_width(struct cpu_build *build, struct cpu_path *path);
 void cpu_widen(struct cpu_build *build, struct cpu_path *path);
 void cpu_make_entry(struct cpu_build *build, struct cpu_path *path);
-void cpu_lower_local_atomics(struct cpu_build *build, struct cpu_path *path);
-void cpu_clean_up(struct cpu_build *build, struct cpu_path *path);
 void cpu_flush_denormals(struct cpu_build *build, struct cpu_path *path);
-void cpu_widen_masks(struct cpu_build *build, struct cpu_path *path);
+
+/* Passes over each function in a path's `functions`. */
+void cpu_lower_local_atomics(struct cpu_build *build, const struct cpu_path *path,
+                             LLVMValueRef function);
+void cpu_clean_up(struct cpu_build *build, const struct cpu_path *path, LLVMValueRef function);
+void cpu_widen_masks(struct cpu_build *build, const struct cpu_path *path, LLVMValueRef function);
 
 /* Passes that only add to `notes`. */
 void cpu_note_shapes(struct cpu_build *build, struct cpu_path *path);

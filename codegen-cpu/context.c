@@ -17,7 +17,9 @@ enum {
     ARRAY_LENGTH = CPU_MAX_GROUP_SIZE + CPU_MAX_STEP
 };
 
+/* An array with an element for each work-item, or one element that the group shares. */
 struct array {
+    bool shared;
     uint64_t offset, element_size;
     bool *busy_at; /* by barrier */
 };
@@ -121,8 +123,9 @@ static LLVMTypeRef stored_type(const struct cpu_build *build, const struct cpu_k
 
 static bool try_array(struct planner *self, struct array *array, struct cpu_kept_value *kept)
 {
-    if (array->element_size !=
-        LLVMABISizeOfType(self->build->layout, stored_type(self->build, kept)))
+    if (array->shared != kept->shared ||
+        array->element_size !=
+            LLVMABISizeOfType(self->build->layout, stored_type(self->build, kept)))
         return false;
     for (unsigned b = 0; b < self->barriers.count; b++)
         if (array->busy_at[b] && kept->live_at[b])
@@ -137,8 +140,9 @@ static bool try_array(struct planner *self, struct array *array, struct cpu_kept
 static bool try_array_of(struct planner *self, LLVMValueRef relative, struct cpu_kept_value *kept)
 {
     const struct cpu_kept_value *other = map_get(&self->context.by_value, relative);
-    for (unsigned i = 0; other && !other->shared && i < self->arrays.count; i++)
-        if (self->arrays.items[i].offset == other->offset)
+    for (unsigned i = 0; other && i < self->arrays.count; i++)
+        if (self->arrays.items[i].shared == other->shared &&
+            self->arrays.items[i].offset == other->offset)
             return try_array(self, &self->arrays.items[i], kept);
     return false;
 }
@@ -157,12 +161,15 @@ static void assign_array(struct planner *self, struct cpu_kept_value *kept)
         if (try_array(self, &self->arrays.items[i], kept))
             return;
 
+    uint64_t size = LLVMABISizeOfType(self->build->layout, stored_type(self->build, kept));
+    uint64_t *used = kept->shared ? &self->path->shared_size : &self->path->context_size;
     struct array array = {
-        .offset = cpu_round_up(self->path->context_size, CPU_ALIGNMENT),
-        .element_size = LLVMABISizeOfType(self->build->layout, stored_type(self->build, kept)),
+        .shared = kept->shared,
+        .offset = cpu_round_up(*used, kept->shared ? cpu_arg_offset(1, size) : CPU_ALIGNMENT),
+        .element_size = size,
         .busy_at = ARENA_NEW(self->build->scratch, bool, self->barriers.count),
     };
-    self->path->context_size = array.offset + array.element_size * ARRAY_LENGTH;
+    *used = array.offset + size * (kept->shared ? 1 : ARRAY_LENGTH);
     try_array(self, &array, kept);
     LIST_PUSH(self->build->scratch, self->arrays, array);
 }
@@ -174,13 +181,8 @@ static void keep(struct planner *self, LLVMValueRef value, bool *live_at)
     kept->live_at = live_at;
     kept->shared = cpu_is_uniform(self->group, value);
     kept->shape.kind = CPU_VARYING;
-    if (kept->shared) {
-        LLVMTypeRef type = stored_type(self->build, kept);
-        kept->offset = cpu_round_up(self->path->shared_size,
-                                    LLVMABIAlignmentOfType(self->build->layout, type));
-        self->path->shared_size = kept->offset + LLVMABISizeOfType(self->build->layout, type);
-    } else {
-        assign_array(self, kept);
+    assign_array(self, kept);
+    if (!kept->shared) {
         if (self->along_x && LLVMTypeOf(value) != self->build->i1)
             kept->shape = cpu_shape_of(self->along_x, value);
         /* The first lane may be a work-item that has returned, and holds nothing. */

@@ -5,7 +5,7 @@
  *
  * Expects every call to a defined function to have been inlined.
  */
-#include "codegen-cpu/build.h"
+#include "codegen-cpu/barriers.h"
 #include "container/cpu_abi.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -160,18 +160,6 @@ static LLVMValueRef answer(struct cpu_build *build, struct cpu_kernel_state *ker
     return result;
 }
 
-static void call_barrier(struct cpu_build *build)
-{
-    LLVMValueRef barrier = LLVMGetNamedFunction(build->module, CPU_BARRIER);
-    if (!barrier) {
-        LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(build->context), NULL, 0, false);
-        barrier = LLVMAddFunction(build->module, CPU_BARRIER, type);
-        ir_add_attribute(barrier, IR_FUNCTION, "convergent", 0);
-        ir_add_attribute(barrier, IR_FUNCTION, "nounwind", 0);
-    }
-    ir_call(build->builder, barrier, NULL, 0);
-}
-
 static bool is_fence(const char *name)
 {
     return strcmp(name, "_Z9mem_fencej") == 0 || strcmp(name, "_Z14read_mem_fencej") == 0 ||
@@ -192,7 +180,7 @@ static void lower_call(struct cpu_build *build, struct cpu_kernel_state *kernel,
         LLVMValueRef dimensions = LLVMGetParam(kernel->one_lane.item, CPU_WORK_DIM);
         ir_replace(call, LLVMBuildTrunc(build->builder, dimensions, build->i32, ""));
     } else if (strcmp(name, "_Z7barrierj") == 0) {
-        call_barrier(build);
+        cpu_call_barrier(build);
         LLVMInstructionEraseFromParent(call);
     } else if (is_fence(name)) {
         LLVMBuildFence(build->builder, LLVMAtomicOrderingAcquireRelease, false, "");

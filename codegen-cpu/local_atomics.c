@@ -60,9 +60,11 @@ static void lower(LLVMBuilderRef builder, LLVMValueRef access)
     }
 }
 
-void cpu_lower_local_atomics(struct cpu_build *build, struct cpu_path *path)
+void cpu_lower_local_atomics(struct cpu_build *build, const struct cpu_path *path,
+                             LLVMValueRef function)
 {
-    ir_values all = ir_instructions(build->scratch, path->entry);
+    (void)path;
+    ir_values all = ir_instructions(build->scratch, function);
     for (unsigned i = 0; i < all.count; i++) {
         LLVMValueRef address = ir_address_of(all.items[i]);
         if (address && LLVMGetPointerAddressSpace(LLVMTypeOf(address)) == IR_LOCAL)

@@ -20,37 +20,38 @@ enum paths {
 
 static const struct pass {
     const char *name;
+    enum paths paths;
     void (*on_module)(struct cpu_build *);
     void (*on_path)(struct cpu_build *, struct cpu_path *);
-    enum paths paths;
+    void (*on_function)(struct cpu_build *, const struct cpu_path *, LLVMValueRef);
 } passes[] = {
-    {"guard-division", cpu_guard_division, NULL, 0},
-    {"link-builtins", cpu_link_builtins, NULL, 0},
-    {"inline-calls", cpu_inline_calls, NULL, 0},
-    {"item-functions", cpu_make_item_functions, NULL, 0},
-    {"local-variables", NULL, cpu_place_local_variables, ONE_LANE},
-    {"simplify", NULL, cpu_simplify, ONE_LANE},
-    {"relax-alignment", NULL, cpu_relax_alignment, ONE_LANE},
-    {"fork-paths", cpu_fork_paths, NULL, 0},
-    {"expand-copies", NULL, cpu_expand_copies, VECTOR},
-    {"scalarise", NULL, cpu_scalarise, VECTOR},
-    {"private-arrays", NULL, cpu_place_private_arrays, BOTH},
-    {"split-regions", NULL, cpu_split_regions, BOTH},
-    {"trim", NULL, cpu_trim, VECTOR},
-    {"obstacles", NULL, cpu_find_obstacles, VECTOR},
-    {"merge-loads", NULL, cpu_merge_loads, VECTOR},
-    {"shapes", NULL, cpu_note_shapes, VECTOR},
-    {"linearise", NULL, cpu_note_linear_order, VECTOR},
-    {"choose-width", NULL, cpu_choose_width, VECTOR},
-    {"widen", NULL, cpu_widen, VECTOR},
-    {"entry-points", NULL, cpu_make_entry, BOTH},
-    {"export", cpu_export_kernels, NULL, 0},
-    {"inline-regions", cpu_inline_regions, NULL, 0},
-    {"local-atomics", NULL, cpu_lower_local_atomics, BOTH},
-    {"lower-maths", cpu_lower_maths, NULL, 0},
-    {"clean-up", NULL, cpu_clean_up, BOTH},
-    {"flush-denormals", NULL, cpu_flush_denormals, BOTH},
-    {"widen-masks", NULL, cpu_widen_masks, VECTOR},
+    {"guard-division", .on_module = cpu_guard_division},
+    {"link-builtins", .on_module = cpu_link_builtins},
+    {"inline-calls", .on_module = cpu_inline_calls},
+    {"item-functions", .on_module = cpu_make_item_functions},
+    {"local-variables", ONE_LANE, .on_path = cpu_place_local_variables},
+    {"simplify", ONE_LANE, .on_path = cpu_simplify},
+    {"relax-alignment", ONE_LANE, .on_path = cpu_relax_alignment},
+    {"fork-paths", .on_module = cpu_fork_paths},
+    {"expand-copies", VECTOR, .on_path = cpu_expand_copies},
+    {"scalarise", VECTOR, .on_path = cpu_scalarise},
+    {"private-arrays", BOTH, .on_path = cpu_place_private_arrays},
+    {"split-regions", BOTH, .on_path = cpu_split_regions},
+    {"trim", VECTOR, .on_path = cpu_trim},
+    {"obstacles", VECTOR, .on_path = cpu_find_obstacles},
+    {"merge-loads", VECTOR, .on_path = cpu_merge_loads},
+    {"shapes", VECTOR, .on_path = cpu_note_shapes},
+    {"linearise", VECTOR, .on_path = cpu_note_linear_order},
+    {"choose-width", VECTOR, .on_path = cpu_choose_width},
+    {"widen", VECTOR, .on_path = cpu_widen},
+    {"entry-points", BOTH, .on_path = cpu_make_entry},
+    {"export", .on_module = cpu_export_kernels},
+    {"inline-regions", .on_module = cpu_inline_regions},
+    {"local-atomics", BOTH, .on_function = cpu_lower_local_atomics},
+    {"lower-maths", .on_module = cpu_lower_maths},
+    {"clean-up", BOTH, .on_function = cpu_clean_up},
+    {"flush-denormals", BOTH, .on_path = cpu_flush_denormals},
+    {"widen-masks", VECTOR, .on_function = cpu_widen_masks},
 };
 
 void cpu_keep_one_lane(struct cpu_build *build, struct cpu_kernel_state *kernel, const char *why,
@@ -59,6 +60,12 @@ void cpu_keep_one_lane(struct cpu_build *build, struct cpu_kernel_state *kernel,
     kernel->report->width = 1;
     kernel->report->why_not = why;
     kernel->report->where = ir_location(build->arena, cause);
+    if (!kernel->report->where.file && kernel->subprogram) {
+        unsigned length;
+        const char *file = LLVMDIFileGetFilename(LLVMDIScopeGetFile(kernel->subprogram), &length);
+        kernel->report->where = (struct location){arena_strndup(build->arena, file, length),
+                                                  LLVMDISubprogramGetLine(kernel->subprogram), 1};
+    }
     kernel->vector.vectorised = false;
 }
 
@@ -129,6 +136,14 @@ static void verify(struct cpu_build *build, const char *after)
     LLVMDisposeMessage(problem);
 }
 
+static void run_on_path(struct cpu_build *build, const struct pass *pass, struct cpu_path *path)
+{
+    if (pass->on_path)
+        pass->on_path(build, path);
+    for (unsigned i = 0; pass->on_function && i < path->functions.count; i++)
+        pass->on_function(build, path, path->functions.items[i]);
+}
+
 static void run_pass(struct cpu_build *build, const struct pass *pass)
 {
     struct text notes = {0};
@@ -138,9 +153,9 @@ static void run_pass(struct cpu_build *build, const struct pass *pass)
     for (unsigned i = 0; i < build->kernels.count; i++) {
         struct cpu_kernel_state *kernel = build->kernels.items[i];
         if (pass->paths & ONE_LANE)
-            pass->on_path(build, &kernel->one_lane);
+            run_on_path(build, pass, &kernel->one_lane);
         if ((pass->paths & VECTOR) && kernel->vector.vectorised)
-            pass->on_path(build, &kernel->vector);
+            run_on_path(build, pass, &kernel->vector);
         arena_free(build->scratch);
     }
     if (build->notes) {

@@ -178,6 +178,8 @@ static void extract(struct splitter *self, LLVMValueRef item)
 static void split(struct cpu_build *build, struct cpu_path *path)
 {
     ir_canonicalise(path->item, build->machine);
+    cpu_isolate_barriers(build, path->item);
+    cpu_limit_region_overlap(build, path->item);
     cpu_block_list barriers = cpu_isolate_barriers(build, path->item);
     struct cpu_context context = cpu_plan_context(build, path, barriers);
     for (unsigned number = 0; number <= barriers.count; number++) {

@@ -27,13 +27,14 @@ void cpu_inline_regions(struct cpu_build *build)
     ir_run_on_module(build->module, "always-inline,globaldce", build->machine);
 }
 
-void cpu_clean_up(struct cpu_build *build, struct cpu_path *path)
+void cpu_clean_up(struct cpu_build *build, const struct cpu_path *path, LLVMValueRef function)
 {
     static const char thorough[] =
         "sroa,early-cse<memssa>," IR_INSTCOMBINE ",simplifycfg,jump-threading,"
         "loop-mssa(licm),early-cse<memssa>,adce," IR_INSTCOMBINE ",simplifycfg";
-    /* The one-lane path of a vectorised kernel runs only for launches of unusual size. */
+    /* The one-lane path of a vectorised kernel runs only for launches of unusual size, and its own
+     * loops have been optimised already. */
     bool seldom_run = !path->vectorised && path->kernel->vector.vectorised;
     bool quick = seldom_run || !build->options->optimise;
-    ir_run_on_function(path->entry, quick ? "sroa,simplifycfg" : thorough, build->machine);
+    ir_run_on_function(function, quick ? "sroa,simplifycfg" : thorough, build->machine);
 }

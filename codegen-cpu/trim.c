@@ -127,6 +127,7 @@ static void assign_roles(struct trimmer *self)
         for (unsigned s = 0; s < blocks->items[i]->successors.count; s++)
             self->roles[i].idle &= is_idle(self, blocks->items[i]->successors.items[s]);
     }
+    self->roles[0].reached = true;
     for (unsigned i = 0; i < blocks->count; i++) {
         struct block_role *role = &self->roles[i];
         role->leading = can_lead(self, blocks->items[i]);
@@ -240,7 +241,7 @@ void cpu_trim(struct cpu_build *build, struct cpu_path *path)
         self.shapes = cpu_analyse_shapes(build->scratch, region->scalar, CPU_ALONG_X);
         self.roles = ARENA_NEW(build->scratch, struct block_role, self.shapes->cfg->blocks.count);
         assign_roles(&self);
-        if (!self.guards.count)
+        if (!self.guards.count && !(self.roles[0].idle && path->regions.count > 1))
             continue;
 
         region->bounds = make_bounds(&self);

@@ -131,15 +131,16 @@ static void carry_operand(struct carrier *self, LLVMValueRef user, unsigned oper
         LLVMBuildICmp(self->build->builder, LLVMIntSLT, wide, LLVMConstNull(LLVMTypeOf(wide)), ""));
 }
 
-void cpu_widen_masks(struct cpu_build *build, struct cpu_path *path)
+void cpu_widen_masks(struct cpu_build *build, const struct cpu_path *path, LLVMValueRef function)
 {
+    (void)path;
     if (build->target->has_mask_registers)
         return;
     struct carrier self = {build, {.arena = build->scratch}};
-    ir_values all = ir_instructions(build->scratch, path->entry);
+    ir_values all = ir_instructions(build->scratch, function);
     for (unsigned i = 0; i < all.count; i++)
         for (int k = 0; k < LLVMGetNumOperands(all.items[i]); k++)
             if (is_mask(build, LLVMGetOperand(all.items[i], k)))
                 carry_operand(&self, all.items[i], (unsigned)k);
-    ir_run_on_function(path->entry, "adce", build->machine);
+    ir_run_on_function(function, "adce", build->machine);
 }

@@ -17,3 +17,18 @@ kernel void k(global int *p, local int *s)
     if (get_local_id(0) < 20)
         p[get_global_id(0)] = s[0];
 }
+
+// With many regions, each gets a function for its loops, which keeps compile time linear.
+// CHECK-LABEL: define internal void @many.vector(
+// CHECK: call void @many.one_lane(
+// CHECK: call void @many.vector.region12.loops(
+// CHECK-LABEL: define internal void @many.vector.region12.loops(
+// CHECK: call void @many.vector.region12.narrow(
+kernel void many(global int *p)
+{
+#pragma unroll
+    for (int i = 0; i < 13; i++) {
+        p[get_global_id(0) + i]++;
+        barrier(CLK_GLOBAL_MEM_FENCE);
+    }
+}

@@ -6,7 +6,7 @@
 // CHECK-NOT: {{fmul|fadd|fdiv}} float
 // CHECK: @llvm.sqrt.v8f32
 // CHECK-NOT: {{fmul|fadd|fdiv}} float
-// CHECK: ret void
+// CHECK: {{^[}]$}}
 kernel void k(global float *p)
 {
     float x = p[get_global_id(0)];

@@ -3,14 +3,16 @@
  * Regions keep the kernel's source positions but have no description of their own. Inlining them
  * into a described entry point makes the kernel appear as a function inlined there.
  */
-#include "codegen-cpu/entry_debug.h"
+#include "codegen-cpu/entry/nest.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
-LLVMMetadataRef cpu_describe_entry(struct cpu_build *build, const struct cpu_path *path)
+LLVMMetadataRef nest_describe(const struct nest *self)
 {
-    LLVMMetadataRef kernel = path->kernel->subprogram;
+    struct cpu_build *build = self->build;
+    const char *name = ir_name(self->function);
+    LLVMMetadataRef kernel = self->path->kernel->subprogram;
     if (!kernel)
         return NULL;
     LLVMMetadataRef file = LLVMDIScopeGetFile(kernel);
@@ -26,9 +28,9 @@ LLVMMetadataRef cpu_describe_entry(struct cpu_build *build, const struct cpu_pat
     }
     LLVMMetadataRef type = LLVMDIBuilderCreateSubroutineType(build->debug, file, NULL, 0, 0);
     LLVMMetadataRef entry =
-        LLVMDIBuilderCreateFunction(build->debug, file, path->name, strlen(path->name), "", 0, file,
-                                    line, type, true, true, line, LLVMDIFlagArtificial, optimised);
+        LLVMDIBuilderCreateFunction(build->debug, file, name, strlen(name), "", 0, file, line, type,
+                                    true, true, line, LLVMDIFlagArtificial, optimised);
     LLVMDIBuilderFinalizeSubprogram(build->debug, entry);
-    LLVMSetSubprogram(path->entry, entry);
+    LLVMSetSubprogram(self->function, entry);
     return LLVMDIBuilderCreateDebugLocation(build->context, line, 0, entry, NULL);
 }

@@ -1,0 +1,265 @@
+/* Build a path's entry point: the loops over work-groups and regions.
+ *
+ *   for each group
+ *       region = 0
+ *       do  run the region for every work-item
+ *           region = the number that was left in shared memory
+ *       until the kernel ends
+ *
+ * container/cpu_abi.h gives the parameters.
+ */
+#include "codegen-cpu/entry/nest.h"
+#include "container/cpu_abi.h"
+
+enum entry_param {
+    ENTRY_ARGS,
+    ENTRY_LAUNCH,
+    ENTRY_LOCAL_MEMORY,
+    ENTRY_SCRATCH,
+    ENTRY_FIRST_GROUP,
+    ENTRY_END_GROUP,
+    ENTRY_PARAM_COUNT
+};
+
+enum {
+    /* Fused groups of several rows stop at this width, so that a kernel that walks columns keeps
+     * the cache locality of its tiles. */
+    FUSED_TILE_WIDTH = 256
+};
+
+/* A region reads the group's values from one copy and writes them to another, or each vector of
+ * work-items would see what the one before it left. */
+static void run_regions(struct nest *self)
+{
+    LLVMBuilderRef builder = self->builder;
+    const struct cpu_path *path = self->path;
+    LLVMValueRef in = self->args[CPU_SHARED_IN], out = self->args[CPU_SHARED_OUT];
+    LLVMBasicBlockRef *starts =
+        ARENA_NEW(self->build->scratch, LLVMBasicBlockRef, path->regions.count);
+    for (unsigned r = 0; r < path->regions.count; r++)
+        starts[r] = nest_new_block(self, r ? "region" : "group_end");
+
+    for (unsigned r = 0; r < path->regions.count; r++) {
+        const struct cpu_region *region = &path->regions.items[r];
+        if (r)
+            nest_continue_in(self, starts[r]);
+        LLVMBuildStore(builder, ir_int(self->build->i32, 0), out);
+        nest_run_region(self, region);
+        LLVMBuildMemCpy(builder, in, 1, out, 1,
+                        ir_int(self->build->i64, (int64_t)path->shared_size));
+        const unsigned *next = region->successors.items, count = region->successors.count;
+        LLVMValueRef choice =
+            LLVMBuildSwitch(builder, LLVMBuildLoad2(builder, self->build->i32, out, ""),
+                            starts[count ? next[0] : 0], count);
+        for (unsigned s = 1; s < count; s++)
+            LLVMAddCase(choice, ir_int(self->build->i32, next[s]), starts[next[s]]);
+    }
+    nest_continue_in(self, starts[0]);
+}
+
+static LLVMValueRef read_launch(const struct nest *self, size_t offset, unsigned dimension)
+{
+    LLVMValueRef at = ir_int(self->build->i64, (int64_t)(offset + dimension * sizeof(uint64_t)));
+    LLVMValueRef field =
+        ir_byte_offset(self->builder, LLVMGetParam(self->path->entry, ENTRY_LAUNCH), at);
+    return nest_as_id(self, LLVMBuildLoad2(self->builder, self->build->i64, field, ""));
+}
+
+static void read_sizes(struct nest *self)
+{
+    const unsigned *required = self->path->kernel->required_size;
+    nest_pass_id(self, CPU_WORK_DIM, read_launch(self, offsetof(struct cpu_launch, work_dim), 0));
+    LLVMValueRef items = ir_int(self->id, 1);
+    for (unsigned d = 0; d < 3; d++) {
+        self->size[d] = required[d] ? ir_int(self->id, required[d])
+                                    : read_launch(self, offsetof(struct cpu_launch, local_size), d);
+        items = nest_compute(self, LLVMMul, items, self->size[d]);
+        nest_pass_id(self, CPU_LOCAL_SIZE + d, self->size[d]);
+        nest_pass_id(self, CPU_GLOBAL_SIZE + d,
+                     read_launch(self, offsetof(struct cpu_launch, global_size), d));
+        nest_pass_id(self, CPU_GROUP_COUNT + d,
+                     read_launch(self, offsetof(struct cpu_launch, group_count), d));
+        nest_pass_id(self, CPU_GLOBAL_OFFSET + d,
+                     read_launch(self, offsetof(struct cpu_launch, global_offset), d));
+    }
+    items = nest_compute(self, LLVMAdd, items, ir_int(self->id, CPU_ITEM_ROUNDING - 1));
+    nest_pass_id(self, CPU_ITEM_COUNT,
+                 LLVMBuildAnd(self->builder, items, ir_int(self->id, -CPU_ITEM_ROUNDING), ""));
+}
+
+static void read_arguments(const struct nest *self)
+{
+    struct cpu_build *build = self->build;
+    LLVMValueRef entry = self->path->entry;
+    for (unsigned i = 0; i < self->path->kernel->arguments.count; i++) {
+        const struct cpu_argument *argument = &self->path->kernel->arguments.items[i];
+        LLVMTypeRef type =
+            LLVMTypeOf(LLVMGetParam(self->path->regions.items[0].scalar, CPU_FIRST_ARGUMENT + i));
+        LLVMValueRef value = ir_byte_offset(self->builder, LLVMGetParam(entry, ENTRY_ARGS),
+                                            ir_int(build->i64, (int64_t)argument->offset));
+        if (type == LLVMPointerTypeInContext(build->context, IR_LOCAL))
+            value = ir_byte_offset(self->builder, LLVMGetParam(entry, ENTRY_LOCAL_MEMORY),
+                                   LLVMBuildLoad2(self->builder, build->i64, value, ""));
+        else if (!argument->by_reference)
+            value = LLVMBuildLoad2(self->builder, type, value, "");
+        self->args[CPU_FIRST_ARGUMENT + i] = value;
+    }
+}
+
+static uint64_t lane_memory_start(const struct cpu_path *path)
+{
+    return cpu_round_up(path->context_size, CPU_ALIGNMENT);
+}
+
+uint64_t cpu_fixed_scratch_size(const struct cpu_path *path)
+{
+    return lane_memory_start(path) + cpu_round_up(path->lane_memory * path->step, CPU_ALIGNMENT);
+}
+
+static void divide_memory(const struct nest *self)
+{
+    struct cpu_build *build = self->build;
+    const struct cpu_path *path = self->path;
+    LLVMValueRef scratch = LLVMGetParam(path->entry, ENTRY_SCRATCH);
+    self->args[CPU_LANE] = ir_int(build->i64, 0);
+    self->args[CPU_LANE_COUNT] = ir_int(build->i64, path->step);
+    self->args[CPU_LOCAL_MEMORY] = LLVMGetParam(path->entry, ENTRY_LOCAL_MEMORY);
+    self->args[CPU_CONTEXT] = scratch;
+    self->args[CPU_LANE_MEMORY] = ir_byte_offset(
+        self->builder, scratch, ir_int(build->i64, (int64_t)lane_memory_start(path)));
+    self->args[CPU_ITEM_MEMORY] = ir_byte_offset(
+        self->builder, scratch, ir_int(build->i64, (int64_t)cpu_fixed_scratch_size(path)));
+    for (unsigned param = CPU_SHARED_IN; param <= CPU_SHARED_OUT; param++) {
+        self->args[param] =
+            ir_variable(self->builder,
+                        LLVMArrayType2(build->i8, path->shared_size + sizeof(int32_t)), "shared");
+        LLVMSetAlignment(self->args[param], CPU_ALIGNMENT);
+    }
+}
+
+/* How many groups to run as one, from group `x` of the row on, with `left` still to run. */
+static LLVMValueRef groups_to_fuse(const struct nest *self, LLVMValueRef x, LLVMValueRef left)
+{
+    LLVMBuilderRef builder = self->builder;
+    LLVMTypeRef i64 = self->build->i64;
+    LLVMValueRef one = ir_int(i64, 1), *size = &self->args[CPU_LOCAL_SIZE];
+    if (!self->path->kernel->fuses_groups)
+        return one;
+    LLVMValueRef in_row = LLVMBuildSub(builder, self->args[CPU_GROUP_COUNT], x, "");
+    LLVMValueRef in_tile = LLVMBuildUDiv(builder, ir_int(i64, FUSED_TILE_WIDTH), size[0], "");
+    LLVMValueRef is_flat =
+        LLVMBuildICmp(builder, LLVMIntEQ, LLVMBuildMul(builder, size[1], size[2], ""), one, "");
+    in_tile = LLVMBuildSelect(builder, is_flat, left,
+                              ir_binary_intrinsic(builder, "llvm.umax", in_tile, one), "");
+    return ir_binary_intrinsic(builder, "llvm.umin", in_tile,
+                               ir_binary_intrinsic(builder, "llvm.umin", in_row, left));
+}
+
+/* Adds `step` to the group id, carrying into the next dimension. */
+static void next_group(const struct nest *self, const LLVMValueRef *group, LLVMValueRef step)
+{
+    LLVMBuilderRef builder = self->builder;
+    for (unsigned d = 0; d < 3; d++) {
+        LLVMValueRef next = LLVMBuildAdd(builder, nest_read(self, group[d]), step, "");
+        LLVMValueRef carry =
+            LLVMBuildICmp(builder, LLVMIntEQ, next, self->args[CPU_GROUP_COUNT + d], "");
+        LLVMBuildStore(builder,
+                       LLVMBuildSelect(builder, carry, ir_int(self->build->i64, 0), next, ""),
+                       group[d]);
+        step = LLVMBuildZExt(builder, carry, self->build->i64, "");
+    }
+}
+
+static void run_groups(struct nest *self)
+{
+    LLVMBuilderRef builder = self->builder;
+    LLVMValueRef first = LLVMGetParam(self->path->entry, ENTRY_FIRST_GROUP);
+    LLVMValueRef end = LLVMGetParam(self->path->entry, ENTRY_END_GROUP);
+    LLVMValueRef group[3], rest = first;
+    for (unsigned d = 0; d < 3; d++) {
+        LLVMValueRef count = self->args[CPU_GROUP_COUNT + d];
+        group[d] = nest_new_variable(self, d < 2 ? LLVMBuildURem(builder, rest, count, "") : rest,
+                                     "group");
+        rest = LLVMBuildUDiv(builder, rest, count, "");
+    }
+
+    struct nest_loop loop =
+        nest_open_loop(self, nest_new_variable(self, first, "number"), end, "group");
+    for (unsigned d = 0; d < 3; d++) {
+        LLVMValueRef id = nest_as_id(self, nest_read(self, group[d]));
+        nest_pass_id(self, CPU_GROUP_ID + d, id);
+        self->first_id[d] =
+            nest_compute(self, LLVMAdd, nest_compute(self, LLVMMul, id, self->size[d]),
+                         nest_as_id(self, self->args[CPU_GLOBAL_OFFSET + d]));
+    }
+    LLVMValueRef fused =
+        groups_to_fuse(self, nest_read(self, group[0]), LLVMBuildSub(builder, end, loop.value, ""));
+    self->size[0] = nest_compute(self, LLVMMul, self->size[0], nest_as_id(self, fused));
+    run_regions(self);
+    next_group(self, group, fused);
+    nest_close_loop(self, &loop, fused, end);
+    LLVMBuildRetVoid(builder);
+}
+
+/* Rows of one or two work-items would run with nearly every lane off. */
+static void hand_over_short_rows(const struct nest *self)
+{
+    LLVMBuilderRef builder = self->builder;
+    const struct cpu_kernel_state *kernel = self->path->kernel;
+    LLVMValueRef params[ENTRY_PARAM_COUNT];
+    LLVMGetParams(self->path->entry, params);
+    LLVMValueRef row = self->args[CPU_LOCAL_SIZE];
+    if (kernel->fuses_groups) {
+        LLVMValueRef groups =
+            LLVMBuildSub(builder, params[ENTRY_END_GROUP], params[ENTRY_FIRST_GROUP], "");
+        groups = ir_binary_intrinsic(builder, "llvm.umin", groups, self->args[CPU_GROUP_COUNT]);
+        row = LLVMBuildMul(builder, row, groups, "");
+    }
+    LLVMValueRef shortest = ir_int(self->build->i64, kernel->report->width > 4 ? 3 : 2);
+    LLVMBasicBlockRef hand_over = nest_new_block(self, "short_rows"),
+                      rest = nest_new_block(self, "");
+    LLVMBuildCondBr(builder, nest_is_below(self, row, shortest), hand_over, rest);
+    nest_continue_in(self, hand_over);
+    ir_call(builder, kernel->one_lane.entry, params, ENTRY_PARAM_COUNT);
+    LLVMBuildRetVoid(builder);
+    nest_continue_in(self, rest);
+}
+
+static LLVMValueRef declare_entry(struct cpu_build *build, const struct cpu_path *path)
+{
+    LLVMTypeRef types[ENTRY_PARAM_COUNT] = {
+        build->pointer, build->pointer, LLVMPointerTypeInContext(build->context, IR_LOCAL),
+        build->pointer, build->i64,     build->i64};
+    LLVMValueRef entry = LLVMAddFunction(
+        build->module, path->name,
+        LLVMFunctionType(LLVMVoidTypeInContext(build->context), types, ENTRY_PARAM_COUNT, false));
+    LLVMSetLinkage(entry, LLVMInternalLinkage);
+    cpu_set_function_target(entry, build->target);
+    for (unsigned param = ENTRY_ARGS; param <= ENTRY_SCRATCH; param++) {
+        ir_add_attribute(entry, param + 1, "noalias", 0);
+        if (param != ENTRY_LAUNCH)
+            ir_add_attribute(entry, param + 1, "align", CPU_ALIGNMENT);
+    }
+    ir_add_attribute(entry, ENTRY_ARGS + 1, "readonly", 0);
+    return entry;
+}
+
+void cpu_make_entry(struct cpu_build *build, struct cpu_path *path)
+{
+    struct nest self = {
+        .build = build,
+        .path = path,
+        .builder = build->builder,
+        .id = path->vectorised ? build->i32 : build->i64,
+        .arg_count = CPU_FIRST_ARGUMENT + path->kernel->arguments.count,
+    };
+    self.args = ARENA_NEW(build->scratch, LLVMValueRef, self.arg_count);
+    path->entry = declare_entry(build, path);
+    nest_start(&self, path->entry);
+    read_sizes(&self);
+    if (path->vectorised && !build->options->lanes)
+        hand_over_short_rows(&self);
+    read_arguments(&self);
+    divide_memory(&self);
+    run_groups(&self);
+}

@@ -1,0 +1,182 @@
+/* The loops that run one region for a group's work-items.
+ *
+ *   for each z, for each y, for each run of x that `bounds` lets through
+ *       call wide while it fits, then narrow, then the tail
+ */
+#include "codegen-cpu/entry/nest.h"
+#include "ir/clone.h"
+
+enum {
+    /* LLVM's time grows with the square of the number of loop nests in one function. */
+    MAX_REGIONS_IN_ENTRY = 12
+};
+
+static void pass_position(const struct nest *self, unsigned dimension, LLVMValueRef local_id)
+{
+    /* Fused groups have no local id along x; the kernel does not read it. */
+    bool fused = dimension == 0 && self->path->kernel->fuses_groups;
+    nest_pass_id(self, CPU_LOCAL_ID + dimension, fused ? ir_int(self->id, 0) : local_id);
+    nest_pass_id(self, CPU_GLOBAL_ID + dimension,
+                 nest_compute(self, LLVMAdd, self->first_id[dimension], local_id));
+}
+
+static LLVMValueRef call_at(const struct nest *self, LLVMValueRef function, LLVMValueRef x,
+                            LLVMValueRef end)
+{
+    pass_position(self, 0, x);
+    nest_pass_id(self, CPU_ITEM, nest_compute(self, LLVMAdd, self->row_start, x));
+    nest_pass_id(self, CPU_REMAINING, nest_compute(self, LLVMSub, end, x));
+    LLVMSetLinkage(function, LLVMInternalLinkage);
+    ir_add_attribute(function, IR_FUNCTION, "alwaysinline", 0);
+    return ir_call(self->builder, function, self->args, self->arg_count);
+}
+
+struct rows {
+    struct nest_loop z, y;
+};
+
+static struct rows open_rows(struct nest *self)
+{
+    LLVMValueRef zero = ir_int(self->id, 0);
+    struct rows rows;
+    rows.z = nest_open_loop(self, nest_new_variable(self, zero, "z"), NULL, "z");
+    pass_position(self, 2, rows.z.value);
+    rows.y = nest_open_loop(self, nest_new_variable(self, zero, "y"), NULL, "y");
+    pass_position(self, 1, rows.y.value);
+    LLVMValueRef plane = nest_compute(self, LLVMMul, rows.z.value, self->size[1]);
+    LLVMValueRef row = nest_compute(self, LLVMAdd, plane, rows.y.value);
+    self->row_start =
+        self->path->regions.count > 1 ? nest_compute(self, LLVMMul, row, self->size[0]) : zero;
+    return rows;
+}
+
+static void close_rows(const struct nest *self, const struct rows *rows)
+{
+    nest_close_loop(self, &rows->y, ir_int(self->id, 1), self->size[1]);
+    nest_close_loop(self, &rows->z, ir_int(self->id, 1), self->size[2]);
+}
+
+static void run_column(struct nest *self, LLVMValueRef function, LLVMValueRef x, LLVMValueRef end)
+{
+    if (!self->rows_inside) {
+        call_at(self, function, x, end);
+        return;
+    }
+    struct rows rows = open_rows(self);
+    call_at(self, function, x, end);
+    close_rows(self, &rows);
+}
+
+/* Calls `function` every `step` work-items, while at least `needed` are left. */
+static void sweep(struct nest *self, LLVMValueRef function, LLVMValueRef x, LLVMValueRef end,
+                  unsigned step, unsigned needed)
+{
+    if (!function)
+        return;
+    LLVMValueRef stop = LLVMBuildSub(self->builder, end, ir_int(self->id, needed - 1), "");
+    struct nest_loop loop = nest_open_loop(self, x, stop, "x");
+    run_column(self, function, loop.value, end);
+    nest_close_loop(self, &loop, ir_int(self->id, step), stop);
+}
+
+static void run_items(struct nest *self, const struct cpu_region *region, LLVMValueRef start,
+                      LLVMValueRef end)
+{
+    unsigned width = self->path->kernel->report->width;
+    LLVMValueRef x = nest_new_variable(self, start, "x");
+    if (!self->path->vectorised) {
+        sweep(self, region->scalar, x, end, 1, 1);
+        return;
+    }
+    sweep(self, region->wide, x, end, region->parts * width, region->parts * width);
+    sweep(self, region->narrow, x, end, width, width);
+    if (!region->narrow) {
+        sweep(self, region->tail, x, end, width, 1);
+        return;
+    }
+    struct nest_loop once = nest_open_loop(self, x, end, "tail");
+    run_column(self, region->tail, once.value, end);
+    LLVMBuildBr(self->builder, once.after);
+    nest_continue_in(self, once.after);
+}
+
+static void run_within_bounds(struct nest *self, const struct cpu_region *region)
+{
+    LLVMValueRef zero = ir_int(self->id, 0);
+    struct nest_loop loop =
+        nest_open_loop(self, nest_new_variable(self, zero, "start"), NULL, "run");
+    LLVMValueRef run = nest_as_id(self, call_at(self, region->bounds, loop.value, self->size[0]));
+    LLVMBasicBlockRef busy = nest_new_block(self, "busy"), done = nest_new_block(self, "");
+    LLVMBuildCondBr(self->builder, nest_is_below(self, zero, run), busy, done);
+    nest_continue_in(self, busy);
+    run_items(self, region, loop.value, nest_compute(self, LLVMAdd, loop.value, run));
+    LLVMBuildBr(self->builder, done);
+    nest_continue_in(self, done);
+    LLVMValueRef length = ir_intrinsic(self->builder, "llvm.abs", &self->id, 1,
+                                       (LLVMValueRef[]){run, ir_int(self->build->i1, 1)}, 2);
+    nest_close_loop(self, &loop, length, self->size[0]);
+}
+
+/* A kernel that reads its local id along y works on a tile, whose rows are a vector or two long.
+ * With the rows as the inner loop, there is less loop overhead, and what depends on x alone, such
+ * as a column of a matrix, can stay in registers. */
+static void run_here(struct nest *self, const struct cpu_region *region)
+{
+    self->rows_inside = self->path->vectorised && self->path->kernel->is_tiled && !region->bounds;
+    if (self->rows_inside) {
+        run_items(self, region, ir_int(self->id, 0), self->size[0]);
+        return;
+    }
+    struct rows rows = open_rows(self);
+    if (region->bounds)
+        run_within_bounds(self, region);
+    else
+        run_items(self, region, ir_int(self->id, 0), self->size[0]);
+    close_rows(self, &rows);
+}
+
+static void write_runner(struct nest self, const struct cpu_region *region, LLVMValueRef runner)
+{
+    LLVMSetLinkage(runner, LLVMInternalLinkage);
+    ir_remove_attribute(runner, IR_FUNCTION, "alwaysinline");
+    ir_add_attribute(runner, IR_FUNCTION, "noinline", 0);
+    for (unsigned param = CPU_CONTEXT; param <= CPU_SHARED_OUT; param++)
+        ir_add_attribute(runner, param + 1, "noalias", 0);
+    nest_start(&self, runner);
+
+    const LLVMValueRef *outer = self.args;
+    self.args = ARENA_NEW(self.build->scratch, LLVMValueRef, self.arg_count);
+    for (unsigned i = 0; i < self.arg_count; i++)
+        self.args[i] = LLVMIsAConstantInt(outer[i]) ? outer[i] : LLVMGetParam(runner, i);
+    for (unsigned d = 0; d < 3; d++) {
+        self.size[d] = nest_as_id(&self, self.args[CPU_LOCAL_SIZE + d]);
+        self.first_id[d] = nest_as_id(&self, self.args[CPU_GLOBAL_ID + d]);
+    }
+    run_here(&self, region);
+    LLVMBuildRetVoid(self.builder);
+}
+
+/* Puts the loops in a function of their own, which gets the group's first work-item. */
+static void run_apart(struct nest *self, const struct cpu_region *region)
+{
+    LLVMValueRef zero = ir_int(self->id, 0);
+    for (unsigned d = 0; d < 3; d++)
+        pass_position(self, d, zero);
+    nest_pass_id(self, CPU_ITEM, zero);
+    nest_pass_id(self, CPU_REMAINING, zero);
+    LLVMValueRef runner = ir_add_function_like(
+        region->scalar, arena_format(self->build->scratch, "%s.loops", ir_name(region->scalar)),
+        LLVMVoidTypeInContext(self->build->context));
+    LLVMValueRef call = ir_call(self->builder, runner, self->args, self->arg_count);
+    write_runner(*self, region, runner);
+    ir_position_before(self->builder, call);
+    LLVMPositionBuilderAtEnd(self->builder, LLVMGetInstructionParent(call));
+}
+
+void nest_run_region(struct nest *self, const struct cpu_region *region)
+{
+    if (self->path->regions.count > MAX_REGIONS_IN_ENTRY)
+        run_apart(self, region);
+    else
+        run_here(self, region);
+}

@@ -1,0 +1,53 @@
+/* Building the loops around the regions. Counters are variables until `sroa` runs. */
+#ifndef IOC_CODEGEN_CPU_ENTRY_NEST_H
+#define IOC_CODEGEN_CPU_ENTRY_NEST_H
+
+#include "codegen-cpu/build.h"
+
+struct nest {
+    struct cpu_build *build;
+    struct cpu_path *path;
+    LLVMBuilderRef builder;
+    LLVMValueRef function; /* the one being written */
+    /* Of ids. Telling LLVM that the vector path's fit 32 bits lets it drop their conversions. */
+    LLVMTypeRef id;
+    LLVMValueRef *args; /* for the next call of a region */
+    unsigned arg_count;
+    LLVMValueRef size[3], first_id[3]; /* of the groups that are running, as ids */
+    LLVMValueRef row_start;            /* the number of the row's first work-item */
+    bool rows_inside;                  /* the loops over y and z are inside the one over x */
+};
+
+struct nest_loop {
+    LLVMValueRef counter, value;
+    LLVMBasicBlockRef body, after;
+};
+
+/* nest.c */
+
+/* Starts the body of `function`, which becomes one of the path's. */
+void nest_start(struct nest *self, LLVMValueRef function);
+LLVMBasicBlockRef nest_new_block(const struct nest *self, const char *name);
+void nest_continue_in(const struct nest *self, LLVMBasicBlockRef block);
+LLVMValueRef nest_read(const struct nest *self, LLVMValueRef variable);
+LLVMValueRef nest_new_variable(const struct nest *self, LLVMValueRef value, const char *name);
+/* No id, size or count overflows. */
+LLVMValueRef nest_compute(const struct nest *self, LLVMOpcode opcode, LLVMValueRef left,
+                          LLVMValueRef right);
+LLVMValueRef nest_as_id(const struct nest *self, LLVMValueRef value);
+void nest_pass_id(const struct nest *self, unsigned param, LLVMValueRef id);
+LLVMValueRef nest_is_below(const struct nest *self, LLVMValueRef left, LLVMValueRef right);
+/* Starts a loop that runs while `counter` is below `end`. NULL means at least once. */
+struct nest_loop nest_open_loop(const struct nest *self, LLVMValueRef counter, LLVMValueRef end,
+                                const char *name);
+void nest_close_loop(const struct nest *self, const struct nest_loop *loop, LLVMValueRef step,
+                     LLVMValueRef end);
+
+/* items.c: runs a region for every work-item of the group. */
+void nest_run_region(struct nest *self, const struct cpu_region *region);
+
+/* debug.c: gives the function debug information, and returns the position of the kernel's heading
+ * for its loops. Returns NULL if the kernel has none. */
+LLVMMetadataRef nest_describe(const struct nest *self);
+
+#endif
