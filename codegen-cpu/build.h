@@ -137,6 +137,8 @@ void cpu_flush_denormals(struct cpu_build *build, struct cpu_path *path);
 void cpu_lower_local_atomics(struct cpu_build *build, const struct cpu_path *path,
                              LLVMValueRef function);
 void cpu_clean_up(struct cpu_build *build, const struct cpu_path *path, LLVMValueRef function);
+void cpu_lower_single_lane_stores(struct cpu_build *build, const struct cpu_path *path,
+                                  LLVMValueRef function);
 void cpu_widen_masks(struct cpu_build *build, const struct cpu_path *path, LLVMValueRef function);
 
 /* Passes that only add to `notes`. */

@@ -1,0 +1,42 @@
+/* Turn a masked store whose constant mask has one lane on into a plain store.
+ *
+ * LLVM 22 does this itself, wrongly where AVX-512 has folded a truncation into the store: it
+ * writes the whole untruncated element, over the bytes that follow.
+ */
+#include "codegen-cpu/build.h"
+
+/* Returns -1 unless `mask` is constant with exactly one lane on. */
+static int only_lane(const struct cpu_build *build, LLVMValueRef mask)
+{
+    int found = -1;
+    for (unsigned i = 0; LLVMIsAConstant(mask) && i < LLVMGetVectorSize(LLVMTypeOf(mask)); i++) {
+        if (LLVMGetAggregateElement(mask, i) != ir_int(build->i1, 1))
+            continue;
+        if (found >= 0)
+            return -1;
+        found = (int)i;
+    }
+    return found;
+}
+
+void cpu_lower_single_lane_stores(struct cpu_build *build, const struct cpu_path *path,
+                                  LLVMValueRef function)
+{
+    (void)path;
+    LLVMBuilderRef builder = build->builder;
+    ir_values all = ir_instructions(build->scratch, function);
+    for (unsigned i = 0; i < all.count; i++) {
+        LLVMValueRef call = all.items[i];
+        int lane =
+            ir_calls(call, "llvm.masked.store.") ? only_lane(build, LLVMGetOperand(call, 2)) : -1;
+        if (lane < 0)
+            continue;
+        ir_position_before(builder, call);
+        LLVMValueRef index = ir_int(build->i64, lane);
+        LLVMValueRef value = LLVMBuildExtractElement(builder, LLVMGetOperand(call, 0), index, "");
+        LLVMValueRef address =
+            LLVMBuildGEP2(builder, LLVMTypeOf(value), LLVMGetOperand(call, 1), &index, 1, "");
+        LLVMSetAlignment(LLVMBuildStore(builder, value, address), 1);
+        LLVMInstructionEraseFromParent(call);
+    }
+}
