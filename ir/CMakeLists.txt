@@ -5,3 +5,6 @@ add_library(ir STATIC ${sources})
 target_link_libraries(ir PUBLIC llvm support)
 include(builtins/library.cmake)
 include(spirv/spirv.cmake)
+
+file(GLOB_RECURSE portable_form_sources CONFIGURE_DEPENDS spir/*.c input/*.c input/*.cpp)
+target_sources(ir PRIVATE ${portable_form_sources})

@@ -1,0 +1,53 @@
+#include "ir/metadata.h"
+
+#include <string.h>
+
+static unsigned kind_id(LLVMValueRef function, const char *kind)
+{
+    return LLVMGetMDKindIDInContext(ir_context(function), kind, (unsigned)strlen(kind));
+}
+
+LLVMValueRef ir_function_metadata(LLVMValueRef function, const char *kind)
+{
+    unsigned id = kind_id(function, kind);
+    size_t count;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(function, &count);
+    LLVMValueRef node = NULL;
+    for (unsigned i = 0; i < count; i++)
+        if (LLVMValueMetadataEntriesGetKind(entries, i) == id)
+            node = LLVMMetadataAsValue(ir_context(function),
+                                       LLVMValueMetadataEntriesGetMetadata(entries, i));
+    LLVMDisposeValueMetadataEntries(entries);
+    return node;
+}
+
+void ir_set_function_metadata(LLVMValueRef function, const char *kind, LLVMValueRef *operands,
+                              unsigned count)
+{
+    struct arena arena = {0};
+    LLVMMetadataRef *items = ARENA_NEW(&arena, LLVMMetadataRef, count);
+    for (unsigned i = 0; i < count; i++)
+        items[i] = LLVMValueAsMetadata(operands[i]);
+    LLVMGlobalSetMetadata(function, kind_id(function, kind),
+                          LLVMMDNodeInContext2(ir_context(function), items, count));
+    arena_free(&arena);
+}
+
+LLVMValueRef ir_metadata_operand(LLVMValueRef node, unsigned index)
+{
+    bool present = node && LLVMIsAMDNode(node) && index < LLVMGetMDNodeNumOperands(node);
+    return present ? LLVMGetOperand(node, index) : NULL;
+}
+
+const char *ir_metadata_text(struct arena *arena, LLVMValueRef node, unsigned index)
+{
+    LLVMValueRef operand = ir_metadata_operand(node, index);
+    unsigned length = 0;
+    const char *text = operand ? LLVMGetMDString(operand, &length) : NULL;
+    return text ? arena_strndup(arena, text, length) : "";
+}
+
+LLVMValueRef ir_metadata_string(LLVMContextRef context, const char *text)
+{
+    return LLVMMetadataAsValue(context, LLVMMDStringInContext2(context, text, strlen(text)));
+}

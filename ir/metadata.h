@@ -1,0 +1,18 @@
+/* Reading and writing the metadata of functions. Nodes are in their form as values. */
+#ifndef IOC_IR_METADATA_H
+#define IOC_IR_METADATA_H
+
+#include "ir/build.h"
+
+/* Returns the function's node called `kind`, or NULL. */
+LLVMValueRef ir_function_metadata(LLVMValueRef function, const char *kind);
+void ir_set_function_metadata(LLVMValueRef function, const char *kind, LLVMValueRef *operands,
+                              unsigned count);
+
+/* Returns NULL if `node` is NULL, or is no node, or is too short. */
+LLVMValueRef ir_metadata_operand(LLVMValueRef node, unsigned index);
+/* Returns "" unless the operand is a string. */
+const char *ir_metadata_text(struct arena *arena, LLVMValueRef node, unsigned index);
+LLVMValueRef ir_metadata_string(LLVMContextRef context, const char *text);
+
+#endif

@@ -1,0 +1,91 @@
+#include "ir/spir/spir.h"
+
+#include "ir/check.h"
+#include "ir/passes.h"
+#include "ir/spir/convert/converter.h"
+#include "ir/spir/legalise.h"
+
+#include <string.h>
+
+/* These passes make no type that the source lacks. `sroa` and `instcombine` would bring integers
+ * and vectors of odd sizes and turn fields into byte offsets, and the driver runs its own. */
+#define REQUIRED_PASSES "always-inline,function(lower-expect,lower-constant-intrinsics)"
+#define OPTIONAL_PASSES "function(mem2reg,instsimplify,early-cse,simplifycfg,adce)"
+
+static bool is_unfused_product(LLVMValueRef value)
+{
+    return ir_opcode(value) == LLVMFMul && !LLVMGetNextUse(LLVMGetFirstUse(value)) &&
+           !(LLVMGetFastMathFlags(value) & LLVMFastMathAllowContract);
+}
+
+/* SPIR allows contraction in a whole module or not at all. Where the source allows it, Clang
+ * has fused each product that is added at once. */
+static bool may_contract(LLVMModuleRef module)
+{
+    IR_EACH_FUNCTION (function, module)
+        IR_EACH_BLOCK (block, function)
+            IR_EACH_INSTRUCTION (sum, block)
+                if ((ir_opcode(sum) == LLVMFAdd || ir_opcode(sum) == LLVMFSub) &&
+                    (is_unfused_product(LLVMGetOperand(sum, 0)) ||
+                     is_unfused_product(LLVMGetOperand(sum, 1))))
+                    return false;
+    return true;
+}
+
+/* In SPIR a kernel holds its own body. */
+static void mark_for_inlining(LLVMValueRef body)
+{
+    LLVMSetLinkage(body, LLVMInternalLinkage);
+    ir_remove_attribute(body, IR_FUNCTION, "optnone");
+    ir_remove_attribute(body, IR_FUNCTION, "noinline");
+    ir_add_attribute(body, IR_FUNCTION, "alwaysinline", 0);
+}
+
+/* A kernel that is in another module is called by its own name. */
+static void call_kernel_itself(struct arena *arena, LLVMModuleRef module, LLVMValueRef body)
+{
+    const char *name = arena_strdup(arena, ir_name(body) + strlen(IR_KERNEL_BODY_PREFIX));
+    LLVMValueRef kernel = LLVMGetNamedFunction(module, name);
+    if (kernel) {
+        LLVMReplaceAllUsesWith(body, kernel);
+    } else {
+        LLVMSetValueName2(body, name, strlen(name));
+        LLVMSetFunctionCallConv(body, LLVMSPIRKERNELCallConv);
+    }
+}
+
+static void prepare(struct arena *arena, LLVMModuleRef module, bool optimise)
+{
+    IR_EACH_FUNCTION (function, module)
+        if (ir_name_starts_with(function, IR_KERNEL_BODY_PREFIX) && !LLVMIsDeclaration(function))
+            mark_for_inlining(function);
+    ir_run_on_module(module,
+                     optimise ? REQUIRED_PASSES "," OPTIONAL_PASSES ",globaldce"
+                              : REQUIRED_PASSES ",globaldce",
+                     NULL);
+    /* Today's LLVM has no calls to kernels, so these wait until its passes are done. */
+    IR_EACH_FUNCTION (function, module)
+        if (ir_name_starts_with(function, IR_KERNEL_BODY_PREFIX) && LLVMIsDeclaration(function))
+            call_kernel_itself(arena, module, function);
+
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    IR_EACH_FUNCTION (function, module)
+        spir_legalise(arena, builder, function);
+    LLVMDisposeBuilder(builder);
+}
+
+bool spir_write(LLVMModuleRef module, const struct spir_options *options, struct text *bitcode,
+                struct text *listing, struct diag *diag)
+{
+    struct arena arena = {0};
+    LLVMModuleRef copy = LLVMCloneModule(module);
+    prepare(&arena, copy, options->optimise);
+    struct spir_module *result = spir_convert(&arena, copy, options, may_contract(module), diag);
+    if (result && bitcode)
+        spir_write_bitcode(result, bitcode);
+    if (result && listing)
+        spir_write_text(result, listing);
+    LLVMDisposeModule(copy);
+    arena_free(&arena);
+    return result != NULL;
+}
