@@ -1,0 +1,69 @@
+/* Mangled names as Clang 22 spells them, which is how the built-in library knows them. */
+#include "ir/input/reader.h"
+
+#include <string.h>
+
+/* A pointer parameter that is qualified in the built-in's declaration. SPIR-V has no qualifiers,
+ * so a name that was made from it may lack them. */
+static const struct {
+    const char *prefix;
+    unsigned index;
+    bool is_const, is_volatile;
+} qualified[] = {
+    {"vload", 1, true, false},
+    {"prefetch", 0, true, false},
+    {"async_work_group_", 1, true, false},
+    {"atomic_", 0, false, true},
+    {"atom_", 0, false, true},
+};
+
+static void qualify(struct ir_signature *signature)
+{
+    for (size_t i = 0; i < COUNT_OF(qualified); i++) {
+        if (strncmp(signature->name, qualified[i].prefix, strlen(qualified[i].prefix)) != 0 ||
+            qualified[i].index >= signature->parameters.count)
+            continue;
+        struct ir_parameter *parameter = &signature->parameters.items[qualified[i].index];
+        parameter->is_const |= qualified[i].is_const;
+        parameter->is_volatile |= qualified[i].is_volatile;
+    }
+}
+
+static void respell(struct input_reader *reader, LLVMValueRef function, enum ir_mangling mangling)
+{
+    struct ir_signature signature;
+    if (ir_is_kernel(function) ||
+        !ir_parse_signature(reader->arena, ir_name(function), mangling, &signature))
+        return;
+    if (LLVMIsDeclaration(function))
+        qualify(&signature);
+    const char *name = ir_mangle_signature(reader->arena, &signature, IR_MANGLING_CLANG);
+    LLVMValueRef other = LLVMGetNamedFunction(reader->module, name);
+    if (!other)
+        LLVMSetValueName2(function, name, strlen(name));
+    else if (other != function && LLVMIsDeclaration(function) &&
+             LLVMGlobalGetValueType(other) == LLVMGlobalGetValueType(function))
+        LLVMReplaceAllUsesWith(function, other);
+}
+
+static bool has_metadata(LLVMModuleRef module, const char *name)
+{
+    return LLVMGetNamedMetadata(module, name, strlen(name)) != NULL;
+}
+
+void input_respell_names(struct input_reader *reader)
+{
+    /* Clang does not write this, and both SPIR 1.2 and the translator do. */
+    if (!has_metadata(reader->module, "opencl.used.extensions") &&
+        !has_metadata(reader->module, "opencl.kernels"))
+        return;
+    bool is_translated = has_metadata(reader->module, "spirv.MemoryModel");
+    IR_EACH_FUNCTION (function, reader->module)
+        respell(reader, function, is_translated ? IR_MANGLING_CLANG : IR_MANGLING_SPIR);
+}
+
+bool input_signature(struct arena *arena, LLVMValueRef function, struct ir_signature *signature)
+{
+    return ir_parse_signature(arena, ir_name(function), IR_MANGLING_CLANG, signature) &&
+           signature->parameters.count == LLVMCountParams(function);
+}

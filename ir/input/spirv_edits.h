@@ -1,0 +1,11 @@
+#ifndef IOC_IR_INPUT_SPIRV_EDITS_H
+#define IOC_IR_INPUT_SPIRV_EDITS_H
+
+#include "ir/input/input.h"
+
+/* Appends a copy of a valid SPIR-V module that suits the translator for LLVM `version`, with the
+ * specialisation constants set. Returns false after reporting. */
+bool input_edit_spirv(const struct ir_input *input, unsigned version, struct text *result,
+                      struct diag *diag);
+
+#endif
