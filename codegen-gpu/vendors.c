@@ -2,17 +2,7 @@
 
 #include <strings.h>
 
-const struct gpu_vendor *const gpu_vendors[] = {
-#ifdef HAS_intel
-    &gpu_intel,
-#endif
-#ifdef HAS_nvidia
-    &gpu_nvidia,
-#endif
-#ifdef HAS_amd
-    &gpu_amd,
-#endif
-    NULL};
+const struct gpu_vendor *const gpu_vendors[] = {&gpu_intel, &gpu_nvidia, &gpu_amd, NULL};
 
 const struct gpu_arch *gpu_find_arch(const char *name, const struct gpu_vendor **vendor)
 {

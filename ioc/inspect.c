@@ -133,14 +133,40 @@ static bool list_slice(struct inspection *at, struct container_slice slice)
     return ok;
 }
 
+/* Lists the first of a target's forms that the installed tools can read, such as a cubin or else
+ * its PTX. Only if there is none are the reasons errors. */
+static bool list_target(const struct inspection *at, const struct container_slice *first,
+                        const struct container_slice *end)
+{
+    struct diag own = {.colour = at->diag->colour};
+    struct inspection attempt = *at;
+    attempt.diag = &own;
+    const struct container_slice *slice = first;
+    for (; slice < end; slice++) {
+        text_free(&own.text);
+        if (list_slice(&attempt, *slice))
+            break;
+    }
+    if (slice != first && slice != end)
+        diag_warning(at->diag, NOWHERE, "the %s for %s cannot be listed here, so its %s is",
+                     NAME_IN(slice_kinds, first->kind), first->target,
+                     NAME_IN(slice_kinds, slice->kind));
+    text_append(&at->diag->text, own.text.bytes, own.text.length);
+    text_free(&own.text);
+    return slice != end;
+}
+
 static bool inspect_container(struct inspection *at)
 {
     const struct container *container = at->input->container;
+    const struct container_slice *slices = container->slices;
     text_format(at->out, "%s: ioc %s\n", at->input->name,
                 NAME_IN(binary_types, container->binary_type));
-    for (uint32_t i = 0; i < container->slice_count; i++) {
-        describe_slice(at->out, &container->slices[i]);
-        if (at->request->paths[PRODUCT_ASM] && !list_slice(at, container->slices[i]))
+    for (uint32_t first = 0, end = 0; first < container->slice_count; first = end) {
+        while (end < container->slice_count &&
+               strcmp(slices[end].target, slices[first].target) == 0)
+            describe_slice(at->out, &slices[end++]);
+        if (at->request->paths[PRODUCT_ASM] && !list_target(at, slices + first, slices + end))
             return false;
     }
     return true;

@@ -35,10 +35,8 @@ static void log_choices(struct log *log, const struct targets *targets)
     text_free(&archs);
 }
 
-static void log_device(struct log *log, const struct frontend_device *device, const char *name,
-                       const char *vendor)
+static void log_device(struct log *log, const struct frontend_device *device, const char *vendor)
 {
-    log_line(log, "Device name: %s", name);
     log_line(log, "Device version: OpenCL %u.%u", device->opencl_version / 100,
              device->opencl_version / 10 % 10);
     log_line(log, "Device vendor: %s", vendor);
@@ -60,12 +58,16 @@ void log_opening(struct log *log, const struct request *request, const char *sou
     const struct targets *targets = &request->targets;
     log_choices(log, targets);
     log_line(log, "Platform name: ioc");
-    if (targets_count(targets, TARGET_CPU))
-        log_device(log, &frontend_cpu, "x86-64 CPU", "ioc");
+    if (targets_count(targets, TARGET_CPU)) {
+        log_line(log, "Device name: x86-64 CPU");
+        log_device(log, &frontend_cpu, "ioc");
+    }
     for (unsigned i = 0; i < targets->list.count; i++) {
         const struct target *target = &targets->list.items[i];
-        if (target->kind == TARGET_GPU)
-            log_device(log, target->device, target->arch->description, target->vendor->name);
+        if (target->kind != TARGET_GPU)
+            continue;
+        log_line(log, "Device name: %s [%s]", target->arch->description, target->name);
+        log_device(log, target->device, target->vendor->name);
     }
 }
 

@@ -14,4 +14,5 @@ function(ioc_add_command_tests area)
   endforeach()
 endfunction()
 
-ioc_add_command_tests(cli options log outputs depfile binary listing manual)
+ioc_add_command_tests(cli options log outputs depfile binary listing manual gpu
+                      offline_compiler)

@@ -130,12 +130,23 @@ class Stored(IocTest):
         self.assertRegex(self.text("k_add.gen"), r"(?s)skl.*send.*gfx803.*v_add_f32")
 
     def test_vendor_formats(self):
-        for arch, instruction in zip(ARCHS, ("send", r"FADD|add\S*\.f32", "v_add_f32")):
+        for arch, instruction in zip(ARCHS, ("send", r"add\S*\.f32", "v_add_f32")):
             with self.subTest(arch):
-                self.ioc("k.cl", f"-arch={arch}", "-ir")
+                # With no toolkit on the path, NVIDIA's format is PTX.
+                self.ioc("k.cl", f"-arch={arch}", "-ir", env={"PATH": ""} if arch == "sm_90" else {})
                 info = self.ioc("-cmd=info", "-binary=k.ir").stdout
                 self.assertRegex(info, rf"Slice {arch}: .*\n  Kernel add\n")
                 self.assertRegex(self.ioc("-binary=k.ir", "-asm=-").stdout, instruction)
+
+    def test_ptx_stands_in_for_a_cubin_that_cannot_be_listed(self):
+        self.ioc("k.cl", "-arch=sm_90", "-container", "-ir")
+        result = self.ioc("-binary=k.ir", "-asm=-", env={"PATH": ""})
+        self.assertRegex(result.stdout, r"add\S*\.f32")
+        self.assertEqual("so its PTX is" in result.stderr,
+                         self.binary("k.ir")["slices"][0]["kind"] == CUBIN)
+
+    def test_source_that_mentions_another_format_is_source(self):
+        self.ioc("-", stdin='/*\n.version 7.0\n.target sm_50\ntarget triple = "spir"\n*/\n' + ADD)
 
     def test_refusals(self):
         self.ioc("k.cl", "-ir")
