@@ -13,12 +13,3 @@ foreach(name ioc32 ioc64)
   add_custom_command(TARGET ioc POST_BUILD
                      COMMAND ${CMAKE_COMMAND} -E create_symlink ioc $<TARGET_FILE_DIR:ioc>/${name})
 endforeach()
-
-target_sources(driver PRIVATE pending.c)
-foreach(part input/input spir/spir spirv/spirv)
-  get_filename_component(folder ${part} DIRECTORY)
-  file(GLOB found CONFIGURE_DEPENDS ../ir/${folder}/*.c ../ir/${folder}/*.cpp)
-  if(NOT found)
-    set_property(SOURCE pending.c APPEND PROPERTY COMPILE_DEFINITIONS NO_${folder})
-  endif()
-endforeach()
