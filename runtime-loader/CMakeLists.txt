@@ -2,13 +2,16 @@ find_path(OPENCL_ICD_HEADERS CL/cl_icd.h REQUIRED)
 
 add_library(ioc-runtime SHARED
   api/buffer.c
+  api/build.c
   api/census.c
+  api/compile.c
   api/context.c
   api/device.c
   api/dispatch.c
   api/enqueue_buffer.c
   api/enqueue_kernel.c
   api/event.c
+  api/il.c
   api/kernel.c
   api/object.c
   api/platform.c
@@ -41,7 +44,10 @@ add_library(ioc-runtime SHARED
   sched/thread.c
   source/bytes.c
   source/cache.c
+  source/command_line.c
   source/compiler.c
+  source/folder.c
+  source/forms.c
   source/includes.c
   source/sha256.c)
 target_include_directories(ioc-runtime PRIVATE ${OPENCL_ICD_HEADERS})

@@ -94,11 +94,17 @@ struct command {
     cl_ulong duration; /* nanoseconds by the GPU's own clock, or zero */
 };
 
+enum target_level {
+    TARGET_ISA,
+    TARGET_PORTABLE /* a form that the driver goes on to compile */
+};
+
 struct device_ops {
     cl_int (*get_info)(cl_device_id device, cl_device_info name, struct query query);
 
     /* Gives the options that make ioc compile for this device. Returns false if none do. */
-    bool (*compiler_target)(cl_device_id device, const char *options[TARGET_OPTION_COUNT]);
+    bool (*compiler_target)(cl_device_id device, enum target_level level,
+                            const char *options[TARGET_OPTION_COUNT]);
 
     /* Loads the best slice of `container`, which must outlive the module. On failure it may set
      * `why` to a message that the caller frees. */
@@ -138,6 +144,7 @@ struct _cl_device_id { // NOLINT(bugprone-reserved-identifier)
     struct object object;
     const struct device_ops *ops;
     cl_device_type type;
+    const char *extensions; /* those that do not depend on the compiler */
     size_t max_group_size;
     size_t max_item_sizes[3];
     cl_ulong local_memory_size;

@@ -1,5 +1,6 @@
 #include "runtime-loader/device.h"
 
+#include "runtime-loader/api/build.h"
 #include "runtime-loader/api/census.h"
 #include "runtime-loader/api/platform.h"
 #include "runtime-loader/gpu/drivers.h"
@@ -64,6 +65,17 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint num_
     return count ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
 }
 
+static cl_int answer_extensions(cl_device_id device, struct query query)
+{
+    struct bytes list = {0};
+    bytes_append_text(&list, device->extensions);
+    if (build_has_ioc(device))
+        bytes_append_text(&list, " cl_khr_spir cl_khr_il_program");
+    cl_int status = list.failed ? CL_OUT_OF_HOST_MEMORY : answer_string(query, list.data);
+    bytes_free(&list);
+    return status;
+}
+
 /* Answers what the API layer decides or enforces, and leaves the rest to the device. */
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, void *value,
                        size_t *size_ret)
@@ -99,8 +111,16 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, vo
     case CL_DEVICE_QUEUE_PROPERTIES:
         return answer_ulong(query, CL_QUEUE_PROFILING_ENABLE);
     case CL_DEVICE_COMPILER_AVAILABLE:
-    case CL_DEVICE_LINKER_AVAILABLE: /* the specification ties it to the compiler */
         return answer_uint(query, device->has_own_compiler || compiler_is_available());
+    case CL_DEVICE_LINKER_AVAILABLE:
+        return answer_uint(query, build_has_ioc(device));
+    case CL_DEVICE_EXTENSIONS:
+        return answer_extensions(device, query);
+    case CL_DEVICE_SPIR_VERSIONS:
+        return answer_string(query, build_has_ioc(device) ? "1.2" : "");
+    case CL_DEVICE_IL_VERSION:
+        return answer_string(query,
+                             build_has_ioc(device) ? "SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2" : "");
     case CL_DEVICE_PARENT_DEVICE:
         return answer_pointer(query, NULL);
     case CL_DEVICE_REFERENCE_COUNT:

@@ -52,7 +52,7 @@ static cl_int find_codes(cl_program program, const char *name, cl_kernel kernel)
 
     for (cl_uint i = 0; i < program->device_count; i++) {
         const struct build *build = &program->builds[i];
-        if (build->status != CL_BUILD_SUCCESS)
+        if (build->status != CL_BUILD_SUCCESS || !build->module)
             continue;
         const struct container_kernel *info = find_kernel(build->module->slice, name);
         if (!info || !have_same_arguments(info, kernel->info))
@@ -349,7 +349,7 @@ static bool offers_argument_info(cl_kernel kernel)
         if (kernel->codes[i].module && strstr(program->builds[i].options, "-cl-kernel-arg-info"))
             return true;
     }
-    return !program->source.data;
+    return program->origin != FROM_SOURCE;
 }
 
 cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint indx, cl_kernel_arg_info name, size_t size,

@@ -60,6 +60,8 @@ void *clGetExtensionFunctionAddress(const char *name)
 {
     if (name && strcmp(name, "clIcdGetPlatformIDsKHR") == 0)
         return (void *)clIcdGetPlatformIDsKHR;
+    if (name && strcmp(name, "clCreateProgramWithILKHR") == 0)
+        return (void *)clCreateProgramWithIL;
     return NULL;
 }
 

@@ -1,66 +1,31 @@
 #include "runtime-loader/api/program.h"
 
-#include "runtime-loader/source/compiler.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef void CL_CALLBACK program_notify(cl_program program, void *user_data);
-
-static void unload_build(struct build *build, cl_device_id device)
-{
-    if (build->module)
-        device->ops->unload(build->module);
-    container_destroy(build->container);
-    bytes_free(&build->binary);
-    build->module = NULL;
-    build->container = NULL;
-}
-
-static void clear_build(struct build *build, cl_device_id device)
-{
-    unload_build(build, device);
-    free(build->options);
-    free(build->log);
-}
-
-/* Parses and loads `build->binary`. On failure it may set `why`, which the caller frees. */
-static cl_int load_build(struct build *build, cl_context context, cl_device_id device, char **why)
-{
-    enum container_status parsed =
-        container_read(build->binary.data, build->binary.size, &build->container);
-    cl_int status = CL_INVALID_BINARY;
-    if (parsed == CONTAINER_NO_MEMORY)
-        status = CL_OUT_OF_HOST_MEMORY;
-    else if (parsed == CONTAINER_NOT_OURS && device->ops->load_native)
-        status = device->ops->load_native(context, device, &build->binary, &build->module, why);
-    else if (parsed != CONTAINER_OK)
-        *why = strdup(container_status_text(parsed));
-    else if (build->container->binary_type != CONTAINER_EXECUTABLE)
-        *why = strdup("not an executable");
-    else
-        status = device->ops->load(context, device, build->container, &build->module, why);
-
-    if (status != CL_SUCCESS)
-        unload_build(build, device);
-    return status;
-}
-
 static void destroy_program(void *self)
 {
     cl_program program = self;
-    for (cl_uint i = 0; i < program->device_count; i++)
-        clear_build(&program->builds[i], program->devices[i]);
+    for (cl_uint i = 0; i < program->device_count; i++) {
+        build_clear(&program->builds[i], program->devices[i]);
+        bytes_free(&program->inputs[i]);
+    }
+    for (struct spec_constant *next, *each = program->constants; each; each = next) {
+        next = each->next;
+        free(each);
+    }
+    free(program->inputs);
     free(program->builds);
     free(program->devices);
-    bytes_free(&program->source);
+    bytes_free(&program->text);
     pthread_mutex_destroy(&program->lock);
     object_drop(program->context);
     free(program);
 }
 
-static cl_program create_program(cl_context context, const cl_device_id *devices, cl_uint count)
+cl_program program_create(cl_context context, enum origin origin, const cl_device_id *devices,
+                          cl_uint count)
 {
     cl_program program = calloc(1, sizeof *program);
     if (!program)
@@ -68,10 +33,12 @@ static cl_program create_program(cl_context context, const cl_device_id *devices
     object_init(&program->object, OBJECT_PROGRAM, destroy_program);
     object_hold(context);
     program->context = context;
+    program->origin = origin;
     pthread_mutex_init(&program->lock, NULL);
     program->devices = calloc(count, sizeof(cl_device_id));
     program->builds = calloc(count, sizeof *program->builds);
-    if (!program->devices || !program->builds) {
+    program->inputs = calloc(count, sizeof *program->inputs);
+    if (!program->devices || !program->builds || !program->inputs) {
         clReleaseProgram(program);
         return NULL;
     }
@@ -83,7 +50,7 @@ static cl_program create_program(cl_context context, const cl_device_id *devices
     return program;
 }
 
-static cl_program finish_creation(cl_program program, cl_int status, cl_int *errcode)
+cl_program program_result(cl_program program, cl_int status, cl_int *errcode)
 {
     if (status != CL_SUCCESS)
         clReleaseProgram(program);
@@ -97,21 +64,22 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
         return api_result(NULL, CL_INVALID_CONTEXT, errcode);
     if (count == 0 || !strings)
         return api_result(NULL, CL_INVALID_VALUE, errcode);
-    cl_program program = create_program(context, context->devices, context->device_count);
+    cl_program program =
+        program_create(context, FROM_SOURCE, context->devices, context->device_count);
     if (!program)
         return api_result(NULL, CL_OUT_OF_HOST_MEMORY, errcode);
 
     for (cl_uint i = 0; i < count; i++) {
         if (!strings[i])
-            return finish_creation(program, CL_INVALID_VALUE, errcode);
+            return program_result(program, CL_INVALID_VALUE, errcode);
         size_t length = lengths && lengths[i] ? lengths[i] : strlen(strings[i]);
         /* Programs often count the terminator, though they should not. */
         while (length > 0 && strings[i][length - 1] == '\0')
             length--;
-        bytes_append(&program->source, strings[i], length);
+        bytes_append(&program->text, strings[i], length);
     }
-    return finish_creation(program, program->source.failed ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS,
-                           errcode);
+    return program_result(program, program->text.failed ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS,
+                          errcode);
 }
 
 static cl_int adopt_binary(cl_program program, cl_uint index, const void *binary, size_t size)
@@ -124,14 +92,16 @@ static cl_int adopt_binary(cl_program program, cl_uint index, const void *binary
         return CL_OUT_OF_HOST_MEMORY;
 
     char *why = NULL;
-    cl_int status = load_build(build, program->context, program->devices[index], &why);
+    cl_int status = build_load(build, program->context, program->devices[index], &why);
     if (why) {
         char message[512];
         (void)snprintf(message, sizeof message, "cannot load the program binary: %s", why);
         context_report(program->context, message);
         free(why);
     }
-    return status;
+    if (status == CL_SUCCESS && !build->module)
+        bytes_append(&program->inputs[index], binary, size);
+    return program->inputs[index].failed ? CL_OUT_OF_HOST_MEMORY : status;
 }
 
 cl_program clCreateProgramWithBinary(cl_context context, cl_uint num_devices,
@@ -149,7 +119,7 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint num_devices,
     }
     if (!lengths || !binaries)
         return api_result(NULL, CL_INVALID_VALUE, errcode);
-    cl_program program = create_program(context, device_list, num_devices);
+    cl_program program = program_create(context, FROM_BINARIES, device_list, num_devices);
     if (!program)
         return api_result(NULL, CL_OUT_OF_HOST_MEMORY, errcode);
 
@@ -161,7 +131,7 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint num_devices,
         if (result == CL_SUCCESS)
             result = status;
     }
-    return finish_creation(program, result, errcode);
+    return program_result(program, result, errcode);
 }
 
 cl_int clRetainProgram(cl_program program)
@@ -174,121 +144,10 @@ cl_int clReleaseProgram(cl_program program)
     return object_release(program, OBJECT_PROGRAM) ? CL_SUCCESS : CL_INVALID_PROGRAM;
 }
 
-static cl_int build_with_ioc(struct build *build, cl_context context, cl_device_id device,
-                             struct compilation *job)
-{
-    cl_int status = compiler_build(job);
-    build->binary = job->binary;
-    job->binary = (struct bytes){0};
-
-    char *why = NULL;
-    if (status == CL_SUCCESS)
-        status = load_build(build, context, device, &why);
-    if (why) {
-        bytes_append_text(&job->log, "error: cannot load the compiled program: ");
-        bytes_append_text(&job->log, why);
-        bytes_append_text(&job->log, "\n");
-        free(why);
-    }
-    return status;
-}
-
-/* Fills in the binary, the module and the log. */
-static cl_int compile_build(struct build *build, cl_program program, cl_device_id device)
-{
-    struct compilation job = {.source = &program->source, .options = build->options};
-    cl_int status = CL_COMPILER_NOT_AVAILABLE;
-    if (device->ops->compiler_target(device, job.target))
-        status = build_with_ioc(build, program->context, device, &job);
-
-    /* None of these is the source's fault. */
-    bool is_beyond_ioc = status == CL_COMPILER_NOT_AVAILABLE || status == CL_INVALID_DEVICE;
-    if (device->has_own_compiler && (is_beyond_ioc || status == CL_INVALID_BINARY)) {
-        if (is_beyond_ioc)
-            bytes_free(&job.log);
-        else
-            bytes_append_text(&job.log, "note: the GPU's driver builds the source instead\n");
-        status = device->ops->build_native(program->context, device, &job, &build->module);
-        build->binary = job.binary;
-    }
-    build->log = job.log.data;
-    bool is_for_application = status == CL_SUCCESS || status == CL_INVALID_BUILD_OPTIONS ||
-                              status == CL_COMPILER_NOT_AVAILABLE ||
-                              status == CL_OUT_OF_RESOURCES || status == CL_OUT_OF_HOST_MEMORY;
-    return is_for_application ? status : CL_BUILD_PROGRAM_FAILURE;
-}
-
-static cl_int build_for_device(cl_program program, cl_uint index, const char *options)
-{
-    struct build *build = &program->builds[index], fresh = {.options = strdup(options)};
-    cl_device_id device = program->devices[index];
-    if (!fresh.options)
-        return CL_OUT_OF_HOST_MEMORY;
-
-    cl_int status = CL_SUCCESS;
-    pthread_mutex_lock(&program->lock);
-    if (program->source.data) {
-        /* Other threads may query the program while the compiler runs. */
-        build->status = CL_BUILD_IN_PROGRESS;
-        pthread_mutex_unlock(&program->lock);
-        status = compile_build(&fresh, program, device);
-        pthread_mutex_lock(&program->lock);
-        clear_build(build, device);
-        *build = fresh;
-    } else {
-        free(build->options);
-        build->options = fresh.options;
-    }
-    build->status = status == CL_SUCCESS ? CL_BUILD_SUCCESS : CL_BUILD_ERROR;
-    pthread_mutex_unlock(&program->lock);
-    return status;
-}
-
-static cl_int begin_building(cl_program program, cl_uint num_devices, const cl_device_id *devices)
-{
-    for (cl_uint i = 0; i < num_devices; i++) {
-        if (device_index(program->devices, program->device_count, devices[i]) < 0)
-            return CL_INVALID_DEVICE;
-    }
-    pthread_mutex_lock(&program->lock);
-    bool is_free = !program->is_building && program->kernel_count == 0;
-    if (is_free)
-        program->is_building = true;
-    pthread_mutex_unlock(&program->lock);
-    return is_free ? CL_SUCCESS : CL_INVALID_OPERATION;
-}
-
-cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_id *device_list,
-                      const char *options, program_notify *notify, void *user_data)
-{
-    if (!object_is(program, OBJECT_PROGRAM))
-        return CL_INVALID_PROGRAM;
-    if (!device_list != !num_devices || (!notify && user_data))
-        return CL_INVALID_VALUE;
-    cl_int result = begin_building(program, num_devices, device_list);
-    if (result != CL_SUCCESS)
-        return result;
-
-    for (cl_uint i = 0; i < program->device_count; i++) {
-        if (device_list && device_index(device_list, num_devices, program->devices[i]) < 0)
-            continue;
-        cl_int status = build_for_device(program, i, options ? options : "");
-        if (result == CL_SUCCESS)
-            result = status;
-    }
-    pthread_mutex_lock(&program->lock);
-    program->is_building = false;
-    pthread_mutex_unlock(&program->lock);
-
-    if (notify)
-        notify(program, user_data);
-    return result;
-}
-
 const struct container_slice *program_executable(cl_program program)
 {
     for (cl_uint i = 0; i < program->device_count && !program->is_building; i++) {
-        if (program->builds[i].status == CL_BUILD_SUCCESS)
+        if (program->builds[i].status == CL_BUILD_SUCCESS && program->builds[i].module)
             return program->builds[i].module->slice;
     }
     return NULL;
@@ -337,7 +196,10 @@ static cl_int answer_program(cl_program program, cl_program_info name, struct qu
     case CL_PROGRAM_DEVICES:
         return answer_bytes(query, program->devices, program->device_count * sizeof(cl_device_id));
     case CL_PROGRAM_SOURCE:
-        return answer_string(query, program->source.data);
+        return answer_string(query, program->origin == FROM_SOURCE ? program->text.data : "");
+    case CL_PROGRAM_IL:
+        return answer_bytes(query, program->text.data,
+                            program->origin == FROM_IL ? program->text.size : 0);
     case CL_PROGRAM_BINARY_SIZES:
     case CL_PROGRAM_BINARIES:
         return answer_binaries(program, name, query);
@@ -372,8 +234,7 @@ static cl_int answer_build(const struct build *build, cl_program_build_info name
     case CL_PROGRAM_BUILD_LOG:
         return answer_string(query, build->log);
     case CL_PROGRAM_BINARY_TYPE:
-        return answer_uint(query, build->module ? CL_PROGRAM_BINARY_TYPE_EXECUTABLE
-                                                : CL_PROGRAM_BINARY_TYPE_NONE);
+        return answer_uint(query, build->type);
     default:
         return CL_INVALID_VALUE;
     }

@@ -1,31 +1,43 @@
 #ifndef IOC_RUNTIME_API_PROGRAM_H
 #define IOC_RUNTIME_API_PROGRAM_H
 
-#include "runtime-loader/api/context.h"
-#include "runtime-loader/source/bytes.h"
+#include "runtime-loader/api/build.h"
 
-/* The program on one device. */
-struct build {
-    cl_build_status status;
-    char *options;
-    char *log;
-    struct bytes binary;
-    struct container *container; /* `binary`, parsed */
-    struct module *module;       /* a slice of `container`, loaded */
+enum origin {
+    FROM_SOURCE,
+    FROM_IL,
+    FROM_BINARIES,
+    FROM_LINK
+};
+
+struct spec_constant {
+    struct spec_constant *next;
+    cl_uint id;
+    cl_ulong bits;
 };
 
 struct _cl_program { // NOLINT(bugprone-reserved-identifier)
     struct object object;
     cl_context context;
-    struct bytes source; /* its data is NULL in a program made from binaries */
+    enum origin origin;
     cl_device_id *devices;
     cl_uint device_count;
+    struct bytes text;    /* the source, or the SPIR-V */
+    struct bytes *inputs; /* for each device, the binary given, if it is not an executable */
 
     pthread_mutex_t lock;
     struct build *builds; /* one for each device; they do not change while there are kernels */
+    struct spec_constant *constants;
     cl_uint kernel_count;
     bool is_building;
 };
+
+/* Returns NULL if memory ran out. */
+cl_program program_create(cl_context context, enum origin origin, const cl_device_id *devices,
+                          cl_uint count);
+
+/* Ends a function that creates a program, which it releases if `status` is an error. */
+cl_program program_result(cl_program program, cl_int status, cl_int *errcode);
 
 /* The kernels of the first device that has an executable, or NULL. Needs the program's lock. */
 const struct container_slice *program_executable(cl_program program);

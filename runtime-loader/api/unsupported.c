@@ -186,24 +186,6 @@ cl_int clEnqueueNativeKernel(cl_command_queue queue, void(CL_CALLBACK *user_func
     return refuse(queue, OBJECT_QUEUE, CL_INVALID_OPERATION);
 }
 
-cl_int clCompileProgram(cl_program program, cl_uint num_devices, const cl_device_id *device_list,
-                        const char *options, cl_uint num_input_headers,
-                        const cl_program *input_headers, const char **header_include_names,
-                        void(CL_CALLBACK *pfn_notify)(cl_program program, void *user_data),
-                        void *user_data)
-{
-    return refuse(program, OBJECT_PROGRAM, CL_INVALID_OPERATION);
-}
-
-cl_program clLinkProgram(cl_context context, cl_uint num_devices, const cl_device_id *device_list,
-                         const char *options, cl_uint num_input_programs,
-                         const cl_program *input_programs,
-                         void(CL_CALLBACK *pfn_notify)(cl_program program, void *user_data),
-                         void *user_data, cl_int *errcode)
-{
-    return api_result(NULL, refuse(context, OBJECT_CONTEXT, CL_INVALID_OPERATION), errcode);
-}
-
 /* OpenCL 2.0 and later. */
 
 cl_mem clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint pipe_packet_size,
@@ -287,11 +269,6 @@ cl_kernel clCloneKernel(cl_kernel source_kernel, cl_int *errcode)
     return api_result(NULL, refuse(source_kernel, OBJECT_KERNEL, CL_INVALID_OPERATION), errcode);
 }
 
-cl_program clCreateProgramWithIL(cl_context context, const void *il, size_t length, cl_int *errcode)
-{
-    return api_result(NULL, refuse(context, OBJECT_CONTEXT, CL_INVALID_OPERATION), errcode);
-}
-
 cl_int clGetDeviceAndHostTimer(cl_device_id device, cl_ulong *device_timestamp,
                                cl_ulong *host_timestamp)
 {
@@ -313,12 +290,6 @@ cl_int clSetProgramReleaseCallback(cl_program program,
                                    void(CL_CALLBACK *pfn_notify)(cl_program program,
                                                                  void *user_data),
                                    void *user_data)
-{
-    return refuse(program, OBJECT_PROGRAM, CL_INVALID_OPERATION);
-}
-
-cl_int clSetProgramSpecializationConstant(cl_program program, cl_uint spec_id, size_t spec_size,
-                                          const void *spec_value)
 {
     return refuse(program, OBJECT_PROGRAM, CL_INVALID_OPERATION);
 }

@@ -131,8 +131,6 @@ static cl_int get_info(cl_device_id device, cl_device_info name, struct query qu
         return answer_string(query, IOC_VERSION);
     case CL_DEVICE_PROFILE:
         return answer_string(query, "FULL_PROFILE");
-    case CL_DEVICE_EXTENSIONS:
-        return answer_string(query, extensions);
     case CL_DEVICE_MAX_COMPUTE_UNITS:
         return answer_uint(query, processor_count());
     case CL_DEVICE_GLOBAL_MEM_SIZE:
@@ -156,12 +154,13 @@ static cl_int get_info(cl_device_id device, cl_device_info name, struct query qu
     }
 }
 
-static bool compiler_target(cl_device_id device, const char *options[TARGET_OPTION_COUNT])
+static bool compiler_target(cl_device_id device, enum target_level level,
+                            const char *options[TARGET_OPTION_COUNT])
 {
     (void)device;
     options[0] = "-device=cpu";
     options[1] = isas[ceiling].option;
-    return true;
+    return level == TARGET_ISA;
 }
 
 static cl_int load(cl_context context, cl_device_id device, const struct container *container,
@@ -214,6 +213,7 @@ static void create_device(void)
     object_init(&the_device.object, OBJECT_DEVICE, NULL);
     the_device.ops = &ops;
     the_device.type = CL_DEVICE_TYPE_CPU;
+    the_device.extensions = extensions;
     the_device.max_group_size = CPU_MAX_GROUP_SIZE;
     for (int i = 0; i < 3; i++)
         the_device.max_item_sizes[i] = CPU_MAX_GROUP_SIZE;

@@ -81,8 +81,6 @@ static cl_int get_info(cl_device_id device, cl_device_info name, struct query qu
                                                 query.size_ret);
     }
     switch (name) {
-    case CL_DEVICE_EXTENSIONS:
-        return answer_string(query, gpu->extensions);
     case CL_DRIVER_VERSION:
         return answer_driver_version(gpu, query);
     case CL_DEVICE_HOST_UNIFIED_MEMORY: /* every GPU works on a copy */
@@ -95,12 +93,15 @@ static cl_int get_info(cl_device_id device, cl_device_info name, struct query qu
     }
 }
 
-static bool compiler_target(cl_device_id device, const char *options[TARGET_OPTION_COUNT])
+static bool compiler_target(cl_device_id device, enum target_level level,
+                            const char *options[TARGET_OPTION_COUNT])
 {
+    const struct gpu *gpu = gpu_of(device);
+    const char *portable = gpu->create_with_il ? "-arch=spirv64" : "-arch=spir64";
     options[0] = "-device=gpu";
-    options[1] = gpu_of(device)->arch_option;
+    options[1] = level == TARGET_ISA ? gpu->arch_option : portable;
     options[2] = "-container";
-    return gpu_of(device)->arch.name[0];
+    return level == TARGET_ISA ? gpu->arch.name[0] : gpu->create_with_il || gpu->takes_spir;
 }
 
 static cl_int open_in(cl_context context, cl_device_id device)
@@ -189,7 +190,7 @@ static bool read_extensions(struct gpu *gpu)
             bytes_append_text(&list, passed_extensions[i]);
         }
     }
-    gpu->extensions = list.data;
+    gpu->base.extensions = list.data;
     return !list.failed;
 }
 
@@ -230,7 +231,7 @@ cl_device_id gpu_device_create(cl_platform_id platform, cl_device_id handle)
     if (read_limits(gpu) && read_extensions(gpu))
         gpu->base.runner = runner_create();
     if (!gpu->base.runner) {
-        free(gpu->extensions);
+        free((void *)gpu->base.extensions);
         free(gpu);
         return NULL;
     }

@@ -15,7 +15,6 @@ struct gpu {
 
     struct gpu_arch arch;
     char arch_option[sizeof "-arch=" + GPU_ARCH_NAME_SIZE];
-    char *extensions; /* those that we pass on */
     bool takes_spir;
     cl_api_clCreateProgramWithIL create_with_il; /* NULL if it takes no SPIR-V */
 

@@ -1,6 +1,7 @@
 #include "runtime-loader/gpu/module.h"
 
 #include "runtime-loader/gpu/describe.h"
+#include "runtime-loader/source/forms.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -230,11 +231,6 @@ cl_int gpu_module_load(cl_context context, cl_device_id device, const struct con
     return conclude(status, &refusals, why);
 }
 
-static bool starts_with(const struct bytes *binary, const char magic[4])
-{
-    return binary->size >= 4 && memcmp(binary->data, magic, 4) == 0;
-}
-
 cl_int gpu_module_load_native(cl_context context, cl_device_id device, const struct bytes *binary,
                               struct module **result, char **why)
 {
@@ -245,9 +241,9 @@ cl_int gpu_module_load_native(cl_context context, cl_device_id device, const str
 
     struct container_slice slice = {
         .kind = NATIVE_SLICE, .target = "given", .code = binary->data, .code_size = binary->size};
-    if (link->gpu->create_with_il && starts_with(binary, "\x03\x02\x23\x07"))
+    if (link->gpu->create_with_il && form_is_spirv(binary))
         slice.kind = CONTAINER_SLICE_SPIRV;
-    if (link->gpu->takes_spir && starts_with(binary, "BC\xc0\xde"))
+    if (link->gpu->takes_spir && form_is_bitcode(binary))
         slice.kind = CONTAINER_SLICE_SPIR;
     struct bytes refusals = {0};
     gpu_enter(link->gpu);
@@ -275,10 +271,10 @@ static cl_int build_source(struct gpu_module *module, struct compilation *job)
     if (asprintf(&options, "-cl-kernel-arg-info %s", job->options) < 0)
         return CL_OUT_OF_HOST_MEMORY;
     const struct gpu_link *link = module->link;
-    const char *source = job->source->data;
+    const char *source = job->input->data;
     cl_int status = CL_OUT_OF_RESOURCES;
     module->program = link->gpu->driver->clCreateProgramWithSource(link->context, 1, &source,
-                                                                   &job->source->size, &status);
+                                                                   &job->input->size, &status);
     if (module->program)
         status = build(module, options, &job->log);
     free(options);

@@ -80,6 +80,15 @@ bool bytes_read_file(struct bytes *bytes, const char *path)
     return whole;
 }
 
+void file_create_parents(char *path)
+{
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(path, 0700);
+        *slash = '/';
+    }
+}
+
 bool file_write_all(int file, const void *data, size_t size)
 {
     for (size_t done = 0; done < size;) {

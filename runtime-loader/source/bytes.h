@@ -22,6 +22,8 @@ void bytes_free(struct bytes *bytes);
 bool bytes_read_descriptor(struct bytes *bytes, int file);
 bool bytes_read_file(struct bytes *bytes, const char *path);
 
+/* `path` is changed meanwhile. */
+void file_create_parents(char *path);
 bool file_write_all(int file, const void *data, size_t size);
 
 /* Returns the descriptor of a new file in memory with these contents, or -1 and sets errno. */

@@ -62,7 +62,7 @@ static void add_environment(struct bytes *key)
 static bool add_working_folder(struct bytes *key, const struct compilation *job)
 {
     char folder[PATH_MAX] = "";
-    bool matters = bytes_contain(job->source, "include") || strstr(job->options, "-include") ||
+    bool matters = bytes_contain(job->input, "include") || strstr(job->options, "-include") ||
                    strstr(job->options, "-g");
     if (matters && !getcwd(folder, sizeof folder))
         return false;
@@ -76,10 +76,12 @@ static bool compute_key(const struct compilation *job, const char *compiler, str
     add_text(&key, layout);
     for (int i = 0; i < TARGET_OPTION_COUNT; i++)
         add_text(&key, job->target[i] ? job->target[i] : "");
+    add_text(&key, job->step == STEP_BUILD ? "build" : "compile");
+    add_text(&key, job->constants ? job->constants : "");
     add_text(&key, job->options);
     add_environment(&key);
     bool is_known = add_compiler(&key, compiler) && add_working_folder(&key, job);
-    bytes_append(&key, job->source->data, job->source->size);
+    bytes_append(&key, job->input->data, job->input->size);
 
     is_known = is_known && !key.failed && !includes_text_is_volatile(&key);
     *digest = sha256(key.data, key.size);
@@ -90,7 +92,7 @@ static bool compute_key(const struct compilation *job, const char *compiler, str
 bool cache_find_slot(const struct compilation *job, const char *compiler, struct cache_slot *slot)
 {
     const char *setting = getenv("IOC_CACHE");
-    if (setting && strcmp(setting, "0") == 0)
+    if ((setting && strcmp(setting, "0") == 0) || job->file_count > 0)
         return false;
     const char *root = secure_getenv("XDG_CACHE_HOME"), *below = "ioc";
     if (!root || root[0] != '/') {
@@ -152,21 +154,12 @@ bool cache_load(const struct cache_slot *slot, struct compilation *job)
     return is_hit;
 }
 
-static void create_parents(char *path)
-{
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path, 0700);
-        *slash = '/';
-    }
-}
-
 /* Other processes see the old entry or the new one, never a part. */
 static void replace_file(const char *path, const struct bytes *contents)
 {
     char temporary[PATH_MAX + 8];
     (void)snprintf(temporary, sizeof temporary, "%s.XXXXXX", path);
-    create_parents(temporary);
+    file_create_parents(temporary);
     int file = mkostemp(temporary, O_CLOEXEC);
     if (file < 0)
         return;

@@ -4,8 +4,9 @@
 #include "runtime-loader/source/compiler.h"
 
 #include "runtime-loader/source/cache.h"
+#include "runtime-loader/source/command_line.h"
+#include "runtime-loader/source/folder.h"
 
-#include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <limits.h>
@@ -16,13 +17,6 @@
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-/* The folder in which the compiler writes its files. */
-struct outputs {
-    char folder[PATH_MAX];
-    char binary_option[PATH_MAX + 32];
-    char depfile_option[PATH_MAX + 32];
-};
 
 static char compiler_path[PATH_MAX + 16];
 
@@ -49,40 +43,9 @@ static void log_error(struct compilation *job, const char *what, const char *det
         bytes_append_text(&job->log, pieces[i]);
 }
 
-static const char *value_of(const char *option)
+static const char *value_of(const struct bytes *option)
 {
-    return strchr(option, '=') + 1;
-}
-
-static bool create_outputs(struct outputs *out)
-{
-    const char *const parents[] = {secure_getenv("TMPDIR"), "/tmp", "/dev/shm"};
-    for (size_t i = 0; i < sizeof parents / sizeof parents[0]; i++) {
-        if (!parents[i] || parents[i][0] != '/')
-            continue;
-        (void)snprintf(out->folder, sizeof out->folder, "%s/ioc-XXXXXX", parents[i]);
-        if (!mkdtemp(out->folder))
-            continue;
-        (void)snprintf(out->binary_option, sizeof out->binary_option, "-ir=%s/program.ir",
-                       out->folder);
-        (void)snprintf(out->depfile_option, sizeof out->depfile_option, "-depfile=%s/program.d",
-                       out->folder);
-        return true;
-    }
-    return false;
-}
-
-/* A compiler that was killed may have left files of its own naming. */
-static void remove_outputs(const struct outputs *out)
-{
-    DIR *folder = opendir(out->folder);
-    if (folder) {
-        int descriptor = dirfd(folder);
-        for (const struct dirent *entry; descriptor >= 0 && (entry = readdir(folder));)
-            unlinkat(descriptor, entry->d_name, 0);
-        closedir(folder);
-    }
-    rmdir(out->folder);
+    return strchr(option->data, '=') + 1;
 }
 
 /* Returns 0 or an errno value. The child gets none of the application's files or signal settings.
@@ -121,70 +84,101 @@ static int await_exit(pid_t child)
     return status;
 }
 
-static cl_int collect_results(struct compilation *job, const struct outputs *out, int exit_status)
+/* The log names the job's files as the application knows them. */
+static void read_log(struct compilation *job, int file, const struct bytes *folder)
 {
-    if (exit_status == 0 && bytes_read_file(&job->binary, value_of(out->binary_option)))
+    struct bytes text = {0};
+    bytes_read_descriptor(&text, file);
+    for (size_t done = 0; done < text.size;) {
+        const char *rest = text.data + done;
+        const char *path =
+            folder->size ? memmem(rest, text.size - done, folder->data, folder->size) : NULL;
+        size_t size = path ? (size_t)(path - rest) : text.size - done;
+        bytes_append(&job->log, rest, size);
+        done += size + folder->size;
+    }
+    bytes_free(&text);
+}
+
+static cl_int collect_results(struct compilation *job, const struct command_line *line,
+                              int exit_status)
+{
+    if (exit_status == 0 && bytes_read_file(&job->binary, value_of(&line->binary)))
         return CL_SUCCESS;
     bytes_free(&job->binary);
     if (WIFSIGNALED(exit_status))
         log_error(job, "the compiler was stopped by a signal", strsignal(WTERMSIG(exit_status)));
-    if (bytes_contain(&job->log, "error: unknown architecture"))
-        return CL_INVALID_DEVICE;
+    if (bytes_contain(&job->log, "is not supported: -arch=list shows")) {
+        bytes_free(&job->log);
+        return CL_COMPILER_NOT_AVAILABLE;
+    }
     return bytes_contain(&job->log, "Unrecognized build options") ? CL_INVALID_BUILD_OPTIONS
                                                                   : CL_BUILD_PROGRAM_FAILURE;
 }
 
-static cl_int run_compiler(struct compilation *job, const struct outputs *out)
+static cl_int run_command(struct compilation *job, const struct command_line *line)
 {
-    char *options;
-    if (asprintf(&options, "-bo=%s", job->options) < 0)
-        return CL_OUT_OF_HOST_MEMORY;
-    const char *argv[7 + TARGET_OPTION_COUNT] = {compiler_path, "-cmd=build", "-input=-",
-                                                 out->binary_option, out->depfile_option};
-    size_t count = 5;
-    for (int i = 0; i < TARGET_OPTION_COUNT && job->target[i]; i++)
-        argv[count++] = job->target[i];
-    argv[count] = job->options[0] ? options : NULL;
-
     pid_t child = 0;
-    int input = memory_file_create("ioc-source", job->source->data, job->source->size);
+    const struct bytes *given = job->input ? job->input : &(struct bytes){0};
+    int input = memory_file_create("ioc-source", given->data, given->size);
     int output = input < 0 ? -1 : memory_file_create("ioc-log", NULL, 0);
-    int error = output < 0 ? errno : spawn((char *const *)argv, input, output, &child);
+    int error = output < 0 ? errno : spawn((char *const *)line->argv, input, output, &child);
     cl_int status = CL_BUILD_PROGRAM_FAILURE;
     if (output < 0 || error) {
         log_error(job, "cannot start the compiler", strerror(error));
     } else {
         int exit_status = await_exit(child);
-        bytes_read_descriptor(&job->log, output);
-        status = collect_results(job, out, exit_status);
+        read_log(job, output, &line->files);
+        status = collect_results(job, line, exit_status);
     }
     if (input >= 0)
         close(input);
     if (output >= 0)
         close(output);
-    free(options);
     return status;
 }
 
-cl_int compiler_build(struct compilation *job)
+static cl_int run_or_recall(struct compilation *job)
 {
-    if (!compiler_is_available()) {
-        log_error(job, "there is no compiler at", compiler_path);
-        return CL_COMPILER_NOT_AVAILABLE;
-    }
     struct cache_slot slot;
     bool is_cacheable = cache_find_slot(job, compiler_path, &slot);
     if (is_cacheable && cache_load(&slot, job))
         return CL_SUCCESS;
 
-    struct outputs out;
-    if (!create_outputs(&out)) {
+    char folder[PATH_MAX];
+    if (!folder_create(folder)) {
         log_error(job, "cannot create a temporary folder", strerror(errno));
         return CL_BUILD_PROGRAM_FAILURE;
     }
-    cl_int status = run_compiler(job, &out);
+    struct command_line line;
+    cl_int status = command_line_create(&line, job, compiler_path, folder);
+    if (status == CL_SUCCESS)
+        status = run_command(job, &line);
     if (status == CL_SUCCESS && is_cacheable)
-        cache_store(&slot, job, value_of(out.depfile_option));
-    remove_outputs(&out);
+        cache_store(&slot, job, value_of(&line.depfile));
+    command_line_free(&line);
+    folder_remove(folder);
     return status;
+}
+
+cl_int compiler_run(struct compilation *job)
+{
+    if (!compiler_is_available())
+        return CL_COMPILER_NOT_AVAILABLE;
+    /* This run's log is searched and cached by itself. */
+    struct bytes earlier = job->log;
+    job->log = (struct bytes){0};
+    cl_int status = run_or_recall(job);
+    bytes_append(&earlier, job->log.data, job->log.size);
+    bytes_free(&job->log);
+    job->log = earlier;
+    return status;
+}
+
+void compiler_explain_absence(struct compilation *job)
+{
+    if (compiler_is_available())
+        log_error(job, "there is no compiler", "ioc has no back end for this device");
+    else
+        log_error(job, "there is no compiler at", compiler_path);
 }

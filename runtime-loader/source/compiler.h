@@ -1,4 +1,4 @@
-/* Building from source, by running the `ioc` that is installed beside the runtime. */
+/* Building, compiling and linking, by running the `ioc` that is installed beside the runtime. */
 #ifndef IOC_RUNTIME_SOURCE_COMPILER_H
 #define IOC_RUNTIME_SOURCE_COMPILER_H
 
@@ -9,19 +9,40 @@ enum {
     TARGET_OPTION_COUNT = 3
 };
 
+enum step {
+    STEP_BUILD,
+    STEP_COMPILE,
+    STEP_LINK
+};
+
+/* An embedded header, or an input of a link, which has no name. */
+struct compilation_file {
+    const char *name;
+    const struct bytes *contents;
+};
+
 struct compilation {
-    const struct bytes *source;
+    enum step step;
+    const struct bytes *input; /* source, SPIR, SPIR-V or an object; NULL in a link */
+    bool is_source;
+    const struct compilation_file *files;
+    size_t file_count;
     const char *options;
+    const char *constants;                   /* the option -spec-const, or NULL */
     const char *target[TARGET_OPTION_COUNT]; /* from device_ops.compiler_target; may be NULL */
 
-    /* The results, which the caller frees. */
+    /* The results, which the caller frees. The log may have text in it already. */
     struct bytes binary;
     struct bytes log;
 };
 
 bool compiler_is_available(void);
 
-/* Returns what clBuildProgram should, or CL_INVALID_DEVICE if ioc does not know the target. */
-cl_int compiler_build(struct compilation *job);
+/* Returns what clBuildProgram should. It is CL_COMPILER_NOT_AVAILABLE, with nothing logged, if
+ * there is no ioc or it does not know the target. */
+cl_int compiler_run(struct compilation *job);
+
+/* Logs which of those two it is. */
+void compiler_explain_absence(struct compilation *job);
 
 #endif

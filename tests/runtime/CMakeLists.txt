@@ -8,7 +8,7 @@ add_library(runtime-broken-driver MODULE broken_driver.c)
 add_executable(runtime-test
   api_test.c binary_test.c buffer_test.c cache_test.c event_test.c harness.c launch_test.c main.c
   gpu_drivers_test.c gpu_harness.c gpu_moves_test.c gpu_program_test.c gpu_shared_test.c
-  gpu_slices_test.c probe_program.c source_test.c stress_test.c
+  gpu_slices_test.c link_test.c probe_program.c source_test.c stress_test.c
   ${PROJECT_SOURCE_DIR}/runtime-loader/source/sha256.c)
 target_link_libraries(runtime-test PRIVATE container OpenCL::OpenCL Threads::Threads)
 target_compile_definitions(runtime-test PRIVATE

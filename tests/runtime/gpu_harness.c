@@ -84,7 +84,7 @@ const char *build_log(cl_program program)
     return log;
 }
 
-void *gpu_binary(cl_program program, size_t *size)
+void *last_binary(cl_program program, size_t *size)
 {
     size_t sizes[2], filled;
     OK(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, &filled));

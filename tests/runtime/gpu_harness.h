@@ -27,8 +27,8 @@ const char *take_reports(void);
 
 const char *build_log(cl_program program);
 
-/* The GPU's binary, which the caller frees. */
-void *gpu_binary(cl_program program, size_t *size);
+/* The binary of the last of one or two devices, which the caller frees. */
+void *last_binary(cl_program program, size_t *size);
 
 cl_mem create_part(cl_mem parent, size_t origin, size_t size);
 

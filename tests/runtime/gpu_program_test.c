@@ -100,7 +100,7 @@ static void check_source_and_its_binary(void)
     check_arguments(kernel);
 
     size_t size;
-    void *binary = gpu_binary(program, &size);
+    void *binary = last_binary(program, &size);
     OK(clReleaseProgram(program));
     check_arguments(take_kernel(load_binary(binary, size), "", "gather"));
     free(binary);
