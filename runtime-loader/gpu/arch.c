@@ -22,8 +22,9 @@ enum rank {
     RANK_OWN_ISA = RANK_RELATED_ISA + MAX_NVIDIA_LEVEL + 1
 };
 
-/* The versions that `ocloc ids` gives. Products with the same core share an instruction set, so
- * the driver is offered a relative's code too, and refuses it if it does not fit. */
+/* The versions that `ocloc ids` gives, under ioc's names. Products with the same core share an
+ * instruction set, so the driver is offered a relative's code too, and refuses it if it does not
+ * fit. */
 static const struct intel_product {
     const char *name;
     unsigned major, minor;
@@ -33,19 +34,19 @@ static const struct intel_product {
     {"skl", 9, 0, "gen9"},
     {"kbl", 9, 1, "gen9"},
     {"cfl", 9, 2, "gen9"},
-    {"apl", 9, 3, "gen9"},
+    {"bxt", 9, 3, "gen9"},
     {"glk", 9, 4, "gen9"},
-    {"whl", 9, 5, "gen9"},
-    {"aml", 9, 6, "gen9"},
-    {"cml", 9, 7, "gen9"},
+    {"cfl", 9, 5, "gen9"},
+    {"kbl", 9, 6, "gen9"},
+    {"cfl", 9, 7, "gen9"},
     {"icllp", 11, 0, "gen11"},
     {"lkf", 11, 1, "gen11"},
     {"ehl", 11, 2, "gen11"},
     {"tgllp", 12, 0, "gen12lp"},
     {"rkl", 12, 1, "gen12lp"},
-    {"adl-s", 12, 2, "gen12lp"},
-    {"adl-p", 12, 3, "gen12lp"},
-    {"adl-n", 12, 4, "gen12lp"},
+    {"adls", 12, 2, "gen12lp"},
+    {"adlp", 12, 3, "gen12lp"},
+    {"adln", 12, 4, "gen12lp"},
     {"dg1", 12, 10, "gen12lp"},
     {"acm-g10", 12, 55, "xe-hpg"},
     {"acm-g11", 12, 56, "xe-hpg"},
