@@ -22,11 +22,13 @@ foreach(sample vector-add matrix-multiply tone-map)
 endforeach()
 target_link_libraries(tone-map PRIVATE sample-image)
 
+# These architectures need no vendor's tool, and later NVIDIA GPUs take sm_50's PTX.
 function(add_two_device_sample sample kernel)
   set(source ${CMAKE_CURRENT_SOURCE_DIR}/${kernel}.cl)
   set(binary ${CMAKE_CURRENT_BINARY_DIR}/${sample}.ir)
   add_custom_command(OUTPUT ${binary}
-    COMMAND ioc -q -simd=all -input=${source} -ir=${binary}
+    COMMAND ioc -q -device=cpu,gpu -simd=all -arch=sm_50,spirv64
+                -input=${source} -ir=${binary}
     DEPENDS ioc ${source} VERBATIM)
   add_custom_target(${sample}-binary DEPENDS ${binary})
 

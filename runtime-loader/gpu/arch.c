@@ -14,10 +14,10 @@ enum {
 
 /* An NVIDIA slice adds its level to its rank. */
 enum rank {
-    RANK_NONE,
-    RANK_SPIR,
-    RANK_SPIRV,
-    RANK_PTX,
+    RANK_NONE = 0,
+    RANK_SPIR = 1,
+    RANK_SPIRV = 2,
+    RANK_PTX = 3,
     RANK_RELATED_ISA = RANK_PTX + MAX_NVIDIA_LEVEL + 1,
     RANK_OWN_ISA = RANK_RELATED_ISA + MAX_NVIDIA_LEVEL + 1
 };

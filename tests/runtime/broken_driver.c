@@ -8,7 +8,7 @@ struct handle {
 };
 
 /* For the test to read. */
-int broken_driver_reentries;
+int broken_driver_reentries; // NOLINT(misc-use-internal-linkage)
 
 static cl_int get_platform_info(cl_platform_id platform, cl_platform_info name, size_t size,
                                 void *value, size_t *size_ret)

@@ -25,8 +25,8 @@ static const struct disguise disguises[] = {
     {"gfx1030:xnack-", "cl_khr_spir", "", 0x1002, 0, 0, 0, "amd:gfx1030 spir:spir64 ", "gfx1030"},
     {"gfx9999", "", "", 0x1002, 0, 0, 0, "", NULL},
     {"HD 630", intel, "SPIR-V_1.2", 0x8086, 0, 0, 0x02404009,
-     "intel:kbl intel:skl spirv:spirv64 spir:spir64 ", "INTC"},
-    {"HD 530", intel, "", 0x8086, 0, 0, 0x00090000, "intel:skl intel:kbl spir:spir64 ", "INTC"},
+     "intel:kbl intel:skl spirv:spirv64 spir:spir64 ", "\177ELF"},
+    {"HD 530", intel, "", 0x8086, 0, 0, 0x00090000, "intel:skl intel:kbl spir:spir64 ", "\177ELF"},
     {"other", "", "SPIR-V_1.0", 0x13b5, 0, 0, 0, "spirv:spirv64 ", NULL},
 };
 
@@ -91,8 +91,7 @@ static cl_program create_with_il(cl_context own, const void *code, size_t size, 
     (void)snprintf(offered + used, sizeof offered - used, "%.20s ", text);
     offer_count++;
     const char *wanted = disguise->compiled;
-    saw_compiled |= wanted && (memmem(code, size, wanted, strlen(wanted)) ||
-                               (strcmp(wanted, "INTC") == 0 && memmem(code, size, "CTNI", 4)));
+    saw_compiled |= wanted && memmem(code, size, wanted, strlen(wanted));
     *errcode = CL_INVALID_BINARY;
     return NULL;
 }
@@ -116,12 +115,12 @@ static cl_int build_program(cl_program program, cl_uint count, const cl_device_i
     return real.clBuildProgram(program, count, list, options, notify, user_data);
 }
 
-/* Only the slice `good`, which may be NULL, holds a program. */
+/* Only the slice `good` holds a program. */
 static cl_program load_all(const char *good)
 {
     struct container_slice all[COUNT(slices)];
     for (size_t i = 0; i < COUNT(slices); i++) {
-        const char *label = slices[i].label, *code = label == good ? source : label;
+        const char *label = slices[i].label, *code = strcmp(label, good) == 0 ? source : label;
         all[i] = (struct container_slice){.kind = slices[i].kind,
                                           .target = strchr(label, ':') + 1,
                                           .code = strdup(code),
@@ -132,7 +131,7 @@ static cl_program load_all(const char *good)
 
 static void check_slices(void)
 {
-    REFUSED(CL_INVALID_BINARY, load_all(NULL));
+    REFUSED(CL_INVALID_BINARY, load_all("none"));
     (void)fprintf(stderr, "%s was offered: %s\n", disguise->name, offered);
     CHECK(strcmp(offered, disguise->offered) == 0);
 

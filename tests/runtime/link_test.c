@@ -19,10 +19,10 @@ static cl_program compile(cl_program program, const char *options)
     return program;
 }
 
-static cl_program link_two(cl_program first, cl_program second, const char *options)
+static cl_program link_two(cl_program a, cl_program b, const char *options)
 {
-    return clLinkProgram(context, 1, &device, options, second ? 2 : 1,
-                         (cl_program[]){first, second}, NULL, NULL, &error);
+    return clLinkProgram(context, 1, &device, options, b ? 2 : 1, (cl_program[]){a, b}, NULL, NULL,
+                         &error);
 }
 
 static cl_int result_of(cl_program executable)
