@@ -27,7 +27,7 @@ function(add_two_device_sample sample kernel)
   set(source ${CMAKE_CURRENT_SOURCE_DIR}/${kernel}.cl)
   set(binary ${CMAKE_CURRENT_BINARY_DIR}/${sample}.ir)
   add_custom_command(OUTPUT ${binary}
-    COMMAND ioc -q -device=cpu,gpu -simd=all -arch=sm_50,spirv64
+    COMMAND ioc -q -device=cpu,gpu -simd=all -arch=sm_50,spirv64,spir64
                 -input=${source} -ir=${binary}
     DEPENDS ioc ${source} VERBATIM)
   add_custom_target(${sample}-binary DEPENDS ${binary})
