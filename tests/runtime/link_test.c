@@ -41,7 +41,9 @@ static cl_program reload(cl_program program)
     void *binary = last_binary(program, &size);
     cl_program loaded = load_binary(binary, size);
     OK(error);
-    EXPECT(type_of(program), type_of(loaded));
+    /* A driver's own executable may be SPIR. */
+    CHECK(type_of(loaded) == type_of(program) ||
+          type_of(program) == CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
     free(binary);
     return loaded;
 }

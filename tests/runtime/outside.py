@@ -13,8 +13,6 @@ PIGLIT = Path("/usr/lib/x86_64-linux-gnu/piglit")
 
 # piglit's tests of what the runtime does not offer, or that are at fault, with the reason.
 PIGLIT_FAILURES = {
-    "cl-api-compile-program": "clCompileProgram is not supported",
-    "cl-api-link-program": "clLinkProgram is not supported",
     "cl-api-set-kernel-arg": "its kernel takes a sampler, which is not supported",
     "cl-api-create-program-with-binary": "it creates a kernel without calling clBuildProgram",
     "cl-api-get-extension-function-address-for-platform": "the ICD loader replaces a NULL platform",
