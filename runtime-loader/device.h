@@ -91,6 +91,7 @@ struct command {
     struct use *uses; /* a copy's source comes first */
     cl_uint use_count;
     bool on_host;      /* it works on host memory, whatever the queue's device */
+    bool may_run_on;   /* a launch whose end nobody watches, and that another follows at once */
     cl_ulong duration; /* nanoseconds by the GPU's own clock, or zero */
 };
 
@@ -118,7 +119,7 @@ struct device_ops {
     cl_int (*prepare_launch)(struct kernel_code code, const struct argument *arguments,
                              const struct ndrange *range, void *details);
 
-    /* Returns when the command has ended. Any thread may call it. */
+    /* Returns when the command has ended, unless it may run on. Any thread may call it. */
     cl_int (*execute)(cl_device_id device, struct command *command);
 
     /* The rest are NULL for a device with no driver behind it. */

@@ -41,6 +41,11 @@ bool object_release(void *handle, enum object_kind kind)
     return true;
 }
 
+bool object_is_referenced(const void *handle)
+{
+    return atomic_load(&((const struct object *)handle)->references) % one_hold != 0;
+}
+
 cl_uint object_reference_count(const void *handle)
 {
     cl_uint count = atomic_load(&((const struct object *)handle)->references) % one_hold;

@@ -43,6 +43,7 @@ static inline bool object_is(const void *handle, enum object_kind kind)
 /* The application's references. Both return false for a handle that is not of this kind. */
 bool object_retain(void *handle, enum object_kind kind);
 bool object_release(void *handle, enum object_kind kind);
+bool object_is_referenced(const void *handle);
 cl_uint object_reference_count(const void *handle);
 
 /* The runtime's holds. object_try_hold() fails if the object's destruction has begun. */

@@ -98,8 +98,9 @@ cl_int gpu_launch_run(struct command *command)
     }
     cl_event event = NULL;
     gpu_enter(link->gpu);
-    cl_int status = enqueue(link, launch, &event);
-    status = gpu_link_await(link, status, event, &command->duration);
+    cl_int status = enqueue(link, launch, command->may_run_on ? NULL : &event);
+    if (!command->may_run_on)
+        status = gpu_link_await(link, status, event, &command->duration);
     gpu_leave(link->gpu);
     return status;
 }

@@ -114,12 +114,24 @@ static void end_event(cl_event event, cl_int status)
         pthread_cond_broadcast(&event->context->event_ended);
 }
 
+/* Everything that could see a launch's results comes after it in the driver's own queue. So the
+ * driver need be waited for only at the end of a run of launches, and the GPU stays busy. */
+static bool may_run_on(cl_event event)
+{
+    cl_event next = event->next;
+    return next && next->command.kind == COMMAND_LAUNCH && next->blockers == 0 &&
+           !next->blocker_failed && !object_is_referenced(event) && !event->callbacks &&
+           !event->dependents && !event->has_sleeper;
+}
+
 /* Runs the first command, with the lock released meanwhile. The caller takes over its hold. */
 static cl_event run_first(cl_command_queue queue)
 {
     cl_event event = queue->first;
     cl_int status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
     bool runs = !event->blocker_failed;
+    if (queue->device->runner)
+        event->command.may_run_on = may_run_on(event);
     if (runs)
         callbacks_set_status(event, CL_RUNNING);
     pthread_mutex_unlock(&queue->context->lock);

@@ -9,7 +9,7 @@ enum {
 
 static cl_icd_dispatch real;
 static atomic_long uploaded, downloaded;
-static atomic_int gpu_is_held, gpu_is_inside;
+static atomic_int gpu_is_held, gpu_is_inside, waits;
 
 #define MOVED(up, down)                                                                            \
     (OK(clFinish(queues[CPU])), OK(clFinish(queues[GPU])),                                         \
@@ -33,6 +33,7 @@ static cl_int count_read(cl_command_queue on, cl_mem buffer, cl_bool blocking, s
 
 static cl_int finish_when_let_go(cl_command_queue on)
 {
+    waits++;
     gpu_is_inside = 1;
     await_value(&gpu_is_held, 0);
     return real.clFinish(on);
@@ -59,6 +60,17 @@ static void check_overlap(cl_kernel mix, cl_mem low, cl_mem high, cl_mem in)
     MOVED(0, 0);
 }
 
+static void check_one_wait_for_many_launches(cl_kernel mix, cl_mem out, cl_mem in)
+{
+    cl_event gate = create_user_event();
+    for (int i = 0; i < 5; i++)
+        enqueue_mix(queues[GPU], mix, out, in, 1, WORDS, gate, NULL);
+    waits = 0;
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    MOVED(0, 0);
+    EXPECT(1, waits);
+}
+
 void test_gpu_moves(void)
 {
     cl_icd_dispatch *driver = intercept_oclgrind();
@@ -77,6 +89,7 @@ void test_gpu_moves(void)
     enqueue_mix(queues[GPU], mix, out, in, 1, WORDS, NULL, NULL);
     enqueue_mix(queues[GPU], mix, out, in, 1, WORDS, NULL, NULL);
     MOVED(SIZE, 0);
+    check_one_wait_for_many_launches(mix, out, in);
     enqueue_mix(queues[CPU], mix, low, in, 1, WORDS / 2, NULL, NULL);
     MOVED(0, HALF);
     check_overlap(mix, low, high, in);

@@ -245,6 +245,29 @@ static void check_events(void)
     OK(clReleaseMemObject(buffer));
 }
 
+/* Launches with no events pile up in the driver, and their objects are released meanwhile. */
+static void check_run_of_launches(void)
+{
+    cl_uint expected = 1;
+    cl_mem out = create_buffer(sizeof expected, &expected);
+    cl_event gate = create_user_event(), done;
+    for (cl_uint i = 0; i < 200; i++) {
+        cl_mem in = create_buffer(sizeof noise[i], &noise[i]);
+        for (cl_uint k = 0; k < 3; k++) {
+            enqueue_mix(queues[GPU], mix, out, in, k, 1, gate, NULL);
+            expected = mixed(expected, noise[i], k);
+        }
+        OK(clReleaseMemObject(in));
+    }
+    OK(clEnqueueMarker(queues[GPU], &done));
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    OK(clEnqueueReadBuffer(queues[CPU], out, CL_TRUE, 0, sizeof expected, actual, 1, &done, NULL));
+    EXPECT(expected, actual[0]);
+    OK(clReleaseEvent(gate));
+    OK(clReleaseEvent(done));
+    OK(clReleaseMemObject(out));
+}
+
 static void *mix_alone(void *data)
 {
     cl_program program;
@@ -282,6 +305,7 @@ void test_gpu_shared(void)
     check_disjoint_writes();
     check_copy_between_parts();
     check_events();
+    check_run_of_launches();
     check_threads();
     OK(clReleaseKernel(mix));
     OK(clReleaseCommandQueue(queues[CPU]));
