@@ -140,8 +140,8 @@ struct program *programs_get(struct programs *programs, const struct frontend_de
     struct diag own = {.colour = programs->diag->colour, .sources = programs->diag->sources};
     bool ok = make_program(programs, program, &own);
     if (!ok && programs->list.count > 1)
-        diag_remark(&own, NOWHERE, "note", "this was while compiling for the %s device",
-                    device->name);
+        diag_remark(&own, NOWHERE, "note", "this was while compiling for %s",
+                    gpu_find_arch(program->name, NULL) ? program->name : device->name);
     /* Warnings are mostly the same for every device, and are worth reading once. */
     if (!text_equal(&own.text, &programs->said))
         text_append(&programs->diag->text, own.text.bytes, own.text.length);

@@ -129,6 +129,11 @@ static void read_outputs(const struct command_line *line, struct arena *arena,
         set_path(request, PRODUCT_IR, "", arena);
         set_path(request, PRODUCT_ASM, "", arena);
     }
+    if (request->paths[PRODUCT_ASM] && !targets_count(&request->targets, TARGET_CPU) &&
+        !targets_count(&request->targets, TARGET_GPU))
+        diag_error(diag, NOWHERE,
+                   "-asm needs a target with machine code; for SPIR-V and SPIR as text, use "
+                   "-txt-spirv64 and -llvm-spir64");
     if (request->command == COMMAND_INFO &&
         (request->paths[PRODUCT_IR] || request_wants_any(request, PRODUCT_LLVM, PRODUCT_DEPFILE)))
         diag_error(diag, NOWHERE, "-cmd=info takes no output option but -asm and -output");

@@ -55,12 +55,13 @@ class Choice(IocTest):
     def test_refusals(self):
         self.refuses(["k.cl", "-arch=sm_1"], "'sm_1' is not supported: -arch=list")
         self.refuses(["k.cl", "-device=cpu", "-arch=skl"], "needs -device=gpu")
+        self.refuses(["k.cl", "-arch=spirv64", "-asm"], "needs a target with machine code")
 
     def test_each_device_has_its_own_macros(self):
         self.write("t.cl", "#warning always\n#ifdef __IMAGE_SUPPORT__\n#error images\n#endif\n")
         self.ioc("-cmd=compile", "t.cl")
         log = self.ioc("-cmd=compile", "t.cl", "-device=cpu,gpu", status=1).stdout
-        self.assertRegex(log, r"error: images(.*\n)+note: this was while compiling for the Intel")
+        self.assertRegex(log, r"error: images(.*\n)+note: this was while compiling for skl")
 
     def test_a_warning_is_given_once(self):
         log = self.ioc("-cmd=compile", "-", "-device=cpu,gpu", stdin="#warning x\n").stdout
@@ -107,6 +108,12 @@ class Outputs(IocTest):
             self.assertRegex(section, r"tile info:\n(\t.*\n)*\tLocal memory size: [1-9]\d\d+\n(\t.*\n)*"
                                       r"\tAmount of spill.*: 0\n\tRegisters: [1-9]\d*\n(\t.*\n)*"
                                       r"\tSIMD width: (8|16|32|64)\n")
+
+    def test_no_kernels(self):
+        self.ioc("-", "-arch=" + ",".join(ARCHS), "-ir", "-asm=empty")
+        self.assertEqual({(part["target"], len(part["kernels"]))
+                          for part in self.binary("stdin.ir")["slices"]}, {(arch, 0) for arch in ARCHS})
+        self.assertEqual(self.text("empty"), "")
 
     def test_named_listing_has_all_kernels(self):
         self.ioc("-", "-arch=gfx803", "-asm=all.s", stdin=TWO)
