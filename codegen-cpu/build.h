@@ -17,21 +17,22 @@ enum cpu_param {
     CPU_GROUP_COUNT = 15,
     CPU_GLOBAL_OFFSET = 18,
     CPU_WORK_DIM = 21,
-    CPU_ITEM,       /* the work-item's number in its group */
-    CPU_ITEM_COUNT, /* work-items in the group, rounded up */
-    CPU_LANE,       /* the work-item's number among those that run together */
-    CPU_LANE_COUNT, /* work-items that run together, at most */
-    CPU_REMAINING,  /* work-items along x that are still to run, this one included */
+    CPU_ITEM = 22,       /* the work-item's number in its group */
+    CPU_ITEM_COUNT = 23, /* work-items in the group, rounded up */
+    CPU_LANE = 24,       /* the work-item's number among those that run together */
+    CPU_LANE_COUNT = 25, /* work-items that run together, at most */
+    CPU_REMAINING = 26,  /* work-items along x that are still to run, this one included */
 
-    CPU_FIRST_POINTER,
+    CPU_FIRST_POINTER = 27,
     CPU_LOCAL_MEMORY = CPU_FIRST_POINTER,
-    CPU_CONTEXT,     /* each work-item's values that are live across a barrier */
-    CPU_ITEM_MEMORY, /* private arrays that are live across a barrier */
-    CPU_LANE_MEMORY, /* other private arrays */
-    CPU_SHARED_IN,   /* the values common to the group, as they were at the last barrier */
-    CPU_SHARED_OUT,  /* the same for the next barrier; it starts with the next region's number */
+    CPU_CONTEXT = 28,     /* each work-item's values that are live across a barrier */
+    CPU_ITEM_MEMORY = 29, /* private arrays that are live across a barrier */
+    CPU_LANE_MEMORY = 30, /* other private arrays */
+    CPU_SHARED_IN = 31,   /* the values common to the group, as they were at the last barrier */
+    CPU_SHARED_OUT =
+        32, /* the same for the next barrier; it starts with the next region's number */
 
-    CPU_FIRST_ARGUMENT
+    CPU_FIRST_ARGUMENT = 33
 };
 
 #define CPU_BARRIER "ioc.barrier"

@@ -140,10 +140,10 @@ static LLVMValueRef offset_of(struct interleaver *self, LLVMValueRef pointer)
         ir_position_before(builder, pointer);
         offset = LLVMBuildPhi(builder, self->build->i32, "");
     } else if (LLVMIsASelectInst(pointer)) {
-        LLVMValueRef taken = offset_of(self, LLVMGetOperand(pointer, 1));
-        LLVMValueRef other = offset_of(self, LLVMGetOperand(pointer, 2));
+        LLVMValueRef if_true = offset_of(self, LLVMGetOperand(pointer, 1));
+        LLVMValueRef if_false = offset_of(self, LLVMGetOperand(pointer, 2));
         ir_position_before(builder, pointer);
-        offset = LLVMBuildSelect(builder, LLVMGetOperand(pointer, 0), taken, other, "");
+        offset = LLVMBuildSelect(builder, LLVMGetOperand(pointer, 0), if_true, if_false, "");
     } else {
         offset = gep_offset(self, pointer);
     }

@@ -16,6 +16,7 @@
 #include "codegen-cpu/cost.h"
 #include "ir/guard_division.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum {
@@ -50,6 +51,7 @@ static cpu_node route(struct lineariser *self, cpu_node from, node_set targets)
 {
     for (unsigned i = 0; i < self->waiting[from].count; i++)
         insert(self->arena, &targets, self->waiting[from].items[i]);
+    assert(targets.count);
     cpu_node next = targets.items[0];
     for (unsigned i = 1; i < targets.count; i++) {
         insert(self->arena, &self->waiting[next], targets.items[i]);

@@ -13,6 +13,7 @@
 #include <string.h>
 
 enum paths {
+    NEITHER = 0,
     ONE_LANE = 1,
     VECTOR = 2,
     BOTH = ONE_LANE | VECTOR
@@ -115,17 +116,11 @@ void cpu_fork_paths(struct cpu_build *build)
     }
 }
 
-static bool is_dumped(const char *name)
+static bool is_dumped(struct arena *arena, const char *name)
 {
     const char *list = getenv("IOC_DUMP");
-    while (list && *list) {
-        size_t length = strcspn(list, ",");
-        if ((length == strlen(name) && strncmp(list, name, length) == 0) ||
-            (length == 3 && strncmp(list, "all", 3) == 0))
-            return true;
-        list += length + (list[length] == ',');
-    }
-    return false;
+    return list && (strcmp(list, "all") == 0 ||
+                    strstr(arena_format(arena, ",%s,", list), arena_format(arena, ",%s,", name)));
 }
 
 static void verify(struct cpu_build *build, const char *after)
@@ -148,7 +143,7 @@ static void run_on_path(struct cpu_build *build, const struct pass *pass, struct
 static void run_pass(struct cpu_build *build, const struct pass *pass)
 {
     struct text notes = {0};
-    build->notes = is_dumped(pass->name) ? &notes : NULL;
+    build->notes = is_dumped(build->scratch, pass->name) ? &notes : NULL;
     if (pass->on_module)
         pass->on_module(build);
     for (unsigned i = 0; i < build->kernels.count; i++) {

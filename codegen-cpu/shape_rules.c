@@ -90,7 +90,7 @@ static struct cpu_shape extend(const struct cpu_shapes *shapes, LLVMValueRef val
                                bool is_signed, unsigned width)
 {
     struct cpu_shape shape = cpu_shape_of(shapes, value);
-    if (shape.kind != CPU_STRIDED || bits >= 64)
+    if (shape.kind != CPU_STRIDED || bits == 0 || bits >= 64)
         return shape;
     struct cpu_range range = cpu_range_of(value);
     int64_t half = INT64_C(1) << (bits - 1);

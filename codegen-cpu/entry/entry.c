@@ -137,8 +137,8 @@ static void divide_memory(const struct nest *self)
     }
 }
 
-/* How many groups to run as one, from group `x` of the row on, with `left` still to run. */
-static LLVMValueRef groups_to_fuse(const struct nest *self, LLVMValueRef x, LLVMValueRef left)
+/* How many groups to run as one, from group `x` of the row on, with `to_run` still to come. */
+static LLVMValueRef groups_to_fuse(const struct nest *self, LLVMValueRef x, LLVMValueRef to_run)
 {
     LLVMBuilderRef builder = self->builder;
     LLVMTypeRef i64 = self->build->i64;
@@ -149,10 +149,10 @@ static LLVMValueRef groups_to_fuse(const struct nest *self, LLVMValueRef x, LLVM
     LLVMValueRef in_tile = LLVMBuildUDiv(builder, ir_int(i64, FUSED_TILE_WIDTH), size[0], "");
     LLVMValueRef is_flat =
         LLVMBuildICmp(builder, LLVMIntEQ, LLVMBuildMul(builder, size[1], size[2], ""), one, "");
-    in_tile = LLVMBuildSelect(builder, is_flat, left,
+    in_tile = LLVMBuildSelect(builder, is_flat, to_run,
                               ir_binary_intrinsic(builder, "llvm.umax", in_tile, one), "");
     return ir_binary_intrinsic(builder, "llvm.umin", in_tile,
-                               ir_binary_intrinsic(builder, "llvm.umin", in_row, left));
+                               ir_binary_intrinsic(builder, "llvm.umin", in_row, to_run));
 }
 
 /* Adds `step` to the group id, carrying into the next dimension. */

@@ -121,7 +121,7 @@ static void take_edge(const struct control *control, const struct ir_block *from
 static void take_both_edges(const struct control *control, const struct ir_block *block)
 {
     const struct widener *self = control->widener;
-    LLVMValueRef masks[2][CPU_MAX_STEP];
+    LLVMValueRef masks[2][CPU_MAX_STEP] = {0};
     for (unsigned part = 0; part < self->parts; part++) {
         LLVMValueRef taken = widen_vector(self, LLVMGetCondition(block->terminator), 0, part);
         masks[0][part] = widen_and(self, self->masks[part], taken);
@@ -155,7 +155,7 @@ static void write_terminator(const struct control *control, const struct ir_bloc
             if (cpu_is_rare(block->successors.items[s]))
                 ir_set_likely(branch, s == 1);
     }
-    for (unsigned s = 0; s < block->successors.count; s++) {
+    for (unsigned s = 0; s < COUNT_OF(edges) && edges[s]; s++) {
         LLVMPositionBuilderAtEnd(builder, edges[s]);
         take_edge(control, block, block->successors.items[s], self->masks);
         LLVMBuildBr(builder, control->starts[next[s]]);

@@ -131,9 +131,9 @@ static LLVMValueRef selected(const struct widener *self, LLVMValueRef select, un
     condition = LLVMTypeOf(condition) == self->build->i1
                     ? scalar_or_vector(self, condition, part)
                     : widen_vector(self, condition, component, part);
-    LLVMValueRef taken = widen_vector(self, LLVMGetOperand(select, 1), component, part);
-    LLVMValueRef other = widen_vector(self, LLVMGetOperand(select, 2), component, part);
-    return LLVMBuildSelect(self->builder, condition, taken, other, "");
+    LLVMValueRef if_true = widen_vector(self, LLVMGetOperand(select, 1), component, part);
+    LLVMValueRef if_false = widen_vector(self, LLVMGetOperand(select, 2), component, part);
+    return LLVMBuildSelect(self->builder, condition, if_true, if_false, "");
 }
 
 static LLVMValueRef element_wise(const struct widener *self, LLVMValueRef instruction,

@@ -68,7 +68,7 @@ bool widen_call(struct widener *self, LLVMValueRef call);               /* calls
 bool widen_access(struct widener *self, LLVMValueRef access);           /* memory.c */
 bool widen_atomic(struct widener *self, LLVMValueRef atomic);           /* atomics.c */
 void widen_per_lane(struct widener *self, LLVMValueRef instruction);    /* per_lane.c */
-LLVMValueRef widen_division(struct widener *self, LLVMValueRef division, unsigned component,
+LLVMValueRef widen_division(struct widener *self, LLVMValueRef instruction, unsigned component,
                             unsigned part); /* division.c */
 
 /* Finds the strided values whose first lane may overflow where the kernel itself does not, because
