@@ -29,7 +29,5 @@ include(cmake/FindLLVM22.cmake)
 enable_testing()
 
 foreach(folder support container ir frontend codegen-cpu codegen-gpu ioc runtime-loader samples bench tests)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()

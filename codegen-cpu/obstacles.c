@@ -29,29 +29,64 @@ static bool is_in_loop(const struct cpu_shapes *shapes, const struct ir_loop *lo
     return LLVMIsAInstruction(value) && ir_loop_contains(loop, ir_cfg_block_of(shapes->cfg, value));
 }
 
-/* A loop that takes tickets from a counter, or retries a compare-and-swap with what it last saw,
- * gets on by itself. Any other atomic or volatile read may be watching for another work-item. */
+static bool runs_every_iteration(const struct cpu_shapes *shapes, const struct ir_loop *loop,
+                                 LLVMValueRef instruction)
+{
+    const struct ir_block *block = loop->latch;
+    while (block != loop->header && block != ir_cfg_block_of(shapes->cfg, instruction))
+        block = block->anchor;
+    return block == ir_cfg_block_of(shapes->cfg, instruction);
+}
+
+/* Whether a compare-and-swap is tried each time round, with just the value that was last seen. */
+static bool retries_swap(const struct cpu_shapes *shapes, const struct ir_loop *loop,
+                         LLVMValueRef swap)
+{
+    LLVMValueRef expected = LLVMGetOperand(swap, 1);
+    while (LLVMIsABitCastInst(expected))
+        expected = LLVMGetOperand(expected, 0);
+    return is_in_loop(shapes, loop, expected) &&
+           (LLVMIsAPHINode(expected) || ir_address_of(expected)) &&
+           runs_every_iteration(shapes, loop, swap);
+}
+
+static bool feeds_retried_swap(const struct cpu_shapes *shapes, const struct ir_loop *loop,
+                               LLVMValueRef value)
+{
+    IR_EACH_USE (use, value) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if ((LLVMIsAAtomicCmpXchgInst(user) && LLVMGetOperand(user, 1) == value &&
+             retries_swap(shapes, loop, user)) ||
+            (LLVMIsABitCastInst(user) && feeds_retried_swap(shapes, loop, user)))
+            return true;
+    }
+    return false;
+}
+
+/* A semaphore also counts, but takes its count back when it fails. */
+static bool takes_ticket(const struct cpu_shapes *shapes, const struct ir_loop *loop,
+                         LLVMValueRef update)
+{
+    LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(update);
+    if ((operation != LLVMAtomicRMWBinOpAdd && operation != LLVMAtomicRMWBinOpSub) ||
+        LLVMIsNull(LLVMGetOperand(update, 1)))
+        return false;
+    for (unsigned i = loop->header->number; i <= loop->latch->number; i++)
+        IR_EACH_INSTRUCTION (other, shapes->cfg->blocks.items[i]->ref)
+            if (other != update && ir_address_of(other) == ir_address_of(update))
+                return false;
+    return true;
+}
+
+/* A loop that takes tickets from a counter, or retries a compare-and-swap, gets on by itself.
+ * Any other atomic or volatile read may be watching for another work-item. */
 static bool makes_progress(const struct cpu_shapes *shapes, const struct ir_loop *loop,
                            LLVMValueRef access)
 {
     if (LLVMIsAAtomicCmpXchgInst(access))
-        return is_in_loop(shapes, loop, LLVMGetOperand(access, 1));
-    if (!LLVMIsAAtomicRMWInst(access))
-        return false;
-    LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(access);
-    return (operation == LLVMAtomicRMWBinOpAdd || operation == LLVMAtomicRMWBinOpSub) &&
-           !LLVMIsNull(LLVMGetOperand(access, 1));
-}
-
-static bool is_expected_by_swap(LLVMValueRef value)
-{
-    IR_EACH_USE (use, value) {
-        LLVMValueRef user = LLVMGetUser(use);
-        if ((LLVMIsAAtomicCmpXchgInst(user) && LLVMGetOperand(user, 1) == value) ||
-            (LLVMIsABitCastInst(user) && is_expected_by_swap(user)))
-            return true;
-    }
-    return false;
+        return retries_swap(shapes, loop, access);
+    return (LLVMIsAAtomicRMWInst(access) && takes_ticket(shapes, loop, access)) ||
+           feeds_retried_swap(shapes, loop, access);
 }
 
 /* Returns the access that the loop waits on, if its branches depend on one. A lane that holds a
@@ -73,7 +108,7 @@ static LLVMValueRef find_wait(struct arena *arena, const struct cpu_shapes *shap
             continue;
         map_put(&seen, value, value);
         if (ir_address_of(value) && !ir_is_plain_access(value)) {
-            if (!makes_progress(shapes, loop, value) && !is_expected_by_swap(value))
+            if (!makes_progress(shapes, loop, value))
                 return value;
             continue;
         }

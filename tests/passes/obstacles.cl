@@ -19,6 +19,26 @@ kernel void flag(volatile global int *turn)
     *turn += 1;
 }
 
+// CHECK: Kernel "lock_bit" was not vectorized
+kernel void lock_bit(volatile global int *word, global int *sum)
+{
+    int seen;
+    do
+        seen = *word;
+    while ((seen & 1) || atomic_cmpxchg(word, seen, seen | 1) != seen);
+    *sum += 1;
+    atomic_and(word, ~1);
+}
+
+// CHECK: Kernel "semaphore" was not vectorized
+kernel void semaphore(volatile global int *users, global int *sum)
+{
+    while (atomic_inc(users) != 0)
+        atomic_dec(users);
+    *sum += 1;
+    atomic_dec(users);
+}
+
 // CHECK: Kernel "forever" was not vectorized
 // CHECK-NEXT: a loop never ends
 kernel void forever(volatile global int *p)
