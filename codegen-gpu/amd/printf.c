@@ -117,12 +117,13 @@ static const char *read_call(struct amd_build *build, LLVMValueRef call, struct 
     const char *rest = count ? literal_text(build->arena, LLVMGetOperand(call, 0)) : NULL;
     if (!rest)
         return "its format must be a string literal";
-    for (const char *start, *letter; (start = next_conversion(rest, &letter)); rest = letter + 1) {
+    for (const char *percent, *letter; (percent = next_conversion(rest, &letter));
+         rest = letter + 1) {
         if (index == count)
             return "its format has more conversions than there are arguments";
-        append_escaped(&record->format, rest, start);
+        append_escaped(&record->format, rest, percent);
         const char *problem =
-            add_conversion(build, record, start, letter, LLVMGetOperand(call, index++));
+            add_conversion(build, record, percent, letter, LLVMGetOperand(call, index++));
         if (problem)
             return problem;
     }

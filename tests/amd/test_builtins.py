@@ -1,17 +1,17 @@
 """Every built-in links, and those that the hardware has become its instructions.
 
-With --all, each overload goes through the code generator too, which takes minutes.
+With GENERATE_ALL_FOR set to an architecture, each overload goes through the code generator too.
 """
 
+import os
 import re
-import sys
 import unittest
 
 from code_objects import GENERATIONS, AmdTest
 
 EXTENSIONS = ["fp64", "3d_image_writes", "int64_base_atomics", "int64_extended_atomics"] + [
     f"{space}_int32_{kind}_atomics" for space in ("global", "local") for kind in ("base", "extended")]
-EVERYTHING = "--all" in sys.argv
+GENERATE_ALL_FOR = os.environ.get("GENERATE_ALL_FOR")
 HANDLE = re.compile(r"image\dd|sampler_t")
 
 
@@ -55,11 +55,12 @@ class Builtins(AmdTest):
         """A missing overload is reported before the optimiser can drop the calls."""
         declarations = list(self.declarations())
         self.assertGreater(len(declarations), 9000)
-        source = "".join(self.program(declarations))
-        if not EVERYTHING:
-            source = source.replace("event = 0;", "event = 0; if (get_local_size(3) == 1) return;")
-        self.build(source, "gfx1030", more=())
-        self.assertGreater(len(self.check_complete("gfx1030")), 450)
+        arch, step = GENERATE_ALL_FOR or "gfx1030", 100 if GENERATE_ALL_FOR else 5000
+        for first in range(0, len(declarations), step):
+            kernels = list(self.program(declarations[first:first + step], 2 if GENERATE_ALL_FOR else 20))
+            skip = "" if GENERATE_ALL_FOR else "if (get_local_size(3) == 1) return;"
+            self.build("".join(kernels).replace("event = 0;", "event = 0;" + skip), arch, more=())
+            self.assertEqual(len(self.check_complete(arch)), len(kernels))
 
     def test_every_function_has_code(self):
         """The first scalar overload of each name, and the first for double."""
@@ -108,4 +109,4 @@ class Builtins(AmdTest):
         self.assertNotIn("v_sin_f32", listing)
 
 
-unittest.main(argv=[word for word in sys.argv if word != "--all"])
+unittest.main()
