@@ -1,146 +1,122 @@
+/* Edits to a SPIR-V module as a whole. */
 #include "ir/input/spirv_edits.h"
 
-#include <spirv/unified1/spirv.h>
-#include <string.h>
-
 enum {
-    HEADER_WORDS = 5,
-    VERSION_WORD = 1,
-    BOUND_WORD = 3,
     /* Translators before this one refuse a module for saying that it is later than 1.4. */
     FIRST_TO_READ_1_6 = 19,
     VERSION_1_4 = 0x10400
 };
 
-/* What is known of an id. */
-struct fact {
-    SpvOp scalar_type; /* if it is one */
-    uint32_t width;
-    const struct ir_spec_constant *value;
-};
-
-struct editor {
-    const struct ir_input *input;
-    struct fact *facts;
-    bool *constant_found;
-    bool is_opencl;
-    struct text *result;
-};
-
-static void emit(struct editor *e, SpvOp op, const uint32_t *operands, unsigned count)
+static bool is_scalar_type(const struct spirv_instruction *type)
 {
-    uint32_t first = (count + 1) << SpvWordCountShift | op;
-    text_append(e->result, &first, sizeof first);
-    text_append(e->result, operands, count * sizeof first);
+    return type->op == SpvOpTypeBool || type->op == SpvOpTypeInt || type->op == SpvOpTypeFloat;
 }
 
-static void emit_constant(struct editor *e, uint32_t type, uint32_t id, uint64_t bits)
+static void set_scalar(struct spirv_binary *binary, struct spirv_instruction *constant,
+                       uint64_t bits)
 {
-    uint32_t width = e->facts[type].width;
-    if (width < 32)
-        bits &= (UINT64_C(1) << width) - 1;
-    uint32_t operands[] = {type, id, (uint32_t)bits, (uint32_t)(bits >> 32)};
-    emit(e, SpvOpConstant, operands, width > 32 ? 4 : 3);
+    const struct spirv_instruction *type = spirv_definition(binary, constant->type);
+    constant->operands.count = 0;
+    if (type->op == SpvOpTypeBool) {
+        constant->op = bits ? SpvOpConstantTrue : SpvOpConstantFalse;
+        return;
+    }
+    uint32_t width = type->operands.items[0];
+    constant->op = SpvOpConstant;
+    LIST_PUSH(binary->arena, constant->operands,
+              (uint32_t)(width < 32 ? bits & ((1U << width) - 1) : bits));
+    if (width > 32)
+        LIST_PUSH(binary->arena, constant->operands, (uint32_t)(bits >> 32));
 }
 
-static void emit_scalar(struct editor *e, uint32_t type, uint32_t id, uint64_t bits)
+/* Returns whether the module has the constant. */
+static bool specialise(struct spirv_binary *binary, const struct ir_spec_constant *value)
 {
-    if (e->facts[type].scalar_type == SpvOpTypeBool)
-        emit(e, bits ? SpvOpConstantTrue : SpvOpConstantFalse, (uint32_t[]){type, id}, 2);
-    else
-        emit_constant(e, type, id, bits);
-}
-
-/* The last value that is given for an id counts. */
-static const struct ir_spec_constant *find_value(struct editor *e, uint32_t spec_id)
-{
-    const struct ir_spec_constant *value = NULL;
-    for (unsigned i = 0; i < e->input->constant_count; i++) {
-        if (e->input->constants[i].id == spec_id) {
-            value = &e->input->constants[i];
-            e->constant_found[i] = true;
+    bool found = false;
+    const spirv_instructions *decorations = &binary->sections[SPIRV_DECORATIONS];
+    for (unsigned i = 0; i < decorations->count; i++) {
+        const uint32_t *operands = decorations->items[i]->operands.items;
+        if (decorations->items[i]->op != SpvOpDecorate || operands[1] != SpvDecorationSpecId ||
+            operands[2] != value->id)
+            continue;
+        struct spirv_instruction *constant = binary->definitions.items[operands[0]];
+        if (is_scalar_type(spirv_definition(binary, constant->type))) {
+            set_scalar(binary, constant, value->bits);
+            found = true;
         }
     }
-    return value;
+    return found;
 }
 
-/* Returns whether it wrote a replacement for the instruction, which may be nothing. */
-static bool edit(struct editor *e, SpvOp op, const uint32_t *operands)
+static bool is_for_opencl(const struct spirv_binary *binary)
 {
-    switch (op) {
-    case SpvOpMemoryModel:
-        e->is_opencl = operands[1] == SpvMemoryModelOpenCL;
-        return false;
-    case SpvOpTypeBool:
-    case SpvOpTypeInt:
-    case SpvOpTypeFloat:
-        e->facts[operands[0]].scalar_type = op;
-        e->facts[operands[0]].width = op == SpvOpTypeBool ? 1 : operands[1];
-        return false;
-    case SpvOpDecorate:
-        if (operands[1] != SpvDecorationSpecId)
-            return false;
-        e->facts[operands[0]].value = find_value(e, operands[2]);
-        return e->facts[operands[0]].value != NULL;
-    case SpvOpSpecConstant:
-    case SpvOpSpecConstantTrue:
-    case SpvOpSpecConstantFalse:
-        if (!e->facts[operands[1]].value)
-            return false;
-        emit_scalar(e, operands[0], operands[1], e->facts[operands[1]].value->bits);
-        return true;
+    const spirv_instructions *entries = &binary->sections[SPIRV_ENTRIES];
+    for (unsigned i = 0; i < entries->count; i++)
+        if (entries->items[i]->op == SpvOpMemoryModel)
+            return entries->items[i]->operands.items[1] == SpvMemoryModelOpenCL;
+    return false;
+}
+
+static bool is_still_special(const struct spirv_instruction *constant)
+{
+    return constant->op >= SpvOpSpecConstantTrue && constant->op <= SpvOpSpecConstant;
+}
+
+/* Removes or respells what older translators abort on. */
+static void simplify_declaration(struct spirv_binary *binary, struct spirv_instruction *declaration)
+{
+    switch (declaration->op) {
     case SpvOpConstantNull:
-        /* Older translators abort on a scalar one. */
-        if (!e->facts[operands[0]].scalar_type)
-            return false;
-        emit_scalar(e, operands[0], operands[1], 0);
-        return true;
+        if (is_scalar_type(spirv_definition(binary, declaration->type)))
+            set_scalar(binary, declaration, 0);
+        break;
+    case SpvOpDecorate:
+        if (declaration->operands.items[1] == SpvDecorationSpecId &&
+            !is_still_special(spirv_definition(binary, declaration->operands.items[0])))
+            declaration->op = SpvOpNop;
+        break;
+    case SpvOpDecorateString:
+    case SpvOpMemberDecorateString:
+    case SpvOpModuleProcessed:
+    case SpvOpSourceContinued:
+        declaration->op = SpvOpNop; /* they are only remarks */
+        break;
     default:
-        return false;
+        break;
     }
 }
 
-static uint32_t *native_words(struct arena *arena, const struct ir_input *input)
+static void edit(struct spirv_binary *binary, const struct ir_input *input, unsigned version,
+                 struct diag *diag)
 {
-    size_t count = input->size / sizeof(uint32_t);
-    uint32_t *words = memcpy(ARENA_NEW(arena, uint32_t, count), input->bytes, input->size);
-    bool swapped = words[0] != SpvMagicNumber;
-    for (size_t i = 0; swapped && i < count; i++)
-        words[i] = __builtin_bswap32(words[i]);
-    return words;
-}
-
-static bool check(const struct editor *e, struct diag *diag)
-{
-    unsigned errors = diag->errors;
-    if (!e->is_opencl)
-        diag_error(diag, NOWHERE, "'%s' is SPIR-V for graphics, not for OpenCL", e->input->name);
-    for (unsigned i = 0; i < e->input->constant_count; i++)
-        if (!e->constant_found[i])
+    for (unsigned i = 0; i < input->constant_count; i++)
+        if (!specialise(binary, &input->constants[i]))
             diag_error(diag, NOWHERE, "'%s' has no specialisation constant with the id %u",
-                       e->input->name, e->input->constants[i].id);
-    return diag->errors == errors;
+                       input->name, input->constants[i].id);
+    if (version < FIRST_TO_READ_1_6 && binary->version > VERSION_1_4)
+        binary->version = VERSION_1_4;
+    for (unsigned i = 0; i < binary->sections[SPIRV_GLOBALS].count; i++)
+        simplify_declaration(binary, binary->sections[SPIRV_GLOBALS].items[i]);
+    for (unsigned i = 0; i < binary->sections[SPIRV_DECORATIONS].count; i++)
+        simplify_declaration(binary, binary->sections[SPIRV_DECORATIONS].items[i]);
+    input_simplify_spirv_code(binary);
 }
 
 bool input_edit_spirv(const struct ir_input *input, unsigned version, struct text *result,
                       struct diag *diag)
 {
     struct arena arena = {0};
-    uint32_t *words = native_words(&arena, input);
-    struct editor e = {.input = input,
-                       .facts = ARENA_NEW(&arena, struct fact, words[BOUND_WORD]),
-                       .constant_found = ARENA_NEW(&arena, bool, input->constant_count),
-                       .result = result};
-    if (version < FIRST_TO_READ_1_6 && words[VERSION_WORD] > VERSION_1_4)
-        words[VERSION_WORD] = VERSION_1_4;
-    text_append(result, words, HEADER_WORDS * sizeof *words);
-    for (size_t at = HEADER_WORDS; at < input->size / sizeof *words;) {
-        unsigned count = words[at] >> SpvWordCountShift;
-        if (!edit(&e, (SpvOp)(words[at] & SpvOpCodeMask), words + at + 1))
-            text_append(result, words + at, count * sizeof *words);
-        at += count;
+    struct text bytes = {0};
+    struct spirv_binary binary;
+    unsigned errors = diag->errors;
+    text_append(&bytes, input->bytes, input->size);
+    if (spirv_parse(&arena, &bytes, &binary) && is_for_opencl(&binary)) {
+        edit(&binary, input, version, diag);
+        spirv_serialise(&binary, result);
+    } else {
+        diag_error(diag, NOWHERE, "'%s' is SPIR-V for graphics, not for OpenCL", input->name);
     }
-    bool ok = check(&e, diag);
+    text_free(&bytes);
     arena_free(&arena);
-    return ok;
+    return diag->errors == errors;
 }

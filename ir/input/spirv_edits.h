@@ -2,10 +2,14 @@
 #define IOC_IR_INPUT_SPIRV_EDITS_H
 
 #include "ir/input/input.h"
+#include "ir/spirv/binary.h"
 
 /* Appends a copy of a valid SPIR-V module that suits the translator for LLVM `version`, with the
  * specialisation constants set. Returns false after reporting. */
 bool input_edit_spirv(const struct ir_input *input, unsigned version, struct text *result,
                       struct diag *diag);
+
+/* A part of the above: respells the instructions that older translators abort on. */
+void input_simplify_spirv_code(struct spirv_binary *binary);
 
 #endif
