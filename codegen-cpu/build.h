@@ -119,6 +119,7 @@ void cpu_lower_maths(struct cpu_build *build);
 void cpu_export_kernels(struct cpu_build *build);
 
 /* Passes over one path. */
+void cpu_lower_printf(struct cpu_build *build, struct cpu_path *path);
 void cpu_place_local_variables(struct cpu_build *build, struct cpu_path *path);
 void cpu_simplify(struct cpu_build *build, struct cpu_path *path);
 void cpu_relax_alignment(struct cpu_build *build, struct cpu_path *path);

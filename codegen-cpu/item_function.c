@@ -185,7 +185,8 @@ static void lower_call(struct cpu_build *build, struct cpu_kernel_state *kernel,
     } else if (is_fence(name)) {
         LLVMBuildFence(build->builder, LLVMAtomicOrderingAcquireRelease, false, "");
         LLVMInstructionEraseFromParent(call);
-    } else if (!ir_calls(call, "llvm.") && !ir_calls(call, "__ioc_")) {
+    } else if (!ir_calls(call, "llvm.") && !ir_calls(call, "__ioc_") &&
+               strcmp(name, "printf") != 0) {
         diag_error(build->diag, ir_location(build->scratch, call),
                    *name ? "the CPU device cannot call '%s'"
                          : "the CPU device does not support inline assembly or indirect calls%s",

@@ -30,6 +30,7 @@ static const struct pass {
     {"link-builtins", .on_module = cpu_link_builtins},
     {"inline-calls", .on_module = cpu_inline_calls},
     {"item-functions", .on_module = cpu_make_item_functions},
+    {"printf", ONE_LANE, .on_path = cpu_lower_printf},
     {"local-variables", ONE_LANE, .on_path = cpu_place_local_variables},
     {"simplify", ONE_LANE, .on_path = cpu_simplify},
     {"relax-alignment", ONE_LANE, .on_path = cpu_relax_alignment},

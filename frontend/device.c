@@ -20,6 +20,7 @@ const struct frontend_device frontend_cpu = {
     .triple = "spir64-unknown-unknown",
     .opencl_version = 120,
     .extensions = cpu_extensions,
+    .has_printf = true,
 };
 
 static const char *const portable_extensions[] = {

@@ -1,0 +1,122 @@
+#include "ir/printf.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* %[flags][width][.precision][vN][length]letter */
+struct conversion {
+    const char *start, *end;
+    int style_length; /* up to the precision */
+    unsigned lanes;
+    unsigned bits; /* that the length modifier gives an integer */
+    char letter;
+};
+
+static struct conversion read_conversion(const char *start)
+{
+    struct conversion conversion = {.start = start, .lanes = 1, .bits = 32};
+    char *at = (char *)start + 1 + strspn(start + 1, "-+ #0123456789.");
+    conversion.style_length = (int)(at - start);
+    if (*at == 'v')
+        conversion.lanes = (unsigned)strtoul(at + 1, &at, 10);
+    size_t length = strspn(at, "hl");
+    if (length && at[0] == 'l')
+        conversion.bits = 64;
+    else if (length && at[length - 1] == 'h')
+        conversion.bits = length == 1 ? 16 : 8;
+    conversion.letter = at[length];
+    conversion.end = at + length + (conversion.letter != '\0');
+    return conversion;
+}
+
+/* Returns `value` as the type that C reads for `conversion`, or NULL if it cannot be that. */
+static LLVMValueRef promote(LLVMBuilderRef builder, const struct conversion *conversion,
+                            LLVMValueRef value)
+{
+    LLVMContextRef context = ir_context(value);
+    LLVMTypeRef i32 = LLVMInt32TypeInContext(context), i64 = LLVMInt64TypeInContext(context);
+    LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(value));
+    bool real = kind == LLVMHalfTypeKind || kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
+    if (real && strchr("aAeEfFgG", conversion->letter))
+        return LLVMBuildFPCast(builder, value, LLVMDoubleTypeInContext(context), "");
+    if (kind == LLVMPointerTypeKind && conversion->letter == 's')
+        return value;
+    if ((kind != LLVMPointerTypeKind && kind != LLVMIntegerTypeKind) ||
+        !strchr("cdiopuxX", conversion->letter))
+        return NULL;
+
+    if (kind == LLVMPointerTypeKind)
+        value = LLVMBuildPtrToInt(builder, value, i64, "");
+    bool is_signed = strchr("di", conversion->letter);
+    unsigned bits = conversion->letter == 'p' ? 64 : conversion->bits;
+    value = LLVMBuildIntCast2(builder, value, LLVMIntTypeInContext(context, bits), is_signed, "");
+    return LLVMBuildIntCast2(builder, value, bits == 64 ? i64 : i32, is_signed, "");
+}
+
+static const char *add_conversion(struct arena *arena, LLVMBuilderRef builder,
+                                  struct conversion conversion, LLVMValueRef value,
+                                  ir_printf_pieces *pieces)
+{
+    LLVMTypeRef type = LLVMTypeOf(value), i32 = LLVMInt32TypeInContext(ir_context(value));
+    bool vector = LLVMGetTypeKind(type) == LLVMVectorTypeKind;
+    if (conversion.lanes != (vector ? LLVMGetVectorSize(type) : 1))
+        return "an argument does not have the length that its conversion needs";
+    if (LLVMGetTypeKind(ir_scalar_type(type)) == LLVMIntegerTypeKind && vector)
+        conversion.bits = LLVMGetIntTypeWidth(ir_scalar_type(type));
+    bool is_long = conversion.bits == 64 && strchr("diouxX", conversion.letter);
+    for (unsigned i = 0; i < conversion.lanes; i++) {
+        LLVMValueRef element =
+            vector ? LLVMBuildExtractElement(builder, value, ir_int(i32, i), "") : value;
+        struct ir_printf_piece piece = {
+            arena_format(arena, "%s%.*s%s%c", i ? "," : "", conversion.style_length,
+                         conversion.start, is_long ? "ll" : "", conversion.letter),
+            promote(builder, &conversion, element),
+        };
+        if (!piece.argument)
+            return "an argument does not have the type that its conversion needs";
+        LIST_PUSH(arena, *pieces, piece);
+    }
+    return NULL;
+}
+
+const char *ir_expand_printf(struct arena *arena, LLVMBuilderRef builder, LLVMValueRef call,
+                             const char *format, ir_printf_pieces *pieces)
+{
+    ir_position_before(builder, call);
+    for (unsigned next = 1; *format;) {
+        size_t plain = strncmp(format, "%%", 2) == 0 ? 2 : strcspn(format, "%");
+        if (plain) {
+            LIST_PUSH(arena, *pieces,
+                      (struct ir_printf_piece){arena_strndup(arena, format, plain), NULL});
+            format += plain;
+            continue;
+        }
+        struct conversion conversion = read_conversion(format);
+        if (!conversion.letter || !strchr("aAcdeEfFgGiopsuxX", conversion.letter))
+            return "the format has a conversion that OpenCL C lacks";
+        if (next == LLVMGetNumArgOperands(call))
+            return "the format needs more arguments";
+        const char *problem =
+            add_conversion(arena, builder, conversion, LLVMGetOperand(call, next++), pieces);
+        if (problem)
+            return problem;
+        format = conversion.end;
+    }
+    return NULL;
+}
+
+const char *ir_printf_format(struct arena *arena, LLVMValueRef call)
+{
+    if (!LLVMGetNumArgOperands(call) ||
+        LLVMTypeOf(call) != LLVMInt32TypeInContext(ir_context(call)))
+        return NULL;
+    LLVMValueRef pointer = LLVMGetOperand(call, 0);
+    LLVMValueRef contents = LLVMIsAGlobalVariable(pointer) ? LLVMGetInitializer(pointer) : NULL;
+    if (contents && LLVMIsNull(contents))
+        return "";
+    if (!contents || !LLVMIsAConstantDataArray(contents) || !LLVMIsConstantString(contents))
+        return NULL;
+    size_t length;
+    const char *text = LLVMGetAsString(contents, &length);
+    return arena_strndup(arena, text, length);
+}

@@ -1,0 +1,51 @@
+"""printf on the CPU device, vectorised and at one lane: test_printf.py BUILD."""
+
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from tests import buildtree
+
+ITEMS = 210
+SOURCE = r"""
+constant char stdout[] = "odd", fflush[] = "even"; /* names that the lowering imports */
+
+kernel void k(global uint *results)
+{
+    int i = get_global_id(0);
+    results[i] = 7;
+    if (i % 3)
+        results[i] = printf("%03d %s %#v2hhx %.1v3hlf %v2ld %c %hd %e%%%9000s|\n", i,
+                            i & 1 ? &stdout[0] : &fflush[0], (uchar2)(i, 255), (float3)(i, 0.5f, -1),
+                            (long2)(-i, 1L << 40), 'a' + i % 26, (short)-i, i / 4.0, "");
+}
+"""
+
+
+def expected_line(i):
+    return (f"{i:03d} {'odd' if i & 1 else 'even'} {i:#x},0xff {i}.0,0.5,-1.0 {-i},{1 << 40} "
+            f"{chr(ord('a') + i % 26)} {-i} {i / 4:e}%{' ' * 9000}|")
+
+
+def main():
+    launch = {"kernel": "k", "seed": 1, "offset": [0], "global": [ITEMS], "local": [21],
+              "arguments": [{"type": "uint", "count": ITEMS, "output": "results"}]}
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        icd = buildtree.write_icd(Path(sys.argv[1]), scratch)
+        (scratch / "k.cl").write_text(SOURCE)
+        (scratch / "launch.json").write_text(json.dumps([launch]))
+        for lanes in (None, 1):
+            printed = subprocess.run(
+                [sys.executable, "-u", buildtree.ROOT / "tests/random/device.py", "k.cl", "launch.json",
+                 "results.json"], cwd=scratch, check=True, stdout=subprocess.PIPE, text=True,
+                env=buildtree.environment(icd, scratch, lanes=lanes)).stdout
+            assert sorted(printed.splitlines()) == [expected_line(i) for i in range(ITEMS) if i % 3]
+            results, = json.loads((scratch / "results.json").read_text())
+            assert results["results"] == [0 if i % 3 else 7 for i in range(ITEMS)]
+
+
+if __name__ == "__main__":
+    main()
