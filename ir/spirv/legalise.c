@@ -196,13 +196,39 @@ static void spread_conditions(LLVMBuilderRef builder, LLVMValueRef function)
     }
 }
 
+static void position_after_variables(LLVMBuilderRef builder, LLVMValueRef start)
+{
+    while (LLVMIsAAllocaInst(start))
+        start = LLVMGetNextInstruction(start);
+    ir_position_before(builder, start);
+}
+
+/* The back end keeps an alignment in a signed byte. An access may claim less than it has, and a
+ * variable gets its own back from a stand-in. */
+static void limit_alignments(struct spirv_writer *writer, LLVMValueRef function)
+{
+    const unsigned most = 64;
+    LLVMTypeRef nothing = LLVMVoidTypeInContext(ir_context(function));
+    ir_values instructions = ir_instructions(writer->arena, function);
+    for (unsigned i = 0; i < instructions.count; i++) {
+        LLVMValueRef value = instructions.items[i];
+        if (!(LLVMIsAAllocaInst(value) || ir_address_of(value)) || LLVMGetAlignment(value) <= most)
+            continue;
+        if (LLVMIsAAllocaInst(value)) {
+            struct spirv_operation align = {.op = SpvOpDecorate,
+                                            .literal = LLVMGetAlignment(value)};
+            position_after_variables(writer->builder, value);
+            spirv_call(writer, align, NULL, nothing, &value, 1);
+        }
+        LLVMSetAlignment(value, most);
+    }
+}
+
 /* The back end gives OpConstantNull an operand too many for `event_t event = 0`. */
 static void hide_null_events(struct spirv_writer *writer, LLVMValueRef function)
 {
-    LLVMValueRef start = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
-    while (LLVMIsAAllocaInst(start))
-        start = LLVMGetNextInstruction(start);
-    ir_position_before(writer->builder, start);
+    position_after_variables(writer->builder,
+                             LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
     ir_values instructions = ir_instructions(writer->arena, function);
     for (unsigned i = 0; i < instructions.count; i++) {
         for (int k = 0; k < LLVMGetNumOperands(instructions.items[i]); k++) {
@@ -229,6 +255,7 @@ void spirv_legalise(struct spirv_writer *writer)
         spirv_widen_integers(writer, function);
         spread_conditions(writer->builder, function);
         hide_null_events(writer, function);
+        limit_alignments(writer, function);
     }
     ir_run_on_module(writer->module, "function(adce),strip-dead-prototypes", NULL);
 }

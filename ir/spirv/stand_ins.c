@@ -122,6 +122,21 @@ static void resolve_line(const struct spirv_writer *writer, struct spirv_binary 
     spirv_add(binary, SPIRV_CODE, SpvOpLine, SPIRV_WORDS(file, where.line, where.column));
 }
 
+static void resolve_alignment(struct spirv_binary *binary, const struct spirv_instruction *call,
+                              uint32_t alignment)
+{
+    const struct spirv_instruction *variable = spirv_definition(binary, call->operands.items[1]);
+    while (variable->op == SpvOpBitcast)
+        variable = spirv_definition(binary, variable->operands.items[0]);
+    for (unsigned i = 0; i < binary->sections[SPIRV_DECORATIONS].count; i++) {
+        const struct spirv_instruction *note = binary->sections[SPIRV_DECORATIONS].items[i];
+        uint32_t *words = note->operands.items;
+        if (note->op == SpvOpDecorate && words[0] == variable->id &&
+            words[1] == SpvDecorationAlignment)
+            words[2] = alignment;
+    }
+}
+
 static void decorate(struct spirv_binary *binary, const struct spirv_operation *operation,
                      uint32_t id)
 {
@@ -195,6 +210,8 @@ void spirv_resolve_stand_ins(const struct spirv_writer *writer, struct spirv_bin
             LIST_PUSH(binary->arena, binary->sections[SPIRV_CODE], instruction);
         else if (operation->op == SpvOpLine)
             resolve_line(writer, binary, instruction);
+        else if (operation->op == SpvOpDecorate)
+            resolve_alignment(binary, instruction, operation->literal);
         else
             resolve_call(binary, operation, instruction);
     }
