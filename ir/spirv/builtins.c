@@ -300,14 +300,37 @@ static LLVMValueRef lower_channel(struct call *call)
                         word(call, is_order ? 0x10B0 : 0x10D0), "");
 }
 
+static LLVMValueRef call_builtin(struct call *call, LLVMValueRef function)
+{
+    LLVMValueRef result = ir_call(call->builder, function, call->args, call->count);
+    LLVMSetInstructionCallConv(result, LLVMGetFunctionCallConv(function));
+    return result;
+}
+
 /* The last component for a 3D image must be 0. */
 static LLVMValueRef lower_dimensions(struct call *call)
 {
     if (!is_vector(call->result) || LLVMGetVectorSize(call->result) != 4)
         return NULL;
-    LLVMValueRef size = ir_call(call->builder, call->callee, call->args, 1);
-    LLVMSetInstructionCallConv(size, LLVMGetFunctionCallConv(call->callee));
+    LLVMValueRef size = call_builtin(call, call->callee);
     return LLVMBuildInsertElement(call->builder, size, word(call, 0), word(call, 3), "");
+}
+
+static LLVMValueRef lower_half_read(struct call *call)
+{
+    LLVMModuleRef module = call->writer->module;
+    char *name = arena_strdup(call->writer->arena, ir_name(call->callee));
+    name[strlen("_Z11read_image")] = 'f';
+    LLVMValueRef function = LLVMGetNamedFunction(module, name);
+    if (!function) {
+        LLVMTypeRef params[MOST_ARGS];
+        LLVMGetParamTypes(LLVMGlobalGetValueType(call->callee), params);
+        LLVMTypeRef texel = ir_like(call->result, LLVMFloatTypeInContext(call->context));
+        function =
+            LLVMAddFunction(module, name, LLVMFunctionType(texel, params, call->count, false));
+        LLVMSetFunctionCallConv(function, LLVMGetFunctionCallConv(call->callee));
+    }
+    return LLVMBuildFPTrunc(call->builder, call_builtin(call, function), call->result, "");
 }
 
 static const struct rule {
@@ -332,6 +355,7 @@ static const struct rule {
     {"all", false, 1, 1, lower_all},
     {"ldexp", false, 2, 2, lower_ldexp},
     {"get_image_channel_", true, 1, 1, lower_channel},
+    {"read_imageh", false, 2, 3, lower_half_read},
     {"get_image_dim", false, 1, 1, lower_dimensions},
 };
 

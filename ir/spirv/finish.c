@@ -113,6 +113,8 @@ static void require_for_type(struct spirv_binary *binary, const struct spirv_ins
         spirv_require(binary, SpvCapabilityFloat16Buffer);
     if (is_number(type, SpvOpTypeFloat, 64))
         spirv_require(binary, SpvCapabilityFloat64);
+    if (type->op == SpvOpTypePointer && type->operands.items[0] == SpvStorageClassGeneric)
+        spirv_require(binary, SpvCapabilityGenericPointer);
     if (type->op == SpvOpTypeVector && type->operands.items[1] > 4)
         spirv_require(binary, SpvCapabilityVector16);
 }
@@ -129,12 +131,14 @@ static void require_for_value(struct spirv_binary *binary, const struct spirv_in
         spirv_require(binary, SpvCapabilityInt64Atomics);
 }
 
-/* Pointers to half need no cl_khr_fp16, but the back end asks for it all the same. */
+/* The back end asks for half arithmetic when there are only pointers to half, and for generic
+ * pointers that it does not use. A device without them would refuse the module. */
 static void update_capabilities(struct spirv_binary *binary)
 {
     for (unsigned i = 0; i < binary->sections[SPIRV_CAPABILITIES].count; i++) {
         struct spirv_instruction *capability = binary->sections[SPIRV_CAPABILITIES].items[i];
-        if (capability->operands.items[0] == SpvCapabilityFloat16)
+        if (capability->operands.items[0] == SpvCapabilityFloat16 ||
+            capability->operands.items[0] == SpvCapabilityGenericPointer)
             capability->op = SpvOpNop;
     }
     for (int section = SPIRV_GLOBALS; section <= SPIRV_CODE; section++) {

@@ -3,8 +3,6 @@
 #include "ir/spirv/writer.h"
 #include "support/map.h"
 
-#include <spirv/unified1/OpenCL.std.h>
-
 static const char *const hints[] = {"llvm.lifetime.", "llvm.assume", "llvm.experimental.noalias."};
 
 /* Returns 0 for what is not a vector. */
@@ -23,75 +21,6 @@ static bool is_odd_vector(LLVMTypeRef type)
         LLVMGetTypeKind(element) == LLVMIntegerTypeKind ? LLVMGetIntTypeWidth(element) : 32;
     return lanes == 1 || (lanes > 4 && lanes != 8 && lanes != 16) || (bits & (bits - 1)) ||
            bits == 2 || bits == 4 || LLVMGetTypeKind(element) == LLVMPointerTypeKind;
-}
-
-static LLVMValueRef reverse_bits(LLVMBuilderRef builder, LLVMValueRef value)
-{
-    LLVMTypeRef type = LLVMTypeOf(value);
-    unsigned bits = LLVMGetIntTypeWidth(ir_scalar_type(type));
-    LLVMValueRef result = ir_int(type, 0);
-    for (unsigned i = 0; i < bits; i++) {
-        LLVMValueRef bit = LLVMBuildLShr(builder, value, ir_int(type, i), "");
-        bit = LLVMBuildAnd(builder, bit, ir_int(type, 1), "");
-        bit = LLVMBuildShl(builder, bit, ir_int(type, bits - 1 - i), "");
-        result = LLVMBuildOr(builder, result, bit, "");
-    }
-    return result;
-}
-
-static LLVMValueRef call_library(struct spirv_writer *writer, LLVMValueRef call, uint32_t which,
-                                 LLVMValueRef *args, unsigned count)
-{
-    return spirv_call(writer, (struct spirv_operation){.op = SpvOpExtInst, .extended = which},
-                      LLVMGetCalledValue(call), LLVMTypeOf(args[0]), args, count);
-}
-
-/* The back end would call a function of its own making. */
-static LLVMValueRef funnel_shift(struct spirv_writer *writer, LLVMValueRef call, LLVMValueRef *args)
-{
-    LLVMBuilderRef builder = writer->builder;
-    LLVMTypeRef type = LLVMTypeOf(call);
-    unsigned bits = LLVMGetIntTypeWidth(ir_scalar_type(type));
-    bool leftwards = ir_calls(call, "llvm.fshl");
-    if (args[0] == args[1] && bits >= 8 && !(bits & (bits - 1))) {
-        args[1] = leftwards ? args[2] : LLVMBuildNeg(builder, args[2], "");
-        return call_library(writer, call, OpenCLstd_Rotate, args, 2);
-    }
-    /* The other half moves in two steps, since one shift by the whole width is undefined. */
-    LLVMValueRef amount = LLVMBuildURem(builder, args[2], ir_int(type, bits), "");
-    LLVMValueRef rest = LLVMBuildSub(builder, ir_int(type, bits - 1), amount, "");
-    LLVMOpcode way = leftwards ? LLVMShl : LLVMLShr, back = leftwards ? LLVMLShr : LLVMShl;
-    LLVMValueRef kept = LLVMBuildBinOp(builder, way, args[!leftwards], amount, "");
-    LLVMValueRef other = LLVMBuildBinOp(builder, back, args[leftwards], ir_int(type, 1), "");
-    return LLVMBuildOr(builder, kept, LLVMBuildBinOp(builder, back, other, rest, ""), "");
-}
-
-static LLVMValueRef compare_three_ways(LLVMBuilderRef builder, LLVMValueRef call,
-                                       LLVMValueRef *args)
-{
-    LLVMIntPredicate above = ir_calls(call, "llvm.scmp") ? LLVMIntSGT : LLVMIntUGT;
-    LLVMValueRef sides[2];
-    for (unsigned i = 0; i < 2; i++)
-        sides[i] = LLVMBuildZExt(builder, LLVMBuildICmp(builder, above, args[i], args[!i], ""),
-                                 LLVMTypeOf(call), "");
-    return LLVMBuildSub(builder, sides[0], sides[1], "");
-}
-
-static LLVMValueRef lower_intrinsic(struct spirv_writer *writer, LLVMValueRef call)
-{
-    LLVMValueRef args[3] = {0};
-    for (unsigned i = 0; i < COUNT_OF(args) && i < LLVMGetNumArgOperands(call); i++)
-        args[i] = LLVMGetOperand(call, i);
-    /* The back end would choose fma, which is very slow on a device that has to emulate it. */
-    if (ir_calls(call, "llvm.fmuladd."))
-        return call_library(writer, call, OpenCLstd_Mad, args, 3);
-    if (ir_calls(call, "llvm.bitreverse."))
-        return reverse_bits(writer->builder, args[0]);
-    if (ir_calls(call, "llvm.fshl.") || ir_calls(call, "llvm.fshr."))
-        return funnel_shift(writer, call, args);
-    if (ir_calls(call, "llvm.scmp.") || ir_calls(call, "llvm.ucmp."))
-        return compare_three_ways(writer->builder, call, args);
-    return NULL;
 }
 
 /* Goes through the lane, which lets the scalariser take a one-element vector apart. */
@@ -119,7 +48,7 @@ static LLVMValueRef lower(struct spirv_writer *writer, LLVMValueRef instruction)
         return LLVMIsUndef(value) ? LLVMConstNull(LLVMTypeOf(value)) : value;
     }
     case LLVMCall:
-        return lower_intrinsic(writer, instruction);
+        return spirv_lower_intrinsic(writer, instruction);
     case LLVMBitCast:
         return lower_bit_cast(writer->builder, instruction);
     default:
@@ -248,6 +177,7 @@ void spirv_legalise(struct spirv_writer *writer)
         if (LLVMIsDeclaration(function))
             continue;
         lower_instructions(writer, function);
+        spirv_split_integers(writer, function);
         if (has_odd_vector(function))
             ir_run_on_function(function, "scalarizer<load-store>", NULL);
         if (has_shared_edge(writer->arena, function))

@@ -51,9 +51,23 @@ static void name_arguments(struct arena *arena, LLVMValueRef kernel)
     }
 }
 
+/* Clang writes a null pointer as a cast from the generic space, which OpenCL 1.2 lacks. */
+static void simplify_null_pointers(LLVMContextRef context)
+{
+    const unsigned generic = 4;
+    LLVMValueRef null = LLVMConstNull(LLVMPointerTypeInContext(context, generic));
+    for (unsigned space = IR_PRIVATE; space <= IR_LOCAL; space++) {
+        LLVMTypeRef type = LLVMPointerTypeInContext(context, space);
+        LLVMValueRef cast = LLVMConstAddrSpaceCast(null, type);
+        if (!LLVMIsNull(cast))
+            LLVMReplaceAllUsesWith(cast, LLVMConstNull(type));
+    }
+}
+
 void spirv_prepare(struct spirv_writer *writer, bool keep_exports)
 {
     LLVMModuleRef module = writer->module;
+    simplify_null_pointers(LLVMGetModuleContext(module));
     /* With no native widths, the optimiser narrows integers to any width at all. */
     const char *layout = LLVMGetDataLayoutStr(module);
     if (!strstr(layout, "-n"))

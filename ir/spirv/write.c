@@ -64,6 +64,7 @@ static void make_ir(struct spirv_writer *writer, const struct ir_spirv_options *
         spirv_mark_lines(writer);
     if (options->files)
         number_files(writer, options->files);
+    spirv_hide_initialisers(writer);
     LLVMStripModuleDebugInfo(writer->module);
 }
 
@@ -76,6 +77,8 @@ static enum outcome make_binary(const struct spirv_writer *writer, LLVMModuleRef
         return FAULT_IN_TRANSLATION;
     if (spirv_parse(writer->arena, bytes, &binary)) {
         spirv_resolve_stand_ins(writer, &binary);
+        if (!spirv_restore_initialisers(writer, &binary, diag))
+            return FAULT_IN_PROGRAM;
         spirv_finish(writer, &binary);
         spirv_add_scopes(&binary);
         if (!options->allow_undefined && !check_imports(&binary, original, diag))
@@ -95,13 +98,17 @@ static enum outcome make_binary(const struct spirv_writer *writer, LLVMModuleRef
 static enum outcome attempt(LLVMModuleRef module, const struct ir_spirv_options *options,
                             struct text *result, struct diag *diag, struct diag *faults)
 {
+    /* Constants belong to a context, so editing them needs a context of our own. */
+    LLVMContextRef context = LLVMContextCreate();
+    struct text bytes = {0};
+    ir_write_bitcode(module, &bytes);
     struct arena arena = {0};
     struct spirv_writer writer = {
         .arena = &arena,
-        .module = LLVMCloneModule(module),
-        .builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module)),
+        .module = ir_read_bitcode(&bytes, context),
+        .builder = LLVMCreateBuilderInContext(context),
     };
-    struct text bytes = {0};
+    text_free(&bytes);
     make_ir(&writer, options);
     enum outcome outcome = make_binary(&writer, module, options, &bytes, diag, faults);
     if (outcome == WRITTEN) {
@@ -112,6 +119,7 @@ static enum outcome attempt(LLVMModuleRef module, const struct ir_spirv_options 
     text_free(&bytes);
     LLVMDisposeBuilder(writer.builder);
     LLVMDisposeModule(writer.module);
+    LLVMContextDispose(context);
     arena_free(&arena);
     return outcome;
 }

@@ -22,11 +22,16 @@ struct spirv_stand_in {
     LLVMTypeRef type;
 };
 
+struct spirv_initialiser {
+    LLVMValueRef variable, value;
+};
+
 struct spirv_writer {
     struct arena *arena;
     LLVMModuleRef module;
     LLVMBuilderRef builder;
     LIST(struct spirv_stand_in) stand_ins;
+    LIST(struct spirv_initialiser) initialisers;
     LIST(struct location) lines; /* the argument of an OpLine stand-in is an index here */
 };
 
@@ -38,13 +43,19 @@ void spirv_prepare(struct spirv_writer *writer, bool keep_exports);
 void spirv_lower_builtins(struct spirv_writer *writer);
 void spirv_optimise(struct spirv_writer *writer, bool fully);
 void spirv_legalise(struct spirv_writer *writer);
-/* A part of spirv_legalise. */
+/* Parts of spirv_legalise. The first returns what replaces `call`, or NULL. */
+LLVMValueRef spirv_lower_intrinsic(struct spirv_writer *writer, LLVMValueRef call);
+void spirv_split_integers(struct spirv_writer *writer, LLVMValueRef function);
 void spirv_widen_integers(struct spirv_writer *writer, LLVMValueRef function);
 void spirv_mark_lines(struct spirv_writer *writer);
+void spirv_hide_initialisers(struct spirv_writer *writer);
 /* Appends what the back end makes of the module. Returns false after reporting. */
 bool spirv_run_back_end(LLVMModuleRef module, unsigned minor_version, struct text *result,
                         struct diag *diag);
 void spirv_resolve_stand_ins(const struct spirv_writer *writer, struct spirv_binary *binary);
+/* Returns false after reporting. */
+bool spirv_restore_initialisers(const struct spirv_writer *writer, struct spirv_binary *binary,
+                                struct diag *diag);
 void spirv_finish(const struct spirv_writer *writer, struct spirv_binary *binary);
 void spirv_add_scopes(struct spirv_binary *binary);
 
