@@ -111,8 +111,9 @@ const char *intel_read_zebin(struct intel_bytes file, struct arena *arena,
         intel_find_product(read_note(notes, NOTE_PRODUCT), read_note(notes, NOTE_TARGET) >> 8 & 31);
     if (!program->arch)
         return "it is for an architecture that ioc does not know";
-    /* A program with no kernels has no description. */
-    if (find_section(&elf, ".ze_info", &yaml) && !intel_read_ze_info(yaml, arena, program))
+    /* A program with no kernels has neither a description nor symbols. */
+    if (find_section(&elf, ".ze_info", &yaml) ? !intel_read_ze_info(yaml, arena, program)
+                                              : find_section(&elf, ".symtab", &yaml) != 0)
         return "its description of the kernels is damaged";
 
     for (unsigned i = 0; i < program->kernels.count; i++) {

@@ -3,6 +3,7 @@
 #include "ir/spirv/writer.h"
 
 #include <spirv/unified1/OpenCL.std.h>
+#include <string.h>
 
 static bool is_number(const struct spirv_instruction *type, SpvOp op, unsigned bits)
 {
@@ -27,19 +28,52 @@ static void spell_out_zeros(struct spirv_binary *binary)
     }
 }
 
-/* printf takes pointers to characters, and the back end gives it pointers to arrays. */
-static void cast_strings(struct spirv_binary *binary)
+static void cast_to_bytes(struct spirv_binary *binary, uint32_t *operands, unsigned count)
+{
+    uint32_t byte = spirv_type(binary, SpvOpTypeInt, SPIRV_WORDS(8, 0));
+    for (unsigned i = 0; i < count; i++)
+        operands[i] = spirv_cast_pointer(binary, operands[i], byte);
+}
+
+/* printf takes pointers to characters, and the back end gives it pointers to arrays. Readers with
+ * typed pointers expect the same of a copy. */
+static void cast_byte_pointers(struct spirv_binary *binary)
 {
     spirv_instructions code = binary->sections[SPIRV_CODE];
     binary->sections[SPIRV_CODE] = (spirv_instructions){0};
     for (unsigned i = 0; i < code.count; i++) {
-        spirv_words *operands = &code.items[i]->operands;
-        if (code.items[i]->op == SpvOpExtInst && operands->items[1] == OpenCLstd_Printf) {
-            uint32_t byte = spirv_type(binary, SpvOpTypeInt, SPIRV_WORDS(8, 0));
-            for (unsigned k = 2; k < operands->count; k++)
-                operands->items[k] = spirv_cast_pointer(binary, operands->items[k], byte);
-        }
+        const spirv_words *operands = &code.items[i]->operands;
+        if (code.items[i]->op == SpvOpExtInst && operands->items[1] == OpenCLstd_Printf)
+            cast_to_bytes(binary, operands->items + 2, operands->count - 2);
+        if (code.items[i]->op == SpvOpCopyMemorySized)
+            cast_to_bytes(binary, operands->items, 2);
         LIST_PUSH(binary->arena, binary->sections[SPIRV_CODE], code.items[i]);
+    }
+}
+
+/* The back end defines such functions as spirv.llvm_memset_p0_i64. The Khronos translator turns
+ * those names back into intrinsics, which its own LLVM may spell otherwise. */
+static bool is_helper_name(const char *name)
+{
+    return strncmp(name, "spirv.", strlen("spirv.")) == 0;
+}
+
+/* Other names depend on what else was compiled, as with "struct.S.1", and nothing reads them. */
+static void keep_only_source_names(struct spirv_binary *binary)
+{
+    for (unsigned i = 0; i < binary->sections[SPIRV_NAMES].count; i++) {
+        struct spirv_instruction *name = binary->sections[SPIRV_NAMES].items[i];
+        SpvOp named = spirv_definition(binary, name->operands.items[0])->op;
+        if ((named != SpvOpFunction && named != SpvOpFunctionParameter && named != SpvOpVariable) ||
+            is_helper_name(spirv_string(name, 1)))
+            name->op = SpvOpNop;
+    }
+    for (unsigned i = 0; i < binary->sections[SPIRV_DECORATIONS].count; i++) {
+        struct spirv_instruction *note = binary->sections[SPIRV_DECORATIONS].items[i];
+        if (note->op == SpvOpDecorate &&
+            note->operands.items[1] == SpvDecorationLinkageAttributes &&
+            is_helper_name(spirv_string(note, 2)))
+            note->op = SpvOpNop;
     }
 }
 
@@ -152,7 +186,8 @@ static void update_capabilities(struct spirv_binary *binary)
 void spirv_finish(const struct spirv_writer *writer, struct spirv_binary *binary)
 {
     spell_out_zeros(binary);
-    cast_strings(binary);
+    cast_byte_pointers(binary);
+    keep_only_source_names(binary);
     record_argument_types(writer, binary);
     remove_unused(binary);
     update_capabilities(binary);

@@ -45,6 +45,15 @@ static LLVMValueRef funnel_shift(struct spirv_writer *writer, LLVMValueRef call,
     return LLVMBuildOr(builder, kept, LLVMBuildBinOp(builder, back, other, rest, ""), "");
 }
 
+/* The back end would use ctz, which came with OpenCL 2.0. */
+static LLVMValueRef count_trailing_zeros(LLVMBuilderRef builder, LLVMValueRef value)
+{
+    LLVMTypeRef type = LLVMTypeOf(value);
+    LLVMValueRef below = LLVMBuildSub(builder, value, ir_int(type, 1), "");
+    below = LLVMBuildAnd(builder, below, LLVMBuildNot(builder, value, ""), "");
+    return ir_intrinsic(builder, "llvm.ctpop", &type, 1, &below, 1);
+}
+
 static LLVMValueRef compare_three_ways(LLVMBuilderRef builder, LLVMValueRef call,
                                        LLVMValueRef *args)
 {
@@ -157,6 +166,8 @@ LLVMValueRef spirv_lower_intrinsic(struct spirv_writer *writer, LLVMValueRef cal
         return call_library(writer, call, OpenCLstd_Mad, args, 3);
     if (ir_calls(call, "llvm.memmove.") && LLVMTypeOf(args[0]) == LLVMTypeOf(args[1]))
         return move_memory(writer, call, args);
+    if (ir_calls(call, "llvm.cttz."))
+        return count_trailing_zeros(writer->builder, args[0]);
     if (ir_calls(call, "llvm.bitreverse."))
         return reverse_bits(writer->builder, args[0]);
     if (ir_calls(call, "llvm.fshl.") || ir_calls(call, "llvm.fshr."))
