@@ -77,6 +77,35 @@ static void keep_only_source_names(struct spirv_binary *binary)
     }
 }
 
+/* Clang fuses what FP_CONTRACT allows by itself. Only options such as -cl-fast-relaxed-math let a
+ * driver fuse more, and SPIR-V 1.0 can say that only of whole kernels. */
+static bool may_contract_everything(LLVMModuleRef module)
+{
+    bool found = false;
+    IR_EACH_FUNCTION (function, module) {
+        IR_EACH_BLOCK (block, function) {
+            IR_EACH_INSTRUCTION (instruction, block) {
+                if (ir_opcode(instruction) != LLVMFAdd && ir_opcode(instruction) != LLVMFSub)
+                    continue;
+                if (!(LLVMGetFastMathFlags(instruction) & LLVMFastMathAllowContract))
+                    return false;
+                found = true;
+            }
+        }
+    }
+    return found;
+}
+
+static void allow_contraction(struct spirv_binary *binary)
+{
+    for (unsigned i = 0; i < binary->sections[SPIRV_ENTRIES].count; i++) {
+        struct spirv_instruction *mode = binary->sections[SPIRV_ENTRIES].items[i];
+        if (mode->op == SpvOpExecutionMode &&
+            mode->operands.items[1] == SpvExecutionModeContractionOff)
+            mode->op = SpvOpNop;
+    }
+}
+
 /* Drivers find argument types in strings of the form that the Khronos translator writes. */
 static void record_argument_types(const struct spirv_writer *writer, struct spirv_binary *binary)
 {
@@ -188,6 +217,8 @@ void spirv_finish(const struct spirv_writer *writer, struct spirv_binary *binary
     spell_out_zeros(binary);
     cast_byte_pointers(binary);
     keep_only_source_names(binary);
+    if (may_contract_everything(writer->module))
+        allow_contraction(binary);
     record_argument_types(writer, binary);
     remove_unused(binary);
     update_capabilities(binary);

@@ -86,6 +86,14 @@ class Writing(IocTest):
             self.assertIn(expected, text)
         self.assertNotRegex(text, "OpConstantNull %u(char|int|long)")
 
+    def test_contraction_follows_the_source(self):
+        source = "kernel void k(global float *a) { a[0] = a[1] * a[2] + a[3]; }"
+        self.assertIn(" mad ", self.translate(source))
+        strict = self.translate("#pragma OPENCL FP_CONTRACT OFF\n" + source)
+        self.assertNotIn(" mad ", strict)
+        self.assertIn("ContractionOff", strict)
+        self.assertNotIn("ContractionOff", self.translate(source, "-cl-fast-relaxed-math"))
+
     def test_lines_only_with_g(self):
         source = "kernel void k(global int *a) {\n\n    *a = 1;\n}\n"
         self.assertRegex(self.translate(source, "-g"), r"OpLine %\w+ 3 ")
