@@ -10,7 +10,7 @@ add_custom_command(
 add_custom_target(nvidia-library DEPENDS ${library})
 add_dependencies(codegen-gpu nvidia-library)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp)
 target_sources(codegen-gpu PRIVATE ${sources})
 set_source_files_properties(builtins.c TARGET_DIRECTORY codegen-gpu PROPERTIES
   OBJECT_DEPENDS ${library}

@@ -1,12 +1,51 @@
-/* Use the hardware's approximate float division and square root where `!fpmath` allows them.
+/* Use the hardware's approximate float division and square root where they are allowed.
  *
  * The correctly rounded forms are subroutines. div.full and sqrt.approx are within 2 ulp and
  * rcp.approx within 1, for every input; OpenCL allows 2.5 ulp for division and 3 for sqrt.
+ *
+ * Clang says so with `!fpmath`, which the optimiser drops from any instruction that it hoists. So
+ * the permission travels as the `afn` flag, and is acted on afterwards.
  */
 #include "codegen-gpu/nvidia/build.h"
+#include "ir/mangle.h"
 
 #include <math.h>
 #include <string.h>
+
+/* Built-ins whose error bounds have room for approximate division and square roots. */
+static const char *const tolerant[] = {
+    "fast_distance", "fast_length", "half_divide", "half_recip", "half_sqrt",
+    "half_tan",      "pow",         "pown",        "powr",       "smoothstep",
+};
+
+static bool is_tolerant(struct nvidia_build *build, LLVMValueRef function)
+{
+    const char *name = ir_unmangled_name(build->arena, ir_name(function));
+    if (ir_is_kernel(function))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(tolerant); i++)
+        if (strcmp(name, tolerant[i]) == 0)
+            return true;
+    return strcmp(name, "sqrt") == 0 && !build->options->correctly_rounded_divide_sqrt;
+}
+
+static bool has_approximation(const struct nvidia_build *build, LLVMValueRef instruction)
+{
+    return (ir_opcode(instruction) == LLVMFDiv || ir_calls(instruction, "llvm.sqrt.")) &&
+           ir_scalar_type(LLVMTypeOf(instruction)) == build->f32;
+}
+
+void nvidia_mark_approximations(struct nvidia_build *build)
+{
+    unsigned fpmath = LLVMGetMDKindIDInContext(build->context, "fpmath", strlen("fpmath"));
+    IR_EACH_FUNCTION (function, build->module) {
+        bool all = is_tolerant(build, function);
+        IR_EACH_BLOCK (block, function)
+            IR_EACH_INSTRUCTION (each, block)
+                if (has_approximation(build, each) && (all || LLVMGetMetadata(each, fpmath)))
+                    LLVMSetFastMathFlags(each, LLVMGetFastMathFlags(each) | LLVMFastMathApproxFunc);
+    }
+}
 
 static LLVMValueRef divide(struct nvidia_build *build, LLVMValueRef x, LLVMValueRef y)
 {
@@ -61,24 +100,16 @@ static void approximate(struct nvidia_build *build, LLVMValueRef instruction)
     ir_replace(instruction, result);
 }
 
-static bool is_candidate(const struct nvidia_build *build, LLVMValueRef instruction,
-                         unsigned fpmath)
-{
-    if (ir_opcode(instruction) != LLVMFDiv && !ir_calls(instruction, "llvm.sqrt."))
-        return false;
-    /* With the flag, the code generator picks forms that are quicker still. */
-    return ir_scalar_type(LLVMTypeOf(instruction)) == build->f32 &&
-           LLVMGetMetadata(instruction, fpmath) &&
-           !(LLVMGetFastMathFlags(instruction) & LLVMFastMathApproxFunc);
-}
-
 void nvidia_approximate(struct nvidia_build *build)
 {
-    unsigned fpmath = LLVMGetMDKindIDInContext(build->context, "fpmath", strlen("fpmath"));
+    /* Left to itself, the code generator divides in a way that fails for huge divisors. */
+    if (build->options->unsafe_math)
+        return;
     IR_EACH_FUNCTION (function, build->module) {
-        ir_values instructions = ir_instructions(build->arena, function);
-        for (unsigned i = 0; i < instructions.count; i++)
-            if (is_candidate(build, instructions.items[i], fpmath))
-                approximate(build, instructions.items[i]);
+        ir_values all = ir_instructions(build->arena, function);
+        for (unsigned i = 0; i < all.count; i++)
+            if (has_approximation(build, all.items[i]) &&
+                (LLVMGetFastMathFlags(all.items[i]) & LLVMFastMathApproxFunc))
+                approximate(build, all.items[i]);
     }
 }

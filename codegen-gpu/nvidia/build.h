@@ -35,6 +35,7 @@ bool nvidia_lower(struct nvidia_build *build);
 
 /* These come before inlining. */
 void nvidia_link_portable_builtins(struct nvidia_build *build);
+void nvidia_mark_approximations(struct nvidia_build *build);
 void nvidia_link_own_builtins(struct nvidia_build *build);
 
 /* These need each kernel to be one function, with its variables as values. */
@@ -43,6 +44,8 @@ void nvidia_lower_printf(struct nvidia_build *build);
 void nvidia_use_required_sizes(struct nvidia_build *build);
 void nvidia_relax_atomics(struct nvidia_build *build);
 void nvidia_limit_restrict(struct nvidia_build *build);
+
+void nvidia_optimise(struct nvidia_build *build);
 
 /* These come after the optimiser. */
 void nvidia_approximate(struct nvidia_build *build);

@@ -1,11 +1,9 @@
 /* Link the portable built-in library, then put library.cl's functions in the place of its own. */
 #include "ir/builtins.h"
 #include "codegen-gpu/nvidia/build.h"
-#include "ir/mangle.h"
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
-#include <string.h>
 
 __asm__(".pushsection .rodata\n"
         ".balign 16\n"
@@ -14,12 +12,6 @@ __asm__(".pushsection .rodata\n"
         ".popsection");
 extern const char nvidia_library[] __attribute__((visibility("hidden")));
 extern const char nvidia_library_end[] __attribute__((visibility("hidden")));
-
-/* Their error bounds have room for approximate division and square roots. */
-static const char *const tolerant[] = {
-    "distance", "fast_distance", "fast_length", "half_divide", "half_recip", "half_sqrt",
-    "half_tan", "length",        "pow",         "pown",        "powr",       "smoothstep",
-};
 
 /* What -cl-unsafe-math-optimizations makes of the float functions. */
 static const struct {
@@ -32,36 +24,9 @@ static const struct {
     {"_Z5log10f", "_Z12native_log10f"}, {"_Z4powrff", "_Z11native_powrff"},
 };
 
-static bool is_tolerant(struct nvidia_build *build, LLVMValueRef function)
-{
-    const char *name = ir_unmangled_name(build->arena, ir_name(function));
-    if (LLVMIsDeclaration(function) || ir_is_kernel(function))
-        return false;
-    for (size_t i = 0; i < COUNT_OF(tolerant); i++)
-        if (strcmp(name, tolerant[i]) == 0)
-            return true;
-    return strcmp(name, "sqrt") == 0 && !build->options->correctly_rounded_divide_sqrt;
-}
-
-/* Marks them as Clang marks the user's own divisions, for nvidia_approximate. */
-static void allow_approximation(struct nvidia_build *build, LLVMValueRef function)
-{
-    unsigned kind = LLVMGetMDKindIDInContext(build->context, "fpmath", strlen("fpmath"));
-    LLVMValueRef ulps = ir_real(build->f32, 2.5);
-    LLVMValueRef node = LLVMMDNodeInContext(build->context, &ulps, 1);
-    IR_EACH_BLOCK (block, function)
-        IR_EACH_INSTRUCTION (instruction, block)
-            if (ir_opcode(instruction) == LLVMFDiv || ir_calls(instruction, "llvm.sqrt."))
-                LLVMSetMetadata(instruction, kind, node);
-}
-
 void nvidia_link_portable_builtins(struct nvidia_build *build)
 {
-    if (!ir_link_builtins(build->module, build->diag))
-        return;
-    IR_EACH_FUNCTION (function, build->module)
-        if (is_tolerant(build, function))
-            allow_approximation(build, function);
+    ir_link_builtins(build->module, build->diag);
 }
 
 /* Makes the calls of `old` into calls of `wanted`, a function of library.cl. */

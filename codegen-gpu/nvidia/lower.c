@@ -94,12 +94,6 @@ static void inline_calls(struct nvidia_build *build)
                      build->machine);
 }
 
-static void optimise(struct nvidia_build *build)
-{
-    ir_run_on_module(build->module, build->options->optimise ? "default<O3>" : "globaldce",
-                     build->machine);
-}
-
 static void verify(struct nvidia_build *build)
 {
     char *problem = NULL;
@@ -112,6 +106,7 @@ static void (*const passes[])(struct nvidia_build *) = {
     hide_user_names,
     guard_division,
     nvidia_link_portable_builtins,
+    nvidia_mark_approximations,
     retarget,
     nvidia_link_own_builtins,
     inline_calls,
@@ -120,7 +115,7 @@ static void (*const passes[])(struct nvidia_build *) = {
     nvidia_use_required_sizes,
     nvidia_relax_atomics,
     nvidia_limit_restrict,
-    optimise,
+    nvidia_optimise,
     nvidia_approximate,
     nvidia_check_module,
     verify,

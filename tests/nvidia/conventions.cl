@@ -51,6 +51,14 @@ kernel void print(global int *out, constant int *numbers, float4 v)
     printf("plain\n");
 }
 
+kernel void natives(global float *out, float x)
+{
+    vstore8((float8)(native_sin(x), native_cos(x), native_tan(x), native_exp(x), native_exp2(x),
+                     native_exp10(x), native_log(x), native_log2(x)), 0, out);
+    vstore4((float4)(native_log10(x), native_powr(x, 3), native_sqrt(x), native_rsqrt(x)), 2, out);
+    vstore2((float2)(native_recip(x), native_divide(3, x)), 6, out);
+}
+
 #define WHOLE (CLK_NORMALIZED_COORDS_FALSE | CLK_FILTER_NEAREST)
 #define SHARE (CLK_NORMALIZED_COORDS_TRUE | CLK_FILTER_NEAREST)
 constant sampler_t edge = WHOLE | CLK_ADDRESS_CLAMP_TO_EDGE;

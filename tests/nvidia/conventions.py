@@ -80,6 +80,14 @@ class Conventions(unittest.TestCase):
                 "plain"])
         self.assertEqual(status, [0])
 
+    def test_native_functions(self):
+        for x in (0.125, 0.75, 2.5, 7):
+            expected = [math.sin(x), math.cos(x), math.tan(x), math.exp(x), 2 ** x, 10 ** x,
+                        math.log(x), math.log2(x), math.log10(x), x ** 3, x ** 0.5, x ** -0.5,
+                        1 / x, 3 / x]
+            for got, wanted in zip(self.results("natives", "f", 14, [pack("f", [x])]), expected):
+                self.assertAlmostEqual(got / wanted, 1, places=4)
+
     def test_samplers(self):
         image = self.gpu.image(READ_ONLY_COPY, R, FLOAT, 0x10F1, [4, 1, 0, 0],
                                pack("f", [10, 20, 30, 40]))

@@ -48,11 +48,23 @@ def bench(setting):
                           "--device=gpu", "--arch", setting.arch, "--driver", setting.icd)
 
 
+def is_accurate(line):
+    """The maths test holds some functions to the CPU's bounds, which are tighter than OpenCL's."""
+    verdict, kind, name, error = line.split()[:4]
+    return (verdict == "ok" or name.startswith("native_")
+            or (kind, name) == ("float", "sqrt") and float(error) <= 3)
+
+
 def builtins(setting):
-    programs = [["conversions"], ["integers"], ["maths", "sample", "20000"],
-                ["vectors", "tests/builtins/vectors.cl"]]
-    return all([setting.passes(setting.build / f"tests/builtins/builtins-{name}", *args,
-                               environment=setting.preloading()) for name, *args in programs])
+    folder, environment = setting.build / "tests/builtins", setting.preloading()
+    lines = subprocess.run([folder / "builtins-maths", "sample", "20000"], env=environment,
+                           stdout=subprocess.PIPE, text=True).stdout.splitlines()
+    print(*lines, sep="\n", flush=True)
+    finished = any(line.split()[1] == "double" for line in lines)
+    programs = [["conversions"], ["integers"], ["vectors", "tests/builtins/vectors.cl"]]
+    return all([finished, *map(is_accurate, lines),
+                *(setting.passes(folder / f"builtins-{name}", *args, environment=environment)
+                  for name, *args in programs)])
 
 
 def cases(setting):

@@ -94,11 +94,24 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *dev
     return built ? CL_SUCCESS : CL_BUILD_PROGRAM_FAILURE;
 }
 
-cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *status)
+static cl_program substitute_for(cl_program program)
 {
     /* The newest comes first, since a released program's address may be used again. */
     for (unsigned i = substitutes.count; i-- > 0;)
         if (substitutes.items[i].source == program)
-            return REAL(clCreateKernel)(substitutes.items[i].binary, name, status);
-    host_fail("a kernel is asked of a program that ioc did not build");
+            return substitutes.items[i].binary;
+    host_fail("kernels are asked of a program that ioc did not build");
+}
+
+cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *status)
+{
+    return REAL(clCreateKernel)(substitute_for(program), name, status);
+}
+
+cl_int clGetProgramInfo(cl_program program, cl_program_info query, size_t room, void *value,
+                        size_t *size)
+{
+    if (query == CL_PROGRAM_KERNEL_NAMES || query == CL_PROGRAM_NUM_KERNELS)
+        program = substitute_for(program);
+    return REAL(clGetProgramInfo)(program, query, room, value, size);
 }
