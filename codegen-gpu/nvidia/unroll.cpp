@@ -20,8 +20,13 @@ using namespace llvm;
 namespace
 {
 
-/* In scalar instructions. */
-constexpr uint64_t full_limit = 4000, partial_limit = 320;
+/* Sizes of loops are in scalar instructions. */
+constexpr uint64_t full_limit = 4000;
+constexpr struct {
+    uint64_t largest_body;
+    unsigned count;
+} partial_steps[] = {{12, 8}, {80, 4}, {160, 2}};
+
 constexpr uint64_t largest_array = 512; /* bytes; a work-item has at most 255 registers */
 
 struct Body {
@@ -73,10 +78,20 @@ unsigned choose_count(const Loop &loop, ScalarEvolution &evolution, nvidia_unrol
     if (!body.loads || body.has_barrier || !loop.getExitingBlock() ||
         !evolution.hasLoopInvariantBackedgeTakenCount(&loop))
         return 0;
-    unsigned count = 8;
-    while (count > 1 && count * body.size > partial_limit / (count == 8 ? 2 : 1))
-        count /= 2;
-    return count > 1 ? count : 0;
+    for (const auto &step : partial_steps)
+        if (body.size <= step.largest_body)
+            return step.count;
+    return 0;
+}
+
+/* LLVM would otherwise forbid ptxas to unroll the result further. */
+void allow_more_unrolling(Loop &loop)
+{
+    LLVMContext &context = loop.getHeader()->getContext();
+    MDNode *marker = MDNode::get(context, MDString::get(context, "ioc.loop.unrolled"));
+    MDNode *followup = MDNode::get(
+        context, {MDString::get(context, "llvm.loop.unroll.followup_unrolled"), marker});
+    loop.setLoopID(makePostTransformationMetadata(context, loop.getLoopID(), {}, followup));
 }
 
 } // namespace
@@ -96,9 +111,11 @@ bool nvidia_mark_loops(LLVMValueRef function, enum nvidia_unrolling unrolling)
         if (!loop->isInnermost() || hasUnrollTransformation(loop) != TM_Unspecified)
             continue;
         const unsigned count = choose_count(*loop, evolution, unrolling);
-        if (count)
-            addStringMetadataToLoop(loop, "llvm.loop.unroll.count", count);
-        marked |= count != 0;
+        if (!count)
+            continue;
+        addStringMetadataToLoop(loop, "llvm.loop.unroll.count", count);
+        allow_more_unrolling(*loop);
+        marked = true;
     }
     return marked;
 }

@@ -10,3 +10,12 @@ foreach(suite conventions cases bench builtins piglit)
     set_tests_properties(nvidia-gpu-${suite}-${format} PROPERTIES SKIP_RETURN_CODE 77)
   endforeach()
 endforeach()
+
+foreach(name Ptx Sm50 Sm90 Sass)
+  string(TOLOWER nvidia-${name} test)
+  add_test(NAME ${test}
+           COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_compile.py ${name})
+  set(environment PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli IOC=$<TARGET_FILE:ioc>
+                  LLVM_BINDIR=${IOC_LLVM_BINDIR})
+  set_tests_properties(${test} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77)
+endforeach()
