@@ -173,7 +173,8 @@ static struct conversion read_conversion(const char *start)
     return conversion;
 }
 
-/* Returns `value` as the type that vprintf reads for `conversion`. */
+/* Returns `value` as the type that vprintf reads for `conversion`. A number of the wrong kind, of
+ * which Clang has warned, is converted. */
 static LLVMValueRef promote(struct printer *printer, const struct conversion *conversion,
                             LLVMValueRef value)
 {
@@ -181,18 +182,20 @@ static LLVMValueRef promote(struct printer *printer, const struct conversion *co
     LLVMBuilderRef builder = build->builder;
     LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(value));
     bool real = kind == LLVMHalfTypeKind || kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
-    if (real && strchr("aAeEfFgG", conversion->letter))
-        return LLVMBuildFPCast(builder, value, LLVMDoubleTypeInContext(build->context), "");
-    if (kind == LLVMPointerTypeKind && conversion->letter == 's')
-        return generic_string(printer, value);
-    if (kind == LLVMPointerTypeKind) {
-        value = LLVMBuildPtrToInt(builder, value, build->i64, "");
-    } else if (kind != LLVMIntegerTypeKind) {
+    bool pointer = kind == LLVMPointerTypeKind;
+    if (!pointer && (conversion->letter == 's' || (!real && kind != LLVMIntegerTypeKind))) {
         printer->problem = "an argument does not have the type that its conversion needs";
         return value;
     }
-    if (!strchr("cdiopuxX", conversion->letter))
-        printer->problem = "an argument does not have the type that its conversion needs";
+    if (conversion->letter == 's')
+        return generic_string(printer, value);
+    if (pointer)
+        value = LLVMBuildPtrToInt(builder, value, build->i64, "");
+    if (strchr("aAeEfFgG", conversion->letter))
+        return (real ? LLVMBuildFPCast : LLVMBuildSIToFP)(
+            builder, value, LLVMDoubleTypeInContext(build->context), "");
+    if (real)
+        value = LLVMBuildFPToSI(builder, value, build->i64, "");
     bool is_signed = strchr("di", conversion->letter);
     unsigned bits = conversion->letter == 'p' ? 64 : conversion->bits;
     value = LLVMBuildIntCast2(builder, value, LLVMIntTypeInContext(build->context, bits), is_signed,

@@ -74,7 +74,7 @@ class Ptx(NvidiaTest, Overloads):
         """Each image function, and each other name's first overload and first for double."""
         chosen = {}
         for result, name, types in self.declarations():
-            if "--all" in sys.argv or "image" in name:
+            if "image" in name:
                 chosen[len(chosen)] = (result, name, types)
             elif not re.match(r"convert_\w+\d|v\w+\d", name):
                 chosen.setdefault((name, "double" in " ".join([result, *types])), (result, name, types))
@@ -131,7 +131,7 @@ class Ptx(NvidiaTest, Overloads):
         def install(message):
             self.write("tools/ptxas", f"#!/bin/sh\necho \"{message}\" >&2; exit 255\n").chmod(0o755)
             return {"PATH": str(self.folder / "tools")}
-        self.assertIn("out of luck", self.build(unary("x"), env=install("out of luck"), status=1))
+        self.assertIn("out of luck", self.build(unary("x"), env=install("out of luck"), status=16))
         self.assertFalse((self.folder / "out").exists())
         log = self.build(unary("x"), env=install("Value 'sm_90' is not defined for option"))
         self.assertIn("does not support sm_90", log)
@@ -142,7 +142,7 @@ class Ptx(NvidiaTest, Overloads):
                 ('kernel void k(constant char *s) {\nprintf("%s", s); }', "t.cl:2.*'printf'.*literal"),
                 ('kernel void k(int i) {\nprintf("%d %d", i); }', "t.cl:2.*needs more arguments"),
                 ('kernel void k(int2 i) {\nprintf("%v4hld", i); }', "t.cl:2.*length"),
-                ('kernel void k(int i) {\nprintf("%f", i); }', "t.cl:2.*type"),
+                ('kernel void k(int i) {\nprintf("%s", i); }', "t.cl:2.*type"),
                 ('kernel void k(int i) {\nprintf("%", i); }', "t.cl:2.*conversion"),
                 ("\n" + unary("__builtin_sinf(x)"), "t.cl:2.*sin"),
                 ("float __attribute__((overloadable)) exp(int);\n" + unary("exp(1)"), "t.cl:2.*'exp'"),
@@ -155,7 +155,7 @@ class Ptx(NvidiaTest, Overloads):
                 ("kernel void k(global int *a) { volatile local int t[20000]; t[*a] = 1; }",
                  "'k' has 80000 bytes of local")]:
             with self.subTest(source=source):
-                self.assertRegex(self.build(source, env=NO_TOOLS, status=1), message)
+                self.assertRegex(self.build(source, env=NO_TOOLS, status=16), message)
 
     def test_inspect(self):
         self.ptx(CONVENTIONS, arch="sm_61")
@@ -221,5 +221,5 @@ class Sass(NvidiaTest):
                          instructions(self.ioc("-binary=out", "-asm=-").stdout))
 
 
-outcome = unittest.main(argv=[word for word in sys.argv if word != "--all"], exit=False).result
+outcome = unittest.main(exit=False).result
 sys.exit(1 if not outcome.wasSuccessful() else 77 if outcome.skipped else 0)
