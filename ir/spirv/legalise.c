@@ -3,6 +3,8 @@
 #include "ir/spirv/writer.h"
 #include "support/map.h"
 
+#include <string.h>
+
 static const char *const hints[] = {"llvm.lifetime.", "llvm.assume", "llvm.experimental.noalias."};
 
 /* Returns 0 for what is not a vector. */
@@ -171,8 +173,45 @@ static void hide_null_events(struct spirv_writer *writer, LLVMValueRef function)
     }
 }
 
+/* An instruction has under 65536 words, so a longer table becomes a struct of shorter ones. */
+static void divide_table(struct spirv_writer *writer, LLVMValueRef table)
+{
+    const unsigned most = 32768;
+    LLVMValueRef value = LLVMGetInitializer(table);
+    if (!LLVMIsAConstantDataArray(value) && !LLVMIsAConstantArray(value))
+        return;
+    ir_values parts = {0}, elements = {0};
+    uint64_t length = LLVMGetArrayLength2(LLVMTypeOf(value));
+    for (unsigned i = 0; length > most && i < length; i++) {
+        LIST_PUSH(writer->arena, elements, LLVMGetAggregateElement(value, i));
+        if (elements.count < most && i + 1 < length)
+            continue;
+        LIST_PUSH(writer->arena, parts,
+                  LLVMConstArray2(LLVMTypeOf(elements.items[0]), elements.items, elements.count));
+        elements.count = 0;
+    }
+    if (!parts.count)
+        return;
+    value = LLVMConstStructInContext(ir_context(table), parts.items, parts.count, false);
+    LLVMValueRef divided = LLVMAddGlobalInAddressSpace(
+        writer->module, LLVMTypeOf(value), "", LLVMGetPointerAddressSpace(LLVMTypeOf(table)));
+    LLVMSetInitializer(divided, value);
+    LLVMSetGlobalConstant(divided, LLVMIsGlobalConstant(table));
+    LLVMSetLinkage(divided, LLVMGetLinkage(table));
+    LLVMSetAlignment(divided, LLVMGetAlignment(table));
+    const char *name = arena_strdup(writer->arena, ir_name(table));
+    LLVMReplaceAllUsesWith(table, divided);
+    LLVMDeleteGlobal(table);
+    LLVMSetValueName2(divided, name, strlen(name));
+}
+
 void spirv_legalise(struct spirv_writer *writer)
 {
+    for (LLVMValueRef variable = LLVMGetFirstGlobal(writer->module), next; variable;
+         variable = next) {
+        next = LLVMGetNextGlobal(variable);
+        divide_table(writer, variable);
+    }
     IR_EACH_FUNCTION (function, writer->module) {
         if (LLVMIsDeclaration(function))
             continue;

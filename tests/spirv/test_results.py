@@ -47,6 +47,13 @@ class Results(IocTest):
                               "offset": [0], "arguments": arguments} for name in names],
                      ["", "-cl-opt-disable"])
 
+    def test_table_longer_than_an_instruction(self):
+        numbers = ",".join(str(i * i % 251) for i in range(66000))
+        program = self.write("t.cl", f"""constant uchar table[] = {{{numbers}}};
+            kernel void k(global uint *out) {{ out[get_global_id(0)] = table[get_global_id(0) * 258]; }}""")
+        self.compare(program, [{"kernel": "k", "seed": 1, "global": [ITEMS], "local": [16], "offset": [0],
+                                "arguments": [{"type": "uint", "count": ITEMS, "output": "out"}]}], [""])
+
     def test_random_kernels(self):
         kernels = [generate(seed) for seed in range(8)]
         self.compare(self.write("random.cl", source(kernels)),
