@@ -157,3 +157,12 @@ unsigned gpu_arch_rank(const struct gpu_arch *arch, const struct container_slice
         return RANK_NONE;
     }
 }
+
+/* NVIDIA's driver links printf into PTX, but crashes on a cubin that imports it. */
+bool gpu_arch_is_fatal(const struct gpu_arch *arch, const struct container_slice *slice)
+{
+    static const char symbol[] = "\0vprintf";
+    return arch->vendor == GPU_NVIDIA && slice->code_size >= 4 &&
+           memcmp(slice->code, "\177ELF", 4) == 0 &&
+           memmem(slice->code, slice->code_size, symbol, sizeof symbol);
+}

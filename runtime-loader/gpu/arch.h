@@ -5,6 +5,8 @@
 #include "container/container.h"
 #include "runtime-loader/opencl.h"
 
+#include <stdbool.h>
+
 enum {
     GPU_ARCH_NAME_SIZE = 16
 };
@@ -25,5 +27,8 @@ struct gpu_arch gpu_arch_identify(cl_device_id device);
 
 /* Higher is better, and zero means that the slice is for another processor. */
 unsigned gpu_arch_rank(const struct gpu_arch *arch, const struct container_slice *slice);
+
+/* Whether the slice is known to crash the driver, which must then never see it. */
+bool gpu_arch_is_fatal(const struct gpu_arch *arch, const struct container_slice *slice);
 
 #endif

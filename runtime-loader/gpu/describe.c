@@ -34,19 +34,22 @@ void notes_free(struct notes *notes)
 struct container_kernel *describe_names(cl_program program, struct notes *notes, uint32_t *count)
 {
     const cl_icd_dispatch *driver = driver_of(program);
-    size_t size = 0, most = 1;
-    if (driver->clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &size) != CL_SUCCESS)
-        return NULL;
-    char *names = notes_allocate(notes, size + 1), *rest = NULL;
-    if (!names || (size > 0 && driver->clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, size,
-                                                        names, NULL) != CL_SUCCESS))
-        return NULL;
-    for (size_t i = 0; i < size; i++)
-        most += names[i] == ';';
-
-    struct container_kernel *kernels = notes_allocate(notes, most * sizeof *kernels);
+    size_t most = 0, size = 0;
     *count = 0;
-    for (char *name = strtok_r(names, ";", &rest); name && kernels;
+    if (driver->clGetProgramInfo(program, CL_PROGRAM_NUM_KERNELS, sizeof most, &most, NULL) !=
+        CL_SUCCESS)
+        return NULL;
+    struct container_kernel *kernels = notes_allocate(notes, most * sizeof *kernels);
+    /* NVIDIA's driver crashes if it is asked for the names of no kernels. */
+    if (!kernels || most == 0)
+        return kernels;
+
+    driver->clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &size);
+    char *names = notes_allocate(notes, size + 1), *rest = NULL;
+    if (!names ||
+        driver->clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, size, names, NULL) != CL_SUCCESS)
+        return NULL;
+    for (char *name = strtok_r(names, ";", &rest); name && *count < most;
          name = strtok_r(NULL, ";", &rest))
         kernels[(*count)++].name = name;
     return kernels;

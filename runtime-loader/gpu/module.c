@@ -138,6 +138,11 @@ static cl_int create_program(struct gpu_module *module)
 static cl_int load_slice(struct gpu_link *link, const struct container_slice *slice,
                          struct module **result, struct bytes *refusals)
 {
+    if (gpu_arch_is_fatal(&link->gpu->arch, slice)) {
+        bytes_append_text(refusals, refusals->size ? "; " : "");
+        bytes_append_text(refusals, "the GPU's driver can run printf only from PTX");
+        return CL_INVALID_BINARY;
+    }
     struct gpu_module *module = create(link);
     if (!module)
         return CL_OUT_OF_HOST_MEMORY;

@@ -106,6 +106,34 @@ static void check_source_and_its_binary(void)
     free(binary);
 }
 
+static void check_empty_program(void)
+{
+    size_t count = 1;
+    cl_program program = build_for_gpu("\n", "", CL_SUCCESS);
+    OK(clGetProgramInfo(program, CL_PROGRAM_NUM_KERNELS, sizeof count, &count, NULL));
+    EXPECT(0, count);
+    OK(clReleaseProgram(program));
+}
+
+/* What a kernel prints has been written when clFinish returns. */
+static void check_printf(void)
+{
+    cl_program program = build_for_gpu(
+        "kernel void say() { printf(\"item %d\\n\", (int)get_global_id(0)); }", "", CL_SUCCESS);
+    cl_kernel kernel = clCreateKernel(program, "say", &error);
+    OK(error);
+    CHECK(freopen("printed", "w", stdout));
+    OK(launch(kernel, 1, 1));
+    OK(clFinish(queue));
+    OK(fflush(stdout));
+    size_t size;
+    char *text = read_file("printed", &size);
+    CHECK(strcmp(text, "item 0\n") == 0);
+    free(text);
+    OK(clReleaseKernel(kernel));
+    OK(clReleaseProgram(program));
+}
+
 static void check_errors(void)
 {
     cl_program program = build_for_gpu("kernel void k() { oops; }", "", CL_BUILD_PROGRAM_FAILURE);
@@ -127,6 +155,8 @@ void test_gpu_program(void)
     check_info();
     check_source_and_its_binary();
     check_arguments(take_kernel(source_program(arguments_source), "", "gather"));
+    check_empty_program();
+    check_printf();
     check_errors();
 }
 
@@ -136,6 +166,7 @@ void test_gpu_no_compiler(void)
     open_both();
     check_info();
     check_source_and_its_binary();
+    check_empty_program();
 }
 
 static cl_int hide_argument_info(cl_kernel kernel, cl_uint index, cl_kernel_arg_info name,

@@ -139,6 +139,11 @@ static void check_slices(void)
         if (strstr(disguise->offered, slices[i].label))
             EXPECT(42, kernel_result(take_kernel(load_all(slices[i].label), "", "k")));
     }
+
+    static const char printing_cubin[] = "\177ELF\0vprintf";
+    offer_count = 0;
+    REFUSED(CL_INVALID_BINARY, load_binary(printing_cubin, sizeof printing_cubin));
+    EXPECT(disguise->extensions != nvidia, offer_count);
 }
 
 /* The driver refuses what ioc made, and then builds the source itself. */
