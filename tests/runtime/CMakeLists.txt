@@ -23,8 +23,8 @@ add_dependencies(runtime-test ioc ioc-runtime runtime-probe runtime-broken-drive
 # The names are those in main.c.
 foreach(suite api binary buffer cache event launch link local no-compiler one-core portable
               slice-ceiling source stored-binary stress
-              gpu-broken-drivers gpu-drivers gpu-link gpu-moves gpu-no-compiler gpu-program
-              gpu-shared gpu-slices gpu-source gpu-spir-slice gpu-unhelpful-driver)
+              gpu-broken-drivers gpu-drivers gpu-link gpu-moves gpu-no-compiler gpu-pair
+              gpu-program gpu-shared gpu-slices gpu-source gpu-spir-slice gpu-unhelpful-driver)
   add_test(NAME runtime/${suite} COMMAND runtime-test ${suite})
   set_tests_properties(runtime/${suite} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77)
 endforeach()

@@ -59,6 +59,16 @@ const char *take_reports(void)
     return taken;
 }
 
+static void open_context(void)
+{
+    context = clCreateContext(NULL, 2, devices, note_report, NULL, &error);
+    OK(error);
+    for (int i = CPU; i <= GPU; i++) {
+        device = devices[i];
+        queue = queues[i] = create_queue(CL_QUEUE_PROFILING_ENABLE);
+    }
+}
+
 void open_both(void)
 {
     const char *real = getenv("IOC_TEST_GPU_VENDORS");
@@ -69,12 +79,22 @@ void open_both(void)
     OK(clGetPlatformIDs(1, &platform, NULL));
     OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 1, &devices[CPU], NULL));
     OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_GPU, 1, &devices[GPU], NULL));
-    context = clCreateContext(NULL, 2, devices, note_report, NULL, &error);
-    OK(error);
-    for (int i = CPU; i <= GPU; i++) {
-        device = devices[i];
-        queue = queues[i] = create_queue(CL_QUEUE_PROFILING_ENABLE);
-    }
+    open_context();
+}
+
+void open_two_gpus(void)
+{
+    register_oclgrind();
+    size_t size;
+    void *library = read_file(oclgrind, &size);
+    write_file("second.so", library, size);
+    free(library);
+    write_text("gpus/second.icd", "./second.so");
+    cl_uint count;
+    OK(clGetPlatformIDs(1, &platform, NULL));
+    OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_GPU, 2, devices, &count));
+    EXPECT(2, count);
+    open_context();
 }
 
 const char *build_log(cl_program program)

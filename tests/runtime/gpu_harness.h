@@ -22,6 +22,9 @@ cl_icd_dispatch *intercept_oclgrind(void);
 /* Opens one context with both devices. `device` and `queue` are the GPU's. */
 void open_both(void);
 
+/* The same with two copies of Oclgrind, one of which takes the CPU's place. */
+void open_two_gpus(void);
+
 /* All that the context's callback has been told since the last call. */
 const char *take_reports(void);
 

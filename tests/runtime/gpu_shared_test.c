@@ -312,3 +312,10 @@ void test_gpu_shared(void)
     OK(clReleaseCommandQueue(queues[GPU]));
     OK(clReleaseContext(context));
 }
+
+void test_gpu_pair(void)
+{
+    open_two_gpus();
+    mix = take_kernel(source_program(mix_source), "", "mix_in");
+    check_random_commands();
+}

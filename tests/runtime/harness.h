@@ -77,6 +77,7 @@ void test_gpu_drivers(void);
 void test_gpu_link(void);
 void test_gpu_moves(void);
 void test_gpu_no_compiler(void);
+void test_gpu_pair(void);
 void test_gpu_program(void);
 void test_gpu_shared(void);
 void test_gpu_slices(void);

@@ -30,6 +30,7 @@ static const struct {
     {"gpu-link", test_gpu_link},
     {"gpu-moves", test_gpu_moves},
     {"gpu-no-compiler", test_gpu_no_compiler},
+    {"gpu-pair", test_gpu_pair},
     {"gpu-program", test_gpu_program},
     {"gpu-shared", test_gpu_shared},
     {"gpu-slices", test_gpu_slices},
