@@ -154,6 +154,8 @@ static void check_source(void)
     cl_program program = source_program(source);
     cl_int status = clBuildProgram(program, 1, &device, "", NULL, NULL);
     (void)fputs(build_log(program), stdout);
+    if (strstr(build_log(program), "needs ocloc, which is not on PATH"))
+        skip("ocloc is not installed");
     OK(status);
     EXPECT(disguise->compiled != NULL, offer_count > 0);
     EXPECT(disguise->compiled != NULL, saw_compiled);
@@ -180,6 +182,8 @@ static void run_disguised(void (*check)(void))
         }
         int status = -1;
         CHECK(waitpid(child, &status, 0) == child);
+        if (WIFEXITED(status) && WEXITSTATUS(status) == SKIPPED)
+            _exit(SKIPPED); /* the child has removed the folder */
         OK(status);
     }
 }

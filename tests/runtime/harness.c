@@ -23,7 +23,7 @@ void fail(const char *file, int line, const char *what)
 void skip(const char *why)
 {
     printf("skipped: %s\n", why);
-    exit(77);
+    exit(SKIPPED);
 }
 
 void expect(long expected, long actual, const char *file, int line, const char *what)

@@ -17,6 +17,10 @@
 /* For a call that creates something, and is given `&error`. */
 #define REFUSED(expected, call) (CHECK((call) == NULL), EXPECT(expected, error))
 
+enum {
+    SKIPPED = 77
+};
+
 _Noreturn void fail(const char *file, int line, const char *what);
 _Noreturn void skip(const char *why);
 void expect(long expected, long actual, const char *file, int line, const char *what);

@@ -170,6 +170,9 @@ static void check_spirv(void)
     size_t size;
     OK(clGetProgramInfo(program, CL_PROGRAM_IL, 0, NULL, &size));
     EXPECT(sizeof specialisable, size);
+    if (clBuildProgram(program, 1, &device, "", NULL, NULL) != CL_SUCCESS &&
+        strstr(build_log(program), "llvm-spirv, which was not found"))
+        skip("llvm-spirv is not installed");
     EXPECT(11, build_and_run(program));
 
     EXPECT(CL_INVALID_SPEC_ID, clSetProgramSpecializationConstant(program, 7, 4, &(cl_int){0}));
