@@ -62,6 +62,19 @@ static bool is_still_special(const struct spirv_instruction *constant)
     return constant->op >= SpvOpSpecConstantTrue && constant->op <= SpvOpSpecConstant;
 }
 
+static void simplify_decoration(const struct spirv_binary *binary,
+                                struct spirv_instruction *decoration)
+{
+    uint32_t *operands = decoration->operands.items;
+    /* LLVM's back end writes an alignment of 128 as -128, and a greater one as 0. */
+    if (operands[1] == SpvDecorationAlignment)
+        operands[2] &= -operands[2];
+    if ((operands[1] == SpvDecorationAlignment && !operands[2]) ||
+        (operands[1] == SpvDecorationSpecId &&
+         !is_still_special(spirv_definition(binary, operands[0]))))
+        decoration->op = SpvOpNop;
+}
+
 /* Removes or respells what older translators abort on. */
 static void simplify_declaration(struct spirv_binary *binary, struct spirv_instruction *declaration)
 {
@@ -71,9 +84,7 @@ static void simplify_declaration(struct spirv_binary *binary, struct spirv_instr
             set_scalar(binary, declaration, 0);
         break;
     case SpvOpDecorate:
-        if (declaration->operands.items[1] == SpvDecorationSpecId &&
-            !is_still_special(spirv_definition(binary, declaration->operands.items[0])))
-            declaration->op = SpvOpNop;
+        simplify_decoration(binary, declaration);
         break;
     case SpvOpDecorateString:
     case SpvOpMemberDecorateString:

@@ -31,6 +31,7 @@ class Route:
     def __init__(self, name: str, build: Path, vendors: Path, scratch: Path) -> None:
         self.name, self.scratch = name, scratch
         self.ioc, self.host = build / "bin/ioc", build / "bench/bench-host"
+        self.excused: list[Path] = []
         self.environment = buildtree.environment(vendors, scratch)
 
     def run(self, *command: str | Path, **variables: str) -> str:
@@ -67,6 +68,7 @@ class Route:
             return
         if self.name in ("oclgrind", "driver") and run_one(
                 program_test(source.name, source), self.environment, strict=True).result != "pass":
+            self.excused.append(source)
             print(f"excused: {source.name} fails on this driver from source as well", flush=True)
             return
         raise Failure("\n".join([verdict.result, *excerpt(verdict.output)]))
@@ -120,8 +122,10 @@ def main() -> int:
         route = Route(options.route, options.build.resolve(), vendors, scratch)
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
             passed = sum(pool.map(route.check, sources))
-    print(f"{passed} of {len(sources)} kernels passed or were excused")
-    return 0 if sources and passed == len(sources) else 1
+    excused = len(route.excused)
+    print(f"{len(sources)} kernels: {passed - excused} passed, {excused} excused")
+    # A driver that fails on everything proves nothing.
+    return 0 if passed == len(sources) and 10 * excused < len(sources) else 1
 
 
 if __name__ == "__main__":
