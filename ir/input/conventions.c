@@ -29,7 +29,7 @@ static void set_function(LLVMValueRef function)
     /* SPIR 1.2 and SPIR-V do not mark the functions that may reach a barrier. */
     ir_add_attribute(function, IR_FUNCTION, "convergent", 0);
     ir_add_attribute(function, IR_FUNCTION, "nounwind", 0);
-    if (!ir_is_kernel(function))
+    if (LLVMGetFunctionCallConv(function) != LLVMSPIRKERNELCallConv)
         LLVMSetFunctionCallConv(function, LLVMSPIRFUNCCallConv);
 
     IR_EACH_USE (use, function) {

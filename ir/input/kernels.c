@@ -86,7 +86,7 @@ static void split(struct input_reader *reader, LLVMValueRef kernel, const char *
 void input_split_kernels(struct input_reader *reader)
 {
     IR_EACH_FUNCTION (function, reader->module) {
-        if (!ir_is_kernel(function))
+        if (LLVMGetFunctionCallConv(function) != LLVMSPIRKERNELCallConv)
             continue;
         const char *name =
             arena_format(reader->arena, IR_KERNEL_BODY_PREFIX "%s", ir_name(function));

@@ -101,7 +101,7 @@ static bool validate(const struct ir_input *input, struct diag *diag)
     return valid;
 }
 
-bool input_translate_spirv(const struct ir_input *input, struct text *bitcode, struct diag *diag)
+static bool translate(const struct ir_input *input, struct text *bitcode, struct diag *diag)
 {
     if (!validate(input, diag))
         return false;
@@ -122,6 +122,22 @@ bool input_translate_spirv(const struct ir_input *input, struct text *bitcode, s
               process_folder_read(&folder, "out.bc", bitcode, diag);
     process_folder_remove(&folder);
     text_free(&edited);
+    arena_free(&arena);
+    return ok;
+}
+
+/* SPIRV-Tools misreads the strings of a module whose words are in the other order. */
+bool input_translate_spirv(const struct ir_input *input, struct text *bitcode, struct diag *diag)
+{
+    struct arena arena = {0};
+    size_t count = input->size / sizeof(uint32_t);
+    uint32_t *words = memcpy(ARENA_NEW(&arena, uint32_t, count + 1), input->bytes, input->size);
+    bool swapped = words[0] != SpvMagicNumber;
+    for (size_t i = 0; swapped && i < count; i++)
+        words[i] = __builtin_bswap32(words[i]);
+    struct ir_input native = *input;
+    native.bytes = words;
+    bool ok = translate(&native, bitcode, diag);
     arena_free(&arena);
     return ok;
 }

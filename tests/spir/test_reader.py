@@ -94,7 +94,7 @@ class ReaderTest(IocTest):
                            "global float *);\nkernel void twice(global float *p) { add(p, p, p); }")
         for name in "ak":
             self.ioc("-cmd=compile", f"{name}.cl", f"-spir64={name}.bc", f"-llvm-spir64={name}.ll")
-        self.assertIn("call spir_kernel void @add(", self.text("a.ll"))
+        self.assertIn("call spir_kernel void @add(float addrspace(1)* %p,", self.text("a.ll"))
         log = self.ioc("-cmd=link", "-binary=a.bc,k.bc", "-ir=o").stdout
         self.assertIn('"twice" was successfully vectorized', log)
 
@@ -131,7 +131,8 @@ class ReaderTest(IocTest):
     def test_damage_is_never_a_crash(self):
         self.write("t.cl", EVERYTHING)
         self.ioc("-cmd=compile", "t.cl", "-spir64=old", "-spirv64=spv")
-        self.llvm_tool("opt", "old", "-o", "new")
+        self.ioc("-cmd=compile", "old", "-llvm-spir64=text")
+        self.llvm_tool("llvm-as", "text", "-o", "new")
         chance = random.Random(1)
         for name, rounds in (("old", 25), ("new", 25), ("spv", 10)):
             whole = self.bytes(name)

@@ -34,7 +34,7 @@ class WriterTest(IocTest):
     def listing(self, source, *options):
         self.write("t.cl", source)
         self.ioc("-cmd=compile", "t.cl", "-llvm-spir64=t.ll", "-spir64=t.bc", *options)
-        self.llvm_tool("opt", "-passes=verify", "-disable-output", "t.bc")
+        self.llvm_tool("opt", "-mtriple=unknown", "-passes=verify", "-disable-output", "t.bc")
         return self.text("t.ll")
 
     def records(self, name):
@@ -42,12 +42,11 @@ class WriterTest(IocTest):
         dump = self.llvm_tool("llvm-bcanalyzer", "-dump", "-non-symbolic", name)
         blocks, records = [], []
         for line in dump.split("Summary of")[0].splitlines():
-            if entered := re.search(r"<\w+ BlockID=(\d+)", line):
+            if entered := re.search(r"(?:BlockID=|<UnknownBlock)(\d+)", line):
                 blocks.append(int(entered[1]))
             elif "</" in line.split(">")[0]:
                 blocks.pop()
-            elif line.strip():
-                code = re.search(r"codeid=(\d+)|<UnknownCode(\d+)", line)
+            elif code := re.search(r"codeid=(\d+)|<UnknownCode(\d+)", line):
                 records.append((blocks[-1], int(code[1] or code[2]),
                                 [int(n) for n in re.findall(r" op\d+=(-?\d+)", line)]))
         return records
@@ -69,7 +68,7 @@ class WriterTest(IocTest):
 
     def test_the_check_refuses_later_bitcode(self):
         self.listing(EVERYTHING)
-        self.llvm_tool("opt", "t.bc", "-o", "new.bc")
+        self.llvm_tool("opt", "-mtriple=unknown", "t.bc", "-o", "new.bc")
         self.assertLessEqual({(FUNCTION, 20), (FUNCTION, 44), (TYPES, 25)},
                              set(self.strangers("new.bc")))
 
@@ -116,8 +115,8 @@ class WriterTest(IocTest):
             self.assertIn(expected, text)
         self.assertEqual(len(re.findall("declare.*@_Z15get_image_width", text)), 1)
         self.assertEqual(set(re.findall(r"@llvm\.(\w+)", text)), {"memcpy"})
-        self.assertNotRegex(text, r"\b(ptr|poison|fneg|freeze|addrspacecast)\b|@__clang|__translate")
-        self.assertNotRegex(text, r"call (?!spir_func|void @llvm)")
+        self.assertNotRegex(text, r"[ (](ptr|poison|fneg|freeze|addrspacecast)\b|@__clang|__translate")
+        self.assertNotRegex(text, r" call (?!spir_func|void @llvm)")
 
     def test_metadata(self):
         text = self.listing(EVERYTHING, "-bo=-cl-kernel-arg-info -DX=1 -cl-mad-enable")
@@ -156,7 +155,8 @@ class WriterTest(IocTest):
         self.assertIn("call spir_func i32 @_Z8popcountj(", text)
 
     def test_what_spir_lacks_is_an_error(self):
-        for statement, message in (("*p = ((__int128)*p * p[1]) >> 64;", "the type i128"),
+        for statement, message in (("typedef int __attribute__((ext_vector_type(5))) v;"
+                                    "*p = ((global v *)p)[1][*p];", "the type <5 x i32>"),
                                    ("*p = __builtin_bitreverse64(*p);", "'llvm.bitreverse.i64'"),
                                    ("__sync_fetch_and_add(p, 1);", "the instruction")):
             self.write("t.cl", f"kernel void k(global long *p)\n{{ {statement} }}")

@@ -123,8 +123,9 @@ static void declare_function(struct spir_converter *c, LLVMValueRef source)
     function = spir_add_function(c, function ? ir_name(source) : name, signature,
                                  LLVMIsFunctionVarArg(type));
     function->linkage = linkage_of(source);
-    function->value.convention =
-        ir_is_kernel(source) ? LLVMSPIRKERNELCallConv : LLVMSPIRFUNCCallConv;
+    function->value.convention = LLVMGetFunctionCallConv(source) == LLVMSPIRKERNELCallConv
+                                     ? LLVMSPIRKERNELCallConv
+                                     : LLVMSPIRFUNCCallConv;
     function->value.attributes = spir_convert_attributes(c, source);
     map_put(&c->values, source, function);
 }

@@ -103,12 +103,27 @@ static LLVMTypeRef guess(struct spir_converter *c, LLVMValueRef pointer, unsigne
     return type;
 }
 
+/* A function of another module is taken to want what it is first given. */
+static LLVMTypeRef parameter_pointee(struct spir_converter *c, LLVMValueRef parameter)
+{
+    LLVMValueRef function = LLVMGetParamParent(parameter);
+    LLVMTypeRef type = guess(c, parameter, 0);
+    if (type || !LLVMIsDeclaration(function) ||
+        LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function)))
+        return type;
+    LLVMValueRef call = LLVMIsACallInst(LLVMGetUser(LLVMGetFirstUse(function)));
+    return call && LLVMGetCalledValue(call) == function &&
+                   LLVMGetCalledFunctionType(call) == LLVMGlobalGetValueType(function)
+               ? spir_pointee(c, LLVMGetOperand(call, index_of(parameter)))
+               : NULL;
+}
+
 static LLVMTypeRef find_pointee(struct spir_converter *c, LLVMValueRef pointer)
 {
     if (LLVMIsAGlobalVariable(pointer))
         return LLVMGlobalGetValueType(pointer);
     if (LLVMIsAArgument(pointer))
-        return guess(c, pointer, 0);
+        return parameter_pointee(c, pointer);
     switch (LLVMIsAConstantExpr(pointer) ? LLVMGetConstOpcode(pointer) : ir_opcode(pointer)) {
     case LLVMAlloca:
         return LLVMGetAllocatedType(pointer);
