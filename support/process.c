@@ -71,13 +71,12 @@ const char *process_find(struct arena *arena, const char *name)
     const char *folders = getenv("PATH");
     if (!folders)
         folders = "/usr/local/bin:/usr/bin:/bin";
-    while (*folders) {
-        size_t length = strcspn(folders, ":");
-        const char *path = arena_format(arena, "%.*s/%s", (int)length, folders, name);
+    char *rest = arena_strdup(arena, folders);
+    for (const char *folder; (folder = strsep(&rest, ":"));) {
+        const char *path = arena_format(arena, "%s/%s", folder, name);
         struct stat file;
-        if (length && stat(path, &file) == 0 && S_ISREG(file.st_mode) && access(path, X_OK) == 0)
+        if (*folder && stat(path, &file) == 0 && S_ISREG(file.st_mode) && access(path, X_OK) == 0)
             return full_path(arena, path);
-        folders += length + (folders[length] == ':');
     }
     return NULL;
 }
