@@ -148,7 +148,9 @@ void ir_retarget(LLVMModuleRef module, const struct ir_target *target)
         values[old] = replacements.back();
     }
 
-    ValueMapper mapper(values, RF_IgnoreMissingLocals | RF_NoModuleLevelChanges, &types);
+    // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): these are bit flags
+    const auto flags = RemapFlags(unsigned{RF_IgnoreMissingLocals} | RF_NoModuleLevelChanges);
+    ValueMapper mapper(values, flags, &types);
     for (GlobalVariable *old : variables)
         if (old->hasInitializer())
             cast<GlobalVariable>(values[old])

@@ -60,6 +60,11 @@ static void check_kernel(struct nvidia_build *build, const struct container_kern
     if (!is_identifier(kernel->name))
         diag_error(build->diag, where, "PTX does not allow a kernel to be named '%s'",
                    kernel->name);
+    for (unsigned i = 0; i < kernel->arg_count; i++)
+        if (kernel->args[i].size == 0)
+            diag_error(build->diag, where,
+                       "argument %u of kernel '%s' is an empty struct, which PTX cannot pass", i,
+                       kernel->name);
     if ((double)size[0] * size[1] * size[2] > GROUP_LIMIT)
         diag_error(build->diag, where,
                    "kernel '%s' requires a work-group of %ux%ux%u, but NVIDIA GPUs allow %d "

@@ -11,11 +11,11 @@ enum {
 
 static void unroll(struct nvidia_build *build, LLVMValueRef function)
 {
-    for (int i = 0; i < DEEPEST_NEST && nvidia_mark_loops(function, NVIDIA_UNROLL_FULLY); i++)
+    for (int i = 0; i < DEEPEST_NEST && nvidia_mark_loops(function, true); i++)
         ir_run_on_function(function,
                            "loop-unroll<O3;no-partial;no-runtime>," TIDY ",gvn,loop-mssa(licm)",
                            build->machine);
-    nvidia_mark_loops(function, NVIDIA_UNROLL_PARTLY);
+    nvidia_mark_loops(function, false);
     ir_run_on_function(function,
                        "loop-unroll<O3>," TIDY ",infer-alignment,loop-mssa(licm),div-rem-pairs,"
                        "adce,simplifycfg",

@@ -50,6 +50,20 @@ static int code_length(const char *line)
     return (int)length;
 }
 
+/* ptxas ends a string at any quote, even an escaped one. */
+static void write_file_name(const char *line, struct text *out)
+{
+    while (*line) {
+        size_t length = line[0] == '\\' && line[1] ? 2 : 1;
+        if (length == 2 && line[1] == '"')
+            text_format(out, "\\042");
+        else
+            text_append(out, line, length);
+        line += length;
+    }
+    text_format(out, "\n");
+}
+
 static void write_line(const char *line, enum ptx_positions positions, struct text *out)
 {
     const char *file = nvidia_after(line, ".file\t"), *place = nvidia_after(line, ".loc\t");
@@ -58,6 +72,8 @@ static void write_line(const char *line, enum ptx_positions positions, struct te
         return;
     if (file && positions == PTX_NUMBERED_POSITIONS)
         text_format(out, "\t.file %lu \"%lu\"\n", strtoul(file, NULL, 10), strtoul(file, NULL, 10));
+    else if (file)
+        write_file_name(line, out);
     else if (place) /* without the chain of inlined calls, which refers to the DWARF sections */
         text_format(out, "\t.loc %.*s\n", (int)strspn(place, "0123456789 "), place);
     else if (debug)

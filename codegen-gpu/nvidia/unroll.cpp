@@ -69,11 +69,11 @@ Body measure(const Loop &loop, ScalarEvolution &evolution)
 }
 
 /* Returns 0 to leave the choice to LLVM. */
-unsigned choose_count(const Loop &loop, ScalarEvolution &evolution, nvidia_unrolling unrolling)
+unsigned choose_count(const Loop &loop, ScalarEvolution &evolution, bool fully)
 {
     const Body body = measure(loop, evolution);
     const unsigned trips = evolution.getSmallConstantTripCount(&loop);
-    if (unrolling == NVIDIA_UNROLL_FULLY)
+    if (fully)
         return body.indexes_array && trips * body.size <= full_limit ? trips : 0;
     if (!body.loads || body.has_barrier || !loop.getExitingBlock() ||
         !evolution.hasLoopInvariantBackedgeTakenCount(&loop))
@@ -88,15 +88,16 @@ unsigned choose_count(const Loop &loop, ScalarEvolution &evolution, nvidia_unrol
 void allow_more_unrolling(Loop &loop)
 {
     LLVMContext &context = loop.getHeader()->getContext();
-    MDNode *marker = MDNode::get(context, MDString::get(context, "ioc.loop.unrolled"));
-    MDNode *followup = MDNode::get(
-        context, {MDString::get(context, "llvm.loop.unroll.followup_unrolled"), marker});
-    loop.setLoopID(makePostTransformationMetadata(context, loop.getLoopID(), {}, followup));
+    const std::array<Metadata *, 2> followup = {
+        MDString::get(context, "llvm.loop.unroll.followup_unrolled"),
+        MDNode::get(context, MDString::get(context, "ioc.loop.unrolled"))};
+    loop.setLoopID(makePostTransformationMetadata(context, loop.getLoopID(), {},
+                                                  MDNode::get(context, followup)));
 }
 
 } // namespace
 
-bool nvidia_mark_loops(LLVMValueRef function, enum nvidia_unrolling unrolling)
+bool nvidia_mark_loops(LLVMValueRef function, bool fully)
 {
     Function &code = *unwrap<Function>(function);
     DominatorTree dominators(code);
@@ -110,7 +111,7 @@ bool nvidia_mark_loops(LLVMValueRef function, enum nvidia_unrolling unrolling)
     for (Loop *loop : loops.getLoopsInPreorder()) {
         if (!loop->isInnermost() || hasUnrollTransformation(loop) != TM_Unspecified)
             continue;
-        const unsigned count = choose_count(*loop, evolution, unrolling);
+        const unsigned count = choose_count(*loop, evolution, fully);
         if (!count)
             continue;
         addStringMetadataToLoop(loop, "llvm.loop.unroll.count", count);

@@ -9,14 +9,10 @@
 extern "C" {
 #endif
 
-enum nvidia_unrolling {
-    NVIDIA_UNROLL_FULLY,
-    NVIDIA_UNROLL_PARTLY
-};
-
-/* Gives innermost loops a count for the pass `loop-unroll`, as `#pragma unroll` would. Loops that
- * have such a pragma are left alone. Returns whether it marked any. */
-bool nvidia_mark_loops(LLVMValueRef function, enum nvidia_unrolling unrolling);
+/* Gives innermost loops a count for the pass `loop-unroll`, as `#pragma unroll` would: either those
+ * to unroll `fully`, or those to unroll partly. Loops that have such a pragma are left alone.
+ * Returns whether it marked any. */
+bool nvidia_mark_loops(LLVMValueRef function, bool fully);
 
 #ifdef __cplusplus
 }

@@ -72,25 +72,25 @@ static cl_program load(cl_program program, const struct text *binary)
     return loaded;
 }
 
-cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room,
-                      cl_device_id *devices, cl_uint *count)
+cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type device_type, cl_uint num_entries,
+                      cl_device_id *devices, cl_uint *num_devices)
 {
-    (void)type;
-    return REAL(clGetDeviceIDs)(platform, CL_DEVICE_TYPE_GPU, room, devices, count);
+    (void)device_type;
+    return REAL(clGetDeviceIDs)(platform, CL_DEVICE_TYPE_GPU, num_entries, devices, num_devices);
 }
 
-cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices,
-                      const char *options, void (*notify)(cl_program, void *), void *user)
+cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_id *device_list,
+                      const char *options, void (*pfn_notify)(cl_program, void *), void *user_data)
 {
-    (void)count;
-    (void)devices;
+    (void)num_devices;
+    (void)device_list;
     struct process_result result = {0};
     bool built = compile(program, options, &result);
     if (built)
         LIST_PUSH(&arena, substitutes, (struct substitute){program, load(program, &result.output)});
     process_result_free(&result);
-    if (notify)
-        notify(program, user);
+    if (pfn_notify)
+        pfn_notify(program, user_data);
     return built ? CL_SUCCESS : CL_BUILD_PROGRAM_FAILURE;
 }
 
@@ -103,15 +103,16 @@ static cl_program substitute_for(cl_program program)
     host_fail("kernels are asked of a program that ioc did not build");
 }
 
-cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *status)
+cl_kernel clCreateKernel(cl_program program, const char *kernel_name, cl_int *errcode_ret)
 {
-    return REAL(clCreateKernel)(substitute_for(program), name, status);
+    return REAL(clCreateKernel)(substitute_for(program), kernel_name, errcode_ret);
 }
 
-cl_int clGetProgramInfo(cl_program program, cl_program_info query, size_t room, void *value,
-                        size_t *size)
+cl_int clGetProgramInfo(cl_program program, cl_program_info param_name, size_t param_value_size,
+                        void *param_value, size_t *param_value_size_ret)
 {
-    if (query == CL_PROGRAM_KERNEL_NAMES || query == CL_PROGRAM_NUM_KERNELS)
+    if (param_name == CL_PROGRAM_KERNEL_NAMES || param_name == CL_PROGRAM_NUM_KERNELS)
         program = substitute_for(program);
-    return REAL(clGetProgramInfo)(program, query, room, value, size);
+    return REAL(clGetProgramInfo)(program, param_name, param_value_size, param_value,
+                                  param_value_size_ret);
 }

@@ -149,6 +149,7 @@ class Ptx(NvidiaTest, Overloads):
                 ("int __attribute__((overloadable)) read_imagei(image2d_t);\n"
                  "kernel void k(global int *a, image2d_t i) { *a = read_imagei(i); }",
                  "t.cl:2.*'read_imagei'"),
+                ("struct none {}; kernel void k(struct none n) {}", "0 of kernel 'k' is an empty"),
                 ("kernel void WARP_SZ(void) {}", "named 'WARP_SZ'"),
                 ("kernel __attribute__((reqd_work_group_size(64, 32, 1))) void k(void) {}", "allow 1024"),
                 ("constant int t[20000] = {1, 2};" + unary("t[(int)x]"), "80000 bytes of constant"),
@@ -187,6 +188,10 @@ class Sm50(NvidiaTest, Assembled):
 class Sm90(NvidiaTest, Assembled):
     arch = "sm_90"
 
+    def test_line_tables_with_an_awkward_file_name(self):
+        self.assertRegex(self.build(self.write('é \\"x.cl', unary("x * y")), options="-g"),
+                         r"Registers: [1-9]")
+
     def test_spills(self):
         each = lambda text: "".join(text.replace("#", str(i)) for i in range(300))
         log = self.build("kernel void k(volatile global int *a) { a += get_local_id(0) * 300;"
@@ -201,7 +206,7 @@ class Sm90(NvidiaTest, Assembled):
         for text in ("sm_90: cubin", "largest group 4, local 16 bytes", "1: (local)",
                      "5: (value, 48 bytes)", "2: (sampler)", "(image, write_only)"):
             self.assertIn(text, info)
-        result = self.ioc("-binary=out", "-asm=-", env=NO_TOOLS, status=1)
+        result = self.ioc("-binary=out", "-asm=-", env=NO_TOOLS, status=16)
         self.assertIn("nvdisasm is not on PATH", result.stdout + result.stderr)
         self.build(unary("x"))
         self.survives_damage(self.bytes("out"))
