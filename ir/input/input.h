@@ -19,7 +19,9 @@ enum ir_format ir_recognise(const void *bytes, size_t size);
 /* A value for one of a SPIR-V module's specialisation constants. */
 struct ir_spec_constant {
     uint32_t id;
-    uint64_t bits; /* the value's bytes, zero-extended; for a boolean, zero or not */
+    uint64_t bits;       /* the value's bytes; for a boolean, zero or not */
+    bool is_negative;    /* an integer, whose `bits` are sign-extended; others are zero-extended */
+    unsigned real_width; /* 32 or 64 for a real number, else 0 */
 };
 
 struct ir_input {

@@ -29,8 +29,18 @@ static void set_scalar(struct spirv_binary *binary, struct spirv_instruction *co
         LIST_PUSH(binary->arena, constant->operands, (uint32_t)(bits >> 32));
 }
 
-/* Returns whether the module has the constant. */
-static bool specialise(struct spirv_binary *binary, const struct ir_spec_constant *value)
+/* SPIR-V's integers have no sign, so either reading of the bits will do. */
+static bool fits(const struct ir_spec_constant *value, uint32_t width)
+{
+    if (value->real_width)
+        return value->real_width == width;
+    if (width >= 64)
+        return true;
+    return value->is_negative ? ~value->bits >> (width - 1) == 0 : value->bits >> width == 0;
+}
+
+static void specialise(struct spirv_binary *binary, const struct ir_spec_constant *value,
+                       const char *name, struct diag *diag)
 {
     bool found = false;
     const spirv_instructions *decorations = &binary->sections[SPIRV_DECORATIONS];
@@ -40,12 +50,20 @@ static bool specialise(struct spirv_binary *binary, const struct ir_spec_constan
             operands[2] != value->id)
             continue;
         struct spirv_instruction *constant = binary->definitions.items[operands[0]];
-        if (is_scalar_type(spirv_definition(binary, constant->type))) {
-            set_scalar(binary, constant, value->bits);
-            found = true;
-        }
+        const struct spirv_instruction *type = spirv_definition(binary, constant->type);
+        if (!is_scalar_type(type))
+            continue;
+        if (type->op != SpvOpTypeBool && !fits(value, type->operands.items[0]))
+            diag_error(diag, NOWHERE,
+                       "the value does not fit specialisation constant %u of '%s', "
+                       "which has %u bits",
+                       value->id, name, type->operands.items[0]);
+        set_scalar(binary, constant, value->bits);
+        found = true;
     }
-    return found;
+    if (!found)
+        diag_error(diag, NOWHERE, "'%s' has no specialisation constant with the id %u", name,
+                   value->id);
 }
 
 static bool is_for_opencl(const struct spirv_binary *binary)
@@ -101,9 +119,7 @@ static void edit(struct spirv_binary *binary, const struct ir_input *input, unsi
                  struct diag *diag)
 {
     for (unsigned i = 0; i < input->constant_count; i++)
-        if (!specialise(binary, &input->constants[i]))
-            diag_error(diag, NOWHERE, "'%s' has no specialisation constant with the id %u",
-                       input->name, input->constants[i].id);
+        specialise(binary, &input->constants[i], input->name, diag);
     if (version < FIRST_TO_READ_1_6 && binary->version > VERSION_1_4)
         binary->version = VERSION_1_4;
     for (unsigned i = 0; i < binary->sections[SPIRV_GLOBALS].count; i++)

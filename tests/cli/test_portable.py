@@ -94,12 +94,17 @@ class In(IocTest):
         subprocess.run(["spirv-as", "--target-env", "spv1.0", "-o", self.folder / "k.spv", "-"],
                        input=CONSTANTS, text=True, check=True)
         for args, n, x in (([], "1111", "1.5"), (["-spec-const=1=0x10"], "16", "1.5"),
+                           (["-spec-const=1=4294967295"], "-1", "1.5"),
+                           (["-spec-const=1=-2147483648"], "-2147483648", "1.5"),
                            (["-spec-const=1=-7,2=2.25f"], "-7", "2.25")):
             ir = self.ioc("-cmd=compile", "k.spv", "-llvm=-", *args).stdout
             self.assertIn(f"store i32 {n},", ir)
             self.assertIn(f"store float {x}", ir)
         for value in ("1", "1=", "x=1", "2=2.25", "4294967296=1"):
             self.refuses(["k.spv", f"-spec-const={value}"], "takes ID=VALUE")
+        for value in ("1=4294967296", "1=-2147483649", "1=0xffffffffffffffff", "2=2.25d", "2=0d"):
+            result = self.ioc("-cmd=compile", "k.spv", "-llvm=-", f"-spec-const={value}", status=1)
+            self.assertIn("which has 32 bits", result.stdout)
         self.refuses(["k.cl", "-spec-const=1=1"], "needs a SPIR-V input")
 
 
