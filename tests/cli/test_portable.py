@@ -104,7 +104,7 @@ class In(IocTest):
             self.refuses(["k.spv", f"-spec-const={value}"], "takes ID=VALUE")
         for value in ("1=4294967296", "1=-2147483649", "1=0xffffffffffffffff", "2=2.25d", "2=0d"):
             result = self.ioc("-cmd=compile", "k.spv", "-llvm=-", f"-spec-const={value}", status=1)
-            self.assertIn("which has 32 bits", result.stdout)
+            self.assertIn("which has 32 bits", result.stderr)
         self.refuses(["k.cl", "-spec-const=1=1"], "needs a SPIR-V input")
 
 
