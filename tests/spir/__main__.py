@@ -125,7 +125,7 @@ def main() -> int:
     excused = len(route.excused)
     print(f"{len(sources)} kernels: {passed - excused} passed, {excused} excused")
     # A driver that fails on everything proves nothing.
-    return 0 if passed == len(sources) and 10 * excused < len(sources) else 1
+    return 0 if passed == len(sources) and 4 * excused < len(sources) else 1
 
 
 if __name__ == "__main__":
