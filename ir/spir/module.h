@@ -94,7 +94,7 @@ struct spir_value {
     const char *name; /* may be NULL, but not for a global */
     spir_values operands;
     LIST(uint64_t) numbers; /* of an instruction: its predicate, indices or cases */
-    unsigned opcode; /* an LLVMOpcode, or 0 */
+    unsigned opcode;        /* an LLVMOpcode, or 0 */
     unsigned flags, alignment;
     LLVMCallConv convention;            /* of a function */
     struct spir_attributes *attributes; /* may be NULL */
