@@ -7,6 +7,7 @@
  */
 #include "codegen-cpu/barriers.h"
 #include "container/cpu_abi.h"
+#include "ir/metadata.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
@@ -74,22 +75,13 @@ static LLVMValueRef declare_item(struct cpu_build *build, LLVMValueRef source, c
     return item;
 }
 
-static void read_required_size(struct cpu_build *build, struct cpu_kernel_state *kernel,
-                               LLVMValueRef source)
+static void read_required_size(struct cpu_kernel_state *kernel, LLVMValueRef source)
 {
-    static const char name[] = "reqd_work_group_size";
-    unsigned kind = LLVMGetMDKindIDInContext(build->context, name, sizeof name - 1);
-    size_t count;
-    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(source, &count);
-    for (unsigned i = 0; i < count; i++) {
-        if (LLVMValueMetadataEntriesGetKind(entries, i) != kind)
-            continue;
-        LLVMValueRef node =
-            LLVMMetadataAsValue(build->context, LLVMValueMetadataEntriesGetMetadata(entries, i));
-        for (unsigned d = 0; d < 3; d++)
-            kernel->required_size[d] = (unsigned)LLVMConstIntGetZExtValue(LLVMGetOperand(node, d));
-    }
-    LLVMDisposeValueMetadataEntries(entries);
+    LLVMValueRef node = ir_function_metadata(source, "reqd_work_group_size");
+    for (unsigned d = 0; d < 3; d++)
+        if (LLVMIsAConstantInt(ir_metadata_operand(node, d)))
+            kernel->required_size[d] =
+                (unsigned)LLVMConstIntGetZExtValue(ir_metadata_operand(node, d));
 }
 
 /* A struct arrives as a pointer into the argument block, and each work-item may change its own
@@ -201,7 +193,7 @@ static void make_item_function(struct cpu_build *build, LLVMValueRef source,
     LIST_PUSH(build->arena, build->kernels, kernel);
     kernel->report = report;
     kernel->subprogram = LLVMGetSubprogram(source);
-    read_required_size(build, kernel, source);
+    read_required_size(kernel, source);
 
     struct cpu_path *path = &kernel->one_lane;
     path->kernel = kernel;

@@ -20,7 +20,6 @@ const struct frontend_device frontend_cpu = {
     .triple = "spir64-unknown-unknown",
     .opencl_version = 120,
     .extensions = cpu_extensions,
-    .has_printf = true,
 };
 
 static const char *const portable_extensions[] = {
@@ -44,7 +43,6 @@ const struct frontend_device frontend_portable32 = {
     .opencl_version = 120,
     .extensions = portable_extensions,
     .has_images = true,
-    .has_printf = true,
     .is_portable = true,
 };
 
@@ -54,6 +52,5 @@ const struct frontend_device frontend_portable64 = {
     .opencl_version = 120,
     .extensions = portable_extensions,
     .has_images = true,
-    .has_printf = true,
     .is_portable = true,
 };

@@ -9,7 +9,7 @@ struct frontend_device {
     const char *triple;
     unsigned opencl_version;       /* __OPENCL_VERSION__ */
     const char *const *extensions; /* ends with NULL */
-    bool has_images, has_printf;
+    bool has_images;
     bool is_portable; /* the output is SPIR or SPIR-V, so the source may see __SPIR__ */
 };
 

@@ -106,7 +106,7 @@ static bool check_builtins(LLVMModuleRef module, struct diag *diag)
 static bool check(const struct program *program, enum completeness completeness, struct diag *diag)
 {
     const struct frontend_device *device = program->device;
-    struct ir_features features = {device->name, device->has_images, device->has_printf};
+    struct ir_features features = {device->name, device->has_images};
     bool ok = ir_check_features(program->module, &features, diag);
     ok &= ir_check_recursion(program->module, diag);
     if (completeness != MAY_HAVE_IMPORTS)

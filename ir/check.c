@@ -2,14 +2,13 @@
 
 #include "ir/build.h"
 #include "ir/describe.h"
+#include "ir/handles.h"
 #include "support/map.h"
 
 #include <ctype.h>
 #include <llvm-c/DebugInfo.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define SAMPLER_INITIALISER "__translate_sampler_initializer"
 
 /* The built-ins that the library leaves to a back end. */
 static const char *const back_end_builtins[] = {
@@ -135,11 +134,9 @@ static const char *missing_feature(struct arena *arena, LLVMValueRef callee,
                                    const struct ir_features *features)
 {
     const char *name = ir_source_name(arena, callee);
-    if (!features->has_printf && strcmp(name, "printf") == 0)
-        return "printf";
     if (features->has_images)
         return NULL;
-    if (strcmp(name, SAMPLER_INITIALISER) == 0)
+    if (strcmp(name, IR_SAMPLER_INITIALISER) == 0)
         return "samplers";
     return is_overloaded(callee) && is_image_function(name) ? "images" : NULL;
 }
@@ -224,7 +221,7 @@ static bool must_be_defined(LLVMValueRef function)
 {
     return !LLVMGetIntrinsicID(function) && !is_overloaded(function) &&
            strcmp(ir_name(function), "printf") != 0 &&
-           strcmp(ir_name(function), SAMPLER_INITIALISER) != 0;
+           strcmp(ir_name(function), IR_SAMPLER_INITIALISER) != 0;
 }
 
 /* Finds an instruction that uses `value`, perhaps through constant expressions. */

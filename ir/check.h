@@ -16,7 +16,7 @@ const char *ir_source_name(struct arena *arena, LLVMValueRef global);
 
 struct ir_features {
     const char *device; /* for messages */
-    bool has_images, has_printf;
+    bool has_images;
 };
 
 /* Features that a kernel uses, itself or through its calls, and that the device lacks. */

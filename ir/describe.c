@@ -1,36 +1,18 @@
 #include "ir/describe.h"
 
-#include "ir/build.h"
+#include "ir/metadata.h"
 
 #include <string.h>
 
-/* Returns operand `index` of the kernel's metadata called `kind`, or NULL. */
 static LLVMValueRef metadata_operand(LLVMValueRef kernel, const char *kind, unsigned index)
 {
-    LLVMContextRef context = ir_context(kernel);
-    unsigned id = LLVMGetMDKindIDInContext(context, kind, (unsigned)strlen(kind));
-    size_t count;
-    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(kernel, &count);
-    LLVMValueRef operand = NULL;
-    for (unsigned i = 0; i < count; i++) {
-        if (LLVMValueMetadataEntriesGetKind(entries, i) != id)
-            continue;
-        LLVMValueRef node =
-            LLVMMetadataAsValue(context, LLVMValueMetadataEntriesGetMetadata(entries, i));
-        if (index < LLVMGetMDNodeNumOperands(node))
-            operand = LLVMGetOperand(node, index);
-    }
-    LLVMDisposeValueMetadataEntries(entries);
-    return operand;
+    return ir_metadata_operand(ir_function_metadata(kernel, kind), index);
 }
 
 static const char *metadata_text(LLVMValueRef kernel, const char *kind, unsigned index,
                                  struct arena *arena)
 {
-    LLVMValueRef operand = metadata_operand(kernel, kind, index);
-    unsigned length = 0;
-    const char *text = operand ? LLVMGetMDString(operand, &length) : NULL;
-    return arena_strndup(arena, text, length);
+    return ir_metadata_text(arena, ir_function_metadata(kernel, kind), index);
 }
 
 static uint32_t metadata_number(LLVMValueRef kernel, const char *kind, unsigned index)

@@ -29,7 +29,8 @@ static struct conversion read_conversion(const char *start)
     return conversion;
 }
 
-/* Returns `value` as the type that C reads for `conversion`, or NULL if it cannot be that. */
+/* Returns `value` as the type that C reads for `conversion`, or NULL if it cannot be that. A number
+ * of the wrong kind, of which Clang has warned, is converted. */
 static LLVMValueRef promote(LLVMBuilderRef builder, const struct conversion *conversion,
                             LLVMValueRef value)
 {
@@ -37,16 +38,18 @@ static LLVMValueRef promote(LLVMBuilderRef builder, const struct conversion *con
     LLVMTypeRef i32 = LLVMInt32TypeInContext(context), i64 = LLVMInt64TypeInContext(context);
     LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(value));
     bool real = kind == LLVMHalfTypeKind || kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
-    if (real && strchr("aAeEfFgG", conversion->letter))
-        return LLVMBuildFPCast(builder, value, LLVMDoubleTypeInContext(context), "");
-    if (kind == LLVMPointerTypeKind && conversion->letter == 's')
-        return value;
-    if ((kind != LLVMPointerTypeKind && kind != LLVMIntegerTypeKind) ||
-        !strchr("cdiopuxX", conversion->letter))
-        return NULL;
-
+    if (conversion->letter == 's')
+        return kind == LLVMPointerTypeKind ? value : NULL;
     if (kind == LLVMPointerTypeKind)
         value = LLVMBuildPtrToInt(builder, value, i64, "");
+    else if (!real && kind != LLVMIntegerTypeKind)
+        return NULL;
+
+    if (strchr("aAeEfFgG", conversion->letter))
+        return (real ? LLVMBuildFPCast : LLVMBuildSIToFP)(builder, value,
+                                                          LLVMDoubleTypeInContext(context), "");
+    if (real)
+        value = LLVMBuildFPToSI(builder, value, i64, "");
     bool is_signed = strchr("di", conversion->letter);
     unsigned bits = conversion->letter == 'p' ? 64 : conversion->bits;
     value = LLVMBuildIntCast2(builder, value, LLVMIntTypeInContext(context, bits), is_signed, "");
@@ -105,18 +108,24 @@ const char *ir_expand_printf(struct arena *arena, LLVMBuilderRef builder, LLVMVa
     return NULL;
 }
 
-const char *ir_printf_format(struct arena *arena, LLVMValueRef call)
+const char *ir_string_literal(struct arena *arena, LLVMValueRef pointer)
 {
-    if (!LLVMGetNumArgOperands(call) ||
-        LLVMTypeOf(call) != LLVMInt32TypeInContext(ir_context(call)))
+    if (!LLVMIsAGlobalVariable(pointer) || !LLVMIsGlobalConstant(pointer) ||
+        LLVMIsDeclaration(pointer))
         return NULL;
-    LLVMValueRef pointer = LLVMGetOperand(call, 0);
-    LLVMValueRef contents = LLVMIsAGlobalVariable(pointer) ? LLVMGetInitializer(pointer) : NULL;
-    if (contents && LLVMIsNull(contents))
+    LLVMValueRef contents = LLVMGetInitializer(pointer);
+    if (LLVMIsNull(contents))
         return "";
-    if (!contents || !LLVMIsAConstantDataArray(contents) || !LLVMIsConstantString(contents))
+    if (!LLVMIsAConstantDataArray(contents) || !LLVMIsConstantString(contents))
         return NULL;
     size_t length;
     const char *text = LLVMGetAsString(contents, &length);
     return arena_strndup(arena, text, length);
+}
+
+const char *ir_printf_format(struct arena *arena, LLVMValueRef call)
+{
+    bool is_as_declared =
+        LLVMGetNumArgOperands(call) && LLVMTypeOf(call) == LLVMInt32TypeInContext(ir_context(call));
+    return is_as_declared ? ir_string_literal(arena, LLVMGetOperand(call, 0)) : NULL;
 }

@@ -12,6 +12,9 @@ struct ir_printf_piece {
 
 typedef LIST(struct ir_printf_piece) ir_printf_pieces;
 
+/* Returns NULL unless `pointer` is to the start of a string constant. */
+const char *ir_string_literal(struct arena *arena, LLVMValueRef pointer);
+
 /* Returns the format of `call`, or NULL unless that is one string literal. */
 const char *ir_printf_format(struct arena *arena, LLVMValueRef call);
 

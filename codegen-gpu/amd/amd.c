@@ -17,7 +17,6 @@ static const struct frontend_device with_images = {
     .opencl_version = 120,
     .extensions = (const char *const[]){COMMON_EXTENSIONS, "cl_khr_3d_image_writes", NULL},
     .has_images = true,
-    .has_printf = true,
 };
 
 /* CDNA 2 lacks the sampling instructions that the library uses, and CDNA 3 has no image ones. */
@@ -26,7 +25,6 @@ static const struct frontend_device without_images = {
     .triple = "spir64-unknown-unknown",
     .opencl_version = 120,
     .extensions = (const char *const[]){COMMON_EXTENSIONS, NULL},
-    .has_printf = true,
 };
 
 static const struct gpu_arch archs[] = {

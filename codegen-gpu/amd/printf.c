@@ -7,6 +7,7 @@
  * LLVM has a pass for this, but it drops the NUL of a string whose length is a multiple of four,
  * and silently prints nothing for one that is not constant.
  */
+#include "ir/printf.h"
 #include "codegen-gpu/amd/build.h"
 
 #include <stdlib.h>
@@ -24,21 +25,6 @@ struct record {
     struct text format;
     ir_values parts;
 };
-
-/* Returns the text of a string literal, or NULL for any other value. */
-static const char *literal_text(struct arena *arena, LLVMValueRef value)
-{
-    if (!LLVMIsAGlobalVariable(value) || !LLVMIsGlobalConstant(value) || LLVMIsDeclaration(value))
-        return NULL;
-    LLVMValueRef contents = LLVMGetInitializer(value);
-    if (LLVMIsNull(contents))
-        return "";
-    if (!LLVMIsAConstantDataArray(contents) || !LLVMIsConstantString(contents))
-        return NULL;
-    size_t length;
-    const char *text = LLVMGetAsString(contents, &length);
-    return arena_strndup(arena, text, length);
-}
 
 static void append_escaped(struct text *out, const char *start, const char *end)
 {
@@ -91,7 +77,7 @@ static LLVMValueRef widened(struct amd_build *build, LLVMValueRef value)
 static const char *add_conversion(struct amd_build *build, struct record *record, const char *start,
                                   const char *letter, LLVMValueRef argument)
 {
-    const char *text = literal_text(build->arena, argument);
+    const char *text = ir_string_literal(build->arena, argument);
     if (*letter == 'F' || *letter == 'A' || memchr(start, '*', (size_t)(letter - start)))
         return "AMD's runtime cannot print %F, %A or a width of *";
     if (*letter == 's' && !text)
@@ -114,7 +100,7 @@ static const char *add_conversion(struct amd_build *build, struct record *record
 static const char *read_call(struct amd_build *build, LLVMValueRef call, struct record *record)
 {
     unsigned count = LLVMGetNumArgOperands(call), index = 1;
-    const char *rest = count ? literal_text(build->arena, LLVMGetOperand(call, 0)) : NULL;
+    const char *rest = count ? ir_string_literal(build->arena, LLVMGetOperand(call, 0)) : NULL;
     if (!rest)
         return "its format must be a string literal";
     for (const char *percent, *letter; (percent = next_conversion(rest, &letter));

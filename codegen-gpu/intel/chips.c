@@ -16,8 +16,7 @@
      .triple = "spir64-unknown-unknown",                                                           \
      .opencl_version = 120,                                                                        \
      .extensions = (const char *const[]){COMMON, __VA_ARGS__, NULL},                               \
-     .has_images = images,                                                                         \
-     .has_printf = true}
+     .has_images = images}
 
 static const struct frontend_device gen9 = DEVICE(true, IMAGES, DOUBLES, LONG_ATOMICS);
 static const struct frontend_device gen9_atom = DEVICE(true, IMAGES, DOUBLES);

@@ -34,7 +34,6 @@ static const struct frontend_device device = {
     .opencl_version = 120,
     .extensions = extensions,
     .has_images = true,
-    .has_printf = true,
 };
 
 static const struct gpu_arch archs[] = {

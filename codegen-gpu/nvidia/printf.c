@@ -7,11 +7,9 @@
  * out and a long call is split. Strings are copied to global memory: PTX forbids a generic
  * pointer to constant memory in a program whose kernels take `constant` arguments.
  */
+#include "ir/printf.h"
 #include "codegen-gpu/nvidia/build.h"
 #include "support/map.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 enum {
     MAX_ARGUMENTS = 32
@@ -147,131 +145,33 @@ static void flush(struct printer *printer)
     printer->count = 0;
 }
 
-/* %[flags][width][.precision][vN][length]letter */
-struct conversion {
-    const char *start, *end;
-    int style_length; /* up to the precision */
-    unsigned lanes;
-    unsigned bits; /* that the length modifier gives an integer */
-    char letter;
-};
-
-static struct conversion read_conversion(const char *start)
-{
-    struct conversion conversion = {.start = start, .lanes = 1, .bits = 32};
-    char *at = (char *)start + 1 + strspn(start + 1, "-+ #0123456789.");
-    conversion.style_length = (int)(at - start);
-    if (*at == 'v')
-        conversion.lanes = (unsigned)strtoul(at + 1, &at, 10);
-    size_t length = strspn(at, "hl");
-    if (length && at[0] == 'l')
-        conversion.bits = 64;
-    else if (length && at[length - 1] == 'h')
-        conversion.bits = length == 1 ? 16 : 8;
-    conversion.letter = at[length];
-    conversion.end = at + length + (conversion.letter != '\0');
-    return conversion;
-}
-
-/* Returns `value` as the type that vprintf reads for `conversion`. A number of the wrong kind, of
- * which Clang has warned, is converted. */
-static LLVMValueRef promote(struct printer *printer, const struct conversion *conversion,
-                            LLVMValueRef value)
-{
-    struct nvidia_build *build = printer->build;
-    LLVMBuilderRef builder = build->builder;
-    LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(value));
-    bool real = kind == LLVMHalfTypeKind || kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
-    bool pointer = kind == LLVMPointerTypeKind;
-    if (!pointer && (conversion->letter == 's' || (!real && kind != LLVMIntegerTypeKind))) {
-        printer->problem = "an argument does not have the type that its conversion needs";
-        return value;
-    }
-    if (conversion->letter == 's')
-        return generic_string(printer, value);
-    if (pointer)
-        value = LLVMBuildPtrToInt(builder, value, build->i64, "");
-    if (strchr("aAeEfFgG", conversion->letter))
-        return (real ? LLVMBuildFPCast : LLVMBuildSIToFP)(
-            builder, value, LLVMDoubleTypeInContext(build->context), "");
-    if (real)
-        value = LLVMBuildFPToSI(builder, value, build->i64, "");
-    bool is_signed = strchr("di", conversion->letter);
-    unsigned bits = conversion->letter == 'p' ? 64 : conversion->bits;
-    value = LLVMBuildIntCast2(builder, value, LLVMIntTypeInContext(build->context, bits), is_signed,
-                              "");
-    return LLVMBuildIntCast2(builder, value, bits == 64 ? build->i64 : build->i32, is_signed, "");
-}
-
-static void add_conversion(struct printer *printer, struct conversion conversion,
-                           LLVMValueRef value)
-{
-    struct nvidia_build *build = printer->build;
-    LLVMTypeRef type = LLVMTypeOf(value);
-    bool vector = LLVMGetTypeKind(type) == LLVMVectorTypeKind;
-    if (conversion.lanes != (vector ? LLVMGetVectorSize(type) : 1)) {
-        printer->problem = "an argument does not have the length that its conversion needs";
-        return;
-    }
-    if (LLVMGetTypeKind(ir_scalar_type(type)) == LLVMIntegerTypeKind && vector)
-        conversion.bits = LLVMGetIntTypeWidth(ir_scalar_type(type));
-    bool is_long = conversion.bits == 64 && strchr("diouxX", conversion.letter);
-    for (unsigned i = 0; i < conversion.lanes; i++) {
-        if (printer->count == MAX_ARGUMENTS)
-            flush(printer);
-        text_format(&printer->format, "%s%.*s%s%c", i ? "," : "", conversion.style_length,
-                    conversion.start, is_long ? "ll" : "", conversion.letter);
-        LLVMValueRef element =
-            vector ? LLVMBuildExtractElement(build->builder, value, ir_int(build->i32, i), "")
-                   : value;
-        printer->arguments[printer->count++] = promote(printer, &conversion, element);
-    }
-}
-
-/* Appends a call for `format` at the builder's position. */
 static void print(struct printer *printer, const char *format)
 {
-    unsigned next = 1;
-    while (*format && !printer->problem) {
-        size_t plain = strncmp(format, "%%", 2) == 0 ? 2 : strcspn(format, "%");
-        text_append(&printer->format, format, plain);
-        format += plain;
-        if (plain)
-            continue;
-        struct conversion conversion = read_conversion(format);
-        if (!conversion.letter || !strchr("aAcdeEfFgGiopsuxX", conversion.letter))
-            printer->problem = "the format has a conversion that OpenCL C lacks";
-        else if (next == LLVMGetNumArgOperands(printer->call))
-            printer->problem = "the format needs more arguments";
-        else
-            add_conversion(printer, conversion, LLVMGetOperand(printer->call, next++));
-        format = conversion.end;
+    struct nvidia_build *build = printer->build;
+    ir_printf_pieces pieces = {0};
+    printer->problem =
+        ir_expand_printf(build->arena, build->builder, printer->call, format, &pieces);
+    for (unsigned i = 0; i < pieces.count && !printer->problem; i++) {
+        LLVMValueRef argument = pieces.items[i].argument;
+        if (argument && printer->count == MAX_ARGUMENTS)
+            flush(printer);
+        text_format(&printer->format, "%s", pieces.items[i].format);
+        if (argument && LLVMGetTypeKind(LLVMTypeOf(argument)) == LLVMPointerTypeKind)
+            argument = generic_string(printer, argument);
+        if (argument)
+            printer->arguments[printer->count++] = argument;
     }
     if (!printer->problem)
         flush(printer);
-}
-
-/* Returns NULL unless `pointer` is to the start of a string constant. */
-static const char *literal_text(struct arena *arena, LLVMValueRef pointer)
-{
-    LLVMValueRef contents = LLVMIsAGlobalVariable(pointer) ? LLVMGetInitializer(pointer) : NULL;
-    if (contents && LLVMIsNull(contents))
-        return "";
-    if (!contents || !LLVMIsAConstantDataArray(contents) || !LLVMIsConstantString(contents))
-        return NULL;
-    size_t length;
-    const char *text = LLVMGetAsString(contents, &length);
-    return arena_strndup(arena, text, length);
 }
 
 static void lower_call(struct nvidia_build *build, LLVMValueRef call)
 {
     struct printer printer = {
         build, call, {.arena = build->arena}, .results = ir_int(build->i32, 0)};
-    const char *format = literal_text(build->arena, LLVMGetOperand(call, 0));
-    ir_position_before(build->builder, call);
+    const char *format = ir_printf_format(build->arena, call);
     text_append(&printer.format, "", 0);
-    if (format && LLVMTypeOf(call) == build->i32)
+    if (format)
         print(&printer, format);
     else
         printer.problem = "the format must be one string literal";
