@@ -44,8 +44,12 @@ static void set_function(LLVMValueRef function)
 
 static void set_variable(LLVMValueRef variable)
 {
+    unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(variable));
+    /* SPIR-V need not say this of constant memory, and printf's formats must be known. */
+    if (space == IR_CONSTANT)
+        LLVMSetGlobalConstant(variable, true);
     /* Local memory has no first value, though SPIR 1.2 gives it zeros. */
-    if (LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) == IR_LOCAL) {
+    if (space == IR_LOCAL) {
         LLVMSetInitializer(variable, LLVMGetUndef(LLVMGlobalGetValueType(variable)));
         LLVMSetLinkage(variable, LLVMInternalLinkage);
     }

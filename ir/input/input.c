@@ -111,6 +111,7 @@ static void (*const steps[])(struct input_reader *) = {
     input_complete_kernel_metadata,
     input_set_conventions,
     input_contract,
+    input_mask_shifts,
     drop_foreign_metadata,
     verify,
 };

@@ -29,14 +29,27 @@ static void qualify(struct ir_signature *signature)
     }
 }
 
+/* OpenCL 1.1 had scalar forms of vloada_half and vstorea_half, the same as the unaligned ones. */
+static void replace_withdrawn(struct arena *arena, struct ir_signature *signature)
+{
+    const char *name = signature->name;
+    if (strcmp(name, "vloada_half") == 0)
+        signature->name = "vload_half";
+    else if (strcmp(name, "vstorea_half") == 0 ||
+             strncmp(name, "vstorea_half_", strlen("vstorea_half_")) == 0)
+        signature->name = arena_format(arena, "vstore%s", name + strlen("vstorea"));
+}
+
 static void respell(struct input_reader *reader, LLVMValueRef function, enum ir_mangling mangling)
 {
     struct ir_signature signature;
     if (ir_is_kernel(function) ||
         !ir_parse_signature(reader->arena, ir_name(function), mangling, &signature))
         return;
-    if (LLVMIsDeclaration(function))
+    if (LLVMIsDeclaration(function)) {
+        replace_withdrawn(reader->arena, &signature);
         qualify(&signature);
+    }
     const char *name = ir_mangle_signature(reader->arena, &signature, IR_MANGLING_CLANG);
     LLVMValueRef other = LLVMGetNamedFunction(reader->module, name);
     if (!other)
@@ -51,15 +64,24 @@ static bool has_metadata(LLVMModuleRef module, const char *name)
     return LLVMGetNamedMetadata(module, name, strlen(name)) != NULL;
 }
 
+/* Clang does not write these, and both SPIR 1.2 and the translator do. */
+static bool is_foreign(LLVMModuleRef module)
+{
+    return has_metadata(module, "opencl.used.extensions") || has_metadata(module, "opencl.kernels");
+}
+
+bool input_is_spir(const struct input_reader *reader)
+{
+    return is_foreign(reader->module) && !has_metadata(reader->module, "spirv.MemoryModel");
+}
+
 void input_respell_names(struct input_reader *reader)
 {
-    /* Clang does not write this, and both SPIR 1.2 and the translator do. */
-    if (!has_metadata(reader->module, "opencl.used.extensions") &&
-        !has_metadata(reader->module, "opencl.kernels"))
+    if (!is_foreign(reader->module))
         return;
-    bool is_translated = has_metadata(reader->module, "spirv.MemoryModel");
+    enum ir_mangling mangling = input_is_spir(reader) ? IR_MANGLING_SPIR : IR_MANGLING_CLANG;
     IR_EACH_FUNCTION (function, reader->module)
-        respell(reader, function, is_translated ? IR_MANGLING_CLANG : IR_MANGLING_SPIR);
+        respell(reader, function, mangling);
 }
 
 bool input_signature(struct arena *arena, LLVMValueRef function, struct ir_signature *signature)

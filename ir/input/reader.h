@@ -33,6 +33,10 @@ void input_retype_handles(struct input_reader *reader);
 void input_complete_kernel_metadata(struct input_reader *reader);
 void input_set_conventions(struct input_reader *reader);
 void input_contract(struct input_reader *reader);
+void input_mask_shifts(struct input_reader *reader);
+
+/* Whether the module is SPIR 1.2, rather than Clang's or the SPIR-V translator's. */
+bool input_is_spir(const struct input_reader *reader);
 
 /* Maps each parameter and instruction that is an image, a sampler or an event to the type that it
  * should have, and each function that returns one to that type. */

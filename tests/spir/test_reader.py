@@ -105,6 +105,23 @@ class ReaderTest(IocTest):
         for node in ("!{i32 3, i32 0}", '!{!"void*", !"short2"}', '!{!"p", !"v"}'):
             self.assertIn(node, module)
 
+    def test_spir_shift_counts_wrap(self):
+        for shift, result in (("shl i32 1, 35", "i32 8"), ("lshr i64 64, -62", "i64 16"),
+                              ("ashr <2 x i8> splat (i8 -16), <i8 9, i8 2>", "<2 x i8> <i8 -8, i8 -4>")):
+            kind = re.match(r"<.*?>|\w+", result)[0]
+            self.write("m.ll", f"{TRIPLE}define {kind} @f() {{\n%r = {shift}\nret {kind} %r }}\n"
+                               "!opencl.kernels = !{}")
+            self.assertIn(f"ret {result}", self.read("m.ll"))
+
+    def test_spir_with_scalar_aligned_half_functions(self):
+        self.write("t.cl", "kernel void k(global half *p) { vstore_half_rtz(vload_half(0, p), 1, p); }")
+        self.ioc("-cmd=compile", "t.cl", "-llvm-spir64=t.ll")
+        old = self.text("t.ll").replace("10vload_", "11vloada_").replace("15vstore_", "16vstorea_")
+        self.assertEqual(len(set(re.findall(r"@_Z\d+v(\w+a)_half", old))), 2)
+        self.write("t.ll", old)
+        self.ioc("t.ll", "-ir=o")
+        self.assertRegex(self.read("t.ll"), r"(?s)call .*@_Z10vload_half.*@_Z15vstore_half_rtz")
+
     def test_wrong_targets(self):
         self.ioc("k.cl", "-spir32=a", "-spirv32=b", "-llvm-spir32=c")
         for name in "abc":
@@ -158,6 +175,20 @@ class ReaderTest(IocTest):
                       self.read("m.spv", "-spec-const=1=-5,2=0x300000004,7=false"))
         (self.folder / "out.ll").unlink()
         self.rejects("m.spv", "no specialisation constant with the id 3", "-spec-const=3=1")
+
+    def test_printf_format_without_constant_decoration(self):
+        self.assemble(
+            constants="%char = OpTypeInt 8 0\n%three = OpConstant %int 3\n"
+                      "%array = OpTypeArray %char %three\n%percent = OpConstant %char 37\n"
+                      "%d = OpConstant %char 100\n%end = OpConstant %char 0\n"
+                      "%text = OpConstantComposite %array %percent %d %end\n"
+                      "%to_array = OpTypePointer UniformConstant %array\n"
+                      "%to_char = OpTypePointer UniformConstant %char\n"
+                      "%format = OpVariable %to_array UniformConstant %text",
+            code="%first = OpBitcast %to_char %format\n%r = OpExtInst %int %std printf %first %x",
+            template=SPIRV.replace("OpMemoryModel", 'OpCapability Int8\n'
+                                   '%std = OpExtInstImport "OpenCL.std"\nOpMemoryModel'))
+        self.assertIn("fprintf", self.ioc("m.spv", "-asm=-").stdout)
 
     def test_instructions_that_old_translators_lack(self):
         self.assemble(
