@@ -44,7 +44,8 @@ static const struct constant constants[] = {
     {CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT, sizeof(cl_uint), 1},
     {CL_DEVICE_PRINTF_BUFFER_SIZE, sizeof(size_t), 1 << 20},
     {CL_DEVICE_PROFILING_TIMER_RESOLUTION, sizeof(size_t), 1},
-    {CL_DEVICE_SINGLE_FP_CONFIG, sizeof(cl_bitfield), IEEE_ARITHMETIC},
+    {CL_DEVICE_SINGLE_FP_CONFIG, sizeof(cl_bitfield),
+     IEEE_ARITHMETIC | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT},
     {0},
 };
 

@@ -10,7 +10,7 @@ add_executable(runtime-test
   gpu_drivers_test.c gpu_harness.c gpu_moves_test.c gpu_program_test.c gpu_shared_test.c
   gpu_slices_test.c link_test.c probe_program.c source_test.c stress_test.c
   ${PROJECT_SOURCE_DIR}/runtime-loader/source/sha256.c)
-target_link_libraries(runtime-test PRIVATE container OpenCL::OpenCL Threads::Threads)
+target_link_libraries(runtime-test PRIVATE container OpenCL::OpenCL Threads::Threads m)
 target_compile_definitions(runtime-test PRIVATE
   RUNTIME_PATH="$<TARGET_FILE:ioc-runtime>"
   PROBE_PATH="$<TARGET_FILE:runtime-probe>"

@@ -1,6 +1,7 @@
 /* Building from source, and kernels that need the real compiler. */
 #include "tests/runtime/harness.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -67,6 +68,35 @@ static void check_concurrent_builds(void)
         CHECK(pthread_join(threads[i], NULL) == 0);
 }
 
+/* The device promises these, so every lane must equal the host's IEEE result. */
+static void check_divide_and_sqrt(void)
+{
+    enum {
+        PAIRS = 4099
+    };
+    static const char source[] = "kernel void k(global float2 *p) { p += get_global_id(0);\n"
+                                 "    *p = (float2)((*p).x / (*p).y, sqrt((*p).x)); }";
+    static cl_float in[PAIRS][2], out[PAIRS][2];
+    cl_device_fp_config config = 0;
+    OK(clGetDeviceInfo(device, CL_DEVICE_SINGLE_FP_CONFIG, sizeof config, &config, NULL));
+    CHECK(config & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
+    uint64_t seed = 1;
+    for (size_t i = 0; i < PAIRS; i++) {
+        for (size_t k = 0; k < 2; k++)
+            in[i][k] = (float)next_random(&seed) + 1;
+    }
+    cl_mem buffer = create_buffer(sizeof in, in);
+    cl_kernel kernel =
+        take_kernel(source_program(source), "-cl-fp32-correctly-rounded-divide-sqrt", "k");
+    set_buffer(kernel, 0, buffer);
+    OK(launch(kernel, PAIRS, 0));
+    read_buffer(buffer, sizeof out, out);
+    for (size_t i = 0; i < PAIRS; i++)
+        CHECK(out[i][0] == in[i][0] / in[i][1] && out[i][1] == sqrtf(in[i][0]));
+    OK(clReleaseMemObject(buffer));
+    OK(clReleaseKernel(kernel));
+}
+
 void test_source(void)
 {
     open_device();
@@ -75,6 +105,7 @@ void test_source(void)
     check_rebuilding();
     check_large_source();
     check_concurrent_builds();
+    check_divide_and_sqrt();
 
     CHECK(signal(SIGCHLD, SIG_IGN) != SIG_ERR);
     build_and_run(&(int){20});
