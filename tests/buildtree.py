@@ -13,7 +13,8 @@ INSTRUCTION_SETS = {
     "avx2": "avx2 fma bmi1 bmi2 f16c movbe abm",
     "avx512": "avx512f avx512bw avx512cd avx512dq avx512vl",
 }
-SETTINGS = ("CL_CONFIG_USE_VECTORIZER", "CL_CONFIG_CPU_VECTORIZER_MODE", "IOC_CPU_SIMD")
+SETTINGS = ("CL_CONFIG_USE_VECTORIZER", "CL_CONFIG_CPU_VECTORIZER_MODE", "IOC_CPU_SIMD",
+            "OCL_ICD_FILENAMES")
 
 
 def runnable_sets() -> list[str]:

@@ -8,6 +8,7 @@
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
 #include <llvm-c/ErrorHandling.h>
+#include <llvm-c/Support.h>
 #include <llvm-c/TargetMachine.h>
 #include <stdio.h>
 #include <string.h>
@@ -39,6 +40,10 @@ static LLVMMemoryBufferRef translate(LLVMModuleRef module, const char *triple)
     LLVMInitializeSPIRVTarget();
     LLVMInitializeSPIRVTargetMC();
     LLVMInitializeSPIRVAsmPrinter();
+    /* The back end looks up a format's address space in the wrong function, and may then demand
+     * this extension. Formats are always `constant`, so finish.c takes it out again. */
+    const char *const options[] = {NAME, "-spirv-ext=+" SPIRV_RELAXED_PRINTF};
+    LLVMParseCommandLineOptions(COUNT_OF(options), options, NULL);
     char *why = NULL;
     LLVMTargetRef target;
     if (LLVMGetTargetFromTriple(triple, &target, &why))

@@ -212,6 +212,16 @@ static void update_capabilities(struct spirv_binary *binary)
     }
 }
 
+static void drop_relaxed_printf(struct spirv_binary *binary)
+{
+    for (unsigned i = 0; i < binary->sections[SPIRV_IMPORTS].count; i++) {
+        struct spirv_instruction *import = binary->sections[SPIRV_IMPORTS].items[i];
+        if (import->op == SpvOpExtension &&
+            strcmp(spirv_string(import, 0), SPIRV_RELAXED_PRINTF) == 0)
+            import->op = SpvOpNop;
+    }
+}
+
 void spirv_finish(const struct spirv_writer *writer, struct spirv_binary *binary)
 {
     spell_out_zeros(binary);
@@ -222,4 +232,5 @@ void spirv_finish(const struct spirv_writer *writer, struct spirv_binary *binary
     record_argument_types(writer, binary);
     remove_unused(binary);
     update_capabilities(binary);
+    drop_relaxed_printf(binary);
 }

@@ -26,6 +26,8 @@ struct spirv_initialiser {
     LLVMValueRef variable, value;
 };
 
+#define SPIRV_RELAXED_PRINTF "SPV_EXT_relaxed_printf_string_address_space"
+
 struct spirv_writer {
     struct arena *arena;
     LLVMModuleRef module;

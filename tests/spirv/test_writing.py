@@ -86,6 +86,11 @@ class Writing(IocTest):
             self.assertIn(expected, text)
         self.assertNotRegex(text, "OpConstantNull %u(char|int|long)")
 
+    def test_printf_before_other_kernels(self):
+        text = self.both_widths(Path(__file__).parents[1] / "nvidia/conventions.cl")
+        self.assertIn(" printf ", text)
+        self.assertNotIn("OpExtension", text)
+
     def test_contraction_follows_the_source(self):
         source = "kernel void k(global float *a) { a[0] = a[1] * a[2] + a[3]; }"
         self.assertIn(" mad ", self.translate(source))
