@@ -11,6 +11,9 @@ struct frontend_device {
     const char *const *extensions; /* ends with NULL */
     bool has_images;
     bool is_portable; /* the output is SPIR or SPIR-V, so the source may see __SPIR__ */
+    /* The same device with `double` emulated, for source that does not compile without; or NULL.
+     * Source that can do without must not see the macro, or it would choose the slow way. */
+    const struct frontend_device *with_emulated_doubles;
 };
 
 extern const struct frontend_device frontend_cpu;

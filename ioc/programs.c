@@ -48,12 +48,31 @@ static const struct container_slice *choose_slice(const struct container *object
     return chosen;
 }
 
+static LLVMModuleRef compile(struct programs *programs, const struct input *input,
+                             const struct frontend_device *device, struct diag *diag)
+{
+    size_t length = diag->text.length;
+    unsigned errors = diag->errors;
+    LLVMModuleRef module =
+        frontend_compile(&input->source, programs->options, device, programs->context,
+                         programs->arena, programs->read, diag);
+    if (module || !device->with_emulated_doubles)
+        return module;
+
+    text_truncate(&diag->text, length);
+    diag->errors = errors;
+    module = compile(programs, input, device->with_emulated_doubles, diag);
+    if (module)
+        diag_remark(diag, NOWHERE, "note", "'%s' needs double, which %s emulates slowly",
+                    input->name, slice_name(programs->request, device));
+    return module;
+}
+
 static LLVMModuleRef load(struct programs *programs, const struct input *input,
                           const struct frontend_device *device, struct diag *diag)
 {
     if (input->kind == INPUT_SOURCE)
-        return frontend_compile(&input->source, programs->options, device, programs->context,
-                                programs->arena, programs->read, diag);
+        return compile(programs, input, device, diag);
 
     struct ir_input module = {.name = input->name,
                               .bytes = input->file.bytes,

@@ -49,6 +49,14 @@ bool text_equal(const struct text *a, const struct text *b)
     return a->length == b->length && (!a->length || memcmp(a->bytes, b->bytes, a->length) == 0);
 }
 
+void text_truncate(struct text *text, size_t length)
+{
+    if (length < text->length) {
+        text->length = length;
+        text->bytes[length] = '\0';
+    }
+}
+
 void text_free(struct text *text)
 {
     free(text->bytes);

@@ -17,6 +17,8 @@ void text_format(struct text *text, const char *format, ...) __attribute__((form
 void text_vformat(struct text *text, const char *format, va_list args)
     __attribute__((format(printf, 2, 0)));
 bool text_equal(const struct text *a, const struct text *b);
+/* Drops all but the first `length` bytes. */
+void text_truncate(struct text *text, size_t length);
 void text_free(struct text *text);
 
 #endif

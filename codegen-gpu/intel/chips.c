@@ -11,18 +11,19 @@
 #define DOUBLES "cl_khr_fp64"
 #define LONG_ATOMICS "cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics"
 
-#define DEVICE(images, ...)                                                                        \
+#define DEVICE(images, emulated, ...)                                                              \
     {.name = "Intel GPU",                                                                          \
      .triple = "spir64-unknown-unknown",                                                           \
      .opencl_version = 120,                                                                        \
      .extensions = (const char *const[]){COMMON, __VA_ARGS__, NULL},                               \
-     .has_images = images}
+     .has_images = images,                                                                         \
+     .with_emulated_doubles = emulated}
 
-static const struct frontend_device gen9 = DEVICE(true, IMAGES, DOUBLES, LONG_ATOMICS);
-static const struct frontend_device gen9_atom = DEVICE(true, IMAGES, DOUBLES);
-static const struct frontend_device gen11_atom = DEVICE(true, IMAGES);
-static const struct frontend_device no_doubles = DEVICE(true, IMAGES, LONG_ATOMICS);
-static const struct frontend_device no_images = DEVICE(false, DOUBLES, LONG_ATOMICS);
+static const struct frontend_device gen9 = DEVICE(true, NULL, IMAGES, DOUBLES, LONG_ATOMICS);
+static const struct frontend_device gen9_atom = DEVICE(true, NULL, IMAGES, DOUBLES);
+static const struct frontend_device gen11_atom = DEVICE(true, &gen9_atom, IMAGES);
+static const struct frontend_device no_doubles = DEVICE(true, &gen9, IMAGES, LONG_ATOMICS);
+static const struct frontend_device no_images = DEVICE(false, NULL, DOUBLES, LONG_ATOMICS);
 
 /* The name, description and device, then the fields of struct intel_chip. */
 #define CHIPS(X)                                                                                   \

@@ -4,6 +4,7 @@
 #include "support/process.h"
 
 #include <dirent.h>
+#include <spirv/unified1/spirv.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,7 +37,7 @@ static const char *make_options(const struct gpu_job *job, bool debug_info)
 
 /* The compiler has hundreds of settings in the environment, and none of the user's may change
  * the output. */
-static const char *const *make_environment(struct arena *arena, bool dumps)
+static const char *const *make_environment(struct arena *arena, bool emulates_doubles, bool dumps)
 {
     static const char *const kept[] = {"PATH", "LD_LIBRARY_PATH"};
     LIST(const char *) entries = {0};
@@ -44,6 +45,10 @@ static const char *const *make_environment(struct arena *arena, bool dumps)
         const char *value = getenv(kept[i]);
         if (value)
             LIST_PUSH(arena, entries, arena_format(arena, "%s=%s", kept[i], value));
+    }
+    if (emulates_doubles) {
+        LIST_PUSH(arena, entries, "OverrideDefaultFP64Settings=1");
+        LIST_PUSH(arena, entries, "IGC_EnableDPEmulation=1");
     }
     if (dumps) {
         LIST_PUSH(arena, entries, "IGC_ShaderDumpEnable=1");
@@ -109,9 +114,26 @@ static void read_dumps(const struct process_folder *folder, struct arena *arena,
     closedir(files);
 }
 
-static bool compile_in(const struct process_folder *folder, const char *tool,
-                       const struct gpu_job *job, bool debug_info, bool dumps)
+/* A module's capabilities follow its header, two words each. */
+static bool uses_doubles(const struct text *spirv)
 {
+    uint32_t words[2];
+    for (size_t at = 5 * sizeof *words; at + sizeof words <= spirv->length; at += sizeof words) {
+        memcpy(words, spirv->bytes + at, sizeof words);
+        if ((words[0] & SpvOpCodeMask) != SpvOpCapability)
+            break;
+        if (words[1] == SpvCapabilityFloat64)
+            return true;
+    }
+    return false;
+}
+
+static bool compile_in(const struct process_folder *folder, const char *tool,
+                       const struct gpu_job *job, const struct text *spirv, bool debug_info,
+                       bool dumps)
+{
+    /* The setting changes the code even of a program that has no use for it. */
+    bool emulates_doubles = job->arch->device->with_emulated_doubles && uses_doubles(spirv);
     const char *const args[] = {"ocloc",
                                 "compile",
                                 "-file",
@@ -130,7 +152,7 @@ static bool compile_in(const struct process_folder *folder, const char *tool,
     struct process process = {.path = tool,
                               .args = args,
                               .folder = folder->path,
-                              .environment = make_environment(job->arena, dumps)};
+                              .environment = make_environment(job->arena, emulates_doubles, dumps)};
     struct process_result run;
     bool exited = process_run(&process, &run, job->diag), ok = exited && run.status == 0;
     if (exited && !ok) {
@@ -163,7 +185,7 @@ bool intel_run_ocloc(const struct gpu_job *job, const struct text *spirv, bool d
     struct process_folder folder;
     bool ok = process_folder_create(&folder, job->arena, job->diag) &&
               process_folder_write(&folder, INPUT, spirv->bytes, spirv->length, job->diag) &&
-              compile_in(&folder, tool, job, debug_info, dumps != NULL) &&
+              compile_in(&folder, tool, job, spirv, debug_info, dumps != NULL) &&
               read_output(&folder, binary, job->diag);
     if (ok && dumps)
         read_dumps(&folder, job->arena, dumps);

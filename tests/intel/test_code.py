@@ -61,10 +61,7 @@ class Code(IntelTest):
         self.check_all("skl", kernels.FILES)
 
     def test_benchmarks_and_cases_on_tgllp(self):
-        """Except for those that need doubles, which the chip lacks."""
-        files = [path for path in kernels.FILES if "cl_khr_fp64" not in path.read_text()]
-        self.assertGreater(len(files), len(kernels.FILES) - 5)
-        self.check_all("tgllp", files)
+        self.check_all("tgllp", kernels.FILES)
 
     def test_library(self):
         source, count = library.source(every=1000)
@@ -91,11 +88,16 @@ class Code(IntelTest):
                 self.assertIn(f"Slice {arch}:", info)
                 self.assertIn("EOT", self.text("listing"))
 
-    def test_doubles_only_where_the_chip_has_them(self):
+    def test_doubles_are_emulated_only_where_they_must_be(self):
         self.write("t.cl", DOUBLES)
         self.build("t.cl", "-asm=listing")
         self.assertRegex(self.text("listing"), r"mul .*:df")
-        self.assertIn("cl_khr_fp64", self.build("t.cl", arch="tgllp", status=16).stdout)
+        self.assertIn("tgllp emulates", self.build("t.cl", "-asm=listing", arch="tgllp").stdout)
+        self.assertNotRegex(self.text("listing"), r"mul .*:df")
+
+        self.write("t.cl", f"#ifdef cl_khr_fp64\n{DOUBLES}#else\nkernel void single() {{}}\n#endif\n")
+        self.assertNotIn("emulates", self.build("t.cl", "-ir=out", arch="tgllp").stdout)
+        self.assertEqual(self.validate("out"), ["single"])
 
     def test_resources(self):
         log = self.build(self.write("t.cl", RESOURCES), "-ir=out").stdout
