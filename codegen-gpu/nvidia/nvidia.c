@@ -138,6 +138,15 @@ static bool list_machine_code(const struct program *program, const struct gpu_jo
     return outcome != TOOL_FAILED;
 }
 
+static bool calls_printf(const struct program *program)
+{
+    for (unsigned i = 0; i < program->lines.count; i++)
+        if (nvidia_after(program->lines.items[i], ".func") &&
+            strstr(program->lines.items[i], " vprintf"))
+            return true;
+    return false;
+}
+
 static bool compile(LLVMModuleRef module, const struct gpu_job *job, struct gpu_result *result)
 {
     struct program program;
@@ -147,18 +156,23 @@ static bool compile(LLVMModuleRef module, const struct gpu_job *job, struct gpu_
     bool debug = job->options->debug_info;
     struct gpu_code ptx = {.kind = CONTAINER_SLICE_PTX}, cubin = {.kind = CONTAINER_SLICE_CUBIN};
     ptx_write(program.lines, program.kernels, debug ? PTX_POSITIONS : PTX_NO_POSITIONS, &ptx.bytes);
+    bool prints = calls_printf(&program);
     enum tool_outcome outcome = nvidia_assemble(&ptx.bytes, debug, job, result, &cubin.bytes);
-    if (outcome == TOOL_DONE)
+    const char *arch;
+    bool readable = outcome == TOOL_DONE &&
+                    cubin_read(cubin.bytes.bytes, cubin.bytes.length, job, &arch, result);
+    /* Some cubins that import vprintf crash the driver in clCreateKernel; their PTX does not. */
+    if (readable && !prints)
         result->codes[result->code_count++] = cubin;
     else
         text_free(&cubin.bytes);
     result->codes[result->code_count++] = ptx;
-    if (outcome != TOOL_DONE)
+    if (!readable)
         return outcome == TOOL_UNAVAILABLE;
-
-    const char *arch;
-    if (!cubin_read(cubin.bytes.bytes, cubin.bytes.length, job, &arch, result))
-        return false;
+    if (prints)
+        text_format(
+            &result->notes,
+            "Note: the binary is PTX, as NVIDIA's driver can crash on a cubin that calls printf\n");
     return !job->wants_listing || !nvidia_can_disassemble(job, result) ||
            list_machine_code(&program, job, result);
 }

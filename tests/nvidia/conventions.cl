@@ -40,6 +40,7 @@ arguments(global int *restrict out, local char *bytes, local int4 *vectors, cons
              out[4 + i];
 }
 
+#ifndef NO_PRINTF
 kernel void print(global int *out, constant int *numbers, float4 v)
 {
     int n = numbers[0];
@@ -50,6 +51,7 @@ kernel void print(global int *out, constant int *numbers, float4 v)
     printf("%v16hld %v16hld %v2hld\n", (int16)1, (int16)2, (int2)n);
     printf("plain\n");
 }
+#endif
 
 kernel void natives(global float *out, float x)
 {

@@ -176,7 +176,7 @@ class Assembled:
             self.skipTest(f"no ptxas for {self.arch} is on PATH")
         for path in PROGRAMS:
             with self.subTest(program=path.name):
-                self.assertRegex(self.build(path, arch=self.arch), r"Registers: [1-9]")
+                self.assertRegex(self.build(path, arch=self.arch, options="-DNO_PRINTF"), r"Registers: [1-9]")
                 self.assertTrue(self.bytes("out").startswith(b"\x7fELF"))
 
 
@@ -200,8 +200,14 @@ class Sm90(NvidiaTest, Assembled):
                      "private memory: [1-9]"):
             self.assertRegex(log, text)
 
+    def test_printf_gives_ptx(self):
+        log = self.build('kernel void say() { printf("%d\\n", 1); }')
+        self.assertIn("the binary is PTX", log)
+        self.assertRegex(log, r"Registers: [1-9]")
+        self.assertIn(".entry say", self.text("out"))
+
     def test_inspect(self):
-        self.build(CONVENTIONS)
+        self.build(CONVENTIONS, options="-DNO_PRINTF")
         info = self.ioc("-cmd=info", "-binary=out").stdout
         for text in ("sm_90: cubin", "largest group 4, local 16 bytes", "1: (local)",
                      "5: (value, 48 bytes)", "2: (sampler)", "(image, write_only)"):
@@ -217,9 +223,9 @@ class Sass(NvidiaTest):
     def test_listing_is_of_the_binary(self):
         def instructions(listing):
             return re.findall(r"/\*[0-9a-f]{4}\*/[^`\n]*", listing)
-        self.build(CONVENTIONS)
+        self.build(CONVENTIONS, options="-DNO_PRINTF")
         binary = self.bytes("out")
-        self.build(CONVENTIONS, "-asm=k.s")
+        self.build(CONVENTIONS, "-asm=k.s", options="-DNO_PRINTF")
         self.assertEqual(self.bytes("out"), binary)
         self.assertRegex(self.text("k.s"), r"// conventions.cl:\d+: barrier.*\n.*BAR.SYNC")
         self.assertEqual(instructions(self.text("k.s")),
