@@ -4,7 +4,6 @@
  * with what each pass noted. IOC_VERIFY=1 checks the module after every pass.
  */
 #include "codegen-cpu/build.h"
-#include "ir/clone.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/DebugInfo.h>
@@ -56,66 +55,6 @@ static const struct pass {
     {"single-lane-stores", VECTOR, .on_function = cpu_lower_single_lane_stores},
     {"widen-masks", VECTOR, .on_function = cpu_widen_masks},
 };
-
-void cpu_keep_one_lane(struct cpu_build *build, struct cpu_kernel_state *kernel, const char *why,
-                       LLVMValueRef cause)
-{
-    kernel->report->width = 1;
-    kernel->report->why_not = why;
-    kernel->report->where = ir_location(build->arena, cause);
-    if (!kernel->report->where.file && kernel->subprogram) {
-        unsigned length;
-        const char *file = LLVMDIFileGetFilename(LLVMDIScopeGetFile(kernel->subprogram), &length);
-        kernel->report->where = (struct location){arena_strndup(build->arena, file, length),
-                                                  LLVMDISubprogramGetLine(kernel->subprogram), 1};
-    }
-    kernel->vector.vectorised = false;
-}
-
-/* Groups along x can run as one if the kernel cannot tell where one ends. */
-static bool can_fuse_groups(struct cpu_build *build, LLVMValueRef item)
-{
-    if (LLVMGetFirstUse(LLVMGetParam(item, CPU_LOCAL_ID)) ||
-        LLVMGetFirstUse(LLVMGetParam(item, CPU_GROUP_ID)))
-        return false;
-    for (unsigned i = CPU_FIRST_POINTER; i < LLVMCountParams(item); i++) {
-        LLVMValueRef param = LLVMGetParam(item, i);
-        if (LLVMTypeOf(param) == LLVMPointerTypeInContext(build->context, IR_LOCAL) &&
-            LLVMGetFirstUse(param))
-            return false;
-    }
-    IR_EACH_BLOCK (block, item)
-        IR_EACH_INSTRUCTION (instruction, block)
-            if (ir_calls(instruction, CPU_BARRIER))
-                return false;
-    return true;
-}
-
-void cpu_fork_paths(struct cpu_build *build)
-{
-    const struct cpu_options *options = build->options;
-    for (unsigned i = 0; i < build->kernels.count; i++) {
-        struct cpu_kernel_state *kernel = build->kernels.items[i];
-        kernel->fuses_groups = can_fuse_groups(build, kernel->one_lane.item);
-        kernel->is_tiled = LLVMGetFirstUse(LLVMGetParam(kernel->one_lane.item, CPU_LOCAL_ID)) &&
-                           LLVMGetFirstUse(LLVMGetParam(kernel->one_lane.item, CPU_LOCAL_ID + 1));
-        if (!options->optimise) {
-            cpu_keep_one_lane(build, kernel, "optimisation is turned off", NULL);
-        } else if (!options->vectorise || options->lanes == 1) {
-            cpu_keep_one_lane(build, kernel, "the vectoriser is turned off", NULL);
-        } else {
-            const char *name = kernel->report->name;
-            kernel->vector = (struct cpu_path){
-                .kernel = kernel,
-                .vectorised = true,
-                .name = arena_format(build->arena, "%s.vector", name),
-                .item = ir_clone_function(build->scratch, build->builder, kernel->one_lane.item,
-                                          arena_format(build->scratch, "%s.vector.item", name)),
-                .buffer_limit = UINT64_MAX,
-            };
-        }
-    }
-}
 
 static bool is_dumped(struct arena *arena, const char *name)
 {

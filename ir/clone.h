@@ -15,7 +15,7 @@ struct ir_cloner {
     ir_values originals;
 };
 
-/* Adds an internal function that takes the parameters of `model`, with their attributes. */
+/* Adds a function with the parameters, attributes and linkage of `model`. */
 LLVMValueRef ir_add_function_like(LLVMValueRef model, const char *name, LLVMTypeRef result);
 
 /* Starts copying from `source` to `target`, which takes the same parameters. */

@@ -1,5 +1,8 @@
 #include "ir/passes.h"
 
+#include "support/diag.h"
+
+#include <llvm-c/Core.h>
 #include <llvm-c/Error.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 
@@ -17,4 +20,13 @@ void ir_run_on_function(LLVMValueRef function, const char *passes, LLVMTargetMac
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     LLVMCantFail(LLVMRunPassesOnFunction(function, passes, machine, options));
     LLVMDisposePassBuilderOptions(options);
+}
+
+void ir_report_llvm_error(LLVMDiagnosticInfoRef info, void *diag)
+{
+    if (LLVMGetDiagInfoSeverity(info) != LLVMDSError)
+        return;
+    char *text = LLVMGetDiagInfoDescription(info);
+    diag_error(diag, NOWHERE, "%s", text);
+    LLVMDisposeMessage(text);
 }

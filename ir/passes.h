@@ -12,4 +12,8 @@
 void ir_run_on_module(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine);
 void ir_run_on_function(LLVMValueRef function, const char *passes, LLVMTargetMachineRef machine);
 
+/* A diagnostic handler for a context, whose user data is a struct diag. Without one, LLVM ends the
+ * process on an error, and prints remarks to standard error. */
+void ir_report_llvm_error(LLVMDiagnosticInfoRef info, void *diag);
+
 #endif

@@ -40,21 +40,11 @@ static void (*const passes[])(struct amd_build *) = {
     amd_check_limits,
 };
 
-/* Without a handler, an error in one of LLVM's passes ends the process. */
-static void on_diagnostic(LLVMDiagnosticInfoRef info, void *diag)
-{
-    if (LLVMGetDiagInfoSeverity(info) != LLVMDSError)
-        return;
-    char *text = LLVMGetDiagInfoDescription(info);
-    diag_error(diag, NOWHERE, "%s", text);
-    LLVMDisposeMessage(text);
-}
-
 static bool run_passes(struct amd_build *build)
 {
     LLVMDiagnosticHandler old_handler = LLVMContextGetDiagnosticHandler(build->context);
     void *old_user = LLVMContextGetDiagnosticContext(build->context);
-    LLVMContextSetDiagnosticHandler(build->context, on_diagnostic, build->diag);
+    LLVMContextSetDiagnosticHandler(build->context, ir_report_llvm_error, build->diag);
     unsigned errors = build->diag->errors;
     for (size_t i = 0; i < COUNT_OF(passes) && build->diag->errors == errors; i++)
         passes[i](build);

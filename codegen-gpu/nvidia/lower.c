@@ -121,16 +121,6 @@ static void (*const passes[])(struct nvidia_build *) = {
     verify,
 };
 
-/* LLVM would print remarks, such as on a loop that it could not unroll, to standard error. */
-static void on_diagnostic(LLVMDiagnosticInfoRef info, void *diag)
-{
-    if (LLVMGetDiagInfoSeverity(info) != LLVMDSError)
-        return;
-    char *text = LLVMGetDiagInfoDescription(info);
-    diag_error(diag, NOWHERE, "%s", text);
-    LLVMDisposeMessage(text);
-}
-
 bool nvidia_lower(struct nvidia_build *build)
 {
     LLVMContextRef context = LLVMGetModuleContext(build->module);
@@ -143,7 +133,7 @@ bool nvidia_lower(struct nvidia_build *build)
 
     LLVMDiagnosticHandler old_handler = LLVMContextGetDiagnosticHandler(context);
     void *old_user = LLVMContextGetDiagnosticContext(context);
-    LLVMContextSetDiagnosticHandler(context, on_diagnostic, build->diag);
+    LLVMContextSetDiagnosticHandler(context, ir_report_llvm_error, build->diag);
     unsigned errors = build->diag->errors;
     for (size_t i = 0; i < COUNT_OF(passes) && build->diag->errors == errors; i++)
         passes[i](build);
