@@ -28,6 +28,6 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 include(cmake/FindLLVM22.cmake)
 enable_testing()
 
-foreach(folder support container ir frontend codegen-cpu codegen-gpu ioc runtime-loader samples bench tests)
+foreach(folder support container ir frontend codegen-cpu codegen-gpu ioc runtime-loader tools samples bench tests)
   add_subdirectory(${folder})
 endforeach()

@@ -1,55 +1,7 @@
 find_path(OPENCL_ICD_HEADERS CL/cl_icd.h REQUIRED)
 
-add_library(ioc-runtime SHARED
-  api/buffer.c
-  api/build.c
-  api/census.c
-  api/compile.c
-  api/context.c
-  api/device.c
-  api/dispatch.c
-  api/enqueue_buffer.c
-  api/enqueue_kernel.c
-  api/event.c
-  api/il.c
-  api/kernel.c
-  api/object.c
-  api/platform.c
-  api/program.c
-  api/queue.c
-  api/storage.c
-  api/unsupported.c
-  cpu/device.c
-  cpu/group_size.c
-  cpu/launch.c
-  cpu/module.c
-  cpu/transfer.c
-  cpu/workspace.c
-  gpu/arch.c
-  gpu/describe.c
-  gpu/device.c
-  gpu/drivers.c
-  gpu/launch.c
-  gpu/link.c
-  gpu/module.c
-  gpu/query.c
-  gpu/replicas.c
-  gpu/route.c
-  gpu/spans.c
-  gpu/transfer.c
-  sched/callbacks.c
-  sched/pool.c
-  sched/runner.c
-  sched/schedule.c
-  sched/thread.c
-  source/bytes.c
-  source/cache.c
-  source/command_line.c
-  source/compiler.c
-  source/folder.c
-  source/forms.c
-  source/includes.c
-  source/sha256.c)
+file(GLOB sources CONFIGURE_DEPENDS */*.c)
+add_library(ioc-runtime SHARED ${sources})
 target_include_directories(ioc-runtime PRIVATE ${OPENCL_ICD_HEADERS})
 target_link_libraries(ioc-runtime PRIVATE container Threads::Threads ${CMAKE_DL_LIBS})
 

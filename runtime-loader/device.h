@@ -16,6 +16,8 @@ enum {
 /* A slice loaded on a device. Each device extends this with what it needs. */
 struct module {
     const struct container_slice *slice;
+    size_t variable_size; /* bytes of program-scope variables in global memory */
+    bool allows_non_uniform_groups;
 };
 
 struct kernel_code {

@@ -1,13 +1,12 @@
 #include "runtime-loader/cpu/launch.h"
 
-#include "runtime-loader/api/buffer.h"
+#include "runtime-loader/cpu/arguments.h"
 #include "runtime-loader/cpu/group_size.h"
 #include "runtime-loader/cpu/module.h"
 #include "runtime-loader/cpu/workspace.h"
 #include "runtime-loader/sched/pool.h"
 #include "runtime-loader/sched/thread.h"
 
-#include <string.h>
 #include <xmmintrin.h>
 
 enum {
@@ -31,41 +30,10 @@ struct prepared_launch {
     uint64_t grain; /* in groups */
 };
 
-static size_t align_up(size_t size)
-{
-    return (size + CPU_ALIGNMENT - 1) / CPU_ALIGNMENT * CPU_ALIGNMENT;
-}
-
 size_t cpu_launch_size(struct kernel_code code, const struct argument *arguments)
 {
     (void)arguments;
-    size_t end = 0;
-    for (uint32_t i = 0; i < code.info->arg_count; i++)
-        end = cpu_arg_offset(end, code.info->args[i].size) + code.info->args[i].size;
-    return sizeof(struct prepared_launch) + CPU_ALIGNMENT + end;
-}
-
-/* Returns the size of the local memory. */
-static size_t pack_arguments(const struct container_kernel *info, const struct argument *arguments,
-                             char *block)
-{
-    size_t end = 0, local_end = align_up(info->local_size);
-    for (uint32_t i = 0; i < info->arg_count; i++) {
-        const struct argument *argument = &arguments[i];
-        size_t size = info->args[i].size, offset = cpu_arg_offset(end, size);
-        end = offset + size;
-        if (info->args[i].kind == CONTAINER_ARG_VALUE) {
-            memcpy(block + offset, argument->value, size);
-            continue;
-        }
-        uint64_t word = argument->buffer ? (uintptr_t)argument->buffer->data : 0;
-        if (info->args[i].kind == CONTAINER_ARG_LOCAL) {
-            word = local_end;
-            local_end += align_up(argument->size);
-        }
-        memcpy(block + offset, &word, sizeof word);
-    }
-    return local_end;
+    return sizeof(struct prepared_launch) + CPU_ALIGNMENT + cpu_arguments_size(code.info);
 }
 
 static bool suits_vector_entry(struct kernel_code code, const struct argument *arguments,
@@ -75,12 +43,8 @@ static bool suits_vector_entry(struct kernel_code code, const struct argument *a
         if (range->offset[i] + range->global[i] > CPU_VECTOR_ID_LIMIT)
             return false;
     }
-    uint64_t limit = cpu_module_kernel(code)->vector_buffer_limit;
-    for (uint32_t i = 0; i < code.info->arg_count; i++) {
-        if (arguments[i].buffer && arguments[i].buffer->size > limit)
-            return false;
-    }
-    return true;
+    return cpu_arguments_largest_buffer(code.info, arguments) <=
+           cpu_module_kernel(code)->vector_buffer_limit;
 }
 
 static void set_shape(struct cpu_launch *shape, struct kernel_code code,
@@ -135,7 +99,7 @@ cl_int cpu_launch_prepare(struct kernel_code code, const struct argument *argume
     struct prepared_launch *launch = details;
     launch->args = (char *)(launch + 1);
     launch->args += -(uintptr_t)launch->args % CPU_ALIGNMENT;
-    launch->scratch_offset = pack_arguments(code.info, arguments, launch->args);
+    launch->scratch_offset = cpu_arguments_pack(code.info, arguments, launch->args);
     launch->entry =
         suits_vector_entry(code, arguments, range) ? kernel->vector_entry : kernel->one_lane_entry;
     set_shape(&launch->shape, code, range, launch->scratch_offset > 0);

@@ -1,0 +1,52 @@
+#include "runtime-loader/cpu/arguments.h"
+
+#include "container/cpu_abi.h"
+#include "runtime-loader/api/buffer.h"
+
+#include <string.h>
+
+static size_t align_up(size_t size)
+{
+    return (size + CPU_ALIGNMENT - 1) / CPU_ALIGNMENT * CPU_ALIGNMENT;
+}
+
+size_t cpu_arguments_size(const struct container_kernel *info)
+{
+    size_t end = 0;
+    for (uint32_t i = 0; i < info->arg_count; i++)
+        end = cpu_arg_offset(end, info->args[i].size) + info->args[i].size;
+    return end;
+}
+
+size_t cpu_arguments_pack(const struct container_kernel *info, const struct argument *arguments,
+                          char *block)
+{
+    size_t end = 0, local_end = align_up(info->local_size);
+    for (uint32_t i = 0; i < info->arg_count; i++) {
+        const struct argument *argument = &arguments[i];
+        size_t size = info->args[i].size, offset = cpu_arg_offset(end, size);
+        end = offset + size;
+        if (info->args[i].kind == CONTAINER_ARG_VALUE) {
+            memcpy(block + offset, argument->value, size);
+            continue;
+        }
+        uint64_t word = argument->buffer ? (uintptr_t)argument->buffer->data : 0;
+        if (info->args[i].kind == CONTAINER_ARG_LOCAL) {
+            word = local_end;
+            local_end += align_up(argument->size);
+        }
+        memcpy(block + offset, &word, sizeof word);
+    }
+    return local_end;
+}
+
+uint64_t cpu_arguments_largest_buffer(const struct container_kernel *info,
+                                      const struct argument *arguments)
+{
+    uint64_t largest = 0;
+    for (uint32_t i = 0; i < info->arg_count; i++) {
+        if (arguments[i].buffer && arguments[i].buffer->size > largest)
+            largest = arguments[i].buffer->size;
+    }
+    return largest;
+}
