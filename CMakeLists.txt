@@ -23,6 +23,7 @@ add_compile_options(-Wall -Wextra $<$<BOOL:${IOC_WERROR}>:-Werror>)
 add_compile_definitions(_GNU_SOURCE IOC_VERSION="${PROJECT_VERSION}")
 include_directories(${PROJECT_SOURCE_DIR})
 
+include(GNUInstallDirs)
 find_package(Threads REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 include(cmake/FindLLVM22.cmake)
