@@ -64,11 +64,17 @@ struct fill {
     unsigned char pattern[sizeof(cl_long16)];
 };
 
+/* A function of the host's, such as a native kernel. What it needs may follow it. */
+struct call {
+    void (*run)(struct call *call, cl_command_queue queue);
+};
+
 enum command_kind {
     COMMAND_ORDER_ONLY, /* markers, barriers, and whatever moves no data */
     COMMAND_COPY,
     COMMAND_FILL,
-    COMMAND_LAUNCH
+    COMMAND_LAUNCH,
+    COMMAND_CALL /* only on the CPU */
 };
 
 enum access {
@@ -86,7 +92,7 @@ struct use {
 
 struct command {
     enum command_kind kind;
-    void *details; /* a struct copy, a struct fill, or what prepare_launch() wrote */
+    void *details; /* a struct copy, fill or call, or what prepare_launch() wrote */
     cl_command_queue queue;
 
     /* Only in a context with GPUs. */

@@ -83,3 +83,14 @@ void cpu_fill(const struct command *command)
     const struct fill *fill = command->details;
     pool_run_loop(&(struct loop){fill->size, GRAIN, NULL, fill_bytes, fill, command->queue});
 }
+
+void cpu_transfer_run(const struct command *command)
+{
+    struct call *call = command->details;
+    if (command->kind == COMMAND_COPY)
+        cpu_copy(command);
+    else if (command->kind == COMMAND_FILL)
+        cpu_fill(command);
+    else if (command->kind == COMMAND_CALL)
+        call->run(call, command->queue);
+}

@@ -4,6 +4,9 @@
 
 #include "runtime-loader/device.h"
 
+/* Carries out any command but a launch. */
+void cpu_transfer_run(const struct command *command);
+
 void cpu_copy(const struct command *command);
 void cpu_fill(const struct command *command);
 
