@@ -50,16 +50,17 @@ static const struct option_spec {
     {"-cl-kernel-arg-info", FLAG, RECORD, FIELD(kernel_arg_info)},
     {"-create-library", FLAG, RECORD, FIELD(create_library)},
     {"-enable-link-options", FLAG, RECORD, FIELD(enable_link_options)},
-    /* Permissions that OpenCL C 1.2 gives anyway. */
+    {"-cl-uniform-work-group-size", FLAG, PASS_ON, FIELD(uniform_groups)},
+    /* Permissions that change nothing here. */
     {"-cl-strict-aliasing", FLAG, RECORD, 0},
-    {"-cl-uniform-work-group-size", FLAG, RECORD, 0},
     {"-cl-no-subgroup-ifp", FLAG, RECORD, 0},
     /* Those of cl_khr_spir. Inputs are recognised by their content. */
     {"-x", SEPARATE, LANGUAGE, 0},
     {"-spir-std=1.2", FLAG, RECORD, 0},
 };
 
-static const char *const standards[] = {"CL1.0", "CL1.1", "CL1.2"};
+static const char *const standards[] = {"CL1.0", "CL1.1", "CL1.2",    "CL2.0",
+                                        "CL3.0", "CLC++", "CLC++1.0", "CLC++2021"};
 
 /* Whether the quote at `quote` opens a C literal such as 'a' or '\n', which a macro must keep. */
 static size_t character_literal_length(const char *quote)
@@ -126,7 +127,9 @@ static void set_standard(struct build_options *options, const char *value, struc
         }
     }
     diag_error(diag, NOWHERE,
-               "-cl-std=%s is not supported: the versions are CL1.0, CL1.1 and CL1.2", value);
+               "-cl-std=%s is not supported: the versions are CL1.0, CL1.1, CL1.2, CL2.0, CL3.0, "
+               "CLC++, CLC++1.0 and CLC++2021",
+               value);
 }
 
 static void apply(const struct option_spec *spec, const char *value, struct arena *arena,

@@ -17,6 +17,7 @@ struct build_options {
     bool warnings_are_errors;
     bool create_library, enable_link_options;
     bool kernel_arg_info;
+    bool uniform_groups; /* -cl-uniform-work-group-size */
 
     /* The -cl- options of these names, each also set by those that imply it. */
     bool denorms_are_zero, correctly_rounded_divide_sqrt;

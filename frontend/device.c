@@ -1,47 +1,25 @@
 #include "frontend/device.h"
 
+#include "frontend/cpu_features.h"
+
 #include <stddef.h>
 
-/* These must match what the runtime's device reports. */
-static const char *const cpu_extensions[] = {
-    "cl_khr_byte_addressable_store",
-    "cl_khr_fp64",
-    "cl_khr_global_int32_base_atomics",
-    "cl_khr_global_int32_extended_atomics",
-    "cl_khr_int64_base_atomics",
-    "cl_khr_int64_extended_atomics",
-    "cl_khr_local_int32_base_atomics",
-    "cl_khr_local_int32_extended_atomics",
-    NULL,
-};
+static const char *const cpu_extensions[] = {CPU_LANGUAGE_EXTENSIONS, CPU_LANGUAGE_FEATURES, NULL};
 
 const struct frontend_device frontend_cpu = {
     .name = "CPU",
     .triple = "spir64-unknown-unknown",
-    .opencl_version = 120,
+    .opencl_version = 300,
     .extensions = cpu_extensions,
+    .has_images = true,
 };
 
-static const char *const portable_extensions[] = {
-    "cl_khr_3d_image_writes",
-    "cl_khr_byte_addressable_store",
-    "cl_khr_depth_images",
-    "cl_khr_fp16",
-    "cl_khr_fp64",
-    "cl_khr_global_int32_base_atomics",
-    "cl_khr_global_int32_extended_atomics",
-    "cl_khr_int64_base_atomics",
-    "cl_khr_int64_extended_atomics",
-    "cl_khr_local_int32_base_atomics",
-    "cl_khr_local_int32_extended_atomics",
-    NULL,
-};
-
+/* What is compiled to SPIR-V must run on the CPU device, and may use all that it has. */
 const struct frontend_device frontend_portable32 = {
     .name = "32-bit SPIR",
     .triple = "spir-unknown-unknown",
     .opencl_version = 120,
-    .extensions = portable_extensions,
+    .extensions = cpu_extensions,
     .has_images = true,
     .is_portable = true,
 };
@@ -50,7 +28,7 @@ const struct frontend_device frontend_portable64 = {
     .name = "64-bit SPIR",
     .triple = "spir64-unknown-unknown",
     .opencl_version = 120,
-    .extensions = portable_extensions,
+    .extensions = cpu_extensions,
     .has_images = true,
     .is_portable = true,
 };

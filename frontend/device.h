@@ -8,7 +8,7 @@ struct frontend_device {
     const char *name; /* for messages */
     const char *triple;
     unsigned opencl_version;       /* __OPENCL_VERSION__ */
-    const char *const *extensions; /* ends with NULL */
+    const char *const *extensions; /* and the features of OpenCL C 3.0; ends with NULL */
     bool has_images;
     bool is_portable; /* the output is SPIR or SPIR-V, so the source may see __SPIR__ */
     /* The same device with `double` emulated, for source that does not compile without; or NULL.

@@ -12,10 +12,31 @@
 
 /* The built-ins that the library leaves to a back end. */
 static const char *const back_end_builtins[] = {
-    "get_work_dim", "get_global_size", "get_global_id",  "get_local_size",
-    "get_local_id", "get_num_groups",  "get_group_id",   "get_global_offset",
-    "barrier",      "mem_fence",       "read_mem_fence", "write_mem_fence",
+    "get_work_dim",
+    "get_global_size",
+    "get_global_id",
+    "get_local_size",
+    "get_local_id",
+    "get_num_groups",
+    "get_group_id",
+    "get_global_offset",
+    "barrier",
+    "mem_fence",
+    "read_mem_fence",
+    "write_mem_fence",
+    "get_enqueued_local_size",
+    "get_global_linear_id",
+    "get_local_linear_id",
+    "get_fence",
+    "get_max_sub_group_size",
+    "get_num_sub_groups",
+    "get_enqueued_num_sub_groups",
 };
+static const char *const group_prefixes[] = {"work_group_", "sub_group_", "get_sub_group_"};
+
+/* Clang declares these itself, under names that are not mangled. */
+static const char *const plain_builtins[] = {"printf", IR_SAMPLER_INITIALISER, "__to_global",
+                                             "__to_local", "__to_private"};
 
 static const char *const image_prefixes[] = {"read_image", "write_image", "get_image_"};
 
@@ -24,12 +45,25 @@ static bool starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
-static bool is_image_function(const char *name)
+static bool has_prefix(const char *name, const char *const *prefixes, size_t count)
 {
-    for (size_t i = 0; i < COUNT_OF(image_prefixes); i++)
-        if (starts_with(name, image_prefixes[i]))
+    for (size_t i = 0; i < count; i++)
+        if (starts_with(name, prefixes[i]))
             return true;
     return false;
+}
+
+static bool is_one_of(const char *name, const char *const *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(name, names[i]) == 0)
+            return true;
+    return false;
+}
+
+static bool is_image_function(const char *name)
+{
+    return has_prefix(name, image_prefixes, COUNT_OF(image_prefixes));
 }
 
 static bool is_overloaded(LLVMValueRef function)
@@ -220,8 +254,7 @@ static void report_undefined_call(struct arena *arena, LLVMValueRef call, struct
 static bool must_be_defined(LLVMValueRef function)
 {
     return !LLVMGetIntrinsicID(function) && !is_overloaded(function) &&
-           strcmp(ir_name(function), "printf") != 0 &&
-           strcmp(ir_name(function), IR_SAMPLER_INITIALISER) != 0;
+           !is_one_of(ir_name(function), plain_builtins, COUNT_OF(plain_builtins));
 }
 
 /* Finds an instruction that uses `value`, perhaps through constant expressions. */
@@ -261,10 +294,8 @@ bool ir_check_undefined(LLVMModuleRef module, struct diag *diag)
 
 static bool is_back_end_builtin(const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(back_end_builtins); i++)
-        if (strcmp(name, back_end_builtins[i]) == 0)
-            return true;
-    return is_image_function(name);
+    return is_one_of(name, back_end_builtins, COUNT_OF(back_end_builtins)) ||
+           has_prefix(name, group_prefixes, COUNT_OF(group_prefixes)) || is_image_function(name);
 }
 
 bool ir_check_undefined_overloads(LLVMModuleRef module, struct diag *diag)

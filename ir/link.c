@@ -4,6 +4,7 @@
 
 #include "ir/build.h"
 #include "ir/check.h"
+#include "ir/uniform_groups.h"
 
 #include <llvm-c/Linker.h>
 
@@ -91,6 +92,17 @@ static void on_diagnostic(LLVMDiagnosticInfoRef info, void *diag)
     LLVMDisposeMessage(description);
 }
 
+/* By clLinkProgram's rules, if one input needs uniform work-groups then the whole program does. */
+static void share_uniform_groups(LLVMModuleRef module)
+{
+    IR_EACH_FUNCTION (function, module) {
+        if (ir_is_kernel(function) && ir_needs_uniform_groups(function)) {
+            ir_require_uniform_groups(module);
+            return;
+        }
+    }
+}
+
 LLVMModuleRef ir_link(const struct ir_unit *units, unsigned count, struct diag *diag)
 {
     unsigned errors = diag->errors;
@@ -110,8 +122,10 @@ LLVMModuleRef ir_link(const struct ir_unit *units, unsigned count, struct diag *
             diag_error(diag, NOWHERE, "'%s' could not be linked", units[i].name);
     }
     LLVMContextSetDiagnosticHandler(context, handler, handler_data);
-    if (diag->errors == errors)
+    if (diag->errors == errors) {
+        share_uniform_groups(whole);
         return whole;
+    }
     LLVMDisposeModule(whole);
     return NULL;
 }

@@ -2,14 +2,11 @@
 #include "codegen-gpu/amd/amd.h"
 
 #include "codegen-gpu/amd/llvm_bridge.h"
+#include "frontend/extensions.h"
 
 #include <string.h>
 
-#define COMMON_EXTENSIONS                                                                          \
-    "cl_khr_byte_addressable_store", "cl_khr_fp64", "cl_khr_global_int32_base_atomics",            \
-        "cl_khr_global_int32_extended_atomics", "cl_khr_int64_base_atomics",                       \
-        "cl_khr_int64_extended_atomics", "cl_khr_local_int32_base_atomics",                        \
-        "cl_khr_local_int32_extended_atomics"
+#define COMMON_EXTENSIONS CORE_EXTENSIONS, LONG_ATOMIC_EXTENSIONS, "cl_khr_fp64"
 
 static const struct frontend_device with_images = {
     .name = "AMD GPU",

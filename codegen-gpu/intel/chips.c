@@ -1,15 +1,13 @@
 #include "codegen-gpu/intel/chips.h"
 
 #include "codegen-gpu/intel/intel.h"
+#include "frontend/extensions.h"
 
 /* Each device has the Khronos extensions that ocloc defines for it. */
-#define COMMON                                                                                     \
-    "cl_khr_byte_addressable_store", "cl_khr_fp16", "cl_khr_global_int32_base_atomics",            \
-        "cl_khr_global_int32_extended_atomics", "cl_khr_local_int32_base_atomics",                 \
-        "cl_khr_local_int32_extended_atomics"
+#define COMMON CORE_EXTENSIONS, "cl_khr_fp16"
 #define IMAGES "cl_khr_3d_image_writes"
 #define DOUBLES "cl_khr_fp64"
-#define LONG_ATOMICS "cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics"
+#define LONG_ATOMICS LONG_ATOMIC_EXTENSIONS
 
 #define DEVICE(images, emulated, ...)                                                              \
     {.name = "Intel GPU",                                                                          \

@@ -3,6 +3,7 @@
 #include "codegen-gpu/nvidia/cubin.h"
 #include "codegen-gpu/nvidia/ptx.h"
 #include "codegen-gpu/nvidia/tools.h"
+#include "frontend/extensions.h"
 #include "ir/generate.h"
 #include "ir/serialise.h"
 
@@ -16,16 +17,7 @@ enum {
 };
 
 static const char *const extensions[] = {
-    "cl_khr_3d_image_writes",
-    "cl_khr_byte_addressable_store",
-    "cl_khr_fp64",
-    "cl_khr_global_int32_base_atomics",
-    "cl_khr_global_int32_extended_atomics",
-    "cl_khr_int64_base_atomics",
-    "cl_khr_int64_extended_atomics",
-    "cl_khr_local_int32_base_atomics",
-    "cl_khr_local_int32_extended_atomics",
-    NULL,
+    CORE_EXTENSIONS, LONG_ATOMIC_EXTENSIONS, "cl_khr_3d_image_writes", "cl_khr_fp64", NULL,
 };
 
 static const struct frontend_device device = {

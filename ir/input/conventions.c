@@ -1,5 +1,6 @@
 /* Calling conventions, attributes and initialisers as the front end has them. */
 #include "ir/input/reader.h"
+#include "ir/uniform_groups.h"
 
 #include <string.h>
 
@@ -62,4 +63,6 @@ void input_set_conventions(struct input_reader *reader)
             set_function(function);
     for (LLVMValueRef v = LLVMGetFirstGlobal(reader->module); v; v = LLVMGetNextGlobal(v))
         set_variable(v);
+    if (input_is_spir(reader))
+        ir_require_uniform_groups(reader->module);
 }

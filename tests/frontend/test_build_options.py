@@ -35,7 +35,7 @@ class Splitting(IocTest):
                                  ("-load x.so", "Unrecognized build options: -load x.so\n"),
                                  ("-I", "-I needs a value"),
                                  ('-DA="1', "is not closed"),
-                                 ("-cl-std=CL2.0", "-cl-std=CL2.0 is not supported"),
+                                 ("-cl-std=CL2.1", "-cl-std=CL2.1 is not supported"),
                                  ("-D1x", "macro name must be an identifier")):
             self.assertIn(message, self.check("", options, status=1))
             self.assertIn(message, self.ioc("k.cl", f"-bo={options}", status=16).stdout)

@@ -29,8 +29,6 @@ CASES = {
     "local in a function": ("void f(void) { local int @x; }", "non-kernel function.*local"),
     "local in a block": ("kernel void k() { { local int @x; } }", "local.*outermost scope"),
     "local at file scope": ("local int @x;", "program scope variable"),
-    "image": ("kernel void k(global int *imp,\n  read_only image2d_t @im) {}", "support images"),
-    "sampler": ("kernel void k(sampler_t @s) {}", "support samplers"),
     "half": ("kernel void k() { half @h; }", "half"),
     "missing header": ('#include @"absent.h"', "'absent.h' file not found"),
 }
@@ -54,7 +52,7 @@ class Errors(IocTest):
     def test_all_are_reported(self):
         log = self.check("".join(f"int f{i}(void) {{ return unknown_{i}; }}\n" for i in range(50)), status=1)
         self.assertEqual(len(re.findall(r"^t\.cl:\d+:\d+: error: ", log, re.MULTILINE)), 50)
-        log = self.check('void u(void); kernel void k() { u(); k(); } kernel void m(sampler_t s) {}', "-w", status=1)
+        log = self.check('void u(void); kernel void k() { u(); k(); } kernel void m() { u(); }', "-w", status=1)
         self.assertEqual(log.count(": error: "), 3)
 
     def test_included_files_have_full_paths(self):

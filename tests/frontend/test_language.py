@@ -7,9 +7,8 @@ from harness import ADD, IocTest
 DEFINED = """cl_khr_fp64 cl_khr_byte_addressable_store cl_khr_global_int32_base_atomics
     cl_khr_global_int32_extended_atomics cl_khr_local_int32_base_atomics
     cl_khr_local_int32_extended_atomics cl_khr_int64_base_atomics cl_khr_int64_extended_atomics
-    __ENDIAN_LITTLE__""".split()
-UNDEFINED = """__IMAGE_SUPPORT__ cl_khr_fp16 cl_khr_3d_image_writes cl_khr_depth_images
-    cl_khr_subgroups cl_intel_subgroups cl_amd_media_ops __SPIR __SPIR__ __SPIR64 __SPIR64__
+    __ENDIAN_LITTLE__ __IMAGE_SUPPORT__ cl_khr_fp16 cl_khr_3d_image_writes""".split()
+UNDEFINED = """cl_khr_subgroups cl_intel_subgroups cl_amd_media_ops __SPIR __SPIR__ __SPIR64 __SPIR64__
     __EMBEDDED_PROFILE__ __FAST_RELAXED_MATH__""".split()
 
 
@@ -19,7 +18,7 @@ class Language(IocTest):
         self.assertEqual(self.ioc("t.cl", "-q", f"-bo={options}").stdout, "")
 
     def test_macros_match_the_device(self):
-        source = "#if __OPENCL_VERSION__ != 120\n#error version\n#endif\n"
+        source = "#if __OPENCL_VERSION__ != 300\n#error version\n#endif\n"
         source += "".join(f"#ifndef {name}\n#error {name}\n#endif\n" for name in DEFINED)
         source += "".join(f"#ifdef {name}\n#error {name}\n#endif\n" for name in UNDEFINED)
         for version in ("1.0", "1.1", "1.2"):

@@ -1,0 +1,22 @@
+/* What the CPU device's language has, as initialisers for an array of names. The compiler defines
+ * its macros from these and the runtime answers its queries from them, so the two cannot differ. */
+#ifndef IOC_FRONTEND_CPU_FEATURES_H
+#define IOC_FRONTEND_CPU_FEATURES_H
+
+#include "frontend/extensions.h"
+
+/* Each is at version 1.0.0. */
+#define CPU_LANGUAGE_EXTENSIONS                                                                    \
+    CORE_EXTENSIONS, LONG_ATOMIC_EXTENSIONS, "cl_khr_3d_image_writes", "cl_khr_depth_images",      \
+        "cl_khr_fp16", "cl_khr_fp64", "cl_khr_subgroups"
+
+/* The optional features of OpenCL C 3.0, each at version 3.0.0. */
+#define CPU_LANGUAGE_FEATURES                                                                      \
+    "__opencl_c_3d_image_writes", "__opencl_c_atomic_order_acq_rel",                               \
+        "__opencl_c_atomic_order_seq_cst", "__opencl_c_atomic_scope_all_devices",                  \
+        "__opencl_c_atomic_scope_device", "__opencl_c_fp64", "__opencl_c_generic_address_space",   \
+        "__opencl_c_images", "__opencl_c_int64", "__opencl_c_program_scope_global_variables",      \
+        "__opencl_c_read_write_images", "__opencl_c_subgroups",                                    \
+        "__opencl_c_work_group_collective_functions"
+
+#endif
