@@ -1,5 +1,5 @@
 add_library(driver STATIC binary.c build.c command_line.c depfile.c input.c inspect.c link_options.c
-                          log.c outputs.c portable.c programs.c request.c result.c serve.c
+                          log.c portable.c programs.c request.c result.c serve.c
                           slices.c spec_constants.c targets.c thread.c)
 target_link_libraries(driver PUBLIC frontend codegen-cpu codegen-gpu Threads::Threads)
 

@@ -1,5 +1,7 @@
 #include "ioc/command_line.h"
 
+#include "support/spelling.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -82,45 +84,12 @@ struct parser {
     const char **guessed; /* the last optional value that was taken from a word of its own */
 };
 
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
-static bool same_letter(char a, char b)
-{
-    return tolower((unsigned char)a) == tolower((unsigned char)b);
-}
-
-/* Counts the insertions, deletions, changes and swaps of neighbours that turn `a` into `b`. */
-static size_t edit_distance(struct arena *arena, const char *a, const char *b)
-{
-    size_t rows = strlen(a) + 1, width = strlen(b) + 1;
-    size_t *costs = ARENA_NEW(arena, size_t, rows *width);
-    for (size_t i = 0; i < rows; i++) {
-        for (size_t j = 0; j < width; j++) {
-            size_t at = i * width + j, cost = i + j;
-            if (i && j)
-                cost = least(least(costs[at - 1], costs[at - width]) + 1,
-                             costs[at - width - 1] + !same_letter(a[i - 1], b[j - 1]));
-            if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) &&
-                same_letter(a[i - 2], b[j - 1]))
-                cost = least(cost, costs[at - 2 * width - 2] + 1);
-            costs[at] = cost;
-        }
-    }
-    return costs[rows * width - 1];
-}
-
 static const char *nearest_option(struct arena *arena, const char *name)
 {
     const char *nearest = NULL;
     size_t best = (size_t)-1;
     for (size_t i = 0; i < OPTION_COUNT; i++) {
-        /* A name that was cut short, or that runs on, is about as close as one slip. */
-        size_t distance = 2 * edit_distance(arena, name, specs[i].name);
-        if (strncasecmp(name, specs[i].name, least(strlen(name), strlen(specs[i].name))) == 0)
-            distance = least(distance, strlen(name) < strlen(specs[i].name) ? 1 : 3);
+        size_t distance = spelling_distance(arena, name, specs[i].name);
         if (distance < best) {
             best = distance;
             nearest = specs[i].name;

@@ -2,8 +2,8 @@
 
 #include "ioc/build.h"
 #include "ioc/inspect.h"
-#include "ioc/outputs.h"
 #include "ir/spirv/spirv.h"
+#include "support/outputs.h"
 
 #include <llvm-c/ErrorHandling.h>
 #include <signal.h>

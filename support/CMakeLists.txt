@@ -1,1 +1,2 @@
-add_library(support STATIC arena.c diag.c listing.c map.c process.c sources.c text.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(support STATIC ${sources})

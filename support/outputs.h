@@ -1,6 +1,6 @@
 /* Writing files whole or not at all. The path "-" is standard output. */
-#ifndef IOC_IOC_OUTPUTS_H
-#define IOC_IOC_OUTPUTS_H
+#ifndef IOC_SUPPORT_OUTPUTS_H
+#define IOC_SUPPORT_OUTPUTS_H
 
 #include "support/arena.h"
 #include "support/diag.h"

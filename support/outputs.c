@@ -1,7 +1,7 @@
 /* A regular file is written under a temporary name beside it, then renamed. Symbolic links are
  * followed first, so that they survive. Devices, pipes and open descriptors cannot be replaced,
  * so they are written in place, once every temporary file is complete. */
-#include "ioc/outputs.h"
+#include "support/outputs.h"
 
 #include <errno.h>
 #include <fcntl.h>
