@@ -60,6 +60,11 @@ static void destroy_context(void *self)
 {
     cl_context context = self;
     gpu_links_destroy(context);
+    for (struct context_destructor *next, *each = context->destructors; each; each = next) {
+        next = each->next;
+        each->notify(context, each->user_data);
+        free(each);
+    }
     pthread_cond_destroy(&context->event_ended);
     pthread_mutex_destroy(&context->lock);
     free(context->devices);
@@ -136,6 +141,22 @@ cl_int clRetainContext(cl_context context)
 cl_int clReleaseContext(cl_context context)
 {
     return object_release(context, OBJECT_CONTEXT) ? CL_SUCCESS : CL_INVALID_CONTEXT;
+}
+
+cl_int clSetContextDestructorCallback(cl_context context, context_farewell *notify, void *user_data)
+{
+    if (!object_is(context, OBJECT_CONTEXT))
+        return CL_INVALID_CONTEXT;
+    if (!notify)
+        return CL_INVALID_VALUE;
+    struct context_destructor *destructor = malloc(sizeof *destructor);
+    if (!destructor)
+        return CL_OUT_OF_HOST_MEMORY;
+    pthread_mutex_lock(&context->lock);
+    *destructor = (struct context_destructor){context->destructors, notify, user_data};
+    context->destructors = destructor;
+    pthread_mutex_unlock(&context->lock);
+    return CL_SUCCESS;
 }
 
 cl_int clGetContextInfo(cl_context context, cl_context_info name, size_t size, void *value,

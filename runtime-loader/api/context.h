@@ -8,6 +8,14 @@
 typedef void CL_CALLBACK context_notify(const char *message, const void *private_info, size_t size,
                                         void *user_data);
 
+typedef void CL_CALLBACK context_farewell(cl_context context, void *user_data);
+
+struct context_destructor {
+    struct context_destructor *next;
+    context_farewell *notify;
+    void *user_data;
+};
+
 struct _cl_context { // NOLINT(bugprone-reserved-identifier)
     struct object object;
     cl_device_id *devices;
@@ -21,6 +29,7 @@ struct _cl_context { // NOLINT(bugprone-reserved-identifier)
     /* Guards the order of commands in all the context's queues, and its buffers' lists. */
     pthread_mutex_t lock;
     pthread_cond_t event_ended;
+    struct context_destructor *destructors; /* the latest first */
 };
 
 /* Returns the device's place in `devices`, or -1. */

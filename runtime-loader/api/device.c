@@ -2,34 +2,43 @@
 
 #include "runtime-loader/api/build.h"
 #include "runtime-loader/api/census.h"
+#include "runtime-loader/api/names.h"
 #include "runtime-loader/api/platform.h"
 #include "runtime-loader/gpu/drivers.h"
+#include "runtime-loader/sched/thread.h"
 
 /* What this platform has or lacks on every device, whatever a GPU's own driver offers. */
 static const struct constant constants[] = {
+    {CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, sizeof(cl_bitfield), 0},
     {CL_DEVICE_ENDIAN_LITTLE, sizeof(cl_bool), CL_TRUE},
-    {CL_DEVICE_EXECUTION_CAPABILITIES, sizeof(cl_bitfield), CL_EXEC_KERNEL},
-    {CL_DEVICE_HALF_FP_CONFIG, sizeof(cl_bitfield), 0},
-    {CL_DEVICE_IMAGE2D_MAX_HEIGHT, sizeof(size_t), 0},
-    {CL_DEVICE_IMAGE2D_MAX_WIDTH, sizeof(size_t), 0},
-    {CL_DEVICE_IMAGE3D_MAX_DEPTH, sizeof(size_t), 0},
-    {CL_DEVICE_IMAGE3D_MAX_HEIGHT, sizeof(size_t), 0},
-    {CL_DEVICE_IMAGE3D_MAX_WIDTH, sizeof(size_t), 0},
-    {CL_DEVICE_IMAGE_MAX_ARRAY_SIZE, sizeof(size_t), 0},
-    {CL_DEVICE_IMAGE_MAX_BUFFER_SIZE, sizeof(size_t), 0},
-    {CL_DEVICE_IMAGE_SUPPORT, sizeof(cl_bool), CL_FALSE},
-    {CL_DEVICE_MAX_READ_IMAGE_ARGS, sizeof(cl_uint), 0},
-    {CL_DEVICE_MAX_SAMPLERS, sizeof(cl_uint), 0},
-    {CL_DEVICE_MAX_WRITE_IMAGE_ARGS, sizeof(cl_uint), 0},
-    {CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, sizeof(cl_uint), 0},
+    {CL_DEVICE_MAX_ON_DEVICE_EVENTS, sizeof(cl_uint), 0},
+    {CL_DEVICE_MAX_ON_DEVICE_QUEUES, sizeof(cl_uint), 0},
+    {CL_DEVICE_MAX_PIPE_ARGS, sizeof(cl_uint), 0},
+    {CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, sizeof(cl_uint), 3},
     {CL_DEVICE_PARTITION_AFFINITY_DOMAIN, sizeof(cl_bitfield), 0},
     {CL_DEVICE_PARTITION_MAX_SUB_DEVICES, sizeof(cl_uint), 0},
     {CL_DEVICE_PARTITION_PROPERTIES, sizeof(cl_device_partition_property), 0},
     {CL_DEVICE_PARTITION_TYPE, sizeof(cl_device_partition_property), 0},
+    {CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS, sizeof(cl_uint), 0},
+    {CL_DEVICE_PIPE_MAX_PACKET_SIZE, sizeof(cl_uint), 0},
+    {CL_DEVICE_PIPE_SUPPORT, sizeof(cl_bool), CL_FALSE},
+    /* Zero asks for an atomic's natural alignment. */
+    {CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT, sizeof(cl_uint), 0},
+    {CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT, sizeof(cl_uint), 0},
+    {CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT, sizeof(cl_uint), 0},
     {CL_DEVICE_PREFERRED_INTEROP_USER_SYNC, sizeof(cl_bool), CL_TRUE},
-    {CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, sizeof(cl_uint), 0},
+    {CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE, sizeof(cl_uint), 0},
+    {CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE, sizeof(cl_uint), 0},
+    {CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES, sizeof(cl_bitfield), 0},
+    {CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, sizeof(cl_bitfield), CL_QUEUE_PROFILING_ENABLE},
     {0},
 };
+
+/* The same list, as text and with versions. */
+static const char il_names[] = "SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2";
+static const cl_name_version ils[] = {{CL_MAKE_VERSION(1, 0, 0), "SPIR-V"},
+                                      {CL_MAKE_VERSION(1, 1, 0), "SPIR-V"},
+                                      {CL_MAKE_VERSION(1, 2, 0), "SPIR-V"}};
 
 static bool is_device_type(cl_device_type type)
 {
@@ -65,13 +74,18 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint num_
     return count ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
 }
 
-static cl_int answer_extensions(cl_device_id device, struct query query)
+static cl_int answer_extensions(cl_device_id device, cl_device_info name, struct query query)
 {
     struct bytes list = {0};
+    bytes_append_text(&list, PLATFORM_EXTENSIONS);
     bytes_append_text(&list, device->extensions);
     if (build_has_ioc(device))
         bytes_append_text(&list, " cl_khr_spir cl_khr_il_program");
-    cl_int status = list.failed ? CL_OUT_OF_HOST_MEMORY : answer_string(query, list.data);
+    cl_int status = CL_OUT_OF_HOST_MEMORY;
+    if (!list.failed && name == CL_DEVICE_EXTENSIONS)
+        status = answer_string(query, list.data);
+    else if (!list.failed)
+        status = answer_versioned_names(query, list.data, EXTENSION_VERSION);
     bytes_free(&list);
     return status;
 }
@@ -88,16 +102,18 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, vo
     switch (name) {
     case CL_DEVICE_TYPE:
         return answer_ulong(query, device->type);
-    case CL_DEVICE_VERSION:
-        return answer_string(query, PLATFORM_VERSION);
-    case CL_DEVICE_OPENCL_C_VERSION:
+    case CL_DEVICE_OPENCL_C_VERSION: /* the last version that is supported whole */
         return answer_string(query, "OpenCL C 1.2 ioc");
+    case CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR:
+        return answer_uint(query, CL_MAKE_VERSION(1, 2, 0));
+    case CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED: /* none, in the form that is prescribed */
+        return answer_string(query, "v0000-01-01-00");
+    case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION:
+        return answer_bytes(query, NULL, 0);
     case CL_DEVICE_BUILT_IN_KERNELS:
         return answer_string(query, "");
     case CL_DEVICE_PLATFORM:
         return answer_pointer(query, platform_get());
-    case CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS:
-        return answer_uint(query, 3);
     case CL_DEVICE_MAX_WORK_GROUP_SIZE:
         return answer_size(query, device->max_group_size);
     case CL_DEVICE_MAX_WORK_ITEM_SIZES:
@@ -108,19 +124,19 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, vo
         return answer_ulong(query, device->max_buffer_size);
     case CL_DEVICE_MEM_BASE_ADDR_ALIGN:
         return answer_uint(query, device->buffer_alignment * 8);
-    case CL_DEVICE_QUEUE_PROPERTIES:
-        return answer_ulong(query, CL_QUEUE_PROFILING_ENABLE);
     case CL_DEVICE_COMPILER_AVAILABLE:
         return answer_uint(query, device->has_own_compiler || compiler_is_available());
     case CL_DEVICE_LINKER_AVAILABLE:
         return answer_uint(query, build_has_ioc(device));
     case CL_DEVICE_EXTENSIONS:
-        return answer_extensions(device, query);
+    case CL_DEVICE_EXTENSIONS_WITH_VERSION:
+        return answer_extensions(device, name, query);
     case CL_DEVICE_SPIR_VERSIONS:
         return answer_string(query, build_has_ioc(device) ? "1.2" : "");
     case CL_DEVICE_IL_VERSION:
-        return answer_string(query,
-                             build_has_ioc(device) ? "SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2" : "");
+        return answer_string(query, build_has_ioc(device) ? il_names : "");
+    case CL_DEVICE_ILS_WITH_VERSION:
+        return answer_bytes(query, ils, build_has_ioc(device) ? sizeof ils : 0);
     case CL_DEVICE_PARENT_DEVICE:
         return answer_pointer(query, NULL);
     case CL_DEVICE_REFERENCE_COUNT:
@@ -139,4 +155,24 @@ cl_int clRetainDevice(cl_device_id device)
 cl_int clReleaseDevice(cl_device_id device)
 {
     return object_is(device, OBJECT_DEVICE) ? CL_SUCCESS : CL_INVALID_DEVICE;
+}
+
+cl_int clGetHostTimer(cl_device_id device, cl_ulong *host_timestamp)
+{
+    if (!object_is(device, OBJECT_DEVICE))
+        return CL_INVALID_DEVICE;
+    if (!host_timestamp)
+        return CL_INVALID_VALUE;
+    *host_timestamp = clock_now();
+    return CL_SUCCESS;
+}
+
+/* Every device's commands are timed by the host's clock. */
+cl_int clGetDeviceAndHostTimer(cl_device_id device, cl_ulong *device_timestamp,
+                               cl_ulong *host_timestamp)
+{
+    cl_int status = clGetHostTimer(device, device_timestamp ? host_timestamp : NULL);
+    if (status == CL_SUCCESS)
+        *device_timestamp = *host_timestamp;
+    return status;
 }

@@ -182,6 +182,7 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t si
     case CL_PROFILING_COMMAND_START:
         return answer_ulong(query, event->times[CL_RUNNING]);
     case CL_PROFILING_COMMAND_END:
+    case CL_PROFILING_COMMAND_COMPLETE: /* no command has children */
         return answer_ulong(query, event->times[CL_COMPLETE]);
     default:
         return CL_INVALID_VALUE;

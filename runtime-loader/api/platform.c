@@ -1,6 +1,7 @@
 #include "runtime-loader/api/platform.h"
 
 #include "runtime-loader/api/census.h"
+#include "runtime-loader/api/names.h"
 
 #include <string.h>
 
@@ -48,7 +49,13 @@ cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t 
     case CL_PLATFORM_VENDOR:
         return answer_string(query, PLATFORM_VENDOR);
     case CL_PLATFORM_EXTENSIONS:
-        return answer_string(query, "cl_khr_icd");
+        return answer_string(query, PLATFORM_EXTENSIONS);
+    case CL_PLATFORM_EXTENSIONS_WITH_VERSION:
+        return answer_versioned_names(query, PLATFORM_EXTENSIONS, EXTENSION_VERSION);
+    case CL_PLATFORM_NUMERIC_VERSION:
+        return answer_uint(query, PLATFORM_NUMERIC_VERSION);
+    case CL_PLATFORM_HOST_TIMER_RESOLUTION:
+        return answer_ulong(query, 1);
     case CL_PLATFORM_ICD_SUFFIX_KHR:
         return answer_string(query, "IOC");
     default:
@@ -58,10 +65,21 @@ cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t 
 
 void *clGetExtensionFunctionAddress(const char *name)
 {
-    if (name && strcmp(name, "clIcdGetPlatformIDsKHR") == 0)
-        return (void *)clIcdGetPlatformIDsKHR;
-    if (name && strcmp(name, "clCreateProgramWithILKHR") == 0)
-        return (void *)clCreateProgramWithIL;
+    static const struct {
+        const char *name;
+        void *address;
+    } functions[] = {
+        {"clCreateCommandQueueWithPropertiesKHR", (void *)clCreateCommandQueueWithProperties},
+        {"clCreateProgramWithILKHR", (void *)clCreateProgramWithIL},
+        {"clCreateSubDevicesEXT", (void *)clCreateSubDevicesEXT},
+        {"clIcdGetPlatformIDsKHR", (void *)clIcdGetPlatformIDsKHR},
+        {"clReleaseDeviceEXT", (void *)clReleaseDevice},
+        {"clRetainDeviceEXT", (void *)clRetainDevice},
+    };
+    for (size_t i = 0; name && i < sizeof functions / sizeof functions[0]; i++) {
+        if (strcmp(name, functions[i].name) == 0)
+            return functions[i].address;
+    }
     return NULL;
 }
 

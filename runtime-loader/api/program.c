@@ -205,6 +205,9 @@ static cl_int answer_program(cl_program program, cl_program_info name, struct qu
         return answer_binaries(program, name, query);
     case CL_PROGRAM_NUM_KERNELS:
         return slice ? answer_size(query, slice->kernel_count) : CL_INVALID_PROGRAM_EXECUTABLE;
+    case CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT:
+    case CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT: /* as OpenCL 3.0 answers for every program */
+        return answer_uint(query, CL_FALSE);
     case CL_PROGRAM_KERNEL_NAMES:
         return slice ? answer_kernel_names(slice, query) : CL_INVALID_PROGRAM_EXECUTABLE;
     default:
@@ -235,6 +238,8 @@ static cl_int answer_build(const struct build *build, cl_program_build_info name
         return answer_string(query, build->log);
     case CL_PROGRAM_BINARY_TYPE:
         return answer_uint(query, build->type);
+    case CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE:
+        return answer_size(query, build->module ? build->module->variable_size : 0);
     default:
         return CL_INVALID_VALUE;
     }

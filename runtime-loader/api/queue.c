@@ -14,12 +14,14 @@ static void destroy_queue(void *self)
 
 static cl_int check_properties(cl_command_queue_properties properties)
 {
-    if (properties &
-        ~(cl_bitfield)(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE))
+    const cl_bitfield for_device = CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    cl_bitfield choices = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE;
+    if ((properties & for_device) == for_device)
+        choices |= CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT;
+    if (properties & ~choices)
         return CL_INVALID_VALUE;
-    if (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
-        return CL_INVALID_QUEUE_PROPERTIES;
-    return CL_SUCCESS;
+    return properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE ? CL_INVALID_QUEUE_PROPERTIES
+                                                               : CL_SUCCESS;
 }
 
 cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
@@ -49,7 +51,26 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
     return api_result(queue, CL_SUCCESS, errcode);
 }
 
-/* From OpenCL 2.0, but programs built on newer headers call it whatever the platform's version. */
+/* `count` includes the final zero. */
+static cl_int read_list(const cl_queue_properties *list, cl_command_queue_properties *bits,
+                        size_t *count)
+{
+    bool has_bits = false, has_size = false;
+    size_t i = 0;
+    for (; list && list[i]; i += 2) {
+        if (list[i] == CL_QUEUE_PROPERTIES && !has_bits) {
+            has_bits = true;
+            *bits = list[i + 1];
+        } else if (list[i] == CL_QUEUE_SIZE && !has_size) {
+            has_size = true;
+        } else {
+            return CL_INVALID_VALUE;
+        }
+    }
+    *count = list ? i + 1 : 0;
+    return has_size && !(*bits & CL_QUEUE_ON_DEVICE) ? CL_INVALID_VALUE : CL_SUCCESS;
+}
+
 cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
                                                     const cl_queue_properties *properties,
                                                     cl_int *errcode)
@@ -57,15 +78,16 @@ cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_devic
     if (!object_is(context, OBJECT_CONTEXT))
         return api_result(NULL, CL_INVALID_CONTEXT, errcode);
     cl_command_queue_properties bits = 0;
-    if (properties && properties[0] == CL_QUEUE_PROPERTIES) {
-        bits = properties[1];
-        properties += 2;
-    }
-    if (bits & CL_QUEUE_ON_DEVICE)
-        return api_result(NULL, CL_INVALID_QUEUE_PROPERTIES, errcode);
-    if (properties && properties[0] != 0)
-        return api_result(NULL, CL_INVALID_VALUE, errcode);
-    return clCreateCommandQueue(context, device, bits, errcode);
+    size_t count;
+    cl_int status = read_list(properties, &bits, &count);
+    if (status != CL_SUCCESS)
+        return api_result(NULL, status, errcode);
+
+    /* Only a queue on the device, which is refused, has a longer list than `given` holds. */
+    cl_command_queue queue = clCreateCommandQueue(context, device, bits, errcode);
+    for (; queue && queue->given_count < count; queue->given_count++)
+        queue->given[queue->given_count] = properties[queue->given_count];
+    return queue;
 }
 
 /* OpenCL 1.1 removed the right to change a queue. */
@@ -106,6 +128,12 @@ cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name,
         return answer_uint(query, object_reference_count(queue));
     case CL_QUEUE_PROPERTIES:
         return answer_ulong(query, queue->properties);
+    case CL_QUEUE_PROPERTIES_ARRAY:
+        return answer_bytes(query, queue->given, queue->given_count * sizeof queue->given[0]);
+    case CL_QUEUE_DEVICE_DEFAULT:
+        return answer_pointer(query, NULL);
+    case CL_QUEUE_SIZE: /* only a queue on the device has one */
+        return CL_INVALID_COMMAND_QUEUE;
     default:
         return CL_INVALID_VALUE;
     }

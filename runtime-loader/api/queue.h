@@ -9,6 +9,8 @@ struct _cl_command_queue { // NOLINT(bugprone-reserved-identifier)
     cl_context context;
     cl_device_id device;
     cl_command_queue_properties properties;
+    cl_queue_properties given[3]; /* the list from which it was created, if any */
+    size_t given_count;
     struct task task;
 
     /* Under the context's lock. */

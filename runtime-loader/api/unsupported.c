@@ -55,17 +55,6 @@ cl_mem clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint pipe_packet_
     return api_result(NULL, refuse(context, OBJECT_CONTEXT, CL_INVALID_OPERATION), errcode);
 }
 
-cl_int clGetDeviceAndHostTimer(cl_device_id device, cl_ulong *device_timestamp,
-                               cl_ulong *host_timestamp)
-{
-    return refuse(device, OBJECT_DEVICE, CL_INVALID_OPERATION);
-}
-
-cl_int clGetHostTimer(cl_device_id device, cl_ulong *host_timestamp)
-{
-    return refuse(device, OBJECT_DEVICE, CL_INVALID_OPERATION);
-}
-
 cl_int clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id device,
                                       cl_command_queue command_queue)
 {
@@ -78,14 +67,6 @@ cl_int clSetProgramReleaseCallback(cl_program program,
                                    void *user_data)
 {
     return refuse(program, OBJECT_PROGRAM, CL_INVALID_OPERATION);
-}
-
-cl_int clSetContextDestructorCallback(cl_context context,
-                                      void(CL_CALLBACK *pfn_notify)(cl_context context,
-                                                                    void *user_data),
-                                      void *user_data)
-{
-    return refuse(context, OBJECT_CONTEXT, CL_INVALID_OPERATION);
 }
 
 cl_int clGetPipeInfo(cl_mem pipe, cl_pipe_info name, size_t size, void *value, size_t *size_ret)

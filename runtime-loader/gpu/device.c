@@ -63,6 +63,49 @@ static const cl_device_info passed_queries[] = {
     CL_DEVICE_VENDOR_ID,
 };
 
+/* Through our platform a GPU is an OpenCL 1.2 device without images, whatever its driver offers.
+ * It answers the later queries too, since programs go by the platform's version. */
+static const struct constant constants[] = {
+    {CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, sizeof(cl_bitfield),
+     CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
+         CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP},
+    {CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, sizeof(cl_bitfield),
+     CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP},
+    {CL_DEVICE_EXECUTION_CAPABILITIES, sizeof(cl_bitfield), CL_EXEC_KERNEL},
+    {CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, sizeof(cl_bool), CL_FALSE},
+    {CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE, sizeof(size_t), 0},
+    {CL_DEVICE_HALF_FP_CONFIG, sizeof(cl_bitfield), 0},
+    {CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof(cl_bool), CL_FALSE}, /* every GPU works on a copy */
+    {CL_DEVICE_IMAGE2D_MAX_HEIGHT, sizeof(size_t), 0},
+    {CL_DEVICE_IMAGE2D_MAX_WIDTH, sizeof(size_t), 0},
+    {CL_DEVICE_IMAGE3D_MAX_DEPTH, sizeof(size_t), 0},
+    {CL_DEVICE_IMAGE3D_MAX_HEIGHT, sizeof(size_t), 0},
+    {CL_DEVICE_IMAGE3D_MAX_WIDTH, sizeof(size_t), 0},
+    {CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT, sizeof(cl_uint), 0},
+    {CL_DEVICE_IMAGE_MAX_ARRAY_SIZE, sizeof(size_t), 0},
+    {CL_DEVICE_IMAGE_MAX_BUFFER_SIZE, sizeof(size_t), 0},
+    {CL_DEVICE_IMAGE_PITCH_ALIGNMENT, sizeof(cl_uint), 0},
+    {CL_DEVICE_IMAGE_SUPPORT, sizeof(cl_bool), CL_FALSE},
+    {CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, sizeof(size_t), 0},
+    {CL_DEVICE_MAX_NUM_SUB_GROUPS, sizeof(cl_uint), 0},
+    {CL_DEVICE_MAX_READ_IMAGE_ARGS, sizeof(cl_uint), 0},
+    {CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS, sizeof(cl_uint), 0},
+    {CL_DEVICE_MAX_SAMPLERS, sizeof(cl_uint), 0},
+    {CL_DEVICE_MAX_WRITE_IMAGE_ARGS, sizeof(cl_uint), 0},
+    {CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, sizeof(cl_uint), 0},
+    {CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, sizeof(cl_bool), CL_FALSE},
+    {CL_DEVICE_NUMERIC_VERSION, sizeof(cl_version), CL_MAKE_VERSION(1, 2, 0)},
+    {CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, sizeof(cl_uint), 0},
+    {CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, sizeof(cl_bool), CL_FALSE},
+    {CL_DEVICE_SVM_CAPABILITIES, sizeof(cl_bitfield), 0},
+    {CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, sizeof(cl_bool), CL_FALSE},
+    {0},
+};
+
+static const cl_name_version languages[] = {{CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
+                                            {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
+                                            {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"}};
+
 /* Applications key their stored binaries on this, and those depend on both versions. */
 static cl_int answer_driver_version(const struct gpu *gpu, struct query query)
 {
@@ -70,6 +113,11 @@ static cl_int answer_driver_version(const struct gpu *gpu, struct query query)
     (void)snprintf(text, sizeof text, "%s (on %s)", IOC_VERSION, version ? version : "unknown");
     free(version);
     return answer_string(query, text);
+}
+
+static size_t at_least_one(size_t number)
+{
+    return number ? number : 1;
 }
 
 static cl_int get_info(cl_device_id device, cl_device_info name, struct query query)
@@ -83,13 +131,19 @@ static cl_int get_info(cl_device_id device, cl_device_info name, struct query qu
     switch (name) {
     case CL_DRIVER_VERSION:
         return answer_driver_version(gpu, query);
-    case CL_DEVICE_HOST_UNIFIED_MEMORY: /* every GPU works on a copy */
-        return answer_uint(query, CL_FALSE);
+    case CL_DEVICE_VERSION:
+        return answer_string(query, "OpenCL 1.2 ioc " IOC_VERSION);
+    case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
+        return answer_bytes(query, languages, sizeof languages);
+    case CL_DEVICE_OPENCL_C_FEATURES:
+        return answer_bytes(query, NULL, 0);
+    case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: /* a driver before 3.0 does not say */
+        return answer_size(query, at_least_one(driver_device_number(gpu->handle, name)));
     case CL_DEVICE_SINGLE_FP_CONFIG:
         return answer_ulong(query, driver_device_number(gpu->handle, name) &
                                        ~(cl_ulong)CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
     default:
-        return CL_INVALID_VALUE;
+        return answer_constant(query, constants, name);
     }
 }
 
@@ -183,7 +237,7 @@ static bool read_limits(struct gpu *gpu)
 static bool read_extensions(struct gpu *gpu)
 {
     struct bytes list = {0};
-    bytes_append_text(&list, "cl_khr_icd");
+    bytes_append_text(&list, "");
     for (size_t i = 0; i < COUNT(passed_extensions); i++) {
         if (driver_has_extension(gpu->handle, passed_extensions[i])) {
             bytes_append_text(&list, " ");

@@ -1,6 +1,7 @@
 #include "tests/runtime/harness.h"
 
 #include <dirent.h>
+#include <ftw.h>
 #include <limits.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -32,6 +33,35 @@ void expect(long expected, long actual, const char *file, int line, const char *
         (void)fprintf(stderr, "expected %ld, got %ld\n", expected, actual);
         fail(file, line, what);
     }
+}
+
+static char folder[] = "/tmp/ioc-runtime-test-XXXXXX";
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status;
+    (void)type;
+    (void)place;
+    return remove(path);
+}
+
+static void remove_folder(void)
+{
+    nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+void enter_test_folder(void)
+{
+    CHECK(mkdtemp(folder) && chdir(folder) == 0 && atexit(remove_folder) == 0);
+    CHECK(mkdir("tmp", 0700) == 0);
+    char temporary[sizeof folder + 4];
+    (void)snprintf(temporary, sizeof temporary, "%s/tmp", folder);
+    setenv("TMPDIR", temporary, 1);
+    setenv("XDG_CACHE_HOME", folder, 1);
+    setenv("OCL_ICD_VENDORS", VENDORS_PATH, 1);
+    setenv("IOC_GPU_VENDORS", "", 1);
+    unsetenv("IOC_CACHE");
+    unsetenv("IOC_CPU_SIMD");
 }
 
 void open_device(void)

@@ -31,6 +31,9 @@ extern cl_context context;
 extern cl_command_queue queue;
 extern _Thread_local cl_int error;
 
+/* Moves to a temporary folder, which is also the cache and TMPDIR, and selects the runtime. */
+void enter_test_folder(void);
+
 /* Sets the variables above. A test may change the environment before it. */
 void open_device(void);
 

@@ -1,10 +1,7 @@
 /* Runs one suite, in a temporary folder that is also its cache and its TMPDIR. */
 #include "tests/runtime/harness.h"
 
-#include <ftw.h>
 #include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static const struct {
     const char *name;
@@ -39,40 +36,11 @@ static const struct {
     {"gpu-unhelpful-driver", test_gpu_unhelpful_driver},
 };
 
-static char folder[] = "/tmp/ioc-runtime-test-XXXXXX";
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
-{
-    (void)status;
-    (void)type;
-    (void)place;
-    return remove(path);
-}
-
-static void remove_folder(void)
-{
-    nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
-}
-
-static void enter_folder(void)
-{
-    CHECK(mkdtemp(folder) && chdir(folder) == 0 && atexit(remove_folder) == 0);
-    CHECK(mkdir("tmp", 0700) == 0);
-    char temporary[sizeof folder + 4];
-    (void)snprintf(temporary, sizeof temporary, "%s/tmp", folder);
-    setenv("TMPDIR", temporary, 1);
-    setenv("XDG_CACHE_HOME", folder, 1);
-    setenv("OCL_ICD_VENDORS", VENDORS_PATH, 1);
-    setenv("IOC_GPU_VENDORS", "", 1);
-    unsetenv("IOC_CACHE");
-    unsetenv("IOC_CPU_SIMD");
-}
-
 int main(int argc, char **argv)
 {
     for (size_t i = 0; argc == 2 && i < COUNT(suites); i++) {
         if (strcmp(argv[1], suites[i].name) == 0) {
-            enter_folder();
+            enter_test_folder();
             suites[i].run();
             return 0;
         }

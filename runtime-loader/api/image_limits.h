@@ -1,0 +1,14 @@
+/* The CPU device's limits on images, in pixels. */
+#ifndef IOC_RUNTIME_API_IMAGE_LIMITS_H
+#define IOC_RUNTIME_API_IMAGE_LIMITS_H
+
+enum {
+    IMAGE_MAX_2D_SIZE = 32768,
+    IMAGE_MAX_3D_SIZE = 4096,
+    IMAGE_MAX_ARRAY_SIZE = 2048,
+    IMAGE_MAX_BUFFER_SIZE = 1 << 27,
+    IMAGE_PITCH_ALIGNMENT = 1,
+    IMAGE_BASE_ALIGNMENT = 1
+};
+
+#endif

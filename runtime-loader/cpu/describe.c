@@ -1,0 +1,226 @@
+#include "runtime-loader/cpu/describe.h"
+
+#include "container/cpu_abi.h"
+#include "frontend/cpu_features.h"
+#include "runtime-loader/api/image_limits.h"
+#include "runtime-loader/api/names.h"
+#include "runtime-loader/api/platform.h"
+#include "runtime-loader/sched/thread.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    IEEE_ARITHMETIC = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO |
+                      CL_FP_ROUND_TO_INF | CL_FP_FMA,
+    ALL_ATOMICS = CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
+                  CL_DEVICE_ATOMIC_ORDER_SEQ_CST | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP |
+                  CL_DEVICE_ATOMIC_SCOPE_DEVICE | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES,
+    VARIABLE_SIZE = 16 << 20
+};
+
+static const char *const extensions[] = {CPU_LANGUAGE_EXTENSIONS, "cl_khr_image2d_from_buffer",
+                                         "cl_ext_cxx_for_opencl", NULL};
+static const char *const features[] = {CPU_LANGUAGE_FEATURES, NULL};
+
+static const cl_name_version languages[] = {{CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
+                                            {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
+                                            {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"},
+                                            {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"}};
+
+/* The numbers that are the same on every machine. */
+static const struct constant constants[] = {
+    {CL_DEVICE_ADDRESS_BITS, sizeof(cl_uint), 64},
+    {CL_DEVICE_AVAILABLE, sizeof(cl_bool), CL_TRUE},
+    {CL_DEVICE_DOUBLE_FP_CONFIG, sizeof(cl_bitfield), IEEE_ARITHMETIC},
+    {CL_DEVICE_ERROR_CORRECTION_SUPPORT, sizeof(cl_bool), CL_FALSE},
+    {CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE, sizeof(cl_uint), 64},
+    {CL_DEVICE_GLOBAL_MEM_CACHE_TYPE, sizeof(cl_uint), CL_READ_WRITE_CACHE},
+    {CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof(cl_bool), CL_TRUE},
+    {CL_DEVICE_LOCAL_MEM_TYPE, sizeof(cl_uint), CL_GLOBAL},
+    {CL_DEVICE_MAX_CONSTANT_ARGS, sizeof(cl_uint), 512},
+    {CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, sizeof(cl_ulong), 16 << 20},
+    {CL_DEVICE_MAX_PARAMETER_SIZE, sizeof(size_t), 4096},
+    {CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE, sizeof(cl_uint), CPU_ALIGNMENT},
+    /* The compiler fills its vectors with work-items, so scalar source suits it best. */
+    {CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR, sizeof(cl_uint), 1},
+    {CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE, sizeof(cl_uint), 1},
+    {CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT, sizeof(cl_uint), 1},
+    {CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, sizeof(cl_uint), 1},
+    {CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT, sizeof(cl_uint), 1},
+    {CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG, sizeof(cl_uint), 1},
+    {CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT, sizeof(cl_uint), 1},
+    {CL_DEVICE_PRINTF_BUFFER_SIZE, sizeof(size_t), 1 << 20},
+    {CL_DEVICE_PROFILING_TIMER_RESOLUTION, sizeof(size_t), 1},
+    {CL_DEVICE_SINGLE_FP_CONFIG, sizeof(cl_bitfield),
+     IEEE_ARITHMETIC | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT},
+    {CL_DEVICE_HALF_FP_CONFIG, sizeof(cl_bitfield),
+     CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_FMA},
+
+    /* The optional parts of OpenCL 3.0. */
+    {CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, sizeof(cl_bitfield),
+     ALL_ATOMICS | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM},
+    {CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, sizeof(cl_bitfield), ALL_ATOMICS},
+    {CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT, sizeof(cl_version), CL_MAKE_VERSION(1, 0, 0)},
+    {CL_DEVICE_EXECUTION_CAPABILITIES, sizeof(cl_bitfield), CL_EXEC_KERNEL | CL_EXEC_NATIVE_KERNEL},
+    {CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, sizeof(cl_bool), CL_TRUE},
+    {CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE, sizeof(size_t), VARIABLE_SIZE},
+    {CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, sizeof(size_t), VARIABLE_SIZE},
+    {CL_DEVICE_MAX_NUM_SUB_GROUPS, sizeof(cl_uint), 1},
+    {CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, sizeof(cl_bool), CL_TRUE},
+    {CL_DEVICE_NUMERIC_VERSION, sizeof(cl_version), PLATFORM_NUMERIC_VERSION},
+    {CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, sizeof(cl_bool), CL_TRUE},
+    {CL_DEVICE_SVM_CAPABILITIES, sizeof(cl_bitfield),
+     CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER | CL_DEVICE_SVM_ATOMICS},
+    {CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, sizeof(cl_bool), CL_TRUE},
+
+    /* Images. */
+    {CL_DEVICE_IMAGE2D_MAX_HEIGHT, sizeof(size_t), IMAGE_MAX_2D_SIZE},
+    {CL_DEVICE_IMAGE2D_MAX_WIDTH, sizeof(size_t), IMAGE_MAX_2D_SIZE},
+    {CL_DEVICE_IMAGE3D_MAX_DEPTH, sizeof(size_t), IMAGE_MAX_3D_SIZE},
+    {CL_DEVICE_IMAGE3D_MAX_HEIGHT, sizeof(size_t), IMAGE_MAX_3D_SIZE},
+    {CL_DEVICE_IMAGE3D_MAX_WIDTH, sizeof(size_t), IMAGE_MAX_3D_SIZE},
+    {CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT, sizeof(cl_uint), IMAGE_BASE_ALIGNMENT},
+    {CL_DEVICE_IMAGE_MAX_ARRAY_SIZE, sizeof(size_t), IMAGE_MAX_ARRAY_SIZE},
+    {CL_DEVICE_IMAGE_MAX_BUFFER_SIZE, sizeof(size_t), IMAGE_MAX_BUFFER_SIZE},
+    {CL_DEVICE_IMAGE_PITCH_ALIGNMENT, sizeof(cl_uint), IMAGE_PITCH_ALIGNMENT},
+    {CL_DEVICE_IMAGE_SUPPORT, sizeof(cl_bool), CL_TRUE},
+    {CL_DEVICE_MAX_READ_IMAGE_ARGS, sizeof(cl_uint), 128},
+    {CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS, sizeof(cl_uint), 128},
+    {CL_DEVICE_MAX_SAMPLERS, sizeof(cl_uint), 128},
+    {CL_DEVICE_MAX_WRITE_IMAGE_ARGS, sizeof(cl_uint), 128},
+    {0},
+};
+
+static const struct {
+    const char *cpuid_name;
+    cl_uint pci_id;
+} vendors[] = {{"GenuineIntel", 0x8086}, {"AuthenticAMD", 0x1022}};
+
+static const struct {
+    cl_uint integer_bytes, float_bytes;
+} registers[CPU_ISA_COUNT] = {
+    [CPU_ISA_SSE42] = {16, 16},
+    [CPU_ISA_AVX] = {16, 32},
+    [CPU_ISA_AVX2] = {32, 32},
+    [CPU_ISA_AVX512] = {64, 64},
+};
+
+/* One line of /proc/cpuinfo, for the first processor. `value` is empty if there is none. */
+static void read_cpuinfo(const char *key, char *value, size_t size)
+{
+    value[0] = '\0';
+    FILE *file = fopen("/proc/cpuinfo", "re");
+    if (!file)
+        return;
+    char line[256];
+    while (fgets(line, sizeof line, file)) {
+        const char *colon = strstr(line, ": ");
+        if (colon && strncmp(line, key, strlen(key)) == 0) {
+            (void)snprintf(value, size, "%.*s", (int)strcspn(colon + 2, "\n"), colon + 2);
+            break;
+        }
+    }
+    (void)fclose(file);
+}
+
+static cl_int answer_from_cpuinfo(cl_device_info name, struct query query)
+{
+    char text[128];
+    if (name == CL_DEVICE_NAME) {
+        read_cpuinfo("model name", text, sizeof text);
+        return answer_string(query, text[0] ? text : "x86-64 processor");
+    }
+    if (name == CL_DEVICE_MAX_CLOCK_FREQUENCY) {
+        read_cpuinfo("cpu MHz", text, sizeof text);
+        return answer_uint(query, (cl_uint)strtoul(text, NULL, 10));
+    }
+    read_cpuinfo("vendor_id", text, sizeof text);
+    if (name == CL_DEVICE_VENDOR)
+        return answer_string(query, text);
+    for (size_t i = 0; i < sizeof vendors / sizeof vendors[0]; i++) {
+        if (strcmp(text, vendors[i].cpuid_name) == 0)
+            return answer_uint(query, vendors[i].pci_id);
+    }
+    return answer_uint(query, 0);
+}
+
+cl_ulong cpu_memory_size(void)
+{
+    return (cl_ulong)sysconf(_SC_PHYS_PAGES) * (cl_ulong)sysconf(_SC_PAGESIZE);
+}
+
+static cl_ulong cache_size(void)
+{
+    long size = sysconf(_SC_LEVEL3_CACHE_SIZE);
+    if (size <= 0)
+        size = sysconf(_SC_LEVEL2_CACHE_SIZE);
+    return size > 0 ? (cl_ulong)size : 0;
+}
+
+static void join(char *text, size_t size, const char *const *names)
+{
+    for (size_t length = 0; *names && length < size; names++)
+        length += (size_t)snprintf(text + length, size - length, " %s", *names);
+}
+
+const char *cpu_extensions(void)
+{
+    static char text[1024];
+    join(text, sizeof text, extensions);
+    return text;
+}
+
+static cl_int answer_features(struct query query)
+{
+    char text[1024];
+    join(text, sizeof text, features);
+    return answer_versioned_names(query, text, CL_MAKE_VERSION(3, 0, 0));
+}
+
+cl_int cpu_describe(cl_device_id device, enum cpu_isa isa, cl_device_info name, struct query query)
+{
+    (void)device;
+    switch (name) {
+    case CL_DEVICE_NAME:
+    case CL_DEVICE_VENDOR:
+    case CL_DEVICE_VENDOR_ID:
+    case CL_DEVICE_MAX_CLOCK_FREQUENCY:
+        return answer_from_cpuinfo(name, query);
+    case CL_DRIVER_VERSION:
+        return answer_string(query, IOC_VERSION);
+    case CL_DEVICE_VERSION:
+        return answer_string(query, PLATFORM_VERSION);
+    case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
+        return answer_bytes(query, languages, sizeof languages);
+    case CL_DEVICE_OPENCL_C_FEATURES:
+        return answer_features(query);
+    case CL_DEVICE_PROFILE:
+        return answer_string(query, "FULL_PROFILE");
+    case CL_DEVICE_MAX_COMPUTE_UNITS:
+        return answer_uint(query, processor_count());
+    case CL_DEVICE_GLOBAL_MEM_SIZE:
+        return answer_ulong(query, cpu_memory_size());
+    case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE:
+        return answer_ulong(query, cache_size());
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR:
+        return answer_uint(query, registers[isa].integer_bytes);
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT:
+        return answer_uint(query, registers[isa].integer_bytes / 2);
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_INT:
+        return answer_uint(query, registers[isa].integer_bytes / 4);
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG:
+        return answer_uint(query, registers[isa].integer_bytes / 8);
+    case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
+        return answer_size(query, registers[isa].float_bytes / 4);
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF: /* computed as float */
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT:
+        return answer_uint(query, registers[isa].float_bytes / 4);
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE:
+        return answer_uint(query, registers[isa].float_bytes / 8);
+    default:
+        return answer_constant(query, constants, name);
+    }
+}
