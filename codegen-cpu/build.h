@@ -16,29 +16,31 @@ enum cpu_param {
     CPU_GLOBAL_SIZE = 12,
     CPU_GROUP_COUNT = 15,
     CPU_GLOBAL_OFFSET = 18,
-    CPU_WORK_DIM = 21,
-    CPU_ITEM = 22,       /* the work-item's number in its group */
-    CPU_ITEM_COUNT = 23, /* work-items in the group, rounded up */
-    CPU_LANE = 24,       /* the work-item's number among those that run together */
-    CPU_LANE_COUNT = 25, /* work-items that run together, at most */
-    CPU_REMAINING = 26,  /* work-items along x that are still to run, this one included */
+    CPU_ENQUEUED_SIZE = 21,
+    CPU_WORK_DIM = 24,
+    CPU_ITEM,           /* the work-item's number in its group */
+    CPU_ITEM_COUNT,     /* work-items in the group, rounded up */
+    CPU_LANE,           /* the work-item's number among those that run together */
+    CPU_LANE_COUNT,     /* work-items that run together, at most */
+    CPU_REMAINING,      /* work-items along x that are still to run, this one included */
+    CPU_WORKSPACE_SIZE, /* of local memory and the scratch memory that follows it */
 
-    CPU_FIRST_POINTER = 27,
-    CPU_LOCAL_MEMORY = CPU_FIRST_POINTER,
-    CPU_CONTEXT = 28,     /* each work-item's values that are live across a barrier */
-    CPU_ITEM_MEMORY = 29, /* private arrays that are live across a barrier */
-    CPU_LANE_MEMORY = 30, /* other private arrays */
-    CPU_SHARED_IN = 31,   /* the values common to the group, as they were at the last barrier */
-    CPU_SHARED_OUT =
-        32, /* the same for the next barrier; it starts with the next region's number */
+    CPU_LOCAL_MEMORY,
+    CPU_FIRST_POINTER = CPU_LOCAL_MEMORY,
+    CPU_CONTEXT,     /* each work-item's values that are live across a barrier */
+    CPU_ITEM_MEMORY, /* private arrays that are live across a barrier */
+    CPU_LANE_MEMORY, /* other private arrays */
+    CPU_SHARED_IN,   /* the values common to the group, as they were at the last barrier */
+    CPU_SHARED_OUT,  /* the same for the next barrier; it starts with the next region's number */
 
-    CPU_FIRST_ARGUMENT = 33
+    CPU_FIRST_ARGUMENT
 };
 
 #define CPU_BARRIER "ioc.barrier"
 
 enum {
-    CPU_MAX_STEP = 64 /* work-items in one pass */
+    CPU_MAX_STEP = 64, /* work-items in one pass */
+    CPU_GENERIC = 4    /* the address space */
 };
 
 /* The code from the start of the kernel, or from a barrier, to the next barriers. */
@@ -79,8 +81,10 @@ struct cpu_kernel_state {
     LLVMMetadataRef subprogram; /* may be NULL */
     LIST(struct cpu_argument) arguments;
     unsigned required_size[3]; /* zeros unless the kernel has reqd_work_group_size */
+    bool allows_short_groups;  /* the local size need not divide the global size */
     bool fuses_groups;
-    bool is_tiled; /* it reads its local ids along both x and y */
+    bool is_ordered; /* its work-items must run in the order of their linear ids */
+    bool is_tiled;   /* it reads its local ids along both x and y */
     struct cpu_path one_lane;
     struct cpu_path vector; /* in use if `vectorised` is set */
 };
@@ -100,7 +104,8 @@ struct cpu_build {
     struct diag *diag;
     struct cpu_report *report;
     LIST(struct cpu_kernel_state *) kernels;
-    struct text *notes; /* where a pass explains itself if it is being dumped, or NULL */
+    uint64_t variable_size; /* of the program-scope variables in global memory */
+    struct text *notes;     /* where a pass explains itself if it is being dumped, or NULL */
 };
 
 /* Gives up on vectorising a kernel. `cause` is an instruction, or NULL for the kernel as a whole.
@@ -110,6 +115,9 @@ void cpu_keep_one_lane(struct cpu_build *build, struct cpu_kernel_state *kernel,
 
 /* Passes over the module. */
 void cpu_guard_division(struct cpu_build *build);
+void cpu_measure_program_variables(struct cpu_build *build);
+void cpu_name_image_functions(struct cpu_build *build);
+void cpu_lower_images(struct cpu_build *build);
 void cpu_link_builtins(struct cpu_build *build);
 void cpu_inline_calls(struct cpu_build *build);
 void cpu_make_item_functions(struct cpu_build *build);
@@ -119,6 +127,10 @@ void cpu_lower_maths(struct cpu_build *build);
 void cpu_export_kernels(struct cpu_build *build);
 
 /* Passes over one path. */
+void cpu_answer_queries(struct cpu_build *build, struct cpu_path *path);
+void cpu_lower_collectives(struct cpu_build *build, struct cpu_path *path);
+void cpu_lower_generic_pointers(struct cpu_build *build, struct cpu_path *path);
+void cpu_check_calls(struct cpu_build *build, struct cpu_path *path);
 void cpu_lower_printf(struct cpu_build *build, struct cpu_path *path);
 void cpu_place_local_variables(struct cpu_build *build, struct cpu_path *path);
 void cpu_simplify(struct cpu_build *build, struct cpu_path *path);
@@ -146,6 +158,9 @@ void cpu_widen_masks(struct cpu_build *build, const struct cpu_path *path, LLVMV
 /* Passes that only add to `notes`. */
 void cpu_note_shapes(struct cpu_build *build, struct cpu_path *path);
 void cpu_note_linear_order(struct cpu_build *build, struct cpu_path *path);
+
+/* Gives generic pointers their real address space where that is known. */
+void cpu_infer_address_spaces(struct cpu_build *build, LLVMValueRef function);
 
 /* Records that offsets within what `address` points to must fit `bits` bits, signed. */
 void cpu_limit_buffers(struct cpu_build *build, struct cpu_path *path, LLVMValueRef address,

@@ -35,6 +35,10 @@ struct cpu_report {
 /* Returns a target machine that the caller disposes of. */
 LLVMTargetMachineRef cpu_create_target(const struct cpu_options *options);
 
+/* Makes the constructors of C++ variables run when the slice is loaded. Until then, they count as
+ * kernels. */
+void cpu_adopt_constructors(LLVMModuleRef module);
+
 /* Turns portable IR, as the front end gives it, into optimised x86 IR that follows
  * container/cpu_abi.h. The report lives in `arena`. Returns false after reporting to `diag`. */
 bool cpu_lower_module(LLVMModuleRef module, LLVMTargetMachineRef target,

@@ -1,4 +1,4 @@
-/* Export a struct cpu_kernel for each kernel, and nothing else. */
+/* Export a struct cpu_kernel for each kernel, a struct cpu_program, and nothing else. */
 #include "codegen-cpu/build.h"
 #include "container/cpu_abi.h"
 
@@ -7,6 +7,15 @@
 static uint64_t larger(uint64_t left, uint64_t right)
 {
     return left > right ? left : right;
+}
+
+static void export_fields(struct cpu_build *build, const char *name, LLVMValueRef *fields,
+                          unsigned count)
+{
+    LLVMValueRef value = LLVMConstStructInContext(build->context, fields, count, false);
+    LLVMValueRef global = LLVMAddGlobal(build->module, LLVMTypeOf(value), name);
+    LLVMSetInitializer(global, value);
+    LLVMSetGlobalConstant(global, true);
 }
 
 static void export_kernel(struct cpu_build *build, const struct cpu_kernel_state *kernel)
@@ -21,15 +30,12 @@ static void export_kernel(struct cpu_build *build, const struct cpu_kernel_state
         ir_int(build->i64, (int64_t)fixed),
         ir_int(build->i64, (int64_t)larger(best->item_memory, one_lane->item_memory)),
         ir_int(build->i64, best->step),
-        ir_int(build->i64, kernel->fuses_groups ? CPU_KERNEL_FUSES_GROUPS : 0),
+        ir_int(build->i64, (kernel->fuses_groups ? CPU_KERNEL_FUSES_GROUPS : 0) |
+                               (kernel->allows_short_groups ? CPU_KERNEL_ALLOWS_SHORT_GROUPS : 0)),
     };
     static_assert(sizeof fields == sizeof(struct cpu_kernel), "one field is missing");
-    LLVMValueRef value = LLVMConstStructInContext(build->context, fields, COUNT_OF(fields), false);
-    LLVMValueRef global =
-        LLVMAddGlobal(build->module, LLVMTypeOf(value),
-                      arena_format(build->scratch, CPU_KERNEL_PREFIX "%s", kernel->report->name));
-    LLVMSetInitializer(global, value);
-    LLVMSetGlobalConstant(global, true);
+    export_fields(build, arena_format(build->scratch, CPU_KERNEL_PREFIX "%s", kernel->report->name),
+                  fields, COUNT_OF(fields));
 }
 
 void cpu_export_kernels(struct cpu_build *build)
@@ -39,4 +45,6 @@ void cpu_export_kernels(struct cpu_build *build)
             LLVMSetLinkage(function, LLVMInternalLinkage);
     for (unsigned i = 0; i < build->kernels.count; i++)
         export_kernel(build, build->kernels.items[i]);
+    LLVMValueRef variable_size = ir_int(build->i64, (int64_t)build->variable_size);
+    export_fields(build, CPU_PROGRAM_SYMBOL, &variable_size, 1);
 }

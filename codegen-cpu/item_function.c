@@ -1,38 +1,40 @@
 /* Turn each kernel into an item function: see enum cpu_param.
  *
- *   before:  kernel void k(global int *p) { p[get_global_id(0)] = 0; barrier(...); }
- *   after:   void k.item(..., size_t global_id.0, ..., global int *p) { p[global_id.0] = 0; ... }
+ *   before:  kernel void k(global int *p) { ... }
+ *   after:   void k.item(..., size_t global_id.0, ..., global int *p) { ... }
  *
  * Expects every call to a defined function to have been inlined.
  */
-#include "codegen-cpu/barriers.h"
+#include "codegen-cpu/build.h"
 #include "container/cpu_abi.h"
 #include "ir/metadata.h"
+#include "ir/uniform_groups.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
-static const struct query {
-    const char *function, *param_name;
-    enum cpu_param param;
-    int beyond; /* the answer for a dimension past the last */
-} queries[] = {
-    {"_Z12get_local_idj", "local_id", CPU_LOCAL_ID, 0},
-    {"_Z13get_global_idj", "global_id", CPU_GLOBAL_ID, 0},
-    {"_Z12get_group_idj", "group_id", CPU_GROUP_ID, 0},
-    {"_Z14get_local_sizej", "local_size", CPU_LOCAL_SIZE, 1},
-    {"_Z15get_global_sizej", "global_size", CPU_GLOBAL_SIZE, 1},
-    {"_Z14get_num_groupsj", "group_count", CPU_GROUP_COUNT, 1},
-    {"_Z17get_global_offsetj", "global_offset", CPU_GLOBAL_OFFSET, 0},
-};
-
 static const char *const param_names[CPU_FIRST_ARGUMENT] = {
-    [CPU_WORK_DIM] = "work_dim",         [CPU_ITEM] = "item",
-    [CPU_ITEM_COUNT] = "item_count",     [CPU_LANE] = "lane",
-    [CPU_LANE_COUNT] = "lane_count",     [CPU_REMAINING] = "remaining",
-    [CPU_LOCAL_MEMORY] = "local_memory", [CPU_CONTEXT] = "context",
-    [CPU_ITEM_MEMORY] = "item_memory",   [CPU_LANE_MEMORY] = "lane_memory",
-    [CPU_SHARED_IN] = "shared_in",       [CPU_SHARED_OUT] = "shared_out",
+    [CPU_LOCAL_ID] = "local_id",
+    [CPU_GLOBAL_ID] = "global_id",
+    [CPU_GROUP_ID] = "group_id",
+    [CPU_LOCAL_SIZE] = "local_size",
+    [CPU_GLOBAL_SIZE] = "global_size",
+    [CPU_GROUP_COUNT] = "group_count",
+    [CPU_GLOBAL_OFFSET] = "global_offset",
+    [CPU_ENQUEUED_SIZE] = "enqueued_size",
+    [CPU_WORKSPACE_SIZE] = "workspace_size",
+    [CPU_WORK_DIM] = "work_dim",
+    [CPU_ITEM] = "item",
+    [CPU_ITEM_COUNT] = "item_count",
+    [CPU_LANE] = "lane",
+    [CPU_LANE_COUNT] = "lane_count",
+    [CPU_REMAINING] = "remaining",
+    [CPU_LOCAL_MEMORY] = "local_memory",
+    [CPU_CONTEXT] = "context",
+    [CPU_ITEM_MEMORY] = "item_memory",
+    [CPU_LANE_MEMORY] = "lane_memory",
+    [CPU_SHARED_IN] = "shared_in",
+    [CPU_SHARED_OUT] = "shared_out",
 };
 
 static void name_param(LLVMValueRef function, unsigned param, const char *name)
@@ -62,13 +64,12 @@ static LLVMValueRef declare_item(struct cpu_build *build, LLVMValueRef source, c
     cpu_set_function_target(item, build->target);
     for (unsigned i = 0; i < CPU_FIRST_ARGUMENT; i++) {
         ir_add_attribute(item, i + 1, "noundef", 0);
-        if (param_names[i])
-            name_param(item, i, param_names[i]);
+        name_param(item, i,
+                   i < CPU_WORK_DIM
+                       ? arena_format(build->scratch, "%s.%u", param_names[i - i % 3], i % 3)
+                       : param_names[i]);
     }
     for (unsigned d = 0; d < 3; d++) {
-        for (unsigned q = 0; q < COUNT_OF(queries); q++)
-            name_param(item, queries[q].param + d,
-                       arena_format(build->scratch, "%s.%u", queries[q].param_name, d));
         bound_param(build, item, CPU_LOCAL_ID + d, 0, CPU_MAX_GROUP_SIZE);
         bound_param(build, item, CPU_LOCAL_SIZE + d, 1, CPU_MAX_GROUP_SIZE + 1);
     }
@@ -134,58 +135,6 @@ static void move_body(struct cpu_build *build, struct cpu_kernel_state *kernel, 
     }
 }
 
-static LLVMValueRef answer(struct cpu_build *build, struct cpu_kernel_state *kernel,
-                           const struct query *query, LLVMValueRef dimension)
-{
-    LLVMValueRef result = ir_int(build->i64, query->beyond);
-    for (unsigned d = 0; d < 3; d++) {
-        LLVMValueRef value = LLVMGetParam(kernel->one_lane.item, query->param + d);
-        if (query->param == CPU_LOCAL_SIZE && kernel->required_size[d])
-            value = ir_int(build->i64, kernel->required_size[d]);
-        LLVMValueRef chosen =
-            LLVMBuildICmp(build->builder, LLVMIntEQ, dimension, ir_int(build->i32, d), "");
-        if (!LLVMIsAConstantInt(chosen))
-            result = LLVMBuildSelect(build->builder, chosen, value, result, "");
-        else if (!LLVMIsNull(chosen))
-            result = value;
-    }
-    return result;
-}
-
-static bool is_fence(const char *name)
-{
-    return strcmp(name, "_Z9mem_fencej") == 0 || strcmp(name, "_Z14read_mem_fencej") == 0 ||
-           strcmp(name, "_Z15write_mem_fencej") == 0;
-}
-
-static void lower_call(struct cpu_build *build, struct cpu_kernel_state *kernel, LLVMValueRef call)
-{
-    const char *name = ir_callee_name(call);
-    ir_position_before(build->builder, call);
-    for (unsigned q = 0; q < COUNT_OF(queries); q++) {
-        if (strcmp(name, queries[q].function) == 0) {
-            ir_replace(call, answer(build, kernel, &queries[q], LLVMGetOperand(call, 0)));
-            return;
-        }
-    }
-    if (strcmp(name, "_Z12get_work_dimv") == 0) {
-        LLVMValueRef dimensions = LLVMGetParam(kernel->one_lane.item, CPU_WORK_DIM);
-        ir_replace(call, LLVMBuildTrunc(build->builder, dimensions, build->i32, ""));
-    } else if (strcmp(name, "_Z7barrierj") == 0) {
-        cpu_call_barrier(build);
-        LLVMInstructionEraseFromParent(call);
-    } else if (is_fence(name)) {
-        LLVMBuildFence(build->builder, LLVMAtomicOrderingAcquireRelease, false, "");
-        LLVMInstructionEraseFromParent(call);
-    } else if (!ir_calls(call, "llvm.") && !ir_calls(call, "__ioc_") &&
-               strcmp(name, "printf") != 0) {
-        diag_error(build->diag, ir_location(build->scratch, call),
-                   *name ? "the CPU device cannot call '%s'"
-                         : "the CPU device does not support inline assembly or indirect calls%s",
-                   name);
-    }
-}
-
 static void make_item_function(struct cpu_build *build, LLVMValueRef source,
                                struct cpu_kernel_report *report)
 {
@@ -193,6 +142,7 @@ static void make_item_function(struct cpu_build *build, LLVMValueRef source,
     LIST_PUSH(build->arena, build->kernels, kernel);
     kernel->report = report;
     kernel->subprogram = LLVMGetSubprogram(source);
+    kernel->allows_short_groups = !ir_needs_uniform_groups(source);
     read_required_size(kernel, source);
 
     struct cpu_path *path = &kernel->one_lane;
@@ -202,11 +152,6 @@ static void make_item_function(struct cpu_build *build, LLVMValueRef source,
     path->item = declare_item(build, source, arena_format(build->scratch, "%s.item", path->name));
     move_body(build, kernel, source, path->item);
     LLVMDeleteFunction(source);
-
-    ir_values all = ir_instructions(build->scratch, path->item);
-    for (unsigned i = 0; i < all.count; i++)
-        if (LLVMIsACallInst(all.items[i]))
-            lower_call(build, kernel, all.items[i]);
 }
 
 void cpu_make_item_functions(struct cpu_build *build)
@@ -226,4 +171,21 @@ void cpu_make_item_functions(struct cpu_build *build)
     }
     for (unsigned i = 0; i < sources.count; i++)
         make_item_function(build, sources.items[i], &build->report->kernels.items[i]);
+}
+
+void cpu_check_calls(struct cpu_build *build, struct cpu_path *path)
+{
+    IR_EACH_BLOCK (block, path->item) {
+        IR_EACH_INSTRUCTION (call, block) {
+            const char *name = ir_callee_name(call);
+            if (!LLVMIsACallInst(call) || ir_calls(call, "llvm.") || ir_calls(call, "__ioc_") ||
+                ir_calls(call, CPU_BARRIER) || strcmp(name, "printf") == 0)
+                continue;
+            diag_error(build->diag, ir_location(build->scratch, call),
+                       *name
+                           ? "the CPU device cannot call '%s'"
+                           : "the CPU device does not support inline assembly or indirect calls%s",
+                       name);
+        }
+    }
 }

@@ -5,18 +5,7 @@
  * lanes in sequence.
  */
 #include "codegen-cpu/build.h"
-
-static const struct update {
-    LLVMAtomicRMWBinOp operation;
-    LLVMOpcode opcode;
-    const char *intrinsic;
-} updates[] = {
-    {LLVMAtomicRMWBinOpAdd, LLVMAdd, NULL},   {LLVMAtomicRMWBinOpSub, LLVMSub, NULL},
-    {LLVMAtomicRMWBinOpAnd, LLVMAnd, NULL},   {LLVMAtomicRMWBinOpOr, LLVMOr, NULL},
-    {LLVMAtomicRMWBinOpXor, LLVMXor, NULL},   {LLVMAtomicRMWBinOpMax, 0, "llvm.smax"},
-    {LLVMAtomicRMWBinOpMin, 0, "llvm.smin"},  {LLVMAtomicRMWBinOpUMax, 0, "llvm.umax"},
-    {LLVMAtomicRMWBinOpUMin, 0, "llvm.umin"}, {LLVMAtomicRMWBinOpXchg, 0, NULL},
-};
+#include "codegen-cpu/update.h"
 
 static LLVMValueRef load_old(LLVMBuilderRef builder, LLVMValueRef atomic)
 {
@@ -24,13 +13,14 @@ static LLVMValueRef load_old(LLVMBuilderRef builder, LLVMValueRef atomic)
     return LLVMBuildLoad2(builder, ir_accessed_type(atomic), ir_address_of(atomic), "");
 }
 
-static void lower_update(LLVMBuilderRef builder, LLVMValueRef atomic, const struct update *update)
+static void lower_update(LLVMBuilderRef builder, LLVMValueRef atomic)
 {
+    const struct cpu_update *update = cpu_update_of(LLVMGetAtomicRMWBinOp(atomic));
+    if (!update && LLVMGetAtomicRMWBinOp(atomic) != LLVMAtomicRMWBinOpXchg)
+        return;
     LLVMValueRef old = load_old(builder, atomic), value = LLVMGetOperand(atomic, 1);
-    if (update->intrinsic)
-        value = ir_binary_intrinsic(builder, update->intrinsic, old, value);
-    else if (update->opcode)
-        value = LLVMBuildBinOp(builder, update->opcode, old, value, "");
+    if (update)
+        value = cpu_update_apply(builder, update, old, value);
     LLVMBuildStore(builder, value, ir_address_of(atomic));
     ir_replace(atomic, old);
 }
@@ -48,16 +38,10 @@ static void lower_swap(LLVMBuilderRef builder, LLVMValueRef atomic)
 
 static void lower(LLVMBuilderRef builder, LLVMValueRef access)
 {
-    if (LLVMIsAAtomicCmpXchgInst(access)) {
+    if (LLVMIsAAtomicCmpXchgInst(access))
         lower_swap(builder, access);
-        return;
-    }
-    for (unsigned i = 0; LLVMIsAAtomicRMWInst(access) && i < COUNT_OF(updates); i++) {
-        if (updates[i].operation == LLVMGetAtomicRMWBinOp(access)) {
-            lower_update(builder, access, &updates[i]);
-            return;
-        }
-    }
+    else if (LLVMIsAAtomicRMWInst(access))
+        lower_update(builder, access);
 }
 
 void cpu_lower_local_atomics(struct cpu_build *build, const struct cpu_path *path,

@@ -38,13 +38,27 @@ static bool can_fuse_groups(struct cpu_build *build, LLVMValueRef item)
     return true;
 }
 
+/* Short groups of a kernel with a required size run at one lane. */
+static void assume_required_size(struct cpu_build *build, struct cpu_path *path)
+{
+    bool changed = false;
+    for (unsigned d = 0; d < 3 && path->kernel->required_size[d]; d++) {
+        LLVMValueRef size = LLVMGetParam(path->item, CPU_LOCAL_SIZE + d);
+        changed |= LLVMGetFirstUse(size) != NULL;
+        LLVMReplaceAllUsesWith(size, ir_int(build->i64, path->kernel->required_size[d]));
+    }
+    if (changed)
+        cpu_simplify(build, path);
+}
+
 void cpu_fork_paths(struct cpu_build *build)
 {
     const struct cpu_options *options = build->options;
     for (unsigned i = 0; i < build->kernels.count; i++) {
         struct cpu_kernel_state *kernel = build->kernels.items[i];
         kernel->fuses_groups = can_fuse_groups(build, kernel->one_lane.item);
-        kernel->is_tiled = LLVMGetFirstUse(LLVMGetParam(kernel->one_lane.item, CPU_LOCAL_ID)) &&
+        kernel->is_tiled = !kernel->is_ordered &&
+                           LLVMGetFirstUse(LLVMGetParam(kernel->one_lane.item, CPU_LOCAL_ID)) &&
                            LLVMGetFirstUse(LLVMGetParam(kernel->one_lane.item, CPU_LOCAL_ID + 1));
         if (!options->optimise) {
             cpu_keep_one_lane(build, kernel, "optimisation is turned off", NULL);
@@ -60,6 +74,7 @@ void cpu_fork_paths(struct cpu_build *build)
                                           arena_format(build->scratch, "%s.vector.item", name)),
                 .buffer_limit = UINT64_MAX,
             };
+            assume_required_size(build, &kernel->vector);
         }
     }
 }

@@ -26,9 +26,14 @@ static const struct pass {
     void (*on_function)(struct cpu_build *, const struct cpu_path *, LLVMValueRef);
 } passes[] = {
     {"guard-division", .on_module = cpu_guard_division},
+    {"program-variables", .on_module = cpu_measure_program_variables},
     {"link-builtins", .on_module = cpu_link_builtins},
     {"inline-calls", .on_module = cpu_inline_calls},
     {"item-functions", .on_module = cpu_make_item_functions},
+    {"queries", ONE_LANE, .on_path = cpu_answer_queries},
+    {"collectives", ONE_LANE, .on_path = cpu_lower_collectives},
+    {"generic-pointers", ONE_LANE, .on_path = cpu_lower_generic_pointers},
+    {"check-calls", ONE_LANE, .on_path = cpu_check_calls},
     {"printf", ONE_LANE, .on_path = cpu_lower_printf},
     {"local-variables", ONE_LANE, .on_path = cpu_place_local_variables},
     {"simplify", ONE_LANE, .on_path = cpu_simplify},

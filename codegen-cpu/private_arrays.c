@@ -30,7 +30,7 @@ static bool find_accesses(struct arena *arena, LLVMValueRef array, cpu_block_lis
     for (unsigned i = 0; i < pointers.count; i++) {
         IR_EACH_USE (use, pointers.items[i]) {
             LLVMValueRef user = LLVMGetUser(use);
-            if (LLVMIsAPtrToIntInst(user) ||
+            if (LLVMIsAPtrToIntInst(user) || LLVMIsAAddrSpaceCastInst(user) ||
                 (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) == pointers.items[i]))
                 return false;
             if (ir_address_of(user) || LLVMIsACallInst(user))
@@ -94,6 +94,8 @@ void cpu_place_private_arrays(struct cpu_build *build, struct cpu_path *path)
     }
 
     cpu_block_list barriers = cpu_isolate_barriers(build, path->item);
+    /* See generic.c. */
+    bool tests_addresses = LLVMGetFirstUse(LLVMGetParam(path->item, CPU_WORKSPACE_SIZE));
     uint64_t total = 0;
     for (unsigned i = 0; i < arrays.count; i++) {
         LLVMValueRef array = arrays.items[i];
@@ -106,7 +108,7 @@ void cpu_place_private_arrays(struct cpu_build *build, struct cpu_path *path)
         uint64_t size =
             LLVMABISizeOfType(build->layout, LLVMGetAllocatedType(array)) * (uint64_t)count;
         total += size;
-        if (path->vectorised || barriers.count || total > STACK_BUDGET)
+        if (path->vectorised || barriers.count || tests_addresses || total > STACK_BUDGET)
             place(build, path, array, size, crosses_barrier(build->scratch, array, barriers));
     }
     if (!path->vectorised)

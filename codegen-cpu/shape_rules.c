@@ -279,6 +279,7 @@ static struct cpu_shape stride_rule(const struct cpu_shapes *shapes, LLVMValueRe
     case LLVMTrunc:
     case LLVMPtrToInt:
         return scale(shape, 1, width);
+    case LLVMAddrSpaceCast:
     case LLVMFreeze:
         return shape;
     case LLVMSelect: {
@@ -334,7 +335,8 @@ bool cpu_runs_per_lane(LLVMValueRef instruction)
     /* A memory attribute of zero stands for `memory(none)`. */
     LLVMAttributeRef memory =
         ir_get_attribute(LLVMGetCalledValue(instruction), IR_FUNCTION, "memory");
-    return !ir_calls(instruction, "__ioc_") && (!memory || LLVMGetEnumAttributeValue(memory));
+    bool is_primitive = ir_calls(instruction, "__ioc_") && !ir_calls(instruction, "__ioc_cold_");
+    return !is_primitive && (!memory || LLVMGetEnumAttributeValue(memory));
 }
 
 struct cpu_shape cpu_transfer_shape(const struct cpu_shapes *shapes, LLVMValueRef instruction)

@@ -12,6 +12,8 @@ void cpu_simplify(struct cpu_build *build, struct cpu_path *path)
         ",simplifycfg," IR_FULL_UNROLL ",sroa,correlated-propagation,gvn<no-pre;no-load-pre>,"
         "dse,adce," IR_INSTCOMBINE ",simplifycfg";
     ir_run_on_function(path->item, build->options->optimise ? passes : "sroa", build->machine);
+    /* Pointers that were in arrays or structs are values by now. */
+    cpu_infer_address_spaces(build, path->item);
 }
 
 /* Loads and stores of vectors stay whole, so that widening sees each as one access. */

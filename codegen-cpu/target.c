@@ -63,6 +63,10 @@ static void register_x86(void)
     LLVMInitializeX86AsmPrinter();
     LLVMInitializeX86AsmParser();
     LLVMInitializeX86Disassembler();
+    /* For cpu_infer_address_spaces(). */
+    LLVMInitializeSPIRVTargetInfo();
+    LLVMInitializeSPIRVTarget();
+    LLVMInitializeSPIRVTargetMC();
 }
 
 LLVMTargetMachineRef cpu_create_target(const struct cpu_options *options)

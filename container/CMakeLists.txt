@@ -1,1 +1,2 @@
-add_library(container STATIC container.c cpu_isa.c read.c write.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(container STATIC ${sources})

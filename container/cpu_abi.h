@@ -1,10 +1,11 @@
 /* The calling convention between the runtime and a CPU slice.
  *
  * For each kernel K, the slice's shared object exports a `struct cpu_kernel` under the name
- * CPU_KERNEL_PREFIX K. It may import functions from libc and libm.
+ * CPU_KERNEL_PREFIX K, and from version 2 a `struct cpu_program`. It may import functions from
+ * libc and libm.
  *
- * Stored binaries depend on all of this. Fields may be appended to `struct cpu_launch`; any other
- * change needs a new CPU_ABI_VERSION, and the runtime keeps serving the older ones.
+ * Stored binaries depend on all of this. Any change needs a new CPU_ABI_VERSION, and the runtime
+ * keeps serving the older ones.
  */
 #ifndef IOC_CONTAINER_CPU_ABI_H
 #define IOC_CONTAINER_CPU_ABI_H
@@ -13,9 +14,10 @@
 #include <stdint.h>
 
 #define CPU_KERNEL_PREFIX "ioc_kernel."
+#define CPU_PROGRAM_SYMBOL "ioc_program"
 
 enum {
-    CPU_ABI_VERSION = 1,
+    CPU_ABI_VERSION = 2, /* it only adds to version 1 */
     CPU_MAX_GROUP_SIZE = 4096,
     /* Of the argument block, local memory, each `local` argument, scratch memory, and every
      * buffer that the runtime allocates. */
@@ -26,13 +28,20 @@ enum {
     CPU_VECTOR_ID_LIMIT = 0x7fff0000
 };
 
-/* One NDRange. Unused dimensions have offset 0 and sizes 1. */
+/* One NDRange or, if its groups differ in size, a block of groups that do not. Unused dimensions
+ * have offset 0 and sizes 1. */
 struct cpu_launch {
     uint64_t work_dim;
     uint64_t global_offset[3];
     uint64_t global_size[3];
-    uint64_t local_size[3];
-    uint64_t group_count[3];
+    uint64_t local_size[3];  /* of the block's groups */
+    uint64_t group_count[3]; /* in the block */
+
+    /* From version 2. */
+    uint64_t first_group[3]; /* the id of the block's first group */
+    uint64_t whole_group_count[3];
+    uint64_t enqueued_size[3];
+    uint64_t workspace_size; /* from `local_memory` to the end of `scratch`, which follows it */
 };
 
 /* Runs the work-groups numbered from `first_group` up to, not including, `end_group`, where group
@@ -51,7 +60,10 @@ typedef void cpu_entry(const void *args, const struct cpu_launch *launch, void *
 enum cpu_kernel_flag {
     /* Groups that are neighbours along x run as one, so small groups still fill the vectors
      * when a call covers enough of them. */
-    CPU_KERNEL_FUSES_GROUPS = 1
+    CPU_KERNEL_FUSES_GROUPS = 1,
+    /* The last group along a dimension may be short. If the kernel has a required group size, a
+     * block of short groups needs `one_lane_entry`. */
+    CPU_KERNEL_ALLOWS_SHORT_GROUPS = 2
 };
 
 struct cpu_kernel {
@@ -67,6 +79,10 @@ struct cpu_kernel {
     /* Work-items along x that one pass of the widest code handles. */
     uint64_t step;
     uint64_t flags;
+};
+
+struct cpu_program {
+    uint64_t variable_size; /* bytes of program-scope variables in global memory */
 };
 
 /* Where an argument of `size` bytes starts, when the one before it ends at `end`. */

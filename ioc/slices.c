@@ -10,6 +10,7 @@
 #include "ir/serialise.h"
 
 #include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -123,6 +124,8 @@ static void *take_slices(void *argument)
         struct slice *slice = &work->slices[i];
         LLVMContextRef context = LLVMContextCreate();
         LLVMModuleRef module = ir_read_bitcode(slice->bitcode, context);
+        if (slice->target->kind == TARGET_CPU)
+            cpu_adopt_constructors(module);
         slice->kernels = ir_describe_kernels(module, &slice->arena);
         slice->ok = back_ends[slice->target->kind](work, module, slice);
         LLVMDisposeModule(module);
@@ -159,6 +162,8 @@ bool slices_build(struct slice *slices, unsigned count, const struct request *re
     for (unsigned i = 0; i < count; i++)
         slices[i].diag = (struct diag){.colour = diag->colour, .sources = diag->sources};
     struct work work = {request, options, slices, count, 0};
+    /* LLVM keeps its targets in a list with no lock. */
+    LLVMInitializeAllTargetInfos();
     threads_run(count, take_slices, &work);
     return gather_diagnostics(slices, count, diag);
 }

@@ -57,30 +57,41 @@ static void run_regions(struct nest *self)
     nest_continue_in(self, starts[0]);
 }
 
-static LLVMValueRef read_launch(const struct nest *self, size_t offset, unsigned dimension)
+static LLVMValueRef read_launch(const struct nest *self, size_t offset)
 {
-    LLVMValueRef at = ir_int(self->build->i64, (int64_t)(offset + dimension * sizeof(uint64_t)));
     LLVMValueRef field =
-        ir_byte_offset(self->builder, LLVMGetParam(self->path->entry, ENTRY_LAUNCH), at);
-    return nest_as_id(self, LLVMBuildLoad2(self->builder, self->build->i64, field, ""));
+        ir_byte_offset(self->builder, LLVMGetParam(self->path->entry, ENTRY_LAUNCH),
+                       ir_int(self->build->i64, (int64_t)offset));
+    return LLVMBuildLoad2(self->builder, self->build->i64, field, "");
 }
+
+#define READ_LAUNCH(self, field, dimension)                                                        \
+    nest_as_id(self, read_launch(self, offsetof(struct cpu_launch, field) +                        \
+                                           (dimension) * sizeof(uint64_t)))
 
 static void read_sizes(struct nest *self)
 {
-    const unsigned *required = self->path->kernel->required_size;
-    nest_pass_id(self, CPU_WORK_DIM, read_launch(self, offsetof(struct cpu_launch, work_dim), 0));
+    const struct cpu_kernel_state *kernel = self->path->kernel;
+    bool is_required =
+        kernel->required_size[0] && (self->path->vectorised || !kernel->allows_short_groups);
+    nest_pass_id(self, CPU_WORK_DIM, READ_LAUNCH(self, work_dim, 0));
+    self->args[CPU_WORKSPACE_SIZE] = read_launch(self, offsetof(struct cpu_launch, workspace_size));
     LLVMValueRef items = ir_int(self->id, 1);
     for (unsigned d = 0; d < 3; d++) {
-        self->size[d] = required[d] ? ir_int(self->id, required[d])
-                                    : read_launch(self, offsetof(struct cpu_launch, local_size), d);
+        self->size[d] = is_required ? ir_int(self->id, kernel->required_size[d])
+                                    : READ_LAUNCH(self, local_size, d);
         items = nest_compute(self, LLVMMul, items, self->size[d]);
         nest_pass_id(self, CPU_LOCAL_SIZE + d, self->size[d]);
-        nest_pass_id(self, CPU_GLOBAL_SIZE + d,
-                     read_launch(self, offsetof(struct cpu_launch, global_size), d));
+        nest_pass_id(self, CPU_GLOBAL_SIZE + d, READ_LAUNCH(self, global_size, d));
+        nest_pass_id(self, CPU_GLOBAL_OFFSET + d, READ_LAUNCH(self, global_offset, d));
+        LLVMValueRef count = READ_LAUNCH(self, group_count, d);
+        self->group_count[d] = LLVMBuildZExtOrBitCast(self->builder, count, self->build->i64, "");
+        bool is_part = kernel->allows_short_groups;
         nest_pass_id(self, CPU_GROUP_COUNT + d,
-                     read_launch(self, offsetof(struct cpu_launch, group_count), d));
-        nest_pass_id(self, CPU_GLOBAL_OFFSET + d,
-                     read_launch(self, offsetof(struct cpu_launch, global_offset), d));
+                     is_part ? READ_LAUNCH(self, whole_group_count, d) : count);
+        nest_pass_id(self, CPU_ENQUEUED_SIZE + d,
+                     is_part ? READ_LAUNCH(self, enqueued_size, d) : self->size[d]);
+        self->first_group[d] = is_part ? READ_LAUNCH(self, first_group, d) : ir_int(self->id, 0);
     }
     items = nest_compute(self, LLVMAdd, items, ir_int(self->id, CPU_ITEM_ROUNDING - 1));
     nest_pass_id(self, CPU_ITEM_COUNT,
@@ -145,7 +156,7 @@ static LLVMValueRef groups_to_fuse(const struct nest *self, LLVMValueRef x, LLVM
     LLVMValueRef one = ir_int(i64, 1), *size = &self->args[CPU_LOCAL_SIZE];
     if (!self->path->kernel->fuses_groups)
         return one;
-    LLVMValueRef in_row = LLVMBuildSub(builder, self->args[CPU_GROUP_COUNT], x, "");
+    LLVMValueRef in_row = LLVMBuildSub(builder, self->group_count[0], x, "");
     LLVMValueRef in_tile = LLVMBuildUDiv(builder, ir_int(i64, FUSED_TILE_WIDTH), size[0], "");
     LLVMValueRef is_flat =
         LLVMBuildICmp(builder, LLVMIntEQ, LLVMBuildMul(builder, size[1], size[2], ""), one, "");
@@ -161,8 +172,7 @@ static void next_group(const struct nest *self, const LLVMValueRef *group, LLVMV
     LLVMBuilderRef builder = self->builder;
     for (unsigned d = 0; d < 3; d++) {
         LLVMValueRef next = LLVMBuildAdd(builder, nest_read(self, group[d]), step, "");
-        LLVMValueRef carry =
-            LLVMBuildICmp(builder, LLVMIntEQ, next, self->args[CPU_GROUP_COUNT + d], "");
+        LLVMValueRef carry = LLVMBuildICmp(builder, LLVMIntEQ, next, self->group_count[d], "");
         LLVMBuildStore(builder,
                        LLVMBuildSelect(builder, carry, ir_int(self->build->i64, 0), next, ""),
                        group[d]);
@@ -177,7 +187,7 @@ static void run_groups(struct nest *self)
     LLVMValueRef end = LLVMGetParam(self->path->entry, ENTRY_END_GROUP);
     LLVMValueRef group[3], rest = first;
     for (unsigned d = 0; d < 3; d++) {
-        LLVMValueRef count = self->args[CPU_GROUP_COUNT + d];
+        LLVMValueRef count = self->group_count[d];
         group[d] = nest_new_variable(self, d < 2 ? LLVMBuildURem(builder, rest, count, "") : rest,
                                      "group");
         rest = LLVMBuildUDiv(builder, rest, count, "");
@@ -186,11 +196,12 @@ static void run_groups(struct nest *self)
     struct nest_loop loop =
         nest_open_loop(self, nest_new_variable(self, first, "number"), end, "group");
     for (unsigned d = 0; d < 3; d++) {
-        LLVMValueRef id = nest_as_id(self, nest_read(self, group[d]));
+        LLVMValueRef id = nest_compute(self, LLVMAdd, nest_as_id(self, nest_read(self, group[d])),
+                                       self->first_group[d]);
+        LLVMValueRef full_size = nest_as_id(self, self->args[CPU_ENQUEUED_SIZE + d]);
         nest_pass_id(self, CPU_GROUP_ID + d, id);
-        self->first_id[d] =
-            nest_compute(self, LLVMAdd, nest_compute(self, LLVMMul, id, self->size[d]),
-                         nest_as_id(self, self->args[CPU_GLOBAL_OFFSET + d]));
+        self->first_id[d] = nest_compute(self, LLVMAdd, nest_compute(self, LLVMMul, id, full_size),
+                                         nest_as_id(self, self->args[CPU_GLOBAL_OFFSET + d]));
     }
     LLVMValueRef fused =
         groups_to_fuse(self, nest_read(self, group[0]), LLVMBuildSub(builder, end, loop.value, ""));
@@ -212,7 +223,7 @@ static void hand_over_short_rows(const struct nest *self)
     if (kernel->fuses_groups) {
         LLVMValueRef groups =
             LLVMBuildSub(builder, params[ENTRY_END_GROUP], params[ENTRY_FIRST_GROUP], "");
-        groups = ir_binary_intrinsic(builder, "llvm.umin", groups, self->args[CPU_GROUP_COUNT]);
+        groups = ir_binary_intrinsic(builder, "llvm.umin", groups, self->group_count[0]);
         row = LLVMBuildMul(builder, row, groups, "");
     }
     LLVMValueRef shortest = ir_int(self->build->i64, kernel->report->width > 4 ? 3 : 2);

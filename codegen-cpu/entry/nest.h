@@ -13,9 +13,10 @@ struct nest {
     LLVMTypeRef id;
     LLVMValueRef *args; /* for the next call of a region */
     unsigned arg_count;
-    LLVMValueRef size[3], first_id[3]; /* of the groups that are running, as ids */
-    LLVMValueRef row_start;            /* the number of the row's first work-item */
-    bool rows_inside;                  /* the loops over y and z are inside the one over x */
+    LLVMValueRef group_count[3], first_group[3]; /* see struct cpu_launch */
+    LLVMValueRef size[3], first_id[3];           /* of the groups that are running, as ids */
+    LLVMValueRef row_start;                      /* the number of the row's first work-item */
+    bool rows_inside; /* the loops over y and z are inside the one over x */
 };
 
 struct nest_loop {

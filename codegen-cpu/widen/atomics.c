@@ -1,64 +1,61 @@
 /* Combine the lanes of an atomic update before it goes to memory.
  *
- * When all lanes update one address and ignore the old value, as in a sum or a count, one atomic
- * instruction with the lanes' combined operand has the same effect as one for each.
+ * When all lanes update one address, as in a sum or a queue's counter, one atomic instruction with
+ * the lanes' combined operand has the same effect as one for each. The old value that a lane would
+ * have seen follows from the operands of the lanes before it.
  */
+#include "codegen-cpu/update.h"
 #include "codegen-cpu/widen/widener.h"
 #include "ir/clone.h"
 
-enum identity {
-    ZERO,
-    ALL_ONES,
-    MOST_NEGATIVE,
-    MOST_POSITIVE
-};
-
-static const struct reduction {
-    LLVMAtomicRMWBinOp operation;
-    enum identity identity;
-    const char *intrinsic;
-} reductions[] = {
-    {LLVMAtomicRMWBinOpAdd, ZERO, "llvm.vector.reduce.add"},
-    {LLVMAtomicRMWBinOpSub, ZERO, "llvm.vector.reduce.add"},
-    {LLVMAtomicRMWBinOpAnd, ALL_ONES, "llvm.vector.reduce.and"},
-    {LLVMAtomicRMWBinOpOr, ZERO, "llvm.vector.reduce.or"},
-    {LLVMAtomicRMWBinOpXor, ZERO, "llvm.vector.reduce.xor"},
-    {LLVMAtomicRMWBinOpMax, MOST_NEGATIVE, "llvm.vector.reduce.smax"},
-    {LLVMAtomicRMWBinOpMin, MOST_POSITIVE, "llvm.vector.reduce.smin"},
-    {LLVMAtomicRMWBinOpUMax, ZERO, "llvm.vector.reduce.umax"},
-    {LLVMAtomicRMWBinOpUMin, ALL_ONES, "llvm.vector.reduce.umin"},
-};
-
-static LLVMValueRef identity_of(LLVMTypeRef type, enum identity identity)
+/* Lanes move up by `distance`, and `filler` comes in below. */
+static LLVMValueRef shift_lanes(const struct widener *self, LLVMValueRef vector,
+                                LLVMValueRef filler, unsigned distance)
 {
-    uint64_t sign = UINT64_C(1) << (LLVMGetIntTypeWidth(ir_scalar_type(type)) - 1);
-    const uint64_t patterns[] = {
-        [ZERO] = 0, [ALL_ONES] = UINT64_MAX, [MOST_NEGATIVE] = sign, [MOST_POSITIVE] = sign - 1};
-    return ir_int(type, (int64_t)patterns[identity]);
+    int indices[CPU_MAX_STEP];
+    for (unsigned lane = 0; lane < self->lanes; lane++)
+        indices[lane] = (int)(self->lanes + lane - distance);
+    return widen_shuffle(self, filler, vector, indices, self->lanes);
+}
+
+/* Hillis and Steele's scan: each lane gets its own operand combined with those before it. */
+static LLVMValueRef scan(const struct widener *self, const struct cpu_update *update,
+                         LLVMValueRef operands, LLVMValueRef identity)
+{
+    for (unsigned distance = 1; distance < self->lanes; distance *= 2)
+        operands = cpu_update_apply(self->builder, update,
+                                    shift_lanes(self, operands, identity, distance), operands);
+    return operands;
 }
 
 bool widen_atomic(struct widener *self, LLVMValueRef atomic)
 {
-    if (!LLVMIsAAtomicRMWInst(atomic) || LLVMGetFirstUse(atomic) ||
-        !cpu_is_uniform(self->shapes, ir_address_of(atomic)))
+    LLVMBuilderRef builder = self->builder;
+    if (!LLVMIsAAtomicRMWInst(atomic) || !cpu_is_uniform(self->shapes, ir_address_of(atomic)))
         return false;
-    const struct reduction *reduction = NULL;
-    for (unsigned i = 0; i < COUNT_OF(reductions); i++)
-        if (reductions[i].operation == LLVMGetAtomicRMWBinOp(atomic))
-            reduction = &reductions[i];
-    if (!reduction)
+    LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(atomic);
+    const struct cpu_update *update = cpu_update_of(operation);
+    if (!update)
         return false;
+    const struct cpu_update *join =
+        operation == LLVMAtomicRMWBinOpSub ? cpu_update_of(LLVMAtomicRMWBinOpAdd) : update;
 
+    LLVMValueRef *results = LLVMGetFirstUse(atomic) ? widen_define(self, atomic)->vectors : NULL;
     for (unsigned part = 0; part < self->parts; part++) {
         LLVMValueRef operands = widen_vector(self, LLVMGetOperand(atomic, 1), 0, part);
-        LLVMTypeRef type = LLVMTypeOf(operands);
-        operands = LLVMBuildSelect(self->builder, self->masks[part], operands,
-                                   identity_of(type, reduction->identity), "");
+        LLVMValueRef identity = cpu_update_identity(update, LLVMTypeOf(operands));
+        operands = LLVMBuildSelect(builder, self->masks[part], operands, identity, "");
+        LLVMValueRef running = results ? scan(self, join, operands, identity) : NULL;
         LLVMValueRef all =
-            ir_intrinsic(self->builder, reduction->intrinsic, &type, 1, &operands, 1);
-        LLVMValueRef copy = ir_clone_instruction(self->builder, atomic);
-        LLVMSetOperand(copy, 0, widen_scalar(self, ir_address_of(atomic)));
-        LLVMSetOperand(copy, 1, all);
+            results ? LLVMBuildExtractElement(builder, running,
+                                              ir_int(self->build->i32, self->lanes - 1), "")
+                    : cpu_update_combine(builder, join, operands);
+        LLVMValueRef old = ir_clone_instruction(builder, atomic);
+        LLVMSetOperand(old, 0, widen_scalar(self, ir_address_of(atomic)));
+        LLVMSetOperand(old, 1, all);
+        if (results)
+            results[part] = cpu_update_apply(builder, update, ir_splat(builder, old, self->lanes),
+                                             shift_lanes(self, running, identity, 1));
     }
     return true;
 }

@@ -23,11 +23,10 @@ enum {
 /* The argument block follows it. */
 struct prepared_launch {
     struct cpu_launch shape;
-    cpu_entry *entry;
+    cpu_entry *entry, *entry_for_short_groups;
     char *args;
     size_t scratch_offset; /* in the workspace; local memory comes first */
-    size_t workspace_size;
-    uint64_t grain; /* in groups */
+    uint64_t grain;        /* in groups */
 };
 
 size_t cpu_launch_size(struct kernel_code code, const struct argument *arguments)
@@ -68,8 +67,13 @@ static void set_shape(struct cpu_launch *shape, struct kernel_code code,
             problem.limit = COOPERATIVE_GROUP_LIMIT;
         cpu_choose_group_size(&problem, shape->local_size);
     }
-    for (int i = 0; i < 3; i++)
+    for (int i = 0; i < 3; i++) {
+        shape->first_group[i] = 0;
+        shape->enqueued_size[i] = shape->local_size[i];
         shape->group_count[i] = shape->global_size[i] / shape->local_size[i];
+        shape->whole_group_count[i] =
+            shape->group_count[i] + (shape->global_size[i] % shape->local_size[i] != 0);
+    }
 }
 
 static uint64_t group_total(const struct cpu_launch *shape)
@@ -102,20 +106,22 @@ cl_int cpu_launch_prepare(struct kernel_code code, const struct argument *argume
     launch->scratch_offset = cpu_arguments_pack(code.info, arguments, launch->args);
     launch->entry =
         suits_vector_entry(code, arguments, range) ? kernel->vector_entry : kernel->one_lane_entry;
+    launch->entry_for_short_groups =
+        code.info->required_group_size[0] ? kernel->one_lane_entry : launch->entry;
     set_shape(&launch->shape, code, range, launch->scratch_offset > 0);
     launch->grain = choose_grain(kernel, &launch->shape);
 
     const uint64_t *local = launch->shape.local_size;
-    launch->workspace_size =
+    launch->shape.workspace_size =
         launch->scratch_offset + cpu_scratch_size(kernel, local[0] * local[1] * local[2]);
     /* This thread will probably take part, and now it can still be told of a failure. */
-    return cpu_workspace_reserve(launch->workspace_size) ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
+    return cpu_workspace_reserve(launch->shape.workspace_size) ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
 }
 
 static bool prepare_thread(const void *data)
 {
     const struct prepared_launch *launch = data;
-    return cpu_workspace_reserve(launch->workspace_size);
+    return cpu_workspace_reserve(launch->shape.workspace_size);
 }
 
 static void run_groups(const void *data, uint64_t first, uint64_t end)
@@ -133,9 +139,8 @@ static void run_groups(const void *data, uint64_t first, uint64_t end)
         _mm_setcsr(before);
 }
 
-cl_int cpu_launch_run(const struct command *command)
+static bool run_block(const struct command *command, const struct prepared_launch *launch)
 {
-    const struct prepared_launch *launch = command->details;
     struct loop loop = {
         .count = group_total(&launch->shape),
         .grain = launch->grain,
@@ -144,5 +149,34 @@ cl_int cpu_launch_run(const struct command *command)
         .data = launch,
         .owner = command->queue,
     };
-    return pool_run_loop(&loop) ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
+    return loop.count == 0 || pool_run_loop(&loop);
+}
+
+/* Runs the groups that are short in just the dimensions whose bits are set. */
+static bool run_short_groups(const struct command *command, unsigned dimensions)
+{
+    struct prepared_launch block = *(const struct prepared_launch *)command->details;
+    struct cpu_launch *shape = &block.shape;
+    block.entry = block.entry_for_short_groups;
+    for (unsigned i = 0; i < 3; i++) {
+        if (!(dimensions & 1U << i))
+            continue;
+        shape->first_group[i] = shape->group_count[i];
+        shape->local_size[i] = shape->global_size[i] % shape->enqueued_size[i];
+        shape->group_count[i] = 1;
+    }
+    return run_block(command, &block);
+}
+
+cl_int cpu_launch_run(const struct command *command)
+{
+    const struct prepared_launch *launch = command->details;
+    unsigned uneven = 0;
+    for (unsigned i = 0; i < 3; i++)
+        uneven |= (unsigned)(launch->shape.whole_group_count[i] != launch->shape.group_count[i])
+                  << i;
+    bool ok = run_block(command, launch);
+    for (unsigned subset = uneven; ok && subset; subset = (subset - 1) & uneven)
+        ok = run_short_groups(command, subset);
+    return ok ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
 }

@@ -31,8 +31,9 @@ static const struct container_slice *choose_slice(const struct container *contai
     enum cpu_isa best_isa = CPU_ISA_SSE42, isa;
     for (uint32_t i = 0; i < container->slice_count; i++) {
         const struct container_slice *slice = &container->slices[i];
-        if (slice->kind == CONTAINER_SLICE_CPU && slice->abi_version == CPU_ABI_VERSION &&
-            cpu_isa_from_name(slice->target, &isa) && isa <= ceiling && (!best || isa > best_isa)) {
+        if (slice->kind == CONTAINER_SLICE_CPU && slice->abi_version >= 1 &&
+            slice->abi_version <= CPU_ABI_VERSION && cpu_isa_from_name(slice->target, &isa) &&
+            isa <= ceiling && (!best || isa > best_isa)) {
             best = slice;
             best_isa = isa;
         }
@@ -102,6 +103,9 @@ static bool is_usable(const struct container_kernel *info, const struct cpu_kern
 static cl_int find_kernels(struct cpu_module *module, char **why)
 {
     const struct container_slice *slice = module->base.slice;
+    const struct cpu_program *program = dlsym(module->library, CPU_PROGRAM_SYMBOL);
+    module->base.variable_size = program ? program->variable_size : 0;
+    module->base.allows_non_uniform_groups = true;
     for (uint32_t i = 0; i < slice->kernel_count; i++) {
         char *symbol;
         if (asprintf(&symbol, CPU_KERNEL_PREFIX "%s", slice->kernels[i].name) < 0)
@@ -113,6 +117,8 @@ static cl_int find_kernels(struct cpu_module *module, char **why)
                 *why = NULL;
             return CL_INVALID_BINARY;
         }
+        if (!(module->kernels[i]->flags & CPU_KERNEL_ALLOWS_SHORT_GROUPS))
+            module->base.allows_non_uniform_groups = false;
     }
     return CL_SUCCESS;
 }

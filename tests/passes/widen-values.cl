@@ -17,7 +17,11 @@ kernel void divide_long(global ulong *p, global ulong *q) { p[get_global_id(0)] 
 kernel void count(global int *total, global int *p) { atomic_add(total, p[get_global_id(0)]); }
 
 // CHECK-LABEL: define void @ticket.vector.item.narrow(
+// CHECK: atomicrmw add ptr addrspace(1) %next, i32 16
+kernel void ticket(global int *next, global int *p) { p[get_global_id(0)] = atomic_inc(next); }
+
+// CHECK-LABEL: define void @bins.vector.item.narrow(
 // CHECK: each_lane:
 // CHECK: @llvm.cttz.i64
-// CHECK: atomicrmw add ptr addrspace(1) %next, i32 1
-kernel void ticket(global int *next, global int *p) { p[get_global_id(0)] = atomic_inc(next); }
+// CHECK: atomicrmw add ptr addrspace(1) %{{.*}}, i32 1
+kernel void bins(global int *bin, global int *p) { atomic_inc(bin + p[get_global_id(0)]); }

@@ -1,5 +1,5 @@
 // Work-item functions become parameters.
-// RUN: %after(item-functions) | FileCheck %s --implicit-check-not='call {{.*}}@_Z'
+// RUN: %after(collectives) | FileCheck %s --implicit-check-not='call {{.*}}@_Z'
 
 // CHECK-LABEL: define void @ids.one_lane.item(
 // CHECK: store i64 %global_id.1,
