@@ -3,6 +3,7 @@
 #include "ir/builtins.h"
 #include "ir/check.h"
 #include "ir/guard_division.h"
+#include "ir/half_helpers.h"
 #include "ir/passes.h"
 
 #include <string.h>
@@ -25,6 +26,7 @@ static void answer_query(struct cpu_build *build, const char *name, bool answer)
 
 void cpu_link_builtins(struct cpu_build *build)
 {
+    ir_define_half_helpers(build->module);
     if (!ir_link_builtins(build->module, build->diag) ||
         !ir_check_undefined_overloads(build->module, build->diag))
         return;

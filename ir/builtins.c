@@ -8,7 +8,7 @@
 
 #include "ir/build.h"
 #include "ir/builtins/archive.h"
-#include "ir/mangle.h"
+#include "ir/signature.h"
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
@@ -46,8 +46,6 @@ static int compare_with_entry(const void *name, const void *entry)
 static const struct archive_entry *find_entry(const char *name)
 {
     const struct archive *archive = (const struct archive *)ir_builtins_archive;
-    if (!name)
-        return NULL;
     return bsearch(name, archive->entries, archive->count, sizeof(*archive->entries),
                    compare_with_entry);
 }
@@ -65,12 +63,16 @@ static const char *without_width(struct arena *arena, const char *name)
 static const struct archive_entry *find_source(struct arena *arena, const char *mangled)
 {
     const struct archive_entry *entry = find_entry(mangled);
-    if (entry)
+    struct ir_signature scalar;
+    if (entry || !ir_parse_signature(arena, mangled, IR_MANGLING_CLANG, &scalar))
         return entry;
-    const char *name = without_width(arena, ir_unmangled_name(arena, mangled));
-    const char *lane_name = arena_format(arena, "lane_%s", name);
-    entry = find_entry(ir_mangle_for_elements(arena, lane_name, mangled));
-    return entry ? entry : find_entry(ir_mangle_for_elements(arena, name, mangled));
+    for (unsigned i = 0; i < scalar.parameters.count; i++)
+        scalar.parameters.items[i].lanes = 0;
+    scalar.name = without_width(arena, scalar.name);
+    struct ir_signature lane = scalar;
+    lane.name = arena_format(arena, "lane_%s", scalar.name);
+    entry = find_entry(ir_mangle_signature(arena, &lane, IR_MANGLING_CLANG));
+    return entry ? entry : find_entry(ir_mangle_signature(arena, &scalar, IR_MANGLING_CLANG));
 }
 
 static request_list find_requests(struct arena *arena, LLVMModuleRef module)

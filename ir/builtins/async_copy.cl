@@ -57,7 +57,7 @@ BUILTIN void wait_group_events(int count, event_t *events)
 }
 
 /* Clang's built-in declarations put the list in the generic address space, whatever the version. */
-BUILTIN void wait_group_events(int count, __attribute__((address_space(4))) event_t *events)
+BUILTIN void wait_group_events(int count, GENERIC event_t *events)
 {
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }

@@ -40,3 +40,4 @@
     }
 ATOMICS(global)
 ATOMICS(local)
+ATOMICS(GENERIC) /* for C++ and SPIR-V */

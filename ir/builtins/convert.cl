@@ -1,5 +1,5 @@
 /* Explicit conversions (OpenCL C 1.2, section 6.2.3). */
-#include "ir/builtins/rounding.h"
+#include "ir/builtins/half.h"
 
 /* HIGHEST(T) + 1, which is exact in either floating-point type. */
 #define LIMIT(T, REAL) ((REAL)(HIGHEST(T) / 2 + 1) * 2)
@@ -82,3 +82,20 @@ EACH_REAL(ROUND_TO_WHOLE)
 #define TO_REAL(T, S, ...) FROM_EACH_TYPE(REAL_FROM_INTEGER, REAL_FROM_REAL, TO_NEAREST, T, S)
 EACH_INTEGER(TO_INTEGER)
 EACH_REAL(TO_REAL)
+
+#define FROM_HALF(suffix, mode, name, TO)                                                          \
+    BUILTIN TO convert_##name##suffix(half x) { return convert_##name##suffix(widen(x)); }
+#define INTEGER_FROM_HALF(T, ...)                                                                  \
+    EACH_ROUNDING(FROM_HALF, TO_ZERO, T, T) EACH_ROUNDING(FROM_HALF, TO_ZERO, T##_sat, T)
+#define REAL_FROM_HALF(T, ...) EACH_ROUNDING(FROM_HALF, TO_NEAREST, T, T)
+EACH_INTEGER(INTEGER_FROM_HALF)
+EACH_REAL(REAL_FROM_HALF)
+
+/* An integer that a float cannot hold is far beyond the greatest half. */
+#define HALF_FROM(suffix, mode, THROUGH, FROM)                                                     \
+    BUILTIN half convert_half##suffix(FROM x) { return as_half(to_half((THROUGH)x, mode)); }
+#define TO_HALF(T, S, U, THROUGH) EACH_ROUNDING(HALF_FROM, TO_NEAREST, THROUGH, T)
+EACH_INTEGER(TO_HALF, float)
+TO_HALF(half, , , float)
+TO_HALF(float, , , float)
+TO_HALF(double, , , double)

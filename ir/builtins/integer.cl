@@ -12,7 +12,7 @@
     BUILTIN T hadd(T x, T y) { return (x & y) + ((x ^ y) >> 1); }                                  \
     BUILTIN T rhadd(T x, T y) { return (x | y) - ((x ^ y) >> 1); }                                 \
     BUILTIN T clz(T x) { return __builtin_clzg((U)x, BITS(T)); }                                   \
-    BUILTIN T ctz(T x) { return __builtin_ctzg((U)x, BITS(T)); } /* for SPIR-V */                  \
+    BUILTIN T ctz(T x) { return __builtin_ctzg((U)x, BITS(T)); }                                   \
     BUILTIN T popcount(T x) { return __builtin_popcountg((U)x); }                                  \
     BUILTIN T rotate(T x, T count) { return __builtin_elementwise_fshl(x, x, count); }             \
     BUILTIN T mad_hi(T a, T b, T c) { return (U)mul_hi(a, b) + (U)c; }

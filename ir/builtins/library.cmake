@@ -25,7 +25,8 @@ add_custom_command(
 function(add_library_part file name)
   add_custom_command(
     OUTPUT ${library_binary}/${name}.bc
-    COMMAND ${IOC_CLANG} -cc1 -triple spir64-unknown-unknown -cl-std=CL1.2 ${ARGN}
+    COMMAND ${IOC_CLANG} -cc1 -triple spir64-unknown-unknown -cl-std=CL3.0 ${ARGN}
+            -cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue
             -finclude-default-header -internal-isystem ${IOC_LLVM_LIBDIR}/clang/22/include
             -O2 -disable-llvm-passes -relaxed-aliasing -fno-convergent-functions
             -cl-fp32-correctly-rounded-divide-sqrt -discard-value-names -no-enable-noundef-analysis

@@ -11,6 +11,7 @@
 
 /* Error bounds are worked out for the operations as written; mad marks those that may fuse. */
 #pragma OPENCL FP_CONTRACT OFF
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
 
 #define BUILTIN __attribute__((overloadable, always_inline))
 #define HELPER static __attribute__((overloadable, always_inline))
@@ -18,6 +19,8 @@
 #define PRIMITIVE __attribute__((const, nothrow))
 /* Declares libclc_NAME, which import_libclc.py resolves to libclc's NAME. */
 #define IMPORTED __attribute__((overloadable))
+/* The library is compiled without that feature, so that a plain pointer is a private one. */
+#define GENERIC __attribute__((address_space(4)))
 #define RARELY(condition) __builtin_expect(condition, 0)
 
 /* Left to the back end: see ir/builtins.h. */
@@ -41,8 +44,9 @@ PRIMITIVE float __ioc_native_recip(float x);
     F(uint, int, uint, __VA_ARGS__)                                                                \
     F(ulong, long, ulong, __VA_ARGS__)
 #define EACH_REAL(F, ...) F(float, int, uint, __VA_ARGS__) F(double, long, ulong, __VA_ARGS__)
+#define EACH_FLOATING(F, ...) F(half, short, ushort, __VA_ARGS__) EACH_REAL(F, __VA_ARGS__)
 #define EACH_INTEGER(F, ...) EACH_SIGNED(F, __VA_ARGS__) EACH_UNSIGNED(F, __VA_ARGS__)
-#define EACH_TYPE(F, ...) EACH_INTEGER(F, __VA_ARGS__) EACH_REAL(F, __VA_ARGS__)
+#define EACH_TYPE(F, ...) EACH_INTEGER(F, __VA_ARGS__) EACH_FLOATING(F, __VA_ARGS__)
 
 /* Each calls F(width, ...). */
 #define EACH_EVEN_WIDTH(F, ...)                                                                    \
@@ -51,7 +55,7 @@ PRIMITIVE float __ioc_native_recip(float x);
 
 /* Each calls F(address space, ...). */
 #define EACH_WRITABLE_SPACE(F, ...)                                                                \
-    F(private, __VA_ARGS__) F(global, __VA_ARGS__) F(local, __VA_ARGS__)
+    F(private, __VA_ARGS__) F(global, __VA_ARGS__) F(local, __VA_ARGS__) F(GENERIC, __VA_ARGS__)
 #define EACH_SPACE(F, ...) EACH_WRITABLE_SPACE(F, __VA_ARGS__) F(constant, __VA_ARGS__)
 
 #define UNROLLED(i, count) _Pragma("unroll") for (int i = 0; i < count; i++)

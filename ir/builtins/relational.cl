@@ -21,9 +21,10 @@
     TEST(S, isnan, (T x), x != x)                                                                  \
     TEST(S, isnormal, (T x), (fabs(x) < INFINITY) & (fabs(x) >= LEAST_NORMAL_##T))                 \
     TEST(S, signbit, (T x), AS(S, x) < 0)
+#define LEAST_NORMAL_half HALF_MIN
 #define LEAST_NORMAL_float FLT_MIN
 #define LEAST_NORMAL_double DBL_MIN
-EACH_REAL(TESTS)
+EACH_FLOATING(TESTS)
 
 #define ANY_ALL_VECTOR(N, T)                                                                       \
     BUILTIN int any(T##N x)                                                                        \

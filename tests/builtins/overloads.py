@@ -1,35 +1,39 @@
-"""Call every overload that Clang declares for OpenCL C 1.2, and check what linking leaves."""
+"""Call every overload that Clang declares for the CPU device, and check what linking leaves."""
 
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 CLANG, LINK = sys.argv[1:]
-EXTENSIONS = ["fp64", "int64_base_atomics", "int64_extended_atomics"] + [
-    f"{space}_int32_{kind}_atomics" for space in ("global", "local")
-    for kind in ("base", "extended")
-]
-FLAGS = ["--target=spir64", "-x", "cl", "-cl-std=CL1.2", "-cl-no-stdinc", "-w", "-Xclang",
-         "-cl-ext=-all," + ",".join("+cl_khr_" + name for name in EXTENSIONS),
+FRONTEND = Path(__file__).parents[2] / "frontend"
+FEATURES = [name for header in ("extensions.h", "cpu_features.h")
+            for name in re.findall(r'"((?:cl_khr|__opencl_c)_\w+)"', (FRONTEND / header).read_text())]
+FLAGS = ["--target=spir64", "-x", "cl", "-cl-no-stdinc", "-w", "-Xclang",
+         "-cl-ext=-all," + ",".join("+" + name for name in FEATURES),
          "-Xclang", "-finclude-default-header"]
+# Each language, and the least number of overloads that it adds to those before it.
+LANGUAGES = {"CL1.2": 11000, "CL3.0": 700, "CLC++2021": 20}
 # The contract of ir/builtins.h.
 LEFT_TO_BACK_END = re.compile(
-    r"_Z\d+(get_(work_dim|global_(size|id|offset)|local_(size|id)|num_groups|group_id)"
-    r"|barrier|(read_|write_)?mem_fence)[jv]"
+    r"_Z\d+(get_(work_dim|global_(size|id|offset)|local_(size|id)|num_groups|group_id"
+    r"|enqueued_local_size|(global|local)_linear_id|\w*sub_group\w*)"
+    r"|barrier|(read_|write_)?mem_fence)[jv]|_Z\d+(get_fence|work_group_|sub_group_)\w+"
     r"|__ioc_(has_fma|has_half_convert|rsqrt|native_rsqrt|native_recip)")
 # Intrinsics that no x86 instruction implements would become a call into libm for each lane.
 INTRINSICS = re.compile(
     r"llvm\.(fabs|sqrt|floor|ceil|trunc|rint|copysign|m(in|ax)(imum)?num|fma|fmuladd|is\.fpclass"
-    r"|[su](min|max)|abs|ctlz|ctpop|fshl|[su](add|sub)\.sat|lifetime)\..*")
+    r"|[su](min|max)|abs|ctlz|cttz|ctpop|fshl|[su](add|sub)\.sat|lifetime)\..*")
 
 
 def run(command, text=""):
     return subprocess.run(command, input=text, stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
-def callers():
+def callers(flags):
     """One function for each declaration in opencl-c.h, which calls it."""
-    header = run([CLANG, *FLAGS, "-E", "-P", "-"])
+    header = run([CLANG, *flags, "-E", "-P", "-"])
+    header = re.sub(r"intptr_t|ptrdiff_t", "long", header)
     header = re.sub(r"__attribute__\(\((\w+)\)\)", r"@\1", header)
     for result, name, parameters in re.findall(
             r"^([\w @]*@overloadable[\w @]*?) (\w+) ?\(([^()]*)\);", header, re.MULTILINE):
@@ -42,23 +46,32 @@ def callers():
         yield f"({formal}) {{ {name}({actual}); }}\n"
 
 
-def check_every_overload():
-    functions = list(callers())
-    assert len(functions) > 9000, f"found only {len(functions)} declarations"
-    source = "".join(f"void call{i}{text}" for i, text in enumerate(functions))
+def check_overloads(flags, functions):
+    source = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
+    source += "".join(f"void call{i}{text}" for i, text in enumerate(functions))
     # The header and Clang's built-in table mangle a few names differently.
     for declarations in ([], ["-Xclang", "-fdeclare-opencl-builtins"]):
-        module = run([CLANG, *FLAGS, *declarations, "-O0", "-S", "-emit-llvm", "-o-", "-"], source)
+        module = run([CLANG, *flags, *declarations, "-O0", "-S", "-emit-llvm", "-o-", "-"], source)
         assert module.count("\ndeclare ") == len(functions), "some calls chose the same overload"
         linked = run([LINK], module)
         left = [name for name in re.findall(r"^declare [^@]*@([\w.]+)", linked, re.MULTILINE)
                 if not LEFT_TO_BACK_END.fullmatch(name) and not INTRINSICS.fullmatch(name)]
         assert not left, f"{len(left)} are undefined: {left[:40]}"
-        exported = re.findall(r"^define (?!internal)[^@]*@(?!call\d)(\w+)", linked, re.MULTILINE)
+        exported = re.findall(r"^define (?!internal)[^@]*@(?!(?:_Z\d+)?call\d)(\w+)", linked, re.MULTILINE)
         assert not exported, f"not internal: {exported[:40]}"
         unsafe = re.search(r" (frem |[su](div|rem) \w+ %\w+, %|fast |reassoc |afn ).*", linked)
         assert not unsafe, unsafe[0]
-    print(f"{len(functions)} overloads resolve")
+
+
+def check_every_overload():
+    seen = set()
+    for language, least in LANGUAGES.items():
+        flags = [*FLAGS, f"-cl-std={language}"]
+        functions = sorted(set(callers(flags)) - seen)
+        assert len(functions) >= least, f"{language} adds only {len(functions)} declarations"
+        check_overloads(flags, functions)
+        seen.update(functions)
+        print(f"{language}: {len(functions)} overloads resolve")
 
 
 def check_strangers():
