@@ -1,6 +1,7 @@
 /* The atomic functions of OpenCL C 2.0 (section 6.13.11).
  *
- * Each works at the widest scope, which includes all the others.
+ * Each works at the widest scope, which includes all the others, and a weak exchange is a strong
+ * one. Only stores and fences heed their order: the rest cost no more when sequentially consistent.
  */
 #include "ir/builtins/library.h"
 
@@ -19,7 +20,6 @@
     BUILTIN RESULT name parameters { return name##_explicit(__VA_ARGS__, memory_order_seq_cst); }  \
     BUILTIN RESULT name##_explicit(UNWRAP parameters, memory_order order, memory_scope scope)
 
-/* Always strong and sequentially consistent, which is never less than what was asked for. */
 #define COMPARE_EXCHANGE(name, SPACE, EXPECTED, T, U)                                              \
     BUILTIN bool name##_explicit(OBJECT(SPACE, T), EXPECTED T *expected, T value,                  \
                                  memory_order success, memory_order failure, memory_scope scope)   \
@@ -47,7 +47,7 @@
     BUILTIN void atomic_init(OBJECT(SPACE, T), T value) { *BITS_OF(SPACE, U) = AS(U, value); }     \
     ORDERED(T, atomic_load, (OBJECT(SPACE, T)), object)                                            \
     {                                                                                              \
-        return AS(T, __atomic_load_n(BITS_OF(SPACE, U), order));                                   \
+        return AS(T, __atomic_load_n(BITS_OF(SPACE, U), __ATOMIC_SEQ_CST));                        \
     }                                                                                              \
     ORDERED(void, atomic_store, (OBJECT(SPACE, T), T value), object, value)                        \
     {                                                                                              \
@@ -55,27 +55,28 @@
     }                                                                                              \
     ORDERED(T, atomic_exchange, (OBJECT(SPACE, T), T value), object, value)                        \
     {                                                                                              \
-        return AS(T, __atomic_exchange_n(BITS_OF(SPACE, U), AS(U, value), order));                 \
+        return AS(T, __atomic_exchange_n(BITS_OF(SPACE, U), AS(U, value), __ATOMIC_SEQ_CST));      \
     }                                                                                              \
     EACH_WRITABLE_SPACE(COMPARE_EXCHANGES, SPACE, T, U)
 
 #define FETCH(name, SPACE, T, OPERAND)                                                             \
     ORDERED(T, name, (OBJECT(SPACE, T), OPERAND value), object, value)                             \
     {                                                                                              \
-        return __##name(BITS_OF(SPACE, T), (T)value, order);                                       \
+        return __##name(BITS_OF(SPACE, T), (T)value, __ATOMIC_SEQ_CST);                            \
     }
 
-#define INTEGER_ATOMIC(SPACE, T)                                                                   \
-    ANY_ATOMIC(SPACE, T, T)                                                                        \
-    FETCH(atomic_fetch_add, SPACE, T, T)                                                           \
-    FETCH(atomic_fetch_sub, SPACE, T, T)                                                           \
-    FETCH(atomic_fetch_and, SPACE, T, T)                                                           \
-    FETCH(atomic_fetch_or, SPACE, T, T)                                                            \
-    FETCH(atomic_fetch_xor, SPACE, T, T)                                                           \
-    FETCH(atomic_fetch_min, SPACE, T, T)                                                           \
-    FETCH(atomic_fetch_max, SPACE, T, T)
+#define FETCHES(SPACE, T, OPERAND)                                                                 \
+    FETCH(atomic_fetch_add, SPACE, T, OPERAND)                                                     \
+    FETCH(atomic_fetch_sub, SPACE, T, OPERAND)                                                     \
+    FETCH(atomic_fetch_and, SPACE, T, OPERAND)                                                     \
+    FETCH(atomic_fetch_or, SPACE, T, OPERAND)                                                      \
+    FETCH(atomic_fetch_xor, SPACE, T, OPERAND)                                                     \
+    FETCH(atomic_fetch_min, SPACE, T, OPERAND)                                                     \
+    FETCH(atomic_fetch_max, SPACE, T, OPERAND)
 
-/* The last two fetches move an atomic_uintptr_t by a ptrdiff_t. */
+#define INTEGER_ATOMIC(SPACE, T) ANY_ATOMIC(SPACE, T, T) FETCHES(SPACE, T, T)
+
+/* The fetches that mix signs are for atomic_uintptr_t and atomic_intptr_t. */
 #define ATOMICS(SPACE)                                                                             \
     INTEGER_ATOMIC(SPACE, int)                                                                     \
     INTEGER_ATOMIC(SPACE, uint)                                                                    \
@@ -83,8 +84,8 @@
     INTEGER_ATOMIC(SPACE, ulong)                                                                   \
     ANY_ATOMIC(SPACE, float, uint)                                                                 \
     ANY_ATOMIC(SPACE, double, ulong)                                                               \
-    FETCH(atomic_fetch_add, SPACE, ulong, long)                                                    \
-    FETCH(atomic_fetch_sub, SPACE, ulong, long)                                                    \
+    FETCHES(SPACE, ulong, long)                                                                    \
+    FETCHES(SPACE, long, ulong)                                                                    \
     ORDERED(bool, atomic_flag_test_and_set, (OBJECT(SPACE, flag)), object)                         \
     {                                                                                              \
         return atomic_exchange_explicit(object, 1, order);                                         \
