@@ -2,6 +2,7 @@
 #ifndef IOC_CODEGEN_CPU_BUILD_H
 #define IOC_CODEGEN_CPU_BUILD_H
 
+#include "codegen-cpu/batches.h"
 #include "codegen-cpu/target.h"
 #include "ir/build.h"
 
@@ -91,6 +92,7 @@ struct cpu_kernel_state {
 
 struct cpu_build {
     const struct cpu_options *options;
+    const struct cpu_batch *batch;
     const struct cpu_target *target;
     LLVMTargetMachineRef machine;
     LLVMModuleRef module;
@@ -104,9 +106,21 @@ struct cpu_build {
     struct diag *diag;
     struct cpu_report *report;
     LIST(struct cpu_kernel_state *) kernels;
-    uint64_t variable_size; /* of the program-scope variables in global memory */
+    uint64_t variable_size; /* before any are optimised away */
     struct text *notes;     /* where a pass explains itself if it is being dumped, or NULL */
 };
+
+/* Runs the passes on a batch's kernels, and drops the others. The report lives in `arena`. Returns
+ * false after reporting to `diag`. */
+bool cpu_lower_module(LLVMModuleRef module, const struct cpu_batch *batch,
+                      LLVMTargetMachineRef target, const struct cpu_options *options,
+                      struct arena *arena, struct cpu_report *report, struct diag *diag);
+
+/* Makes the constructors of C++ variables run when the slice is loaded. Until then, they count as
+ * kernels. */
+void cpu_adopt_constructors(LLVMModuleRef module);
+/* The bytes of the program-scope variables in global memory. */
+uint64_t cpu_program_variable_size(LLVMModuleRef module);
 
 /* Gives up on vectorising a kernel. `cause` is an instruction, or NULL for the kernel as a whole.
  */
@@ -114,8 +128,8 @@ void cpu_keep_one_lane(struct cpu_build *build, struct cpu_kernel_state *kernel,
                        LLVMValueRef cause);
 
 /* Passes over the module. */
+void cpu_keep_batch(struct cpu_build *build);
 void cpu_guard_division(struct cpu_build *build);
-void cpu_measure_program_variables(struct cpu_build *build);
 void cpu_name_image_functions(struct cpu_build *build);
 void cpu_lower_images(struct cpu_build *build);
 void cpu_link_builtins(struct cpu_build *build);

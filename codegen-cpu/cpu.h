@@ -3,10 +3,10 @@
 #define IOC_CODEGEN_CPU_CPU_H
 
 #include "container/cpu_isa.h"
+#include "ir/describe.h"
 #include "support/arena.h"
 #include "support/diag.h"
 
-#include <llvm-c/TargetMachine.h>
 #include <stdint.h>
 
 struct cpu_options {
@@ -16,6 +16,7 @@ struct cpu_options {
     unsigned lanes;       /* work-items for each pass; 0 leaves it to the cost model */
     bool debug_info;      /* -g */
     bool flush_denormals; /* -cl-denorms-are-zero */
+    bool wants_listing, wants_llvm;
 };
 
 /* What became of one kernel. */
@@ -32,17 +33,22 @@ struct cpu_report {
     LIST(struct cpu_kernel_report) kernels; /* in the module's order */
 };
 
-/* Returns a target machine that the caller disposes of. */
-LLVMTargetMachineRef cpu_create_target(const struct cpu_options *options);
+struct cpu_result {
+    ir_kernels kernels;
+    struct cpu_report report;
+    struct text code, listing, llvm; /* the caller frees these */
+};
 
-/* Makes the constructors of C++ variables run when the slice is loaded. Until then, they count as
- * kernels. */
-void cpu_adopt_constructors(LLVMModuleRef module);
-
-/* Turns portable IR, as the front end gives it, into optimised x86 IR that follows
- * container/cpu_abi.h. The report lives in `arena`. Returns false after reporting to `diag`. */
-bool cpu_lower_module(LLVMModuleRef module, LLVMTargetMachineRef target,
-                      const struct cpu_options *options, struct arena *arena,
-                      struct cpu_report *report, struct diag *diag);
+/* Compiles portable IR, as the front end gives it, to a slice that follows container/cpu_abi.h.
+ * Start the job, run each of its batches, on any threads, and then finish it. The job lives in
+ * `arena`, and the result's report lasts until the job is destroyed. */
+struct cpu_job *cpu_job_start(const struct text *bitcode, const struct cpu_options *options,
+                              struct arena *arena, const struct diag *diag);
+unsigned cpu_job_batch_count(const struct cpu_job *job);
+void cpu_job_run_batch(struct cpu_job *job, unsigned number);
+/* Returns false after reporting to `diag`. */
+bool cpu_job_finish(struct cpu_job *job, struct arena *arena, struct cpu_result *result,
+                    struct diag *diag);
+void cpu_job_destroy(struct cpu_job *job);
 
 #endif

@@ -3,6 +3,7 @@
 #include "container/cpu_abi.h"
 
 #include <assert.h>
+#include <string.h>
 
 static uint64_t larger(uint64_t left, uint64_t right)
 {
@@ -38,13 +39,30 @@ static void export_kernel(struct cpu_build *build, const struct cpu_kernel_state
                   fields, COUNT_OF(fields));
 }
 
+/* The batches' listings are joined, so their copies of a function or constant need names apart. */
+static void name_copy(struct cpu_build *build, LLVMValueRef global)
+{
+    const char *name =
+        arena_format(build->scratch, "%s.batch%u", ir_name(global), build->batch->number);
+    if (build->batch->number && LLVMGetLinkage(global) == LLVMInternalLinkage)
+        LLVMSetValueName2(global, name, strlen(name));
+}
+
 void cpu_export_kernels(struct cpu_build *build)
 {
-    IR_EACH_FUNCTION (function, build->module)
-        if (!LLVMIsDeclaration(function))
-            LLVMSetLinkage(function, LLVMInternalLinkage);
+    for (LLVMValueRef global = LLVMGetFirstGlobal(build->module); global;
+         global = LLVMGetNextGlobal(global))
+        name_copy(build, global);
+    IR_EACH_FUNCTION (function, build->module) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        LLVMSetLinkage(function, LLVMInternalLinkage);
+        if (ir_name_starts_with(function, "__"))
+            name_copy(build, function);
+    }
     for (unsigned i = 0; i < build->kernels.count; i++)
         export_kernel(build, build->kernels.items[i]);
     LLVMValueRef variable_size = ir_int(build->i64, (int64_t)build->variable_size);
-    export_fields(build, CPU_PROGRAM_SYMBOL, &variable_size, 1);
+    if (build->batch->number == 0)
+        export_fields(build, CPU_PROGRAM_SYMBOL, &variable_size, 1);
 }

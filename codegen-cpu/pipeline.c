@@ -25,8 +25,8 @@ static const struct pass {
     void (*on_path)(struct cpu_build *, struct cpu_path *);
     void (*on_function)(struct cpu_build *, const struct cpu_path *, LLVMValueRef);
 } passes[] = {
+    {"keep-batch", .on_module = cpu_keep_batch},
     {"guard-division", .on_module = cpu_guard_division},
-    {"program-variables", .on_module = cpu_measure_program_variables},
     {"link-builtins", .on_module = cpu_link_builtins},
     {"inline-calls", .on_module = cpu_inline_calls},
     {"item-functions", .on_module = cpu_make_item_functions},
@@ -108,14 +108,15 @@ static void run_pass(struct cpu_build *build, const struct pass *pass)
     text_free(&notes);
 }
 
-bool cpu_lower_module(LLVMModuleRef module, LLVMTargetMachineRef target,
-                      const struct cpu_options *options, struct arena *arena,
-                      struct cpu_report *report, struct diag *diag)
+bool cpu_lower_module(LLVMModuleRef module, const struct cpu_batch *batch,
+                      LLVMTargetMachineRef target, const struct cpu_options *options,
+                      struct arena *arena, struct cpu_report *report, struct diag *diag)
 {
     LLVMContextRef context = LLVMGetModuleContext(module);
     struct arena scratch = {0};
     struct cpu_build build = {
         .options = options,
+        .batch = batch,
         .target = cpu_target_of(options->isa),
         .machine = target,
         .module = module,
@@ -130,6 +131,7 @@ bool cpu_lower_module(LLVMModuleRef module, LLVMTargetMachineRef target,
         .scratch = &scratch,
         .diag = diag,
         .report = report,
+        .variable_size = cpu_program_variable_size(module),
     };
     *report = (struct cpu_report){0};
     unsigned errors = diag->errors;

@@ -13,12 +13,14 @@ void cpu_adopt_constructors(LLVMModuleRef module)
         LLVMSetFunctionCallConv(LLVMGetOperand(LLVMGetOperand(entries, i), 1), LLVMCCallConv);
 }
 
-void cpu_measure_program_variables(struct cpu_build *build)
+uint64_t cpu_program_variable_size(LLVMModuleRef module)
 {
-    for (LLVMValueRef global = LLVMGetFirstGlobal(build->module); global;
+    uint64_t size = 0;
+    for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
          global = LLVMGetNextGlobal(global))
         if (LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == IR_GLOBAL &&
             !LLVMIsDeclaration(global))
-            build->variable_size += LLVMABISizeOfType(LLVMGetModuleDataLayout(build->module),
-                                                      LLVMGlobalGetValueType(global));
+            size +=
+                LLVMABISizeOfType(LLVMGetModuleDataLayout(module), LLVMGlobalGetValueType(global));
+    return size;
 }

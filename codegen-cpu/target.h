@@ -4,6 +4,8 @@
 
 #include "codegen-cpu/cpu.h"
 
+#include <llvm-c/TargetMachine.h>
+
 #define CPU_TRIPLE "x86_64-unknown-linux-gnu"
 
 struct cpu_target {
@@ -17,6 +19,9 @@ struct cpu_target {
 };
 
 const struct cpu_target *cpu_target_of(enum cpu_isa isa);
+
+/* Returns a target machine that the caller disposes of. */
+LLVMTargetMachineRef cpu_create_target(const struct cpu_options *options);
 
 /* Sets the attributes that make LLVM compile `function` for `target`. */
 void cpu_set_function_target(LLVMValueRef function, const struct cpu_target *target);

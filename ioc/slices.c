@@ -2,9 +2,7 @@
  * takes the same route, so that its bytes do not depend on what is built beside it. */
 #include "ioc/slices.h"
 
-#include "codegen-cpu/emit/emit.h"
 #include "codegen-gpu/vendors.h"
-#include "container/cpu_abi.h"
 #include "ioc/portable.h"
 #include "ioc/thread.h"
 #include "ir/serialise.h"
@@ -14,56 +12,41 @@
 #include <stdatomic.h>
 #include <string.h>
 
+/* A slice for a GPU or in a portable form, or one batch of a CPU slice. */
+struct task {
+    struct slice *slice;
+    unsigned batch;
+};
+
 struct work {
     const struct request *request;
     const struct build_options *options;
-    struct slice *slices;
-    unsigned count;
+    LIST(struct task) tasks;
     atomic_uint next;
 };
 
-static void describe_cpu_kernel(struct container_kernel *kernel, const struct cpu_report *report)
-{
-    kernel->max_group_size = CPU_MAX_GROUP_SIZE;
-    for (unsigned i = 0; i < report->kernels.count; i++) {
-        const struct cpu_kernel_report *result = &report->kernels.items[i];
-        if (strcmp(result->name, kernel->name) == 0) {
-            kernel->simd_width = result->width;
-            kernel->local_size = result->local_size;
-            kernel->private_size = result->private_size;
-        }
-    }
-}
-
-static bool emit_for_cpu(const struct work *work, LLVMModuleRef module,
-                         LLVMTargetMachineRef machine, struct slice *slice)
-{
-    struct diag *diag = &slice->diag;
-    bool debug_info = work->options->debug_info;
-    if (!cpu_emit_shared_object(module, machine, debug_info, &slice->code, diag))
-        return false;
-    if (work->request->paths[PRODUCT_LLVM])
-        ir_write_text(module, debug_info, &slice->llvm);
-    return !work->request->paths[PRODUCT_ASM] ||
-           cpu_emit_listing(module, machine, diag->sources, &slice->listing, diag);
-}
-
-static bool build_for_cpu(const struct work *work, LLVMModuleRef module, struct slice *slice)
+static void start_for_cpu(const struct work *work, struct slice *slice)
 {
     struct cpu_options options = {.isa = slice->target->isa,
                                   .optimise = work->options->optimise,
                                   .vectorise = work->request->vectorise,
                                   .lanes = work->request->lanes,
                                   .debug_info = work->options->debug_info,
-                                  .flush_denormals = work->options->denorms_are_zero};
-    LLVMTargetMachineRef machine = cpu_create_target(&options);
-    bool ok =
-        cpu_lower_module(module, machine, &options, &slice->arena, &slice->report, &slice->diag) &&
-        emit_for_cpu(work, module, machine, slice);
-    LLVMDisposeTargetMachine(machine);
-    for (unsigned i = 0; ok && i < slice->kernels.count; i++)
-        describe_cpu_kernel(&slice->kernels.items[i], &slice->report);
-    return ok;
+                                  .flush_denormals = work->options->denorms_are_zero,
+                                  .wants_listing = work->request->paths[PRODUCT_ASM] != NULL,
+                                  .wants_llvm = work->request->paths[PRODUCT_LLVM] != NULL};
+    slice->job = cpu_job_start(slice->bitcode, &options, &slice->arena, &slice->diag);
+}
+
+static void finish_for_cpu(struct slice *slice)
+{
+    struct cpu_result result = {0};
+    slice->ok = cpu_job_finish(slice->job, &slice->arena, &result, &slice->diag);
+    slice->kernels = result.kernels;
+    slice->report = result.report;
+    slice->code = result.code;
+    slice->listing = result.listing;
+    slice->llvm = result.llvm;
 }
 
 const struct gpu_kernel_report *slice_gpu_report(const struct slice *slice, const char *kernel)
@@ -110,26 +93,26 @@ static bool build_portable(const struct work *work, LLVMModuleRef module, struct
                           NULL, &slice->diag);
 }
 
-static bool (*const back_ends[])(const struct work *, LLVMModuleRef, struct slice *) = {
-    [TARGET_CPU] = build_for_cpu,
-    [TARGET_GPU] = build_for_gpu,
-    [TARGET_SPIRV] = build_portable,
-    [TARGET_SPIR] = build_portable,
-};
+static void build_whole(const struct work *work, struct slice *slice)
+{
+    LLVMContextRef context = LLVMContextCreate();
+    LLVMModuleRef module = ir_read_bitcode(slice->bitcode, context);
+    slice->kernels = ir_describe_kernels(module, &slice->arena);
+    slice->ok = slice->target->kind == TARGET_GPU ? build_for_gpu(work, module, slice)
+                                                  : build_portable(work, module, slice);
+    LLVMDisposeModule(module);
+    LLVMContextDispose(context);
+}
 
-static void *take_slices(void *argument)
+static void *take_tasks(void *argument)
 {
     struct work *work = argument;
-    for (unsigned i; (i = atomic_fetch_add(&work->next, 1)) < work->count;) {
-        struct slice *slice = &work->slices[i];
-        LLVMContextRef context = LLVMContextCreate();
-        LLVMModuleRef module = ir_read_bitcode(slice->bitcode, context);
-        if (slice->target->kind == TARGET_CPU)
-            cpu_adopt_constructors(module);
-        slice->kernels = ir_describe_kernels(module, &slice->arena);
-        slice->ok = back_ends[slice->target->kind](work, module, slice);
-        LLVMDisposeModule(module);
-        LLVMContextDispose(context);
+    for (unsigned i; (i = atomic_fetch_add(&work->next, 1)) < work->tasks.count;) {
+        struct task task = work->tasks.items[i];
+        if (task.slice->job)
+            cpu_job_run_batch(task.slice->job, task.batch);
+        else
+            build_whole(work, task.slice);
     }
     return NULL;
 }
@@ -159,17 +142,29 @@ static bool gather_diagnostics(const struct slice *slices, unsigned count, struc
 bool slices_build(struct slice *slices, unsigned count, const struct request *request,
                   const struct build_options *options, struct diag *diag)
 {
-    for (unsigned i = 0; i < count; i++)
-        slices[i].diag = (struct diag){.colour = diag->colour, .sources = diag->sources};
-    struct work work = {request, options, slices, count, 0};
+    struct arena arena = {0};
+    struct work work = {.request = request, .options = options};
+    for (struct slice *slice = slices; slice < slices + count; slice++) {
+        slice->diag = (struct diag){.colour = diag->colour, .sources = diag->sources};
+        if (slice->target->kind == TARGET_CPU)
+            start_for_cpu(&work, slice);
+        unsigned batches = slice->job ? cpu_job_batch_count(slice->job) : 1;
+        for (unsigned batch = 0; batch < batches; batch++)
+            LIST_PUSH(&arena, work.tasks, (struct task){slice, batch});
+    }
     /* LLVM keeps its targets in a list with no lock. */
     LLVMInitializeAllTargetInfos();
-    threads_run(count, take_slices, &work);
+    threads_run(work.tasks.count, take_tasks, &work);
+    for (unsigned i = 0; i < count; i++)
+        if (slices[i].job)
+            finish_for_cpu(&slices[i]);
+    arena_free(&arena);
     return gather_diagnostics(slices, count, diag);
 }
 
 void slice_free(struct slice *slice)
 {
+    cpu_job_destroy(slice->job);
     gpu_result_free(&slice->gpu);
     text_free(&slice->code);
     text_free(&slice->listing);

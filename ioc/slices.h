@@ -16,6 +16,7 @@ struct slice {
     ir_kernels kernels;
 
     struct gpu_result gpu; /* all that a GPU gives */
+    struct cpu_job *job;
     struct cpu_report report;
     struct text code, listing, llvm; /* the last two only if the request has them */
 };

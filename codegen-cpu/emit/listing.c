@@ -30,7 +30,20 @@ static bool is_noise(const char *statement)
     return false;
 }
 
-static void list_line(struct listing *listing, const char *line, bool *in_debug_section)
+/* Each batch numbers its labels from zero, so those of the later ones get the batch's number. */
+static void append_statement(struct text *out, const char *line, unsigned batch)
+{
+    bool is_text = starts_with(line + strspn(line, " \t"), ".asci");
+    for (const char *label; batch && !is_text && (label = strstr(line, ".L")); line = label + 2) {
+        text_append(out, line, (size_t)(label + 2 - line));
+        if (label == line || strchr(" \t(,+-*$\"", label[-1]))
+            text_format(out, "%u_", batch);
+    }
+    text_format(out, "%s\n", line);
+}
+
+static void list_line(struct listing *listing, const char *line, unsigned batch,
+                      bool *in_debug_section)
 {
     const char *statement = line + strspn(line, " \t");
     if (starts_with(statement, ".section\t") || strcmp(statement, ".text") == 0 ||
@@ -44,22 +57,23 @@ static void list_line(struct listing *listing, const char *line, bool *in_debug_
     if (starts_with(statement, ".loc\t"))
         listing_loc_directive(listing, statement + strlen(".loc"));
     else if (!*in_debug_section && !is_noise(statement))
-        text_format(listing->out, "%s\n", line);
+        append_statement(listing->out, line, batch);
 }
 
-bool cpu_emit_listing(LLVMModuleRef module, LLVMTargetMachineRef target,
-                      const struct sources *sources, struct text *result, struct diag *diag)
+bool cpu_emit_listing(LLVMModuleRef module, unsigned batch, LLVMTargetMachineRef target,
+                      struct text *result, struct diag *diag)
 {
     LLVMMemoryBufferRef assembly = ir_generate(module, target, LLVMAssemblyFile, diag);
     if (!assembly)
         return false;
 
     struct arena arena = {0};
-    struct listing listing = {.arena = &arena, .sources = sources, .out = result, .comment = "#"};
+    struct listing listing = {
+        .arena = &arena, .sources = diag->sources, .out = result, .comment = "#"};
     bool in_debug_section = false;
     char *rest = arena_strndup(&arena, LLVMGetBufferStart(assembly), LLVMGetBufferSize(assembly));
     while (rest && *rest)
-        list_line(&listing, strsep(&rest, "\n"), &in_debug_section);
+        list_line(&listing, strsep(&rest, "\n"), batch, &in_debug_section);
     arena_free(&arena);
     LLVMDisposeMemoryBuffer(assembly);
     return true;

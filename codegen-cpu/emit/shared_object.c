@@ -1,7 +1,7 @@
 /* Link a slice's code into a shared object, with no file on disk and none of the host's. */
 #include "codegen-cpu/emit/emit.h"
 #include "ir/elf/link.h"
-#include "ir/generate.h"
+#include "support/arena.h"
 
 #include <dlfcn.h>
 #include <llvm-c/Core.h>
@@ -52,32 +52,36 @@ static bool make_library_stub(struct text *stub, struct diag *diag)
     return elf_link_shared(options, NULL, 0, stub, diag);
 }
 
-static bool link_object(LLVMMemoryBufferRef object, const struct text *library, bool debug_info,
-                        struct text *result, struct diag *diag)
+static bool link_objects(const LLVMMemoryBufferRef *objects, unsigned count,
+                         const struct text *library, bool debug_info, struct text *result,
+                         struct diag *diag)
 {
     const char *strip = debug_info ? NULL : "--strip-debug";
     /* Relaxing would change instructions that the listing shows. */
     const char *const options[] = {EMULATION,       "-Bsymbolic", "--eh-frame-hdr",
                                    "-znoexecstack", "-znow",      "--no-relax",
                                    strip,           NULL};
-    const struct elf_input inputs[] = {{LLVMGetBufferStart(object), LLVMGetBufferSize(object)},
-                                       {library->bytes, library->length}};
-    return elf_link_shared(options, inputs, library->length ? 2 : 1, result, diag);
+    struct arena arena = {0};
+    struct elf_input *inputs = ARENA_NEW(&arena, struct elf_input, count + 1);
+    for (unsigned i = 0; i < count; i++)
+        inputs[i] =
+            (struct elf_input){LLVMGetBufferStart(objects[i]), LLVMGetBufferSize(objects[i])};
+    inputs[count] = (struct elf_input){library->bytes, library->length};
+    bool ok = elf_link_shared(options, inputs, count + (library->length != 0), result, diag);
+    arena_free(&arena);
+    return ok;
 }
 
-bool cpu_emit_shared_object(LLVMModuleRef module, LLVMTargetMachineRef target, bool debug_info,
-                            struct text *result, struct diag *diag)
+bool cpu_link_objects(const LLVMMemoryBufferRef *objects, unsigned count, bool debug_info,
+                      struct text *result, struct diag *diag)
 {
-    LLVMMemoryBufferRef object = ir_generate(module, target, LLVMObjectFile, diag);
-    if (!object)
-        return false;
-
-    struct text library = {0};
     unsigned imports = 0;
-    bool ok = check_imports(object, &imports, diag) &&
-              (!imports || make_library_stub(&library, diag)) &&
-              link_object(object, &library, debug_info, result, diag);
+    for (unsigned i = 0; i < count; i++)
+        if (!check_imports(objects[i], &imports, diag))
+            return false;
+    struct text library = {0};
+    bool ok = (!imports || make_library_stub(&library, diag)) &&
+              link_objects(objects, count, &library, debug_info, result, diag);
     text_free(&library);
-    LLVMDisposeMemoryBuffer(object);
     return ok;
 }

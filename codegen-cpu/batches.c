@@ -1,0 +1,88 @@
+/* Divide a program's kernels into batches, which compile on separate threads.
+ *
+ * The division depends on the program alone, so the bytes do not depend on the number of threads.
+ * Each batch has its own copy of the constants and functions that it uses. Variables cannot be
+ * copied, so a program that has any stays whole.
+ */
+#include "codegen-cpu/batches.h"
+
+#include "codegen-cpu/build.h"
+#include "ir/passes.h"
+#include "support/map.h"
+
+enum {
+    MAX_BATCHES = 16,      /* each reads the whole program */
+    SMALLEST_BATCH = 1500, /* instructions, before optimisation */
+    BUILTIN_SIZE = 10,
+    LARGEST_COUNTED = 1 << 24
+};
+
+static uint64_t inlined_size(struct map *sizes, LLVMValueRef function)
+{
+    if (!LLVMIsAFunction(function) || LLVMIsDeclaration(function))
+        return BUILTIN_SIZE;
+    uint64_t *size = map_get(sizes, function);
+    if (size)
+        return *size;
+    size = ARENA_NEW(sizes->arena, uint64_t, 1);
+    map_put(sizes, function, size);
+    IR_EACH_BLOCK (block, function)
+        IR_EACH_INSTRUCTION (instruction, block)
+            if (*size < LARGEST_COUNTED)
+                *size += LLVMIsACallInst(instruction) && !ir_calls(instruction, "llvm.")
+                             ? inlined_size(sizes, LLVMGetCalledValue(instruction))
+                             : 1;
+    return *size;
+}
+
+static void drop_unused_functions(LLVMModuleRef module)
+{
+    IR_EACH_FUNCTION (function, module)
+        if (!LLVMIsDeclaration(function) && !ir_is_kernel(function))
+            LLVMSetLinkage(function, LLVMInternalLinkage);
+    ir_run_on_module(module, "globaldce", NULL);
+}
+
+cpu_batches cpu_plan_batches(LLVMModuleRef module, struct arena *arena)
+{
+    drop_unused_functions(module);
+    struct map sizes = {.arena = arena};
+    uint64_t total = 0;
+    IR_EACH_FUNCTION (function, module)
+        total += ir_is_kernel(function) ? inlined_size(&sizes, function) : 0;
+    uint64_t share = total / MAX_BATCHES < SMALLEST_BATCH ? SMALLEST_BATCH : total / MAX_BATCHES;
+    if (cpu_program_variable_size(module) || LLVMGetNamedGlobal(module, "llvm.global_ctors"))
+        share = UINT64_MAX;
+
+    cpu_batches batches = {0};
+    LIST_PUSH(arena, batches, (struct cpu_batch){0});
+    uint64_t size = 0;
+    IR_EACH_FUNCTION (function, module) {
+        if (!ir_is_kernel(function))
+            continue;
+        unsigned number = batches.items[batches.count - 1].end_kernel;
+        if (size >= share) {
+            struct cpu_batch next = {batches.count, number, number};
+            LIST_PUSH(arena, batches, next);
+            size = 0;
+        }
+        batches.items[batches.count - 1].end_kernel++;
+        size += inlined_size(&sizes, function);
+    }
+    return batches;
+}
+
+void cpu_keep_batch(struct cpu_build *build)
+{
+    const struct cpu_batch *batch = build->batch;
+    unsigned number = 0;
+    IR_EACH_FUNCTION (function, build->module) {
+        if (!ir_is_kernel(function))
+            continue;
+        if (number < batch->first_kernel || number >= batch->end_kernel)
+            LLVMSetFunctionCallConv(function, LLVMSPIRFUNCCallConv);
+        number++;
+    }
+    if (number > batch->end_kernel - batch->first_kernel)
+        drop_unused_functions(build->module);
+}
