@@ -30,7 +30,10 @@ struct argument {
     uint32_t kind; /* enum container_arg_kind; zero until it is set */
     size_t size;   /* of a value, or of the memory of a `local` argument */
     void *value;   /* CONTAINER_ARG_VALUE */
-    cl_mem buffer; /* CONTAINER_ARG_GLOBAL and CONTAINER_ARG_CONSTANT; may be NULL */
+    cl_mem buffer; /* a buffer, an image, or what an SVM pointer points into; may be NULL */
+    /* A sampler's word, or an SVM pointer's offset in `buffer`. With no buffer, a pointer that is
+     * not into shared virtual memory. Otherwise zero. */
+    uint64_t word;
 };
 
 /* Unused dimensions have offset 0 and sizes 1. */
@@ -56,12 +59,17 @@ struct copy {
     size_t region[3]; /* bytes, rows, slices */
 };
 
+enum {
+    MAX_PATTERN_SIZE = sizeof(cl_long16)
+};
+
+/* Only an image's has more than one row. */
 struct fill {
-    cl_mem buffer;
-    size_t offset;
-    size_t size;
+    struct place to;
+    size_t row_size, row_count; /* bytes in a row, and rows in a slice */
+    size_t size;                /* of all rows together; never zero */
     size_t pattern_size;
-    unsigned char pattern[sizeof(cl_long16)];
+    unsigned char pattern[MAX_PATTERN_SIZE];
 };
 
 /* A function of the host's, such as a native kernel. What it needs may follow it. */
@@ -162,6 +170,8 @@ struct _cl_device_id { // NOLINT(bugprone-reserved-identifier)
     bool has_own_compiler;
     bool understates_kernel_limit; /* a kernel may take larger groups than it says */
     struct runner *runner;         /* runs its queues; if NULL, the pool does */
+    cl_device_id parent;           /* NULL unless it is a sub-device */
+    struct pool *pool;             /* a sub-device's own threads, once it has a queue */
 };
 
 /* Returns NULL if this processor can run no CPU slice. */

@@ -1,43 +1,52 @@
-#include "runtime-loader/api/buffer.h"
 #include "runtime-loader/api/kernel.h"
+#include "runtime-loader/api/memory.h"
 #include "runtime-loader/sched/schedule.h"
 
+static bool is_empty(const struct ndrange *range)
+{
+    return !range->global[0] || !range->global[1] || !range->global[2];
+}
+
+/* With no sizes, the range is empty. */
 static cl_int resolve_global(const size_t *offset, const size_t *global, struct ndrange *range)
 {
     if (range->dimensions < 1 || range->dimensions > 3)
         return CL_INVALID_WORK_DIMENSION;
-    if (!global)
-        return CL_INVALID_GLOBAL_WORK_SIZE;
     size_t items = 1;
-    for (cl_uint i = 0; i < 3; i++) {
+    bool overflows = false;
+    for (cl_uint i = 0; global && i < 3; i++) {
         range->global[i] = i < range->dimensions ? global[i] : 1;
         range->offset[i] = i < range->dimensions && offset ? offset[i] : 0;
-        if (range->global[i] == 0 || __builtin_mul_overflow(items, range->global[i], &items))
-            return CL_INVALID_GLOBAL_WORK_SIZE;
+        overflows |= __builtin_mul_overflow(items, range->global[i], &items);
         if (range->offset[i] > SIZE_MAX - range->global[i])
             return CL_INVALID_GLOBAL_OFFSET;
     }
-    return CL_SUCCESS;
+    return overflows && !is_empty(range) ? CL_INVALID_GLOBAL_WORK_SIZE : CL_SUCCESS;
 }
 
-static cl_int resolve_local(const size_t *local, cl_device_id device,
-                            const struct container_kernel *info, struct ndrange *range)
+static cl_int resolve_local(const size_t *local, cl_device_id device, struct kernel_code code,
+                            struct ndrange *range)
 {
-    const uint32_t *required = info->required_group_size;
+    const uint32_t *required = code.info->required_group_size;
+    const size_t by_default[3] = {required[0], required[1], required[2]};
+    if (!local && !required[0])
+        return CL_SUCCESS;
     if (!local)
-        return required[0] ? CL_INVALID_WORK_GROUP_SIZE : CL_SUCCESS;
+        local = by_default;
 
     size_t items = 1;
     for (cl_uint i = 0; i < 3; i++) {
         size_t size = i < range->dimensions ? local[i] : 1;
         if (size > device->max_item_sizes[i])
             return CL_INVALID_WORK_ITEM_SIZE;
-        if (size == 0 || range->global[i] % size != 0 || (required[0] && size != required[i]))
+        if (size == 0 || (required[0] && size != required[i]) ||
+            (range->global[i] % size != 0 && !code.module->allows_non_uniform_groups))
             return CL_INVALID_WORK_GROUP_SIZE;
         range->local[i] = size;
         items *= size;
     }
-    size_t limit = device->understates_kernel_limit ? device->max_group_size : info->max_group_size;
+    size_t limit =
+        device->understates_kernel_limit ? device->max_group_size : code.info->max_group_size;
     return items <= limit ? CL_SUCCESS : CL_INVALID_WORK_GROUP_SIZE;
 }
 
@@ -45,30 +54,42 @@ static cl_int find_code(cl_command_queue queue, cl_kernel kernel, struct kernel_
 {
     if (!object_is(kernel, OBJECT_KERNEL))
         return CL_INVALID_KERNEL;
-    cl_program program = kernel->program;
-    if (program->context != queue->context)
+    if (kernel->program->context != queue->context)
         return CL_INVALID_CONTEXT;
-    int index = device_index(program->devices, program->device_count, queue->device);
-    if (index < 0 || !kernel->codes[index].module)
-        return CL_INVALID_PROGRAM_EXECUTABLE;
-    *code = kernel->codes[index];
-    return CL_SUCCESS;
+    *code = kernel_code_for(kernel, queue->device);
+    return code->module ? CL_SUCCESS : CL_INVALID_PROGRAM_EXECUTABLE;
+}
+
+static cl_int hold_argument(cl_event event, const struct argument *argument)
+{
+    cl_mem memory = argument->buffer;
+    if (argument->kind == ARG_UNKNOWN)
+        return CL_INVALID_KERNEL_ARGS;
+    if (argument->kind == CONTAINER_ARG_SAMPLER)
+        return memory_require_cpu(event->command.queue, "samplers");
+    if (!memory && argument->word) {
+        context_report(event->context, "a kernel's pointer argument is not from clSVMAlloc");
+        return CL_INVALID_OPERATION;
+    }
+    if (!memory)
+        return CL_SUCCESS;
+
+    /* It may have been released since it was set, and another object may have its handle. */
+    if (!live_hold(memory, OBJECT_BUFFER))
+        return CL_INVALID_KERNEL_ARGS;
+    event->held[event->held_count++] = memory;
+    bool suits = memory->context == event->context && argument->word <= memory->size &&
+                 memory_is_image(memory) == (argument->kind == CONTAINER_ARG_IMAGE);
+    return suits ? CL_SUCCESS : CL_INVALID_KERNEL_ARGS;
 }
 
 static cl_int hold_arguments(cl_event event, cl_kernel kernel)
 {
+    cl_int status = CL_SUCCESS;
     event_hold(event, kernel);
-    for (uint32_t i = 0; i < kernel->info->arg_count; i++) {
-        const struct argument *argument = &kernel->arguments[i];
-        if (argument->kind == ARG_UNKNOWN)
-            return CL_INVALID_KERNEL_ARGS;
-        if (!argument->buffer)
-            continue;
-        if (!buffer_hold_if_live(argument->buffer))
-            return CL_INVALID_KERNEL_ARGS; /* released since it was set */
-        event->held[event->held_count++] = argument->buffer;
-    }
-    return CL_SUCCESS;
+    for (uint32_t i = 0; i < kernel->info->arg_count && status == CL_SUCCESS; i++)
+        status = hold_argument(event, &kernel->arguments[i]);
+    return status;
 }
 
 /* A kernel could cast `const` away, so it is believed only where it lets two devices read a buffer
@@ -76,6 +97,7 @@ static cl_int hold_arguments(cl_event event, cl_kernel kernel)
 static bool only_reads(const struct container_arg *arg, cl_mem buffer)
 {
     return (buffer->flags & CL_MEM_READ_ONLY) || arg->kind == CONTAINER_ARG_CONSTANT ||
+           arg->access == CONTAINER_ACCESS_READ ||
            ((arg->qualifiers & CONTAINER_QUALIFIER_CONST) && buffer->context->device_count > 1);
 }
 
@@ -87,10 +109,14 @@ static cl_int note_uses(cl_event event, cl_kernel kernel, const struct container
         cl_mem buffer = kernel->arguments[i].buffer;
         if (!buffer)
             continue;
-        if (buffer->origin % device->buffer_alignment != 0)
+        cl_int status = memory_check_device(buffer, event->command.queue);
+        if (status != CL_SUCCESS)
+            return status;
+        if (buffer->associated &&
+            (buffer->origin - buffer->associated->origin) % device->buffer_alignment != 0)
             return CL_MISALIGNED_SUB_BUFFER_OFFSET;
         if (device->type == CL_DEVICE_TYPE_GPU &&
-            buffer_root(buffer)->size > device->max_buffer_size)
+            memory_root(buffer)->size > device->max_buffer_size)
             return CL_MEM_OBJECT_ALLOCATION_FAILURE;
         enum access access = only_reads(&info->args[i], buffer) ? ACCESS_READ : ACCESS_MODIFY;
         event_note_use(event, (struct use){buffer, 0, buffer->size, access});
@@ -102,9 +128,9 @@ static cl_int submit_launch(const struct request *request, cl_kernel kernel,
                             struct kernel_code code, const struct ndrange *range)
 {
     cl_device_id device = request->queue->device;
-    cl_event event =
-        event_create(request, COMMAND_LAUNCH, device->ops->launch_size(code, kernel->arguments),
-                     (size_t)code.info->arg_count + 1);
+    cl_event event = event_create(request, is_empty(range) ? COMMAND_ORDER_ONLY : COMMAND_LAUNCH,
+                                  device->ops->launch_size(code, kernel->arguments),
+                                  (size_t)code.info->arg_count + 1);
     if (!event)
         return CL_OUT_OF_HOST_MEMORY;
 
@@ -113,7 +139,7 @@ static cl_int submit_launch(const struct request *request, cl_kernel kernel,
         status = note_uses(event, kernel, code.info);
     if (status == CL_SUCCESS && kernel_local_size(kernel, code.info) > device->local_memory_size)
         status = CL_OUT_OF_RESOURCES;
-    if (status == CL_SUCCESS)
+    if (status == CL_SUCCESS && !is_empty(range))
         status =
             device->ops->prepare_launch(code, kernel->arguments, range, event->command.details);
     if (status == CL_SUCCESS)
@@ -132,8 +158,8 @@ static cl_int enqueue_launch(struct request request, cl_kernel kernel, cl_uint d
         status = find_code(request.queue, kernel, &code);
     if (status == CL_SUCCESS)
         status = resolve_global(offset, global, &range);
-    if (status == CL_SUCCESS)
-        status = resolve_local(local, request.queue->device, code.info, &range);
+    if (status == CL_SUCCESS && !is_empty(&range))
+        status = resolve_local(local, request.queue->device, code, &range);
     return status == CL_SUCCESS ? submit_launch(&request, kernel, code, &range) : status;
 }
 

@@ -11,6 +11,9 @@ struct _cl_kernel { // NOLINT(bugprone-reserved-identifier)
     struct kernel_code codes[]; /* for each of the program's devices; zeros where it is not built */
 };
 
+/* Zeros if it is not built for the device. */
+struct kernel_code kernel_code_for(cl_kernel kernel, cl_device_id device);
+
 /* The bytes of `local` variables and `local` arguments together, saturating. */
 cl_ulong kernel_local_size(cl_kernel kernel, const struct container_kernel *info);
 

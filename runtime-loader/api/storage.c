@@ -2,9 +2,12 @@
 
 #include "container/cpu_abi.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum {
     PAGE = 4096,
@@ -13,8 +16,15 @@ enum {
     STAGGER_POSITIONS = 16,
     STAGGER_STEP = 5 * CPU_ALIGNMENT,
     /* Kernels that read a little outside a buffer work on GPUs, so they exist. */
-    MARGIN = CPU_ALIGNMENT
+    MARGIN = CPU_ALIGNMENT,
+    MAX_SPARES = 16,
+    SPARE_SHARE = 16 /* spares take at most one part in this many of the machine's memory */
 };
+
+/* Mappings that were freed, oldest first. */
+static pthread_mutex_t spare_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct storage spares[MAX_SPARES];
+static size_t spare_count, spare_bytes;
 
 static size_t round_up(size_t value, size_t unit)
 {
@@ -29,24 +39,89 @@ static size_t next_stagger(size_t step)
     return atomic_fetch_add(&counter, 1) % STAGGER_POSITIONS * step;
 }
 
+/* Needs the lock. */
+static struct storage remove_spare(size_t index)
+{
+    struct storage spare = spares[index];
+    memmove(&spares[index], &spares[index + 1], (--spare_count - index) * sizeof spare);
+    spare_bytes -= spare.mapped_size;
+    return spare;
+}
+
+/* Needs the lock. */
+static void trim_spares(size_t count, size_t bytes)
+{
+    while (spare_count > count || spare_bytes > bytes) {
+        struct storage oldest = remove_spare(0);
+        munmap(oldest.base, oldest.mapped_size);
+    }
+}
+
+/* Takes the newest that is not too wasteful: it is the likeliest to be in the cache. */
+static bool take_spare(struct storage *storage, size_t size)
+{
+    pthread_mutex_lock(&spare_lock);
+    size_t i = spare_count;
+    while (i > 0 &&
+           (spares[i - 1].mapped_size < size || spares[i - 1].mapped_size > size + size / 2))
+        i--;
+    if (i > 0)
+        *storage = remove_spare(i - 1);
+    pthread_mutex_unlock(&spare_lock);
+    return i > 0;
+}
+
+static bool keep_spare(const struct storage *storage)
+{
+    size_t limit = (size_t)sysconf(_SC_PHYS_PAGES) / SPARE_SHARE * (size_t)sysconf(_SC_PAGESIZE);
+    if (storage->mapped_size > limit)
+        return false;
+    /* The system may take the pages back if it runs short. */
+    madvise(storage->base, storage->mapped_size, MADV_FREE);
+    pthread_mutex_lock(&spare_lock);
+    trim_spares(MAX_SPARES - 1, limit - storage->mapped_size);
+    spares[spare_count++] = *storage;
+    spare_bytes += storage->mapped_size;
+    pthread_mutex_unlock(&spare_lock);
+    return true;
+}
+
+static void drop_spares(void)
+{
+    pthread_mutex_lock(&spare_lock);
+    trim_spares(0, 0);
+    pthread_mutex_unlock(&spare_lock);
+}
+
+static bool map_pages(struct storage *storage, size_t size)
+{
+    void *base = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (base == MAP_FAILED)
+        return false;
+    storage->base = base;
+    storage->mapped_size = size;
+    return true;
+}
+
 static char *map_huge_pages(struct storage *storage, size_t size)
 {
     /* A last piece of less than half a huge page stays on small ones. */
     size_t used =
         size % HUGE_PAGE < HUGE_PAGE / 2 ? round_up(size, PAGE) : round_up(size, HUGE_PAGE);
-    char *base =
-        mmap(NULL, used + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (base == MAP_FAILED)
-        return NULL;
-    *storage = (struct storage){base, used + HUGE_PAGE};
-    char *start = base + (-(uintptr_t)base & (HUGE_PAGE - 1));
+    size_t mapped = used + HUGE_PAGE;
+    if (!(storage->recycles && take_spare(storage, mapped)) && !map_pages(storage, mapped)) {
+        drop_spares();
+        if (!map_pages(storage, mapped))
+            return NULL;
+    }
+    char *start = (char *)storage->base + (-(uintptr_t)storage->base & (HUGE_PAGE - 1));
     madvise(start, used, MADV_HUGEPAGE);
     return start;
 }
 
-void *storage_allocate(struct storage *storage, size_t size)
+void *storage_allocate(struct storage *storage, size_t size, bool recycles)
 {
-    *storage = (struct storage){0};
+    *storage = (struct storage){.recycles = recycles};
     if (size >= HUGE_PAGE / 2) {
         /* Huge pages keep more address bits, so the outer caches need the stagger too. */
         size_t before = MARGIN + next_stagger(PAGE + STAGGER_STEP);
@@ -61,8 +136,8 @@ void *storage_allocate(struct storage *storage, size_t size)
 
 void storage_free(struct storage *storage)
 {
-    if (storage->mapped_size)
-        munmap(storage->base, storage->mapped_size);
-    else
+    if (!storage->mapped_size)
         free(storage->base);
+    else if (!storage->recycles || !keep_spare(storage))
+        munmap(storage->base, storage->mapped_size);
 }

@@ -1,13 +1,21 @@
 #include "runtime-loader/cpu/arguments.h"
 
 #include "container/cpu_abi.h"
-#include "runtime-loader/api/buffer.h"
+#include "runtime-loader/api/svm.h"
 
 #include <string.h>
 
 static size_t align_up(size_t size)
 {
     return (size + CPU_ALIGNMENT - 1) / CPU_ALIGNMENT * CPU_ALIGNMENT;
+}
+
+static uint64_t word_of(const struct argument *argument)
+{
+    cl_mem memory = argument->buffer;
+    if (argument->kind == CONTAINER_ARG_IMAGE)
+        return (uintptr_t)&memory->image.descriptor;
+    return (memory ? (uintptr_t)memory->data : 0) + argument->word;
 }
 
 size_t cpu_arguments_size(const struct container_kernel *info)
@@ -30,7 +38,7 @@ size_t cpu_arguments_pack(const struct container_kernel *info, const struct argu
             memcpy(block + offset, argument->value, size);
             continue;
         }
-        uint64_t word = argument->buffer ? (uintptr_t)argument->buffer->data : 0;
+        uint64_t word = word_of(argument);
         if (info->args[i].kind == CONTAINER_ARG_LOCAL) {
             word = local_end;
             local_end += align_up(argument->size);
@@ -43,7 +51,8 @@ size_t cpu_arguments_pack(const struct container_kernel *info, const struct argu
 uint64_t cpu_arguments_largest_buffer(const struct container_kernel *info,
                                       const struct argument *arguments)
 {
-    uint64_t largest = 0;
+    /* Any bytes that the kernel reads may be a pointer into shared virtual memory. */
+    uint64_t largest = svm_size_bound();
     for (uint32_t i = 0; i < info->arg_count; i++) {
         if (arguments[i].buffer && arguments[i].buffer->size > largest)
             largest = arguments[i].buffer->size;

@@ -1,12 +1,12 @@
 #include "runtime-loader/cpu/transfer.h"
 
-#include "runtime-loader/api/buffer.h"
+#include "runtime-loader/api/memory.h"
 #include "runtime-loader/sched/pool.h"
 
 #include <string.h>
 
 enum {
-    GRAIN = 128 * 1024, /* bytes; a multiple of every pattern size */
+    GRAIN = 128 * 1024, /* bytes */
     FILL_BLOCK = 4096
 };
 
@@ -15,28 +15,42 @@ static size_t min(size_t a, size_t b)
     return a < b ? a : b;
 }
 
-static char *row_address(const struct place *place, size_t y, size_t z)
+/* A region's bytes are numbered row after row. */
+struct cursor {
+    size_t row_size, row_count;
+    size_t x, y, z;
+};
+
+static struct cursor cursor_at(size_t byte, size_t row_size, size_t row_count)
 {
-    char *base = place->buffer ? place->buffer->data : place->host;
-    return base + place->offset + y * place->row_pitch + z * place->slice_pitch;
+    size_t row = byte / row_size;
+    return (struct cursor){row_size, row_count, byte % row_size, row % row_count, row / row_count};
 }
 
-/* The region's bytes are numbered row after row. */
+static void next_row(struct cursor *at)
+{
+    at->x = 0;
+    if (++at->y == at->row_count) {
+        at->y = 0;
+        at->z++;
+    }
+}
+
+static char *address_of(const struct place *place, const struct cursor *at)
+{
+    char *base = place->buffer ? place->buffer->data : place->host;
+    return base + place->offset + at->x + at->y * place->row_pitch + at->z * place->slice_pitch;
+}
+
 static void copy_bytes(const void *data, uint64_t first, uint64_t end)
 {
     const struct copy *copy = data;
-    size_t x = first % copy->region[0], row = first / copy->region[0];
-    size_t y = row % copy->region[1], z = row / copy->region[1];
-    while (first < end) {
-        size_t size = min(copy->region[0] - x, end - first);
+    struct cursor at = cursor_at(first, copy->region[0], copy->region[1]);
+    for (; first < end; next_row(&at)) {
+        size_t size = min(at.row_size - at.x, end - first);
         /* With CL_MEM_USE_HOST_PTR, a buffer may be read into its own memory. */
-        memmove(row_address(&copy->to, y, z) + x, row_address(&copy->from, y, z) + x, size);
+        memmove(address_of(&copy->to, &at), address_of(&copy->from, &at), size);
         first += size;
-        x = 0;
-        if (++y == copy->region[1]) {
-            y = 0;
-            z++;
-        }
     }
 }
 
@@ -46,51 +60,55 @@ static void run_copy(const struct copy *copy, const void *owner)
     pool_run_loop(&(struct loop){size, GRAIN, NULL, copy_bytes, copy, owner});
 }
 
-void cpu_copy(const struct command *command)
+void cpu_copy_now(const struct copy *copy)
 {
-    run_copy(command->details, command->queue);
-}
-
-void cpu_copy_now(void *to, const void *from, size_t size)
-{
-    struct copy copy = {{.host = to}, {.host = (void *)from}, {size, 1, 1}};
     bool seated = pool_take_host_seat();
-    run_copy(&copy, NULL);
+    run_copy(copy, NULL);
     if (seated)
         pool_leave_host_seat();
+}
+
+/* Doubles what is written up to a block that stays in the cache, then repeats that. */
+static void repeat_pattern(const struct fill *fill, char *start, size_t size)
+{
+    memcpy(start, fill->pattern, fill->pattern_size);
+    for (size_t done = fill->pattern_size, block = done; done < size;) {
+        size_t piece = min(block, size - done);
+        memcpy(start + done, start, piece);
+        done += piece;
+        if (done <= FILL_BLOCK)
+            block = done;
+    }
 }
 
 static void fill_bytes(const void *data, uint64_t first, uint64_t end)
 {
     const struct fill *fill = data;
-    char *start = fill->buffer->data + fill->offset + first;
-    size_t size = end - first;
-    if (size == 0 || memcmp(fill->pattern, fill->pattern + 1, fill->pattern_size - 1) == 0) {
-        memset(start, fill->pattern[0], size);
-        return;
-    }
-    /* Double what is written up to a block that stays in the cache, then repeat that. */
-    memcpy(start, fill->pattern, fill->pattern_size);
-    for (size_t done = fill->pattern_size; done < size;) {
-        size_t piece = min(min(done, FILL_BLOCK), size - done);
-        memcpy(start + done, start, piece);
-        done += piece;
+    bool is_one_byte = memcmp(fill->pattern, fill->pattern + 1, fill->pattern_size - 1) == 0;
+    struct cursor at = cursor_at(first, fill->row_size, fill->row_count);
+    for (; first < end; next_row(&at)) {
+        size_t size = min(at.row_size - at.x, end - first);
+        if (is_one_byte)
+            memset(address_of(&fill->to, &at), fill->pattern[0], size);
+        else
+            repeat_pattern(fill, address_of(&fill->to, &at), size);
+        first += size;
     }
 }
 
-void cpu_fill(const struct command *command)
+static void run_fill(const struct fill *fill, const void *owner)
 {
-    const struct fill *fill = command->details;
-    pool_run_loop(&(struct loop){fill->size, GRAIN, NULL, fill_bytes, fill, command->queue});
+    size_t grain = GRAIN - GRAIN % fill->pattern_size;
+    pool_run_loop(&(struct loop){fill->size, grain, NULL, fill_bytes, fill, owner});
 }
 
 void cpu_transfer_run(const struct command *command)
 {
     struct call *call = command->details;
     if (command->kind == COMMAND_COPY)
-        cpu_copy(command);
+        run_copy(command->details, command->queue);
     else if (command->kind == COMMAND_FILL)
-        cpu_fill(command);
+        run_fill(command->details, command->queue);
     else if (command->kind == COMMAND_CALL)
         call->run(call, command->queue);
 }

@@ -7,10 +7,7 @@
 /* Carries out any command but a launch. */
 void cpu_transfer_run(const struct command *command);
 
-void cpu_copy(const struct command *command);
-void cpu_fill(const struct command *command);
-
 /* A copy that belongs to no queue. */
-void cpu_copy_now(void *to, const void *from, size_t size);
+void cpu_copy_now(const struct copy *copy);
 
 #endif

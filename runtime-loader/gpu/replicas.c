@@ -1,6 +1,6 @@
 #include "runtime-loader/gpu/replicas.h"
 
-#include "runtime-loader/api/buffer.h"
+#include "runtime-loader/api/memory.h"
 #include "runtime-loader/gpu/spans.h"
 
 #include <stdlib.h>
@@ -137,7 +137,7 @@ static cl_int acquire_range(cl_mem root, size_t start, size_t end, enum access a
 
 cl_int replicas_acquire(const struct use *use, const struct gpu_link *link)
 {
-    cl_mem root = buffer_root(use->buffer);
+    cl_mem root = memory_root(use->buffer);
     size_t start = use->buffer->origin + use->offset;
     pthread_mutex_lock(&root->replicas->lock);
     cl_int status = link ? create_handle(root, link) : CL_SUCCESS;
@@ -149,7 +149,7 @@ cl_int replicas_acquire(const struct use *use, const struct gpu_link *link)
 
 bool replicas_are_current(const struct use *use, const struct gpu_link *link)
 {
-    struct replicas *replicas = buffer_root(use->buffer)->replicas;
+    struct replicas *replicas = memory_root(use->buffer)->replicas;
     size_t start = use->buffer->origin + use->offset;
     pthread_mutex_lock(&replicas->lock);
     uint64_t holders = spans_holders(&replicas->spans, start, start + use->size);

@@ -1,6 +1,6 @@
 #include "runtime-loader/gpu/route.h"
 
-#include "runtime-loader/api/buffer.h"
+#include "runtime-loader/api/memory.h"
 #include "runtime-loader/api/queue.h"
 #include "runtime-loader/gpu/replicas.h"
 
@@ -13,7 +13,7 @@ static bool suits_host(const struct command *command, const struct gpu_link *lin
         return replicas_are_current(source, NULL) || !replicas_are_current(source, link);
     }
     /* To the driver, two sub-buffers are one buffer, which may not have two pitches. */
-    return copy->from.buffer && buffer_root(copy->from.buffer) == buffer_root(copy->to.buffer) &&
+    return copy->from.buffer && memory_root(copy->from.buffer) == memory_root(copy->to.buffer) &&
            (copy->region[1] > 1 || copy->region[2] > 1) &&
            (copy->to.row_pitch != copy->from.row_pitch ||
             copy->to.slice_pitch != copy->from.slice_pitch);

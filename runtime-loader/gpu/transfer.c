@@ -1,6 +1,6 @@
 #include "runtime-loader/gpu/transfer.h"
 
-#include "runtime-loader/api/buffer.h"
+#include "runtime-loader/api/memory.h"
 #include "runtime-loader/cpu/transfer.h"
 #include "runtime-loader/gpu/replicas.h"
 
@@ -20,7 +20,7 @@ static struct side side_of(const struct place *place, const struct gpu_link *lin
         side.host = (char *)place->host + place->offset;
         return side;
     }
-    side.handle = replicas_handle(buffer_root(place->buffer), link);
+    side.handle = replicas_handle(memory_root(place->buffer), link);
     side.offset = place->buffer->origin + place->offset;
     side.origin[0] = side.offset % side.row_pitch;
     side.origin[1] = side.offset % side.slice_pitch / side.row_pitch;
@@ -69,20 +69,18 @@ static cl_int enqueue_copy(const struct gpu_link *link, const struct copy *copy,
 
 static cl_int enqueue_fill(const struct gpu_link *link, const struct fill *fill, cl_event *event)
 {
-    return link->gpu->driver->clEnqueueFillBuffer(
-        link->queue, replicas_handle(buffer_root(fill->buffer), link), fill->pattern,
-        fill->pattern_size, fill->buffer->origin + fill->offset, fill->size, 0, NULL, event);
+    struct side to = side_of(&fill->to, link);
+    return link->gpu->driver->clEnqueueFillBuffer(link->queue, to.handle, fill->pattern,
+                                                  fill->pattern_size, to.offset, fill->size, 0,
+                                                  NULL, event);
 }
 
 cl_int gpu_transfer_run(struct command *command)
 {
     if (command->on_host) {
-        cpu_copy(command);
+        cpu_transfer_run(command);
         return CL_SUCCESS;
     }
-    if (command->uses[0].size == 0)
-        return CL_SUCCESS; /* a fill of nothing, which some drivers refuse */
-
     const struct gpu_link *link = gpu_link_of(command->queue);
     cl_event event = NULL;
     gpu_enter(link->gpu);

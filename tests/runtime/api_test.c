@@ -126,14 +126,15 @@ static void check_ranges(void)
     } cases[] = {
         {"tag", 0, {0}, {1}, {1}, CL_INVALID_WORK_DIMENSION},
         {"tag", 4, {0}, {1}, {1}, CL_INVALID_WORK_DIMENSION},
-        {"tag", 2, {0}, {1, 0}, {1, 1}, CL_INVALID_GLOBAL_WORK_SIZE},
+        {"tag", 2, {0}, {1, 0}, {1, 1}, CL_SUCCESS},
         {"tag", 2, {0}, {1UL << 40, 1UL << 40}, {1, 1}, CL_INVALID_GLOBAL_WORK_SIZE},
         {"tag", 1, {SIZE_MAX}, {2}, {1}, CL_INVALID_GLOBAL_OFFSET},
         {"tag", 1, {0}, {10}, {4}, CL_INVALID_WORK_GROUP_SIZE},
         {"tag", 2, {0}, {4, 4}, {4, 0}, CL_INVALID_WORK_GROUP_SIZE},
         {"tag", 2, {0}, {128, 128}, {128, 128}, CL_INVALID_WORK_GROUP_SIZE},
         {"tag", 1, {0}, {8192}, {8192}, CL_INVALID_WORK_ITEM_SIZE},
-        {"fixed", 2, {0}, {4, 2}, {0}, CL_INVALID_WORK_GROUP_SIZE},
+        {"fixed", 2, {0}, {4, 2}, {0}, CL_SUCCESS},
+        {"fixed", 2, {0}, {4, 3}, {0}, CL_INVALID_WORK_GROUP_SIZE},
         {"fixed", 2, {0}, {4, 4}, {2, 4}, CL_INVALID_WORK_GROUP_SIZE},
         {"fixed", 1, {0}, {4}, {4}, CL_INVALID_WORK_GROUP_SIZE},
         {"fixed", 2, {0}, {4, 2}, {4, 2}, CL_SUCCESS},
@@ -161,16 +162,9 @@ static void check_ranges(void)
 
 static void check_unsupported(void)
 {
-    cl_image_format format = {CL_RGBA, CL_FLOAT};
     cl_uint count = 1;
-    REFUSED(CL_INVALID_OPERATION, clCreateImage2D(context, 0, &format, 4, 4, 0, NULL, &error));
-    REFUSED(CL_INVALID_OPERATION,
-            clCreateSampler(context, CL_FALSE, CL_ADDRESS_NONE, CL_FILTER_NEAREST, &error));
-    OK(clGetSupportedImageFormats(context, 0, CL_MEM_OBJECT_IMAGE2D, 0, NULL, &count));
-    EXPECT(0, count);
     cl_device_partition_property equally[] = {CL_DEVICE_PARTITION_EQUALLY, 1, 0};
     EXPECT(CL_INVALID_VALUE, clCreateSubDevices(device, equally, 0, NULL, &count));
-    CHECK(clSVMAlloc(context, 0, 4, 0) == NULL);
 }
 
 void test_api(void)

@@ -1,0 +1,215 @@
+/* The queries about a kernel. */
+#include "runtime-loader/api/kernel.h"
+
+#include <string.h>
+
+cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info name, size_t size, void *value,
+                       size_t *size_ret)
+{
+    if (!object_is(kernel, OBJECT_KERNEL))
+        return CL_INVALID_KERNEL;
+    struct query query = query_of(size, value, size_ret);
+    switch (name) {
+    case CL_KERNEL_FUNCTION_NAME:
+        return answer_string(query, kernel->info->name);
+    case CL_KERNEL_NUM_ARGS:
+        return answer_uint(query, kernel->info->arg_count);
+    case CL_KERNEL_REFERENCE_COUNT:
+        return answer_uint(query, object_reference_count(kernel));
+    case CL_KERNEL_CONTEXT:
+        return answer_pointer(query, kernel->program->context);
+    case CL_KERNEL_PROGRAM:
+        return answer_pointer(query, kernel->program);
+    case CL_KERNEL_ATTRIBUTES:
+        return answer_string(query, kernel->info->attributes);
+    default:
+        return CL_INVALID_VALUE;
+    }
+}
+
+static cl_kernel_arg_address_qualifier address_of(const struct container_arg *arg)
+{
+    switch (arg->kind) {
+    case CONTAINER_ARG_GLOBAL:
+    case CONTAINER_ARG_IMAGE:
+        return CL_KERNEL_ARG_ADDRESS_GLOBAL;
+    case CONTAINER_ARG_CONSTANT:
+        return CL_KERNEL_ARG_ADDRESS_CONSTANT;
+    case CONTAINER_ARG_LOCAL:
+        return CL_KERNEL_ARG_ADDRESS_LOCAL;
+    default:
+        return CL_KERNEL_ARG_ADDRESS_PRIVATE;
+    }
+}
+
+static cl_kernel_arg_access_qualifier access_of(const struct container_arg *arg)
+{
+    switch (arg->access) {
+    case CONTAINER_ACCESS_READ:
+        return CL_KERNEL_ARG_ACCESS_READ_ONLY;
+    case CONTAINER_ACCESS_WRITE:
+        return CL_KERNEL_ARG_ACCESS_WRITE_ONLY;
+    case CONTAINER_ACCESS_READ_WRITE:
+        return CL_KERNEL_ARG_ACCESS_READ_WRITE;
+    default:
+        return CL_KERNEL_ARG_ACCESS_NONE;
+    }
+}
+
+static cl_kernel_arg_type_qualifier qualifiers_of(const struct container_arg *arg)
+{
+    return (arg->qualifiers & CONTAINER_QUALIFIER_CONST ? CL_KERNEL_ARG_TYPE_CONST : 0) |
+           (arg->qualifiers & CONTAINER_QUALIFIER_RESTRICT ? CL_KERNEL_ARG_TYPE_RESTRICT : 0) |
+           (arg->qualifiers & CONTAINER_QUALIFIER_VOLATILE ? CL_KERNEL_ARG_TYPE_VOLATILE : 0);
+}
+
+/* The specification offers it only after a build with this option. A binary has no other way to
+ * say what its kernels take, so there it is always offered. */
+static bool offers_argument_info(cl_kernel kernel)
+{
+    cl_program program = kernel->program;
+    for (cl_uint i = 0; i < program->device_count; i++) {
+        if (kernel->codes[i].module && strstr(program->builds[i].options, "-cl-kernel-arg-info"))
+            return true;
+    }
+    return program->origin != FROM_SOURCE;
+}
+
+cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint indx, cl_kernel_arg_info name, size_t size,
+                          void *value, size_t *size_ret)
+{
+    if (!object_is(kernel, OBJECT_KERNEL))
+        return CL_INVALID_KERNEL;
+    if (indx >= kernel->info->arg_count)
+        return CL_INVALID_ARG_INDEX;
+    if (!offers_argument_info(kernel) || kernel->info->args[indx].kind == ARG_UNKNOWN)
+        return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
+    const struct container_arg *arg = &kernel->info->args[indx];
+    struct query query = query_of(size, value, size_ret);
+    switch (name) {
+    case CL_KERNEL_ARG_ADDRESS_QUALIFIER:
+        return answer_uint(query, address_of(arg));
+    case CL_KERNEL_ARG_ACCESS_QUALIFIER:
+        return answer_uint(query, access_of(arg));
+    case CL_KERNEL_ARG_TYPE_NAME:
+        return answer_string(query, arg->type_name);
+    case CL_KERNEL_ARG_TYPE_QUALIFIER:
+        return answer_ulong(query, qualifiers_of(arg));
+    case CL_KERNEL_ARG_NAME:
+        return answer_string(query, arg->name);
+    default:
+        return CL_INVALID_VALUE;
+    }
+}
+
+cl_ulong kernel_local_size(cl_kernel kernel, const struct container_kernel *info)
+{
+    cl_ulong total = info->local_size;
+    for (uint32_t i = 0; i < info->arg_count; i++) {
+        if (info->args[i].kind == CONTAINER_ARG_LOCAL &&
+            __builtin_add_overflow(total, kernel->arguments[i].size, &total))
+            return CL_ULONG_MAX;
+    }
+    return total;
+}
+
+/* The device may be left out if the program has only one. */
+static const struct container_kernel *find_info(cl_kernel kernel, cl_device_id *device)
+{
+    cl_program program = kernel->program;
+    if (!*device && program->device_count == 1)
+        *device = program->devices[0];
+    return kernel_code_for(kernel, *device).info;
+}
+
+cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
+                                cl_kernel_work_group_info name, size_t size, void *value,
+                                size_t *size_ret)
+{
+    if (!object_is(kernel, OBJECT_KERNEL))
+        return CL_INVALID_KERNEL;
+    const struct container_kernel *info = find_info(kernel, &device);
+    if (!info)
+        return CL_INVALID_DEVICE;
+
+    const uint32_t *required = info->required_group_size;
+    struct query query = query_of(size, value, size_ret);
+    switch (name) {
+    case CL_KERNEL_WORK_GROUP_SIZE:
+        return answer_size(query, info->max_group_size);
+    case CL_KERNEL_COMPILE_WORK_GROUP_SIZE:
+        return answer_bytes(query, (size_t[]){required[0], required[1], required[2]},
+                            3 * sizeof(size_t));
+    case CL_KERNEL_LOCAL_MEM_SIZE:
+        return answer_ulong(query, kernel_local_size(kernel, info));
+    case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
+        return answer_size(query, info->simd_width);
+    case CL_KERNEL_PRIVATE_MEM_SIZE:
+        return answer_ulong(query, info->private_size);
+    default:
+        return CL_INVALID_VALUE;
+    }
+}
+
+/* The number of dimensions in an array of `size` bytes, or zero if it is not such an array. */
+static size_t dimensions_in(size_t size)
+{
+    return size % sizeof(size_t) == 0 && size <= 3 * sizeof(size_t) ? size / sizeof(size_t) : 0;
+}
+
+static cl_int answer_local_size(struct query query, const struct container_kernel *info,
+                                size_t sub_group_count)
+{
+    size_t dimensions = query.size ? dimensions_in(query.size) : 1, local[3] = {0};
+    if (dimensions == 0)
+        return CL_INVALID_VALUE;
+    const uint32_t *required = info->required_group_size;
+    if (sub_group_count == 1 && required[1] <= 1 && required[2] <= 1) {
+        local[0] = required[0] ? required[0] : info->max_group_size;
+        local[1] = local[2] = 1;
+    }
+    return answer_bytes(query, local, dimensions * sizeof(size_t));
+}
+
+/* On the CPU, a sub-group is the whole work-group. */
+cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_sub_group_info name,
+                               size_t input_value_size, const void *input_value, size_t size,
+                               void *value, size_t *size_ret)
+{
+    if (!object_is(kernel, OBJECT_KERNEL))
+        return CL_INVALID_KERNEL;
+    const struct container_kernel *info = find_info(kernel, &device);
+    if (!info)
+        return CL_INVALID_DEVICE;
+    if (!(device->type & CL_DEVICE_TYPE_CPU))
+        return CL_INVALID_OPERATION;
+
+    const size_t *input = input_value;
+    size_t dimensions = input ? dimensions_in(input_value_size) : 0, items = 1;
+    struct query query = query_of(size, value, size_ret);
+    switch (name) {
+    case CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE:
+        for (size_t i = 0; i < dimensions; i++)
+            items *= input[i];
+        return dimensions ? answer_size(query, items) : CL_INVALID_VALUE;
+    case CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE:
+        return dimensions ? answer_size(query, 1) : CL_INVALID_VALUE;
+    case CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT:
+        return dimensions == 1 ? answer_local_size(query, info, *input) : CL_INVALID_VALUE;
+    case CL_KERNEL_MAX_NUM_SUB_GROUPS:
+        return answer_size(query, 1);
+    case CL_KERNEL_COMPILE_NUM_SUB_GROUPS:
+        return answer_size(query, 0);
+    default:
+        return CL_INVALID_VALUE;
+    }
+}
+
+cl_int clGetKernelSubGroupInfoKHR(cl_kernel in_kernel, cl_device_id in_device,
+                                  cl_kernel_sub_group_info name, size_t input_value_size,
+                                  const void *input_value, size_t size, void *value,
+                                  size_t *size_ret)
+{
+    return clGetKernelSubGroupInfo(in_kernel, in_device, name, input_value_size, input_value, size,
+                                   value, size_ret);
+}

@@ -1,0 +1,102 @@
+/* What buffers, images and allocations of shared virtual memory (SVM) have in common. */
+#ifndef IOC_RUNTIME_API_MEMORY_H
+#define IOC_RUNTIME_API_MEMORY_H
+
+#include "container/cpu_image.h"
+#include "runtime-loader/api/context.h"
+#include "runtime-loader/api/image_type.h"
+#include "runtime-loader/api/live.h"
+#include "runtime-loader/api/storage.h"
+
+enum {
+    KERNEL_ACCESS_FLAGS = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY,
+    HOST_ACCESS_FLAGS = CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS,
+    HOST_POINTER_FLAGS = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR
+};
+
+struct image {
+    const struct image_type *type;
+    /* In the coordinates of the API's origins and regions. Pitches are in bytes. */
+    size_t extent[3];
+    size_t row_pitch, slice_pitch;
+    /* What clGetImageInfo must say: those of the application's memory, not of our copy. */
+    size_t stated_row_pitch, stated_slice_pitch;
+    struct cpu_image descriptor;
+};
+
+struct _cl_mem { // NOLINT(bugprone-reserved-identifier)
+    struct object object;
+    struct live_entry live;
+    cl_context context;
+    cl_mem_object_type type;
+    cl_mem_flags flags;
+    size_t size;
+    char *data;
+    struct storage storage; /* empty if the bytes are the application's or another object's */
+    bool is_svm;            /* it stands for clSVMAlloc's memory, and has no handle outside */
+    bool has_properties;    /* it was given an empty list of them */
+
+    cl_mem associated;         /* the object that the application made it from */
+    cl_mem parent;             /* the owner of the bytes, if that is another object */
+    size_t origin;             /* in the parent */
+    struct replicas *replicas; /* NULL unless the context has GPUs */
+
+    /* Under the context's lock. */
+    struct mapping *mappings; /* its own, and those of the objects whose parent it is */
+    struct destructor *destructors;
+
+    struct image image;
+};
+
+static inline bool memory_is_buffer(cl_mem handle)
+{
+    return object_is(handle, OBJECT_BUFFER) && handle->type == CL_MEM_OBJECT_BUFFER;
+}
+
+static inline bool memory_is_image(cl_mem handle)
+{
+    return object_is(handle, OBJECT_BUFFER) && handle->type != CL_MEM_OBJECT_BUFFER;
+}
+
+static inline cl_mem memory_root(cl_mem memory)
+{
+    return memory->parent ? memory->parent : memory;
+}
+
+static inline bool memory_contains(cl_mem memory, size_t offset, size_t size)
+{
+    return offset <= memory->size && size <= memory->size - offset;
+}
+
+bool memory_flags_are_valid(cl_mem_flags flags);
+
+/* Checks the arguments that every call to create a buffer or an image has. */
+cl_int memory_check_creation(cl_context context, const cl_mem_properties *properties,
+                             cl_mem_flags flags);
+cl_int memory_check_host_pointer(cl_mem_flags flags, const void *host);
+
+/* Completes the flags of an object that is made from `source`. It may give up the source's
+ * rights, but not add to them: then this returns false. */
+bool memory_inherit_flags(cl_mem source, cl_mem_flags *flags);
+
+/* Returns an object that has no bytes yet, or NULL if memory ran out. */
+cl_mem memory_create(cl_context context, cl_mem_object_type type, cl_mem_flags flags, size_t size);
+
+/* Each gives the object its bytes. */
+cl_int memory_allocate(cl_mem memory);
+void memory_share(cl_mem memory, cl_mem owner, size_t offset);
+void memory_derive(cl_mem memory, cl_mem source, size_t offset);
+
+/* Ends a function that creates an object, which it releases if `status` is an error. */
+cl_mem memory_result(cl_mem memory, cl_int status, cl_int *errcode);
+
+/* Images, samplers, SVM and native kernels are the CPU's alone. This is NULL if there is none. */
+cl_device_id memory_cpu_of(cl_context context);
+
+/* Fails if the queue is a GPU's, and then tells the application that it does not support `what`. */
+cl_int memory_require_cpu(cl_command_queue queue, const char *what);
+
+/* Checks that the queue's device can use the object. */
+cl_int memory_check_device(cl_mem memory, cl_command_queue queue);
+
+#endif
