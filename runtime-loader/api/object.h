@@ -19,8 +19,7 @@ enum object_kind {
     OBJECT_PROGRAM = 0x10c0b1e5,
     OBJECT_KERNEL = 0x10c0b1e6,
     OBJECT_EVENT = 0x10c0b1e7,
-    OBJECT_SAMPLER = 0x10c0b1e8,
-    OBJECT_SVM = 0x10c0b1e9
+    OBJECT_SAMPLER = 0x10c0b1e8
 };
 
 struct object {

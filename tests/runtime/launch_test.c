@@ -55,7 +55,14 @@ static void check_call(void)
     _mm_setcsr(usual);
     EXPECT(0x1f80, report.mxcsr & ~0x3fU);
 
-    const struct cpu_launch shape = {2, {5, 6, 0}, {12, 10, 1}, {4, 5, 1}, {3, 2, 1}};
+    const struct cpu_launch shape = {.work_dim = 2,
+                                     .global_offset = {5, 6, 0},
+                                     .global_size = {12, 10, 1},
+                                     .local_size = {4, 5, 1},
+                                     .group_count = {3, 2, 1},
+                                     .whole_group_count = {3, 2, 1},
+                                     .enqueued_size = {4, 5, 1},
+                                     .workspace_size = report.launch.workspace_size};
     CHECK(memcmp(&report.launch, &shape, sizeof shape) == 0);
     CHECK(report.used_vector_entry && report.misalignment == 0 && report.args.small == 200);
     CHECK(memcmp(report.args.wide, wide, sizeof wide) == 0);
