@@ -27,7 +27,9 @@ static const struct pass {
 } passes[] = {
     {"keep-batch", .on_module = cpu_keep_batch},
     {"guard-division", .on_module = cpu_guard_division},
+    {"name-image-functions", .on_module = cpu_name_image_functions},
     {"link-builtins", .on_module = cpu_link_builtins},
+    {"images", .on_module = cpu_lower_images},
     {"inline-calls", .on_module = cpu_inline_calls},
     {"item-functions", .on_module = cpu_make_item_functions},
     {"queries", ONE_LANE, .on_path = cpu_answer_queries},

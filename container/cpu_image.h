@@ -56,7 +56,7 @@ enum cpu_layout {
 struct cpu_image_format {
     uint32_t channel_order, channel_type; /* as in cl_image_format */
     uint32_t layout, encoding;
-    uint32_t pixel_size; /* bytes: 1, 2, 4, 8 or 16 */
+    uint32_t pixel_size; /* bytes: 1, 2, 4 or 8, or 16 for FOUR_WORDS */
     /* Red, green, blue and alpha each have `bits` bits from bit `shift` of the pixel, or none.
      * Where several share their bits, as in CL_LUMINANCE, a write stores the first. */
     uint8_t shift[4], bits[4];
