@@ -6,6 +6,8 @@
 #include <CL/cl.h>
 #include <string.h>
 
+#define END_OF(array) ((array) + sizeof(array) / sizeof *(array))
+
 /* The sets of types that the specification lets an order have. */
 enum family {
     ANY_SIZE = 1,
@@ -93,10 +95,10 @@ static struct cpu_image_format describe(const struct order *order, const struct 
 
 bool cpu_image_format_at(unsigned number, struct cpu_image_format *format)
 {
-    for (size_t o = 0; o < sizeof orders / sizeof *orders; o++) {
-        for (size_t t = 0; t < sizeof types / sizeof *types; t++) {
-            if ((types[t].families & orders[o].family) && number-- == 0) {
-                *format = describe(&orders[o], &types[t]);
+    for (const struct order *order = orders; order < END_OF(orders); order++) {
+        for (const struct type *type = types; type < END_OF(types); type++) {
+            if ((type->families & order->family) && number-- == 0) {
+                *format = describe(order, type);
                 return true;
             }
         }
@@ -107,8 +109,14 @@ bool cpu_image_format_at(unsigned number, struct cpu_image_format *format)
 bool cpu_image_format_find(uint32_t channel_order, uint32_t channel_type,
                            struct cpu_image_format *format)
 {
-    for (unsigned i = 0; cpu_image_format_at(i, format); i++)
-        if (format->channel_order == channel_order && format->channel_type == channel_type)
-            return true;
-    return false;
+    const struct order *order = orders;
+    const struct type *type = types;
+    while (order < END_OF(orders) && order->name != channel_order)
+        order++;
+    while (type < END_OF(types) && type->name != channel_type)
+        type++;
+    if (order == END_OF(orders) || type == END_OF(types) || !(type->families & order->family))
+        return false;
+    *format = describe(order, type);
+    return true;
 }
