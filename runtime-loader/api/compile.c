@@ -27,9 +27,13 @@ static cl_int check_order(const struct order *order, const cl_device_id *known, 
     return CL_SUCCESS;
 }
 
-static bool is_ordered(const struct order *order, cl_device_id device)
+static bool is_ordered(const struct order *order, cl_program program, cl_uint index)
 {
-    return !order->devices || device_index(order->devices, order->device_count, device) >= 0;
+    for (cl_uint i = 0; i < order->device_count; i++) {
+        if (device_index(program->devices, program->device_count, order->devices[i]) == (int)index)
+            return true;
+    }
+    return !order->devices;
 }
 
 /* Each step has its own names for the errors of a build. */
@@ -111,7 +115,7 @@ static cl_int run_order(cl_program program, const struct order *order, struct co
 
     cl_int result = constants.failed ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS;
     for (cl_uint i = 0; i < program->device_count && !constants.failed; i++) {
-        if (!is_ordered(order, program->devices[i]))
+        if (!is_ordered(order, program, i))
             continue;
         job.input = input_of(program, i);
         cl_int status = run_for_device(program, i, order, job);
@@ -153,7 +157,7 @@ static cl_int check_compilation(cl_program program, const struct order *order, c
     }
     cl_int status = check_order(order, program->devices, program->device_count);
     for (cl_uint i = 0; i < program->device_count && status == CL_SUCCESS; i++) {
-        if (is_ordered(order, program->devices[i]) && !input_of(program, i))
+        if (is_ordered(order, program, i) && !input_of(program, i))
             status = CL_INVALID_OPERATION;
     }
     return status;

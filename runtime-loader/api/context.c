@@ -8,13 +8,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-int device_index(const cl_device_id *devices, cl_uint count, cl_device_id device)
+static int exact_index(const cl_device_id *devices, cl_uint count, cl_device_id device)
 {
     for (cl_uint i = 0; i < count; i++) {
         if (devices[i] == device)
             return (int)i;
     }
     return -1;
+}
+
+int device_index(const cl_device_id *devices, cl_uint count, cl_device_id device)
+{
+    int index = exact_index(devices, count, device);
+    while (index < 0 && object_is(device, OBJECT_DEVICE) && device->parent) {
+        device = device->parent;
+        index = exact_index(devices, count, device);
+    }
+    return index;
 }
 
 void context_report(cl_context context, const char *message)
@@ -46,12 +56,14 @@ static cl_int check_properties(const cl_context_properties *properties, size_t *
 }
 
 /* The specification has a device that is listed twice count once. */
-static cl_uint copy_distinct(cl_device_id *to, const cl_device_id *from, cl_uint count)
+static cl_uint hold_distinct(cl_device_id *to, const cl_device_id *from, cl_uint count)
 {
     cl_uint copied = 0;
     for (cl_uint i = 0; i < count; i++) {
-        if (device_index(from, i, from[i]) < 0)
-            to[copied++] = from[i];
+        if (exact_index(from, i, from[i]) >= 0)
+            continue;
+        object_hold(from[i]);
+        to[copied++] = from[i];
     }
     return copied;
 }
@@ -67,6 +79,8 @@ static void destroy_context(void *self)
     }
     pthread_cond_destroy(&context->event_ended);
     pthread_mutex_destroy(&context->lock);
+    for (cl_uint i = 0; i < context->device_count; i++)
+        object_drop(context->devices[i]);
     free(context->devices);
     free(context);
 }
@@ -97,7 +111,7 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint num_
     }
     object_init(&context->object, OBJECT_CONTEXT, destroy_context);
     context->devices = distinct;
-    context->device_count = copy_distinct(distinct, devices, num_devices);
+    context->device_count = hold_distinct(distinct, devices, num_devices);
     if (properties)
         memcpy(context->properties, properties, property_count * sizeof *properties);
     context->property_count = property_count;

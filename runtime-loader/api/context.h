@@ -32,7 +32,7 @@ struct _cl_context { // NOLINT(bugprone-reserved-identifier)
     struct context_destructor *destructors; /* the latest first */
 };
 
-/* Returns the device's place in `devices`, or -1. */
+/* Returns the place in `devices` of the device or else of its nearest ancestor, or -1. */
 int device_index(const cl_device_id *devices, cl_uint count, cl_device_id device);
 
 /* Tells the application what an error code alone cannot. */

@@ -15,10 +15,6 @@ static const struct constant constants[] = {
     {CL_DEVICE_MAX_ON_DEVICE_QUEUES, sizeof(cl_uint), 0},
     {CL_DEVICE_MAX_PIPE_ARGS, sizeof(cl_uint), 0},
     {CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, sizeof(cl_uint), 3},
-    {CL_DEVICE_PARTITION_AFFINITY_DOMAIN, sizeof(cl_bitfield), 0},
-    {CL_DEVICE_PARTITION_MAX_SUB_DEVICES, sizeof(cl_uint), 0},
-    {CL_DEVICE_PARTITION_PROPERTIES, sizeof(cl_device_partition_property), 0},
-    {CL_DEVICE_PARTITION_TYPE, sizeof(cl_device_partition_property), 0},
     {CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS, sizeof(cl_uint), 0},
     {CL_DEVICE_PIPE_MAX_PACKET_SIZE, sizeof(cl_uint), 0},
     {CL_DEVICE_PIPE_SUPPORT, sizeof(cl_bool), CL_FALSE},
@@ -30,7 +26,8 @@ static const struct constant constants[] = {
     {CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE, sizeof(cl_uint), 0},
     {CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE, sizeof(cl_uint), 0},
     {CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES, sizeof(cl_bitfield), 0},
-    {CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, sizeof(cl_bitfield), CL_QUEUE_PROFILING_ENABLE},
+    {CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, sizeof(cl_bitfield),
+     CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE},
     {0},
 };
 
@@ -138,9 +135,11 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, vo
     case CL_DEVICE_ILS_WITH_VERSION:
         return answer_bytes(query, ils, build_has_ioc(device) ? sizeof ils : 0);
     case CL_DEVICE_PARENT_DEVICE:
-        return answer_pointer(query, NULL);
+    case CL_DEVICE_PARENT_DEVICE_EXT:
+        return answer_pointer(query, device->parent);
     case CL_DEVICE_REFERENCE_COUNT:
-        return answer_uint(query, 1);
+    case CL_DEVICE_REFERENCE_COUNT_EXT:
+        return answer_uint(query, object_reference_count(device));
     default:
         return device->ops->get_info(device, name, query);
     }
@@ -149,12 +148,14 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, vo
 /* Root devices are not counted. */
 cl_int clRetainDevice(cl_device_id device)
 {
-    return object_is(device, OBJECT_DEVICE) ? CL_SUCCESS : CL_INVALID_DEVICE;
+    bool is_root = object_is(device, OBJECT_DEVICE) && !device->parent;
+    return is_root || object_retain(device, OBJECT_DEVICE) ? CL_SUCCESS : CL_INVALID_DEVICE;
 }
 
 cl_int clReleaseDevice(cl_device_id device)
 {
-    return object_is(device, OBJECT_DEVICE) ? CL_SUCCESS : CL_INVALID_DEVICE;
+    bool is_root = object_is(device, OBJECT_DEVICE) && !device->parent;
+    return is_root || object_release(device, OBJECT_DEVICE) ? CL_SUCCESS : CL_INVALID_DEVICE;
 }
 
 cl_int clGetHostTimer(cl_device_id device, cl_ulong *host_timestamp)

@@ -30,7 +30,10 @@ static void destroy_event(void *self)
 cl_event event_create(const struct request *request, enum command_kind kind, size_t details_size,
                       size_t max_held)
 {
-    size_t held_at = sizeof(struct _cl_event) + request->wait_count * sizeof(struct dependency);
+    bool is_unordered = request->queue->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    size_t unordered_at =
+        sizeof(struct _cl_event) + request->wait_count * sizeof(struct dependency);
+    size_t held_at = unordered_at + (is_unordered ? sizeof(struct unordered) : 0);
     size_t uses_at = held_at + max_held * sizeof(void *);
     bool has_gpus = request->queue->context->links;
     size_t details_at = uses_at + (has_gpus ? max_held * sizeof(struct use) : 0);
@@ -46,9 +49,16 @@ cl_event event_create(const struct request *request, enum command_kind kind, siz
                     .details = memory + details_at,
                     .queue = request->queue,
                     .uses = has_gpus ? (struct use *)(memory + uses_at) : NULL},
+        .stream = &request->queue->stream,
         .held = (void **)(memory + held_at),
         .status = CL_QUEUED,
     };
+    if (is_unordered) {
+        event->unordered = (struct unordered *)(memory + unordered_at);
+        *event->unordered = (struct unordered){0};
+        event->stream = &event->unordered->stream;
+        schedule_init_stream(event->stream, request->queue);
+    }
     object_init(&event->object, OBJECT_EVENT, destroy_event);
     object_hold(request->queue);
     return event;

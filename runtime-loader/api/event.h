@@ -10,18 +10,28 @@ struct dependency {
     cl_event dependent;
 };
 
+/* What only a command of an out-of-order queue has. */
+struct unordered {
+    struct stream stream;
+    cl_event earlier, later;
+    uint64_t serial;
+    bool awaits_earlier; /* one of its blockers stands for all the earlier commands */
+};
+
 struct _cl_event { // NOLINT(bugprone-reserved-identifier)
     struct object object;
     cl_context context;
     cl_command_type type;
     struct command command; /* its queue is NULL in a user event */
-    void **held;            /* the objects that the command keeps alive until it ends */
+    struct stream *stream;
+    struct unordered *unordered;
+    void **held; /* the objects that the command keeps alive until it ends */
     cl_uint held_count;
     cl_ulong times[4]; /* indexed by the status that was reached */
 
     /* Written under the context's lock. */
     _Atomic cl_int status;
-    cl_event next; /* in the queue */
+    cl_event next; /* in the stream */
     cl_uint blockers;
     bool blocker_failed;
     bool has_sleeper;

@@ -10,6 +10,7 @@ static void destroy_program(void *self)
     for (cl_uint i = 0; i < program->device_count; i++) {
         build_clear(&program->builds[i], program->devices[i]);
         bytes_free(&program->inputs[i]);
+        object_drop(program->devices[i]);
     }
     for (struct spec_constant *next, *each = program->constants; each; each = next) {
         next = each->next;
@@ -44,6 +45,7 @@ cl_program program_create(cl_context context, enum origin origin, const cl_devic
     }
     program->device_count = count;
     for (cl_uint i = 0; i < count; i++) {
+        object_hold(devices[i]);
         program->devices[i] = devices[i];
         program->builds[i].status = CL_BUILD_NONE;
     }

@@ -1,5 +1,6 @@
 #include "runtime-loader/api/queue.h"
 
+#include "runtime-loader/api/sub_device.h"
 #include "runtime-loader/sched/runner.h"
 #include "runtime-loader/sched/schedule.h"
 
@@ -8,6 +9,7 @@
 static void destroy_queue(void *self)
 {
     cl_command_queue queue = self;
+    object_drop(queue->device);
     object_drop(queue->context);
     free(queue);
 }
@@ -20,8 +22,7 @@ static cl_int check_properties(cl_command_queue_properties properties)
         choices |= CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT;
     if (properties & ~choices)
         return CL_INVALID_VALUE;
-    return properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE ? CL_INVALID_QUEUE_PROPERTIES
-                                                               : CL_SUCCESS;
+    return properties & CL_QUEUE_ON_DEVICE ? CL_INVALID_QUEUE_PROPERTIES : CL_SUCCESS;
 }
 
 cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
@@ -34,6 +35,8 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
     cl_int status = check_properties(properties);
     if (status == CL_SUCCESS && device->ops->open)
         status = device->ops->open(context, device);
+    if (status == CL_SUCCESS && device->parent && !sub_device_start(device))
+        status = CL_OUT_OF_RESOURCES;
     if (status == CL_SUCCESS && device->runner && !runner_start(device->runner))
         status = CL_OUT_OF_RESOURCES;
     if (status != CL_SUCCESS)
@@ -44,10 +47,11 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
         return api_result(NULL, CL_OUT_OF_HOST_MEMORY, errcode);
     object_init(&queue->object, OBJECT_QUEUE, destroy_queue);
     object_hold(context);
+    object_hold(device);
     queue->context = context;
     queue->device = device;
     queue->properties = properties;
-    schedule_init_queue(queue);
+    schedule_init_stream(&queue->stream, queue);
     return api_result(queue, CL_SUCCESS, errcode);
 }
 
@@ -150,7 +154,6 @@ cl_int clFinish(cl_command_queue queue)
     return object_is(queue, OBJECT_QUEUE) ? schedule_finish(queue) : CL_INVALID_COMMAND_QUEUE;
 }
 
-/* In an in-order queue, a marker and a barrier are the same thing. */
 static cl_int enqueue_order_only(struct request request)
 {
     cl_int status = request_check(&request);

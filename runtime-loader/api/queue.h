@@ -2,7 +2,24 @@
 #define IOC_RUNTIME_API_QUEUE_H
 
 #include "runtime-loader/api/context.h"
-#include "runtime-loader/sched/pool.h"
+#include "runtime-loader/sched/task.h"
+
+/* Commands that run one after another, as sched/order.h describes. */
+struct stream {
+    cl_command_queue queue;
+    struct task task;
+
+    /* Under the context's lock. */
+    cl_event first, last; /* the commands that have not ended */
+    bool active;          /* `task` is on offer, or a thread is running the commands */
+};
+
+/* The commands of an out-of-order queue that have not ended. */
+struct unordered_list {
+    cl_event oldest, newest;
+    cl_event barrier; /* the newest */
+    uint64_t serials;
+};
 
 struct _cl_command_queue { // NOLINT(bugprone-reserved-identifier)
     struct object object;
@@ -11,12 +28,11 @@ struct _cl_command_queue { // NOLINT(bugprone-reserved-identifier)
     cl_command_queue_properties properties;
     cl_queue_properties given[3]; /* the list from which it was created, if any */
     size_t given_count;
-    struct task task;
+    struct stream stream; /* if it is in order */
 
     /* Under the context's lock. */
-    cl_event first, last; /* the commands that have not ended */
-    bool active;          /* `task` is on offer, or a thread is running the commands */
-    cl_int failure;       /* of a command since the last clFinish */
+    struct unordered_list unordered;
+    cl_int failure; /* of a command since the last clFinish */
 };
 
 #endif

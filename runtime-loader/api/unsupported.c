@@ -1,6 +1,6 @@
 /* The entry points of features that no device advertises. The ICD loader calls through the
  * dispatch table without looking, so each must exist and return its proper error. */
-#include "runtime-loader/api/object.h"
+#include "runtime-loader/api/context.h"
 
 /* The API fixes these signatures. */
 #pragma GCC diagnostic ignored "-Wunused-parameter"
@@ -12,42 +12,30 @@ static cl_int refuse(const void *handle, enum object_kind kind, cl_int error)
     if (object_is(handle, kind))
         return error;
     switch (kind) {
-    case OBJECT_DEVICE:
-        return CL_INVALID_DEVICE;
     case OBJECT_QUEUE:
         return CL_INVALID_COMMAND_QUEUE;
     case OBJECT_PROGRAM:
         return CL_INVALID_PROGRAM;
-    case OBJECT_KERNEL:
-        return CL_INVALID_KERNEL;
     default:
         return CL_INVALID_CONTEXT;
     }
 }
 
-/* Sub-devices, built-in and native kernels, separate compilation. */
-
-cl_int clCreateSubDevices(cl_device_id in_device, const cl_device_partition_property *properties,
-                          cl_uint num_devices, cl_device_id *out_devices, cl_uint *num_devices_ret)
-{
-    return refuse(in_device, OBJECT_DEVICE, CL_INVALID_VALUE);
-}
-
-cl_int clCreateSubDevicesEXT(cl_device_id in_device,
-                             const cl_device_partition_property_ext *properties,
-                             cl_uint num_entries, cl_device_id *out_devices, cl_uint *num_devices)
-{
-    return refuse(in_device, OBJECT_DEVICE, CL_INVALID_VALUE);
-}
+/* Built-in kernels. */
 
 cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint num_devices,
                                              const cl_device_id *device_list,
                                              const char *kernel_names, cl_int *errcode)
 {
-    return api_result(NULL, refuse(context, OBJECT_CONTEXT, CL_INVALID_VALUE), errcode);
+    cl_int status = refuse(context, OBJECT_CONTEXT, CL_INVALID_VALUE);
+    for (cl_uint i = 0; status == CL_INVALID_VALUE && device_list && i < num_devices; i++) {
+        if (device_index(context->devices, context->device_count, device_list[i]) < 0)
+            status = CL_INVALID_DEVICE;
+    }
+    return api_result(NULL, status, errcode);
 }
 
-/* OpenCL 2.0 and later. */
+/* Pipes, queues on the device, and the destructors of a program's variables. */
 
 cl_mem clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint pipe_packet_size,
                     cl_uint pipe_max_packets, const cl_pipe_properties *properties, cl_int *errcode)

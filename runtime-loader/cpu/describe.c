@@ -5,7 +5,7 @@
 #include "runtime-loader/api/image_limits.h"
 #include "runtime-loader/api/names.h"
 #include "runtime-loader/api/platform.h"
-#include "runtime-loader/sched/thread.h"
+#include "runtime-loader/api/sub_device.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,7 +22,7 @@ enum {
 };
 
 static const char *const extensions[] = {CPU_LANGUAGE_EXTENSIONS, "cl_khr_image2d_from_buffer",
-                                         "cl_ext_cxx_for_opencl", NULL};
+                                         "cl_ext_cxx_for_opencl", "cl_ext_device_fission", NULL};
 static const char *const features[] = {CPU_LANGUAGE_FEATURES, NULL};
 
 static const cl_name_version languages[] = {{CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
@@ -182,7 +182,8 @@ static cl_int answer_features(struct query query)
 
 cl_int cpu_describe(cl_device_id device, enum cpu_isa isa, cl_device_info name, struct query query)
 {
-    (void)device;
+    if (constant_find(constants, name))
+        return answer_constant(query, constants, name);
     switch (name) {
     case CL_DEVICE_NAME:
     case CL_DEVICE_VENDOR:
@@ -199,8 +200,6 @@ cl_int cpu_describe(cl_device_id device, enum cpu_isa isa, cl_device_info name, 
         return answer_features(query);
     case CL_DEVICE_PROFILE:
         return answer_string(query, "FULL_PROFILE");
-    case CL_DEVICE_MAX_COMPUTE_UNITS:
-        return answer_uint(query, processor_count());
     case CL_DEVICE_GLOBAL_MEM_SIZE:
         return answer_ulong(query, cpu_memory_size());
     case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE:
@@ -221,6 +220,6 @@ cl_int cpu_describe(cl_device_id device, enum cpu_isa isa, cl_device_info name, 
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE:
         return answer_uint(query, registers[isa].float_bytes / 8);
     default:
-        return answer_constant(query, constants, name);
+        return sub_device_answer(device, name, query);
     }
 }

@@ -1,4 +1,6 @@
 /* The CPU device: its limits and its table of operations. */
+#include "runtime-loader/cpu/device.h"
+
 #include "runtime-loader/cpu/describe.h"
 #include "runtime-loader/cpu/launch.h"
 #include "runtime-loader/cpu/module.h"
@@ -21,6 +23,7 @@ static const char *const simd_options[CPU_ISA_COUNT] = {
 
 static struct _cl_device_id the_device;
 static enum cpu_isa ceiling;
+static const char *extensions;
 
 static cl_int get_info(cl_device_id device, cl_device_info name, struct query query)
 {
@@ -75,21 +78,27 @@ static void lower_ceiling(const char *name)
         ceiling = wanted;
 }
 
+void cpu_device_init(cl_device_id device, void (*destroy)(void *self))
+{
+    object_init(&device->object, OBJECT_DEVICE, destroy);
+    device->ops = &ops;
+    device->type = CL_DEVICE_TYPE_CPU;
+    device->extensions = extensions;
+    device->max_group_size = CPU_MAX_GROUP_SIZE;
+    for (int i = 0; i < 3; i++)
+        device->max_item_sizes[i] = CPU_MAX_GROUP_SIZE;
+    device->local_memory_size = LOCAL_MEMORY_SIZE;
+    device->max_buffer_size = cpu_memory_size() / 2;
+    device->buffer_alignment = CPU_ALIGNMENT;
+}
+
 static void create_device(void)
 {
     if (!cpu_isa_of_host(&ceiling))
         return;
     lower_ceiling(getenv("IOC_CPU_SIMD"));
-    object_init(&the_device.object, OBJECT_DEVICE, NULL);
-    the_device.ops = &ops;
-    the_device.type = CL_DEVICE_TYPE_CPU;
-    the_device.extensions = cpu_extensions();
-    the_device.max_group_size = CPU_MAX_GROUP_SIZE;
-    for (int i = 0; i < 3; i++)
-        the_device.max_item_sizes[i] = CPU_MAX_GROUP_SIZE;
-    the_device.local_memory_size = LOCAL_MEMORY_SIZE;
-    the_device.max_buffer_size = cpu_memory_size() / 2;
-    the_device.buffer_alignment = CPU_ALIGNMENT;
+    extensions = cpu_extensions();
+    cpu_device_init(&the_device, NULL);
 }
 
 cl_device_id cpu_device(void)

@@ -23,6 +23,7 @@ static pthread_cond_t posted = PTHREAD_COND_INITIALIZER;
 static pthread_cond_t returned = PTHREAD_COND_INITIALIZER;
 static struct callback *first, **end = &first;
 static _Atomic uint64_t posted_count, returned_count;
+static bool started;
 static _Thread_local bool is_callback_thread;
 
 static void call(struct callback *callback)
@@ -53,12 +54,28 @@ static void *run_callbacks(void *unused)
     return unused;
 }
 
+/* The child of a fork has no thread for callbacks, and leaves the parent's to the parent. */
+static void forget_thread(void)
+{
+    pthread_mutex_init(&lock, NULL);
+    pthread_cond_init(&posted, NULL);
+    pthread_cond_init(&returned, NULL);
+    first = NULL;
+    end = &first;
+    returned_count = posted_count;
+    started = false;
+}
+
+__attribute__((constructor)) static void watch_for_forks(void)
+{
+    pthread_atfork(NULL, NULL, forget_thread);
+}
+
 static bool start_thread(void)
 {
-    static bool started;
     pthread_mutex_lock(&lock);
     if (!started)
-        started = thread_start("ioc-callbacks", run_callbacks, NULL);
+        started = thread_start("ioc-callbacks", process_processors(), run_callbacks, NULL);
     bool result = started;
     pthread_mutex_unlock(&lock);
     return result;

@@ -1,30 +1,21 @@
-/* The process's worker threads. They take two kinds of work:
+/* Worker threads. They take two kinds of work:
  *
- * - a task, which one thread runs (a queue with commands that are ready);
+ * - a task, which one thread runs (a stream with commands that are ready);
  * - a loop, which the thread that starts it shares with all that are free (a launch, a copy).
  *
- * There is a seat for each processor. Seat 0, the host seat, is for an application thread that
- * would otherwise only wait. When none comes, a stand-in thread takes it.
+ * A pool has a seat for each processor. In the process's main pool seat 0, the host seat, is for an
+ * application thread that would otherwise only wait. When none comes, a stand-in thread takes it.
+ * A sub-device's pool has a worker in every seat.
  */
 #ifndef IOC_RUNTIME_SCHED_POOL_H
 #define IOC_RUNTIME_SCHED_POOL_H
 
-#include <stdatomic.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "runtime-loader/sched/task.h"
+#include "runtime-loader/sched/thread.h"
 
 /* How long a thread without work spins before it sleeps. */
 enum {
     POOL_SPIN_NS = 200000
-};
-
-struct task {
-    void (*run)(void *data);
-    void *data;
-
-    /* The pool's own. */
-    struct task *next;
-    _Atomic uint64_t ticket; /* zero unless on offer */
 };
 
 struct loop {
@@ -37,16 +28,24 @@ struct loop {
     const void *owner; /* see pool_help() */
 };
 
-/* Starts the threads unless they are running. */
+/* Starts the main pool's threads unless they are running. */
 bool pool_start(void);
 
-/* A worker will run the task, unless it is withdrawn first. */
-void pool_offer(struct task *task);
+/* A pool that keeps to these processors, or NULL. Even one of its own workers may destroy it. */
+struct pool *pool_create(struct processors where);
+void pool_destroy(struct pool *pool);
+
+/* A worker will run the task, unless it is withdrawn first. A NULL pool is the main one. */
+void pool_offer(struct pool *pool, struct task *task);
+
+/* Shares the loop with the calling thread's pool, which for an application thread is the main one.
+ * Returns when the whole loop has run, or with false if the caller's `prepare` failed. */
+bool pool_run_loop(const struct loop *loop);
+
+/* The rest are about the main pool. */
+
 /* Returns true if the task was on offer. It is then the caller's to run. */
 bool pool_withdraw(struct task *task);
-
-/* Returns when the whole loop has run, or with false if the caller's `prepare` failed. */
-bool pool_run_loop(const struct loop *loop);
 
 bool pool_take_host_seat(void);
 void pool_leave_host_seat(void);

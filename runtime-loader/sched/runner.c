@@ -7,7 +7,7 @@
 struct runner {
     pthread_mutex_t lock;
     pthread_cond_t offered;
-    struct task *first;
+    struct task_list tasks;
     bool started;
 };
 
@@ -26,10 +26,10 @@ static void *run_tasks(void *data)
     struct runner *runner = data;
     for (;;) {
         pthread_mutex_lock(&runner->lock);
-        while (!runner->first)
+        while (!runner->tasks.first)
             pthread_cond_wait(&runner->offered, &runner->lock);
-        struct task *task = runner->first;
-        runner->first = task->next;
+        struct task *task = runner->tasks.first;
+        task_remove(&runner->tasks, task);
         pthread_mutex_unlock(&runner->lock);
         task->run(task->data);
     }
@@ -40,26 +40,16 @@ bool runner_start(struct runner *runner)
 {
     pthread_mutex_lock(&runner->lock);
     if (!runner->started)
-        runner->started = thread_start("ioc-gpu", run_tasks, runner);
+        runner->started = thread_start("ioc-gpu", process_processors(), run_tasks, runner);
     bool started = runner->started;
     pthread_mutex_unlock(&runner->lock);
     return started;
 }
 
-/* Returns the link that points to `task`, or the empty one at the end. */
-static struct task **find(struct runner *runner, const struct task *task)
-{
-    struct task **link = &runner->first;
-    while (*link && *link != task)
-        link = &(*link)->next;
-    return link;
-}
-
 void runner_offer(struct runner *runner, struct task *task)
 {
     pthread_mutex_lock(&runner->lock);
-    task->next = NULL;
-    *find(runner, NULL) = task;
+    task_append(&runner->tasks, task);
     pthread_mutex_unlock(&runner->lock);
     pthread_cond_signal(&runner->offered);
 }
@@ -67,10 +57,7 @@ void runner_offer(struct runner *runner, struct task *task)
 bool runner_withdraw(struct runner *runner, struct task *task)
 {
     pthread_mutex_lock(&runner->lock);
-    struct task **link = find(runner, task);
-    bool found = *link;
-    if (found)
-        *link = task->next;
+    bool found = task_remove(&runner->tasks, task);
     pthread_mutex_unlock(&runner->lock);
     return found;
 }

@@ -2,8 +2,8 @@
 
 #include "runtime-loader/gpu/route.h"
 #include "runtime-loader/sched/callbacks.h"
-#include "runtime-loader/sched/runner.h"
-#include "runtime-loader/sched/thread.h"
+#include "runtime-loader/sched/order.h"
+#include "runtime-loader/sched/pool.h"
 
 #include <stdio.h>
 
@@ -12,31 +12,12 @@ enum {
     SMALL_TRANSFER = 16384
 };
 
-static bool has_ended(cl_event event)
-{
-    return atomic_load_explicit(&event->status, memory_order_acquire) <= CL_COMPLETE;
-}
-
-static void stamp(cl_event event, cl_int status)
-{
-    if (event->command.queue->properties & CL_QUEUE_PROFILING_ENABLE)
-        event->times[status] = clock_now();
-}
-
-static void offer(cl_command_queue queue)
-{
-    if (queue->device->runner)
-        runner_offer(queue->device->runner, &queue->task);
-    else
-        pool_offer(&queue->task);
-}
-
 static cl_int execute(cl_event event)
 {
     cl_device_id device = event->command.queue->device;
-    stamp(event, CL_RUNNING);
+    event_stamp(event, CL_RUNNING);
     cl_int status = device->ops->execute(device, &event->command);
-    stamp(event, CL_COMPLETE);
+    event_stamp(event, CL_COMPLETE);
     return status;
 }
 
@@ -63,57 +44,6 @@ static cl_int execute_among_gpus(cl_event event)
     return status;
 }
 
-/* The functions from here to run_queue() need the context's lock. */
-
-static bool is_ready(cl_command_queue queue)
-{
-    return queue->first && queue->first->blockers == 0;
-}
-
-/* Returns true if the caller must now run the queue or offer it. */
-static bool activate(cl_command_queue queue)
-{
-    if (queue->active || !is_ready(queue))
-        return false;
-    queue->active = true;
-    return true;
-}
-
-static void mark_submitted(cl_event event)
-{
-    stamp(event, CL_SUBMITTED);
-    if (!event->blocker_failed)
-        callbacks_set_status(event, CL_SUBMITTED);
-}
-
-static void add_dependency(cl_event event, struct dependency *dependency, cl_event awaited)
-{
-    if (has_ended(awaited)) {
-        event->blocker_failed |= atomic_load(&awaited->status) < 0;
-        return;
-    }
-    *dependency = (struct dependency){awaited->dependents, event};
-    awaited->dependents = dependency;
-    event->blockers++;
-}
-
-static void end_event(cl_event event, cl_int status)
-{
-    for (struct dependency *link = event->dependents; link; link = link->next) {
-        cl_event dependent = link->dependent;
-        dependent->blocker_failed |= status < 0;
-        if (--dependent->blockers > 0)
-            continue;
-        mark_submitted(dependent);
-        if (activate(dependent->command.queue))
-            offer(dependent->command.queue);
-    }
-    event->dependents = NULL;
-    callbacks_set_status(event, status);
-    if (event->has_sleeper)
-        pthread_cond_broadcast(&event->context->event_ended);
-}
-
 /* Everything that could see a launch's results comes after it in the driver's own queue. So the
  * driver need be waited for only at the end of a run of launches, and the GPU stays busy. */
 static bool may_run_on(cl_event event)
@@ -124,10 +54,11 @@ static bool may_run_on(cl_event event)
            !event->dependents && !event->has_sleeper;
 }
 
-/* Runs the first command, with the lock released meanwhile. The caller takes over its hold. */
-static cl_event run_first(cl_command_queue queue)
+/* Needs the context's lock, and releases it meanwhile. The caller takes over the command's hold. */
+static cl_event run_first(struct stream *stream)
 {
-    cl_event event = queue->first;
+    cl_command_queue queue = stream->queue;
+    cl_event event = stream->first;
     cl_int status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
     bool runs = !event->blocker_failed;
     if (queue->device->runner)
@@ -144,62 +75,64 @@ static cl_event run_first(cl_command_queue queue)
     pthread_mutex_lock(&queue->context->lock);
     if (runs && status != CL_SUCCESS)
         queue->failure = status;
-    queue->first = event->next;
-    if (!queue->first)
-        queue->last = NULL;
-    end_event(event, status);
+    order_end(event, status);
     return event;
 }
 
-/* Runs an active queue until no command is ready, or up to `last`, leaving the rest on offer. */
-static void run_queue(cl_command_queue queue, cl_event last)
+/* Runs an active stream until no command is ready, or up to `last`, leaving the rest on offer. */
+static void run_stream(struct stream *stream, cl_event last)
 {
+    pthread_mutex_t *lock = &stream->queue->context->lock;
     for (bool goes_on = true; goes_on;) {
-        pthread_mutex_lock(&queue->context->lock);
-        cl_event event = last && has_ended(last) ? NULL : run_first(queue);
-        bool ready = is_ready(queue);
-        queue->active = ready;
-        pthread_mutex_unlock(&queue->context->lock);
+        pthread_mutex_lock(lock);
+        cl_event event = last && event_has_ended(last) ? NULL : run_first(stream);
+        bool ready = stream_is_ready(stream);
+        stream->active = ready;
+        pthread_mutex_unlock(lock);
 
-        goes_on = ready && !(last && has_ended(last));
+        goes_on = ready && !(last && event_has_ended(last));
         if (ready && !goes_on)
-            offer(queue);
+            stream_offer(stream);
         if (event)
-            object_drop(event); /* this may destroy the queue, unless commands are left */
+            object_drop(event); /* this may destroy the stream, unless commands are left */
     }
 }
 
-static void run_queue_task(void *queue)
+static void run_stream_task(void *stream)
 {
-    run_queue(queue, NULL);
+    run_stream(stream, NULL);
 }
 
-void schedule_init_queue(cl_command_queue queue)
+void schedule_init_stream(struct stream *stream, cl_command_queue queue)
 {
-    queue->task.run = run_queue_task;
-    queue->task.data = queue;
+    stream->queue = queue;
+    stream->task.run = run_stream_task;
+    stream->task.data = stream;
 }
+
+/* What a thread that waits for a command may do besides taking its stream. */
+enum role {
+    ROLE_NONE,
+    ROLE_HELPER, /* it may join any loop of the command's queue */
+    ROLE_OWNER   /* and the stream is already its to run */
+};
 
 /* Works towards the event's end for as long as there is something to do. */
-static void work_for(cl_event event, bool owns_queue)
+static void work_for(cl_event event, enum role role)
 {
-    cl_command_queue queue = event->command.queue;
-    if (queue->device->runner) {
-        /* This thread will only wait for the driver, so it leaves the host seat to the stand-in. */
-        if (owns_queue || runner_withdraw(queue->device->runner, &queue->task))
-            run_queue(queue, event);
-        return;
-    }
-    bool seated = pool_take_host_seat();
-    if (owns_queue)
-        run_queue(queue, event);
+    struct stream *stream = event->stream;
+    cl_device_id device = stream->queue->device;
+    /* For any device but the whole CPU, this thread leaves the host seat to the stand-in. */
+    bool seated = !device->runner && !device->parent && pool_take_host_seat();
+    if (role == ROLE_OWNER)
+        run_stream(stream, event);
 
     uint64_t give_up = 0;
-    while (!has_ended(event)) {
-        if (pool_withdraw(&queue->task)) {
-            run_queue(queue, event);
+    while (!event_has_ended(event)) {
+        if (stream_withdraw(stream)) {
+            run_stream(stream, event);
             give_up = 0;
-        } else if (seated && pool_help(queue, &event->status)) {
+        } else if (seated && role != ROLE_NONE && pool_help(stream->queue, &event->status)) {
             give_up = 0;
         } else if (seated && give_up == 0 && processor_count() > 1) {
             give_up = clock_now() + POOL_SPIN_NS;
@@ -218,19 +151,25 @@ static void sleep_for(cl_event event)
     cl_context context = event->context;
     pthread_mutex_lock(&context->lock);
     event->has_sleeper = true;
-    while (!has_ended(event))
+    while (!event_has_ended(event))
         pthread_cond_wait(&context->event_ended, &context->lock);
     pthread_mutex_unlock(&context->lock);
+}
+
+static void await_event(cl_event event, enum role role)
+{
+    if (!event_has_ended(event) && event->stream)
+        work_for(event, role);
+    if (!event_has_ended(event))
+        sleep_for(event);
 }
 
 cl_int schedule_wait(cl_event event)
 {
     /* A callback may release the application's last reference meanwhile. */
     object_hold(event);
-    if (!has_ended(event) && event->command.queue)
-        work_for(event, false);
-    if (!has_ended(event))
-        sleep_for(event);
+    /* Out of order, the queue's running loop may have nothing to do with this command. */
+    await_event(event, event->unordered ? ROLE_NONE : ROLE_HELPER);
     cl_int status = atomic_load(&event->status);
     object_drop(event);
     return status;
@@ -252,22 +191,14 @@ static bool is_trivial(const struct command *command)
     }
 }
 
-/* Returns what activate() does. */
+/* Returns what order_append() does. */
 static bool append(const struct request *request, cl_event event)
 {
-    cl_command_queue queue = request->queue;
     object_hold(event);
-    stamp(event, CL_QUEUED);
-
-    pthread_mutex_lock(&queue->context->lock);
-    for (cl_uint i = 0; i < request->wait_count; i++)
-        add_dependency(event, &event->dependencies[i], request->wait_list[i]);
-    if (event->blockers == 0)
-        mark_submitted(event);
-    *(queue->last ? &queue->last->next : &queue->first) = event;
-    queue->last = event;
-    bool activated = activate(queue);
-    pthread_mutex_unlock(&queue->context->lock);
+    event_stamp(event, CL_QUEUED);
+    pthread_mutex_lock(&event->context->lock);
+    bool activated = order_append(request, event);
+    pthread_mutex_unlock(&event->context->lock);
     return activated;
 }
 
@@ -286,11 +217,11 @@ cl_int schedule_submit(const struct request *request, cl_event event)
 {
     if (append(request, event)) {
         if (is_trivial(&event->command))
-            run_queue(request->queue, event);
-        else if (request->blocking)
-            work_for(event, true);
+            run_stream(event->stream, event);
+        else if (request->blocking && !request->queue->device->parent)
+            work_for(event, ROLE_OWNER);
         else
-            offer(request->queue);
+            stream_offer(event->stream);
     }
 
     cl_int status = request->blocking ? schedule_wait(event) : CL_SUCCESS;
@@ -303,17 +234,26 @@ cl_int schedule_submit(const struct request *request, cl_event event)
     return status;
 }
 
+/* Needs the context's lock, and releases it meanwhile. */
+static void await_unlocked(cl_event event)
+{
+    cl_context context = event->context;
+    object_hold(event);
+    pthread_mutex_unlock(&context->lock);
+    await_event(event, ROLE_HELPER);
+    object_drop(event);
+    pthread_mutex_lock(&context->lock);
+}
+
 cl_int schedule_finish(cl_command_queue queue)
 {
+    const struct unordered_list *list = &queue->unordered;
     pthread_mutex_lock(&queue->context->lock);
-    cl_event last = queue->last;
-    if (last) {
-        object_hold(last);
-        pthread_mutex_unlock(&queue->context->lock);
-        schedule_wait(last);
-        object_drop(last);
-        pthread_mutex_lock(&queue->context->lock);
-    }
+    if (queue->stream.last)
+        await_unlocked(queue->stream.last);
+    /* Other threads may go on adding commands. */
+    for (uint64_t last = list->serials; list->oldest && list->oldest->unordered->serial <= last;)
+        await_unlocked(list->oldest);
     cl_int failure = queue->failure;
     queue->failure = CL_SUCCESS;
     pthread_mutex_unlock(&queue->context->lock);
@@ -327,9 +267,9 @@ bool schedule_end_user_event(cl_event event, cl_int status)
     /* A thread that waits for the event may release it as soon as it has ended. */
     object_hold(event);
     pthread_mutex_lock(&event->context->lock);
-    bool was_pending = !has_ended(event), had_callbacks = event->callbacks;
+    bool was_pending = !event_has_ended(event), had_callbacks = event->callbacks;
     if (was_pending)
-        end_event(event, status);
+        order_end(event, status);
     pthread_mutex_unlock(&event->context->lock);
     object_drop(event);
 

@@ -1,11 +1,12 @@
-/* The order of commands. One thread at a time runs a queue's commands: by preference an
- * application thread that is waiting for them, and otherwise a worker or a GPU's runner. */
+/* Running commands and waiting for them. One thread at a time runs a stream's commands: by
+ * preference an application thread that is waiting for them, and otherwise a worker or a GPU's
+ * runner. */
 #ifndef IOC_RUNTIME_SCHED_SCHEDULE_H
 #define IOC_RUNTIME_SCHED_SCHEDULE_H
 
 #include "runtime-loader/api/event.h"
 
-void schedule_init_queue(cl_command_queue queue);
+void schedule_init_stream(struct stream *stream, cl_command_queue queue);
 
 /* Puts the command on its queue, waits for it if the request is blocking, and hands its event to
  * the application if that was asked for. */

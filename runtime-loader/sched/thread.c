@@ -1,5 +1,6 @@
 #include "runtime-loader/sched/thread.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <linux/futex.h>
 #include <sched.h>
@@ -9,32 +10,64 @@
 #include <unistd.h>
 
 enum {
-    STACK_SIZE = 16 << 20
+    STACK_SIZE = 16 << 20,
+    /* Linux refuses a mask with fewer bits than it has processors, and supports this many. */
+    MAX_PROCESSORS = 8192
 };
 
-/* Linux refuses a mask with fewer bits than it has processors, and supports up to 8192. */
-static cpu_set_t affinity[8192 / CPU_SETSIZE];
-static unsigned affinity_count;
+struct mask {
+    cpu_set_t sets[MAX_PROCESSORS / CPU_SETSIZE];
+};
+
+static uint16_t process_ids[MAX_PROCESSORS];
+static unsigned process_count;
 
 static void read_affinity(void)
 {
-    if (sched_getaffinity(getpid(), sizeof affinity, affinity) == 0)
-        affinity_count = (unsigned)CPU_COUNT_S(sizeof affinity, affinity);
+    struct mask mask;
+    if (sched_getaffinity(getpid(), sizeof mask, mask.sets) != 0) {
+        process_ids[process_count++] = (uint16_t)sched_getcpu() % MAX_PROCESSORS;
+        return;
+    }
+    for (unsigned id = 0; id < MAX_PROCESSORS; id++) {
+        if (CPU_ISSET_S(id, sizeof mask, mask.sets))
+            process_ids[process_count++] = id;
+    }
 }
 
 unsigned processor_count(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, read_affinity);
-    return affinity_count ? affinity_count : 1;
+    return process_count;
 }
 
-bool thread_start(const char *name, void *(*run)(void *data), void *data)
+struct processors process_processors(void)
+{
+    return (struct processors){process_ids, processor_count()};
+}
+
+/* With no mask, the thread inherits its creator's. */
+static bool create_thread(pthread_t *thread, const struct mask *mask, void *(*run)(void *data),
+                          void *data)
 {
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0)
         return false;
     pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    int error = mask ? pthread_attr_setaffinity_np(&attributes, sizeof *mask, mask->sets) : 0;
+    if (!error)
+        error = pthread_create(thread, &attributes, run, data);
+    pthread_attr_destroy(&attributes);
+    errno = error;
+    return !error;
+}
+
+bool thread_start(const char *name, struct processors where, void *(*run)(void *data), void *data)
+{
+    struct mask mask = {0};
+    for (unsigned i = 0; i < where.count; i++)
+        CPU_SET_S(where.ids[i], sizeof mask, mask.sets);
 
     /* A fault in a kernel must still reach the application's crash handler. */
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGPROF};
@@ -45,15 +78,14 @@ bool thread_start(const char *name, void *(*run)(void *data), void *data)
 
     pthread_t thread;
     pthread_sigmask(SIG_SETMASK, &blocked, &before);
-    bool started = pthread_create(&thread, &attributes, run, data) == 0;
+    bool started = create_thread(&thread, &mask, run, data);
+    /* The process may have lost those processors since, or have no right to choose. */
+    if (!started && errno != ENOMEM && errno != EAGAIN)
+        started = create_thread(&thread, NULL, run, data);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-    pthread_attr_destroy(&attributes);
     if (!started)
         return false;
 
-    /* The thread inherited its creator's mask, which may be narrower than the process's. */
-    if (processor_count() > 1)
-        pthread_setaffinity_np(thread, sizeof affinity, affinity);
     pthread_setname_np(thread, name);
     pthread_detach(thread);
     return true;

@@ -7,12 +7,19 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* The number of processors in the process's affinity mask when it was first asked for. */
+/* Linux's numbers for some processors, of which there is at least one. */
+struct processors {
+    const uint16_t *ids;
+    unsigned count;
+};
+
+/* Those in the process's affinity mask when it was first asked for, and how many they are. */
+struct processors process_processors(void);
 unsigned processor_count(void);
 
-/* Starts a detached thread that may run on any of those processors and takes none of the
+/* Starts a detached thread that may run on any of the processors and takes none of the
  * application's signals. */
-bool thread_start(const char *name, void *(*run)(void *data), void *data);
+bool thread_start(const char *name, struct processors where, void *(*run)(void *data), void *data);
 
 /* Nanoseconds of a monotonic clock. */
 uint64_t clock_now(void);

@@ -1,0 +1,9 @@
+#ifndef IOC_RUNTIME_CPU_DEVICE_H
+#define IOC_RUNTIME_CPU_DEVICE_H
+
+#include "runtime-loader/device.h"
+
+/* Gives a device of zeros the CPU's limits and operations. */
+void cpu_device_init(cl_device_id device, void (*destroy)(void *self));
+
+#endif
