@@ -1,16 +1,30 @@
 find_path(OPENCL_ICD_HEADERS CL/cl_icd.h REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS */*.c)
-add_library(ioc-runtime SHARED ${sources})
-target_include_directories(ioc-runtime PRIVATE ${OPENCL_ICD_HEADERS})
-target_link_libraries(ioc-runtime PRIVATE container Threads::Threads ${CMAKE_DL_LIBS})
+# The tests build it again with sanitizers.
+function(add_runtime_library target)
+  set(here ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
+  file(GLOB sources CONFIGURE_DEPENDS ${here}/*/*.c)
+  add_library(${target} SHARED ${sources})
+  target_include_directories(${target} PRIVATE ${OPENCL_ICD_HEADERS})
+  target_link_libraries(${target} PRIVATE container Threads::Threads ${CMAKE_DL_LIBS})
 
-# -Bsymbolic: the ICD loader defines the same names, and must not capture our own references.
-# nodelete: the pool's threads run this library's code for as long as the process lives.
-set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-target_link_options(ioc-runtime PRIVATE
-  LINKER:--version-script=${exports} LINKER:-Bsymbolic LINKER:-z,nodelete LINKER:-z,defs)
-set_property(TARGET ioc-runtime APPEND PROPERTY LINK_DEPENDS ${exports})
+  file(RELATIVE_PATH to_bindir ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_BINDIR})
+  set_source_files_properties(${here}/source/compiler.c PROPERTIES
+    COMPILE_DEFINITIONS IOC_INSTALLED_BINDIR="${to_bindir}")
+
+  # In the older dialect a thread's first use of our variables allocates, and glibc ends the
+  # process if that fails.
+  target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-mtls-dialect=gnu2>)
+
+  # -Bsymbolic: the ICD loader defines the same names, and must not capture our own references.
+  # nodelete: the pool's threads run this library's code for as long as the process lives.
+  target_link_options(${target} PRIVATE
+    LINKER:--version-script=${here}/exports.map LINKER:-Bsymbolic LINKER:-z,nodelete)
+  set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${here}/exports.map)
+endfunction()
+
+add_runtime_library(ioc-runtime)
+target_link_options(ioc-runtime PRIVATE LINKER:-z,defs)
 
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/etc/OpenCL/vendors/ioc.icd
   CONTENT "$<TARGET_FILE:ioc-runtime>\n")

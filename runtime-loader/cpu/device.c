@@ -6,6 +6,7 @@
 #include "runtime-loader/cpu/module.h"
 #include "runtime-loader/cpu/transfer.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -44,7 +45,10 @@ static cl_int load(cl_context context, cl_device_id device, const struct contain
 {
     (void)context;
     (void)device;
-    return cpu_module_load(container, ceiling, module, why);
+    errno = 0;
+    cl_int status = cpu_module_load(container, ceiling, module, why);
+    /* The system's loader has no other way to say that the binary is not to blame. */
+    return status == CL_INVALID_BINARY && errno == ENOMEM ? CL_OUT_OF_HOST_MEMORY : status;
 }
 
 static cl_int execute(cl_device_id device, struct command *command)

@@ -3,6 +3,7 @@
  */
 #include "runtime-loader/source/cache.h"
 
+#include "runtime-loader/source/cache_limit.h"
 #include "runtime-loader/source/includes.h"
 
 #include <fcntl.h>
@@ -147,7 +148,9 @@ bool cache_load(const struct cache_slot *slot, struct compilation *job)
                   are_equal(entry.headers, &now);
     bytes_free(&file);
     bytes_free(&headers);
-    if (!is_hit) {
+    if (is_hit) {
+        cache_note_use(slot);
+    } else {
         bytes_free(&job->log);
         bytes_free(&job->binary);
     }
@@ -184,6 +187,7 @@ void cache_store(const struct cache_slot *slot, const struct compilation *job, c
         bytes_append(&file, &seal, sizeof seal);
         if (!file.failed)
             replace_file(slot->path, &file);
+        cache_note_growth(slot, file.size);
     }
     bytes_free(&file);
     bytes_free(&headers);

@@ -18,7 +18,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static char compiler_path[PATH_MAX + 16];
+static char compiler_path[2 * PATH_MAX];
 
 /* The library's name may be relative, so this runs before the application can change folder. */
 __attribute__((constructor)) static void locate_compiler(void)
@@ -29,6 +29,9 @@ __attribute__((constructor)) static void locate_compiler(void)
         return;
     int folder_length = (int)(strrchr(path, '/') - path);
     (void)snprintf(compiler_path, sizeof compiler_path, "%.*s/../bin/ioc", folder_length, path);
+    if (!compiler_is_available())
+        (void)snprintf(compiler_path, sizeof compiler_path, "%.*s/%s/ioc", folder_length, path,
+                       IOC_INSTALLED_BINDIR);
 }
 
 bool compiler_is_available(void)
@@ -89,6 +92,7 @@ static void read_log(struct compilation *job, int file, const struct bytes *fold
 {
     struct bytes text = {0};
     bytes_read_descriptor(&text, file);
+    job->log.failed |= text.failed;
     for (size_t done = 0; done < text.size;) {
         const char *rest = text.data + done;
         const char *path =
@@ -105,7 +109,10 @@ static cl_int collect_results(struct compilation *job, const struct command_line
 {
     if (exit_status == 0 && bytes_read_file(&job->binary, value_of(&line->binary)))
         return CL_SUCCESS;
+    bool is_out_of_memory = job->binary.failed || job->log.failed;
     bytes_free(&job->binary);
+    if (is_out_of_memory)
+        return CL_OUT_OF_HOST_MEMORY;
     if (WIFSIGNALED(exit_status))
         log_error(job, "the compiler was stopped by a signal", strsignal(WTERMSIG(exit_status)));
     if (bytes_contain(&job->log, "is not supported: -arch=list shows")) {
@@ -123,7 +130,7 @@ static cl_int run_command(struct compilation *job, const struct command_line *li
     int input = memory_file_create("ioc-source", given->data, given->size);
     int output = input < 0 ? -1 : memory_file_create("ioc-log", NULL, 0);
     int error = output < 0 ? errno : spawn((char *const *)line->argv, input, output, &child);
-    cl_int status = CL_BUILD_PROGRAM_FAILURE;
+    cl_int status = error == ENOMEM ? CL_OUT_OF_HOST_MEMORY : CL_BUILD_PROGRAM_FAILURE;
     if (output < 0 || error) {
         log_error(job, "cannot start the compiler", strerror(error));
     } else {

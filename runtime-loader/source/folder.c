@@ -3,22 +3,40 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
-bool folder_create(char path[PATH_MAX])
+enum {
+    AMPLE_ROOM = 64 << 20
+};
+
+static bool has_room(const char *path, uint64_t size)
+{
+    struct statvfs disk;
+    return statvfs(path, &disk) != 0 || disk.f_blocks == 0 || disk.f_bavail * disk.f_frsize >= size;
+}
+
+static bool create_with_room(char path[PATH_MAX], uint64_t size)
 {
     const char *const parents[] = {secure_getenv("TMPDIR"), "/tmp", "/dev/shm"};
     for (size_t i = 0; i < sizeof parents / sizeof parents[0]; i++) {
         if (!parents[i] || parents[i][0] != '/' || strpbrk(parents[i], ",\"'\\ \t\n\v\f\r"))
             continue;
         (void)snprintf(path, PATH_MAX, "%s/ioc-XXXXXX", parents[i]);
-        if (mkdtemp(path))
+        if (has_room(parents[i], size) && mkdtemp(path))
             return true;
     }
     return false;
+}
+
+/* One full disk need not stop a build. */
+bool folder_create(char path[PATH_MAX])
+{
+    return create_with_room(path, AMPLE_ROOM) || create_with_room(path, 0);
 }
 
 bool folder_add_file(const char *folder, const char *name, const struct bytes *contents)

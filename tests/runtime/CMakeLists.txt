@@ -8,26 +8,43 @@ add_library(runtime-broken-driver MODULE broken_driver.c)
 add_executable(runtime-test
   api_test.c binary_test.c buffer_test.c cache_test.c event_test.c harness.c launch_test.c main.c
   gpu_drivers_test.c gpu_harness.c gpu_moves_test.c gpu_program_test.c gpu_shared_test.c
-  gpu_slices_test.c link_test.c probe_program.c source_test.c stress_test.c
-  ${PROJECT_SOURCE_DIR}/runtime-loader/source/sha256.c)
-target_link_libraries(runtime-test PRIVATE container OpenCL::OpenCL Threads::Threads m)
-target_compile_definitions(runtime-test PRIVATE
-  RUNTIME_PATH="$<TARGET_FILE:ioc-runtime>"
-  PROBE_PATH="$<TARGET_FILE:runtime-probe>"
-  BROKEN_DRIVER_PATH="$<TARGET_FILE:runtime-broken-driver>"
-  IOC_PATH="${PROJECT_BINARY_DIR}/bin/ioc"
-  VENDORS_PATH="${PROJECT_BINARY_DIR}/etc/OpenCL/vendors"
-  FIXTURES_PATH="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
-add_dependencies(runtime-test ioc ioc-runtime runtime-probe runtime-broken-driver)
+  gpu_slices_test.c lifetime_test.c link_test.c probe_program.c source_test.c stress_test.c
+  sub_device_test.c unordered_test.c ${PROJECT_SOURCE_DIR}/runtime-loader/source/sha256.c)
+add_executable(runtime-faults faults.c harness.c)
 
-# The names are those in main.c.
-foreach(suite api binary buffer cache event launch link local no-compiler one-core portable
-              slice-ceiling source stored-binary stress
-              gpu-broken-drivers gpu-drivers gpu-link gpu-moves gpu-no-compiler gpu-pair
-              gpu-program gpu-shared gpu-slices gpu-source gpu-spir-slice gpu-unhelpful-driver)
-  add_test(NAME runtime/${suite} COMMAND runtime-test ${suite})
-  set_tests_properties(runtime/${suite} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77)
+foreach(program runtime-test runtime-faults)
+  target_link_libraries(${program} PRIVATE container OpenCL::OpenCL Threads::Threads m)
+  target_compile_definitions(${program} PRIVATE
+    RUNTIME_PATH="$<TARGET_FILE:ioc-runtime>"
+    PROBE_PATH="$<TARGET_FILE:runtime-probe>"
+    BROKEN_DRIVER_PATH="$<TARGET_FILE:runtime-broken-driver>"
+    IOC_PATH="${PROJECT_BINARY_DIR}/bin/ioc"
+    VENDORS_PATH="${PROJECT_BINARY_DIR}/etc/OpenCL/vendors"
+    FIXTURES_PATH="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+  add_dependencies(${program} ioc ioc-runtime runtime-probe runtime-broken-driver)
 endforeach()
+
+function(add_suites program)
+  foreach(suite IN LISTS ARGN)
+    add_test(NAME runtime/${suite} COMMAND ${program} ${suite})
+    set_tests_properties(runtime/${suite} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77)
+  endforeach()
+endfunction()
+
+# The names are those in main.c and faults.c.
+set(threaded_suites api buffer event exit launch local one-core source stress sub-device thread-exit
+                    unordered gpu-moves gpu-shared)
+set(serial_suites binary cache cache-limit cache-sharing link no-compiler portable slice-ceiling
+                  stored-binary gpu-broken-drivers gpu-drivers gpu-link gpu-no-compiler gpu-pair
+                  gpu-program gpu-slices gpu-source gpu-spir-slice gpu-unhelpful-driver)
+# A sanitizer has an allocator of its own, and cannot start threads in the child of a fork.
+add_suites(runtime-test ${threaded_suites} ${serial_suites} flat-memory fork)
+add_suites(runtime-faults full-disk)
+
+include(sanitizers.cmake)
+add_sanitized_tests(runtime-test runtime asan ${threaded_suites} ${serial_suites})
+add_sanitized_tests(runtime-test runtime tsan ${threaded_suites})
+add_sanitized_tests(runtime-faults runtime asan full-disk)
 
 foreach(check footprint clinfo piglit-api)
   add_test(NAME runtime/${check}

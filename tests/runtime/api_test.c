@@ -2,6 +2,8 @@
 #include "tests/runtime/harness.h"
 #include "tests/runtime/probe.h"
 
+static int farewells;
+
 static void check_platform(void)
 {
     char name[64];
@@ -29,13 +31,19 @@ static void check_contexts_and_queues(void)
     REFUSED(CL_INVALID_VALUE, clCreateContext(NULL, 1, &device, NULL, &id, &error));
     REFUSED(CL_INVALID_DEVICE, clCreateCommandQueue(context, NULL, 0, &error));
     REFUSED(CL_INVALID_VALUE, clCreateCommandQueue(context, device, 1 << 20, &error));
+    const cl_bitfield on_device = CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    cl_queue_properties sized[] = {CL_QUEUE_PROPERTIES, on_device, CL_QUEUE_SIZE, 64, 0}, echo[3];
     REFUSED(CL_INVALID_QUEUE_PROPERTIES,
-            clCreateCommandQueue(context, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, &error));
+            clCreateCommandQueueWithProperties(context, device, sized, &error));
+    REFUSED(CL_INVALID_VALUE,
+            clCreateCommandQueueWithProperties(context, device, sized + 2, &error));
 
     cl_queue_properties asked[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0}, given;
     cl_command_queue timed = clCreateCommandQueueWithProperties(context, device, asked, &error);
     OK(clGetCommandQueueInfo(timed, CL_QUEUE_PROPERTIES, sizeof given, &given, NULL));
     CHECK(given == CL_QUEUE_PROFILING_ENABLE);
+    OK(clGetCommandQueueInfo(timed, CL_QUEUE_PROPERTIES_ARRAY, sizeof echo, echo, NULL));
+    CHECK(memcmp(echo, asked, sizeof asked) == 0);
     OK(clReleaseCommandQueue(timed));
 
     EXPECT(CL_INVALID_COMMAND_QUEUE, clFinish((cl_command_queue)context));
@@ -65,6 +73,42 @@ static void check_foreign_objects(void)
     OK(clReleaseKernel(kernel));
 }
 
+static void CL_CALLBACK add_digit(cl_context dying, void *digit)
+{
+    (void)dying;
+    farewells = farewells * 10 + *(int *)digit;
+}
+
+static void check_context_destructors(void)
+{
+    cl_context other = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+    cl_event keeper = clCreateUserEvent(other, NULL);
+    int digits[] = {1, 2};
+    EXPECT(CL_INVALID_VALUE, clSetContextDestructorCallback(other, NULL, NULL));
+    OK(clSetContextDestructorCallback(other, add_digit, &digits[0]));
+    OK(clSetContextDestructorCallback(other, add_digit, &digits[1]));
+    OK(clReleaseContext(other));
+    EXPECT(0, farewells);
+    OK(clReleaseEvent(keeper));
+    EXPECT(21, farewells);
+}
+
+static void check_timers(void)
+{
+    cl_command_queue timed = create_queue(CL_QUEUE_PROFILING_ENABLE);
+    cl_ulong before, host, during, after;
+    cl_event event;
+    OK(clGetDeviceAndHostTimer(device, &before, &host));
+    OK(clEnqueueMarker(timed, &event));
+    OK(clFinish(timed));
+    OK(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof during, &during, NULL));
+    OK(clGetHostTimer(device, &after));
+    CHECK(before == host && before <= during && during <= after);
+    EXPECT(CL_INVALID_VALUE, clGetDeviceAndHostTimer(device, NULL, &host));
+    OK(clReleaseEvent(event));
+    OK(clReleaseCommandQueue(timed));
+}
+
 static void check_programs(void)
 {
     cl_program program = probe_program(1);
@@ -75,13 +119,13 @@ static void check_programs(void)
     REFUSED(CL_INVALID_KERNEL_NAME, clCreateKernel(program, "ta", &error));
     REFUSED(CL_INVALID_VALUE, clCreateKernel(program, NULL, &error));
     OK(clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, sizeof names, names, NULL));
-    CHECK(strcmp(names, "tag;report;add;fused;meet;hungry;insatiable;fixed") == 0);
+    CHECK(strcmp(names, "tag;report;add;fused;meet;hungry;insatiable;place;fixed") == 0);
 
-    cl_kernel kernels[8];
+    cl_kernel kernels[9];
     cl_uint count;
-    EXPECT(CL_INVALID_VALUE, clCreateKernelsInProgram(program, 7, kernels, NULL));
-    OK(clCreateKernelsInProgram(program, 8, kernels, &count));
-    EXPECT(8, count);
+    EXPECT(CL_INVALID_VALUE, clCreateKernelsInProgram(program, 8, kernels, NULL));
+    OK(clCreateKernelsInProgram(program, 9, kernels, &count));
+    EXPECT(9, count);
     for (cl_uint i = 0; i < count; i++) {
         EXPECT(CL_INVALID_OPERATION, clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
         OK(clReleaseKernel(kernels[i]));
@@ -160,21 +204,15 @@ static void check_ranges(void)
     OK(clReleaseKernel(kernel));
 }
 
-static void check_unsupported(void)
-{
-    cl_uint count = 1;
-    cl_device_partition_property equally[] = {CL_DEVICE_PARTITION_EQUALLY, 1, 0};
-    EXPECT(CL_INVALID_VALUE, clCreateSubDevices(device, equally, 0, NULL, &count));
-}
-
 void test_api(void)
 {
     open_device();
     check_platform();
     check_contexts_and_queues();
     check_foreign_objects();
+    check_context_destructors();
+    check_timers();
     check_programs();
     check_arguments();
     check_ranges();
-    check_unsupported();
 }

@@ -2,6 +2,7 @@
 #include "runtime-loader/source/sha256.h"
 #include "tests/runtime/harness.h"
 
+#include <fcntl.h>
 #include <glob.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -127,14 +128,8 @@ static void check_compiler_that_dies(void)
     OK(clReleaseProgram(program));
 }
 
-void test_cache(void)
+static void open_counted(void)
 {
-    check_digest(0, "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855");
-    check_digest(55, "9f4390f8d30c2dd92ec9f095b65e2b9ae9b0a925a5258e241c9f1e910f734318");
-    check_digest(56, "b35439a4ac6f0948b6d6f9e3c6af0f5f590ce20f1bde7090ef7970686ec6738a");
-    check_digest(64, "ffe054fe7ae0cb6dc65c3af9b61d5209f439851db43d0ba5997337df154668eb");
-    check_digest(1000, "41edece42d63e8d9bf515a9ba6932e1c20cbc9f5a5d134645adb5db1b9737ea3");
-
     write_text("runs", "");
     CHECK(realpath("runs", count_path));
     setenv("RUN_COUNT", count_path, 1);
@@ -143,10 +138,83 @@ void test_cache(void)
     use_copy_of_runtime();
     install_compiler(COUNTING_COMPILER);
     open_device();
+}
 
+void test_cache(void)
+{
+    check_digest(0, "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855");
+    check_digest(55, "9f4390f8d30c2dd92ec9f095b65e2b9ae9b0a925a5258e241c9f1e910f734318");
+    check_digest(56, "b35439a4ac6f0948b6d6f9e3c6af0f5f590ce20f1bde7090ef7970686ec6738a");
+    check_digest(64, "ffe054fe7ae0cb6dc65c3af9b61d5209f439851db43d0ba5997337df154668eb");
+    check_digest(1000, "41edece42d63e8d9bf515a9ba6932e1c20cbc9f5a5d134645adb5db1b9737ea3");
+
+    open_counted();
     check_damaged_entries();
     check_key();
     check_headers();
     check_unusable_cache();
     check_compiler_that_dies();
+}
+
+/* Makes every entry a minute older, so that no two uses fall in one tick of the clock. Returns the
+ * size of the last. */
+static size_t age_entries(void)
+{
+    glob_t found;
+    struct stat status = {0};
+    CHECK(glob("ioc/[0-9a-f]*", 0, NULL, &found) == 0);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        CHECK(stat(found.gl_pathv[i], &status) == 0);
+        status.st_mtim.tv_sec -= 60;
+        const struct timespec times[] = {status.st_atim, status.st_mtim};
+        CHECK(utimensat(AT_FDCWD, found.gl_pathv[i], times, 0) == 0);
+    }
+    globfree(&found);
+    return status.st_size;
+}
+
+void test_cache_limit(void)
+{
+    char limit[32];
+    open_counted();
+    MISS(1, plain, "-DVALUE=1");
+    (void)snprintf(limit, sizeof limit, "%zuK", age_entries() * 3 / 1024);
+    setenv("IOC_CACHE_SIZE", limit, 1);
+    write_text("ioc/notes", "not an entry");
+    MISS(2, plain, "-DVALUE=2");
+    age_entries();
+    HIT(1, plain, "-DVALUE=1");
+    age_entries();
+    MISS(3, plain, "-DVALUE=3");
+    HIT(1, plain, "-DVALUE=1");
+    HIT(3, plain, "-DVALUE=3");
+    MISS(2, plain, "-DVALUE=2");
+
+    setenv("IOC_CACHE_SIZE", "0", 1);
+    MISS(4, plain, "-DVALUE=4");
+    EXPECT(1, count_entries("ioc"));
+}
+
+static void build_in_turn(int first)
+{
+    open_device();
+    for (int i = first; i < first + 4; i++) {
+        char options[32];
+        (void)snprintf(options, sizeof options, "-DVALUE=%d", i % 2);
+        EXPECT(i % 2, kernel_result(take_kernel(source_program(plain), options, "k")));
+    }
+}
+
+/* The last process keeps emptying the cache that the others fill and read. */
+void test_cache_sharing(void)
+{
+    pid_t children[5];
+    for (size_t i = 0; i < COUNT(children); i++) {
+        if (i == COUNT(children) - 1)
+            setenv("IOC_CACHE_SIZE", "0", 1);
+        children[i] = start_child(build_in_turn, (int)i);
+    }
+    for (size_t i = 0; i < COUNT(children); i++)
+        await_child(children[i]);
+    CHECK(count_entries("ioc") <= 2 && count_entries("tmp") == 0);
 }

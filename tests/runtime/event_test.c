@@ -19,12 +19,6 @@ static cl_int first_int(cl_mem buffer)
     return value;
 }
 
-static void release_events(const cl_event *events, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        OK(clReleaseEvent(events[i]));
-}
-
 static void check_order_across_queues(cl_mem buffer)
 {
     cl_command_queue other = create_queue(0);

@@ -15,17 +15,17 @@ static cl_uint count_devices(cl_device_type type)
 static void register_useless_drivers(void)
 {
     size_t size;
-    void *runtime = read_file(RUNTIME_PATH, &size);
+    void *runtime = read_file(runtime_path(), &size);
     write_file("copy.so", runtime, size);
     free(runtime);
     write_text("garbage.so", "no library");
 
-    static const char *const files[][2] = {
+    const char *const files[][2] = {
         {"gpus/broken.icd", BROKEN_DRIVER_PATH " \r\n"},
         {"gpus/copy.icd", "./copy.so"},
         {"gpus/empty.icd", ""},
         {"gpus/garbage.icd", "./garbage.so"},
-        {"gpus/ioc.icd", RUNTIME_PATH},
+        {"gpus/ioc.icd", runtime_path()},
         {"gpus/loader.icd", "libOpenCL.so.1"},
         {"gpus/missing.icd", "libno-such-driver.so"},
         {"gpus/no-entry-point.icd", PROBE_PATH},
@@ -53,6 +53,7 @@ static void check_drivers(cl_uint gpus)
     void *broken = dlopen(BROKEN_DRIVER_PATH, RTLD_NOW | RTLD_NOLOAD);
     CHECK(broken);
     EXPECT(1, *(int *)dlsym(broken, "broken_driver_reentries"));
+    close_device();
 }
 
 void test_gpu_broken_drivers(void)

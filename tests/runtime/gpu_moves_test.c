@@ -69,6 +69,7 @@ static void check_one_wait_for_many_launches(cl_kernel mix, cl_mem out, cl_mem i
     OK(clSetUserEventStatus(gate, CL_COMPLETE));
     MOVED(0, 0);
     EXPECT(1, waits);
+    OK(clReleaseEvent(gate));
 }
 
 void test_gpu_moves(void)
@@ -107,4 +108,8 @@ void test_gpu_moves(void)
     MOVED(0, 0);
     read_buffer(out, 12, words);
     MOVED(0, 12);
+    OK(clReleaseKernel(mix));
+    const cl_mem buffers[] = {low, high, in, out};
+    for (size_t i = 0; i < COUNT(buffers); i++)
+        OK(clReleaseMemObject(buffers[i]));
 }

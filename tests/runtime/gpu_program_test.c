@@ -29,12 +29,15 @@ static void check_info(void)
     CHECK(number_of(CL_DEVICE_PLATFORM) == (uintptr_t)platform);
     EXPECT(CL_FALSE, number_of(CL_DEVICE_IMAGE_SUPPORT));
     EXPECT(CL_EXEC_KERNEL, number_of(CL_DEVICE_EXECUTION_CAPABILITIES));
-    EXPECT(CL_QUEUE_PROFILING_ENABLE, number_of(CL_DEVICE_QUEUE_PROPERTIES));
+    EXPECT(0, number_of(CL_DEVICE_SVM_CAPABILITIES));
+    EXPECT(CL_MAKE_VERSION(1, 2, 0), number_of(CL_DEVICE_NUMERIC_VERSION));
+    EXPECT(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE,
+           number_of(CL_DEVICE_QUEUE_PROPERTIES));
     EXPECT(CL_TRUE, number_of(CL_DEVICE_COMPILER_AVAILABLE));
     OK(clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, sizeof text, text, NULL));
     CHECK(strstr(text, "cl_khr_global_int32_base_atomics") && !strstr(text, "image"));
     EXPECT(CL_INVALID_VALUE,
-           clGetDeviceInfo(device, CL_DEVICE_SVM_CAPABILITIES, sizeof text, text, NULL));
+           clGetDeviceInfo(device, CL_DEVICE_PARTITION_TYPES_EXT, sizeof text, text, NULL));
 
     /* The GPU answers all that the CPU does, with the same type. */
     for (cl_device_info name = CL_DEVICE_TYPE; name <= CL_DEVICE_PRINTF_BUFFER_SIZE; name++) {
@@ -192,9 +195,10 @@ void test_gpu_unhelpful_driver(void)
     cl_icd_dispatch *driver = intercept_oclgrind();
     driver->clGetKernelArgInfo = hide_argument_info;
     open_both();
-    cl_kernel kernel =
-        clCreateKernel(build_for_gpu(arguments_source, "", CL_SUCCESS), "gather", &error);
+    cl_program program = build_for_gpu(arguments_source, "", CL_SUCCESS);
+    cl_kernel kernel = clCreateKernel(program, "gather", &error);
     OK(error);
+    OK(clReleaseProgram(program));
     check_arguments(kernel);
 
     driver->clEnqueueNDRangeKernel = refuse_launch;
@@ -209,6 +213,9 @@ void test_gpu_unhelpful_driver(void)
     EXPECT(CL_OUT_OF_RESOURCES, status_of(failed));
     EXPECT(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, clWaitForEvents(1, &follower));
     CHECK(strstr(take_reports(), "error -5"));
+    release_events((cl_event[]){failed, follower}, 2);
+    OK(clReleaseMemObject(buffer));
+    OK(clReleaseKernel(kernel));
 }
 
 /* One container, given to both devices, with SPIR 1.2 for the GPU. */

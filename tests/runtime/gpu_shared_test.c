@@ -273,11 +273,12 @@ static void *mix_alone(void *data)
     cl_program program;
     OK(clGetKernelInfo(mix, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL));
     cl_kernel own = clCreateKernel(program, "mix_in", &error);
-    cl_command_queue on = create_queue(0);
+    cl_command_queue on = create_queue(data == noise ? 0 : CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
     cl_uint k = *(cl_uint *)data, word = k, expected = k;
     cl_mem buffer = create_buffer(sizeof word, &word);
     for (int i = 0; i < 50; i++) {
         enqueue_mix(on, own, buffer, buffer, k, 1, NULL, NULL);
+        OK(clEnqueueBarrier(on));
         OK(clEnqueueReadBuffer(on, buffer, CL_TRUE, 0, sizeof word, &word, 0, NULL, NULL));
         expected = mixed(expected, expected, k);
         EXPECT(expected, word);

@@ -35,7 +35,14 @@ void expect(long expected, long actual, const char *file, int line, const char *
     }
 }
 
+const char *runtime_path(void)
+{
+    const char *chosen = getenv("IOC_TEST_RUNTIME");
+    return chosen ? chosen : RUNTIME_PATH;
+}
+
 static char folder[] = "/tmp/ioc-runtime-test-XXXXXX";
+static pid_t folder_owner;
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
 {
@@ -47,21 +54,30 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 
 static void remove_folder(void)
 {
-    nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    if (getpid() == folder_owner)
+        nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
 void enter_test_folder(void)
 {
+    folder_owner = getpid();
     CHECK(mkdtemp(folder) && chdir(folder) == 0 && atexit(remove_folder) == 0);
     CHECK(mkdir("tmp", 0700) == 0);
     char temporary[sizeof folder + 4];
     (void)snprintf(temporary, sizeof temporary, "%s/tmp", folder);
     setenv("TMPDIR", temporary, 1);
     setenv("XDG_CACHE_HOME", folder, 1);
-    setenv("OCL_ICD_VENDORS", VENDORS_PATH, 1);
+    setenv("OCL_ICD_VENDORS", getenv("IOC_TEST_RUNTIME") ? runtime_path() : VENDORS_PATH, 1);
     setenv("IOC_GPU_VENDORS", "", 1);
     unsetenv("IOC_CACHE");
+    unsetenv("IOC_CACHE_SIZE");
     unsetenv("IOC_CPU_SIMD");
+}
+
+void close_device(void)
+{
+    OK(clReleaseCommandQueue(queue));
+    OK(clReleaseContext(context));
 }
 
 void open_device(void)
@@ -76,7 +92,7 @@ void open_device(void)
 void use_copy_of_runtime(void)
 {
     size_t size;
-    void *library = read_file(RUNTIME_PATH, &size);
+    void *library = read_file(runtime_path(), &size);
     CHECK(mkdir("bin", 0700) == 0 && mkdir("lib", 0700) == 0 && mkdir("vendors", 0700) == 0);
     write_file("lib/runtime.so", library, size);
     free(library);
@@ -96,8 +112,25 @@ void run_ioc(const char *const *arguments)
         argv[i + 2] = arguments[i];
     }
     pid_t child;
-    int status = -1;
     OK(posix_spawn(&child, argv[0], NULL, NULL, (char *const *)argv, environ));
+    await_child(child);
+}
+
+pid_t start_child(void (*run)(int value), int value)
+{
+    (void)fflush(NULL);
+    pid_t child = fork();
+    CHECK(child >= 0);
+    if (child == 0) {
+        run(value);
+        _exit(0);
+    }
+    return child;
+}
+
+void await_child(pid_t child)
+{
+    int status = -1;
     CHECK(waitpid(child, &status, 0) == child);
     OK(status);
 }
@@ -174,6 +207,12 @@ cl_event create_user_event(void)
     cl_event event = clCreateUserEvent(context, &error);
     OK(error);
     return event;
+}
+
+void release_events(const cl_event *events, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        OK(clReleaseEvent(events[i]));
 }
 
 void read_buffer(cl_mem buffer, size_t size, void *contents)

@@ -9,6 +9,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/types.h>
 
 #define COUNT(array) (sizeof(array) / sizeof(array)[0])
 #define CHECK(condition) ((condition) ? (void)0 : fail(__FILE__, __LINE__, #condition))
@@ -31,17 +32,25 @@ extern cl_context context;
 extern cl_command_queue queue;
 extern _Thread_local cl_int error;
 
+/* The library under test. IOC_TEST_RUNTIME names another build of it. */
+const char *runtime_path(void);
+
 /* Moves to a temporary folder, which is also the cache and TMPDIR, and selects the runtime. */
 void enter_test_folder(void);
 
 /* Sets the variables above. A test may change the environment before it. */
 void open_device(void);
+void close_device(void);
 
 /* Makes the loader use a copy of the runtime in ./lib, which looks for its compiler in ./bin. */
 void use_copy_of_runtime(void);
 
 /* Runs ioc, which must succeed, with a list of arguments that ends with NULL. */
 void run_ioc(const char *const *arguments);
+
+/* Runs the function in a forked process, which must end well. */
+pid_t start_child(void (*run)(int value), int value);
+void await_child(pid_t child);
 
 uint32_t next_random(uint64_t *state);
 void *allocate(size_t size);
@@ -56,6 +65,7 @@ void await_value(const atomic_int *value, int wanted);
 cl_command_queue create_queue(cl_command_queue_properties properties);
 cl_mem create_buffer(size_t size, const void *contents);
 cl_event create_user_event(void);
+void release_events(const cl_event *events, size_t count);
 void read_buffer(cl_mem buffer, size_t size, void *contents);
 cl_int status_of(cl_event event);
 
@@ -73,12 +83,19 @@ struct container_slice probe_slice(const char *target, cl_uchar tag);
 cl_program load_slices(const struct container_slice *slices, uint32_t count);
 cl_program probe_program(cl_uchar tag);
 cl_kernel probe_kernel(const char *name);
+/* Each of the kernel's groups adds one to its own int of the buffer. */
+cl_kernel adding_kernel(cl_mem buffer);
 
 void test_api(void);
 void test_binary(void);
 void test_buffer(void);
 void test_cache(void);
+void test_cache_limit(void);
+void test_cache_sharing(void);
 void test_event(void);
+void test_exit(void);
+void test_flat_memory(void);
+void test_fork(void);
 void test_gpu_broken_drivers(void);
 void test_gpu_drivers(void);
 void test_gpu_link(void);
@@ -101,5 +118,8 @@ void test_slice_ceiling(void);
 void test_source(void);
 void test_stored_binary(void);
 void test_stress(void);
+void test_sub_device(void);
+void test_thread_exit(void);
+void test_unordered(void);
 
 #endif

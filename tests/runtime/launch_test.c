@@ -246,5 +246,6 @@ void test_one_core(void)
     CHECK(sched_setaffinity(0, sizeof one, &one) == 0);
     test_launch();
     EXPECT(1, compute_units());
+    close_device();
     test_event();
 }

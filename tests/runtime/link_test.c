@@ -5,6 +5,27 @@ static const char caller[] = "int twice(int);\n"
                              "kernel void k(global int *out) { *out = twice(21); }\n";
 static const char callee[] = "int twice(int x) { return 2 * x; }\n";
 
+static cl_program kept[64];
+static size_t kept_count;
+
+/* Takes over the reference, until the end of the suite. */
+static cl_program keep(cl_program program)
+{
+    CHECK(program && kept_count < COUNT(kept));
+    return kept[kept_count++] = program;
+}
+
+static void release_kept(void)
+{
+    while (kept_count)
+        OK(clReleaseProgram(kept[--kept_count]));
+}
+
+static cl_program from_text(const char *source)
+{
+    return keep(source_program(source));
+}
+
 static cl_program_binary_type type_of(cl_program program)
 {
     cl_program_binary_type type;
@@ -21,8 +42,9 @@ static cl_program compile(cl_program program, const char *options)
 
 static cl_program link_two(cl_program a, cl_program b, const char *options)
 {
-    return clLinkProgram(context, 1, &device, options, b ? 2 : 1, (cl_program[]){a, b}, NULL, NULL,
-                         &error);
+    cl_program linked = clLinkProgram(context, 1, &device, options, b ? 2 : 1, (cl_program[]){a, b},
+                                      NULL, NULL, &error);
+    return linked ? keep(linked) : NULL;
 }
 
 static cl_int result_of(cl_program executable)
@@ -31,7 +53,6 @@ static cl_int result_of(cl_program executable)
     EXPECT(CL_PROGRAM_BINARY_TYPE_EXECUTABLE, type_of(executable));
     cl_kernel kernel = clCreateKernel(executable, "k", &error);
     OK(error);
-    OK(clReleaseProgram(executable));
     return kernel_result(kernel);
 }
 
@@ -39,7 +60,7 @@ static cl_program reload(cl_program program)
 {
     size_t size;
     void *binary = last_binary(program, &size);
-    cl_program loaded = load_binary(binary, size);
+    cl_program loaded = keep(load_binary(binary, size));
     OK(error);
     /* A driver's own executable may be SPIR. */
     CHECK(type_of(loaded) == type_of(program) ||
@@ -50,7 +71,7 @@ static cl_program reload(cl_program program)
 
 static void check_linking(void)
 {
-    cl_program first = compile(source_program(caller), ""), second = source_program(callee);
+    cl_program first = compile(from_text(caller), ""), second = from_text(callee);
     REFUSED(CL_INVALID_PROGRAM_EXECUTABLE, clCreateKernel(first, "k", &error));
     REFUSED(CL_INVALID_OPERATION, link_two(first, second, ""));
     compile(second, "");
@@ -77,13 +98,13 @@ static void check_embedded_headers(void)
     write_text("a.h", "#error the embedded header comes first\n");
     write_text("disk.h", "#define DISK 4000\n");
     const char *names[] = {"a.h", "sub/b.h", "../../c.h", "a.h"};
-    const cl_program headers[] = {source_program("#define A 1\n"), source_program("#define B 20\n"),
-                                  source_program("#define C 300\n"),
-                                  source_program("#error the first of a name counts\n")};
+    const cl_program headers[] = {from_text("#define A 1\n"), from_text("#define B 20\n"),
+                                  from_text("#define C 300\n"),
+                                  from_text("#error the first of a name counts\n")};
     cl_program program =
-        source_program("#include \"a.h\"\n#include <sub/b.h>\n#include \"../../c.h\"\n"
-                       "#include \"disk.h\"\n"
-                       "kernel void k(global int *out) { *out = A + B + C + DISK + D; }\n");
+        from_text("#include \"a.h\"\n#include <sub/b.h>\n#include \"../../c.h\"\n"
+                  "#include \"disk.h\"\n"
+                  "kernel void k(global int *out) { *out = A + B + C + DISK + D; }\n");
     OK(clCompileProgram(program, 1, &device, "-DD=50000", 4, headers, names, NULL, NULL));
     EXPECT(54321, result_of(link_two(program, NULL, "")));
 
@@ -101,6 +122,7 @@ void test_link(void)
     open_device();
     check_linking();
     check_embedded_headers();
+    release_kept();
 }
 
 static void *translate(const char *source, const char *output_option, size_t *size)
@@ -110,21 +132,27 @@ static void *translate(const char *source, const char *output_option, size_t *si
     return read_file("k.out", size);
 }
 
+static cl_int build_and_run(cl_program program, const char *options)
+{
+    OK(clRetainProgram(program));
+    return kernel_result(take_kernel(program, options, "k"));
+}
+
 static void check_spir(void)
 {
     static const char options[] = "-x spir -spir-std=1.2";
     size_t size;
     void *spir = translate("kernel void k(global int *o) { *o = 7; }", "-spir64=k.out", &size);
-    cl_program program = load_binary(spir, size);
+    cl_program program = keep(load_binary(spir, size));
     EXPECT(CL_PROGRAM_BINARY_TYPE_INTERMEDIATE, type_of(program));
     OK(clBuildProgram(program, 0, NULL, options, NULL, NULL));
-    EXPECT(7, kernel_result(take_kernel(reload(program), "", "k")));
-    EXPECT(7, kernel_result(take_kernel(program, options, "k")));
+    EXPECT(7, build_and_run(reload(program), ""));
+    EXPECT(7, build_and_run(program, options));
     free(spir);
 
     spir = translate(callee, "-spir64=k.out", &size);
-    program = compile(load_binary(spir, size), options);
-    EXPECT(42, result_of(link_two(compile(source_program(caller), ""), program, "")));
+    program = compile(keep(load_binary(spir, size)), options);
+    EXPECT(42, result_of(link_two(compile(from_text(caller), ""), program, "")));
     free(spir);
 }
 
@@ -153,12 +181,6 @@ static const cl_uint specialisable[] = {
     /* clang-format on */
 };
 
-static cl_int build_and_run(cl_program program)
-{
-    OK(clRetainProgram(program));
-    return kernel_result(take_kernel(program, "", "k"));
-}
-
 static void check_spirv(void)
 {
     cl_api_clCreateProgramWithIL create =
@@ -166,20 +188,20 @@ static void check_spirv(void)
     CHECK(create);
     REFUSED(CL_INVALID_VALUE, create(context, callee, sizeof callee, &error));
     REFUSED(CL_INVALID_VALUE, create(context, specialisable, 24, &error));
-    cl_program program = create(context, specialisable, sizeof specialisable, &error);
+    cl_program program = keep(create(context, specialisable, sizeof specialisable, &error));
     size_t size;
     OK(clGetProgramInfo(program, CL_PROGRAM_IL, 0, NULL, &size));
     EXPECT(sizeof specialisable, size);
     if (clBuildProgram(program, 1, &device, "", NULL, NULL) != CL_SUCCESS &&
         strstr(build_log(program), "llvm-spirv, which was not found"))
         skip("llvm-spirv is not installed");
-    EXPECT(11, build_and_run(program));
+    EXPECT(11, build_and_run(program, ""));
 
     EXPECT(CL_INVALID_SPEC_ID, clSetProgramSpecializationConstant(program, 7, 4, &(cl_int){0}));
     EXPECT(CL_INVALID_VALUE, clSetProgramSpecializationConstant(program, 5, 8, &(cl_long){0}));
     OK(clSetProgramSpecializationConstant(program, 5, 4, &(cl_int){1}));
     OK(clSetProgramSpecializationConstant(program, 5, 4, &(cl_int){-3}));
-    EXPECT(-3, build_and_run(program));
+    EXPECT(-3, build_and_run(program, ""));
     OK(clSetProgramSpecializationConstant(program, 6, 1, &(cl_uchar){0}));
     EXPECT(0, result_of(link_two(compile(program, ""), NULL, "")));
 }
@@ -191,6 +213,7 @@ static void check_portable_forms(void)
     CHECK(strstr(extensions, "cl_khr_spir") && strstr(extensions, "cl_khr_il_program"));
     check_spir();
     check_spirv();
+    release_kept();
 }
 
 void test_portable(void)

@@ -73,6 +73,13 @@ ENTRY(meet)
         sched_yield();
 }
 
+/* Notes the processor on which each group runs. */
+ENTRY(place)
+{
+    for (uint64_t group = first; group < end; group++)
+        (*(int *const *)args)[group] = sched_getcpu();
+}
+
 /* Touches both ends of a megabyte of scratch memory for each work-item. */
 ENTRY(hungry)
 {
@@ -90,6 +97,7 @@ KERNEL(fused) = {fused, fused, UINT64_MAX, 0, 0, PROBE_STEP, CPU_KERNEL_FUSES_GR
 KERNEL(meet) = {meet, meet, UINT64_MAX, 0, 0, 1, 0};
 KERNEL(hungry) = {hungry, hungry, UINT64_MAX, 0, 1 << 20, 1, 0};
 KERNEL(insatiable) = {tag, tag, UINT64_MAX, 1ULL << 60, 0, 1, 0};
+KERNEL(place) = {place, place, UINT64_MAX, 0, 0, 1, 0};
 KERNEL(fixed) = {tag, tag, UINT64_MAX, 0, 0, 1, 0};
 
 // NOLINTEND(misc-unused-parameters,misc-use-internal-linkage)

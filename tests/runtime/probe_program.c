@@ -24,6 +24,7 @@ static const struct container_kernel kernels[] = {
     {"meet", "", simple, 2, {0}, CPU_MAX_GROUP_SIZE, 1, 0, 0, 0},
     {"hungry", "", simple, 1, {0}, CPU_MAX_GROUP_SIZE, 1, 0, 0, 0},
     {"insatiable", "", simple, 1, {0}, 64, 1, 0, 0, 0},
+    {"place", "", simple, 1, {0}, CPU_MAX_GROUP_SIZE, 1, 0, 0, 0},
     {"fixed", "reqd_work_group_size(4,2,1)", simple, 1, {4, 2, 1}, 8, 1, 0, 0, 0},
 };
 
@@ -61,4 +62,12 @@ cl_program probe_program(cl_uchar tag)
 cl_kernel probe_kernel(const char *name)
 {
     return take_kernel(probe_program(1), NULL, name);
+}
+
+cl_kernel adding_kernel(cl_mem buffer)
+{
+    cl_kernel kernel = probe_kernel("add");
+    set_buffer(kernel, 0, buffer);
+    OK(clSetKernelArg(kernel, 1, sizeof(cl_int), &(cl_int){1}));
+    return kernel;
 }

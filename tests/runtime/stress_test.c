@@ -1,5 +1,5 @@
-/* Many threads in one context: private and shared queues, shared events, and short-lived objects.
- */
+/* Many threads in one context: private and shared queues of both kinds, several of them on one
+ * sub-device, shared events, and short-lived objects. */
 #include "tests/runtime/harness.h"
 
 #include <pthread.h>
@@ -10,6 +10,7 @@ enum {
     GROUPS = 300
 };
 
+static cl_device_id sub_device;
 static cl_program program;
 static cl_mem total;
 static atomic_int callbacks_wanted, callbacks_seen;
@@ -67,7 +68,11 @@ static void run_round(cl_command_queue own, cl_kernel kernel, uint32_t choice)
 /* It ends while its last command may still be waiting. */
 static void *run_thread(void *seed)
 {
-    cl_command_queue own = create_queue(CL_QUEUE_PROFILING_ENABLE);
+    uint64_t number = *(uint64_t *)seed;
+    cl_command_queue own = clCreateCommandQueue(
+        context, number & 1 ? sub_device : device,
+        number & 2 ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : CL_QUEUE_PROFILING_ENABLE, &error);
+    OK(error);
     cl_kernel kernel = clCreateKernel(program, "add", &error);
     OK(clSetKernelArg(kernel, 1, sizeof(cl_int), &(cl_int){1}));
     for (int round = 0; round < ROUNDS; round++) {
@@ -84,6 +89,8 @@ void test_stress(void)
 {
     cl_int values[GROUPS] = {0};
     open_device();
+    const cl_device_partition_property one_unit[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1, 0, 0};
+    OK(clCreateSubDevices(device, one_unit, 1, &sub_device, NULL));
     program = probe_program(1);
     OK(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
     total = create_buffer(sizeof values, values);

@@ -1,0 +1,112 @@
+/* Nothing is locked. If processes trim at once, or one removes what another is reading or writing,
+ * the worst that follows is a miss.
+ */
+#include "runtime-loader/source/cache_limit.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <fcntl.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    DEFAULT_LIMIT = 512 << 20,
+    /* A trim leaves this fraction of the limit free, */
+    HEADROOM_DIVISOR = 8,
+    /* and on average comes each time that this fraction has been added. */
+    TRIM_DIVISOR = 128,
+    NAME_LENGTH = 2 * sizeof(struct digest)
+};
+
+struct file {
+    char name[NAME_LENGTH + sizeof ".XXXXXX"];
+    struct timespec used;
+    uint64_t size;
+};
+
+static uint64_t read_limit(void)
+{
+    static const char units[] = "KMGT";
+    const char *text = getenv("IOC_CACHE_SIZE");
+    if (!text || !text[0])
+        return DEFAULT_LIMIT;
+    char *rest;
+    uint64_t number = strtoull(text, &rest, 10);
+    const char *unit = *rest ? strchr(units, toupper((unsigned char)*rest)) : NULL;
+    int shift = unit ? 10 * (int)(unit - units + 1) : 0;
+    if (isdigit((unsigned char)text[0]) && !rest[unit ? 1 : 0] && number <= UINT64_MAX >> shift)
+        return number << shift;
+    (void)fprintf(stderr, "ioc: ignoring IOC_CACHE_SIZE=%s: use a size such as 200M or 2G\n", text);
+    return DEFAULT_LIMIT;
+}
+
+/* Lists the entries, and what killed processes left half written. Returns their total size. */
+static uint64_t list_files(DIR *folder, struct bytes *files)
+{
+    uint64_t total = 0;
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        struct file file;
+        struct stat status;
+        size_t length = strlen(entry->d_name);
+        if (strspn(entry->d_name, "0123456789abcdef") != NAME_LENGTH ||
+            length >= sizeof file.name ||
+            fstatat(dirfd(folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+            continue;
+        file = (struct file){.used = status.st_mtim, .size = (uint64_t)status.st_size};
+        memcpy(file.name, entry->d_name, length + 1);
+        bytes_append(files, &file, sizeof file);
+        total += file.size;
+    }
+    return total;
+}
+
+static int compare_use(const void *left, const void *right)
+{
+    struct timespec a = ((const struct file *)left)->used, b = ((const struct file *)right)->used;
+    if (a.tv_sec != b.tv_sec)
+        return a.tv_sec < b.tv_sec ? -1 : 1;
+    return (a.tv_nsec > b.tv_nsec) - (a.tv_nsec < b.tv_nsec);
+}
+
+static void trim(const char *path, uint64_t target)
+{
+    DIR *folder = opendir(path);
+    if (!folder)
+        return;
+    struct bytes list = {0};
+    uint64_t total = list_files(folder, &list);
+    struct file *files = (struct file *)list.data;
+    size_t count = list.failed || total <= target ? 0 : list.size / sizeof *files;
+    if (count)
+        qsort(files, count, sizeof *files, compare_use);
+    for (size_t i = 0; i < count && total > target; i++) {
+        unlinkat(dirfd(folder), files[i].name, 0);
+        total -= files[i].size;
+    }
+    bytes_free(&list);
+    closedir(folder);
+}
+
+/* Many file systems are mounted not to record reading, so the time of change stands in. */
+void cache_note_use(const struct cache_slot *slot)
+{
+    utimensat(AT_FDCWD, slot->path, NULL, 0);
+}
+
+/* Listing a large cache takes as long as a small build. So the key, which is as good as random,
+ * decides which builds do it, and no count need be shared between processes. */
+void cache_note_growth(const struct cache_slot *slot, size_t size)
+{
+    uint64_t limit = read_limit(), lot;
+    memcpy(&lot, slot->key.bytes, sizeof lot);
+    if (lot % (limit / TRIM_DIVISOR + 1) >= size)
+        return;
+    char folder[PATH_MAX];
+    (void)snprintf(folder, sizeof folder, "%.*s", (int)(strlen(slot->path) - NAME_LENGTH),
+                   slot->path);
+    trim(folder, limit - limit / HEADROOM_DIVISOR);
+}
