@@ -1,0 +1,15 @@
+find_package(OpenCL REQUIRED)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(memory-test
+  ${sources} ../runtime/gpu_harness.c ../runtime/harness.c ../runtime/probe_program.c)
+target_link_libraries(memory-test PRIVATE container OpenCL::OpenCL Threads::Threads m)
+target_compile_definitions(memory-test PRIVATE $<TARGET_PROPERTY:runtime-test,COMPILE_DEFINITIONS>)
+add_dependencies(memory-test ioc ioc-runtime runtime-probe)
+
+# The names are those in main.c.
+foreach(suite colour gpu image image-errors kernel mapping no-memory sampler svm threads)
+  add_test(NAME memory/${suite} COMMAND memory-test ${suite})
+  set_tests_properties(memory/${suite} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77)
+endforeach()

@@ -1,0 +1,91 @@
+/* In a context with a GPU, the CPU's own features work on its queue and are refused on the other.
+ */
+#include "tests/memory/memory.h"
+#include "tests/runtime/gpu_harness.h"
+
+static const size_t square[3] = {2, 2, 1};
+
+static void check_refusal(cl_int status, const char *what)
+{
+    EXPECT(CL_INVALID_OPERATION, status);
+    CHECK(strstr(take_reports(), what));
+}
+
+static void CL_CALLBACK double_first(void *args)
+{
+    **(cl_uint **)args *= 2;
+}
+
+static cl_int enqueue_native(cl_command_queue on, cl_mem buffer)
+{
+    void *address = NULL;
+    return clEnqueueNativeKernel(on, double_first, &address, sizeof address, 1, &buffer,
+                                 (const void *[]){&address}, 0, NULL, NULL);
+}
+
+/* The bytes under an image follow its buffer between the devices. */
+static void check_image_on_buffer(cl_kernel mix)
+{
+    cl_uint pixels[4] = {1, 2, 3, 4};
+    cl_mem buffer = create_buffer(sizeof pixels, pixels);
+    cl_mem image = create_image(0, rgba_bytes, desc_2d(2, 2, buffer), NULL);
+    queue = queues[GPU];
+    check_refusal(read_image(image, corner, square, pixels), "images");
+    check_refusal(clEnqueueMigrateMemObjects(queue, 1, &image, 0, 0, NULL, NULL), "images");
+    check_refusal(enqueue_native(queue, buffer), "native kernels");
+    enqueue_mix(queue, mix, buffer, buffer, 5, 4, NULL, NULL);
+    OK(clFinish(queue));
+
+    queue = queues[CPU];
+    OK(fill_image(image, (cl_uint[]){9, 0, 0, 0}, (size_t[]){1, 2, 1}));
+    OK(enqueue_native(queue, buffer));
+    OK(clFinish(queue));
+    enqueue_mix(queues[GPU], mix, buffer, buffer, 0, 4, NULL, NULL);
+    OK(clFinish(queues[GPU]));
+    OK(read_image(image, corner, square, pixels));
+    const cl_uint before[4] = {18, mixed(2, 2, 5), 9, mixed(4, 4, 5)};
+    for (size_t i = 0; i < COUNT(pixels); i++)
+        EXPECT(mixed(before[i], before[i], 0), pixels[i]);
+    OK(clReleaseMemObject(image));
+    OK(clReleaseMemObject(buffer));
+}
+
+static void check_svm(cl_kernel mix)
+{
+    cl_uint *value = clSVMAlloc(context, CL_MEM_SVM_FINE_GRAIN_BUFFER, sizeof *value, 0);
+    CHECK(value);
+    *value = 3;
+    OK(clSetKernelArgSVMPointer(mix, 0, value));
+    OK(clSetKernelArgSVMPointer(mix, 1, value));
+    queue = queues[GPU];
+    check_refusal(launch(mix, 1, 1), "shared virtual memory");
+    check_refusal(clEnqueueSVMUnmap(queue, value, 0, NULL, NULL), "shared virtual memory");
+    queue = queues[CPU];
+    OK(launch(mix, 1, 1));
+    OK(clFinish(queue));
+    EXPECT(mixed(3, 3, 0), *value);
+    clSVMFree(context, value);
+}
+
+static void check_without_cpu(void)
+{
+    cl_uint count = 1;
+    context = clCreateContext(NULL, 1, &devices[GPU], NULL, NULL, &error);
+    REFUSED(CL_INVALID_OPERATION, create_2d(0, rgba_bytes, 2, 2));
+    REFUSED(CL_INVALID_OPERATION, clCreateSamplerWithProperties(context, NULL, &error));
+    OK(clGetSupportedImageFormats(context, 0, CL_MEM_OBJECT_IMAGE2D, 0, NULL, &count));
+    CHECK(count == 0 && !clSVMAlloc(context, 0, 4, 0));
+}
+
+void test_gpu(void)
+{
+    open_both();
+    cl_kernel mix = take_kernel(source_program(mix_source), "", "mix_in");
+    check_image_on_buffer(mix);
+    check_svm(mix);
+    EXPECT(CL_INVALID_OPERATION,
+           clGetKernelSubGroupInfo(mix, devices[GPU], CL_KERNEL_MAX_NUM_SUB_GROUPS, 0, NULL, 0,
+                                   NULL, NULL));
+    OK(clReleaseKernel(mix));
+    check_without_cpu();
+}

@@ -1,0 +1,46 @@
+#include "tests/memory/memory.h"
+
+const size_t corner[3];
+const cl_image_format rgba_bytes = {CL_RGBA, CL_UNSIGNED_INT8};
+
+cl_mem create_image(cl_mem_flags flags, cl_image_format format, cl_image_desc desc, void *host)
+{
+    return clCreateImage(context, flags, &format, &desc, host, &error);
+}
+
+cl_mem create_2d(cl_mem_flags flags, cl_image_format format, size_t width, size_t height)
+{
+    return create_image(flags, format, desc_2d(width, height, NULL), NULL);
+}
+
+cl_image_desc desc_2d(size_t width, size_t height, cl_mem source)
+{
+    return (cl_image_desc){.image_type = CL_MEM_OBJECT_IMAGE2D,
+                           .image_width = width,
+                           .image_height = height,
+                           .mem_object = source};
+}
+
+cl_int read_image(cl_mem image, const size_t origin[3], const size_t size[3], void *pixels)
+{
+    return clEnqueueReadImage(queue, image, CL_TRUE, origin, size, 0, 0, pixels, 0, NULL, NULL);
+}
+
+cl_int fill_image(cl_mem image, const void *colour, const size_t size[3])
+{
+    return clEnqueueFillImage(queue, image, colour, corner, size, 0, NULL, NULL);
+}
+
+size_t image_info(cl_mem image, cl_image_info name)
+{
+    size_t value = 0;
+    OK(clGetImageInfo(image, name, sizeof value, &value, NULL));
+    return value;
+}
+
+size_t memory_info(cl_mem memory, cl_mem_info name)
+{
+    size_t value = 0;
+    OK(clGetMemObjectInfo(memory, name, sizeof value, &value, NULL));
+    return value;
+}

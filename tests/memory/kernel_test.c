@@ -1,0 +1,135 @@
+/* Clones, native kernels, sub-group queries, and the ranges that OpenCL 3.0 allows. */
+#include "tests/memory/memory.h"
+
+static const char source[] =
+    "kernel void add(global int *out, int n) { atomic_add(out, n); }\n"
+    "kernel __attribute__((reqd_work_group_size(4, 1, 1))) void fixed(global int *out, int n)\n"
+    "{\n"
+    "    atomic_add(out, n * get_local_size(0));\n"
+    "}\n";
+
+static cl_mem sum;
+
+static cl_kernel create_adder(const char *options, const char *name)
+{
+    cl_kernel kernel = take_kernel(source_program(source), options, name);
+    set_buffer(kernel, 0, sum);
+    OK(clSetKernelArg(kernel, 1, sizeof(cl_int), &(cl_int){1}));
+    return kernel;
+}
+
+static cl_int take_sum(void)
+{
+    cl_int value;
+    read_buffer(sum, sizeof value, &value);
+    OK(clEnqueueFillBuffer(queue, sum, "", 1, 0, sizeof value, 0, NULL, NULL));
+    return value;
+}
+
+static void check_clone(void)
+{
+    cl_kernel kernel = create_adder("", "add"), clone = clCloneKernel(kernel, &error);
+    OK(error);
+    OK(clSetKernelArg(kernel, 1, sizeof(cl_int), &(cl_int){100}));
+    OK(launch(kernel, 2, 0));
+    OK(clReleaseKernel(kernel));
+    OK(launch(clone, 3, 0));
+    EXPECT(203, take_sum());
+    OK(clReleaseKernel(clone));
+}
+
+static void check_ranges(void)
+{
+    cl_event event;
+    cl_kernel kernel = create_adder("", "fixed");
+    OK(clEnqueueNDRangeKernel(queue, kernel, 2, NULL, NULL, NULL, 0, NULL, &event));
+    OK(clWaitForEvents(1, &event));
+    OK(clReleaseEvent(event));
+    OK(launch(kernel, 0, 4));
+    EXPECT(0, take_sum());
+    OK(launch(kernel, 8, 0));
+    EXPECT(8L * 4, take_sum());
+    EXPECT(CL_INVALID_WORK_GROUP_SIZE, launch(kernel, 10, 4));
+    OK(clReleaseKernel(kernel));
+
+    kernel = create_adder("-cl-std=CL3.0", "fixed");
+    OK(launch(kernel, 10, 4));
+    EXPECT(8 * 4 + 2 * 2, take_sum());
+    OK(clReleaseKernel(kernel));
+}
+
+static void check_sub_groups(void)
+{
+    static const struct {
+        cl_kernel_sub_group_info name;
+        cl_int status;
+        size_t input_count, input[2], answer_count, answer[2];
+    } cases[] = {
+        {CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, CL_SUCCESS, 2, {3, 5}, 1, {15}},
+        {CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, CL_SUCCESS, 1, {64}, 1, {1}},
+        {CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, CL_INVALID_VALUE, 0, {0}, 1, {0}},
+        {CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT, CL_SUCCESS, 1, {1}, 2, {4, 1}},
+        {CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT, CL_SUCCESS, 1, {2}, 2, {0, 0}},
+        {CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT, CL_INVALID_VALUE, 2, {1, 1}, 2, {0}},
+        {CL_KERNEL_MAX_NUM_SUB_GROUPS, CL_SUCCESS, 0, {0}, 1, {1}},
+        {CL_KERNEL_NUM_ARGS, CL_INVALID_VALUE, 0, {0}, 1, {0}},
+    };
+    cl_kernel kernel = create_adder("", "fixed");
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        size_t answer[2] = {0};
+        EXPECT(cases[i].status,
+               clGetKernelSubGroupInfo(kernel, NULL, cases[i].name,
+                                       cases[i].input_count * sizeof(size_t), cases[i].input,
+                                       cases[i].answer_count * sizeof(size_t), answer, NULL));
+        CHECK(memcmp(answer, cases[i].answer, sizeof answer) == 0);
+    }
+    OK(clReleaseKernel(kernel));
+}
+
+struct native_args {
+    cl_int n;
+    cl_int *out;
+};
+
+static void CL_CALLBACK add_natively(void *data)
+{
+    const struct native_args *args = data;
+    *args->out += args->n;
+}
+
+static cl_int enqueue_native(struct native_args *args, cl_mem buffer, const void *place,
+                             cl_event after)
+{
+    return clEnqueueNativeKernel(queue, add_natively, args, sizeof *args, 1, &buffer, &place, 1,
+                                 &after, NULL);
+}
+
+static void check_native(void)
+{
+    struct native_args args = {7, NULL};
+    cl_event gate = create_user_event();
+    cl_mem image = create_2d(0, rgba_bytes, 1, 1);
+    EXPECT(CL_INVALID_MEM_OBJECT, enqueue_native(&args, image, &args.out, gate));
+    EXPECT(CL_INVALID_VALUE, enqueue_native(&args, sum, &args + 1, gate));
+    EXPECT(CL_INVALID_VALUE, enqueue_native(NULL, sum, &args.out, gate));
+    EXPECT(CL_INVALID_VALUE,
+           clEnqueueNativeKernel(queue, NULL, NULL, 0, 0, NULL, NULL, 0, NULL, NULL));
+    OK(enqueue_native(&args, sum, &args.out, gate));
+    args.n = 1000;
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    EXPECT(7, take_sum());
+    CHECK(!args.out);
+    OK(clReleaseEvent(gate));
+    OK(clReleaseMemObject(image));
+}
+
+void test_kernel(void)
+{
+    open_device();
+    sum = create_buffer(sizeof(cl_int), &(cl_int){0});
+    check_clone();
+    check_sub_groups();
+    check_native();
+    check_ranges();
+    OK(clReleaseMemObject(sum));
+}

@@ -1,0 +1,33 @@
+/* What the tests of images, shared virtual memory and kernel objects share. */
+#ifndef IOC_TESTS_MEMORY_MEMORY_H
+#define IOC_TESTS_MEMORY_MEMORY_H
+
+#include "tests/runtime/harness.h"
+
+extern const size_t corner[3];
+extern const cl_image_format rgba_bytes;
+
+/* These two set `error`. */
+cl_mem create_image(cl_mem_flags flags, cl_image_format format, cl_image_desc desc, void *host);
+cl_mem create_2d(cl_mem_flags flags, cl_image_format format, size_t width, size_t height);
+
+cl_image_desc desc_2d(size_t width, size_t height, cl_mem source);
+cl_int read_image(cl_mem image, const size_t origin[3], const size_t size[3], void *pixels);
+cl_int fill_image(cl_mem image, const void *colour, const size_t size[3]);
+
+/* The answer to a query of up to eight bytes. */
+size_t image_info(cl_mem image, cl_image_info name);
+size_t memory_info(cl_mem memory, cl_mem_info name);
+
+void test_colour(void);
+void test_gpu(void);
+void test_image(void);
+void test_image_errors(void);
+void test_kernel(void);
+void test_mapping(void);
+void test_no_memory(void);
+void test_sampler(void);
+void test_svm(void);
+void test_threads(void);
+
+#endif
