@@ -50,7 +50,7 @@ static cl_int find_codes(cl_program program, const char *name, cl_kernel kernel)
 
     for (cl_uint i = 0; i < program->device_count; i++) {
         const struct build *build = &program->builds[i];
-        if (build->status != CL_BUILD_SUCCESS || !build->module)
+        if (!build->module)
             continue;
         const struct container_kernel *info = find_kernel(build->module->slice, name);
         if (!info || !have_same_arguments(info, kernel->info))

@@ -68,11 +68,13 @@ static cl_kernel_arg_type_qualifier qualifiers_of(const struct container_arg *ar
 static bool offers_argument_info(cl_kernel kernel)
 {
     cl_program program = kernel->program;
+    if (program->origin != FROM_SOURCE)
+        return true;
     for (cl_uint i = 0; i < program->device_count; i++) {
         if (kernel->codes[i].module && strstr(program->builds[i].options, "-cl-kernel-arg-info"))
             return true;
     }
-    return program->origin != FROM_SOURCE;
+    return false;
 }
 
 cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint indx, cl_kernel_arg_info name, size_t size,

@@ -75,6 +75,7 @@ static void check_without_cpu(void)
     REFUSED(CL_INVALID_OPERATION, clCreateSamplerWithProperties(context, NULL, &error));
     OK(clGetSupportedImageFormats(context, 0, CL_MEM_OBJECT_IMAGE2D, 0, NULL, &count));
     CHECK(count == 0 && !clSVMAlloc(context, 0, 4, 0));
+    OK(clReleaseContext(context));
 }
 
 void test_gpu(void)
@@ -87,5 +88,8 @@ void test_gpu(void)
            clGetKernelSubGroupInfo(mix, devices[GPU], CL_KERNEL_MAX_NUM_SUB_GROUPS, 0, NULL, 0,
                                    NULL, NULL));
     OK(clReleaseKernel(mix));
+    OK(clReleaseCommandQueue(queues[CPU]));
+    OK(clReleaseCommandQueue(queues[GPU]));
+    OK(clReleaseContext(context));
     check_without_cpu();
 }
