@@ -1,5 +1,9 @@
 #include "frontend/clang_bridge.h"
 
+#include "frontend/clang_files.h"
+#include "frontend/clang_limits.h"
+#include "frontend/limits.h"
+
 #include <clang/AST/Attr.h>
 #include <clang/Basic/Stack.h>
 #include <clang/CodeGen/CodeGenAction.h>
@@ -7,11 +11,17 @@
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <csetjmp>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/BuryPointer.h>
+#include <llvm/Support/FileSystem.h>
 #include <pthread.h>
 
 namespace
 {
+
+constexpr uint64_t last_date = 253402300799; /* the end of the year 9999 */
 
 /* Clang drops the body of a C99 inline definition that it could not inline. Those get GNU's
  * meaning of `inline`, which is an ordinary definition. */
@@ -32,16 +42,64 @@ class KeepInlineBodies : public clang::ASTConsumer
     }
 };
 
+/* A macro can repeat one warning millions of times. */
+class Printer : public clang::TextDiagnosticPrinter
+{
+    bool is_dropping = false; /* a warning, and so its notes */
+
+  public:
+    using TextDiagnosticPrinter::TextDiagnosticPrinter;
+
+    void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
+                          const clang::Diagnostic &diagnostic) override
+    {
+        if (level != clang::DiagnosticsEngine::Note)
+            is_dropping =
+                level == clang::DiagnosticsEngine::Warning && NumWarnings >= LIMIT_DIAGNOSTICS;
+        if (is_dropping)
+            NumWarnings += level == clang::DiagnosticsEngine::Warning ? 1 : 0;
+        else
+            TextDiagnosticPrinter::HandleDiagnostic(level, diagnostic);
+    }
+};
+
 class Action : public clang::EmitLLVMOnlyAction
 {
+    std::jmp_buf escape = {};
+
+    /* Clang reads on after a fatal error, and cannot be told to stop. */
+    [[noreturn]] void abandon(clang::SourceLocation where, const char *what, int limit)
+    {
+        clang::CompilerInstance &compiler = getCompilerInstance();
+        clang::DiagnosticsEngine &engine = compiler.getDiagnostics();
+        engine.Report(
+            compiler.getSourceManager().getExpansionLoc(where),
+            engine.getCustomDiagID(clang::DiagnosticsEngine::Fatal, "over the limit of %0 %1"))
+            << limit << what;
+        std::longjmp(escape, 1);
+    }
+
   public:
     using EmitLLVMOnlyAction::EmitLLVMOnlyAction;
+
+    /* Returns no answer if Clang was left at a limit. It must not be destroyed in that state. */
+    std::optional<bool> run(clang::CompilerInstance &compiler)
+    {
+        if (setjmp(escape))
+            return std::nullopt;
+        return compiler.ExecuteAction(*this);
+    }
 
   protected:
     std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
                                                           llvm::StringRef file) override
     {
+        const OverLimit stop = [this](clang::SourceLocation where, const char *what, int limit) {
+            abandon(where, what, limit);
+        };
+        clang_limit_tokens(compiler.getPreprocessor(), stop);
         std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+        consumers.push_back(clang_limit_declarations(stop));
         consumers.push_back(std::make_unique<KeepInlineBodies>());
         consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
         return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
@@ -86,12 +144,13 @@ std::unique_ptr<llvm::Module> compile(const clang_job &job, llvm::LLVMContext *c
                                       llvm::raw_ostream &log)
 {
     auto invocation = std::make_shared<clang::CompilerInvocation>();
-    clang::TextDiagnosticPrinter printer(log, invocation->getDiagnosticOpts());
+    Printer printer(log, invocation->getDiagnosticOpts());
     clang::DiagnosticOptions plain;
     clang::DiagnosticsEngine engine(clang::DiagnosticIDs::create(), plain, &printer, false);
     if (!clang::CompilerInvocation::CreateFromArgs(*invocation, {job.args, job.arg_count}, engine))
         return nullptr;
     log.enable_colors(invocation->getDiagnosticOpts().ShowColors);
+    invocation->getDiagnosticOpts().ErrorLimit = LIMIT_DIAGNOSTICS;
 
     /* In a last line that has no ending, Clang finds each column by scanning back to its start. */
     std::string source(job.source, job.source_size);
@@ -99,20 +158,29 @@ std::unique_ptr<llvm::Module> compile(const clang_job &job, llvm::LLVMContext *c
         source += '\n';
     invocation->getFrontendOpts().Inputs = {
         clang::FrontendInputFile(llvm::MemoryBufferRef(source, job.name), clang::Language::OpenCL)};
+    /* Keeps full paths out of __FILE__. The option for this cannot take a folder with a `=`. */
+    if (llvm::SmallString<256> folder; !llvm::sys::fs::real_path(".", folder))
+        invocation->getLangOpts().MacroPrefixMap.emplace((folder + "/").str(), "");
     clang::PreprocessorOptions &preprocessor = invocation->getPreprocessorOpts();
     preprocessor.addRemappedFile(job.header_name,
                                  llvm::MemoryBuffer::getMemBuffer(job.header).release());
     preprocessor.Includes.emplace_back(job.header_name);
+    if (uint64_t seconds; llvm::to_integer(getenv("SOURCE_DATE_EPOCH"), seconds, 10))
+        preprocessor.SourceDateEpoch = std::min(seconds, last_date);
 
-    clang::CompilerInstance compiler(invocation);
-    compiler.createVirtualFileSystem();
-    compiler.createDiagnostics(&printer, false);
-    compiler.setVerboseOutputStream(log);
-    Action action(context);
-    const bool ok = compiler.ExecuteAction(action);
-    if (compiler.hasSourceManager() && compiler.getSourceManager().getMainFileID().isValid())
-        report_files(job, compiler.getSourceManager());
-    return ok ? action.takeModule() : nullptr;
+    auto compiler = std::make_unique<clang::CompilerInstance>(invocation);
+    compiler->createVirtualFileSystem(clang_files_create(job));
+    compiler->createDiagnostics(&printer, false);
+    compiler->setVerboseOutputStream(log);
+    auto action = std::make_unique<Action>(context);
+    const std::optional<bool> ok = action->run(*compiler);
+    if (compiler->hasSourceManager() && compiler->getSourceManager().getMainFileID().isValid())
+        report_files(job, compiler->getSourceManager());
+    if (ok.has_value())
+        return *ok ? action->takeModule() : nullptr;
+    llvm::BuryPointer(std::move(action));
+    llvm::BuryPointer(std::move(compiler));
+    return nullptr;
 }
 
 bool has_large_stack()

@@ -1,6 +1,7 @@
-add_library(driver STATIC binary.c build.c command_line.c depfile.c input.c inspect.c link_options.c
-                          log.c portable.c programs.c request.c result.c serve.c
-                          slices.c spec_constants.c targets.c thread.c)
+add_library(driver STATIC batch.c binary.c build.c command_line.c crash.c crash_bridge.cpp depfile.c
+                          embed.c input.c inspect.c link_options.c log.c portable.c programs.c
+                          request.c response_file.c result.c serve.c size_limits.c slices.c
+                          spec_constants.c targets.c thread.c)
 target_link_libraries(driver PUBLIC frontend codegen-cpu codegen-gpu Threads::Threads)
 
 add_executable(ioc main.c)

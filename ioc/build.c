@@ -2,11 +2,13 @@
 
 #include "ioc/binary.h"
 #include "ioc/depfile.h"
+#include "ioc/embed.h"
 #include "ioc/portable.h"
 #include "ioc/thread.h"
+#include "ir/build.h"
 #include "ir/serialise.h"
 
-#include <llvm-c/Core.h>
+#include <string.h>
 
 static const struct portable_form {
     enum target_kind kind;
@@ -96,6 +98,30 @@ static bool get_programs(struct build *build)
     return true;
 }
 
+static bool has_kernel(const struct programs *programs)
+{
+    for (unsigned i = 0; i < programs->list.count; i++)
+        IR_EACH_FUNCTION (function, programs->list.items[i]->module)
+            if (ir_is_kernel(function))
+                return true;
+    return false;
+}
+
+/* OpenCL lets such a program build, but it is seldom what was meant. */
+static void warn_if_no_kernel(struct build *build)
+{
+    const struct input *input = build->programs.inputs;
+    if (has_kernel(&build->programs))
+        return;
+    if (build->request->inputs.count == 1 && !input->file.bytes[strspn(input->file.bytes, " \t\n")])
+        diag_warning(build->diag, NOWHERE, "'%s' is empty, so the program has no kernel",
+                     input->name);
+    else if (!makes_object(build))
+        diag_warning(build->diag, NOWHERE,
+                     "the program has no kernel: no function in '%s' is declared 'kernel'",
+                     input->name);
+}
+
 static bool compile_and_link(struct build *build)
 {
     bool compiles = build->programs.inputs->kind == INPUT_SOURCE;
@@ -103,6 +129,8 @@ static bool compile_and_link(struct build *build)
     log_line(build->log, "%s started", stage);
     build->programs.completeness = completeness_of(build);
     bool ok = get_programs(build);
+    if (ok)
+        warn_if_no_kernel(build);
     log_line(build->log, "%s %s", stage, ok ? "done" : "failed");
     /* That included any linking, but readers of Intel's log expect the lines. */
     if (ok && compiles && needs_machine_code(build))
@@ -133,13 +161,20 @@ static bool build_for_targets(struct build *build)
 
 static bool make_binary(struct build *build)
 {
-    struct text *file = result_text(build->result, build->request, PRODUCT_IR);
-    if (!file)
+    if (!request_wants_any(build->request, PRODUCT_IR, PRODUCT_EMBED))
         return true;
-    if (makes_object(build))
-        return binary_write_object(&build->programs, build->target_programs, file);
-    return binary_write_executable(build->slices, build->slice_count,
-                                   build->request->force_container, file, build->diag);
+    struct text unwritten = {0};
+    struct text *file = wants(build, PRODUCT_IR)
+                            ? result_text(build->result, build->request, PRODUCT_IR)
+                            : &unwritten;
+    bool ok = makes_object(build)
+                  ? binary_write_object(&build->programs, build->target_programs, file)
+                  : binary_write_executable(build->slices, build->slice_count,
+                                            build->request->force_container, file, build->diag);
+    if (ok)
+        embed_format(build->request, file, build->result);
+    text_free(&unwritten);
+    return ok;
 }
 
 static bool make_assembly(struct build *build)

@@ -21,6 +21,13 @@ static const char *const keys[KEY_COUNT] = {"--mode", "--source", "--output", "-
 static const char usage_line[] = "cl_offline_compiler --mode=binary|spir-v --source=FILE "
                                  "--output=FILE --cl-device-info=FILE [-- BUILD_OPTIONS...]";
 
+static const char help[] = "Compile a kernel for Khronos' conformance tests.\n\nOptions:\n"
+                           "  --mode=MODE            binary or spir-v\n"
+                           "  --source=FILE          read OpenCL C from FILE\n"
+                           "  --output=FILE          write the program to FILE\n"
+                           "  --cl-device-info=FILE  read the description of the device from FILE\n"
+                           "  --help                 list these options\n";
+
 struct call {
     const char *values[KEY_COUNT];
     const char *info; /* the text of the device's description */
@@ -88,16 +95,36 @@ static char *device_info(const struct call *call, const char *key)
     return arena_strdup(call->arena, "");
 }
 
+static bool has_images(const struct call *call)
+{
+    return strcmp(device_info(call, "CL_DEVICE_IMAGE_SUPPORT"), "1") == 0;
+}
+
+/* The description lists no features of OpenCL C 3.0, so all are assumed that it does not rule out.
+ */
+static bool device_has(const struct call *call, const char *extensions, const char *name)
+{
+    static const char prefix[] = "__opencl_c_";
+    if (strncmp(name, prefix, strlen(prefix)) == 0) {
+        const char *feature = name + strlen(prefix);
+        if (strstr(feature, "image") && !has_images(call))
+            return false;
+        if (strcmp(feature, "fp64") != 0 && strcmp(feature, "3d_image_writes") != 0)
+            return true;
+        name = arena_format(call->arena, "cl_khr_%s", feature);
+    }
+    return strstr(extensions, arena_format(call->arena, " %s ", name)) != NULL;
+}
+
 /* Those of the device's extensions that SPIR-V from ioc can use. */
 static const char *const *common_extensions(const struct call *call)
 {
+    const char *listed =
+        arena_format(call->arena, " %s ", device_info(call, "CL_DEVICE_EXTENSIONS"));
     frontend_words names = {0};
-    for (char *list = device_info(call, "CL_DEVICE_EXTENSIONS"); list;) {
-        const char *name = strsep(&list, " ");
-        for (const char *const *known = frontend_portable64.extensions; *known; known++)
-            if (strcmp(name, *known) == 0)
-                LIST_PUSH(call->arena, names, name);
-    }
+    for (const char *const *known = frontend_portable64.extensions; *known; known++)
+        if (device_has(call, listed, *known))
+            LIST_PUSH(call->arena, names, *known);
     LIST_PUSH(call->arena, names, NULL);
     return names.items;
 }
@@ -141,7 +168,7 @@ static struct frontend_device ask_for_spirv(const struct call *call, struct comm
     device.name = device_info(call, "CL_DEVICE_NAME");
     device.opencl_version = opencl_version(call);
     device.extensions = common_extensions(call);
-    device.has_images = strcmp(device_info(call, "CL_DEVICE_IMAGE_SUPPORT"), "1") == 0;
+    device.has_images = has_images(call);
     return device;
 }
 
@@ -189,16 +216,27 @@ static bool read_device_info(struct call *call)
     return ok;
 }
 
+static enum status print_help(struct diag *usage)
+{
+    struct text text = {0};
+    text_format(&text, "Usage: %s\n%s", usage_line, help);
+    enum status status = serve_text(&text, usage);
+    text_free(&text);
+    return status;
+}
+
 static enum status run(char **words, struct arena *arena, struct diag *usage)
 {
+    if (*words && (strcmp(*words, "--help") == 0 || strcmp(*words, "-help") == 0))
+        return print_help(usage);
     struct call call = {.arena = arena, .diag = usage};
     char **options = read_keys(&call, words);
     if (usage->errors || !read_device_info(&call))
         return STATUS_ERROR;
 
-    struct command_line line = {.values = {[OPTION_INPUT] = call.values[SOURCE],
-                                           [OPTION_BO] = join_options(arena, options),
-                                           [OPTION_Q] = ""}};
+    struct command_line line = {
+        .values = {[OPTION_BO] = join_options(arena, options), [OPTION_Q] = ""},
+        .inputs = {&call.values[SOURCE], 1, 1}};
     struct frontend_device device = frontend_portable64;
     if (strcmp(call.values[MODE], "spir-v") == 0)
         device = ask_for_spirv(&call, &line);

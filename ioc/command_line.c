@@ -1,5 +1,6 @@
 #include "ioc/command_line.h"
 
+#include "ioc/response_file.h"
 #include "support/spelling.h"
 
 #include <ctype.h>
@@ -21,9 +22,9 @@ static const struct option_spec {
 } specs[OPTION_COUNT] = {
     [OPTION_CMD] = {"cmd", VALUE, "COMMAND", "build (the default), compile, link or info"},
     [OPTION_INPUT] = {"input", VALUE, "FILE", "read OpenCL C, SPIR-V, SPIR or LLVM IR from FILE"},
-    [OPTION_BINARY] = {"binary", VALUE, "LIST",
+    [OPTION_BINARY] = {"binary", VALUE, "FILES",
                        "objects, libraries or modules; or a built program"},
-    [OPTION_SPV] = {"spv", VALUE, "LIST", "SPIR-V modules, as for -binary"},
+    [OPTION_SPV] = {"spv", VALUE, "FILES", "SPIR-V modules, as for -binary"},
     [OPTION_DEVICE] = {"device", VALUE, "LIST", "cpu (the default), gpu, or cpu,gpu"},
     [OPTION_SIMD] = {"simd", VALUE, "LIST",
                      "sse42, avx, avx2, avx512 or all; by default this machine's best"},
@@ -36,6 +37,8 @@ static const struct option_spec {
                    "write the binary for clCreateProgramWithBinary (NAME.ir)"},
     [OPTION_CONTAINER] = {"container", FLAG, NULL,
                           "make that ioc's container, even for one GPU architecture"},
+    [OPTION_EMBED] = {"embed", OPTIONAL_VALUE, "FILE",
+                      "write the binary as a C array, with a header beside it (NAME_ir.c)"},
     [OPTION_ASM] = {"asm", OPTIONAL_VALUE, "FILE",
                     "write assembly (NAME.asm; for a GPU, NAME_KERNEL.gen)"},
     [OPTION_LLVM] = {"llvm", OPTIONAL_VALUE, "FILE", "write LLVM IR as text (NAME.ll)"},
@@ -77,11 +80,12 @@ static const struct {
 };
 
 struct parser {
-    char **next; /* ends with NULL */
+    const char *const *next; /* ends with NULL */
     struct arena *arena;
     struct command_line *line;
     struct diag *diag;
     const char **guessed; /* the last optional value that was taken from a word of its own */
+    struct text joined[OPTION_COUNT]; /* the values so far of the options that add up */
 };
 
 static const char *nearest_option(struct arena *arena, const char *name)
@@ -129,22 +133,27 @@ static const char *unquote(struct arena *arena, const char *value)
     return arena_strndup(arena, value + 1, length - 2);
 }
 
+/* Returns what joins the values of a repeated option, or NULL if the last one stands. */
+static const char *separator_of(enum option option)
+{
+    if (option == OPTION_BINARY || option == OPTION_SPV || option == OPTION_SPEC_CONST)
+        return ",";
+    return option == OPTION_BO ? " " : NULL;
+}
+
 static void set_value(struct parser *parser, enum option option, const char *value)
 {
-    const char **slot = &parser->line->values[option];
+    struct text *joined = &parser->joined[option];
     value = unquote(parser->arena, value);
     if (!*value && option != OPTION_BO)
         diag_error(parser->diag, NOWHERE, "-%s needs a value: -%s=%s", specs[option].name,
                    specs[option].name, specs[option].value);
-    else if (*slot && option == OPTION_INPUT)
-        diag_error(parser->diag, NOWHERE, "more than one input file: '%s' and '%s'", *slot, value);
-    else if (*slot && option == OPTION_BO)
-        *slot = arena_format(parser->arena, "%s %s", *slot, value);
-    else if (*slot &&
-             (option == OPTION_BINARY || option == OPTION_SPV || option == OPTION_SPEC_CONST))
-        *slot = arena_format(parser->arena, "%s,%s", *slot, value);
+    else if (option == OPTION_INPUT)
+        LIST_PUSH(parser->arena, parser->line->inputs, value);
+    else if (separator_of(option))
+        text_format(joined, "%s%s", joined->bytes ? separator_of(option) : "", value);
     else
-        *slot = value;
+        parser->line->values[option] = value;
 }
 
 static bool is_option(const char *word)
@@ -207,19 +216,25 @@ static void parse_option(struct parser *parser, const char *word)
 bool command_line_parse(char **words, struct arena *arena, struct command_line *line,
                         struct diag *diag)
 {
-    struct parser parser = {words, arena, line, diag, NULL};
     *line = (struct command_line){0};
-    while (*parser.next && !diag->errors) {
+    struct parser parser = {.arena = arena, .line = line, .diag = diag};
+    parser.next = response_files_expand(words, arena, &line->response_files, diag);
+    while (parser.next && *parser.next && !diag->errors) {
         const char *word = *parser.next++;
         if (is_option(word))
             parse_option(&parser, word);
         else
             set_value(&parser, OPTION_INPUT, word);
     }
+    for (size_t i = 0; i < OPTION_COUNT; i++) {
+        if (parser.joined[i].bytes)
+            line->values[i] = arena_strdup(arena, parser.joined[i].bytes);
+        text_free(&parser.joined[i]);
+    }
     /* In `ioc -asm kernel.txt`, the file can only be the input. */
-    if (!line->values[OPTION_INPUT] && !line->values[OPTION_BINARY] && !line->values[OPTION_SPV] &&
+    if (!line->inputs.count && !line->values[OPTION_BINARY] && !line->values[OPTION_SPV] &&
         parser.guessed && *parser.guessed && **parser.guessed) {
-        line->values[OPTION_INPUT] = *parser.guessed;
+        LIST_PUSH(arena, line->inputs, *parser.guessed);
         *parser.guessed = "";
     }
     return !diag->errors;
@@ -236,7 +251,7 @@ void command_line_help(struct text *text)
     enum {
         HELP_COLUMN = 23
     };
-    text_format(text, "Usage: ioc [OPTION]... FILE\n"
+    text_format(text, "Usage: ioc [OPTION]... FILE...\n"
                       "Compile OpenCL C ahead of time.\n\nOptions:\n");
     for (const struct option_spec *spec = specs; spec < specs + OPTION_COUNT; spec++) {
         size_t start = text->length;
@@ -245,7 +260,10 @@ void command_line_help(struct text *text)
             text_format(text, spec->form == VALUE ? "=%s" : "[=%s]", spec->value);
         text_format(text, "%*s%s\n", HELP_COLUMN - (int)(text->length - start), "", spec->help);
     }
-    text_format(text, "\nNAME is the input's name, less its folder and extension. A FILE of - is\n"
-                      "standard input or output. A LIST has commas between its items.\n"
-                      "See ioc(1) for more.\n");
+    text_format(text,
+                "\nNAME is the input's name, less its folder and extension. A FILE of - is\n"
+                "standard input or output. LIST and FILES have commas between their items.\n"
+                "Several inputs are built one by one, unless they are linked. An output that ends\n"
+                "in / is a folder to hold the default name. @FILE stands for the words in FILE.\n"
+                "See ioc(1) for more.\n");
 }

@@ -2,8 +2,7 @@
 #ifndef IOC_IOC_COMMAND_LINE_H
 #define IOC_IOC_COMMAND_LINE_H
 
-#include "support/arena.h"
-#include "support/diag.h"
+#include "frontend/build_options.h"
 
 enum option {
     OPTION_CMD,
@@ -17,6 +16,7 @@ enum option {
     OPTION_SPEC_CONST,
     OPTION_IR,
     OPTION_CONTAINER,
+    OPTION_EMBED,
     OPTION_ASM,
     OPTION_LLVM,
     OPTION_SPIR32,
@@ -42,6 +42,8 @@ enum option {
 struct command_line {
     /* NULL for an option that is absent, and "" for one that is given with no value. */
     const char *values[OPTION_COUNT];
+    frontend_words inputs; /* those of -input, which has no place in `values` */
+    frontend_words response_files;
 };
 
 /* `words` follow the program's name, and end with NULL. Returns false after reporting to `diag`. */

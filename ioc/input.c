@@ -1,57 +1,17 @@
 #include "ioc/input.h"
 
 #include "codegen-gpu/vendors.h"
+#include "frontend/limits.h"
 #include "ir/input/input.h"
+#include "support/decode.h"
+#include "support/read_file.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     /* Far above any real program. It stops an endless device before memory runs out. */
-    MOST_BYTES = 256 << 20,
-    BYTES_TO_SNIFF = 512
+    MOST_MIB = 256
 };
-
-/* Returns 0 or an errno value. */
-static int read_all(int fd, struct text *text)
-{
-    char block[1 << 16];
-    while (text->length <= MOST_BYTES) {
-        ssize_t count = read(fd, block, sizeof block);
-        if (count == 0)
-            return 0;
-        if (count > 0)
-            text_append(text, block, (size_t)count);
-        else if (errno != EINTR)
-            return errno;
-    }
-    return EFBIG;
-}
-
-/* A NUL alone is not enough: programs join strings with their terminators. */
-static bool looks_binary(const char *bytes, size_t size)
-{
-    bool has_nul = false, has_control = false;
-    for (size_t i = 0; i < size && i < BYTES_TO_SNIFF; i++) {
-        has_nul |= !bytes[i];
-        has_control |= bytes[i] > 0 && bytes[i] < '\t';
-    }
-    return has_nul && has_control;
-}
-
-static void set_text(struct frontend_input *input, struct arena *arena, struct text file)
-{
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    size_t start = 0, end = file.length;
-    if (end && strncmp(file.bytes, byte_order_mark, strlen(byte_order_mark)) == 0)
-        start = strlen(byte_order_mark);
-    while (end > start && !file.bytes[end - 1])
-        end--;
-    input->size = end - start;
-    input->text = input->size ? arena_strndup(arena, file.bytes + start, input->size) : "";
-}
 
 static const char *folder_of(const char *path, struct arena *arena)
 {
@@ -61,8 +21,28 @@ static const char *folder_of(const char *path, struct arena *arena)
     return slash == path ? "/" : arena_strndup(arena, path, (size_t)(slash - path));
 }
 
-static bool recognise(struct input *input, bool may_be_source, struct arena *arena,
-                      struct diag *diag)
+static bool read_source(struct input *input, bool may_be_source, struct diag *diag)
+{
+    struct text text = {0};
+    unsigned errors = diag->errors;
+    const char *problem = decode_text(input->file.bytes, input->file.length, &text);
+    if (problem)
+        diag_error(diag, NOWHERE, "'%s' is in no format that ioc reads: %s", input->name, problem);
+    else if (!may_be_source)
+        diag_error(diag, NOWHERE, "'%s' is not a compiled program; OpenCL C goes in -input",
+                   input->name);
+    else if (input->file.length > (size_t)LIMIT_SOURCE_MIB << 20)
+        diag_error(diag, NOWHERE, "the size of '%s' is over the limit of %d MiB", input->name,
+                   LIMIT_SOURCE_MIB);
+    text_free(&input->file);
+    input->kind = INPUT_SOURCE;
+    input->file = text;
+    input->source.text = text.bytes;
+    input->source.size = text.length;
+    return diag->errors == errors;
+}
+
+static bool recognise(struct input *input, bool may_be_source, struct diag *diag)
 {
     const struct text *file = &input->file;
     enum container_status status = container_read(file->bytes, file->length, &input->container);
@@ -77,41 +57,33 @@ static bool recognise(struct input *input, bool may_be_source, struct arena *are
         input->kind = INPUT_MODULE;
     } else if (gpu_recognise(file->bytes, file->length, &input->code_kind)) {
         input->kind = INPUT_GPU_CODE;
-    } else if (looks_binary(file->bytes, file->length)) {
-        diag_error(diag, NOWHERE, "'%s' is a binary file of no format that ioc reads", input->name);
-        return false;
-    } else if (!may_be_source) {
-        diag_error(diag, NOWHERE, "'%s' is not a compiled program; OpenCL C goes in -input",
-                   input->name);
-        return false;
     } else {
-        input->kind = INPUT_SOURCE;
-        set_text(&input->source, arena, *file);
+        return read_source(input, may_be_source, diag);
     }
     return true;
 }
 
+static const char *name_of(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "<stdin>" : path;
+}
+
 bool input_read_file(const char *path, struct text *file, struct diag *diag)
 {
-    bool is_stdin = strcmp(path, "-") == 0;
-    int fd = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-    int error = fd < 0 ? errno : read_all(fd, file);
-    if (fd >= 0 && !is_stdin)
-        close(fd);
-    text_append(file, "", 0);
-    if (error)
-        diag_error(diag, NOWHERE, "cannot read '%s': %s", is_stdin ? "<stdin>" : path,
-                   strerror(error));
-    return !error;
+    struct arena arena = {0};
+    const char *problem = read_file(path, MOST_MIB, &arena, file);
+    if (problem)
+        diag_error(diag, NOWHERE, "cannot read '%s': %s", name_of(path), problem);
+    arena_free(&arena);
+    return !problem;
 }
 
 bool input_read(const char *path, bool may_be_source, struct arena *arena, struct input *input,
                 struct diag *diag)
 {
-    input->name = input->source.name = strcmp(path, "-") == 0 ? "<stdin>" : path;
+    input->name = input->source.name = name_of(path);
     input->source.folder = folder_of(path, arena);
-    return input_read_file(path, &input->file, diag) &&
-           recognise(input, may_be_source, arena, diag);
+    return input_read_file(path, &input->file, diag) && recognise(input, may_be_source, diag);
 }
 
 bool input_is_built(const struct input *input)

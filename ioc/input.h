@@ -16,7 +16,7 @@ enum input_kind {
 struct input {
     enum input_kind kind;
     const char *name; /* for messages */
-    struct text file;
+    struct text file; /* decoded, if it is source */
     struct frontend_input source;
     struct container *container;         /* NULL unless it is ours */
     enum container_slice_kind code_kind; /* of GPU code */

@@ -3,6 +3,7 @@
 #include "ioc/link_options.h"
 
 #include "ir/relax.h"
+#include "ir/uniform_groups.h"
 
 #define DEBUG_INFO "ioc.debug_info"
 #define UNOPTIMISED "ioc.opt_disable"
@@ -54,4 +55,6 @@ void link_options_apply(LLVMModuleRef module, const struct build_options *option
                  LLVMFastMathAllowContract | LLVMFastMathApproxFunc;
     if (flags && !has_record(module, FIXED_MATHS))
         ir_relax_maths(module, flags);
+    if (options->uniform_groups)
+        ir_require_uniform_groups(module);
 }

@@ -1,5 +1,5 @@
 /* The ioc command. */
-#include "ioc/serve.h"
+#include "ioc/batch.h"
 
 #include <llvm-c/Core.h>
 #include <strings.h>
@@ -30,6 +30,8 @@ static enum status run(char **words, struct arena *arena, struct diag *usage)
         text_free(&text);
         return status;
     }
+    if (request_is_batch(&line))
+        return batch_serve(&line, arena, usage);
     struct request request;
     if (!request_from_command_line(&line, arena, &request, usage))
         return STATUS_ERROR;

@@ -1,12 +1,15 @@
 #include "ioc/programs.h"
 
 #include "codegen-gpu/vendors.h"
+#include "frontend/limits.h"
 #include "ioc/link_options.h"
+#include "ioc/size_limits.h"
 #include "ir/builtins.h"
 #include "ir/check.h"
 #include "ir/debug_files.h"
 #include "ir/link.h"
 #include "ir/serialise.h"
+#include "support/budget.h"
 
 #include <llvm-c/Core.h>
 #include <string.h>
@@ -53,9 +56,11 @@ static LLVMModuleRef compile(struct programs *programs, const struct input *inpu
 {
     size_t length = diag->text.length;
     unsigned errors = diag->errors;
+    struct budget budget = budget_begin(LIMIT_FRONT_END_MIB, LIMIT_FRONT_END_SECONDS);
     LLVMModuleRef module =
         frontend_compile(&input->source, programs->options, device, programs->context,
                          programs->arena, programs->read, diag);
+    budget_end(&budget);
     if (module || !device->with_emulated_doubles)
         return module;
 
@@ -127,7 +132,7 @@ static bool check(const struct program *program, enum completeness completeness,
     const struct frontend_device *device = program->device;
     struct ir_features features = {device->name, device->has_images};
     bool ok = ir_check_features(program->module, &features, diag);
-    ok &= ir_check_recursion(program->module, diag);
+    ok &= ir_check_recursion(program->module, diag) && size_limits_check(program->module, diag);
     if (completeness != MAY_HAVE_IMPORTS)
         ok &= ir_check_undefined(program->module, diag);
     /* Other devices have built-ins that the library lacks. */

@@ -1,6 +1,7 @@
 #include "ioc/request.h"
 
 #include "ir/spirv/spirv.h"
+#include "support/outputs.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +16,8 @@ static const struct {
     const char *suffix;
 } products[PRODUCT_COUNT] = {
     [PRODUCT_IR] = {OPTION_IR, ".ir"},
+    [PRODUCT_EMBED] = {OPTION_EMBED, "_ir.c"},
+    [PRODUCT_EMBED_HEADER] = {OPTION_EMBED, "_ir.h"},
     [PRODUCT_ASM] = {OPTION_ASM, ".asm"},
     [PRODUCT_LLVM] = {OPTION_LLVM, ".ll"},
     [PRODUCT_SPIR32] = {OPTION_SPIR32, "_x86.spir"},
@@ -105,13 +108,34 @@ static const char *name_of(const char *input, struct arena *arena)
     return dot && dot != name ? arena_strndup(arena, name, (size_t)(dot - name)) : name;
 }
 
+static bool takes_default_name(const char *value)
+{
+    return !*value || value[strlen(value) - 1] == '/';
+}
+
 static void set_path(struct request *request, enum product product, const char *value,
                      struct arena *arena)
 {
-    bool is_bare = value && !*value;
-    request->paths[product] =
-        is_bare ? arena_format(arena, "%s%s", request->name, products[product].suffix) : value;
-    request->asm_is_bare |= is_bare && product == PRODUCT_ASM;
+    request->paths[product] = value;
+    if (!value || !takes_default_name(value))
+        return;
+    const char *stem = arena_format(arena, "%s%s", value, request->name);
+    request->paths[product] = arena_format(arena, "%s%s", stem, products[product].suffix);
+    if (product == PRODUCT_ASM)
+        request->asm_stem = stem;
+}
+
+/* A stream has no place beside it for a header. */
+static void name_embedded_files(struct request *request, struct arena *arena)
+{
+    const char *path = request->paths[PRODUCT_EMBED], *slash = strrchr(path, '/');
+    bool is_stream = output_is_stream(path);
+    request->embed_name =
+        is_stream ? arena_format(arena, "%s_ir", request->name) : name_of(path, arena);
+    request->paths[PRODUCT_EMBED_HEADER] =
+        is_stream ? NULL
+                  : arena_format(arena, "%.*s%s.h", slash ? (int)(slash + 1 - path) : 0, path,
+                                 request->embed_name);
 }
 
 static void read_outputs(const struct command_line *line, struct arena *arena,
@@ -120,6 +144,8 @@ static void read_outputs(const struct command_line *line, struct arena *arena,
     request->name = name_of(request->inputs.items[0], arena);
     for (enum product product = PRODUCT_IR; product < PRODUCT_COUNT; product++)
         set_path(request, product, line->values[products[product].option], arena);
+    if (request->paths[PRODUCT_EMBED])
+        name_embedded_files(request, arena);
 
     /* Makefiles written for Intel's ioc count on the files that a GPU build left behind. */
     request->outputs_are_implied = request->command == COMMAND_BUILD &&
@@ -135,7 +161,8 @@ static void read_outputs(const struct command_line *line, struct arena *arena,
                    "-asm needs a target with machine code; for SPIR-V and SPIR as text, use "
                    "-txt-spirv64 and -llvm-spir64");
     if (request->command == COMMAND_INFO &&
-        (request->paths[PRODUCT_IR] || request_wants_any(request, PRODUCT_LLVM, PRODUCT_DEPFILE)))
+        (request_wants_any(request, PRODUCT_IR, PRODUCT_EMBED) ||
+         request_wants_any(request, PRODUCT_LLVM, PRODUCT_DEPFILE)))
         diag_error(diag, NOWHERE, "-cmd=info takes no output option but -asm and -output");
 }
 
@@ -144,7 +171,8 @@ bool request_from_command_line(const struct command_line *line, struct arena *ar
 {
     const char *const *values = line->values;
     *request = (struct request){
-        .first_may_be_source = values[OPTION_INPUT] != NULL,
+        .source_count = line->inputs.count,
+        .response_files = line->response_files,
         .build_options = values[OPTION_BO] ? values[OPTION_BO] : "",
         .force_container = values[OPTION_CONTAINER] != NULL,
         .log_path = values[OPTION_OUTPUT],
@@ -161,8 +189,8 @@ bool request_from_command_line(const struct command_line *line, struct arena *ar
         request->constants = spec_constants_parse(values[OPTION_SPEC_CONST], arena, diag);
     read_vectoriser_settings(request, diag);
 
-    if (values[OPTION_INPUT])
-        LIST_PUSH(arena, request->inputs, values[OPTION_INPUT]);
+    for (unsigned i = 0; i < line->inputs.count; i++)
+        LIST_PUSH(arena, request->inputs, line->inputs.items[i]);
     add_inputs(values[OPTION_BINARY], arena, request);
     add_inputs(values[OPTION_SPV], arena, request);
     if (!request->inputs.count) {
@@ -172,6 +200,32 @@ bool request_from_command_line(const struct command_line *line, struct arena *ar
     }
     read_outputs(line, arena, request, diag);
     return !diag->errors;
+}
+
+bool request_is_batch(const struct command_line *line)
+{
+    const char *command = line->values[OPTION_CMD];
+    return line->inputs.count > 1 && !(command && strcasecmp(command, commands[COMMAND_LINK]) == 0);
+}
+
+bool request_for_one_input(const struct command_line *line, unsigned index, struct arena *arena,
+                           struct request *request, struct diag *diag)
+{
+    for (enum product product = PRODUCT_IR; product < PRODUCT_COUNT; product++) {
+        const char *value = line->values[products[product].option];
+        if (value && !takes_default_name(value) && strcmp(value, "/dev/null") != 0) {
+            diag_error(diag, NOWHERE,
+                       "more than one input would be written to '%s': give that option no value, "
+                       "or a folder that ends in /",
+                       value);
+            return false;
+        }
+    }
+    struct command_line own = *line;
+    own.inputs = (frontend_words){&line->inputs.items[index], 1, 1};
+    bool ok = request_from_command_line(&own, arena, request, diag);
+    request->batch_inputs = line->inputs;
+    return ok;
 }
 
 bool request_wants_any(const struct request *request, enum product first, enum product last)

@@ -14,6 +14,8 @@ enum command {
 
 enum product {
     PRODUCT_IR,
+    PRODUCT_EMBED,
+    PRODUCT_EMBED_HEADER,
     PRODUCT_ASM,
     PRODUCT_LLVM,
     /* The portable forms, in pairs of a binary and its text. */
@@ -32,13 +34,16 @@ enum product {
 struct request {
     enum command command;
     frontend_words inputs; /* never empty */
-    bool first_may_be_source;
+    unsigned source_count; /* how many of them, from the first, may be source */
+    frontend_words response_files;
+    frontend_words batch_inputs; /* those of the whole call, which no output may replace */
     const char *build_options;
     spec_constants constants;
 
     const char *name;                 /* what default paths start with */
     const char *paths[PRODUCT_COUNT]; /* NULL for what is not wanted */
-    bool asm_is_bare;                 /* so each GPU kernel's listing is a file of its own */
+    const char *asm_stem;   /* if set, each GPU kernel's listing is a file whose path starts so */
+    const char *embed_name; /* what the C array is named after */
     bool outputs_are_implied;
     bool force_container;
     unsigned spirv_minor_version;
@@ -46,6 +51,8 @@ struct request {
     const char *log_path;  /* NULL for the console */
     const char *target_os; /* ignored; NULL if not given */
     bool quiet, scholar;
+    bool log_is_gathered; /* by a parent process, from standard output */
+    bool force_colour;
 
     struct targets targets;
     const struct frontend_device *portable32, *portable64; /* what the portable forms are for */
@@ -56,6 +63,13 @@ struct request {
 /* Returns false after reporting to `diag`. */
 bool request_from_command_line(const struct command_line *line, struct arena *arena,
                                struct request *request, struct diag *diag);
+
+/* Whether the command line has several inputs to build apart. */
+bool request_is_batch(const struct command_line *line);
+
+/* As request_from_command_line, for the input at `index` of those. */
+bool request_for_one_input(const struct command_line *line, unsigned index, struct arena *arena,
+                           struct request *request, struct diag *diag);
 
 /* Whether any product from `first` to `last` is wanted. */
 bool request_wants_any(const struct request *request, enum product first, enum product last);

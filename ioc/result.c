@@ -51,13 +51,13 @@ void result_add_gpu_listings(struct result *result, const struct request *reques
 {
     struct arena *arena = result->arena;
     /* A named file is written even if there are no kernels. */
-    struct text *file = request->asm_is_bare ? NULL : result_text(result, request, PRODUCT_ASM);
+    struct text *file = request->asm_stem ? NULL : result_text(result, request, PRODUCT_ASM);
     for (unsigned i = 0; i < code->kernels.count; i++) {
         const struct gpu_kernel_report *kernel = &code->kernels.items[i];
         const char *name = safe_name(arena, kernel->name);
-        if (request->asm_is_bare)
-            file =
-                text_at(result, PRODUCT_ASM, arena_format(arena, "%s_%s.gen", request->name, name));
+        if (request->asm_stem)
+            file = text_at(result, PRODUCT_ASM,
+                           arena_format(arena, "%s_%s.gen", request->asm_stem, name));
         add_section(file, "// Architecture",
                     arena_format(arena, "%s, kernel: %s", safe_name(arena, arch), name),
                     &kernel->listing);

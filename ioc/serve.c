@@ -1,11 +1,11 @@
 #include "ioc/serve.h"
 
 #include "ioc/build.h"
+#include "ioc/crash.h"
 #include "ioc/inspect.h"
 #include "ir/spirv/spirv.h"
 #include "support/outputs.h"
 
-#include <llvm-c/ErrorHandling.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,7 +23,7 @@ struct service {
     struct result result;
 };
 
-static bool wants_colour(int fd)
+bool serve_wants_colour(int fd)
 {
     const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
     return isatty(fd) && !(refusal && *refusal) && !(terminal && strcmp(terminal, "dumb") == 0);
@@ -41,6 +41,15 @@ static output_list named_outputs(const struct request *request, struct arena *ar
     return outputs;
 }
 
+/* Its path is NULL if this process does not write one. */
+static struct output log_file(const struct service *service)
+{
+    const struct request *request = service->request;
+    return (struct output){request->log_is_gathered ? NULL : request->log_path,
+                           &service->log.diag.text};
+}
+
+/* The last is the log's file, if there is one, still with no contents. */
 static output_list finished_outputs(const struct service *service)
 {
     output_list outputs = {0};
@@ -49,8 +58,7 @@ static output_list finished_outputs(const struct service *service)
         LIST_PUSH(service->arena, outputs, (struct output){file->path, &file->contents});
     }
     if (service->request->log_path)
-        LIST_PUSH(service->arena, outputs,
-                  (struct output){service->request->log_path, &service->log.diag.text});
+        LIST_PUSH(service->arena, outputs, (struct output){service->request->log_path, NULL});
     return outputs;
 }
 
@@ -87,6 +95,8 @@ static bool are_distinct(output_list outputs, struct diag *usage)
 static bool can_write(const struct service *service, output_list outputs)
 {
     return spares(outputs, service->request->inputs, service->usage) &&
+           spares(outputs, service->request->batch_inputs, service->usage) &&
+           spares(outputs, service->request->response_files, service->usage) &&
            spares(outputs, service->result.read.includes, service->usage) &&
            are_distinct(outputs, service->usage);
 }
@@ -111,10 +121,18 @@ static bool write_success(struct service *service, output_list outputs)
             log_line(log, "\t%s", service->result.files.items[i]->path);
     }
     log_closing(log, service->request->command, true);
+    if (service->request->log_path)
+        outputs.items[outputs.count - 1] = log_file(service);
     if (outputs_write(outputs.items, outputs.count, service->usage))
         return true;
     log->diag.text.length = length;
     return false;
+}
+
+enum status serve_failure_status(const struct request *request)
+{
+    bool builds = request->command == COMMAND_BUILD || request->command == COMMAND_LINK;
+    return builds ? STATUS_BUILD_FAILED : STATUS_ERROR;
 }
 
 static enum status deliver(struct service *service, bool succeeded)
@@ -127,18 +145,17 @@ static enum status deliver(struct service *service, bool succeeded)
         return write_success(service, outputs) ? STATUS_OK : STATUS_ERROR;
 
     log_closing(&service->log, request->command, false);
-    struct output file = {request->log_path, &service->log.diag.text};
+    struct output file = log_file(service);
     if (file.path && outputs_write(&file, 1, service->usage) && !output_is_stdout(file.path))
         diag_error(service->usage, NOWHERE, "the build failed; the log is in '%s'", file.path);
-    bool builds = request->command == COMMAND_BUILD || request->command == COMMAND_LINK;
-    return builds ? STATUS_BUILD_FAILED : STATUS_ERROR;
+    return serve_failure_status(request);
 }
 
 /* The one thing to do with machine code, other than describing it, is to list it. */
 static bool only_disassembles(const struct request *request)
 {
     return request->command == COMMAND_BUILD && request->inputs.count == 1 &&
-           request->paths[PRODUCT_ASM] && !request->paths[PRODUCT_IR] &&
+           request->paths[PRODUCT_ASM] && !request_wants_any(request, PRODUCT_IR, PRODUCT_EMBED) &&
            !request_wants_any(request, PRODUCT_LLVM, PRODUCT_DEPFILE);
 }
 
@@ -148,8 +165,8 @@ static bool read_inputs(struct service *service)
     bool describes = request->command == COMMAND_INFO, has_spirv = false;
     for (unsigned i = 0; i < request->inputs.count; i++) {
         struct input *input = &service->inputs[i];
-        if (!input_read(request->inputs.items[i], i == 0 && request->first_may_be_source,
-                        service->arena, input, service->usage))
+        if (!input_read(request->inputs.items[i], i < request->source_count, service->arena, input,
+                        service->usage))
             return false;
         if (input_is_built(input) && !describes && !only_disassembles(request))
             diag_error(service->usage, NOWHERE,
@@ -181,16 +198,18 @@ enum status serve(const struct request *request, struct arena *arena, struct dia
         .inputs = ARENA_NEW(arena, struct input, request->inputs.count),
         .arena = arena,
         .usage = usage,
-        .log = {.diag.colour = !request->log_path && wants_colour(console),
+        .log = {.diag.colour =
+                    request->force_colour || (!request->log_path && serve_wants_colour(console)),
                 .quiet = request->quiet,
                 .scholar = request->scholar},
         .result.arena = arena,
     };
+    crash_set_status((int)serve_failure_status(request));
     enum status status = STATUS_ERROR;
     if (read_inputs(&service) && can_write(&service, named_outputs(request, arena)))
         status = deliver(&service, produce(&service));
     /* The outputs stand even if nobody is reading the console. */
-    if (!request->log_path)
+    if (!log_file(&service).path)
         (void)output_write_all(console, &service.log.diag.text);
 
     result_free(&service.result);
@@ -208,11 +227,10 @@ enum status serve_text(const struct text *text, struct diag *usage)
     return error ? STATUS_ERROR : STATUS_OK;
 }
 
-/* LLVM cannot go on after this, and no output has been opened yet. */
-static void on_llvm_failure(const char *reason)
+void serve_print_usage(const char *name, const struct diag *usage)
 {
-    (void)fprintf(stderr, "ioc: fatal error: cannot compile this program: %s\n", reason);
-    _exit(STATUS_BUILD_FAILED);
+    if (usage->text.length)
+        (void)fprintf(stderr, "%s: %s", name, usage->text.bytes);
 }
 
 int serve_main(const char *name, char **argv,
@@ -222,13 +240,12 @@ int serve_main(const char *name, char **argv,
     /* A closed pipe or a file size limit is then a failed write, which is cleaned up. */
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
-    LLVMInstallFatalErrorHandler(on_llvm_failure);
+    crash_install_handlers();
 
     struct arena arena = {0};
-    struct diag usage = {.colour = wants_colour(STDERR_FILENO)};
+    struct diag usage = {.colour = serve_wants_colour(STDERR_FILENO)};
     enum status status = run(*argv ? argv + 1 : argv, &arena, &usage);
-    if (usage.text.length)
-        (void)fprintf(stderr, "%s: %s", name, usage.text.bytes);
+    serve_print_usage(name, &usage);
     text_free(&usage.text);
     arena_free(&arena);
     return (int)status;

@@ -14,6 +14,12 @@ enum status {
 /* Problems with the inputs and outputs go to `usage`, and all else to the log. */
 enum status serve(const struct request *request, struct arena *arena, struct diag *usage);
 
+/* The status for a program that does not compile. */
+enum status serve_failure_status(const struct request *request);
+
+bool serve_wants_colour(int fd);
+void serve_print_usage(const char *name, const struct diag *usage);
+
 /* Writes `text` to standard output. */
 enum status serve_text(const struct text *text, struct diag *usage);
 

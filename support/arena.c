@@ -17,8 +17,17 @@ struct arena_block {
     alignas(max_align_t) unsigned char bytes[];
 };
 
+static void (*exhaustion_handler)(void);
+
+void arena_on_exhaustion(void (*handler)(void))
+{
+    exhaustion_handler = handler;
+}
+
 static _Noreturn void out_of_memory(void)
 {
+    if (exhaustion_handler)
+        exhaustion_handler();
     (void)fputs("ioc: fatal error: out of memory\n", stderr);
     exit(EXIT_FAILURE);
 }

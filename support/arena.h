@@ -45,6 +45,9 @@ void *arena_grow(struct arena *arena, void *items, unsigned count, unsigned *cap
 /* realloc that ends the process when memory runs out. */
 void *checked_realloc(void *memory, size_t size);
 
+/* Lets `handler` end the process instead. */
+void arena_on_exhaustion(void (*handler)(void));
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 #endif

@@ -8,7 +8,7 @@ static void quote_line(struct diag *diag, struct location where)
     text_format(&diag->text, "%5u | %s\n      | ", where.line, line);
     /* Columns count bytes. Tabs are kept, and a UTF-8 sequence takes one place. */
     for (unsigned i = 0; i + 1 < where.column && line[i]; i++)
-        if ((line[i] & 0xc0) != 0x80)
+        if ((line[i] & 0xc0) != 0x80 || !i || !(line[i - 1] & 0x80))
             text_append(&diag->text, line[i] == '\t' ? "\t" : " ", 1);
     text_format(&diag->text, "%s\n", diag->colour ? "\033[1;32m^\033[0m" : "^");
 }

@@ -30,6 +30,10 @@ void diag_warning(struct diag *diag, struct location where, const char *format, 
 void diag_remark(struct diag *diag, struct location where, const char *severity, const char *format,
                  ...) __attribute__((format(printf, 4, 5)));
 
+#define DIAG_HOW_TO_REPORT                                                                         \
+    "Please report it to ioc's maintainers, with the source, the command line and the output of "  \
+    "'ioc -version'."
+
 #define NOWHERE ((struct location){0})
 
 #endif

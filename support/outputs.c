@@ -24,7 +24,7 @@ struct destination {
     char *volatile temporary;
 };
 
-static const int fatal_signals[] = {SIGHUP, SIGINT, SIGTERM};
+static const int fatal_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGALRM, SIGUSR1, SIGUSR2};
 
 /* For the signal handler. */
 static struct destination *volatile pending;
@@ -67,6 +67,14 @@ static struct destination find_destination(struct arena *arena, const char *path
         path = arena_format(arena, "%s%.*s", target[0] == '/' ? "" : folder, (int)length, target);
     }
     return (struct destination){0};
+}
+
+bool output_is_stream(const char *path)
+{
+    struct arena arena = {0};
+    bool is_stream = !find_destination(&arena, path).name;
+    arena_free(&arena);
+    return is_stream;
 }
 
 bool output_collides(const char *path, const char *other)
@@ -115,13 +123,24 @@ static mode_t mode_for(const char *path)
     return DEFFILEMODE & ~mask;
 }
 
+/* Returns the mask to restore. */
+static sigset_t hold_signals(void)
+{
+    sigset_t all, old;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &old);
+    return old;
+}
+
 static int write_temporary(struct arena *arena, const struct output *output, struct destination *to)
 {
     char *temporary = arena_format(arena, "%s.ioc-XXXXXX", to->folder);
-    int fd = mkostemp(temporary, O_CLOEXEC);
+    sigset_t mask = hold_signals();
+    int fd = mkostemp(temporary, O_CLOEXEC), error = errno;
+    to->temporary = fd < 0 ? NULL : temporary;
+    sigprocmask(SIG_SETMASK, &mask, NULL);
     if (fd < 0)
-        return errno;
-    to->temporary = temporary;
+        return error;
     /* Some file systems have no permissions. */
     (void)fchmod(fd, mode_for(output->path));
     return write_and_close(fd, output->contents);
@@ -144,7 +163,7 @@ static int put_in_place(struct arena *arena, struct destination *to)
     return 0;
 }
 
-static void remove_temporaries(void)
+void outputs_abandon(void)
 {
     for (size_t i = 0; i < pending_count; i++)
         if (pending[i].temporary)
@@ -154,7 +173,7 @@ static void remove_temporaries(void)
 
 static void on_fatal_signal(int number)
 {
-    remove_temporaries();
+    outputs_abandon();
     (void)signal(number, SIG_DFL);
     (void)raise(number);
 }
@@ -204,11 +223,14 @@ bool outputs_write(const struct output *outputs, size_t count, struct diag *diag
     for (size_t i = 0; ok && i < count; i++)
         if (outputs[i].path && !to[i].name)
             ok = check(write_in_place(&outputs[i]), &outputs[i], diag);
+    /* An interrupt must not leave some outputs new and others old. */
+    sigset_t mask = hold_signals();
     for (size_t i = 0; ok && i < count; i++)
         if (to[i].name)
             ok = check(put_in_place(&arena, &to[i]), &outputs[i], diag);
+    sigprocmask(SIG_SETMASK, &mask, NULL);
 
-    remove_temporaries();
+    outputs_abandon();
     arena_free(&arena);
     return ok;
 }

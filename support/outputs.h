@@ -13,7 +13,13 @@ struct output {
 /* Replaces no file until all have been written. Returns false after reporting to `diag`. */
 bool outputs_write(const struct output *outputs, size_t count, struct diag *diag);
 
+/* Removes the temporary files of a write that is under way. Safe in a signal handler. */
+void outputs_abandon(void);
+
 bool output_is_stdout(const char *path);
+
+/* Whether it is written in place, as a device or a pipe is. */
+bool output_is_stream(const char *path);
 
 /* Whether both paths lead to one regular file, which need not exist yet. */
 bool output_collides(const char *path, const char *other);

@@ -37,7 +37,7 @@ static bool write_all(int fd, const char *bytes, size_t size)
     return true;
 }
 
-static bool read_all(int fd, struct text *result)
+bool process_channel_read(int fd, struct text *result)
 {
     char buffer[16384];
     off_t offset = 0;
@@ -81,15 +81,21 @@ const char *process_find(struct arena *arena, const char *name)
     return NULL;
 }
 
+int process_channel_open(void)
+{
+    /* If our own standard files are closed, the first number may be one of theirs. */
+    int fd = memfd_create("ioc", MFD_CLOEXEC);
+    if (fd < 0)
+        return fd;
+    int channel = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    close(fd);
+    return channel;
+}
+
 static bool open_channels(int *channels, const struct text *input)
 {
     for (int i = 0; i < CHANNEL_COUNT; i++) {
-        /* If our own standard files are closed, the first number may be one of theirs. */
-        int fd = memfd_create("ioc", MFD_CLOEXEC);
-        if (fd < 0)
-            return false;
-        channels[i] = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-        close(fd);
+        channels[i] = process_channel_open();
         if (channels[i] < 0)
             return false;
     }
@@ -154,6 +160,7 @@ static void report_signal(const char *name, int number, const struct text *error
     diag_error(diag, NOWHERE, "%s %s (%s)%s%.*s", name,
                number == SIGXCPU ? "did not finish" : "crashed", strsignal(number),
                length ? ": " : "", (int)(length < most ? length : most), errors->bytes);
+    diag_remark(diag, NOWHERE, "note", DIAG_HOW_TO_REPORT);
 }
 
 bool process_run(const struct process *process, struct process_result *result, struct diag *diag)
@@ -165,8 +172,8 @@ bool process_run(const struct process *process, struct process_result *result, s
     int channels[CHANNEL_COUNT] = {-1, -1, -1, -1}, status = 0;
     int error = open_channels(channels, process->input) ? start_and_wait(process, channels, &status)
                                                         : errno;
-    if (!error && !(read_all(channels[CHANNEL_OUTPUT], &result->output) &&
-                    read_all(channels[CHANNEL_ERRORS], &result->errors)))
+    if (!error && !(process_channel_read(channels[CHANNEL_OUTPUT], &result->output) &&
+                    process_channel_read(channels[CHANNEL_ERRORS], &result->errors)))
         error = errno;
     for (int i = 0; i < CHANNEL_COUNT; i++)
         if (channels[i] >= 0)
@@ -282,7 +289,7 @@ bool process_folder_read(const struct process_folder *folder, const char *name, 
                          struct diag *diag)
 {
     int fd = open_in(folder, name, O_RDONLY);
-    bool ok = fd >= 0 && read_all(fd, result);
+    bool ok = fd >= 0 && process_channel_read(fd, result);
     if (!ok && diag)
         diag_error(diag, NOWHERE, "cannot read '%s/%s': %s", folder->path, name, strerror(errno));
     if (fd >= 0)

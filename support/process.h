@@ -30,6 +30,11 @@ struct process_result {
 bool process_run(const struct process *process, struct process_result *result, struct diag *diag);
 void process_result_free(struct process_result *result);
 
+/* A file in memory for a child to write to. Returns -1 on failure. */
+int process_channel_open(void);
+/* Appends all that was written to it. */
+bool process_channel_read(int fd, struct text *result);
+
 /* A private folder for a tool's files. It is removed even if this process is killed. */
 struct process_folder {
     const char *path;

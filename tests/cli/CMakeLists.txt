@@ -15,4 +15,4 @@ function(ioc_add_command_tests area)
 endfunction()
 
 ioc_add_command_tests(cli options log outputs depfile binary listing manual gpu
-                      offline_compiler link portable known_lines)
+                      offline_compiler link portable known_lines build_systems source_forms limits)

@@ -58,10 +58,10 @@ class Choice(IocTest):
         self.refuses(["k.cl", "-arch=spirv64", "-asm"], "needs a target with machine code")
 
     def test_each_device_has_its_own_macros(self):
-        self.write("t.cl", "#warning always\n#ifdef __IMAGE_SUPPORT__\n#error images\n#endif\n")
+        self.write("t.cl", "#warning always\n#if __OPENCL_VERSION__ < 300\n#error older\n#endif\n")
         self.ioc("-cmd=compile", "t.cl")
         log = self.ioc("-cmd=compile", "t.cl", "-device=cpu,gpu", status=1).stdout
-        self.assertRegex(log, r"error: images(.*\n)+note: this was while compiling for skl")
+        self.assertRegex(log, r"error: older(.*\n)+note: this was while compiling for skl")
 
     def test_a_warning_is_given_once(self):
         log = self.ioc("-cmd=compile", "-", "-device=cpu,gpu", stdin="#warning x\n").stdout

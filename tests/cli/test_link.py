@@ -80,7 +80,7 @@ class Link(IocTest):
         self.assertRegex(self.linked("a,b"), r"(?s)mul .*77.*store i32 99")
 
     def test_an_object_has_a_slice_for_each_device(self):
-        self.compile("both", "kernel void k(global int *a) {\n#ifdef __IMAGE_SUPPORT__\n*a = 111;\n"
+        self.compile("both", "kernel void k(global int *a) {\n#ifdef __SPIR__\n*a = 111;\n"
                              "#else\n*a = 222;\n#endif\n}", "-device=cpu,gpu", "-arch=spirv64")
         self.assertEqual(self.binary("both")["type"], OBJECT)
         self.assertIn("i32 222", self.linked("both"))

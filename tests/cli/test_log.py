@@ -14,7 +14,7 @@ class Log(IocTest):
         self.assertEqual(result.stdout.splitlines(), [
             'Using build options: -DA=1 -I "."',
             "Setting target instruction set architecture to: avx2",
-            "Platform name: ioc", "Device name: x86-64 CPU", "Device version: OpenCL 1.2",
+            "Platform name: ioc", "Device name: x86-64 CPU", "Device version: OpenCL 3.0",
             "Device vendor: ioc", "Device profile: FULL_PROFILE",
             "Compilation started", "Compilation done", "Linking started", "Linking done",
             "Device build started", "Device build done",

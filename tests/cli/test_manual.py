@@ -6,7 +6,7 @@ import subprocess
 import sys
 import unittest
 
-from harness import ROOT, IocTest
+from harness import ADD, ROOT, IocTest
 
 PAGE = ROOT / "man" / "ioc.1"
 
@@ -24,7 +24,7 @@ class Manual(IocTest):
     def test_its_build_options_are_accepted(self):
         options = re.findall(r"\bcl-(?!std)[\w-]+", section("BUILD OPTIONS"))
         self.assertIn("cl-mad-enable", options)
-        self.assertEqual(self.check("", " ".join(f"-{name}" for name in options)), "")
+        self.assertEqual(self.check(ADD, " ".join(f"-{name}" for name in options)), "")
 
     def test_is_well_formed(self):
         result = subprocess.run(["mandoc", "-Tlint", "-Wwarning", *PAGE.parent.glob("*.1")],

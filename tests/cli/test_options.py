@@ -34,7 +34,7 @@ class Forms(IocTest):
         self.ioc("-asm", "k.cl")
         self.ioc("-asm", "other.txt")
         self.assertEqual(self.new_files(), {"k.asm", "other.txt", "other.asm"})
-        self.refuses(["bad.cl", "-asm", "k.cl"], "more than one input")
+        self.ioc("bad.cl", "-asm", "k.cl", status=16)
         self.assertEqual(self.text("k.cl"), ADD)
 
     def test_no_output_writes_nothing(self):

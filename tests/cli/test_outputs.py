@@ -2,10 +2,13 @@
 
 import os
 import resource
+import signal
 import stat
+import subprocess
+import time
 import unittest
 
-from harness import ADD, IocTest
+from harness import ADD, IOC, IocTest
 
 
 class Failures(IocTest):
@@ -33,6 +36,35 @@ class Failures(IocTest):
     def test_write_stops_part_way(self):
         self.ioc("-cmd=compile", "k.cl", "-ir=old.ir", status=1,
                  preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)))
+        self.assert_untouched()
+
+    def stopped_by(self, number):
+        """Sends the signal while ioc, with its temporary file written, waits to open a pipe."""
+        os.mkfifo(self.folder / "pipe")
+        with subprocess.Popen([IOC, "k.cl", "-ir=old.ir", "-asm=pipe"], cwd=self.folder, text=True,
+                              stderr=subprocess.PIPE,
+                              preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)) as process:
+            while len(self.new_files()) < 3 and process.poll() is None:
+                time.sleep(0.01)
+            process.send_signal(number)
+            said = process.communicate()[1]
+        (self.folder / "pipe").unlink()
+        self.assert_untouched()
+        return process.returncode, said
+
+    def test_interrupt(self):
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            self.assertEqual(self.stopped_by(number), (-number, ""))
+
+    def test_crash(self):
+        for number in (signal.SIGSEGV, signal.SIGABRT):
+            status, said = self.stopped_by(number)
+            self.assertEqual(status, 16)
+            self.assertRegex(said, r"fatal error: the compiler crashed: .*\n.*Please report it")
+
+    def test_unwritable_folder(self):
+        result = self.ioc("k.cl", "-ir=old.ir", "-asm=/proc/k.s", status=1)
+        self.assertIn("cannot write '/proc/k.s'", result.stderr)
         self.assert_untouched()
 
     def test_closed_pipe(self):
