@@ -148,7 +148,7 @@ class Limits(IocTest):
         self.fails('#include "h0"', "100000 inclusions")
 
     def test_warnings_are_cut_short(self):
-        log = self.check(kernel("M12", doubling("x == 1;")))
+        log = self.check(kernel("M12", doubling("x = 1.5f;")))
         self.assertEqual(log.count(": warning: "), 1000)
 
     def test_stack(self):
