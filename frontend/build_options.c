@@ -59,8 +59,11 @@ static const struct option_spec {
     {"-spir-std=1.2", FLAG, RECORD, 0},
 };
 
-static const char *const standards[] = {"CL1.0", "CL1.1", "CL1.2",    "CL2.0",
-                                        "CL3.0", "CLC++", "CLC++1.0", "CLC++2021"};
+/* The first is the default. */
+static const struct language_standard standards[] = {
+    {"CL1.2", 120}, {"CL1.0", 100}, {"CL1.1", 110},    {"CL2.0", 200},
+    {"CL3.0", 300}, {"CLC++", 200}, {"CLC++1.0", 200}, {"CLC++2021", 300},
+};
 
 /* Whether the quote at `quote` opens a C literal such as 'a' or '\n', which a macro must keep. */
 static size_t character_literal_length(const char *quote)
@@ -121,8 +124,8 @@ static const struct option_spec *find_spec(const char *word)
 static void set_standard(struct build_options *options, const char *value, struct diag *diag)
 {
     for (size_t i = 0; i < COUNT_OF(standards); i++) {
-        if (strcasecmp(value, standards[i]) == 0) {
-            options->standard = standards[i];
+        if (strcasecmp(value, standards[i].name) == 0) {
+            options->standard = &standards[i];
             return;
         }
     }
@@ -177,7 +180,7 @@ static void add_implied_options(struct build_options *options)
 bool frontend_parse_options(const char *text, struct arena *arena, struct build_options *options,
                             struct diag *diag)
 {
-    *options = (struct build_options){.standard = "CL1.2", .optimise = true};
+    *options = (struct build_options){.standard = standards, .optimise = true};
     frontend_words words = {0};
     if (!split(text, arena, &words)) {
         diag_error(diag, NOWHERE, "a quotation mark in the build options is not closed");

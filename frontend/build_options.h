@@ -7,10 +7,15 @@
 
 typedef LIST(const char *) frontend_words;
 
+struct language_standard {
+    const char *name;        /* as in -cl-std */
+    unsigned opencl_version; /* the first to have it, such as 120 */
+};
+
 struct build_options {
     frontend_words clang_args; /* passed on as they are */
     frontend_words include_folders;
-    const char *standard;    /* such as "CL1.2" */
+    const struct language_standard *standard;
     const char *source_name; /* -s, or NULL */
     bool optimise;           /* false for -cl-opt-disable */
     bool debug_info;         /* -g */

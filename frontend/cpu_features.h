@@ -12,11 +12,7 @@
 
 /* The optional features of OpenCL C 3.0, each at version 3.0.0. */
 #define CPU_LANGUAGE_FEATURES                                                                      \
-    "__opencl_c_3d_image_writes", "__opencl_c_atomic_order_acq_rel",                               \
-        "__opencl_c_atomic_order_seq_cst", "__opencl_c_atomic_scope_all_devices",                  \
-        "__opencl_c_atomic_scope_device", "__opencl_c_fp64", "__opencl_c_generic_address_space",   \
-        "__opencl_c_images", "__opencl_c_int64", "__opencl_c_program_scope_global_variables",      \
-        "__opencl_c_read_write_images", "__opencl_c_subgroups",                                    \
-        "__opencl_c_work_group_collective_functions"
+    DEVICE_ATOMIC_FEATURES, OPENCL_2_FEATURES, "__opencl_c_3d_image_writes", "__opencl_c_fp64",    \
+        "__opencl_c_images", "__opencl_c_int64", "__opencl_c_read_write_images"
 
 #endif

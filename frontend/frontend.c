@@ -2,11 +2,13 @@
 
 #include "frontend/base_header.h"
 #include "frontend/clang_bridge.h"
+#include "frontend/missing_features.h"
 #include "ir/build.h"
 #include "ir/debug_files.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 /* The name that outputs give the source, unless -g asks for its own. */
@@ -19,6 +21,8 @@ static const char *const fixed_args[] = {
     "-disable-llvm-passes",
     "-fdeclare-opencl-builtins",
     "-cl-kernel-arg-info",
+    /* A program has no moment at which to destroy its program-scope objects. */
+    "-fc++-static-destructors=none",
     "-nostdsysteminc",
     "-nobuiltininc",
     "-disable-pragma-debug-crash",
@@ -67,16 +71,22 @@ static const char *full_path(const struct compilation *c, const char *path)
     return *path ? arena_format(c->arena, "%s/%s", c->working_folder, path) : c->working_folder;
 }
 
-static void add_device_args(struct compilation *c, const struct frontend_device *device)
+static void add_device_args(struct compilation *c, const struct frontend_device *device,
+                            const struct build_options *options)
 {
+    /* No device is older than the language that it is asked to take. */
+    unsigned version = MAX(device->opencl_version, options->standard->opencl_version);
     add_arg(c, "-triple");
     add_arg(c, device->triple);
-    add_arg(c, arena_format(c->arena, "-D__OPENCL_VERSION__=%u", device->opencl_version));
+    add_arg(c, arena_format(c->arena, "-D__OPENCL_VERSION__=%u", version));
     if (!device->is_portable)
         add_args(c, native_args, COUNT_OF(native_args));
     if (device->has_images)
         add_arg(c, "-D__IMAGE_SUPPORT__=1");
     add_arg(c, "-cl-ext=-all");
+    /* Plain pointers are generic in these languages on any device, so built-ins must take them. */
+    if (options->standard->opencl_version == 200)
+        add_arg(c, "-cl-ext=+__opencl_c_generic_address_space");
     for (const char *const *name = device->extensions; *name; name++)
         add_arg(c, arena_format(c->arena, "-cl-ext=+%s", *name));
 }
@@ -100,7 +110,7 @@ static void add_include_args(struct compilation *c, const struct frontend_input 
 
 static void add_option_args(struct compilation *c, const struct build_options *options)
 {
-    add_arg(c, arena_format(c->arena, "-cl-std=%s", options->standard));
+    add_arg(c, arena_format(c->arena, "-cl-std=%s", options->standard->name));
     add_arg(c, options->debug_info ? "-debug-info-kind=standalone"
                                    : "-debug-info-kind=line-tables-only");
     if (options->warnings_are_errors)
@@ -157,7 +167,7 @@ LLVMModuleRef frontend_compile(const struct frontend_input *input,
     struct compilation c = {arena, files, diag, find_working_folder(arena), {0}};
     const char *name = options->source_name ? options->source_name : input->name;
     add_args(&c, fixed_args, COUNT_OF(fixed_args));
-    add_device_args(&c, device);
+    add_device_args(&c, device, options);
     add_include_args(&c, input, options);
     add_option_args(&c, options);
     add_arg(&c, "-main-file-name");
@@ -176,9 +186,11 @@ LLVMModuleRef frontend_compile(const struct frontend_input *input,
         .on_include = on_include,
         .on_line = on_line,
     };
+    size_t log_start = diag->text.length;
     LLVMModuleRef module = clang_bridge_compile(&job, context);
     if (!module) {
         diag->errors++;
+        frontend_name_missing_features(diag, log_start);
         return NULL;
     }
 

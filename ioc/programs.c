@@ -130,9 +130,10 @@ static bool check_builtins(LLVMModuleRef module, struct diag *diag)
 static bool check(const struct program *program, enum completeness completeness, struct diag *diag)
 {
     const struct frontend_device *device = program->device;
-    struct ir_features features = {device->name, device->has_images};
-    bool ok = ir_check_features(program->module, &features, diag);
-    ok &= ir_check_recursion(program->module, diag) && size_limits_check(program->module, diag);
+    struct ir_features features = {device->name, device->has_images, device->extensions};
+    if (!ir_check_features(program->module, &features, diag))
+        return false;
+    bool ok = ir_check_recursion(program->module, diag) && size_limits_check(program->module, diag);
     if (completeness != MAY_HAVE_IMPORTS)
         ok &= ir_check_undefined(program->module, diag);
     /* Other devices have built-ins that the library lacks. */

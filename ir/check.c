@@ -2,6 +2,7 @@
 
 #include "ir/build.h"
 #include "ir/describe.h"
+#include "ir/features.h"
 #include "ir/handles.h"
 #include "support/map.h"
 
@@ -97,11 +98,11 @@ static ir_values calls_in(struct arena *arena, LLVMValueRef function)
     return calls;
 }
 
-/* The calls to declarations that some kernel can reach. */
-static ir_values external_calls_of_kernels(struct arena *arena, LLVMModuleRef module)
+/* The calls that some kernel can reach. */
+static ir_values calls_of_kernels(struct arena *arena, LLVMModuleRef module)
 {
     struct map seen = {.arena = arena};
-    ir_values functions = {0}, external = {0};
+    ir_values functions = {0}, reached = {0};
     IR_EACH_FUNCTION (function, module)
         if (ir_is_kernel(function))
             LIST_PUSH(arena, functions, function);
@@ -109,15 +110,14 @@ static ir_values external_calls_of_kernels(struct arena *arena, LLVMModuleRef mo
         ir_values calls = calls_in(arena, functions.items[i]);
         for (unsigned k = 0; k < calls.count; k++) {
             LLVMValueRef callee = callee_of(calls.items[k]);
-            if (LLVMIsDeclaration(callee)) {
-                LIST_PUSH(arena, external, calls.items[k]);
-            } else if (!map_get(&seen, callee)) {
+            LIST_PUSH(arena, reached, calls.items[k]);
+            if (!map_get(&seen, callee)) {
                 map_put(&seen, callee, callee);
                 LIST_PUSH(arena, functions, callee);
             }
         }
     }
-    return external;
+    return reached;
 }
 
 static bool is_word_character(char c)
@@ -150,29 +150,67 @@ static struct location find_in_heading(struct arena *arena, LLVMValueRef functio
     return start;
 }
 
-static void check_image_args(struct arena *arena, LLVMValueRef kernel, const char *device,
-                             struct diag *diag)
+/* Finds an instruction that uses `value`, perhaps through constant expressions. */
+static LLVMValueRef find_using_instruction(LLVMValueRef value)
+{
+    IR_EACH_USE (use, value) {
+        LLVMValueRef user = LLVMGetUser(use);
+        LLVMValueRef found =
+            LLVMIsAConstantExpr(user) ? find_using_instruction(user) : LLVMIsAInstruction(user);
+        if (found)
+            return found;
+    }
+    return NULL;
+}
+
+/* Each `lacked_` function returns the name of what is needed and the device lacks, or NULL. */
+
+static const char *lacked_feature(const struct ir_feature *feature,
+                                  const struct ir_features *device)
+{
+    for (const char *const *macro = device->macros; feature && *macro; macro++)
+        if (strcmp(*macro, feature->macro) == 0)
+            return NULL;
+    return feature ? feature->name : NULL;
+}
+
+static const char *lacked_by_call(struct arena *arena, LLVMValueRef callee,
+                                  const struct ir_features *device)
+{
+    const char *name = ir_source_name(arena, callee);
+    if (!device->has_images && LLVMIsDeclaration(callee)) {
+        if (strcmp(name, IR_SAMPLER_INITIALISER) == 0)
+            return "samplers";
+        if (is_overloaded(callee) && is_image_function(name))
+            return "images";
+    }
+    return lacked_feature(ir_feature_of_call(callee, name), device);
+}
+
+static void check_args(struct arena *arena, LLVMValueRef kernel, const struct ir_features *device,
+                       struct diag *diag)
 {
     for (unsigned i = 0; i < LLVMCountParams(kernel); i++) {
         struct container_arg arg = ir_describe_arg(kernel, i, arena);
-        if (arg.kind == CONTAINER_ARG_IMAGE || arg.kind == CONTAINER_ARG_SAMPLER)
+        const char *lacked =
+            lacked_feature(ir_feature_of_type(LLVMTypeOf(LLVMGetParam(kernel, i))), device);
+        if (!device->has_images && arg.kind == CONTAINER_ARG_IMAGE)
+            lacked = "images";
+        if (!device->has_images && arg.kind == CONTAINER_ARG_SAMPLER)
+            lacked = "samplers";
+        if (lacked)
             diag_error(diag, find_in_heading(arena, kernel, arg.name, diag->sources),
-                       "the %s device does not support %s yet: argument '%s' of kernel '%s'",
-                       device, arg.kind == CONTAINER_ARG_IMAGE ? "images" : "samplers", arg.name,
-                       ir_name(kernel));
+                       "the %s device does not support %s: argument '%s' of kernel '%s'",
+                       device->device, lacked, arg.name, ir_name(kernel));
     }
 }
 
-/* Returns what a call to the declaration `callee` needs and the device lacks, or NULL. */
-static const char *missing_feature(struct arena *arena, LLVMValueRef callee,
-                                   const struct ir_features *features)
+static void report_lack(struct arena *arena, LLVMValueRef instruction, const char *lacked,
+                        const struct ir_features *device, struct diag *diag)
 {
-    const char *name = ir_source_name(arena, callee);
-    if (features->has_images)
-        return NULL;
-    if (strcmp(name, IR_SAMPLER_INITIALISER) == 0)
-        return "samplers";
-    return is_overloaded(callee) && is_image_function(name) ? "images" : NULL;
+    if (lacked && instruction)
+        diag_error(diag, ir_location(arena, instruction), "the %s device does not support %s",
+                   device->device, lacked);
 }
 
 bool ir_check_features(LLVMModuleRef module, const struct ir_features *features, struct diag *diag)
@@ -180,16 +218,16 @@ bool ir_check_features(LLVMModuleRef module, const struct ir_features *features,
     struct arena arena = {0};
     unsigned errors = diag->errors;
     IR_EACH_FUNCTION (function, module)
-        if (!features->has_images && ir_is_kernel(function) && !LLVMIsDeclaration(function))
-            check_image_args(&arena, function, features->device, diag);
+        if (ir_is_kernel(function) && !LLVMIsDeclaration(function))
+            check_args(&arena, function, features, diag);
 
-    ir_values calls = external_calls_of_kernels(&arena, module);
-    for (unsigned i = 0; i < calls.count; i++) {
-        const char *feature = missing_feature(&arena, callee_of(calls.items[i]), features);
-        if (feature)
-            diag_error(diag, ir_location(&arena, calls.items[i]),
-                       "the %s device does not support %s yet", features->device, feature);
-    }
+    ir_values calls = calls_of_kernels(&arena, module);
+    for (unsigned i = 0; i < calls.count; i++)
+        report_lack(&arena, calls.items[i],
+                    lacked_by_call(&arena, callee_of(calls.items[i]), features), features, diag);
+    for (LLVMValueRef v = LLVMGetFirstGlobal(module); v; v = LLVMGetNextGlobal(v))
+        report_lack(&arena, find_using_instruction(v),
+                    lacked_feature(ir_feature_of_variable(v), features), features, diag);
     arena_free(&arena);
     return diag->errors == errors;
 }
@@ -257,19 +295,6 @@ static bool must_be_defined(LLVMValueRef function)
            !is_one_of(ir_name(function), plain_builtins, COUNT_OF(plain_builtins));
 }
 
-/* Finds an instruction that uses `value`, perhaps through constant expressions. */
-static LLVMValueRef find_using_instruction(LLVMValueRef value)
-{
-    IR_EACH_USE (use, value) {
-        LLVMValueRef user = LLVMGetUser(use);
-        LLVMValueRef found =
-            LLVMIsAConstantExpr(user) ? find_using_instruction(user) : LLVMIsAInstruction(user);
-        if (found)
-            return found;
-    }
-    return NULL;
-}
-
 bool ir_check_undefined(LLVMModuleRef module, struct diag *diag)
 {
     struct arena arena = {0};
@@ -302,10 +327,11 @@ bool ir_check_undefined_overloads(LLVMModuleRef module, struct diag *diag)
 {
     struct arena arena = {0};
     unsigned errors = diag->errors;
-    ir_values calls = external_calls_of_kernels(&arena, module);
+    ir_values calls = calls_of_kernels(&arena, module);
     for (unsigned i = 0; i < calls.count; i++) {
         LLVMValueRef callee = callee_of(calls.items[i]);
-        if (is_overloaded(callee) && !is_back_end_builtin(ir_source_name(&arena, callee)))
+        if (LLVMIsDeclaration(callee) && is_overloaded(callee) &&
+            !is_back_end_builtin(ir_source_name(&arena, callee)))
             report_undefined_call(&arena, calls.items[i], diag);
     }
     arena_free(&arena);

@@ -17,6 +17,7 @@ const char *ir_source_name(struct arena *arena, LLVMValueRef global);
 struct ir_features {
     const char *device; /* for messages */
     bool has_images;
+    const char *const *macros; /* of its features, such as __opencl_c_subgroups; ends with NULL */
 };
 
 /* Features that a kernel uses, itself or through its calls, and that the device lacks. */

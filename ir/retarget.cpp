@@ -1,6 +1,8 @@
 /* A bridge to LLVM's value mapper: the C API cannot change the type of a value. */
 #include "ir/retarget.h"
 
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Intrinsics.h>
 #include <llvm/IR/Module.h>
@@ -65,6 +67,39 @@ class TypeMap final : public ValueMapTypeRemapper
     DenseMap<Type *, Type *> known;
 };
 
+/* Address spaces that differ in spir64 may be one on the target, and then need no cast. */
+class CastRemover final : public ValueMaterializer
+{
+  public:
+    CastRemover(ValueToValueMapTy &values, TypeMap &types) : values(values), types(types)
+    {
+    }
+
+    Value *materialize(Value *value) override
+    {
+        auto *cast = dyn_cast<ConstantExpr>(value);
+        if (!cast || cast->getOpcode() != Instruction::AddrSpaceCast ||
+            types.remapType(cast->getType()) != types.remapType(cast->getOperand(0)->getType()))
+            return nullptr;
+        return MapValue(cast->getOperand(0), values, RF_NoModuleLevelChanges, &types, this);
+    }
+
+  private:
+    ValueToValueMapTy &values;
+    TypeMap &types;
+};
+
+void remove_idle_casts(Function *function)
+{
+    for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+        if (isa<AddrSpaceCastInst>(instruction) &&
+            instruction.getType() == instruction.getOperand(0)->getType()) {
+            instruction.replaceAllUsesWith(instruction.getOperand(0));
+            instruction.eraseFromParent();
+        }
+    }
+}
+
 GlobalVariable *replace_variable(GlobalVariable *old, TypeMap &types)
 {
     auto *variable = new GlobalVariable(
@@ -111,6 +146,7 @@ Function *replace_function(Function *old, TypeMap &types, const ir_target &targe
 
 void finish_function(Function *function)
 {
+    remove_idle_casts(function);
     for (User *user : function->users())
         if (auto *call = dyn_cast<CallInst>(user))
             call->setCallingConv(function->getCallingConv());
@@ -150,7 +186,8 @@ void ir_retarget(LLVMModuleRef module, const struct ir_target *target)
 
     // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): these are bit flags
     const auto flags = RemapFlags(unsigned{RF_IgnoreMissingLocals} | RF_NoModuleLevelChanges);
-    ValueMapper mapper(values, flags, &types);
+    CastRemover casts(values, types);
+    ValueMapper mapper(values, flags, &types, &casts);
     for (GlobalVariable *old : variables)
         if (old->hasInitializer())
             cast<GlobalVariable>(values[old])

@@ -6,13 +6,13 @@
 
 #include <string.h>
 
-#define COMMON_EXTENSIONS CORE_EXTENSIONS, LONG_ATOMIC_EXTENSIONS, "cl_khr_fp64"
+#define COMMON_EXTENSIONS CORE_EXTENSIONS, LONG_ATOMIC_EXTENSIONS, DOUBLE_FEATURES
 
 static const struct frontend_device with_images = {
     .name = "AMD GPU",
     .triple = "spir64-unknown-unknown",
     .opencl_version = 120,
-    .extensions = (const char *const[]){COMMON_EXTENSIONS, "cl_khr_3d_image_writes", NULL},
+    .extensions = (const char *const[]){COMMON_EXTENSIONS, IMAGE_FEATURES, NULL},
     .has_images = true,
 };
 

@@ -161,9 +161,6 @@ static void fix_instruction(struct amd_build *build, LLVMValueRef instruction,
     LLVMOpcode opcode = ir_opcode(instruction);
     if (opcode == LLVMAtomicRMW || opcode == LLVMAtomicCmpXchg)
         relax_atomic(build, instruction);
-    else if (opcode == LLVMAddrSpaceCast &&
-             LLVMTypeOf(instruction) == LLVMTypeOf(LLVMGetOperand(instruction, 0)))
-        ir_replace(instruction, LLVMGetOperand(instruction, 0));
 }
 
 static void fix_kernel(struct amd_build *build, LLVMValueRef kernel, const struct notes *notes)

@@ -3,11 +3,11 @@
 #include "codegen-gpu/intel/intel.h"
 #include "frontend/extensions.h"
 
-/* Each device has the Khronos extensions that ocloc defines for it. */
-#define COMMON CORE_EXTENSIONS, "cl_khr_fp16"
-#define IMAGES "cl_khr_3d_image_writes"
-#define DOUBLES "cl_khr_fp64"
-#define LONG_ATOMICS LONG_ATOMIC_EXTENSIONS
+/* Each device has the Khronos extensions and features that ocloc defines for it. */
+#define COMMON CORE_EXTENSIONS, DEVICE_ATOMIC_FEATURES, "cl_khr_fp16"
+#define IMAGES IMAGE_FEATURES, "__opencl_c_read_write_images"
+#define DOUBLES DOUBLE_FEATURES
+#define BEYOND_ATOM LONG_ATOMIC_EXTENSIONS, OPENCL_2_FEATURES, "cl_khr_subgroups"
 
 #define DEVICE(images, emulated, ...)                                                              \
     {.name = "Intel GPU",                                                                          \
@@ -17,11 +17,11 @@
      .has_images = images,                                                                         \
      .with_emulated_doubles = emulated}
 
-static const struct frontend_device gen9 = DEVICE(true, NULL, IMAGES, DOUBLES, LONG_ATOMICS);
+static const struct frontend_device gen9 = DEVICE(true, NULL, IMAGES, DOUBLES, BEYOND_ATOM);
 static const struct frontend_device gen9_atom = DEVICE(true, NULL, IMAGES, DOUBLES);
 static const struct frontend_device gen11_atom = DEVICE(true, &gen9_atom, IMAGES);
-static const struct frontend_device no_doubles = DEVICE(true, &gen9, IMAGES, LONG_ATOMICS);
-static const struct frontend_device no_images = DEVICE(false, NULL, DOUBLES, LONG_ATOMICS);
+static const struct frontend_device no_doubles = DEVICE(true, &gen9, IMAGES, BEYOND_ATOM);
+static const struct frontend_device no_images = DEVICE(false, NULL, DOUBLES, BEYOND_ATOM);
 
 /* The name, description and device, then the fields of struct intel_chip. */
 #define CHIPS(X)                                                                                   \

@@ -55,6 +55,8 @@ BUILTIN void mem_fence(uint flags) { fence(flags); }
 BUILTIN void read_mem_fence(uint flags) { fence(flags); }
 BUILTIN void write_mem_fence(uint flags) { fence(flags); }
 
+#include "codegen-gpu/work_item_2_0.h"
+
 /* Maths, on the special function unit. Its ex2, rsqrt and rcp are within 2 ulp. */
 
 #define LOG2_OF_E 1.4426950408889634

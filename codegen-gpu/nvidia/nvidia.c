@@ -17,7 +17,7 @@ enum {
 };
 
 static const char *const extensions[] = {
-    CORE_EXTENSIONS, LONG_ATOMIC_EXTENSIONS, "cl_khr_3d_image_writes", "cl_khr_fp64", NULL,
+    CORE_EXTENSIONS, LONG_ATOMIC_EXTENSIONS, IMAGE_FEATURES, DOUBLE_FEATURES, NULL,
 };
 
 static const struct frontend_device device = {

@@ -71,12 +71,15 @@ static const char *reason_in(struct arena *arena, const char *errors)
 }
 
 static bool run(struct arena *arena, const char *path, const struct process_folder *folder,
-                const char *name, struct diag *diag)
+                const struct edited_spirv *spirv, const char *name, struct diag *diag)
 {
+    const char *builtins =
+        spirv->needs_opencl_2 ? "--spirv-target-env=CL2.0" : "--spirv-target-env=CL1.2";
     const char *in = arena_format(arena, "%s/in.spv", folder->path);
     const char *out = arena_format(arena, "%s/out.bc", folder->path);
     struct process process = {.path = path,
-                              .args = (const char *[]){COMMAND, "-r", in, "-o", out, NULL},
+                              .args =
+                                  (const char *[]){COMMAND, "-r", builtins, in, "-o", out, NULL},
                               .cpu_seconds = CPU_SECONDS};
     struct process_result result = {0};
     struct diag own = {0};
@@ -113,15 +116,16 @@ static bool translate(const struct ir_input *input, struct text *bitcode, struct
                    "(Debian: llvm-spirv-15) or name it in " SETTING,
                    input->name);
 
-    struct text edited = {0};
+    struct edited_spirv edited = {0};
     struct process_folder folder = {0};
-    bool ok = translator.path && input_edit_spirv(input, translator.version, &edited, diag) &&
-              process_folder_create(&folder, &arena, diag) &&
-              process_folder_write(&folder, "in.spv", edited.bytes, edited.length, diag) &&
-              run(&arena, translator.path, &folder, input->name, diag) &&
-              process_folder_read(&folder, "out.bc", bitcode, diag);
+    bool ok =
+        translator.path && input_edit_spirv(input, translator.version, &edited, diag) &&
+        process_folder_create(&folder, &arena, diag) &&
+        process_folder_write(&folder, "in.spv", edited.bytes.bytes, edited.bytes.length, diag) &&
+        run(&arena, translator.path, &folder, &edited, input->name, diag) &&
+        process_folder_read(&folder, "out.bc", bitcode, diag);
     process_folder_remove(&folder);
-    text_free(&edited);
+    text_free(&edited.bytes);
     arena_free(&arena);
     return ok;
 }

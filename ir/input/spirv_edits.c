@@ -4,7 +4,8 @@
 enum {
     /* Translators before this one refuse a module for saying that it is later than 1.4. */
     FIRST_TO_READ_1_6 = 19,
-    VERSION_1_4 = 0x10400
+    VERSION_1_4 = 0x10400,
+    SOURCE_VERSION_2_0 = 200000
 };
 
 static bool is_scalar_type(const struct spirv_instruction *type)
@@ -129,7 +130,43 @@ static void edit(struct spirv_binary *binary, const struct ir_input *input, unsi
     input_simplify_spirv_code(binary);
 }
 
-bool input_edit_spirv(const struct ir_input *input, unsigned version, struct text *result,
+static bool has_capability(const struct spirv_binary *binary, SpvCapability capability)
+{
+    const spirv_instructions *all = &binary->sections[SPIRV_CAPABILITIES];
+    for (unsigned i = 0; i < all->count; i++)
+        if (all->items[i]->operands.items[0] == capability)
+            return true;
+    return false;
+}
+
+static bool is_of_opencl_2(const struct spirv_binary *binary,
+                           const struct spirv_instruction *instruction)
+{
+    const uint32_t *operands = instruction->operands.items;
+    switch (instruction->op) {
+    case SpvOpSource: /* Clang casts to a generic pointer even for 1.2's wait_group_events. */
+        return (operands[0] != SpvSourceLanguageOpenCL_C || operands[1] >= SOURCE_VERSION_2_0) &&
+               has_capability(binary, SpvCapabilityGenericPointer);
+    case SpvOpAtomicLoad:
+    case SpvOpAtomicStore:
+    case SpvOpAtomicFlagTestAndSet:
+    case SpvOpAtomicFlagClear:
+        return true;
+    default:
+        return false;
+    }
+}
+
+static bool needs_opencl_2(const struct spirv_binary *binary)
+{
+    for (int section = 0; section < SPIRV_SECTION_COUNT; section++)
+        for (unsigned i = 0; i < binary->sections[section].count; i++)
+            if (is_of_opencl_2(binary, binary->sections[section].items[i]))
+                return true;
+    return has_capability(binary, SpvCapabilityGroups);
+}
+
+bool input_edit_spirv(const struct ir_input *input, unsigned version, struct edited_spirv *result,
                       struct diag *diag)
 {
     struct arena arena = {0};
@@ -139,7 +176,8 @@ bool input_edit_spirv(const struct ir_input *input, unsigned version, struct tex
     text_append(&bytes, input->bytes, input->size);
     if (spirv_parse(&arena, &bytes, &binary) && is_for_opencl(&binary)) {
         edit(&binary, input, version, diag);
-        spirv_serialise(&binary, result);
+        spirv_serialise(&binary, &result->bytes);
+        result->needs_opencl_2 = needs_opencl_2(&binary);
     } else {
         diag_error(diag, NOWHERE, "'%s' is SPIR-V for graphics, not for OpenCL", input->name);
     }

@@ -4,9 +4,15 @@
 #include "ir/input/input.h"
 #include "ir/spirv/binary.h"
 
-/* Appends a copy of a valid SPIR-V module that suits the translator for LLVM `version`, with the
+struct edited_spirv {
+    struct text bytes;
+    /* The built-ins of OpenCL C 1.2, which every target has, would lose orders and scopes. */
+    bool needs_opencl_2;
+};
+
+/* Makes a copy of a valid SPIR-V module that suits the translator for LLVM `version`, with the
  * specialisation constants set. Returns false after reporting. */
-bool input_edit_spirv(const struct ir_input *input, unsigned version, struct text *result,
+bool input_edit_spirv(const struct ir_input *input, unsigned version, struct edited_spirv *result,
                       struct diag *diag);
 
 /* A part of the above: respells the instructions that older translators abort on. */

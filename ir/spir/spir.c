@@ -1,6 +1,7 @@
 #include "ir/spir/spir.h"
 
 #include "ir/check.h"
+#include "ir/metadata.h"
 #include "ir/passes.h"
 #include "ir/spir/convert/converter.h"
 #include "ir/spir/legalise.h"
@@ -74,9 +75,40 @@ static void prepare(struct arena *arena, LLVMModuleRef module, bool optimise)
     LLVMDisposeBuilder(builder);
 }
 
+/* Linking leaves a version for each input. */
+static bool is_newer_language(LLVMModuleRef module)
+{
+    static const char name[] = "opencl.ocl.version";
+    struct arena arena = {0};
+    unsigned count = LLVMGetNamedMetadataNumOperands(module, name);
+    LLVMValueRef *versions = ARENA_NEW(&arena, LLVMValueRef, count);
+    LLVMGetNamedMetadataOperands(module, name, versions);
+    bool newer = false;
+    for (unsigned i = 0; i < count; i++) {
+        LLVMValueRef operand = ir_metadata_operand(versions[i], 0);
+        int64_t major = 0;
+        newer |= operand && ir_constant_int(operand, &major) && major > 1;
+    }
+    arena_free(&arena);
+    return newer;
+}
+
+static bool check_language(LLVMModuleRef module, struct diag *diag)
+{
+    if (is_newer_language(module)) {
+        diag_error(diag, NOWHERE,
+                   "SPIR 1.2 holds no language later than OpenCL C 1.2: write SPIR-V instead");
+        return false;
+    }
+    struct ir_features none = {"SPIR 1.2", true, (const char *const[]){NULL}};
+    return ir_check_features(module, &none, diag);
+}
+
 bool spir_write(LLVMModuleRef module, const struct spir_options *options, struct text *bitcode,
                 struct text *listing, struct diag *diag)
 {
+    if (!check_language(module, diag))
+        return false;
     struct arena arena = {0};
     LLVMModuleRef copy = LLVMCloneModule(module);
     prepare(&arena, copy, options->optimise);

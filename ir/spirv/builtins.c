@@ -4,24 +4,11 @@
  * of the atomics and all of the fences as calls, and gives the other atomics too narrow a scope.
  */
 #include "ir/mangle.h"
-#include "ir/spirv/writer.h"
+#include "ir/spirv/call.h"
 
 #include <spirv/unified1/OpenCL.std.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define MOST_ARGS 5
-
-struct call {
-    struct spirv_writer *writer;
-    LLVMBuilderRef builder;
-    LLVMContextRef context;
-    LLVMValueRef callee, args[MOST_ARGS];
-    unsigned count;
-    LLVMTypeRef result;
-    const char *suffix; /* the name, after the part that chose the rule */
-    const char *first;  /* the first parameter's mangled type, less any pointer */
-};
 
 static bool starts_with(const char *text, const char *prefix)
 {
@@ -66,17 +53,6 @@ static bool is_vector(LLVMTypeRef type)
 static bool is_integer(LLVMTypeRef type)
 {
     return LLVMGetTypeKind(ir_scalar_type(type)) == LLVMIntegerTypeKind;
-}
-
-static LLVMValueRef word(const struct call *call, unsigned value)
-{
-    return ir_int(LLVMInt32TypeInContext(call->context), value);
-}
-
-static LLVMValueRef emit_with(struct call *call, struct spirv_operation operation,
-                              LLVMValueRef *args, unsigned count)
-{
-    return spirv_call(call->writer, operation, call->callee, call->result, args, count);
 }
 
 static LLVMValueRef emit(struct call *call, struct spirv_operation operation)
@@ -131,71 +107,6 @@ static LLVMValueRef lower_conversion(struct call *call)
     else if (is_integer(call->result))
         operation.op = to_signed ? SpvOpConvertFToS : SpvOpConvertFToU;
     return emit(call, operation);
-}
-
-static LLVMValueRef lower_atomic(struct call *call)
-{
-    static const struct {
-        const char *name;
-        SpvOp if_signed, if_unsigned;
-    } atomics[] = {
-        {"add", SpvOpAtomicIAdd, SpvOpAtomicIAdd},
-        {"sub", SpvOpAtomicISub, SpvOpAtomicISub},
-        {"inc", SpvOpAtomicIIncrement, SpvOpAtomicIIncrement},
-        {"dec", SpvOpAtomicIDecrement, SpvOpAtomicIDecrement},
-        {"min", SpvOpAtomicSMin, SpvOpAtomicUMin},
-        {"max", SpvOpAtomicSMax, SpvOpAtomicUMax},
-        {"and", SpvOpAtomicAnd, SpvOpAtomicAnd},
-        {"or", SpvOpAtomicOr, SpvOpAtomicOr},
-        {"xor", SpvOpAtomicXor, SpvOpAtomicXor},
-        {"xchg", SpvOpAtomicExchange, SpvOpAtomicExchange},
-        {"cmpxchg", SpvOpAtomicCompareExchange, SpvOpAtomicCompareExchange},
-    };
-    struct spirv_operation operation = {.pointee = call->result};
-    for (size_t i = 0; i < COUNT_OF(atomics); i++)
-        if (strcmp(call->suffix, atomics[i].name) == 0)
-            operation.op = first_is_unsigned(call) ? atomics[i].if_unsigned : atomics[i].if_signed;
-    if (!operation.op || LLVMGetTypeKind(LLVMTypeOf(call->args[0])) != LLVMPointerTypeKind)
-        return NULL;
-    bool is_local = LLVMGetPointerAddressSpace(LLVMTypeOf(call->args[0])) == IR_LOCAL;
-    LLVMValueRef scope = word(call, is_local ? SpvScopeWorkgroup : SpvScopeDevice);
-    LLVMValueRef relaxed = word(call, SpvMemorySemanticsMaskNone);
-    if (call->count == 3)
-        return emit_with(
-            call, operation,
-            (LLVMValueRef[]){call->args[0], scope, relaxed, relaxed, call->args[2], call->args[1]},
-            6);
-    return emit_with(call, operation,
-                     (LLVMValueRef[]){call->args[0], scope, relaxed, call->args[1]},
-                     call->count + 2);
-}
-
-/* SPIR-V wants a constant, so flags that vary order every kind of memory. */
-static LLVMValueRef fence_semantics(const struct call *call)
-{
-    enum {
-        LOCAL_FENCE = 1,
-        GLOBAL_FENCE = 2
-    };
-    int64_t flags;
-    if (!ir_constant_int(call->args[0], &flags))
-        flags = LOCAL_FENCE | GLOBAL_FENCE;
-    return word(call, SpvMemorySemanticsSequentiallyConsistentMask |
-                          (flags & LOCAL_FENCE ? SpvMemorySemanticsWorkgroupMemoryMask : 0) |
-                          (flags & GLOBAL_FENCE ? SpvMemorySemanticsCrossWorkgroupMemoryMask : 0));
-}
-
-static LLVMValueRef lower_barrier(struct call *call)
-{
-    LLVMValueRef group = word(call, SpvScopeWorkgroup);
-    return emit_with(call, (struct spirv_operation){.op = SpvOpControlBarrier},
-                     (LLVMValueRef[]){group, group, fence_semantics(call)}, 3);
-}
-
-static LLVMValueRef lower_fence(struct call *call)
-{
-    return emit_with(call, (struct spirv_operation){.op = SpvOpMemoryBarrier},
-                     (LLVMValueRef[]){word(call, SpvScopeWorkgroup), fence_semantics(call)}, 2);
 }
 
 static LLVMValueRef lower_load(struct call *call)
@@ -333,6 +244,51 @@ static LLVMValueRef lower_half_read(struct call *call)
     return LLVMBuildFPTrunc(call->builder, call_builtin(call, function), call->result, "");
 }
 
+static LLVMValueRef lower_space_cast(struct call *call)
+{
+    static const SpvStorageClass classes[] = {[IR_PRIVATE] = SpvStorageClassFunction,
+                                              [IR_GLOBAL] = SpvStorageClassCrossWorkgroup,
+                                              [IR_LOCAL] = SpvStorageClassWorkgroup};
+    if (LLVMGetTypeKind(call->result) != LLVMPointerTypeKind ||
+        LLVMGetPointerAddressSpace(call->result) >= COUNT_OF(classes))
+        return NULL;
+    return emit(call, (struct spirv_operation){
+                          .op = SpvOpGenericCastToPtrExplicit,
+                          .pointee = LLVMInt8TypeInContext(call->context),
+                          .has_literal = true,
+                          .literal = classes[LLVMGetPointerAddressSpace(call->result)]});
+}
+
+/* SPIR-V's bits for local and global memory are OpenCL C's fence flags, a byte higher. */
+static LLVMValueRef lower_get_fence(struct call *call)
+{
+    LLVMValueRef bits = emit(call, (struct spirv_operation){.op = SpvOpGenericPtrMemSemantics});
+    return LLVMBuildLShr(call->builder, bits, word(call, 8), "");
+}
+
+/* The back end takes only 1 to be true. */
+static LLVMValueRef vote(struct call *call, SpvScope scope)
+{
+    bool is_all = strcmp(call->suffix, "all") == 0;
+    if (!is_all && strcmp(call->suffix, "any") != 0)
+        return NULL;
+    LLVMValueRef args[] = {word(call, scope), LLVMBuildIsNotNull(call->builder, call->args[0], "")};
+    struct spirv_operation operation = {.op = is_all ? SpvOpGroupAll : SpvOpGroupAny};
+    LLVMValueRef holds =
+        spirv_call(call->writer, operation, call->callee, LLVMTypeOf(args[1]), args, 2);
+    return LLVMBuildZExt(call->builder, holds, call->result, "");
+}
+
+static LLVMValueRef lower_work_group_vote(struct call *call)
+{
+    return vote(call, SpvScopeWorkgroup);
+}
+
+static LLVMValueRef lower_sub_group_vote(struct call *call)
+{
+    return vote(call, SpvScopeSubgroup);
+}
+
 static const struct rule {
     const char *name;
     bool is_prefix;
@@ -340,12 +296,19 @@ static const struct rule {
     LLVMValueRef (*lower)(struct call *call); /* returns NULL to leave the call alone */
 } rules[] = {
     {"convert_", true, 1, 1, lower_conversion},
-    {"atomic_", true, 1, 3, lower_atomic},
-    {"atom_", true, 1, 3, lower_atomic},
-    {"barrier", false, 1, 1, lower_barrier},
-    {"mem_fence", false, 1, 1, lower_fence},
-    {"read_mem_fence", false, 1, 1, lower_fence},
-    {"write_mem_fence", false, 1, 1, lower_fence},
+    {"atomic_work_item_fence", false, 3, 3, spirv_lower_fence},
+    {"atomic_", true, 1, 6, spirv_lower_atomic},
+    {"atom_", true, 1, 3, spirv_lower_atomic},
+    {"barrier", false, 1, 1, spirv_lower_barrier},
+    {"work_group_barrier", false, 1, 2, spirv_lower_barrier},
+    {"sub_group_barrier", false, 1, 2, spirv_lower_sub_group_barrier},
+    {"mem_fence", false, 1, 1, spirv_lower_fence},
+    {"read_mem_fence", false, 1, 1, spirv_lower_fence},
+    {"write_mem_fence", false, 1, 1, spirv_lower_fence},
+    {"work_group_", true, 1, 1, lower_work_group_vote},
+    {"sub_group_", true, 1, 1, lower_sub_group_vote},
+    {"__to_", true, 1, 1, lower_space_cast},
+    {"get_fence", false, 1, 1, lower_get_fence},
     {"vload", true, 2, 2, lower_load},
     {"vstore", true, 3, 3, lower_store},
     {"async_work_group_copy", false, 4, 4, lower_copy},
@@ -408,6 +371,7 @@ static void lower_calls(struct spirv_writer *writer, LLVMValueRef callee)
 void spirv_lower_builtins(struct spirv_writer *writer)
 {
     IR_EACH_FUNCTION (function, writer->module)
-        if (LLVMIsDeclaration(function) && ir_name_starts_with(function, "_Z"))
+        if (LLVMIsDeclaration(function) &&
+            (ir_name_starts_with(function, "_Z") || ir_name_starts_with(function, "__to_")))
             lower_calls(writer, function);
 }

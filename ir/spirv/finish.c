@@ -185,11 +185,15 @@ static void require_for_type(struct spirv_binary *binary, const struct spirv_ins
 static void require_for_value(struct spirv_binary *binary, const struct spirv_instruction *value)
 {
     const struct spirv_instruction *type = spirv_definition(binary, value->type);
+    if (value->op == SpvOpAtomicStore)
+        type = spirv_definition(binary, spirv_definition(binary, value->operands.items[3])->type);
     if (type->op == SpvOpTypeVector)
         type = spirv_definition(binary, type->operands.items[0]);
     if (is_number(type, SpvOpTypeFloat, 16))
         spirv_require(binary, SpvCapabilityFloat16);
-    if (is_number(type, SpvOpTypeInt, 64) && value->op >= SpvOpAtomicExchange &&
+    if (value->op == SpvOpGroupAll || value->op == SpvOpGroupAny)
+        spirv_require(binary, SpvCapabilityGroups);
+    if (is_number(type, SpvOpTypeInt, 64) && value->op >= SpvOpAtomicLoad &&
         value->op <= SpvOpAtomicXor)
         spirv_require(binary, SpvCapabilityInt64Atomics);
 }

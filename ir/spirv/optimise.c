@@ -41,6 +41,16 @@ static void drop_restrict_in_callers(struct arena *arena, struct map *seen, LLVM
     }
 }
 
+static bool is_barrier(LLVMValueRef function)
+{
+    static const char *const names[] = {"_Z7barrier", "_Z17wait_group_events",
+                                        "_Z18work_group_barrier", "_Z17sub_group_barrier"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (ir_name_starts_with(function, names[i]))
+            return true;
+    return false;
+}
+
 /* Drivers take argument names from OpName. */
 static void name_arguments(struct arena *arena, LLVMValueRef kernel)
 {
@@ -76,8 +86,10 @@ void spirv_prepare(struct spirv_writer *writer, bool keep_exports)
         LLVMGetModuleContext(module), "no-builtins", strlen("no-builtins"), "", 0);
     struct map seen = {.arena = writer->arena};
     IR_EACH_FUNCTION (function, module) {
-        if (ir_name_starts_with(function, "_Z7barrier") ||
-            ir_name_starts_with(function, "_Z17wait_group_events"))
+        /* C++ has this hint on references, and SPIR-V 1.0 cannot say it. */
+        for (unsigned i = 0; i < LLVMCountParams(function); i++)
+            ir_remove_attribute(function, i + 1, "dereferenceable");
+        if (is_barrier(function))
             drop_restrict_in_callers(writer->arena, &seen, function);
         if (LLVMIsDeclaration(function))
             continue;

@@ -127,6 +127,11 @@ static enum outcome attempt(LLVMModuleRef module, const struct ir_spirv_options 
 bool ir_spirv_write(LLVMModuleRef module, const struct ir_spirv_options *options,
                     struct text *result, struct diag *diag)
 {
+    if (LLVMGetNamedGlobal(module, "llvm.global_ctors")) {
+        diag_error(diag, NOWHERE,
+                   "SPIR-V output cannot run the constructors of program-scope objects");
+        return false;
+    }
     struct diag first = {0};
     enum outcome outcome =
         attempt(module, options, result, diag, options->optimise ? &first : diag);

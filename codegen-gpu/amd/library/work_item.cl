@@ -36,3 +36,5 @@ BUILTIN size_t get_global_id(uint d)
     uint place = (uint)get_group_id(d) * (uint)get_local_size(d) + (uint)get_local_id(d);
     return get_global_offset(d) + place;
 }
+
+#include "codegen-gpu/work_item_2_0.h"

@@ -1,0 +1,11 @@
+/* Clang reports a feature that is switched off as an unknown name or as a syntax error. */
+#ifndef IOC_FRONTEND_MISSING_FEATURES_H
+#define IOC_FRONTEND_MISSING_FEATURES_H
+
+#include "support/diag.h"
+
+/* Adds an error for each feature that ioc lacks and that Clang's, from offset `start` of the log,
+ * are about. */
+void frontend_name_missing_features(struct diag *diag, size_t start);
+
+#endif

@@ -1,0 +1,81 @@
+#include "ir/features.h"
+
+#include "ir/build.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+static const struct ir_feature pipes = {"pipes", "__opencl_c_pipes"};
+static const struct ir_feature enqueue = {"device-side enqueue", "__opencl_c_device_enqueue"};
+static const struct ir_feature blocks = {"blocks", "__opencl_c_device_enqueue"};
+static const struct ir_feature atomics = {"C11 atomics", "__opencl_c_atomic_order_seq_cst"};
+static const struct ir_feature sub_groups = {"sub-groups", "__opencl_c_subgroups"};
+static const struct ir_feature collectives = {"work-group functions",
+                                              "__opencl_c_work_group_collective_functions"};
+static const struct ir_feature space_queries = {"to_global, to_local, to_private or get_fence",
+                                                "__opencl_c_generic_address_space"};
+static const struct ir_feature variables = {"program-scope variables",
+                                            "__opencl_c_program_scope_global_variables"};
+
+struct sign {
+    const char *pattern;
+    const struct ir_feature *feature;
+};
+
+/* The first that matches counts. Names that start with __ are Clang's. */
+static const struct sign builtins[] = {
+    {"__*_pipe*", &pipes},
+    {"is_valid_reserve_id", &pipes},
+    {"__enqueue_kernel*", &enqueue},
+    {"__get_kernel_*", &enqueue},
+    {"enqueue_marker", &enqueue},
+    {"get_default_queue", &enqueue},
+    {"ndrange_?D", &enqueue},
+    {"*_event", &enqueue},
+    {"work_group_barrier", NULL},
+    {"work_group_*", &collectives},
+    {"sub_group_*", &sub_groups},
+    {"get_*sub_group*", &sub_groups},
+    {"atomic_work_item_fence", &atomics},
+    {"__to_*", &space_queries},
+    {"get_fence", &space_queries},
+};
+
+static const struct sign types[] = {
+    {"spirv.Pipe", &pipes},
+    {"spirv.ReserveId", &pipes},
+    {"spirv.Queue", &enqueue},
+    {"spirv.DeviceEvent", &enqueue},
+};
+
+static const struct ir_feature *find(const struct sign *signs, size_t count, const char *name)
+{
+    for (size_t i = 0; i < count; i++)
+        if (fnmatch(signs[i].pattern, name, 0) == 0)
+            return signs[i].feature;
+    return NULL;
+}
+
+const struct ir_feature *ir_feature_of_call(LLVMValueRef callee, const char *name)
+{
+    if (!LLVMIsDeclaration(callee))
+        return fnmatch("__*_block_invoke*", name, 0) == 0 ? &blocks : NULL;
+    if (!ir_name_starts_with(callee, "_"))
+        return NULL;
+    if (strncmp(name, "atomic_", strlen("atomic_")) == 0 && strstr(ir_name(callee), "U7_Atomic"))
+        return &atomics;
+    return find(builtins, COUNT_OF(builtins), name);
+}
+
+const struct ir_feature *ir_feature_of_variable(LLVMValueRef variable)
+{
+    bool is_global = LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) == IR_GLOBAL;
+    return is_global && !LLVMIsGlobalConstant(variable) ? &variables : NULL;
+}
+
+const struct ir_feature *ir_feature_of_type(LLVMTypeRef type)
+{
+    if (LLVMGetTypeKind(type) != LLVMTargetExtTypeKind)
+        return NULL;
+    return find(types, COUNT_OF(types), LLVMGetTargetExtTypeName(type));
+}

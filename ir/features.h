@@ -1,0 +1,17 @@
+/* The optional parts of the newer languages, and how a program shows that it uses them. */
+#ifndef IOC_IR_FEATURES_H
+#define IOC_IR_FEATURES_H
+
+#include <llvm-c/Types.h>
+
+struct ir_feature {
+    const char *name;  /* for messages */
+    const char *macro; /* that a device with this feature defines */
+};
+
+/* Each returns the feature that is needed, or NULL. `name` is the function's in the source. */
+const struct ir_feature *ir_feature_of_call(LLVMValueRef callee, const char *name);
+const struct ir_feature *ir_feature_of_variable(LLVMValueRef variable);
+const struct ir_feature *ir_feature_of_type(LLVMTypeRef type);
+
+#endif

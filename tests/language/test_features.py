@@ -1,0 +1,119 @@
+"""Which languages and features each target has, and how it refuses the others."""
+
+import re
+import unittest
+from pathlib import Path
+
+from harness import ADD, IocTest
+
+HERE = Path(__file__).parent
+VERSIONS = {"CL2.0": "__OPENCL_C_VERSION__ == 200", "CL3.0": "__OPENCL_C_VERSION__ == 300",
+            "CLC++": "__OPENCL_CPP_VERSION__ == 100", "CLC++1.0": "__OPENCL_CPP_VERSION__ == 100",
+            "CLC++2021": "__OPENCL_CPP_VERSION__ == 202100"}
+FEATURES = """3d_image_writes atomic_order_acq_rel atomic_order_seq_cst atomic_scope_all_devices
+    atomic_scope_device fp64 generic_address_space images int64 program_scope_global_variables
+    read_write_images subgroups work_group_collective_functions""".split()
+ABSENT = """__opencl_c_pipes __opencl_c_device_enqueue __opencl_c_integer_dot_product_input_4x8bit
+    __opencl_c_ext_fp32_global_atomic_add cl_ext_float_atomics cl_khr_subgroup_ballot
+    cl_khr_subgroup_shuffle cl_khr_extended_bit_ops cl_khr_mipmap_image cl_intel_subgroups""".split()
+REFUSED = [
+    ("pipes", "kernel void k(read_only pipe int p) {}"),
+    ("pipes", "kernel void k(pipe float p) { float x; read_pipe(p, &x); }"),
+    ("device-side enqueue", "kernel void k(queue_t q) {}"),
+    ("device-side enqueue",
+     "kernel void k() { enqueue_kernel(get_default_queue(), 0, ndrange_1D(1), ^{}); }"),
+    ("blocks", "kernel void k(global int *p) { int (^b)(int) = ^(int x) { return x; }; *p = b(1); }"),
+]
+ON_THE_CPU_AND_INTEL = {
+    "C11 atomics": "kernel void k(global atomic_int *p) { atomic_store_explicit(p, 1, "
+                   "memory_order_relaxed, memory_scope_work_group); }",
+    "program-scope variables": "global int count; kernel void k() { count++; }",
+}
+
+
+def require(defined, absent):
+    return ("".join(f"#ifndef {name}\n#error {name}\n#endif\n" for name in defined) +
+            "".join(f"#ifdef {name}\n#error {name}\n#endif\n" for name in absent))
+
+
+class Macros(IocTest):
+    def test_versions(self):
+        for language, condition in VERSIONS.items():
+            source = f"#if !({condition}) || __OPENCL_VERSION__ != 300\n#error\n#endif\n"
+            source += require(["cl_khr_subgroups", "cl_khr_fp16", "cl_khr_depth_images"], ABSENT)
+            self.assertEqual(self.check(source + ADD, f"-cl-std={language}"), "")
+
+    def test_features_of_the_cpu(self):
+        for language in ("CL3.0", "CLC++2021"):
+            self.check(require([f"__opencl_c_{name}" for name in FEATURES], []), f"-cl-std={language}")
+
+    def test_features_of_gpus(self):
+        generic = ["__opencl_c_generic_address_space", "__opencl_c_subgroups"]
+        for arch, defined, absent in (("skl", generic, []), ("bxt", [], generic),
+                                      ("sm_90", ["__opencl_c_fp64"], generic),
+                                      ("gfx803", ["__opencl_c_images"], generic)):
+            self.write("t.cl", "#if __OPENCL_VERSION__ != 300\n#error\n#endif\n" +
+                       require(defined, absent + ABSENT))
+            self.ioc("-cmd=compile", "t.cl", f"-arch={arch}", "-bo=-cl-std=CL3.0")
+
+
+class Refusals(IocTest):
+    def test_in_every_language(self):
+        for language in ("CL1.2", "CL2.0", "CL3.0", "CLC++", "CLC++2021"):
+            for feature, source in REFUSED:
+                with self.subTest(source, language=language):
+                    self.assertRegex(self.check(source, f"-cl-std={language}", status=1),
+                                     f"error: .*does not support {feature}")
+
+    def test_the_words_are_free_in_1_2(self):
+        log = self.check("kernel void k(global int *pipe) { int queue_t = *pipe + x; }", status=1)
+        self.assertNotIn("does not support", log)
+
+    def test_on_other_gpus(self):
+        for arch in ("sm_90", "gfx803"):
+            for feature, source in ON_THE_CPU_AND_INTEL.items():
+                self.write("t.cl", source)
+                log = self.ioc("-cmd=compile", "t.cl", f"-arch={arch}", "-bo=-cl-std=CL2.0", status=1)
+                self.assertRegex(log.stdout, rf"t\.cl:1:\d+: error: .*does not support {feature}")
+
+    def test_features_in_spirv_input(self):
+        self.ioc("-cmd=compile", HERE / "optional.cl", "-bo=-cl-std=CL3.0", "-spirv64=k.spv")
+        log = self.ioc("-cmd=compile", "k.spv", "-arch=sm_90", status=1).stdout
+        for feature in ("sub-groups", "work-group functions", "to_global"):
+            self.assertIn(f"does not support {feature}", log)
+
+    def test_portable_outputs(self):
+        log = self.ioc("-cmd=compile", "k.cl", "-bo=-cl-std=CL2.0", "-spir64=k.bc", status=1).stdout
+        self.assertIn("no language later than OpenCL C 1.2", log)
+        log = self.ioc("-cmd=compile", HERE / "constructors.cl", "-bo=-cl-std=CLC++",
+                       "-spirv64=k.spv", status=1).stdout
+        self.assertIn("cannot run the constructors", log)
+        self.assertEqual(self.new_files(), set())
+
+
+class UniformGroups(IocTest):
+    def uniform(self, *args):
+        """The kernels whose launches must have uniform work-groups."""
+        self.ioc("-cmd=link", *args, "-bo=-create-library", "-ir=out.ir")
+        self.write("out.bc", self.binary("out.ir")["slices"][0]["code"])
+        text = self.llvm_tool("llvm-dis", "out.bc", "-o", "-")
+        groups = re.findall(r'attributes (#\d+) = .*"uniform-work-group-size"="true"', text)
+        kernels = re.findall(r"^define .*spir_kernel void @(\w+).*\) (#\d+)", text, re.M)
+        self.assertTrue(kernels)
+        return {name for name, group in kernels if group in groups}
+
+    def test_by_input(self):
+        self.write("other.cl", "kernel void other() {}")
+        self.ioc("-cmd=compile", "other.cl", "-ir=old.ir")
+        self.ioc("-cmd=compile", "k.cl", "-bo=-cl-std=CL3.0", "-ir=new.ir")
+        self.ioc("-cmd=compile", "k.cl", "-bo=-cl-std=CL3.0 -cl-uniform-work-group-size", "-ir=asked.ir")
+        self.ioc("-cmd=compile", "k.cl", "-spirv64=k.spv", "-spir64=k.bc")
+        self.assertEqual(self.uniform("-binary=new.ir"), set())
+        self.assertEqual(self.uniform("-binary=k.spv"), set())
+        self.assertEqual(self.uniform("-binary=asked.ir"), {"add"})
+        self.assertEqual(self.uniform("-binary=k.bc"), {"add"})
+        self.assertEqual(self.uniform("-binary=new.ir,old.ir"), {"add", "other"})
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,79 @@
+"""The self-checking kernels in this folder, on the CPU and through each other target."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+
+from harness import IOC, ROOT, IocTest
+
+sys.path.insert(0, str(ROOT))
+from tests import buildtree
+
+HERE = Path(__file__).parent
+GROUPS, GROUP_SIZE = 3, 20  # as in check.h
+ITEMS = GROUPS * GROUP_SIZE
+LANGUAGES = {"half.cl": "CL1.2", "generic.cl": "CL2.0", "atomics.cl": "CL3.0",
+             "optional.cl": "CL3.0", "classes.cl": "CLC++", "constructors.cl": "CLC++2021"}
+PORTABLE = [name for name in LANGUAGES if name != "constructors.cl"]
+
+
+class Results(IocTest):
+    def failures(self, source, program, *args):
+        """Builds `program`, and returns the failed lines of each kernel of `source` that has any."""
+        names = re.findall(r"^TEST\((\w+)\)", source.read_text(), re.M)
+        self.assertTrue(names)
+        arguments = [{"type": "uint", "count": ITEMS, "output": "failed"},
+                     {"type": "ulong", "count": ITEMS, "output": "scratch"}]
+        self.write("launches", json.dumps(
+            [{"kernel": name, "seed": 1, "global": [ITEMS], "local": [GROUP_SIZE], "offset": [0],
+              "arguments": arguments} for name in names]))
+        self.ioc("-q", program, *args, "-ir=program.ir")
+        icd = buildtree.write_icd(Path(IOC).parents[1], self.folder)
+        subprocess.run([sys.executable, "-I", ROOT / "tests/random/device.py", "program.ir",
+                        "launches", "results"], cwd=self.folder, check=True,
+                       env=buildtree.environment(icd, self.folder))
+        results = zip(names, json.loads(self.text("results")), strict=True)
+        return {name: set(result["failed"]) - {0} for name, result in results if any(result["failed"])}
+
+    def test_a_check_can_fail(self):
+        source = self.write("t.cl", '#include "check.h"\nTEST(k) { START; CHECK(id != 7); }')
+        self.assertEqual(self.failures(source, source, f"-bo=-I {HERE}"), {"k": {2}})
+
+    def test_source(self):
+        for name, language in LANGUAGES.items():
+            for options, *args in ([""], ["", "-simd=sse42"], ["-cl-opt-disable", "-simd=sse42"]):
+                with self.subTest(name, options=options, args=args):
+                    self.assertEqual(self.failures(HERE / name, HERE / name, *args,
+                                                   f"-bo=-cl-std={language} {options}"), {})
+
+    def test_through_spirv(self):
+        for name in PORTABLE:
+            for options in ("", "-cl-opt-disable"):
+                with self.subTest(name, options=options):
+                    log = self.ioc("-q", "-cmd=compile", HERE / name, "-spirv64=k.spv",
+                                   f"-bo=-cl-std={LANGUAGES[name]} {options}").stdout
+                    self.assertEqual(log, "")
+                    self.assertEqual(self.failures(HERE / name, "k.spv"), {})
+
+    def builds_for(self, arch, names):
+        for name in names:
+            with self.subTest(name, arch=arch):
+                self.ioc("-q", HERE / name, f"-arch={arch}", "-ir=k.bin",
+                         f"-bo=-cl-std={LANGUAGES[name]}")
+                self.assertTrue(self.bytes("k.bin"))
+
+    @unittest.skipUnless(shutil.which("ocloc"), "ocloc is not installed")
+    def test_intel_gpus(self):
+        self.builds_for("skl", PORTABLE)
+
+    def test_other_gpus(self):
+        for arch in ("sm_50", "gfx803"):
+            self.builds_for(arch, ["generic.cl", "classes.cl"])
+
+
+if __name__ == "__main__":
+    unittest.main()
