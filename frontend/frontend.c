@@ -151,6 +151,18 @@ static void keep_inline_definitions(LLVMModuleRef module)
             LLVMSetLinkage(function, LLVMInternalLinkage);
 }
 
+/* Clang runs C++ constructors in a kernel that is named after the source file. */
+static void hide_constructor_kernel(LLVMModuleRef module)
+{
+    static const char name[] = ANONYMOUS ".constructors";
+    IR_EACH_FUNCTION (function, module) {
+        if (ir_name_starts_with(function, "_GLOBAL__")) {
+            LLVMSetFunctionCallConv(function, LLVMSPIRFUNCCallConv);
+            LLVMSetValueName2(function, name, strlen(name));
+        }
+    }
+}
+
 static const char *find_working_folder(struct arena *arena)
 {
     char *name = getcwd(NULL, 0);
@@ -195,6 +207,7 @@ LLVMModuleRef frontend_compile(const struct frontend_input *input,
     }
 
     keep_inline_definitions(module);
+    hide_constructor_kernel(module);
     if (!options->debug_info)
         LLVMSetSourceFileName(module, ANONYMOUS, strlen(ANONYMOUS));
     else if (c.working_folder)

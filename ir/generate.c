@@ -1,5 +1,7 @@
 #include "ir/generate.h"
 
+#include "ir/machine.h"
+
 #include <llvm-c/Core.h>
 
 /* Without a handler, an error such as bad inline assembly ends the process. */
@@ -26,6 +28,7 @@ LLVMMemoryBufferRef ir_generate(LLVMModuleRef module, LLVMTargetMachineRef targe
     LLVMMemoryBufferRef file = NULL;
     char *why = NULL;
     unsigned errors = diag->errors;
+    ir_use_init_array(target);
     LLVMSetTargetMachineAsmVerbosity(target, type == LLVMAssemblyFile);
     if (LLVMTargetMachineEmitToMemoryBuffer(target, copy, type, &why, &file))
         diag_error(diag, NOWHERE, "cannot generate code: %s", why);
