@@ -4,9 +4,10 @@ import re
 import unittest
 
 from code_objects import AmdTest
-from harness import ADD, ROOT
+from harness import ADD
+from sources import BENCHMARKS, CASES
 
-SOURCES = sorted([*ROOT.glob("bench/kernels/*.cl"), *ROOT.glob("tests/cases/*.cl")])
+SOURCES = BENCHMARKS + CASES
 LOGGED = {"Registers": "vgpr_count", "Scalar registers": "sgpr_count",
           "SIMD width": "wavefront_size", "Local memory size": "group_segment_fixed_size",
           "Minimum amount of private memory": "private_segment_fixed_size",

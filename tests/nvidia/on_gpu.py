@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .. import buildtree
+from ..cli.sources import CASES
 from ..piglit.__main__ import all_tests, execute_tests
 from ..piglit.tester import PROGRAM_TESTER, program_test, run_all
 from .driver import Driver
@@ -68,8 +69,7 @@ def builtins(setting):
 
 
 def cases(setting):
-    paths = sorted((buildtree.ROOT / "tests/cases").glob("*.cl"))
-    return run_all([program_test(path.name, path) for path in paths], setting.preloading(), True)
+    return run_all([program_test(path.name, path) for path in CASES], setting.preloading(), True)
 
 
 def piglit(setting):

@@ -10,11 +10,11 @@ import unittest
 
 from harness import ROOT, IocTest
 from overloads import Overloads
+from sources import BENCHMARKS, CASES
 
 NO_TOOLS = {"PATH": os.devnull}
 CONVENTIONS = ROOT / "tests/nvidia/conventions.cl"
-PROGRAMS = [*sorted(ROOT.glob("bench/kernels/*.cl")), *sorted(ROOT.glob("tests/cases/*.cl")),
-            CONVENTIONS]
+PROGRAMS = [*BENCHMARKS, *CASES, CONVENTIONS]
 
 
 def assembles(arch):

@@ -16,11 +16,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from .. import buildtree
+from ..cli.sources import BENCHMARKS, CASES
 from ..piglit.tester import PROGRAM_TESTER, excerpt, program_test, run_one
 
 OCLGRIND = Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so")
-CASES = sorted((buildtree.ROOT / "tests/cases").glob("*.cl"))
-BENCHMARKS = sorted((buildtree.ROOT / "bench/kernels").glob("*.cl"))
 
 
 class Failure(Exception):

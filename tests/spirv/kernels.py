@@ -2,9 +2,9 @@
 
 import re
 
-from harness import ROOT
+from sources import BENCHMARKS, CASES
 
-FILES = sorted([*ROOT.glob("bench/kernels/*.cl"), *ROOT.glob("tests/cases/*.cl")])
+FILES = BENCHMARKS + CASES
 
 
 def own_names(text):
