@@ -1,7 +1,8 @@
 find_package(OpenCL REQUIRED)
 
 # Needs OpenCL's headers but not its library.
-add_library(tools-common STATIC error_names.c match.c options.c)
+add_library(tools-common STATIC child.c error_names.c image_formats.c match.c options.c
+                                files.c)
 target_include_directories(tools-common SYSTEM PUBLIC ${OpenCL_INCLUDE_DIRS})
 target_link_libraries(tools-common PUBLIC support)
 

@@ -1,5 +1,7 @@
 #include "tools/common/options.h"
 
+#include "support/spelling.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <stdarg.h>
@@ -14,6 +16,8 @@ static const struct tool_option help_option = {"help", NULL, "list these options
 /* A tool may have been started through a link of another name. */
 static const char *tool_name;
 
+void (*tool_exit)(int status) = exit;
+
 void tool_fail(int status, const char *format, ...)
 {
     va_list args;
@@ -23,7 +27,8 @@ void tool_fail(int status, const char *format, ...)
     (void)vfprintf(stderr, format, args);
     (void)fputc('\n', stderr);
     va_end(args);
-    exit(status);
+    tool_exit(status);
+    __builtin_unreachable();
 }
 
 static void print_option(const struct tool_option *option)
@@ -32,7 +37,7 @@ static void print_option(const struct tool_option *option)
     int width = printf("  -%s", option->name);
     if (option->value)
         width += printf("=%s", option->value);
-    printf("%*s %s\n", width < help_column ? help_column - width : 0, "", option->help);
+    printf("%*s  %s\n", width < help_column ? help_column - width : 0, "", option->help);
 }
 
 static void print_help(const struct tool *tool)
@@ -57,7 +62,19 @@ static _Noreturn void answer_and_exit(const struct tool *tool, const struct tool
     exit(EXIT_SUCCESS);
 }
 
-static const struct tool_option *find_option(const struct tool *tool, const char *name)
+static const char *nearest_option(const struct tool *tool, const char *name, struct arena *arena)
+{
+    const char *nearest = help_option.name;
+    for (size_t i = 0; i <= tool->option_count; i++) {
+        const char *known = i < tool->option_count ? tool->options[i].name : version_option.name;
+        if (spelling_distance(arena, name, known) < spelling_distance(arena, name, nearest))
+            nearest = known;
+    }
+    return nearest;
+}
+
+static const struct tool_option *find_option(const struct tool *tool, const char *name,
+                                             struct arena *arena)
 {
     for (size_t i = 0; i < tool->option_count; i++)
         if (strcasecmp(name, tool->options[i].name) == 0)
@@ -66,7 +83,8 @@ static const struct tool_option *find_option(const struct tool *tool, const char
         answer_and_exit(tool, &help_option);
     if (strcasecmp(name, version_option.name) == 0)
         answer_and_exit(tool, &version_option);
-    tool_fail(EXIT_USAGE, "unknown option '-%s'; -help lists the options", name);
+    tool_fail(EXIT_USAGE, "unknown option '-%s'; did you mean '-%s'?", name,
+              nearest_option(tool, name, arena));
 }
 
 static bool is_option(const char *word)
@@ -87,7 +105,7 @@ static char **parse_option(struct tool_line *line, char **words, struct arena *a
     const char *word = *words++;
     const char *start = word + (word[1] == '-' ? 2 : 1), *equals = strchrnul(start, '=');
     const struct tool_option *option =
-        find_option(line->tool, arena_strndup(arena, start, (size_t)(equals - start)));
+        find_option(line->tool, arena_strndup(arena, start, (size_t)(equals - start)), arena);
 
     const char *value = *equals ? equals + 1 : "";
     if (!option->value && *equals)

@@ -55,4 +55,7 @@ bool tool_read_number(const char *text, unsigned long long *number);
 /* Prints `TOOL: error: TEXT` and ends the process. */
 _Noreturn void tool_fail(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* How tool_fail ends the process: `exit`, but in the work of child_run. */
+extern void (*tool_exit)(int status);
+
 #endif
