@@ -43,6 +43,9 @@ class DeclarationLimits : public clang::ASTConsumer
     {
         if (const auto known = extents.find(type); known != extents.end())
             return known->second;
+        const auto *vector = dyn_cast<clang::VectorType>(type);
+        if (vector && vector->getNumElements() > LIMIT_VECTOR_LENGTH)
+            stop(where, "elements in a vector", LIMIT_VECTOR_LENGTH);
         TypeExtent extent = extents[type];
         const auto parts = parts_of(type);
         extent.members = parts.empty() ? 1 : 0;
@@ -69,23 +72,43 @@ class DeclarationLimits : public clang::ASTConsumer
         return hint->getValue()->EvaluateKnownConstInt(*context).getLimitedValue(UINT32_MAX);
     }
 
+    /* Returns `loop`, or the same without its hints. A count is often far above the loop's real
+     * length, so a nest of them that passes the limit is no reason to refuse the program. */
+    clang::Stmt *check_hints(clang::AttributedStmt *loop, uint64_t &copies)
+    {
+        for (const clang::Attr *attribute : loop->getAttrs()) {
+            const uint64_t count = std::max<uint64_t>(1, unroll_count(attribute));
+            if (count > LIMIT_UNROLL)
+                stop(attribute->getLocation(), "unrolled copies of a loop", LIMIT_UNROLL);
+            if (copies * count <= LIMIT_UNROLL) {
+                copies *= count;
+                continue;
+            }
+            clang::DiagnosticsEngine &engine = context->getDiagnostics();
+            engine.Report(attribute->getLocation(),
+                          engine.getCustomDiagID(clang::DiagnosticsEngine::Warning,
+                                                 "ignored: with the loops around it, this is over "
+                                                 "the limit of %0 unrolled copies"))
+                << static_cast<int>(LIMIT_UNROLL);
+            return loop->getSubStmt();
+        }
+        return loop;
+    }
+
     /* `copies` is how many of `statement` the loops around it ask for. */
-    void check_statement(const clang::Stmt *statement, uint64_t copies)
+    void check_statement(clang::Stmt *statement, uint64_t copies)
     {
         if (!statement || llvm::isa<clang::Expr>(statement))
             return;
-        if (const auto *loop = dyn_cast<clang::AttributedStmt>(statement)) {
-            for (const clang::Attr *attribute : loop->getAttrs()) {
-                copies *= std::max<uint64_t>(1, unroll_count(attribute));
-                if (copies > LIMIT_UNROLL)
-                    stop(attribute->getLocation(), "unrolled copies of a loop", LIMIT_UNROLL);
-            }
-        }
         if (const auto *declarations = dyn_cast<clang::DeclStmt>(statement))
             for (const clang::Decl *declaration : declarations->decls())
                 check_declaration(declaration);
-        for (const clang::Stmt *child : statement->children())
-            check_statement(child, copies);
+        for (clang::Stmt *&child : statement->children()) {
+            uint64_t inner = copies;
+            if (auto *loop = llvm::dyn_cast_or_null<clang::AttributedStmt>(child))
+                child = check_hints(loop, inner);
+            check_statement(child, inner);
+        }
     }
 
     void check_declaration(const clang::Decl *declaration)

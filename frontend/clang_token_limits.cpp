@@ -3,6 +3,7 @@
 #include "frontend/clang_limits.h"
 #include "frontend/limits.h"
 
+#include <clang/Basic/OperatorPrecedence.h>
 #include <clang/Lex/Preprocessor.h>
 
 namespace
@@ -12,9 +13,11 @@ namespace tok = clang::tok;
 
 /* How deep the parser is at the latest token. */
 struct Depth {
-    int statements = 0; /* `if`, `for` and the like, whose bodies have not ended */
-    int operators = 0;  /* of the expressions that have not ended */
-    int prefixes = 0;   /* operators and casts since the last operand */
+    int statements = 0;   /* `if`, `for` and the like, whose bodies have not ended */
+    int operators = 0;    /* of the expressions that have not ended */
+    int sequenced = 0;    /* those of them that branch or assign */
+    int prefixes = 0;     /* operators and casts since the last operand */
+    bool in_list = false; /* of initialisers or enumerators, which may have any number of commas */
 };
 
 class TokenLimits : public clang::PPCallbacks
@@ -38,30 +41,61 @@ class TokenLimits : public clang::PPCallbacks
         check(token, ++tokens, LIMIT_TOKENS, "tokens, counting macro expansion");
     }
 
+    void end_expression()
+    {
+        const int statements = depth.statements;
+        depth = brackets.back();
+        depth.statements = statements;
+        depth.prefixes = 0;
+    }
+
+    void open(const clang::Token &bracket)
+    {
+        const bool is_brace = bracket.is(tok::l_brace);
+        depth.prefixes = is_brace ? 0 : depth.prefixes + 1;
+        depth.in_list =
+            is_brace &&
+            (previous == tok::l_brace || previous == tok::comma
+                 ? depth.in_list
+                 : llvm::is_contained({tok::equal, tok::identifier, tok::kw_enum, tok::r_square},
+                                      previous));
+        brackets.push_back(depth);
+    }
+
+    void add_operator(const clang::Token &token)
+    {
+        /* After a bracket, an operator is most likely between two operands. */
+        depth.prefixes = is_between_operands(token) ? 0 : depth.prefixes + 1;
+        depth.operators++;
+        const clang::prec::Level level = clang::getBinOpPrecedence(token.getKind(), true, true);
+        if (level >= clang::prec::Assignment && level <= clang::prec::LogicalAnd)
+            depth.sequenced++;
+    }
+
     void follow(const clang::Token &token)
     {
         if ((previous == tok::semi || previous == tok::r_brace) && token.isNot(tok::kw_else))
             depth.statements = brackets.back().statements;
-        if (previous == tok::r_brace || token.isOneOf(tok::semi, tok::comma, tok::kw_case))
-            depth = {depth.statements, brackets.back().operators, 0};
+        if (previous == tok::r_brace)
+            end_expression();
 
-        if (token.isOneOf(tok::l_paren, tok::l_square, tok::l_brace)) {
-            depth.prefixes = token.is(tok::l_brace) ? 0 : depth.prefixes + 1;
-            brackets.push_back(depth);
+        if (token.isOneOf(tok::semi, tok::kw_case) || (token.is(tok::comma) && depth.in_list)) {
+            end_expression();
+        } else if (token.isOneOf(tok::l_paren, tok::l_square, tok::l_brace)) {
+            open(token);
         } else if (token.isOneOf(tok::r_paren, tok::r_square, tok::r_brace)) {
             depth = brackets.back();
             if (brackets.size() > 1)
                 brackets.pop_back();
+            depth.in_list = brackets.back().in_list;
         } else if (token.isOneOf(tok::kw_if, tok::kw_for, tok::kw_while, tok::kw_do,
                                  tok::kw_switch)) {
-            depth = {depth.statements + 1, brackets.back().operators, 0};
+            end_expression();
+            depth.statements++;
         } else if (token.isLiteral() || token.is(tok::identifier)) {
             depth.prefixes = 0;
-        } else if (token.is(tok::kw_sizeof) || (tok::getPunctuatorSpelling(token.getKind()) &&
-                                                !token.isOneOf(tok::semi, tok::comma))) {
-            /* After a bracket, an operator is most likely between two operands. */
-            depth.prefixes = is_between_operands(token) ? 0 : depth.prefixes + 1;
-            depth.operators++;
+        } else if (token.is(tok::kw_sizeof) || tok::getPunctuatorSpelling(token.getKind())) {
+            add_operator(token);
         }
         previous = token.getKind();
     }
@@ -89,6 +123,8 @@ class TokenLimits : public clang::PPCallbacks
         check(token, depth.statements, LIMIT_STATEMENT_DEPTH,
               "levels of statements, counting each 'else if'");
         check(token, depth.operators, LIMIT_OPERATORS, "operators in one expression");
+        check(token, depth.sequenced, LIMIT_SEQUENCED,
+              "of &&, ||, ?: and assignment in one expression");
         check(token, depth.prefixes, LIMIT_PREFIXES, "operators or casts in a row");
     }
 

@@ -42,14 +42,18 @@ def unrolled(*counts):
 BRACKETS, STATEMENTS = "2000 levels of brackets", "4000 levels of statements"
 OPERATORS, PREFIXES = "100000 operators in one", "2000 operators or casts in a row"
 TOKENS, TYPES, UNROLL = "10000000 tokens", "1000 levels in one type", "65536 unrolled copies"
+SEQUENCED = "10000 of &&, ||, ?: and assignment"
 MANY = 200000
 OVER = {
     "parentheses": (kernel("x = " + "(" * MANY + "x" + ")" * MANY + ";"), BRACKETS),
     "blocks": (kernel("{" * MANY + "}" * MANY), BRACKETS),
     "subscripts": (kernel("x = " + "p[" * MANY + "0" + "]" * MANY + ";"), BRACKETS),
     "sum": (kernel("x = x" + "+x" * MANY + ";"), OPERATORS),
-    "assignments": (kernel("x=" * MANY + "1;"), OPERATORS),
-    "choices": (kernel("x = " + "x?1:" * MANY + "1;"), OPERATORS),
+    "assignments": (kernel("x=" * MANY + "1;"), SEQUENCED),
+    "choices": (kernel("x = " + "x?1:" * MANY + "1;"), SEQUENCED),
+    "conditions": (kernel("x = x" + "&&x" * MANY + ";"), SEQUENCED),
+    "commas": (kernel("x++" + ",x++" * MANY + ";"), OPERATORS),
+    "vector": ("typedef int v __attribute__((ext_vector_type(1 << 20)));", "1024 elements"),
     "negations": (kernel("x = " + "!" * MANY + "x;"), PREFIXES),
     "casts": (kernel("x = " + "(int)" * MANY + "x;"), PREFIXES),
     "sizes": (kernel("x = " + "sizeof " * MANY + "x;"), PREFIXES),
@@ -68,7 +72,6 @@ OVER = {
     "macro arguments": ("#define D(a) a a\n" + "D(" * 40 + ";" + ")" * 40, TOKENS),
     "includes itself": ('#include "t.cl"\n' * 2, "190 levels of #include"),
     "unroll": (unrolled(10 ** 9), UNROLL),
-    "nested unroll": (unrolled(1000, 1000), UNROLL),
     "unroll hint": (kernel("__attribute__((opencl_unroll_hint(99999))) while (p[x]) x++;"), UNROLL),
     "doubling calls": (calls("return f{m}(f{m}(x));", 70), "calls once all are inlined"),
     "doubling long calls": (calls("return f{m}(f{m}(x));", 17).replace("x * x", "x" + " * x" * 500),
@@ -100,6 +103,8 @@ WITHIN = {
     "else if": kernel("if (x) x++; else " * 3900 + ";"),
     "statements": kernel("if (x) { x = -x; } " * 11000),
     "table": "constant int a[] = {" + "-1," * 110000 + "};",
+    "table of rows": "constant int a[][2] = {" + "{1, -1}," * 110000 + "};",
+    "conditions": kernel("x = x" + "&&x" * 9900 + ";"),
     "unroll": unrolled(256, 256),
     "private": kernel("char a[63 << 20];"),
 }
@@ -146,6 +151,12 @@ class Limits(IocTest):
             self.write(f"h{n}", f'#include "h{n + 1}"\n' * 2)
         self.write("h40", "")
         self.fails('#include "h0"', "100000 inclusions")
+
+    def test_nested_unroll_counts_are_cut_short(self):
+        result = self.ioc("-cmd=compile", "-", "-llvm=-", stdin=unrolled(1000, 999))
+        self.assertRegex(result.stderr, f":5:9: warning: ignored: .*{UNROLL}")
+        self.assertIn('unroll.count", i32 1000}', result.stdout)
+        self.assertNotIn('unroll.count", i32 999}', result.stdout)
 
     def test_warnings_are_cut_short(self):
         log = self.check(kernel("M12", doubling("x = 1.5f;")))
