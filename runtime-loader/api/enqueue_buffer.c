@@ -36,12 +36,16 @@ static bool resolve_side(struct side side, const size_t *size, struct region *re
            region->place.slice_pitch % region->place.row_pitch == 0;
 }
 
+static cl_int check_buffers(const struct request *request, struct side to, struct side from)
+{
+    cl_int status = from.is_host ? CL_SUCCESS : transfer_check_buffer(request, from.buffer);
+    return status != CL_SUCCESS || to.is_host ? status : transfer_check_buffer(request, to.buffer);
+}
+
 static cl_int enqueue_copy(struct request request, struct side to, struct side from,
                            const size_t *size)
 {
-    cl_int status = transfer_check_buffer(&request, from.is_host ? to.buffer : from.buffer);
-    if (status == CL_SUCCESS && !to.is_host && !from.is_host)
-        status = transfer_check_buffer(&request, to.buffer);
+    cl_int status = check_buffers(&request, to, from);
     if (status != CL_SUCCESS)
         return status;
 
@@ -54,34 +58,50 @@ static cl_int enqueue_copy(struct request request, struct side to, struct side f
     return transfer_copy(&request, &target, &source);
 }
 
+static bool starts_inside(struct side side)
+{
+    return side.is_host ? side.host != NULL : memory_contains(side.buffer, side.origin[0], 0);
+}
+
+/* Unlike a rectangle, a run of bytes may be empty. */
+static cl_int enqueue_run(struct request request, struct side to, struct side from, size_t size)
+{
+    if (size > 0)
+        return enqueue_copy(request, to, from, (size_t[]){size, 1, 1});
+    cl_int status = check_buffers(&request, to, from);
+    if (status != CL_SUCCESS)
+        return status;
+    return starts_inside(to) && starts_inside(from) ? transfer_nothing(&request) : CL_INVALID_VALUE;
+}
+
 cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
                            size_t size, void *ptr, cl_uint num_events, const cl_event *wait_list,
                            cl_event *event)
 {
-    return enqueue_copy(
+    return enqueue_run(
         request_of(queue, CL_COMMAND_READ_BUFFER, blocking, num_events, wait_list, event),
         host_side(ptr, zero_origin, 0, 0), buffer_side(buffer, (size_t[]){offset, 0, 0}, 0, 0),
-        (size_t[]){size, 1, 1});
+        size);
 }
 
 cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
                             size_t size, const void *ptr, cl_uint num_events,
                             const cl_event *wait_list, cl_event *event)
 {
-    return enqueue_copy(
+    return enqueue_run(
         request_of(queue, CL_COMMAND_WRITE_BUFFER, blocking, num_events, wait_list, event),
         buffer_side(buffer, (size_t[]){offset, 0, 0}, 0, 0), host_side(ptr, zero_origin, 0, 0),
-        (size_t[]){size, 1, 1});
+        size);
 }
 
 cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem src, cl_mem dst, size_t src_offset,
                            size_t dst_offset, size_t size, cl_uint num_events,
                            const cl_event *wait_list, cl_event *event)
 {
-    return enqueue_copy(
+    return enqueue_run(
         request_of(queue, CL_COMMAND_COPY_BUFFER, false, num_events, wait_list, event),
         buffer_side(dst, (size_t[]){dst_offset, 0, 0}, 0, 0),
-        buffer_side(src, (size_t[]){src_offset, 0, 0}, 0, 0), (size_t[]){size, 1, 1});
+        buffer_side(src, (size_t[]){src_offset, 0, 0}, 0, 0), size);
 }
 
 cl_int clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking,

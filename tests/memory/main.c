@@ -6,6 +6,7 @@ static const struct {
     const char *name;
     void (*run)(void);
 } suites[] = {
+    {"buffer", test_buffer_3_0},
     {"colour", test_colour},
     {"gpu", test_gpu},
     {"image", test_image},

@@ -19,6 +19,7 @@ cl_int fill_image(cl_mem image, const void *colour, const size_t size[3]);
 size_t image_info(cl_mem image, cl_image_info name);
 size_t memory_info(cl_mem memory, cl_mem_info name);
 
+void test_buffer_3_0(void);
 void test_colour(void);
 void test_gpu(void);
 void test_image(void);
