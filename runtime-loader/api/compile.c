@@ -68,8 +68,10 @@ static cl_int run_for_device(cl_program program, cl_uint index, const struct ord
         pthread_mutex_unlock(&program->lock);
         status = build_run(&fresh, program->context, device, job);
         pthread_mutex_lock(&program->lock);
-        build_clear(build, device);
-        *build = fresh;
+        if (!program_replace_build(program, index, &fresh)) {
+            build_clear(&fresh, device);
+            status = CL_OUT_OF_HOST_MEMORY;
+        }
     } else {
         free(build->options);
         build->options = fresh.options;
@@ -191,9 +193,8 @@ cl_int clCompileProgram(cl_program program, cl_uint num_devices, const cl_device
 /* Another thread may compile the program again during the link, so the link has a copy. */
 static void copy_object(cl_program input, cl_device_id device, struct bytes *copy)
 {
-    int index = device_index(input->devices, input->device_count, device);
     pthread_mutex_lock(&input->lock);
-    const struct build *build = index < 0 ? NULL : &input->builds[index];
+    const struct build *build = program_build_for(input, device);
     if (build && !build->module && build->status != CL_BUILD_IN_PROGRESS)
         bytes_append(copy, build->binary.data, build->binary.size);
     pthread_mutex_unlock(&input->lock);

@@ -179,9 +179,7 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t si
 {
     if (!object_is(event, OBJECT_EVENT))
         return CL_INVALID_EVENT;
-    cl_command_queue queue = event->command.queue;
-    if (!queue || !(queue->properties & CL_QUEUE_PROFILING_ENABLE) ||
-        atomic_load(&event->status) != CL_COMPLETE)
+    if (atomic_load(&event->status) != CL_COMPLETE || event->times[CL_QUEUED] == 0)
         return CL_PROFILING_INFO_NOT_AVAILABLE;
     struct query query = query_of(size, value, size_ret);
     switch (name) {

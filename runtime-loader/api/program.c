@@ -4,9 +4,38 @@
 #include <stdlib.h>
 #include <string.h>
 
+struct retired_build {
+    struct build build;
+    cl_device_id device;
+};
+
+static void clear_retired(cl_program program)
+{
+    struct retired_build *retired = (struct retired_build *)program->retired.data;
+    for (size_t i = 0; i < program->retired.size / sizeof *retired; i++)
+        build_clear(&retired[i].build, retired[i].device);
+    bytes_free(&program->retired);
+}
+
+bool program_replace_build(cl_program program, cl_uint index, const struct build *fresh)
+{
+    struct retired_build old = {program->builds[index], program->devices[index]};
+    if (program->kernel_count == 0) {
+        clear_retired(program);
+        build_clear(&old.build, old.device);
+    } else {
+        bytes_append(&program->retired, &old, sizeof old);
+        if (program->retired.failed)
+            return false;
+    }
+    program->builds[index] = *fresh;
+    return true;
+}
+
 static void destroy_program(void *self)
 {
     cl_program program = self;
+    clear_retired(program);
     for (cl_uint i = 0; i < program->device_count; i++) {
         build_clear(&program->builds[i], program->devices[i]);
         bytes_free(&program->inputs[i]);
@@ -149,10 +178,22 @@ cl_int clReleaseProgram(cl_program program)
 const struct container_slice *program_executable(cl_program program)
 {
     for (cl_uint i = 0; i < program->device_count && !program->is_building; i++) {
-        if (program->builds[i].status == CL_BUILD_SUCCESS && program->builds[i].module)
+        if (program->builds[i].module)
             return program->builds[i].module->slice;
     }
     return NULL;
+}
+
+const struct build *program_build_for(cl_program program, cl_device_id device)
+{
+    const struct build *build = NULL;
+    for (int index; (index = device_index(program->devices, program->device_count, device)) >= 0;) {
+        build = &program->builds[index];
+        if (build->status != CL_BUILD_NONE || build->binary.size)
+            break;
+        device = program->devices[index]->parent;
+    }
+    return build;
 }
 
 /* The answer is an array with an entry for each device, which `name` says how to fill. */
@@ -164,7 +205,7 @@ static cl_int answer_binaries(cl_program program, cl_program_info name, struct q
     if (query.size_ret)
         *query.size_ret = size;
     for (cl_uint i = 0; query.value && i < program->device_count; i++) {
-        const struct bytes *binary = &program->builds[i].binary;
+        const struct bytes *binary = &program_build_for(program, program->devices[i])->binary;
         if (name == CL_PROGRAM_BINARY_SIZES)
             ((size_t *)query.value)[i] = binary->size;
         else if (((void **)query.value)[i] && binary->size)
@@ -252,11 +293,10 @@ cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program
 {
     if (!object_is(program, OBJECT_PROGRAM))
         return CL_INVALID_PROGRAM;
-    int index = device_index(program->devices, program->device_count, device);
-    if (index < 0)
-        return CL_INVALID_DEVICE;
     pthread_mutex_lock(&program->lock);
-    cl_int status = answer_build(&program->builds[index], name, query_of(size, value, size_ret));
+    const struct build *build = program_build_for(program, device);
+    cl_int status =
+        build ? answer_build(build, name, query_of(size, value, size_ret)) : CL_INVALID_DEVICE;
     pthread_mutex_unlock(&program->lock);
     return status;
 }

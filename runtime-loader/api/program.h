@@ -27,8 +27,10 @@ struct _cl_program { // NOLINT(bugprone-reserved-identifier)
 
     pthread_mutex_t lock;
     struct build *builds; /* one for each device; they do not change while there are kernels */
+    struct bytes retired; /* earlier builds, which kernels that only commands hold still use */
     struct spec_constant *constants;
     cl_uint kernel_count;
+    _Atomic uint64_t kernel_references; /* the application's, to all its kernels */
     bool is_building;
 };
 
@@ -38,6 +40,13 @@ cl_program program_create(cl_context context, enum origin origin, const cl_devic
 
 /* Ends a function that creates a program, which it releases if `status` is an error. */
 cl_program program_result(cl_program program, cl_int status, cl_int *errcode);
+
+/* The device's build or, if it has none, its nearest ancestor's. NULL if the program is not for the
+ * device. Needs the program's lock. */
+const struct build *program_build_for(cl_program program, cl_device_id device);
+
+/* Puts a new build in place. Returns false if memory ran out. Needs the program's lock. */
+bool program_replace_build(cl_program program, cl_uint index, const struct build *fresh);
 
 /* The kernels of the first device that has an executable, or NULL. Needs the program's lock. */
 const struct container_slice *program_executable(cl_program program);

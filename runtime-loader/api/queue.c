@@ -94,17 +94,24 @@ cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_devic
     return queue;
 }
 
-/* OpenCL 1.1 removed the right to change a queue. */
+/* The change waits until the queue is empty. As OpenCL 1.1 notes, it is not safe among threads. */
 cl_int clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_properties properties,
                                  cl_bool enable, cl_command_queue_properties *old_properties)
 {
     if (!object_is(queue, OBJECT_QUEUE))
         return CL_INVALID_COMMAND_QUEUE;
+    cl_int status = check_properties(properties);
+    if (status != CL_SUCCESS)
+        return status;
     if (old_properties)
         *old_properties = queue->properties;
     cl_command_queue_properties wanted =
         enable ? queue->properties | properties : queue->properties & ~properties;
-    return wanted == queue->properties ? CL_SUCCESS : CL_INVALID_OPERATION;
+    if (wanted == queue->properties)
+        return CL_SUCCESS;
+    status = schedule_finish(queue);
+    queue->properties = wanted;
+    return status;
 }
 
 cl_int clRetainCommandQueue(cl_command_queue queue)

@@ -108,6 +108,11 @@ static void check_inherited_build(void)
     cl_program program = source_program("kernel void k(global int *out) { *out = VALUE; }");
     OK(clBuildProgram(program, 1, &device, "-DVALUE=5", NULL, NULL));
 
+    cl_build_status status;
+    OK(clGetProgramBuildInfo(program, both[1], CL_PROGRAM_BUILD_STATUS, sizeof status, &status,
+                             NULL));
+    EXPECT(CL_BUILD_SUCCESS, status);
+
     cl_command_queue before = queue;
     queue = clCreateCommandQueue(context, both[1], 0, NULL);
     EXPECT(5, kernel_result(clCreateKernel(program, "k", NULL)));

@@ -117,8 +117,8 @@ void test_unordered(void)
 {
     cl_int sums[GROUPS] = {0};
     open_device();
-    OK(clReleaseCommandQueue(queue));
-    queue = create_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE);
+    OK(clSetCommandQueueProperty(
+        queue, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE, CL_TRUE, NULL));
     cl_mem buffer = create_buffer(sizeof sums, sums);
     add = adding_kernel(buffer);
 
