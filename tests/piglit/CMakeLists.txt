@@ -1,4 +1,9 @@
-add_test(NAME piglit-execute
-  COMMAND Python3::Interpreter -m tests.piglit --execute --build ${PROJECT_BINARY_DIR}
-  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-set_tests_properties(piglit-execute PROPERTIES SKIP_RETURN_CODE 77 PROCESSORS 2)
+function(add_piglit_test name)
+  add_test(NAME ${name}
+    COMMAND Python3::Interpreter -m tests.piglit ${ARGN} --build ${PROJECT_BINARY_DIR}
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 PROCESSORS 2)
+endfunction()
+
+add_piglit_test(piglit-api api/ custom/ program/build/ program/check program/run)
+add_piglit_test(piglit-execute --execute)

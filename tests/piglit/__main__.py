@@ -1,8 +1,7 @@
-"""Run piglit's OpenCL tests, and count the results."""
+"""Run piglit's OpenCL tests, count the results, and check them against exceptions.txt."""
 
 import argparse
 import ast
-import fnmatch
 import gzip
 import sys
 import tempfile
@@ -14,7 +13,7 @@ from .tester import PIGLIT, PROGRAM_TESTER, Test, program_test, run_all
 
 
 def all_tests() -> list[Test]:
-    """The tests of piglit's `cl` profile."""
+    """The tests of piglit's `cl` profile, and the test programs that it leaves out."""
     with gzip.open(PIGLIT / "tests" / "cl.xml.gz") as profile:
         entries = ElementTree.parse(profile).getroot()
     tests = []
@@ -26,17 +25,24 @@ def all_tests() -> list[Test]:
         else:
             program, *arguments = options["command"]
             tests.append(Test(name, [PIGLIT / "bin" / program, *arguments]))
-    return tests
+    known = {PROGRAM_TESTER, *(test.command[0] for test in tests)}
+    return tests + [Test(path.name.removeprefix("cl-").replace("-", "/", 1), [path])
+                    for path in sorted(PIGLIT.glob("bin/cl-*")) if path not in known]
+
+
+def exceptions() -> dict[str, str]:
+    """The result of each test that does not pass."""
+    lines = Path(__file__).with_name("exceptions.txt").read_text().splitlines()
+    entries = [line.split(maxsplit=1) for line in lines if line[:1].isalpha()]
+    return {name: result for result, name in entries}
 
 
 def execute_tests() -> list[Test]:
-    lines = Path(__file__).with_name("excluded.txt").read_text().splitlines()
-    excluded = [line.split()[0] for line in lines if line and not line.startswith("#")]
-    folder = PIGLIT / "tests/cl/program/execute"
-    names = sorted(str(path.relative_to(folder)) for path in folder.rglob("*")
+    folder = PIGLIT / "tests/cl"
+    paths = sorted(path for path in (folder / "program/execute").rglob("*")
                    if path.suffix in (".cl", ".program_test"))
-    return [program_test(name, folder / name) for name in names
-            if not any(fnmatch.fnmatch(name, pattern) for pattern in excluded)]
+    tests = [program_test(str(path.relative_to(folder).with_suffix("")), path) for path in paths]
+    return [test for test in tests if test.name not in exceptions()]
 
 
 def main() -> int:
@@ -44,7 +50,7 @@ def main() -> int:
     parser.add_argument("words", nargs="*", metavar="WORD",
                         help="run only the tests whose names hold one of these")
     parser.add_argument("--execute", action="store_true",
-                        help="only the supported part of program/execute; a skip is a failure")
+                        help="only the files in program/execute; a skip inside one is a failure")
     parser.add_argument("--simd", choices=list(buildtree.INSTRUCTION_SETS))
     parser.add_argument("--lanes", type=int, choices=[1, 4, 8, 16, 32, 64])
     parser.add_argument("--peer", type=Path, metavar="PATH",
@@ -67,7 +73,8 @@ def main() -> int:
         except OSError as error:
             parser.error(str(error))
         environment = buildtree.environment(vendors, scratch, options.simd, options.lanes)
-        return 0 if run_all(tests, environment, strict=options.execute) else 1
+        expected = None if options.peer else exceptions()
+        return 0 if run_all(tests, environment, options.execute, expected) else 1
 
 
 if __name__ == "__main__":

@@ -59,17 +59,26 @@ def excerpt(output: str) -> list[str]:
     return complaints[:8] or lines[-8:]
 
 
-def run_all(tests: list[Test], environment: dict[str, str], strict: bool) -> bool:
-    """Prints the tests that did not pass, and the counts. If `strict`, a skip is a failure."""
+def run_all(tests: list[Test], environment: dict[str, str], strict: bool,
+            expected: dict[str, str] | None = None) -> bool:
+    """Prints the tests that did not pass, and the counts. If `strict`, a skip is a failure.
+
+    With `expected`, the tests that it names must have those results, and all others must pass.
+    """
     counts: Counter[str] = Counter()
-    accepted = {"pass"} if strict else {"pass", "skip"}
+    surprises = 0
+    tolerated = {"pass"} if strict else {"pass", "skip"}
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         verdicts = pool.map(lambda test: run_one(test, environment, strict), tests)
         for test, verdict in zip(tests, verdicts):
             counts[verdict.result] += 1
-            if verdict.result != "pass":
-                print(f"{verdict.result}: {test.name}", flush=True)
+            accepted = tolerated if expected is None else {expected.get(test.name, "pass")}
             if verdict.result not in accepted:
-                print("".join(f"    {line}\n" for line in excerpt(verdict.output)), end="")
+                surprises += 1
+                print(f"{verdict.result}: {test.name} (unexpected)")
+                print("".join(f"    {line}\n" for line in excerpt(verdict.output)), end="",
+                      flush=True)
+            elif verdict.result != "pass":
+                print(f"{verdict.result}: {test.name}", flush=True)
     print(f"{len(tests)} tests: " + ", ".join(f"{n} {result}" for result, n in counts.most_common()))
-    return bool(tests) and set(counts) <= accepted
+    return bool(tests) and not surprises

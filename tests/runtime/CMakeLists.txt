@@ -46,7 +46,12 @@ add_sanitized_tests(runtime-test runtime asan ${threaded_suites} ${serial_suites
 add_sanitized_tests(runtime-test runtime tsan ${threaded_suites})
 add_sanitized_tests(runtime-faults runtime asan full-disk)
 
-foreach(check footprint clinfo piglit-api)
+set(memory_suites colour gpu image image-errors kernel mapping sampler svm threads)
+foreach(sanitizer IN LISTS sanitizers)
+  add_sanitized_tests(memory-test memory ${sanitizer} ${memory_suites})
+endforeach()
+
+foreach(check footprint clinfo)
   add_test(NAME runtime/${check}
            COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/outside.py ${check}
                    $<TARGET_FILE:ioc-runtime> ${PROJECT_BINARY_DIR}/etc/OpenCL/vendors)

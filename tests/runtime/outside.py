@@ -9,15 +9,6 @@ import tempfile
 from pathlib import Path
 
 SKIP = 77
-PIGLIT = Path("/usr/lib/x86_64-linux-gnu/piglit")
-
-# piglit's tests of what the runtime does not offer, or that are at fault, with the reason.
-PIGLIT_FAILURES = {
-    "cl-api-set-kernel-arg": "its kernel takes a sampler, which is not supported",
-    "cl-api-create-program-with-binary": "it creates a kernel without calling clBuildProgram",
-    "cl-api-get-extension-function-address-for-platform": "the ICD loader replaces a NULL platform",
-    "cl-custom-use-sub-buffer-in-kernel": "its sub-buffer ignores CL_DEVICE_MEM_BASE_ADDR_ALIGN",
-}
 
 
 def output_of(*command):
@@ -56,29 +47,11 @@ def clinfo(library, folder):
     assert not re.search(r"error -?\d|size mismatch", report), report
 
 
-def piglit_api(library, folder):
-    programs = sorted([*PIGLIT.glob("bin/cl-api-*"), *PIGLIT.glob("bin/cl-custom-*")])
-    if not programs:
-        print("piglit is not installed")
-        sys.exit(SKIP)
-    results = {}
-    for program in programs:
-        run = subprocess.run([program], capture_output=True, text=True, cwd=folder, timeout=120)
-        found = re.findall(r'PIGLIT: {"result": "(\w+)"', run.stdout)
-        results[program.name] = found[-1] if found else "crash"
-        print(program.name, results[program.name], PIGLIT_FAILURES.get(program.name, ""))
-        if results[program.name] not in ("pass", "skip") and program.name not in PIGLIT_FAILURES:
-            print(run.stdout, run.stderr)
-    failed = {name for name, result in results.items() if result not in ("pass", "skip")}
-    assert failed == set(PIGLIT_FAILURES), failed ^ set(PIGLIT_FAILURES)
-    assert sum(result == "pass" for result in results.values()) >= 40
-
-
 def main():
     check, library, vendors = sys.argv[1:]
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(OCL_ICD_VENDORS=vendors, XDG_CACHE_HOME=folder, IOC_GPU_VENDORS="")
-        checks = {"footprint": footprint, "clinfo": clinfo, "piglit-api": piglit_api}
+        checks = {"footprint": footprint, "clinfo": clinfo}
         checks[check](library, Path(folder))
 
 
