@@ -53,7 +53,7 @@ def benchmark(name: str, platforms: list[Platform]) -> None:
     ours, *peers = (BENCHMARKS[name](platform) for platform in platforms)
     for label, speed in ours.items():
         others = (f"  peer {peer[label]:<10.4g}  ratio {speed / peer[label]:.2f}" for peer in peers)
-        print(f"{label:32}  ioc {speed:<10.4g}{''.join(others)}")
+        print(f"{label:40}  ioc {speed:<10.4g}{''.join(others)}")
 
 
 def main() -> int:
