@@ -57,7 +57,7 @@ void cpu_export_kernels(struct cpu_build *build)
         if (LLVMIsDeclaration(function))
             continue;
         LLVMSetLinkage(function, LLVMInternalLinkage);
-        if (ir_name_starts_with(function, "__"))
+        if (ir_name_starts_with(function, "__ioc_"))
             name_copy(build, function);
     }
     for (unsigned i = 0; i < build->kernels.count; i++)
