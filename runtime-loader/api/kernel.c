@@ -205,10 +205,10 @@ cl_kernel clCloneKernel(cl_kernel source_kernel, cl_int *errcode)
 {
     if (!object_is(source_kernel, OBJECT_KERNEL))
         return api_result(NULL, CL_INVALID_KERNEL, errcode);
-    const struct container_kernel *info = source_kernel->info;
-    cl_kernel kernel = clCreateKernel(source_kernel->program, info->name, errcode);
-    for (uint32_t i = 0; kernel && i < info->arg_count; i++) {
-        if (!copy_argument(&kernel->arguments[i], &source_kernel->arguments[i], &info->args[i])) {
+    cl_kernel kernel = clCreateKernel(source_kernel->program, source_kernel->info->name, errcode);
+    for (uint32_t i = 0; kernel && i < kernel->info->arg_count; i++) {
+        if (!copy_argument(&kernel->arguments[i], &source_kernel->arguments[i],
+                           &kernel->info->args[i])) {
             clReleaseKernel(kernel);
             return api_result(NULL, CL_OUT_OF_HOST_MEMORY, errcode);
         }

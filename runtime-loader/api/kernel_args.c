@@ -45,7 +45,7 @@ static cl_int set_memory(cl_kernel kernel, cl_uint index, cl_mem memory)
 {
     const struct container_arg *declared = &kernel->info->args[index];
     if (memory || declared->kind == CONTAINER_ARG_IMAGE) {
-        if (!live_hold(memory, OBJECT_BUFFER))
+        if (!memory || !live_hold(memory, OBJECT_BUFFER))
             return CL_INVALID_MEM_OBJECT;
         cl_int status = check_memory(kernel, declared, memory);
         object_drop(memory);

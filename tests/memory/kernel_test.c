@@ -56,6 +56,10 @@ static void check_ranges(void)
     OK(launch(kernel, 10, 4));
     EXPECT(8 * 4 + 2 * 2, take_sum());
     OK(clReleaseKernel(kernel));
+
+    kernel = create_adder("-cl-std=CL3.0 -cl-uniform-work-group-size", "fixed");
+    EXPECT(CL_INVALID_WORK_GROUP_SIZE, launch(kernel, 10, 4));
+    OK(clReleaseKernel(kernel));
 }
 
 static void check_sub_groups(void)
