@@ -92,7 +92,7 @@ static struct argument *create_arguments(const struct container_kernel *info)
     return arguments;
 }
 
-/* While a program counts a kernel, it cannot be rebuilt. */
+/* While a program counts a kernel, it keeps the builds that it replaces. */
 static void uncount_kernel(cl_program program)
 {
     pthread_mutex_lock(&program->lock);
@@ -128,6 +128,7 @@ cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *errcode)
 
     pthread_mutex_lock(&program->lock);
     program->kernel_count++;
+    program->kernel_references++;
     cl_int status = find_codes(program, name, kernel);
     pthread_mutex_unlock(&program->lock);
 
@@ -178,11 +179,17 @@ cl_int clCreateKernelsInProgram(cl_program program, cl_uint num_kernels, cl_kern
 
 cl_int clRetainKernel(cl_kernel kernel)
 {
-    return object_retain(kernel, OBJECT_KERNEL) ? CL_SUCCESS : CL_INVALID_KERNEL;
+    if (!object_retain(kernel, OBJECT_KERNEL))
+        return CL_INVALID_KERNEL;
+    kernel->program->kernel_references++;
+    return CL_SUCCESS;
 }
 
 cl_int clReleaseKernel(cl_kernel kernel)
 {
+    if (!object_is(kernel, OBJECT_KERNEL) || !object_is_referenced(kernel))
+        return CL_INVALID_KERNEL;
+    kernel->program->kernel_references--;
     return object_release(kernel, OBJECT_KERNEL) ? CL_SUCCESS : CL_INVALID_KERNEL;
 }
 
