@@ -16,6 +16,14 @@ endif()
 find_program(IOC_CLANG clang PATHS ${IOC_LLVM_BINDIR} NO_DEFAULT_PATH REQUIRED)
 find_library(IOC_LLVM_LIBRARY NAMES LLVM-22 LLVM PATHS ${IOC_LLVM_LIBDIR} NO_DEFAULT_PATH REQUIRED)
 
+# Installed programs need a search path only if LLVM is not in the system's own. On Debian, one would
+# lead through links that belong to the -dev package, and hide the real dependency from dpkg.
+file(REAL_PATH ${IOC_LLVM_LIBRARY} llvm_folder)
+cmake_path(GET llvm_folder PARENT_PATH llvm_folder)
+if(NOT llvm_folder IN_LIST CMAKE_C_IMPLICIT_LINK_DIRECTORIES)
+  set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+endif()
+
 add_library(llvm INTERFACE)
 target_include_directories(llvm SYSTEM INTERFACE ${IOC_LLVM_INCLUDEDIR})
 target_link_libraries(llvm INTERFACE ${IOC_LLVM_LIBRARY})

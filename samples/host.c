@@ -71,15 +71,21 @@ bool host_find_device(struct host *host, const char *prefix, cl_device_type type
     return false;
 }
 
+void host_need_device(struct host *host, const char *prefix, cl_device_type type)
+{
+    const char *kind = type == CL_DEVICE_TYPE_CPU ? "CPU " : "";
+    if (!host_find_device(host, prefix, type))
+        host_fail("no OpenCL platform named \"%s...\" has a %sdevice; OCL_ICD_VENDORS must name "
+                  "the folder that holds its .icd file",
+                  prefix, type == CL_DEVICE_TYPE_GPU ? "GPU " : kind);
+}
+
 struct host host_open(const char *platform_prefix, cl_device_type type)
 {
     struct host host = {0};
     cl_int status = CL_SUCCESS;
 
-    if (!host_find_device(&host, platform_prefix, type))
-        host_fail("no OpenCL platform named \"%s...\" has a %s device; OCL_ICD_VENDORS must name "
-                  "the folder that holds its .icd file",
-                  platform_prefix, type == CL_DEVICE_TYPE_GPU ? "GPU" : "CPU");
+    host_need_device(&host, platform_prefix, type);
     CHECK(clGetDeviceInfo(host.device, CL_DEVICE_NAME, sizeof host.device_name, host.device_name,
                           NULL));
     host.context = clCreateContext(NULL, 1, &host.device, NULL, NULL, &status);
@@ -109,6 +115,18 @@ cl_program host_load_binary(const struct host *host, const char *path)
         host_fail("%s is not a program binary for this device", path);
     host_check(status, "clCreateProgramWithBinary");
     host_build(host, program, path); /* OpenCL asks for this even of a finished binary */
+    return program;
+}
+
+cl_program host_read_source(cl_context context, const char *path)
+{
+    size_t size = 0;
+    cl_int status = CL_SUCCESS;
+    char *source = host_read_file(path, &size);
+    cl_program program =
+        clCreateProgramWithSource(context, 1, (const char *[]){source}, &size, &status);
+    free(source);
+    host_check(status, "clCreateProgramWithSource");
     return program;
 }
 

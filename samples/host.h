@@ -24,12 +24,18 @@ void *host_read_file(const char *path, size_t *size);
 /* Sets host->device to the first device of `type` on a platform whose name starts with `prefix`. */
 bool host_find_device(struct host *host, const char *prefix, cl_device_type type);
 
+/* The same, but it is a failure if there is none. */
+void host_need_device(struct host *host, const char *prefix, cl_device_type type);
+
 /* Finds such a device, and gives it a context and a queue. */
 struct host host_open(const char *platform_prefix, cl_device_type type);
 void host_close(const struct host *host);
 
 /* Loads a program binary, such as `ioc -ir` writes, ready for use. */
 cl_program host_load_binary(const struct host *host, const char *path);
+
+/* The program is not yet built. */
+cl_program host_read_source(cl_context context, const char *path);
 
 /* `path` names the program in a message. */
 void host_build(const struct host *host, cl_program program, const char *path);

@@ -1,8 +1,8 @@
 /* Multiplies two matrices with a tiled kernel that ioc compiled beforehand.
  *
- * usage: matrix-multiply [BINARY]
+ * usage: matrix-multiply [-platform=NAME] [BINARY]
  */
-#include "samples/host.h"
+#include "samples/options.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -22,10 +22,10 @@ static size_t whole_tiles(size_t size)
     return (size + TILE - 1) / TILE * TILE;
 }
 
-static void multiply_on_device(const char *binary)
+static void multiply_on_device(const struct options *options)
 {
-    struct host host = host_open("ioc", CL_DEVICE_TYPE_CPU);
-    cl_program program = host_load_binary(&host, binary);
+    struct host host = host_open(options->platform, CL_DEVICE_TYPE_DEFAULT);
+    cl_program program = options_load_program(options, &host);
     cl_kernel kernel = host_create_kernel(program, "matrix_multiply");
     cl_mem buffers[] = {host_create_buffer(&host, sizeof c, NULL),
                         host_create_buffer(&host, sizeof a, a),
@@ -59,8 +59,8 @@ static void check_element(int row, int column)
 
 int main(int argc, char **argv)
 {
-    if (argc > 2)
-        host_fail("usage: matrix-multiply [BINARY]");
+    struct options options =
+        options_parse(argc, argv, (struct sample){"[BINARY]", 0, BINARY, SOURCE});
     for (int k = 0; k < DEPTH; k++) {
         for (int row = 0; row < ROWS; row++)
             a[row][k] = sinf((float)(row * k + 1));
@@ -68,7 +68,7 @@ int main(int argc, char **argv)
             b[k][column] = cosf((float)(3 * column * k + column));
     }
 
-    multiply_on_device(argc > 1 ? argv[1] : DEFAULT_BINARY);
+    multiply_on_device(&options);
 
     for (int row = 0; row < ROWS; row++)
         for (int column = 0; column < COLUMNS; column++)

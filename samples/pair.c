@@ -24,18 +24,6 @@ static cl_program load_binary(cl_context context, const cl_device_id devices[2],
     return program;
 }
 
-static cl_program load_source(cl_context context, const char *path)
-{
-    size_t size = 0;
-    cl_int status = CL_SUCCESS;
-    char *source = host_read_file(path, &size);
-    cl_program program =
-        clCreateProgramWithSource(context, 1, (const char *[]){source}, &size, &status);
-    free(source);
-    host_check(status, "clCreateProgramWithSource");
-    return program;
-}
-
 static void join(struct pair *pair, struct host *host, cl_context context, const char *path)
 {
     cl_int status = CL_SUCCESS;
@@ -52,14 +40,14 @@ static void join(struct pair *pair, struct host *host, cl_context context, const
         pair->alignment = bits / 8;
 }
 
-struct pair pair_open(const char *binary_path, const char *source_path)
+struct pair pair_open(const struct options *options)
 {
     struct pair pair = {0};
-    if (!host_find_device(&pair.cpu, "ioc", CL_DEVICE_TYPE_CPU))
-        host_fail("there is no OpenCL platform named \"ioc\"; OCL_ICD_VENDORS must name the folder "
-                  "that holds its .icd file");
-    if (!host_find_device(&pair.gpu, "ioc", CL_DEVICE_TYPE_GPU)) {
-        puts("Skipped: no GPU has a driver in /etc/OpenCL/vendors, or in IOC_GPU_VENDORS if set.");
+    host_need_device(&pair.cpu, options->platform, CL_DEVICE_TYPE_CPU);
+    if (!host_find_device(&pair.gpu, pair.cpu.platform_name, CL_DEVICE_TYPE_GPU)) {
+        printf("Skipped: the platform \"%s\" has no GPU. Those of ioc are the drivers in "
+               "/etc/OpenCL/vendors, or in IOC_GPU_VENDORS if set.\n",
+               pair.cpu.platform_name);
         exit(EXIT_SKIP);
     }
 
@@ -67,12 +55,13 @@ struct pair pair_open(const char *binary_path, const char *source_path)
     const cl_device_id devices[] = {pair.cpu.device, pair.gpu.device};
     cl_context context = clCreateContext(NULL, 2, devices, NULL, NULL, &status);
     host_check(status, "clCreateContext");
-    const char *path = binary_path;
-    pair.program = load_binary(context, devices, path);
+    const char *path = options->binary;
+    pair.program = path ? load_binary(context, devices, path) : NULL;
     if (!pair.program) {
-        printf("%s has no code for this GPU.\n", path);
-        path = source_path;
-        pair.program = load_source(context, path);
+        if (path)
+            printf("%s has no code for this GPU.\n", path);
+        path = options->source;
+        pair.program = host_read_source(context, path);
     }
     join(&pair, &pair.cpu, context, path);
     join(&pair, &pair.gpu, context, path);

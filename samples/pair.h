@@ -2,7 +2,7 @@
 #ifndef IOC_SAMPLES_PAIR_H
 #define IOC_SAMPLES_PAIR_H
 
-#include "samples/host.h"
+#include "samples/options.h"
 
 /* The two have the same context, and a queue each, with profiling. */
 struct pair {
@@ -11,9 +11,9 @@ struct pair {
     size_t alignment; /* a sub-buffer that starts at a multiple of this suits both */
 };
 
-/* Gives both devices the same binary or, if it has no code for this GPU, the source. With no GPU,
- * it exits with status 77, which test runners take as a skip. */
-struct pair pair_open(const char *binary_path, const char *source_path);
+/* Gives both devices the same binary or, if there is none with code for this GPU, the source. With
+ * no GPU, it exits with status 77, which test runners take as a skip. */
+struct pair pair_open(const struct options *options);
 void pair_close(const struct pair *pair);
 
 cl_mem pair_create_part(cl_mem buffer, size_t origin, size_t size);

@@ -1,6 +1,6 @@
 /* Passes one buffer between the host, the CPU and a GPU, with no copy commands.
  *
- * usage: share-buffer [BINARY]
+ * usage: share-buffer [-platform=NAME] [BINARY]
  */
 #include "samples/pair.h"
 
@@ -77,9 +77,9 @@ static void work_together(const struct pair *pair, cl_kernel kernel, cl_mem buff
 
 int main(int argc, char **argv)
 {
-    if (argc > 2)
-        host_fail("usage: share-buffer [BINARY]");
-    struct pair pair = pair_open(argc > 1 ? argv[1] : DEFAULT_BINARY, SOURCE);
+    struct options options =
+        options_parse(argc, argv, (struct sample){"[BINARY]", 0, BINARY, SOURCE});
+    struct pair pair = pair_open(&options);
     cl_kernel kernel = host_create_kernel(pair.program, "advance");
     cl_mem buffer = host_create_buffer(&pair.cpu, sizeof expected, NULL);
 

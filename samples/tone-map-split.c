@@ -2,7 +2,7 @@
  * sub-buffer of one image, and the cut between them follows the speeds measured on the frame
  * before.
  *
- * usage: tone-map-split INPUT.png OUTPUT.png [BINARY]
+ * usage: tone-map-split [-platform=NAME] INPUT.png OUTPUT.png [BINARY]
  */
 #include "samples/pair.h"
 #include "samples/tone.h"
@@ -93,11 +93,10 @@ static double run_frame(const struct job *job, struct curve curve, double gpu_sh
 
 int main(int argc, char **argv)
 {
-    if (argc < 3 || argc > 4)
-        host_fail("usage: tone-map-split INPUT.png OUTPUT.png [BINARY]");
-    struct image image = image_read(argv[1]);
-    struct job job = {.pair = pair_open(argc > 3 ? argv[3] : DEFAULT_BINARY, SOURCE),
-                      .pixel_count = image.width * image.height};
+    struct options options = options_parse(
+        argc, argv, (struct sample){"INPUT.png OUTPUT.png [BINARY]", 2, BINARY, SOURCE});
+    struct image image = image_read(options.files[0]);
+    struct job job = {.pair = pair_open(&options), .pixel_count = image.width * image.height};
     job.kernel = host_create_kernel(job.pair.program, "tone_map");
     job.in = host_create_buffer(&job.pair.cpu, job.pixel_count * IN_PIXEL, image.pixels);
     job.out = host_create_buffer(&job.pair.cpu, job.pixel_count * OUT_PIXEL, NULL);
@@ -110,9 +109,9 @@ int main(int argc, char **argv)
         gpu_share = run_frame(&job, curve, gpu_share);
         tone_check(&image, curve, job.result);
     }
-    image_write_srgb(argv[2], image.width, image.height, job.result);
+    image_write_srgb(options.files[1], image.width, image.height, job.result);
     printf("Tone-mapped %d frames of %zu x %zu pixels, the last into %s; every pixel matches C.\n",
-           FRAMES, image.width, image.height, argv[2]);
+           FRAMES, image.width, image.height, options.files[1]);
 
     CHECK(clReleaseMemObject(job.in));
     CHECK(clReleaseMemObject(job.out));

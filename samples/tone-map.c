@@ -1,19 +1,19 @@
 /* Tone-maps a PNG image with a kernel that ioc compiled beforehand.
  *
- * usage: tone-map INPUT.png OUTPUT.png [BINARY]
+ * usage: tone-map [-platform=NAME] INPUT.png OUTPUT.png [BINARY]
  */
-#include "samples/host.h"
+#include "samples/options.h"
 #include "samples/tone.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-static void map_on_device(const char *binary, const struct image *image, struct curve curve,
-                          uint8_t *result)
+static void map_on_device(const struct options *options, const struct image *image,
+                          struct curve curve, uint8_t *result)
 {
     size_t channels = 4 * image->width * image->height;
-    struct host host = host_open("ioc", CL_DEVICE_TYPE_CPU);
-    cl_program program = host_load_binary(&host, binary);
+    struct host host = host_open(options->platform, CL_DEVICE_TYPE_DEFAULT);
+    cl_program program = options_load_program(options, &host);
     cl_kernel kernel = host_create_kernel(program, "tone_map");
     cl_mem out = host_create_buffer(&host, channels, NULL);
     cl_mem in = host_create_buffer(&host, channels * sizeof(float), image->pixels);
@@ -36,18 +36,18 @@ static void map_on_device(const char *binary, const struct image *image, struct 
 
 int main(int argc, char **argv)
 {
-    if (argc < 3 || argc > 4)
-        host_fail("usage: tone-map INPUT.png OUTPUT.png [BINARY]");
-    struct image image = image_read(argv[1]);
+    struct options options = options_parse(
+        argc, argv, (struct sample){"INPUT.png OUTPUT.png [BINARY]", 2, BINARY, SOURCE});
+    struct image image = image_read(options.files[0]);
     struct curve curve = tone_choose_curve(&image);
     uint8_t *result = host_allocate(4 * image.width * image.height);
 
-    map_on_device(argc > 3 ? argv[3] : DEFAULT_BINARY, &image, curve, result);
+    map_on_device(&options, &image, curve, result);
     tone_check(&image, curve, result);
-    image_write_srgb(argv[2], image.width, image.height, result);
+    image_write_srgb(options.files[1], image.width, image.height, result);
 
     printf("Tone-mapped %zu x %zu pixels into %s; every pixel matches C.\n", image.width,
-           image.height, argv[2]);
+           image.height, options.files[1]);
     free(result);
     free(image.pixels);
     return EXIT_SUCCESS;

@@ -1,8 +1,8 @@
 /* Adds two vectors with a kernel that ioc compiled beforehand.
  *
- * usage: vector-add [BINARY]
+ * usage: vector-add [-platform=NAME] [BINARY]
  */
-#include "samples/host.h"
+#include "samples/options.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,10 +14,10 @@ enum {
 
 static float a[COUNT], b[COUNT], sum[COUNT];
 
-static void add_on_device(const char *binary)
+static void add_on_device(const struct options *options)
 {
-    struct host host = host_open("ioc", CL_DEVICE_TYPE_CPU);
-    cl_program program = host_load_binary(&host, binary);
+    struct host host = host_open(options->platform, CL_DEVICE_TYPE_DEFAULT);
+    cl_program program = options_load_program(options, &host);
     cl_kernel kernel = host_create_kernel(program, "vector_add");
     cl_mem buffers[] = {host_create_buffer(&host, sizeof sum, NULL),
                         host_create_buffer(&host, sizeof a, a),
@@ -42,14 +42,14 @@ static void add_on_device(const char *binary)
 
 int main(int argc, char **argv)
 {
-    if (argc > 2)
-        host_fail("usage: vector-add [BINARY]");
+    struct options options =
+        options_parse(argc, argv, (struct sample){"[BINARY]", 0, BINARY, SOURCE});
     for (int i = 0; i < COUNT; i++) {
         a[i] = (float)i * 0.37f;
         b[i] = 1000.0f / (float)(i + 1);
     }
 
-    add_on_device(argc > 1 ? argv[1] : DEFAULT_BINARY);
+    add_on_device(&options);
 
     for (int i = 0; i < COUNT; i++)
         if (sum[i] != a[i] + b[i])

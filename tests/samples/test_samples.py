@@ -101,6 +101,21 @@ class Samples(unittest.TestCase):
         done = self.run_program("vector-add", OCL_ICD_VENDORS=str(self.folder))
         self.assert_refused(done, "OCL_ICD_VENDORS")
 
+    def test_platform_is_chosen_by_name(self):
+        images = (BUILD / "samples" / "scene.png", self.output)
+        for name, *files in [("vector-add",), ("matrix-multiply",), ("share-buffer",),
+                             ("capabilities",), ("tone-map", *images), ("tone-map-split", *images)]:
+            with self.subTest(name):
+                self.assert_refused(self.run_program(name, "-platform=Absent", *files), '"Absent')
+                self.assert_refused(self.run_program(name, "-platform", *files), "usage")
+
+    def test_capabilities(self):
+        done = self.run_program("capabilities", IOC_GPU_VENDORS="")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        for line in ("Platform +ioc", "Type +CPU", "Address bits +64", "Extensions .*cl_khr_fp64",
+                     f"Compute units +{len(os.sched_getaffinity(0))}$", r"sizes +\d+ \d+ \d+$"):
+            self.assertRegex(done.stdout, f"(?m){line}")
+
     def test_wrong_results_are_noticed(self):
         source, binary = self.folder / "wrong.cl", self.folder / "wrong.ir"
         images = (BUILD / "samples" / "scene.png", self.output)

@@ -3,6 +3,7 @@
 import os
 import random
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -25,8 +26,8 @@ class TwoDevices(unittest.TestCase):
         self.icd = self.folder / "oclgrind.icd"
         self.icd.write_text(f"{OCLGRIND}\n")
 
-    def run_program(self, name, *arguments, gpus=None):
-        environment = {**os.environ, "OCL_ICD_VENDORS": str(BUILD / "etc/OpenCL/vendors"),
+    def run_program(self, name, *arguments, gpus=None, vendors=BUILD / "etc/OpenCL/vendors"):
+        environment = {**os.environ, "OCL_ICD_VENDORS": str(vendors),
                        "IOC_GPU_VENDORS": str(self.icd) if gpus is None else gpus,
                        "XDG_CACHE_HOME": str(self.folder)}
         return subprocess.run([BUILD / "bin" / name, *arguments], capture_output=True, text=True,
@@ -56,6 +57,13 @@ class TwoDevices(unittest.TestCase):
         done = self.run_program("share-buffer")
         self.assertEqual(done.returncode, 0, done.stderr)
         self.assertIn("Oclgrind", done.stdout)
+
+    def test_another_platform_gets_the_source(self):
+        shutil.copy(BUILD / "etc/OpenCL/vendors/ioc.icd", self.folder)
+        for name, *files, words in [("capabilities", "Platform +Oclgrind"),
+                                    ("tone-map", *self.images(5, 3), "every pixel matches")]:
+            done = self.run_program(name, "-platform=Oclg", *files, vendors=self.folder)
+            self.assertRegex(done.stdout, words, done.stderr)
 
     def test_no_gpu_is_a_skip(self):
         self.assertEqual(self.run_program("share-buffer", gpus="").returncode, SKIP)
