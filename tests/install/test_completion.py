@@ -19,6 +19,11 @@ fpath=("$PREFIX/share/zsh/site-functions" $fpath); autoload -U compinit; compini
 LISTMAX=1000; unsetopt list_ambiguous
 show() { printf "<%s%s>%s" "<" "$BUFFER" ">"; BUFFER= }; zle -N show; bindkey -e '^T' show
 """
+# A command that the completion cannot know of.
+NEW_COMMAND = """#!/bin/sh
+echo 'Usage: ioc-new [OPTION]... -- PROGRAM'
+echo '  -colour=NAME  red (the default), green or blue'
+"""
 PROMPT = "ready%"
 
 
@@ -27,12 +32,14 @@ class Completion:
         super().setUp()
         for name in ("kernel.cl", "first.obj", "second.obj", "my file.cl", "options.txt"):
             self.write(f"work/{name}", "")
+        self.write("ioc-new", NEW_COMMAND).chmod(0o755)
         self.write("setup", self.setup)
         self.terminal, other_end = pty.openpty()
         self.addCleanup(os.close, self.terminal)
         variables = {**INHERITED, "HOME": str(self.folder), "PREFIX": str(self.prefix),
                      "XDG_DATA_DIRS": str(self.prefix / "share"), "TERM": "vt100", "LINES": "500",
-                     "COLUMNS": "200", "PATH": f"{self.prefix / 'bin'}:{os.environ['PATH']}"}
+                     "COLUMNS": "200",
+                     "PATH": f"{self.prefix / 'bin'}:{self.folder}:{os.environ['PATH']}"}
         shell = subprocess.Popen(["setsid", "--ctty", *self.shell], cwd=self.folder / "work",
                                  env=variables, stdin=other_end, stdout=other_end, stderr=other_end)
         self.addCleanup(shell.wait)
@@ -49,8 +56,8 @@ class Completion:
         return screen
 
     def screen_after(self, typed):
-        # The shell echoes the dot once it is reading keys again.
         screen = self.send(f"{typed}\t\x14", "<<.*>>")
+        # The shell echoes the dot once it is reading keys again.
         self.send(".\b", r"\.")
         return screen
 
@@ -70,7 +77,8 @@ class Completion:
                                  ("ioc -binary=first.obj,se", "ioc -binary=first.obj,second.obj "),
                                  ("ioc -bo=ke", "ioc -bo=ke"),
                                  ("cl_offline_compiler --mode=sp", "cl_offline_compiler --mode=spir-v "),
-                                 ("ioc-trace -- cl_offl", "ioc-trace -- cl_offline_compiler ")]:
+                                 ("ioc-new -colour=gr", "ioc-new -colour=green "),
+                                 ("ioc-new -- cl_offl", "ioc-new -- cl_offline_compiler ")]:
             with self.subTest(typed):
                 self.assertEqual(re.search("<<(.*)>>", self.screen_after(typed))[1], completed)
 
