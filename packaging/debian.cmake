@@ -24,6 +24,9 @@ set(CPACK_DEBIAN_COMPILER_PACKAGE_NAME ioc)
 set(CPACK_DEBIAN_COMPILER_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_COMPILER_DESCRIPTION
     "The compiler, for CPUs, GPUs, SPIR-V and SPIR, with its tools and its rules\nfor CMake and make.")
+if(IOC_BUILD_TOOLS)
+  set(CPACK_DEBIAN_COMPILER_PACKAGE_DEPENDS libxml2) # ioc-info loads it
+endif()
 set(CPACK_DEBIAN_COMPILER_PACKAGE_RECOMMENDS
     "ioc-runtime (= ${PROJECT_VERSION}), intel-opencl-icd, libigc-tools, llvm-spirv-15")
 set(CPACK_DEBIAN_COMPILER_PACKAGE_SUGGESTS

@@ -27,7 +27,7 @@ class Packages(FolderTest):
         needs = {name: set(re.findall(r"(?:^|, )([^ ,]+)", self.field(name, "Depends")))
                  for name in self.packages}
         self.assertEqual(needs["ioc-runtime"], {"libc6", "ocl-icd-libopencl1"})
-        self.assertLessEqual({"libllvm22", "libclang-cpp22", "libyaml-0-2"}, needs["ioc"])
+        self.assertLessEqual({"libllvm22", "libclang-cpp22", "libxml2"}, needs["ioc"])
         self.assertIn(f"ioc-runtime (= {VERSION})", self.field("ioc", "Recommends"))
         self.assertEqual(self.field("ioc-runtime", "Provides"), "opencl-icd")
 
