@@ -18,6 +18,12 @@ class Prefix(InstalledTest):
     def test_runtime_finds_the_compiler_after_a_move(self):
         self.assertTrue(self.has_compiler(find(self.prefix, "libioc-runtime.so")))
 
+    def test_tracer_finds_its_library_after_a_move(self):
+        trace = self.folder / "trace.json"
+        run(self.prefix / "bin/ioc-trace", f"-output={trace}", "--", BUILD / "bin/vector-add",
+            OCL_ICD_VENDORS=str(find(self.prefix, "libioc-runtime.so")))
+        self.assertIn("clEnqueueNDRangeKernel", trace.read_text())
+
     def test_only_the_icd_file_holds_a_path(self):
         for name in files_under(self.prefix):
             path = self.prefix / name
