@@ -70,7 +70,7 @@ class Action : public clang::EmitLLVMOnlyAction
     /* Clang reads on after a fatal error, and cannot be told to stop. */
     [[noreturn]] void abandon(clang::SourceLocation where, const char *what, int limit)
     {
-        clang::CompilerInstance &compiler = getCompilerInstance();
+        const clang::CompilerInstance &compiler = getCompilerInstance();
         clang::DiagnosticsEngine &engine = compiler.getDiagnostics();
         engine.Report(
             compiler.getSourceManager().getExpansionLoc(where),

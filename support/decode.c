@@ -42,12 +42,18 @@ static const struct wide_encoding *find_wide_encoding(const char *bytes, size_t 
     return NULL;
 }
 
-static bool convert(const char *encoding, const char *bytes, size_t size, struct text *text)
+static bool convert(const struct wide_encoding *encoding, const char *bytes, size_t size,
+                    struct text *text)
 {
-    iconv_t converter = iconv_open("UTF-8", encoding);
+    iconv_t converter = iconv_open("UTF-8", encoding->name);
     if ((size_t)converter == (size_t)-1)
         return false;
-    char *rest = (char *)bytes, block[4096];
+    /* Programs add and drop terminators a byte at a time, which can cut the last character. */
+    struct text whole = {0};
+    text_append(&whole, bytes, size);
+    text_append(&whole, "\0\0\0", -size % encoding->width);
+    size = whole.length;
+    char *rest = whole.bytes, block[4096];
     for (bool full = true; full;) {
         char *end = block;
         size_t room = sizeof block;
@@ -55,9 +61,7 @@ static bool convert(const char *encoding, const char *bytes, size_t size, struct
         text_append(text, block, (size_t)(end - block));
     }
     iconv_close(converter);
-    /* A program that added a terminator may have added too narrow a one. */
-    while (size && !rest[size - 1])
-        size--;
+    text_free(&whole);
     return !size;
 }
 
@@ -99,7 +103,7 @@ const char *decode_text(const char *bytes, size_t size, struct text *text)
 {
     const struct wide_encoding *wide = find_wide_encoding(bytes, size);
     text_append(text, bytes, wide ? 0 : size);
-    if (wide && !convert(wide->name, bytes, size, text))
+    if (wide && !convert(wide, bytes, size, text))
         return "it is a binary file, or damaged UTF-16 or UTF-32";
     if (looks_binary(text))
         return "it is a binary file";

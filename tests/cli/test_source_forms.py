@@ -14,6 +14,7 @@ FORMS = {
     "big-endian": lambda text: ("\ufeff" + text).encode("utf-16-be"),
     "UTF-16 with no mark": lambda text: text.encode("utf-16-le"),
     "UTF-16 with a terminator": lambda text: (text + "\0").encode("utf-16"),
+    "UTF-16 as the runtime trims it": lambda text: text.encode("utf-16").rstrip(b"\0"),
     "UTF-32": lambda text: text.encode("utf-32"),
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
     "CRLF twice over": lambda text: text.replace("\n", "\r\r\n").encode(),
