@@ -103,9 +103,6 @@ static void add_include_args(struct compilation *c, const struct frontend_input 
     }
     add_arg(c, "-I");
     add_arg(c, full_path(c, input->folder));
-    /* Keeps those full paths out of __FILE__. */
-    if (c->working_folder && !strchr(c->working_folder, '='))
-        add_arg(c, arena_format(c->arena, "-fmacro-prefix-map=%s/=", c->working_folder));
 }
 
 static void add_option_args(struct compilation *c, const struct build_options *options)

@@ -1,6 +1,7 @@
 /* LLVM's bitcode reader trusts its input: on a damaged file it may crash, or ask for any amount of
  * memory. So it runs in a process that can be lost. */
 #include "ir/input/reader.h"
+#include "support/budget.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,9 +13,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define EXTRA_MEMORY (UINT64_C(2) << 30)
-
 enum {
+    EXTRA_MEBIBYTES = 2048,
     CPU_SECONDS = 60
 };
 
@@ -54,34 +54,13 @@ static void on_fatal_error(const char *reason)
     finish(&(struct text){0}, &diag);
 }
 
-static void lower_limit(int resource, rlim_t value)
-{
-    struct rlimit limit;
-    if (getrlimit(resource, &limit) == 0 && value < limit.rlim_cur) {
-        limit.rlim_cur = value;
-        (void)setrlimit(resource, &limit);
-    }
-}
-
-static void limit_memory(void)
-{
-    char pages[32] = "";
-    int file = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return;
-    if (read(file, pages, sizeof pages - 1) > 0)
-        lower_limit(RLIMIT_AS, strtoull(pages, NULL, 10) * (rlim_t)getpagesize() + EXTRA_MEMORY);
-    close(file);
-}
-
 static void become_child(int pipe_end, const char *name)
 {
     reply_pipe = pipe_end;
     input_name = name;
     LLVMInstallFatalErrorHandler(on_fatal_error);
-    lower_limit(RLIMIT_CORE, 0);
-    lower_limit(RLIMIT_CPU, CPU_SECONDS);
-    limit_memory();
+    (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    (void)budget_begin(EXTRA_MEBIBYTES, CPU_SECONDS);
     int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
     if (nowhere >= 0 && pipe_end != STDERR_FILENO)
         dup2(nowhere, STDERR_FILENO);

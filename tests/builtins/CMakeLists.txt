@@ -30,4 +30,9 @@ add_builtins_test(conversions)
 add_builtins_test(integers)
 add_builtins_test(vectors ${CMAKE_CURRENT_SOURCE_DIR}/vectors.cl)
 add_builtins_test(maths sample 20000)
-target_sources(builtins-maths PRIVATE maths_functions.c)
+target_sources(builtins-maths PRIVATE maths_errors.c maths_functions.c maths_sweep.c)
+target_link_libraries(builtins-maths PRIVATE pthread)
+
+# The long form's path, which also runs the one-lane code.
+add_test(NAME builtins-maths-sweep COMMAND builtins-maths sweep 65521 exp log sin tgamma fract)
+set_property(TEST builtins-maths-sweep PROPERTY ENVIRONMENT_MODIFICATION ${environment})

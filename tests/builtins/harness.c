@@ -63,3 +63,11 @@ long double format_ulp(const struct format *format, long double value)
         exponent = format->least_exponent;
     return ldexpl(1, exponent - format->precision + 1);
 }
+
+long double format_round(const struct format *format, long double value)
+{
+    if (!isfinite(value))
+        return value;
+    long double ulp = format_ulp(format, value), rounded = rintl(value / ulp) * ulp;
+    return ilogbl(rounded) > format->greatest_exponent ? rounded * INFINITY : rounded;
+}

@@ -42,4 +42,7 @@ extern const struct format half_format, float_format, double_format;
 /* The distance between numbers of `format` around a finite `value`. */
 long double format_ulp(const struct format *format, long double value);
 
+/* The nearest number of `format`, or an infinity. */
+long double format_round(const struct format *format, long double value);
+
 #endif

@@ -149,12 +149,19 @@ static long double normalized_x(long double x, long double y)
 
 static long double exact_fma(struct arguments a, const struct format *format)
 {
+    if (format == &half_format)
+        return format_round(format, fmal(a.x, a.y, a.z));
     return format == &float_format ? fmaf((float)a.x, (float)a.y, (float)a.z) : fma(a.x, a.y, a.z);
 }
 
 static long double exact_nextafter(struct arguments a, const struct format *format)
 {
-    return format == &float_format ? nextafterf((float)a.x, (float)a.y) : nextafter(a.x, a.y);
+    if (isunordered(a.x, a.y) || a.x == a.y)
+        return isnan(a.x) ? a.x : a.y;
+    long double start = isinf(a.x) ? copysignl(ldexpl(1, format->greatest_exponent + 1), a.x) : a.x;
+    long double step = format_ulp(format, nextafterl(start, a.y));
+    long double next = format_round(format, a.y > a.x ? start + step : start - step);
+    return next == 0 ? copysignl(0, a.x) : next;
 }
 
 static long double exact_ldexp(struct arguments a, const struct format *format)
@@ -234,7 +241,7 @@ const struct maths_function maths_functions[] = {
      .expression = "(lgamma_r(x, &q), isfinite(x) ? q : 0)"},
     {"sincos", 4, .unary = sinl, .expression = "sincos(x, &t)"},
     {"sincos.cosine", 4, .unary = cosl, .expression = "(sincos(x, &t), t)"},
-    {"fract", NEAREST, .general = exact_fract, .expression = "fract(x, &t)"},
+    {"fract", NEAREST, .general = exact_fract, .expression = "fract(x, &t)", .flags = ONLY_X},
     {"fract.floor", 0, .unary = floorl, .expression = "(fract(x, &t), t)"},
     {"modf", 0, .unary = exact_modf, .expression = "modf(x, &t)"},
     {"modf.whole", 0, .unary = truncl, .expression = "(modf(x, &t), t)"},

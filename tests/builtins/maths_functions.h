@@ -10,10 +10,11 @@ struct arguments {
 
 enum {
     FLOAT_ONLY = 1,
-    ANY_ZERO = 2,    /* the sign of a zero is free */
-    ORDINARY = 4,    /* only for arguments and results of moderate size */
-    NEAR_ZEROS = 8,  /* the error is measured as if results were at least 1 */
-    LOOSE_EDGES = 16 /* a zero or infinite argument need not give an exact result */
+    ANY_ZERO = 2,     /* the sign of a zero is free */
+    ORDINARY = 4,     /* only for arguments and results of moderate size */
+    NEAR_ZEROS = 8,   /* the error is measured as if results were at least 1 */
+    LOOSE_EDGES = 16, /* a zero or infinite argument need not give an exact result */
+    ONLY_X = 32       /* a `general` function of one argument */
 };
 
 struct maths_function {
