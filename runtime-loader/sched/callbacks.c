@@ -3,7 +3,6 @@
 #include "runtime-loader/sched/thread.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 /* Bounded, because a callback may need a lock that the waiting thread holds. */
 enum {
@@ -147,10 +146,8 @@ void callbacks_settle(void)
         return;
 
     uint64_t deadline = clock_now() + SETTLE_NS;
-    struct timespec until = {(time_t)(deadline / 1000000000), (long)(deadline % 1000000000)};
     pthread_mutex_lock(&lock);
-    while (returned_count < awaited &&
-           pthread_cond_clockwait(&returned, &lock, CLOCK_MONOTONIC, &until) == 0)
+    while (returned_count < awaited && condition_wait(&returned, &lock, deadline))
         continue;
     pthread_mutex_unlock(&lock);
 }

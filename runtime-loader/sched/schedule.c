@@ -152,7 +152,7 @@ static void sleep_for(cl_event event)
     pthread_mutex_lock(&context->lock);
     event->has_sleeper = true;
     while (!event_has_ended(event))
-        pthread_cond_wait(&context->event_ended, &context->lock);
+        condition_wait(&context->event_ended, &context->lock, 0);
     pthread_mutex_unlock(&context->lock);
 }
 

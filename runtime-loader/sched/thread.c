@@ -107,6 +107,22 @@ void brief_mutex_init(pthread_mutex_t *mutex)
     pthread_mutexattr_destroy(&attributes);
 }
 
+static void unlock(void *mutex)
+{
+    pthread_mutex_unlock(mutex);
+}
+
+bool condition_wait(pthread_cond_t *condition, pthread_mutex_t *mutex, uint64_t deadline)
+{
+    struct timespec until = {(time_t)(deadline / 1000000000), (long)(deadline % 1000000000)};
+    int error;
+    pthread_cleanup_push(unlock, mutex);
+    error = deadline ? pthread_cond_clockwait(condition, mutex, CLOCK_MONOTONIC, &until)
+                     : pthread_cond_wait(condition, mutex);
+    pthread_cleanup_pop(false);
+    return error == 0;
+}
+
 void spin_pause(void)
 {
     __builtin_ia32_pause();

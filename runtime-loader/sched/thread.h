@@ -27,6 +27,10 @@ uint64_t clock_now(void);
 /* For a lock that is held so briefly that a contender should spin before it sleeps. */
 void brief_mutex_init(pthread_mutex_t *mutex);
 
+/* Waits for a signal, or until a time of clock_now() unless that is zero. Returns false at that
+ * time. A thread that is cancelled meanwhile does not keep the mutex. */
+bool condition_wait(pthread_cond_t *condition, pthread_mutex_t *mutex, uint64_t deadline);
+
 /* One step of a busy wait. */
 void spin_pause(void);
 

@@ -37,8 +37,8 @@ set(threaded_suites api buffer event exit launch local one-core source stress su
 set(serial_suites binary cache cache-limit cache-sharing link no-compiler portable slice-ceiling
                   stored-binary gpu-broken-drivers gpu-drivers gpu-link gpu-no-compiler gpu-pair
                   gpu-program gpu-slices gpu-source gpu-spir-slice gpu-unhelpful-driver)
-# A sanitizer has an allocator of its own, and cannot start threads in the child of a fork.
-add_suites(runtime-test ${threaded_suites} ${serial_suites} flat-memory fork)
+# A sanitizer has an allocator of its own, and does not follow a fork or a cancelled thread.
+add_suites(runtime-test ${threaded_suites} ${serial_suites} flat-memory fork thread-cancel)
 add_suites(runtime-faults full-disk)
 
 include(sanitizers.cmake)
@@ -46,7 +46,7 @@ add_sanitized_tests(runtime-test runtime asan ${threaded_suites} ${serial_suites
 add_sanitized_tests(runtime-test runtime tsan ${threaded_suites})
 add_sanitized_tests(runtime-faults runtime asan full-disk)
 
-set(memory_suites colour gpu image image-errors kernel mapping sampler svm threads)
+set(memory_suites buffer colour gpu image image-errors kernel mapping sampler svm threads)
 foreach(sanitizer IN LISTS sanitizers)
   add_sanitized_tests(memory-test memory ${sanitizer} ${memory_suites})
 endforeach()

@@ -176,11 +176,6 @@ static void test_disk(void)
 
 int main(int argc, char **argv)
 {
-    CHECK(argc == 2);
-    enter_test_folder();
-    if (strcmp(argv[1], "no-memory") == 0)
-        test_memory();
-    else
-        test_disk();
-    return 0;
+    static const struct suite suites[] = {{"no-memory", test_memory}, {"full-disk", test_disk}};
+    return run_suite(argc, argv, suites, COUNT(suites));
 }

@@ -74,6 +74,19 @@ void enter_test_folder(void)
     unsetenv("IOC_CPU_SIMD");
 }
 
+int run_suite(int argc, char **argv, const struct suite *suites, size_t count)
+{
+    for (size_t i = 0; argc == 2 && i < count; i++) {
+        if (strcmp(argv[1], suites[i].name) == 0) {
+            enter_test_folder();
+            suites[i].run();
+            return 0;
+        }
+    }
+    (void)fprintf(stderr, "usage: %s SUITE\n", argv[0]);
+    return 2;
+}
+
 void close_device(void)
 {
     OK(clReleaseCommandQueue(queue));

@@ -38,6 +38,14 @@ const char *runtime_path(void);
 /* Moves to a temporary folder, which is also the cache and TMPDIR, and selects the runtime. */
 void enter_test_folder(void);
 
+struct suite {
+    const char *name;
+    void (*run)(void);
+};
+
+/* The whole of a test program's main(): runs the suite that is named, in such a folder. */
+int run_suite(int argc, char **argv, const struct suite *suites, size_t count);
+
 /* Sets the variables above. A test may change the environment before it. */
 void open_device(void);
 void close_device(void);
@@ -119,6 +127,7 @@ void test_source(void);
 void test_stored_binary(void);
 void test_stress(void);
 void test_sub_device(void);
+void test_thread_cancel(void);
 void test_thread_exit(void);
 void test_unordered(void);
 

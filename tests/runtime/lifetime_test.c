@@ -70,6 +70,28 @@ void test_thread_exit(void)
     EXPECT(CPU_COUNT(&all), units);
 }
 
+static void *wait_for_ever(void *gate)
+{
+    clWaitForEvents(1, gate);
+    return NULL;
+}
+
+void test_thread_cancel(void)
+{
+    static cl_event gate;
+    pthread_t thread;
+    void *result;
+    open_adder();
+    gate = create_user_event();
+    OK(clEnqueueBarrierWithWaitList(queue, 1, &gate, NULL));
+    launch_many();
+    CHECK(pthread_create(&thread, NULL, wait_for_ever, &gate) == 0);
+    CHECK(pthread_cancel(thread) == 0 && pthread_join(thread, &result) == 0);
+    CHECK(result != NULL);
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    expect_sums(LAUNCHES);
+}
+
 /* The process ends with a kernel that will never end, and with commands behind it. */
 void test_exit(void)
 {

@@ -1,12 +1,7 @@
 /* Runs one suite, in a temporary folder that is also its cache and its TMPDIR. */
 #include "tests/runtime/harness.h"
 
-#include <stdio.h>
-
-static const struct {
-    const char *name;
-    void (*run)(void);
-} suites[] = {
+static const struct suite suites[] = {
     {"api", test_api},
     {"binary", test_binary},
     {"buffer", test_buffer},
@@ -28,6 +23,7 @@ static const struct {
     {"stored-binary", test_stored_binary},
     {"stress", test_stress},
     {"sub-device", test_sub_device},
+    {"thread-cancel", test_thread_cancel},
     {"thread-exit", test_thread_exit},
     {"unordered", test_unordered},
     {"gpu-broken-drivers", test_gpu_broken_drivers},
@@ -46,13 +42,5 @@ static const struct {
 
 int main(int argc, char **argv)
 {
-    for (size_t i = 0; argc == 2 && i < COUNT(suites); i++) {
-        if (strcmp(argv[1], suites[i].name) == 0) {
-            enter_test_folder();
-            suites[i].run();
-            return 0;
-        }
-    }
-    (void)fputs("usage: runtime-test SUITE\n", stderr);
-    return 2;
+    return run_suite(argc, argv, suites, COUNT(suites));
 }
