@@ -93,7 +93,7 @@ static const struct bytes *input_of(cl_program program, cl_uint index)
 static bool begin_building(cl_program program, struct bytes *constants)
 {
     pthread_mutex_lock(&program->lock);
-    bool is_free = !program->is_building && program->kernel_count == 0;
+    bool is_free = !program->is_building && program->kernel_references == 0;
     program->is_building |= is_free;
     for (const struct spec_constant *each = program->constants; is_free && each;
          each = each->next) {

@@ -26,7 +26,7 @@ struct _cl_program { // NOLINT(bugprone-reserved-identifier)
     struct bytes *inputs; /* for each device, the binary given, if it is not an executable */
 
     pthread_mutex_t lock;
-    struct build *builds; /* one for each device; they do not change while there are kernels */
+    struct build *builds; /* one for each device; fixed while the application has kernels */
     struct bytes retired; /* earlier builds, which kernels that only commands hold still use */
     struct spec_constant *constants;
     cl_uint kernel_count;

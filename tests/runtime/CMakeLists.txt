@@ -44,7 +44,7 @@ add_suites(runtime-faults full-disk)
 include(sanitizers.cmake)
 add_sanitized_tests(runtime-test runtime asan ${threaded_suites} ${serial_suites})
 add_sanitized_tests(runtime-test runtime tsan ${threaded_suites})
-add_sanitized_tests(runtime-faults runtime asan full-disk)
+add_sanitized_tests(runtime-faults runtime asan no-memory full-disk)
 
 set(memory_suites buffer colour gpu image image-errors kernel mapping sampler svm threads)
 foreach(sanitizer IN LISTS sanitizers)

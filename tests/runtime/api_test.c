@@ -134,6 +134,28 @@ static void check_programs(void)
     OK(clReleaseProgram(program));
 }
 
+/* A launch keeps the code of a kernel that the application has released. */
+static void check_rebuild_under_launch(void)
+{
+    cl_program program = source_program("kernel void k(global int *out) { *out = VALUE; }");
+    OK(clRetainProgram(program));
+    cl_kernel kernel = take_kernel(program, "-DVALUE=1", "k");
+    cl_mem buffer = create_buffer(sizeof(cl_int), NULL);
+    cl_event gate = create_user_event();
+    set_buffer(kernel, 0, buffer);
+    OK(clEnqueueTask(queue, kernel, 1, &gate, NULL));
+    OK(clReleaseKernel(kernel));
+    kernel = take_kernel(program, "-DVALUE=2", "k");
+
+    cl_int value;
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    read_buffer(buffer, sizeof value, &value);
+    EXPECT(1, value);
+    EXPECT(2, kernel_result(kernel));
+    OK(clReleaseEvent(gate));
+    OK(clReleaseMemObject(buffer));
+}
+
 static void check_arguments(void)
 {
     cl_kernel kernel = probe_kernel("report");
@@ -213,6 +235,7 @@ void test_api(void)
     check_context_destructors();
     check_timers();
     check_programs();
+    check_rebuild_under_launch();
     check_arguments();
     check_ranges();
 }

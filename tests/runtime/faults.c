@@ -17,11 +17,14 @@ static const char source[] = "kernel void k(global int *out) { out[get_global_id
 
 static atomic_int countdown; /* if positive, the allocation that takes it to zero fails */
 static bool stays_exhausted;
+static bool spares_new_threads; /* AddressSanitizer must be able to start them */
 static atomic_int *failures; /* shared with the parent process */
 static bool is_disk_full;
 
 static bool must_fail(void)
 {
+    if (spares_new_threads && gettid() != getpid())
+        return false;
     int left = countdown;
     while (left > stays_exhausted && !atomic_compare_exchange_weak(&countdown, &left, left - 1))
         continue;
@@ -149,6 +152,7 @@ static void test_memory(void)
     failures =
         mmap(NULL, sizeof *failures, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     CHECK(failures != MAP_FAILED);
+    spares_new_threads = dlsym(RTLD_DEFAULT, "__asan_init");
     OK(clGetPlatformIDs(1, &platform, NULL));
     OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 1, &device, NULL));
     await_child(start_child(run_with_failure, 0)); /* fills the cache */
