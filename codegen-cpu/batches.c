@@ -35,6 +35,18 @@ static uint64_t inlined_size(struct map *sizes, LLVMValueRef function)
     return *size;
 }
 
+uint64_t cpu_program_variable_size(LLVMModuleRef module)
+{
+    uint64_t size = 0;
+    for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
+         global = LLVMGetNextGlobal(global))
+        if (LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == IR_GLOBAL &&
+            !LLVMIsDeclaration(global))
+            size +=
+                LLVMABISizeOfType(LLVMGetModuleDataLayout(module), LLVMGlobalGetValueType(global));
+    return size;
+}
+
 static void drop_unused_functions(LLVMModuleRef module)
 {
     IR_EACH_FUNCTION (function, module)

@@ -52,12 +52,14 @@ struct cpu_region {
     LLVMValueRef bounds; /* see trim.c; NULL if every work-item must run */
     unsigned parts;      /* registers for each value in `wide` */
     bool is_large;       /* so large that `narrow` would gain too little for its compile time */
-    LLVMValueRef wide;   /* `parts` full vectors of work-items, or NULL */
-    LLVMValueRef narrow; /* one full vector, or NULL */
-    LLVMValueRef tail;   /* one vector, cut short at CPU_REMAINING */
+    unsigned rows, row_parts; /* the shape of `stacked` */
+    LLVMValueRef stacked;     /* several rows of a tile, or NULL */
+    LLVMValueRef wide;        /* `parts` full vectors of work-items, or NULL */
+    LLVMValueRef narrow;      /* one full vector, or NULL */
+    LLVMValueRef tail;        /* one vector, cut short at CPU_REMAINING */
 };
 
-/* One of a kernel's two forms: vectorised, or one work-item at a time. */
+/* One of a kernel's forms: vectorised, or one work-item at a time. */
 struct cpu_path {
     struct cpu_kernel_state *kernel;
     bool vectorised;
@@ -87,7 +89,9 @@ struct cpu_kernel_state {
     bool is_ordered; /* its work-items must run in the order of their linear ids */
     bool is_tiled;   /* it reads its local ids along both x and y */
     struct cpu_path one_lane;
-    struct cpu_path vector; /* in use if `vectorised` is set */
+    /* These are in use if their `vectorised` is set. */
+    struct cpu_path vector;
+    struct cpu_path columns; /* with x and y exchanged, for groups that are tall and thin */
 };
 
 struct cpu_build {
@@ -116,9 +120,6 @@ bool cpu_lower_module(LLVMModuleRef module, const struct cpu_batch *batch,
                       LLVMTargetMachineRef target, const struct cpu_options *options,
                       struct arena *arena, struct cpu_report *report, struct diag *diag);
 
-/* Makes the constructors of C++ variables run when the slice is loaded. Until then, they count as
- * kernels. */
-void cpu_adopt_constructors(LLVMModuleRef module);
 /* The bytes of the program-scope variables in global memory. */
 uint64_t cpu_program_variable_size(LLVMModuleRef module);
 
@@ -152,9 +153,11 @@ void cpu_relax_alignment(struct cpu_build *build, struct cpu_path *path);
 void cpu_scalarise(struct cpu_build *build, struct cpu_path *path);
 void cpu_expand_copies(struct cpu_build *build, struct cpu_path *path);
 void cpu_place_private_arrays(struct cpu_build *build, struct cpu_path *path);
+void cpu_prefetch_tiles(struct cpu_build *build, struct cpu_path *path);
 void cpu_split_regions(struct cpu_build *build, struct cpu_path *path);
 void cpu_trim(struct cpu_build *build, struct cpu_path *path);
 void cpu_find_obstacles(struct cpu_build *build, struct cpu_path *path);
+void cpu_count_pointer_walks(struct cpu_build *build, struct cpu_path *path);
 void cpu_merge_loads(struct cpu_build *build, struct cpu_path *path);
 void cpu_choose_width(struct cpu_build *build, struct cpu_path *path);
 void cpu_widen(struct cpu_build *build, struct cpu_path *path);
@@ -175,6 +178,8 @@ void cpu_note_linear_order(struct cpu_build *build, struct cpu_path *path);
 
 /* Gives generic pointers their real address space where that is known. */
 void cpu_infer_address_spaces(struct cpu_build *build, LLVMValueRef function);
+
+void cpu_build_prefetch(struct cpu_build *build, LLVMValueRef address);
 
 /* Records that offsets within what `address` points to must fit `bits` bits, signed. */
 void cpu_limit_buffers(struct cpu_build *build, struct cpu_path *path, LLVMValueRef address,

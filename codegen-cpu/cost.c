@@ -7,6 +7,8 @@ enum {
     COST_DIVIDE = 12,
     COST_GATHER = 20,
     COST_PER_LANE = 60,
+    LATENCY_REAL = 4,
+    LATENCY_MULTIPLY = 10,
     RARITY = 100 /* how much less often a rare edge is taken than the other */
 };
 
@@ -42,6 +44,19 @@ unsigned cpu_cost_of(const struct cpu_shapes *shapes, LLVMValueRef instruction)
     return LLVMIsAExtractElementInst(instruction) || LLVMIsAInsertElementInst(instruction)
                ? 0
                : registers;
+}
+
+unsigned cpu_latency_of(const struct cpu_shapes *shapes, LLVMValueRef instruction)
+{
+    if (!cpu_registers_for(shapes, instruction) || LLVMIsAPHINode(instruction))
+        return 0;
+    unsigned cost = cpu_cost_of(shapes, instruction);
+    if (cost >= COST_DIVIDE || !cost)
+        return cost;
+    LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(instruction));
+    if (kind == LLVMIntegerTypeKind || kind == LLVMPointerTypeKind)
+        return ir_opcode(instruction) == LLVMMul ? LATENCY_MULTIPLY : 1;
+    return LLVMIsABitCastInst(instruction) ? 0 : LATENCY_REAL;
 }
 
 bool cpu_is_rare(const struct ir_block *block)

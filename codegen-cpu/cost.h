@@ -12,4 +12,7 @@ unsigned cpu_registers_for(const struct cpu_shapes *shapes, LLVMValueRef value);
 /* Whether the source says that `block` is hardly ever entered, as with __builtin_expect. */
 bool cpu_is_rare(const struct ir_block *block);
 
+/* Roughly, the cycles from its operands to its result. */
+unsigned cpu_latency_of(const struct cpu_shapes *shapes, LLVMValueRef instruction);
+
 #endif

@@ -23,13 +23,22 @@ static void export_kernel(struct cpu_build *build, const struct cpu_kernel_state
 {
     const struct cpu_path *one_lane = &kernel->one_lane;
     const struct cpu_path *best = kernel->vector.vectorised ? &kernel->vector : one_lane;
-    uint64_t fixed = larger(cpu_fixed_scratch_size(best), cpu_fixed_scratch_size(one_lane));
+    const struct cpu_path *paths[] = {one_lane, &kernel->vector, &kernel->columns};
+    uint64_t fixed = 0, per_item = 0, buffer_limit = UINT64_MAX;
+    for (unsigned i = 0; i < COUNT_OF(paths); i++) {
+        if (!paths[i]->entry)
+            continue;
+        fixed = larger(fixed, cpu_fixed_scratch_size(paths[i]));
+        per_item = larger(per_item, paths[i]->item_memory);
+        if (paths[i]->vectorised && paths[i]->buffer_limit < buffer_limit)
+            buffer_limit = paths[i]->buffer_limit;
+    }
     LLVMValueRef fields[] = {
         best->entry,
         one_lane->entry,
-        ir_int(build->i64, best->vectorised ? (int64_t)best->buffer_limit : -1),
+        ir_int(build->i64, (int64_t)buffer_limit),
         ir_int(build->i64, (int64_t)fixed),
-        ir_int(build->i64, (int64_t)larger(best->item_memory, one_lane->item_memory)),
+        ir_int(build->i64, (int64_t)per_item),
         ir_int(build->i64, best->step),
         ir_int(build->i64, (kernel->fuses_groups ? CPU_KERNEL_FUSES_GROUPS : 0) |
                                (kernel->allows_short_groups ? CPU_KERNEL_ALLOWS_SHORT_GROUPS : 0)),

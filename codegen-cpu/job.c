@@ -30,7 +30,6 @@ struct cpu_job *cpu_job_start(const struct text *bitcode, const struct cpu_optio
     struct cpu_job *job = ARENA_NEW(arena, struct cpu_job, 1);
     job->options = *options;
     job->module = ir_read_bitcode(bitcode, LLVMContextCreate());
-    cpu_adopt_constructors(job->module);
     job->kernels = ir_describe_kernels(job->module, arena);
     job->batches = cpu_plan_batches(job->module, arena);
     if (job->batches.count > 1)

@@ -6,9 +6,7 @@
 #include "codegen-cpu/build.h"
 
 enum {
-    SMALLEST_REGISTER = 4, /* floats */
-    /* The llvm.is.fpclass bits for zeros and infinities. */
-    ZERO_OR_INFINITE = 0x264
+    SMALLEST_REGISTER = 4 /* floats */
 };
 
 static LLVMValueRef resize(const struct cpu_build *build, LLVMValueRef vector, unsigned lanes)
@@ -64,10 +62,13 @@ static LLVMValueRef accurate_rsqrt(const struct cpu_build *build, LLVMValueRef x
     LLVMValueRef y = estimate(build, "rsqrt", x);
     LLVMValueRef root = LLVMBuildFMul(builder, x, y, "");
     LLVMValueRef half = LLVMBuildFMul(builder, y, ir_real(type, -0.5), "");
-    LLVMValueRef refined = fused(builder, y, fused(builder, root, half, ir_real(type, 0.5)), y);
-    LLVMValueRef exact = ir_intrinsic(builder, "llvm.is.fpclass", &type, 1,
-                                      (LLVMValueRef[]){y, ir_int(build->i32, ZERO_OR_INFINITE)}, 2);
-    return LLVMBuildSelect(builder, exact, y, refined, "");
+    LLVMValueRef error = fused(builder, root, half, ir_real(type, 0.5));
+    /* The error is a NaN where x is zero or infinite, and the estimate exact. This is one vminps.
+     */
+    LLVMValueRef one = ir_real(type, 1);
+    error = LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealOLT, error, one, ""), error,
+                            one, "");
+    return fused(builder, y, error, y);
 }
 
 static void lower_call(struct cpu_build *build, LLVMValueRef call)

@@ -10,6 +10,7 @@
  */
 #include "codegen-cpu/build.h"
 #include "codegen-cpu/cost.h"
+#include "codegen-cpu/walk.h"
 #include "ir/address.h"
 #include "ir/passes.h"
 
@@ -86,38 +87,6 @@ static int64_t size_of(const struct cpu_build *build, const struct load *load)
     return (int64_t)LLVMStoreSizeOfType(build->layout, LLVMTypeOf(load->instruction));
 }
 
-/* What an iteration of `loop` adds to a value that the address is made from; -1 if unknown. */
-static int64_t step_of(const struct cpu_shapes *shapes, const struct ir_loop *loop,
-                       LLVMValueRef value)
-{
-    if (!LLVMIsAInstruction(value) || !ir_loop_contains(loop, ir_cfg_block_of(shapes->cfg, value)))
-        return 0;
-    if (!LLVMIsAPHINode(value) || LLVMGetInstructionParent(value) != loop->header->ref)
-        return -1;
-    LLVMValueRef next = ir_incoming_value(value, loop->latch->ref);
-    if ((ir_opcode(next) != LLVMAdd && !LLVMIsAGetElementPtrInst(next)) ||
-        LLVMGetOperand(next, 0) != value)
-        return -1;
-    struct ir_offset step = {0};
-    if (LLVMIsAGetElementPtrInst(next))
-        ir_add_gep_offset(shapes->arena, next, &step);
-    else if (!ir_constant_int(LLVMGetOperand(next, 1), &step.constant))
-        return -1;
-    return step.terms.count || step.constant > MERGED_BYTES ? -1 : step.constant;
-}
-
-static bool walks_row(const struct cpu_build *build, const struct cpu_shapes *shapes,
-                      const struct ir_loop *loop, const struct load *load)
-{
-    int64_t step = step_of(shapes, loop, load->base);
-    for (unsigned i = 0; step >= 0 && i < load->offset.terms.count; i++) {
-        const struct ir_term *term = &load->offset.terms.items[i];
-        int64_t own = step_of(shapes, loop, term->value);
-        step = own < 0 ? -1 : (int64_t)((uint64_t)step + (uint64_t)own * (uint64_t)term->factor);
-    }
-    return step == size_of(build, load);
-}
-
 static void ask_to_unroll(const struct cpu_build *build, LLVMValueRef latch, int64_t count)
 {
     static const char key[] = "llvm.loop.unroll.count";
@@ -146,7 +115,8 @@ static bool mark_row_walk(const struct cpu_build *build, const struct cpu_shapes
         if (LLVMIsAStoreInst(instruction) || cpu_runs_per_lane(instruction))
             return false;
         cost += cpu_cost_of(shapes, instruction);
-        if (describe(shapes, instruction, &load) && walks_row(build, shapes, block->loop, &load))
+        if (describe(shapes, instruction, &load) &&
+            cpu_walk_step(shapes, block->loop, ir_address_of(instruction)) == size_of(build, &load))
             count = MERGED_BYTES / size_of(build, &load);
     }
     if (count && cost <= MAX_UNROLLED_COST)

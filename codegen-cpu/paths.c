@@ -16,7 +16,7 @@ void cpu_keep_one_lane(struct cpu_build *build, struct cpu_kernel_state *kernel,
         kernel->report->where = (struct location){arena_strndup(build->arena, file, length),
                                                   LLVMDISubprogramGetLine(kernel->subprogram), 1};
     }
-    kernel->vector.vectorised = false;
+    kernel->vector.vectorised = kernel->columns.vectorised = false;
 }
 
 /* Groups along x can run as one if the kernel cannot tell where one ends. */
@@ -51,6 +51,45 @@ static void assume_required_size(struct cpu_build *build, struct cpu_path *path)
         cpu_simplify(build, path);
 }
 
+static void fork_path(struct cpu_build *build, struct cpu_kernel_state *kernel,
+                      struct cpu_path *path, const char *kind)
+{
+    const char *name = arena_format(build->arena, "%s.%s", kernel->report->name, kind);
+    *path = (struct cpu_path){
+        .kernel = kernel,
+        .vectorised = true,
+        .name = name,
+        .item = ir_clone_function(build->scratch, build->builder, kernel->one_lane.item,
+                                  arena_format(build->scratch, "%s.item", name)),
+        .buffer_limit = UINT64_MAX,
+    };
+    assume_required_size(build, path);
+}
+
+/* A kernel that shares local memory along y alone is usually given groups of (1, N). */
+static bool works_on_columns(const struct cpu_kernel_state *kernel)
+{
+    LLVMValueRef item = kernel->one_lane.item;
+    return !kernel->fuses_groups && !kernel->is_ordered && kernel->required_size[0] <= 2 &&
+           LLVMGetFirstUse(LLVMGetParam(item, CPU_LOCAL_ID + 1)) &&
+           !LLVMGetFirstUse(LLVMGetParam(item, CPU_LOCAL_ID));
+}
+
+static void exchange_x_and_y(struct cpu_build *build, LLVMValueRef item)
+{
+    ir_values all = ir_instructions(build->scratch, item);
+    for (unsigned param = 0; param < CPU_WORK_DIM; param += 3) {
+        LLVMValueRef x = LLVMGetParam(item, param), y = LLVMGetParam(item, param + 1);
+        for (unsigned i = 0; i < all.count; i++) {
+            for (int k = 0; k < LLVMGetNumOperands(all.items[i]); k++) {
+                LLVMValueRef operand = LLVMGetOperand(all.items[i], k);
+                if (operand == x || operand == y)
+                    LLVMSetOperand(all.items[i], k, operand == x ? y : x);
+            }
+        }
+    }
+}
+
 void cpu_fork_paths(struct cpu_build *build)
 {
     const struct cpu_options *options = build->options;
@@ -65,16 +104,11 @@ void cpu_fork_paths(struct cpu_build *build)
         } else if (!options->vectorise || options->lanes == 1) {
             cpu_keep_one_lane(build, kernel, "the vectoriser is turned off", NULL);
         } else {
-            const char *name = kernel->report->name;
-            kernel->vector = (struct cpu_path){
-                .kernel = kernel,
-                .vectorised = true,
-                .name = arena_format(build->arena, "%s.vector", name),
-                .item = ir_clone_function(build->scratch, build->builder, kernel->one_lane.item,
-                                          arena_format(build->scratch, "%s.vector.item", name)),
-                .buffer_limit = UINT64_MAX,
-            };
-            assume_required_size(build, &kernel->vector);
+            fork_path(build, kernel, &kernel->vector, "vector");
+            if (works_on_columns(kernel)) {
+                fork_path(build, kernel, &kernel->columns, "columns");
+                exchange_x_and_y(build, kernel->columns.item);
+            }
         }
     }
 }

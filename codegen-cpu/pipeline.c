@@ -44,9 +44,11 @@ static const struct pass {
     {"expand-copies", VECTOR, .on_path = cpu_expand_copies},
     {"scalarise", VECTOR, .on_path = cpu_scalarise},
     {"private-arrays", BOTH, .on_path = cpu_place_private_arrays},
+    {"prefetch-tiles", VECTOR, .on_path = cpu_prefetch_tiles},
     {"split-regions", BOTH, .on_path = cpu_split_regions},
     {"trim", VECTOR, .on_path = cpu_trim},
     {"obstacles", VECTOR, .on_path = cpu_find_obstacles},
+    {"pointer-walks", VECTOR, .on_path = cpu_count_pointer_walks},
     {"merge-loads", VECTOR, .on_path = cpu_merge_loads},
     {"shapes", VECTOR, .on_path = cpu_note_shapes},
     {"linearise", VECTOR, .on_path = cpu_note_linear_order},
@@ -97,6 +99,8 @@ static void run_pass(struct cpu_build *build, const struct pass *pass)
         struct cpu_kernel_state *kernel = build->kernels.items[i];
         if (pass->paths & ONE_LANE)
             run_on_path(build, pass, &kernel->one_lane);
+        if ((pass->paths & VECTOR) && kernel->columns.vectorised)
+            run_on_path(build, pass, &kernel->columns);
         if ((pass->paths & VECTOR) && kernel->vector.vectorised)
             run_on_path(build, pass, &kernel->vector);
         arena_free(build->scratch);

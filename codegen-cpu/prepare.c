@@ -65,12 +65,26 @@ static void use_c_convention(LLVMValueRef function)
         ir_remove_attribute(function, IR_FUNCTION, "convergent");
 }
 
+/* A rare call then does not make the loop around it keep its values in memory. */
+static void keep_registers(LLVMValueRef function)
+{
+    static const char key[] = "no_caller_saved_registers";
+    LLVMAttributeRef attribute =
+        LLVMCreateStringAttribute(ir_context(function), key, sizeof key - 1, "", 0);
+    LLVMAddAttributeAtIndex(function, IR_FUNCTION, attribute);
+    IR_EACH_USE (use, function)
+        if (LLVMIsACallInst(LLVMGetUser(use)))
+            LLVMAddCallSiteAttribute(LLVMGetUser(use), IR_FUNCTION, attribute);
+}
+
 static void mark_for_inlining(LLVMValueRef function)
 {
     bool cold = ir_name_starts_with(function, "__ioc_cold_");
     ir_remove_attribute(function, IR_FUNCTION, "optnone");
     ir_remove_attribute(function, IR_FUNCTION, cold ? "alwaysinline" : "noinline");
     ir_add_attribute(function, IR_FUNCTION, cold ? "noinline" : "alwaysinline", 0);
+    if (cold)
+        keep_registers(function);
     if (ir_is_kernel(function))
         return;
     LLVMSetLinkage(function, LLVMInternalLinkage);

@@ -336,7 +336,8 @@ bool cpu_runs_per_lane(LLVMValueRef instruction)
     LLVMAttributeRef memory =
         ir_get_attribute(LLVMGetCalledValue(instruction), IR_FUNCTION, "memory");
     bool is_primitive = ir_calls(instruction, "__ioc_") && !ir_calls(instruction, "__ioc_cold_");
-    return !is_primitive && (!memory || LLVMGetEnumAttributeValue(memory));
+    return !is_primitive && !ir_calls(instruction, "llvm.prefetch") &&
+           (!memory || LLVMGetEnumAttributeValue(memory));
 }
 
 struct cpu_shape cpu_transfer_shape(const struct cpu_shapes *shapes, LLVMValueRef instruction)

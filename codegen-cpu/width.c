@@ -9,6 +9,11 @@
 
 enum {
     MAX_PARTS = 4,
+    MAX_STACKED = 8, /* vectors, over all rows: what two pipelines of four stages need */
+    TILE_WIDTH = 16, /* the usual one */
+    OPERATIONS_PER_CYCLE = 3,
+    SPILL_FACTOR = 3,
+    SHORT_PASS = 40,
     /* Beyond this, the copies no longer fit the cache of decoded instructions. */
     MAX_TOTAL_COST = 1600,
     MAX_PRIVATE_BYTES = 16 * 1024 /* for all lanes: half of a first-level cache */
@@ -16,6 +21,7 @@ enum {
 
 struct estimate {
     unsigned cost, pressure;
+    unsigned latency; /* of the longest chain of operations */
     bool has_loop, has_divergent_loop;
     bool reads_records; /* each lane loads vectors from an address of its own */
 };
@@ -83,6 +89,20 @@ static ir_values *find_live_out(struct arena *arena, const struct cpu_shapes *sh
     return live_out;
 }
 
+/* Returns when the result is ready, and enters that in `ready`. */
+static unsigned schedule(struct map *ready, const struct cpu_shapes *shapes,
+                         LLVMValueRef instruction)
+{
+    unsigned *time = ARENA_NEW(ready->arena, unsigned, 1);
+    for (int k = 0; k < LLVMGetNumOperands(instruction); k++) {
+        const unsigned *operand = map_get(ready, LLVMGetOperand(instruction, k));
+        *time = operand && *operand > *time ? *operand : *time;
+    }
+    *time += cpu_latency_of(shapes, instruction);
+    map_put(ready, instruction, time);
+    return *time;
+}
+
 static struct estimate estimate_region(struct arena *arena, LLVMValueRef function)
 {
     const struct cpu_shapes *shapes = cpu_analyse_shapes(arena, function, CPU_ALONG_X);
@@ -94,6 +114,7 @@ static struct estimate estimate_region(struct arena *arena, LLVMValueRef functio
             estimate.has_loop |= blocks->items[i]->loop && !cpu_is_uniform(shapes, instruction);
         estimate.has_divergent_loop |= shapes->blocks[i].divergent_loop;
     }
+    struct map ready = {.arena = arena};
     const ir_values *live_out = find_live_out(arena, shapes);
     for (unsigned i = 0; i < blocks->count; i++) {
         if (cpu_is_rare(blocks->items[i])) {
@@ -104,6 +125,8 @@ static struct estimate estimate_region(struct arena *arena, LLVMValueRef functio
             continue;
         IR_EACH_INSTRUCTION (instruction, blocks->items[i]->ref) {
             estimate.cost += cpu_cost_of(shapes, instruction);
+            unsigned time = schedule(&ready, shapes, instruction);
+            estimate.latency = time > estimate.latency ? time : estimate.latency;
             estimate.reads_records |=
                 LLVMIsALoadInst(instruction) && cpu_registers_for(shapes, instruction) >= 4 &&
                 cpu_shape_of(shapes, ir_address_of(instruction)).kind == CPU_VARYING;
@@ -123,18 +146,39 @@ static unsigned choose_parts(const struct cpu_build *build, const struct cpu_pat
     if (estimate.reads_records)
         parts = 1; /* the addresses would not fit the general registers */
     else if (!estimate.has_loop)
-        parts = estimate.cost < 40 ? 1 : 2;
+        parts = estimate.cost < SHORT_PASS ? 1 : 2;
     else if (estimate.has_divergent_loop)
         parts = 2;
 
     unsigned required = path->kernel->fuses_groups ? 0 : path->kernel->required_size[0];
     unsigned lanes = build->target->lanes;
+    /* Spilling costs little while the processor is mostly waiting. */
+    bool waits = OPERATIONS_PER_CYCLE * estimate.latency >= 2 * estimate.cost;
+    unsigned room = build->target->registers * (waits ? SPILL_FACTOR : 1);
     while (parts > 1 &&
-           (parts * estimate.pressure > build->target->registers ||
-            parts * estimate.cost > MAX_TOTAL_COST || (required && parts * lanes > required) ||
+           (parts * estimate.pressure > room || parts * estimate.cost > MAX_TOTAL_COST ||
+            (required && parts * lanes > required) ||
             path->lane_memory * parts * lanes > MAX_PRIVATE_BYTES))
         parts /= 2;
     return parts;
+}
+
+static void choose_rows(const struct cpu_build *build, const struct cpu_path *path,
+                        struct cpu_region *region, struct estimate estimate)
+{
+    const unsigned *required = path->kernel->required_size, lanes = path->kernel->report->width;
+    unsigned width = required[0] && required[0] < TILE_WIDTH ? required[0] : TILE_WIDTH;
+    if (!path->kernel->is_tiled || region->bounds || estimate.reads_records || width < lanes ||
+        (!estimate.has_loop && estimate.cost < SHORT_PASS))
+        return;
+    region->row_parts = width / lanes;
+    region->rows = MAX_STACKED / region->row_parts;
+    /* The rows share some values, so the estimates are too high. */
+    while (region->rows > 1 &&
+           (region->rows * region->row_parts * estimate.pressure > 2 * build->target->registers ||
+            region->rows * region->row_parts * estimate.cost > MAX_TOTAL_COST ||
+            required[1] % region->rows))
+        region->rows /= 2;
 }
 
 /* Whether most arithmetic in the source fills a whole register already. */
@@ -171,12 +215,13 @@ void cpu_choose_width(struct cpu_build *build, struct cpu_path *path)
         }
         region->is_large = estimate.cost > MAX_TOTAL_COST;
         region->parts = forced ? forced / report->width : choose_parts(build, path, estimate);
+        choose_rows(build, path, region, estimate);
         if (region->parts * report->width > path->step)
             path->step = region->parts * report->width;
         if (build->notes)
-            text_format(build->notes, "; %s: cost %u, pressure %u, %u x %u lanes\n",
-                        ir_name(region->scalar), estimate.cost, estimate.pressure, region->parts,
-                        report->width);
+            text_format(build->notes, "; %s: latency %u, cost %u, pressure %u, %u x %u lanes\n",
+                        ir_name(region->scalar), estimate.latency, estimate.cost, estimate.pressure,
+                        region->parts, report->width);
     }
     report->step = path->step;
 }

@@ -180,6 +180,26 @@ static void next_group(const struct nest *self, const LLVMValueRef *group, LLVMV
     }
 }
 
+static bool is_on_columns(const struct nest *self)
+{
+    return self->path == &self->path->kernel->columns;
+}
+
+static void exchange(LLVMValueRef *pair)
+{
+    LLVMValueRef first = pair[0];
+    pair[0] = pair[1];
+    pair[1] = first;
+}
+
+static void exchange_x_and_y(struct nest *self)
+{
+    for (unsigned param = 0; param < CPU_WORK_DIM; param += 3)
+        exchange(&self->args[param]);
+    exchange(self->size);
+    exchange(self->first_id);
+}
+
 static void run_groups(struct nest *self)
 {
     LLVMBuilderRef builder = self->builder;
@@ -206,6 +226,8 @@ static void run_groups(struct nest *self)
     LLVMValueRef fused =
         groups_to_fuse(self, nest_read(self, group[0]), LLVMBuildSub(builder, end, loop.value, ""));
     self->size[0] = nest_compute(self, LLVMMul, self->size[0], nest_as_id(self, fused));
+    if (is_on_columns(self))
+        exchange_x_and_y(self);
     run_regions(self);
     next_group(self, group, fused);
     nest_close_loop(self, &loop, fused, end);
@@ -219,7 +241,7 @@ static void hand_over_short_rows(const struct nest *self)
     const struct cpu_kernel_state *kernel = self->path->kernel;
     LLVMValueRef params[ENTRY_PARAM_COUNT];
     LLVMGetParams(self->path->entry, params);
-    LLVMValueRef row = self->args[CPU_LOCAL_SIZE];
+    LLVMValueRef row = self->args[CPU_LOCAL_SIZE + is_on_columns(self)];
     if (kernel->fuses_groups) {
         LLVMValueRef groups =
             LLVMBuildSub(builder, params[ENTRY_END_GROUP], params[ENTRY_FIRST_GROUP], "");
@@ -231,7 +253,9 @@ static void hand_over_short_rows(const struct nest *self)
                       rest = nest_new_block(self, "");
     LLVMBuildCondBr(builder, nest_is_below(self, row, shortest), hand_over, rest);
     nest_continue_in(self, hand_over);
-    ir_call(builder, kernel->one_lane.entry, params, ENTRY_PARAM_COUNT);
+    bool tries_columns = kernel->columns.vectorised && !is_on_columns(self);
+    ir_call(builder, tries_columns ? kernel->columns.entry : kernel->one_lane.entry, params,
+            ENTRY_PARAM_COUNT);
     LLVMBuildRetVoid(builder);
     nest_continue_in(self, rest);
 }
@@ -268,7 +292,7 @@ void cpu_make_entry(struct cpu_build *build, struct cpu_path *path)
     path->entry = declare_entry(build, path);
     nest_start(&self, path->entry);
     read_sizes(&self);
-    if (path->vectorised && !build->options->lanes)
+    if (path->vectorised && (!build->options->lanes || path->kernel->columns.vectorised))
         hand_over_short_rows(&self);
     read_arguments(&self);
     divide_memory(&self);

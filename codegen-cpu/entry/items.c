@@ -1,7 +1,7 @@
 /* The loops that run one region for a group's work-items.
  *
  *   for each z, for each y, for each run of x that `bounds` lets through
- *       call wide while it fits, then narrow, then the tail
+ *       call stacked or wide while it fits, then narrow, then the tail
  */
 #include "codegen-cpu/entry/nest.h"
 #include "ir/clone.h"
@@ -50,9 +50,9 @@ static struct rows open_rows(struct nest *self)
     return rows;
 }
 
-static void close_rows(const struct nest *self, const struct rows *rows)
+static void close_rows(const struct nest *self, const struct rows *rows, unsigned step)
 {
-    nest_close_loop(self, &rows->y, ir_int(self->id, 1), self->size[1]);
+    nest_close_loop(self, &rows->y, ir_int(self->id, step), self->size[1]);
     nest_close_loop(self, &rows->z, ir_int(self->id, 1), self->size[2]);
 }
 
@@ -64,7 +64,7 @@ static void run_column(struct nest *self, LLVMValueRef function, LLVMValueRef x,
     }
     struct rows rows = open_rows(self);
     call_at(self, function, x, end);
-    close_rows(self, &rows);
+    close_rows(self, &rows, 1);
 }
 
 /* Calls `function` every `step` work-items, while at least `needed` are left. */
@@ -79,6 +79,24 @@ static void sweep(struct nest *self, LLVMValueRef function, LLVMValueRef x, LLVM
     nest_close_loop(self, &loop, ir_int(self->id, step), stop);
 }
 
+/* Does nothing unless the group's height is a whole number of stacks. */
+static void sweep_stacked(struct nest *self, const struct cpu_region *region, LLVMValueRef x,
+                          LLVMValueRef end)
+{
+    LLVMBuilderRef builder = self->builder;
+    unsigned step = region->row_parts * self->path->kernel->report->width;
+    LLVMValueRef odd_rows =
+        LLVMBuildAnd(builder, self->size[1], ir_int(self->id, region->rows - 1), "");
+    LLVMValueRef stop = LLVMBuildSelect(builder, LLVMBuildIsNull(builder, odd_rows, ""),
+                                        LLVMBuildSub(builder, end, ir_int(self->id, step - 1), ""),
+                                        ir_int(self->id, 0), "");
+    struct nest_loop loop = nest_open_loop(self, x, stop, "x");
+    struct rows rows = open_rows(self);
+    call_at(self, region->stacked, loop.value, end);
+    close_rows(self, &rows, region->rows);
+    nest_close_loop(self, &loop, ir_int(self->id, step), stop);
+}
+
 static void run_items(struct nest *self, const struct cpu_region *region, LLVMValueRef start,
                       LLVMValueRef end)
 {
@@ -88,6 +106,8 @@ static void run_items(struct nest *self, const struct cpu_region *region, LLVMVa
         sweep(self, region->scalar, x, end, 1, 1);
         return;
     }
+    if (region->stacked)
+        sweep_stacked(self, region, x, end);
     sweep(self, region->wide, x, end, region->parts * width, region->parts * width);
     sweep(self, region->narrow, x, end, width, width);
     if (!region->narrow) {
@@ -132,7 +152,7 @@ static void run_here(struct nest *self, const struct cpu_region *region)
         run_within_bounds(self, region);
     else
         run_items(self, region, ir_int(self->id, 0), self->size[0]);
-    close_rows(self, &rows);
+    close_rows(self, &rows, 1);
 }
 
 static void write_runner(struct nest self, const struct cpu_region *region, LLVMValueRef runner)

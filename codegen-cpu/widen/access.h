@@ -48,7 +48,13 @@ bool widen_can_transpose(const struct widener *self, const struct access *access
 void widen_transpose(const struct widener *self, struct access *access,
                      const LLVMValueRef *addresses);
 
-/* gather.c: `indexed` may be NULL. */
+/* subword.c: gathers a component of one or two bytes. */
+LLVMValueRef widen_gather_subword(const struct widener *self, const struct access *access,
+                                  const struct indexed_address *indexed, unsigned component);
+
+/* gather.c */
+LLVMValueRef widen_whole_index(const struct widener *self, const struct indexed_address *indexed);
+/* `indexed` may be NULL. */
 void widen_gather(const struct widener *self, struct access *access,
                   const struct indexed_address *indexed);
 

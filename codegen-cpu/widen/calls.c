@@ -109,6 +109,10 @@ static LLVMValueRef call_primitive(const struct widener *self, LLVMValueRef call
 
 bool widen_call(struct widener *self, LLVMValueRef call)
 {
+    if (ir_calls(call, "llvm.prefetch")) {
+        widen_prefetch_call(self, call);
+        return true;
+    }
     const struct intrinsic *intrinsic = find_intrinsic(call);
     bool primitive = ir_calls(call, "__ioc_") && LLVMIsDeclaration(LLVMGetCalledValue(call));
     if (!intrinsic && !primitive)

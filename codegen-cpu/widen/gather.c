@@ -1,7 +1,7 @@
 /* Accesses whose lanes may be anywhere. */
 #include "codegen-cpu/widen/access.h"
 
-static LLVMValueRef whole_index(const struct widener *self, const struct indexed_address *indexed)
+LLVMValueRef widen_whole_index(const struct widener *self, const struct indexed_address *indexed)
 {
     return LLVMBuildAdd(self->builder, indexed->varying,
                         ir_splat(self->builder, indexed->uniform, self->lanes), "");
@@ -15,47 +15,9 @@ static LLVMValueRef pointers_to(const struct widener *self, const struct access 
         return ir_byte_offset(self->builder,
                               widen_vector(self, ir_address_of(access->original), 0, access->part),
                               offset);
-    LLVMValueRef index = whole_index(self, indexed);
+    LLVMValueRef index = widen_whole_index(self, indexed);
     return LLVMBuildGEP2(self->builder, LLVMArrayType2(self->build->i8, indexed->scale),
                          ir_byte_offset(self->builder, indexed->base, offset), &index, 1, "");
-}
-
-/* x86 gathers nothing smaller than 32 bits, so fetch the aligned word around each element. Such a
- * word never crosses a page. */
-static LLVMValueRef gather_within_words(const struct widener *self, const struct access *access,
-                                        const struct indexed_address *indexed, unsigned component)
-{
-    LLVMBuilderRef builder = self->builder;
-    LLVMTypeRef i64 = self->build->i64, words = widen_type(self, self->build->i32);
-    LLVMValueRef base =
-        ir_byte_offset(builder, indexed->base, ir_int(i64, (int64_t)component * access->size));
-    LLVMValueRef skew =
-        LLVMBuildAnd(builder, LLVMBuildPtrToInt(builder, base, i64, ""), ir_int(i64, 3), "");
-    base = ir_byte_offset(builder, base, LLVMBuildNeg(builder, skew, ""));
-
-    LLVMValueRef index = whole_index(self, indexed);
-    LLVMValueRef byte =
-        ir_splat(builder, LLVMBuildTrunc(builder, skew, self->build->i32, ""), self->lanes);
-    unsigned unit = indexed->scale;
-    if (unit < 4) {
-        /* Count in units of the scale, so that the index still fits 32 bits. */
-        LLVMValueRef within = LLVMBuildAnd(builder, index, ir_int(words, 4 / unit - 1), "");
-        byte =
-            LLVMBuildAdd(builder, byte, LLVMBuildMul(builder, within, ir_int(words, unit), ""), "");
-        index = LLVMBuildAdd(builder, LLVMBuildAShr(builder, index, ir_int(words, 2 / unit), ""),
-                             LLVMBuildLShr(builder, byte, ir_int(words, 2), ""), "");
-        byte = LLVMBuildAnd(builder, byte, ir_int(words, 3), "");
-        unit = 4;
-    }
-    LLVMValueRef pointers =
-        LLVMBuildGEP2(builder, LLVMArrayType2(self->build->i8, unit), base, &index, 1, "");
-    LLVMValueRef word =
-        widen_masked_load(self, "llvm.masked.gather", words, pointers, 4, access->mask);
-    word = LLVMBuildLShr(builder, word, LLVMBuildShl(builder, byte, ir_int(words, 3), ""), "");
-    word = LLVMBuildTrunc(
-        builder, word,
-        widen_type(self, LLVMIntTypeInContext(self->build->context, 8 * access->size)), "");
-    return LLVMBuildBitCast(builder, word, widen_type(self, access->element), "");
 }
 
 static void gather_records(const struct widener *self, struct access *access,
@@ -83,11 +45,41 @@ static void gather_records(const struct widener *self, struct access *access,
     widen_transpose(self, access, addresses);
 }
 
+/* A float2 moves as one 64-bit element, which halves the accesses. */
+static void move_pairs(const struct widener *self, struct access *access, LLVMValueRef pointers)
+{
+    LLVMBuilderRef builder = self->builder;
+    LLVMTypeRef pairs = widen_type(self, self->build->i64);
+    int indices[2 * WIDEN_MAX_LANES];
+    if (access->stores) {
+        for (unsigned i = 0; i < 2 * self->lanes; i++)
+            indices[i] = (int)(i % 2 * self->lanes + i / 2);
+        LLVMValueRef all =
+            widen_shuffle(self, access->data[0], access->data[1], indices, 2 * self->lanes);
+        all = LLVMBuildBitCast(builder, LLVMBuildFreeze(builder, all, ""), pairs, "");
+        widen_masked_store(self, "llvm.masked.scatter", all, pointers, access->alignment,
+                           access->mask);
+        return;
+    }
+    LLVMValueRef all = widen_masked_load(self, "llvm.masked.gather", pairs, pointers,
+                                         access->alignment, access->mask);
+    all = LLVMBuildBitCast(builder, all, LLVMVectorType(access->element, 2 * self->lanes), "");
+    for (unsigned component = 0; component < 2; component++) {
+        for (unsigned lane = 0; lane < self->lanes; lane++)
+            indices[lane] = (int)(2 * lane + component);
+        access->data[component] = widen_shuffle(self, all, NULL, indices, self->lanes);
+    }
+}
+
 void widen_gather(const struct widener *self, struct access *access,
                   const struct indexed_address *indexed)
 {
     if (widen_can_transpose(self, access)) {
         gather_records(self, access, indexed);
+        return;
+    }
+    if (access->count == 2 && access->size == 4) {
+        move_pairs(self, access, pointers_to(self, access, indexed, 0));
         return;
     }
     bool within_words = indexed && self->build->target->has_gather && access->size < 4 &&
@@ -98,7 +90,7 @@ void widen_gather(const struct widener *self, struct access *access,
                                pointers_to(self, access, indexed, i), access->alignment,
                                access->mask);
         else if (within_words)
-            access->data[i] = gather_within_words(self, access, indexed, i);
+            access->data[i] = widen_gather_subword(self, access, indexed, i);
         else
             access->data[i] = widen_masked_load(
                 self, "llvm.masked.gather", widen_type(self, access->element),

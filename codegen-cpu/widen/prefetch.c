@@ -1,35 +1,25 @@
-/* Prefetch for loops that jump through a buffer, as `i += get_global_size(0)` does.
+/* Prefetch for loops that jump through a buffer, as `a[k * n + i]` does.
  *
  * Each iteration reads a few cache lines in a new page, where the processor's own prefetcher does
  * not follow. A light loop runs ahead far enough by itself; a heavy one waits for every miss. The
- * jump is measured as the loop runs, which needs no analysis of its induction variables.
+ * jump is measured as the loop runs.
  */
 #include "codegen-cpu/cost.h"
+#include "codegen-cpu/walk.h"
 #include "codegen-cpu/widen/access.h"
 
 enum {
     HEAVY_LOOP = 48, /* in cpu_cost_of() units */
     ITERATIONS_AHEAD = 4,
+    SHORTEST_JUMP = 2048, /* bytes */
     CACHE_LINE = 64,
     MAX_LINES = 4
 };
 
-/* Whether `value` follows from a strided phi of the loop that steps by an unknown amount. */
-static bool jumps_in(const struct widener *self, const struct ir_loop *loop, LLVMValueRef value)
+static bool jumps_in(const struct widener *self, const struct ir_loop *loop, LLVMValueRef address)
 {
-    if (!LLVMIsAInstruction(value) || cpu_is_uniform(self->shapes, value))
-        return false;
-    if (LLVMIsAPHINode(value)) {
-        if (LLVMGetInstructionParent(value) != loop->header->ref)
-            return false;
-        LLVMValueRef next = ir_incoming_value(value, loop->latch->ref);
-        return (ir_opcode(next) == LLVMAdd || LLVMIsAGetElementPtrInst(next)) &&
-               !LLVMIsAConstant(LLVMGetOperand(next, 1));
-    }
-    for (int i = 0; !LLVMIsALoadInst(value) && i < LLVMGetNumOperands(value); i++)
-        if (!cpu_is_uniform(self->shapes, LLVMGetOperand(value, i)))
-            return jumps_in(self, loop, LLVMGetOperand(value, i));
-    return false;
+    int64_t step = cpu_walk_step(self->shapes, loop, address);
+    return step != CPU_STEP_UNKNOWN && (step >= SHORTEST_JUMP || step <= -SHORTEST_JUMP);
 }
 
 static bool is_heavy(const struct widener *self, const struct ir_loop *loop)
@@ -41,6 +31,15 @@ static bool is_heavy(const struct widener *self, const struct ir_loop *loop)
     return cost >= HEAVY_LOOP;
 }
 
+static void prefetch_lanes(const struct widener *self, LLVMValueRef first, int64_t stride)
+{
+    int64_t span = stride * self->lanes * self->parts;
+    for (int64_t line = 0; line < MAX_LINES && line * CACHE_LINE < span; line++)
+        cpu_build_prefetch(
+            self->build,
+            ir_byte_offset(self->builder, first, ir_int(self->build->i64, line * CACHE_LINE)));
+}
+
 void widen_prefetch(const struct widener *self, LLVMValueRef load, LLVMValueRef first,
                     int64_t stride)
 {
@@ -50,7 +49,7 @@ void widen_prefetch(const struct widener *self, LLVMValueRef load, LLVMValueRef 
         return;
 
     LLVMBuilderRef builder = self->builder;
-    LLVMTypeRef i32 = self->build->i32, i64 = self->build->i64, pointer = LLVMTypeOf(first);
+    LLVMTypeRef i64 = self->build->i64;
     LLVMValueRef previous = ir_variable(builder, i64, "previous");
     LLVMValueRef now = LLVMBuildPtrToInt(builder, first, i64, "");
     LLVMValueRef before = LLVMBuildFreeze(builder, LLVMBuildLoad2(builder, i64, previous, ""), "");
@@ -59,11 +58,12 @@ void widen_prefetch(const struct widener *self, LLVMValueRef load, LLVMValueRef 
     LLVMValueRef ahead = ir_byte_offset(
         builder, first, LLVMBuildMul(builder, jump, ir_int(i64, ITERATIONS_AHEAD), ""));
 
-    int64_t span = stride * self->lanes * self->parts;
-    for (int64_t line = 0; line < MAX_LINES && line * CACHE_LINE < span; line++) {
-        /* For reading, into every cache level, as data. */
-        LLVMValueRef args[] = {ir_byte_offset(builder, ahead, ir_int(i64, line * CACHE_LINE)),
-                               ir_int(i32, 0), ir_int(i32, 3), ir_int(i32, 1)};
-        ir_intrinsic(builder, "llvm.prefetch", &pointer, 1, args, COUNT_OF(args));
-    }
+    prefetch_lanes(self, ahead, stride);
+}
+
+void widen_prefetch_call(const struct widener *self, LLVMValueRef call)
+{
+    struct cpu_shape shape = cpu_shape_of(self->shapes, LLVMGetOperand(call, 0));
+    if (shape.kind == CPU_STRIDED)
+        prefetch_lanes(self, widen_scalar(self, LLVMGetOperand(call, 0)), shape.stride);
 }

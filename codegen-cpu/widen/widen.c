@@ -1,4 +1,5 @@
 /* Make the widened versions of each region: see struct cpu_region. */
+#include "codegen-cpu/stack_rows.h"
 #include "codegen-cpu/widen/widener.h"
 #include "ir/clone.h"
 #include "ir/passes.h"
@@ -37,6 +38,15 @@ static LLVMValueRef make_version(struct widener self, const char *suffix, unsign
     return self.function;
 }
 
+static LLVMValueRef make_stacked(struct widener self, const struct cpu_region *region)
+{
+    LLVMValueRef function = make_version(self, "stacked", region->row_parts, false);
+    if (cpu_stack_rows(self.build, function, region->rows))
+        return function;
+    LLVMDeleteFunction(function);
+    return NULL;
+}
+
 void cpu_widen(struct cpu_build *build, struct cpu_path *path)
 {
     for (unsigned r = 0; r < path->regions.count; r++) {
@@ -53,7 +63,9 @@ void cpu_widen(struct cpu_build *build, struct cpu_path *path)
         struct map may_wrap = widen_find_wrapping(build->scratch, self.shapes, self.plan);
         self.may_wrap = &may_wrap;
 
-        if (region->parts > 1)
+        if (region->rows > 1)
+            region->stacked = make_stacked(self, region);
+        if (region->parts > 1 && !region->stacked)
             region->wide = make_version(self, "wide", region->parts, false);
         /* With mask registers, the tail is as quick for the few vectors that `wide` leaves. */
         bool tail_serves =

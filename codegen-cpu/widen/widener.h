@@ -63,11 +63,12 @@ LLVMValueRef widen_any(const struct widener *self, const LLVMValueRef *masks, un
 LLVMBasicBlockRef widen_new_block(const struct widener *self, const char *name);
 
 /* Each of these writes one instruction of the region. Those that return false cannot. */
-void widen_instruction(struct widener *self, LLVMValueRef instruction); /* instruction.c */
-bool widen_call(struct widener *self, LLVMValueRef call);               /* calls.c */
-bool widen_access(struct widener *self, LLVMValueRef access);           /* memory.c */
-bool widen_atomic(struct widener *self, LLVMValueRef atomic);           /* atomics.c */
-void widen_per_lane(struct widener *self, LLVMValueRef instruction);    /* per_lane.c */
+void widen_instruction(struct widener *self, LLVMValueRef instruction);  /* instruction.c */
+bool widen_call(struct widener *self, LLVMValueRef call);                /* calls.c */
+bool widen_access(struct widener *self, LLVMValueRef access);            /* memory.c */
+bool widen_atomic(struct widener *self, LLVMValueRef atomic);            /* atomics.c */
+void widen_prefetch_call(const struct widener *self, LLVMValueRef call); /* prefetch.c */
+void widen_per_lane(struct widener *self, LLVMValueRef instruction);     /* per_lane.c */
 LLVMValueRef widen_division(struct widener *self, LLVMValueRef instruction, unsigned component,
                             unsigned part); /* division.c */
 

@@ -71,7 +71,7 @@ void cpu_choose_group_size(const struct group_problem *problem, uint64_t local[3
 {
     /* The search takes microseconds, and programs repeat a few launches many times. */
     enum {
-        REMEMBERED = 8
+        REMEMBERED = 4 /* past 512 bytes of thread-local data, glibc allocates it, and may abort */
     };
     static _Thread_local struct {
         struct group_problem problem;

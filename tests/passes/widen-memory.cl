@@ -31,7 +31,7 @@ kernel void clamped(global float *p, global float *q, int n)
 }
 
 // CHECK-LABEL: define void @table.vector.item.narrow(
-// CHECK: getelementptr [4 x i8], ptr addrspace(2) %{{.*}}, <16 x i32>
+// CHECK: getelementptr [1 x i8], ptr addrspace(2) %{{.*}}, <16 x i32>
 // CHECK: @llvm.masked.gather.v16i32
 kernel void table(global uint *p, constant uchar *box) { p[get_global_id(0)] = box[p[get_global_id(0)]]; }
 

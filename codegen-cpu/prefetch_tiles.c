@@ -1,0 +1,114 @@
+/* In a loop with a barrier, prefetch what the next iteration will load.
+ *
+ *   before:  tile[y][x] = b[(t + y) * n + x];     after:  prefetch(&b[(t + 16 + y) * n + x]);
+ *            barrier(); ...; t += 16;                     tile[y][x] = b[(t + y) * n + x];
+ *
+ * A tile's rows are far apart, so the processor's own prefetcher does not follow them, and the
+ * region that copies them has no other work to do while it waits.
+ */
+#include "codegen-cpu/barriers.h"
+#include "codegen-cpu/shape.h"
+#include "ir/clone.h"
+#include "ir/guard_division.h"
+#include "ir/passes.h"
+
+enum {
+    MAX_DEPTH = 10,
+    MAX_STRIDE = 16,    /* bytes between work-items */
+    MAX_PREFETCHES = 16 /* in one loop */
+};
+
+struct forecast {
+    struct cpu_build *build;
+    const struct cpu_shapes *shapes;
+    const struct ir_loop *loop;
+};
+
+static bool is_invariant(const struct forecast *self, LLVMValueRef value)
+{
+    return !LLVMIsAInstruction(value) ||
+           !ir_loop_contains(self->loop, ir_cfg_block_of(self->shapes->cfg, value));
+}
+
+/* Builds what `value` will be, `ahead` iterations on: 0 or 1. Returns NULL unless it is simple
+ * arithmetic on the loop's counters. */
+static LLVMValueRef predict(const struct forecast *self, LLVMValueRef value, bool ahead,
+                            unsigned depth)
+{
+    if (is_invariant(self, value))
+        return value;
+    if (LLVMIsAPHINode(value) && LLVMGetInstructionParent(value) == self->loop->header->ref)
+        return ahead ? predict(self, ir_incoming_value(value, self->loop->latch->ref), false, 0)
+                     : value;
+    LLVMValueRef operands[3];
+    unsigned count = (unsigned)LLVMGetNumOperands(value);
+    if (depth == MAX_DEPTH || count > COUNT_OF(operands) || ir_is_division(value) ||
+        !(LLVMIsABinaryOperator(value) || LLVMIsACastInst(value) ||
+          LLVMIsAGetElementPtrInst(value)))
+        return NULL;
+    for (unsigned i = 0; i < count; i++) {
+        operands[i] = predict(self, LLVMGetOperand(value, i), ahead, depth + 1);
+        if (!operands[i])
+            return NULL;
+    }
+    /* Past the last iteration the result may be poison, which a prefetch tolerates. */
+    LLVMValueRef copy = ir_clone_instruction(self->build->builder, value);
+    for (unsigned i = 0; i < count; i++)
+        LLVMSetOperand(copy, i, operands[i]);
+    return copy;
+}
+
+static bool prefetch(const struct forecast *self, LLVMValueRef load)
+{
+    LLVMValueRef address = LLVMIsALoadInst(load) ? ir_address_of(load) : NULL;
+    if (!address || LLVMGetPointerAddressSpace(LLVMTypeOf(address)) != IR_GLOBAL ||
+        is_invariant(self, address))
+        return false;
+    struct cpu_shape shape = cpu_shape_of(self->shapes, address);
+    if (shape.kind != CPU_STRIDED || shape.stride <= 0 || shape.stride > MAX_STRIDE)
+        return false;
+    ir_position_before(self->build->builder, load);
+    LLVMValueRef next = predict(self, address, true, 0);
+    if (next)
+        cpu_build_prefetch(self->build, next);
+    return next;
+}
+
+static bool has_barrier(const struct cpu_shapes *shapes, const struct ir_loop *loop)
+{
+    for (unsigned i = loop->header->number; i <= loop->latch->number; i++)
+        IR_EACH_INSTRUCTION (instruction, shapes->cfg->blocks.items[i]->ref)
+            if (ir_calls(instruction, CPU_BARRIER))
+                return true;
+    return false;
+}
+
+void cpu_build_prefetch(struct cpu_build *build, LLVMValueRef address)
+{
+    /* For reading, into every cache level, as data. */
+    LLVMTypeRef type = LLVMTypeOf(address);
+    LLVMValueRef args[] = {address, ir_int(build->i32, 0), ir_int(build->i32, 3),
+                           ir_int(build->i32, 1)};
+    ir_intrinsic(build->builder, "llvm.prefetch", &type, 1, args, COUNT_OF(args));
+}
+
+void cpu_prefetch_tiles(struct cpu_build *build, struct cpu_path *path)
+{
+    if (!path->kernel->is_tiled || !cpu_isolate_barriers(build, path->item).count)
+        return;
+    ir_canonicalise(path->item, build->machine);
+    struct forecast self = {build, cpu_analyse_shapes(build->scratch, path->item, CPU_ALONG_X),
+                            NULL};
+    const ir_blocks *blocks = &self.shapes->cfg->blocks;
+    for (unsigned h = 0; h < blocks->count; h++) {
+        self.loop = blocks->items[h]->loop;
+        if (!ir_is_loop_header(blocks->items[h]) || !has_barrier(self.shapes, self.loop))
+            continue;
+        unsigned count = 0;
+        for (unsigned i = h; i <= self.loop->latch->number; i++)
+            IR_EACH_INSTRUCTION (instruction, blocks->items[i]->ref)
+                if (blocks->items[i]->loop == self.loop && count < MAX_PREFETCHES)
+                    count += prefetch(&self, instruction);
+    }
+    ir_run_on_function(path->item, "dce", build->machine);
+}
