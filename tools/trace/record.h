@@ -64,6 +64,7 @@ struct piece {
 struct outcome {
     uint64_t result;
     int64_t status;
+    uint64_t started; /* later than RECORD_ENTER, by the time that it took to write that */
 };
 
 struct fact {

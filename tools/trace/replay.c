@@ -159,7 +159,8 @@ static void leave(struct replay *replay, struct traced_call *call, const struct 
 
     memcpy(&outcome, pieces[0].bytes, sizeof outcome);
     cl_int status = (cl_int)outcome.status;
-    call->duration = (int64_t)(record->time - replay->trace->origin - call->start);
+    call->start = (int64_t)(outcome.started - replay->trace->origin);
+    call->duration = (int64_t)(record->time - outcome.started);
     bool creates = function->role == API_CREATE || function->role == API_ENQUEUE;
     replay->sighting = creates ? SIGHTING_CREATED : SIGHTING_RETURNED;
     for (int i = 0; i < function->parameter_count; i++) {

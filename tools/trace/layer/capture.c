@@ -113,7 +113,7 @@ struct piece capture_output(const struct call *call, int at)
 void capture_outputs(const struct call *call, uint64_t time)
 {
     const struct api_function *function = call->function;
-    struct outcome outcome = {call->result, call->status};
+    struct outcome outcome = {call->result, call->status, call->started};
     struct piece pieces[MOST_PIECES];
     unsigned count = 0;
 

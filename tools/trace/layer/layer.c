@@ -88,6 +88,7 @@ uintptr_t layer_call(enum api_id id, const uintptr_t *args)
     add_outputs(&call, &spares);
 
     errno = program_errno;
+    call.started = trace_now();
     (stand_ins[id] ? stand_ins[id] : layer_forward)(&call);
     program_errno = errno;
 

@@ -15,7 +15,7 @@
 struct call {
     enum api_id id;
     const struct api_function *function;
-    uint64_t number;
+    uint64_t number, started;
     const uintptr_t *given;              /* the program's arguments */
     uintptr_t args[API_MOST_PARAMETERS]; /* the driver's: with outputs that we need added */
     uintptr_t result;
