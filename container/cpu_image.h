@@ -58,7 +58,7 @@ struct cpu_image_format {
     uint32_t layout, encoding;
     uint32_t pixel_size; /* bytes: 1, 2, 4 or 8, or 16 for FOUR_WORDS */
     /* Red, green, blue and alpha each have `bits` bits from bit `shift` of the pixel, or none.
-     * Where several share their bits, as in CL_LUMINANCE, a write stores the first. */
+     * Where red shares its bits with others, as in CL_LUMINANCE, a write stores red. */
     uint8_t shift[4], bits[4];
 };
 

@@ -11,7 +11,7 @@ extern "C" {
 
 struct ir_target {
     LLVMTargetMachineRef machine; /* gives the triple and the data layout */
-    unsigned address_spaces[4];   /* the target's number for each `enum ir_address_space` */
+    unsigned address_spaces[5];   /* the target's number for each `enum ir_address_space` */
     LLVMCallConv kernel_convention;
     /* What stands for every image type, for sampler_t and for event_t. */
     LLVMTypeRef image, sampler, event;

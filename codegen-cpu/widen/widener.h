@@ -25,7 +25,8 @@ struct widener {
     const struct map *may_wrap; /* see widen_find_wrapping() */
     LLVMValueRef function;      /* the new one */
     unsigned lanes, parts;
-    struct map values; /* scalar value to struct wide_value */
+    struct map values;        /* scalar value to struct wide_value */
+    LLVMValueRef image_lanes; /* see pixels.c; made on first use */
 
     /* Of the block being written. */
     const LLVMValueRef *masks; /* by part; a constant if all lanes are on */
@@ -65,6 +66,7 @@ LLVMBasicBlockRef widen_new_block(const struct widener *self, const char *name);
 /* Each of these writes one instruction of the region. Those that return false cannot. */
 void widen_instruction(struct widener *self, LLVMValueRef instruction);  /* instruction.c */
 bool widen_call(struct widener *self, LLVMValueRef call);                /* calls.c */
+bool widen_pixel_call(struct widener *self, LLVMValueRef call);          /* pixels.c */
 bool widen_access(struct widener *self, LLVMValueRef access);            /* memory.c */
 bool widen_atomic(struct widener *self, LLVMValueRef atomic);            /* atomics.c */
 void widen_prefetch_call(const struct widener *self, LLVMValueRef call); /* prefetch.c */

@@ -3,6 +3,7 @@
  * Their names start with __ioc_, since other back ends have their own. codegen-cpu/images.c sends
  * calls here, and lowers the __ioc_handle_ functions.
  */
+#include "ir/builtins/half.h"
 #include "ir/builtins/image_sampling.h"
 
 PRIMITIVE ulong __ioc_handle_sampler(sampler_t sampler);

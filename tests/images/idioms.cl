@@ -1,6 +1,7 @@
 /* Images as programs use them: coordinates come from the ids, and samplers are constant. */
 
-constant sampler_t edge = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+constant sampler_t edge =
+    CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 
 __attribute__((noinline)) float4 fetch(read_only image2d_t image, sampler_t sampler, int2 at)
 {
@@ -25,12 +26,17 @@ kernel void mirror_groups(read_only image2d_t in, write_only image2d_t out)
 }
 
 #if __OPENCL_C_VERSION__ >= 200
+/* Its pointer is a generic one, which must survive the lowering of images. */
+void halve(uint4 *colour) { *colour /= 2; }
+
 /* The second read must see the first write, though nothing else tells the two reads apart. */
 kernel void halve_twice(read_write image2d_t image)
 {
     int2 at = (int2)(get_global_id(0), get_global_id(1));
     for (int i = 0; i < 2; i++) {
-        write_imageui(image, at, read_imageui(image, at) / 2);
+        uint4 colour = read_imageui(image, at);
+        halve(&colour);
+        write_imageui(image, at, colour);
         atomic_work_item_fence(CLK_IMAGE_MEM_FENCE, memory_order_acq_rel, memory_scope_work_item);
     }
 }
