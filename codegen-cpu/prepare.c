@@ -2,6 +2,7 @@
 #include "codegen-cpu/build.h"
 #include "ir/builtins.h"
 #include "ir/check.h"
+#include "ir/flush_arguments.h"
 #include "ir/guard_division.h"
 #include "ir/half_helpers.h"
 #include "ir/passes.h"
@@ -26,6 +27,8 @@ static void answer_query(struct cpu_build *build, const char *name, bool answer)
 
 void cpu_link_builtins(struct cpu_build *build)
 {
+    if (build->options->flush_denormals)
+        ir_flush_arguments(build->module);
     ir_define_half_helpers(build->module);
     if (!ir_link_builtins(build->module, build->diag) ||
         !ir_check_undefined_overloads(build->module, build->diag))

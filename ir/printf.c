@@ -12,10 +12,19 @@ struct conversion {
     char letter;
 };
 
+/* Passes over no more digits than an int can hold. */
+static char *skip_number(char *at)
+{
+    size_t digits = strspn(at, "0123456789");
+    return at + (digits < 9 ? digits : 9);
+}
+
 static struct conversion read_conversion(const char *start)
 {
     struct conversion conversion = {.start = start, .lanes = 1, .bits = 32};
-    char *at = (char *)start + 1 + strspn(start + 1, "-+ #0123456789.");
+    char *at = skip_number((char *)start + 1 + strspn(start + 1, "-+ #0"));
+    if (*at == '.')
+        at = skip_number(at + 1);
     conversion.style_length = (int)(at - start);
     if (*at == 'v')
         conversion.lanes = (unsigned)strtoul(at + 1, &at, 10);

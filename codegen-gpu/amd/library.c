@@ -6,6 +6,7 @@
  */
 #include "codegen-gpu/amd/build.h"
 #include "ir/builtins.h"
+#include "ir/flush_arguments.h"
 #include "ir/guard_division.h"
 #include "ir/mangle.h"
 #include "support/map.h"
@@ -109,6 +110,8 @@ void amd_link_portable_builtins(struct amd_build *build)
         ir_guard_division(build->arena, build->builder, function);
         map_put(&users, function, function);
     }
+    if (build->options->denorms_are_zero)
+        ir_flush_arguments(build->module);
     load_library(build);
     if (!ir_link_builtins(build->module, build->diag))
         return;

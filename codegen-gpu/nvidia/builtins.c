@@ -1,6 +1,7 @@
 /* Link the portable built-in library, then put library.cl's functions in the place of its own. */
 #include "ir/builtins.h"
 #include "codegen-gpu/nvidia/build.h"
+#include "ir/flush_arguments.h"
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
@@ -26,6 +27,8 @@ static const struct {
 
 void nvidia_link_portable_builtins(struct nvidia_build *build)
 {
+    if (build->options->denorms_are_zero)
+        ir_flush_arguments(build->module);
     ir_link_builtins(build->module, build->diag);
 }
 

@@ -50,6 +50,10 @@ class Results(IocTest):
                     self.assertEqual(self.failures(HERE / name, HERE / name, *args,
                                                    f"-bo=-cl-std={language} {options}"), {})
 
+    def test_flushing_subnormals(self):
+        source = HERE / "flushing.cl"
+        self.assertEqual(self.failures(source, source, "-bo=-cl-denorms-are-zero"), {})
+
     def test_through_spirv(self):
         for name in PORTABLE:
             for options in ("", "-cl-opt-disable"):

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from .. import buildtree
 from ..cli.sources import CASES
-from ..piglit.__main__ import all_tests, execute_tests
+from ..piglit.__main__ import execute_tests
 from ..piglit.tester import PROGRAM_TESTER, program_test, run_all
 from .driver import Driver
 
@@ -73,9 +73,7 @@ def cases(setting):
 
 
 def piglit(setting):
-    images = [test for test in all_tests() if test.command[0] == PROGRAM_TESTER
-              and Path(test.command[1]).name.startswith(("image-", "sampler"))]
-    return run_all(execute_tests() + images, setting.preloading(), False)
+    return run_all(execute_tests(), setting.preloading(), False)
 
 
 SUITES = {suite.__name__: suite for suite in (conventions, bench, builtins, cases, piglit)}

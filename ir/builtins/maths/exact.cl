@@ -41,11 +41,18 @@ BUILTIN real nan(real_bits code)
     return from_bits(bits_of(INFINITY) | quiet | code);
 }
 
+/* Counts the numbers from zero to x. Unlike a comparison, this is right when subnormals flush. */
+HELPER real_rank rank_of(real x)
+{
+    real_rank magnitude = bits_of(x) & ~SIGN_BIT;
+    return pick(bits_of(x) >= SIGN_BIT, -magnitude, magnitude);
+}
+
 BUILTIN real nextafter(real x, real y)
 {
-    real next = from_bits(pick((x < y) == (x > 0), bits_of(x) + 1, bits_of(x) - 1));
-    next = pick(x == 0, copysign(from_bits(1), y), next);
-    return pick(isunordered(x, y), x + y, pick(x == y, y, next));
+    real_rank from = rank_of(x), to = rank_of(y), next = (real_bits)from + pick(from < to, 1, -1);
+    real result = flip_sign(from_bits(abs(next)), from | next);
+    return pick(isunordered(x, y), x + y, pick(from == to, y, result));
 }
 
 BUILTIN real frexp(real x, private int *exponent)

@@ -7,11 +7,13 @@
 #if IS_DOUBLE
 typedef double real;
 typedef ulong real_bits;
+typedef long real_rank;
 #define BY_TYPE(in_float, in_double) (in_double)
 #define COLD_NAME(name) __ioc_cold_##name##_double
 #else
 typedef float real;
 typedef uint real_bits;
+typedef int real_rank;
 #define BY_TYPE(in_float, in_double) (in_float)
 #define COLD_NAME(name) __ioc_cold_##name##_float
 #endif

@@ -35,13 +35,21 @@ BUILTIN real fmod(real x, real y) { return copysign(modulo(fabs(x), fabs(y)), x)
 
 BUILTIN real remquo(real x, real y, private int *quotient)
 {
-    /* The first step keeps the seven bits of the quotient that must be reported. */
-    real b = fabs(y), a = modulo(fabs(x), b * 128), rest = modulo(a, b);
+    real a = fabs(x), b = fabs(y), scale = 1;
+    /* A subnormal remainder decides the quotient's last bit, and the processor may flush it. */
+    if (RARELY(b < LEAST_NORMAL * R(0x1p60))) {
+        a = COLD_NAME(fmod)(a, b * R(0x1p67)) * R(0x1p60);
+        b *= R(0x1p60);
+        scale = R(0x1p-60);
+    }
+    /* This step keeps the seven bits of the quotient that must be reported. */
+    a = modulo(a, b * 128);
+    real rest = modulo(a, b);
     int low_bits = convert_int_sat_rte((a - rest) / b);
     bool round_up = (2 * rest > b) | ((2 * rest == b) & low_bits);
     low_bits = (low_bits + round_up) & 127;
     *quotient = pick(signbit(x) != signbit(y), -low_bits, low_bits);
-    return flip_sign(fabs(rest) - pick(round_up, b, R(0)), bits_of(x));
+    return flip_sign((fabs(rest) - pick(round_up, b, R(0))) * scale, bits_of(x));
 }
 
 BUILTIN real remainder(real x, real y)
