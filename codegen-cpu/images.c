@@ -1,8 +1,7 @@
 /* Lower images and samplers to the numbers and addresses of container/cpu_image.h.
  *
- *   before:  float4 f(image2d_t i, sampler_t s)      { return read_imagef(i, s, at); }
- *   after:   float4 f(constant struct cpu_image *i, ulong s) { return __ioc_read_imagef(i, s, at);
- * }
+ *   before:  read_imagef(image2d_t, sampler_t, int2)
+ *   after:   __ioc_read_imagef(constant struct cpu_image *, ulong, int2)
  *
  * One pass runs on each side of linking the built-ins, which brings in ir/builtins/image.cl. Both
  * come before inlining, so that the inliner drops the code that a constant sampler cannot reach.

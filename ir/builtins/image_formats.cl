@@ -151,7 +151,8 @@ OUT_OF_LINE void __ioc_cold_write_lanes(image to, struct image_lanes *lanes, uin
 #pragma nounroll
         for (int c = 0; c < 4; c++) {
             uint bits = to->format.bits[c], shift = to->format.shift[c];
-            if (!bits || (c && to->format.bits[0] && shift == to->format.shift[0]))
+            bool repeats_red = c && to->format.bits[0] && shift == to->format.shift[0];
+            if (!bits || repeats_red)
                 continue;
             uint8 fields = encode(*(uint8 *)&lanes->colours[c][first], bits, to->format.encoding);
             packed |= CONVERT(ulong8, fields) << shift;

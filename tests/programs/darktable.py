@@ -14,7 +14,7 @@ KERNELS = Path("/usr/share/darktable/kernels")
 # equalizer is left out, since its OpenCL form gives another picture on any platform.
 MODULES = {
     "nlmeans": (2, struct.pack("4f", 2, 50, 0.5, 1)),
-    "diffuse": (2, struct.pack("ifi11fi", 2, 0, 8, 1, 0, 1, 1, 1, 1, 0, -0.25, 0.125, -0.25, 0.125, 0)),
+    "diffuse": (2, struct.pack("ifi11fi", 2, 0, 8, 1, 0, *[1] * 4, 0, *[-0.25, 0.125] * 2, 0)),
     "sharpen": (1, struct.pack("3f", 2, 0.5, 0.5)),
     "bilat": (3, struct.pack("i4f", 1, 0.5, 0.5, 0.25, 0.5)),
 }

@@ -42,8 +42,9 @@ def measure_clblast(platform: Platform) -> dict[str, float]:
 
 def measure_hashcat(name: str, platform: Platform) -> dict[str, float]:
     """The benchmark starts with the self-test, in which the device must crack a known hash."""
-    log = platform.run("hashcat", "--benchmark", f"--hash-type={HASHES[name]}", "--machine-readable",
-                       "--opencl-device-types=1", "--backend-ignore-cuda", "--backend-ignore-hip")
+    log = platform.run("hashcat", "--benchmark", f"--hash-type={HASHES[name]}",
+                       "--machine-readable", "--opencl-device-types=1", "--backend-ignore-cuda",
+                       "--backend-ignore-hip")
     speed = re.search(rf"^1:{HASHES[name]}:.*:([1-9]\d*)$", log, re.MULTILINE)
     require(speed and "self-test failed" not in log, "the self-test or benchmark failed", log)
     return {f"hashcat {name} (hashes/s)": float(speed[1])}
