@@ -69,8 +69,14 @@ static void use_c_convention(LLVMValueRef function)
 }
 
 /* A rare call then does not make the loop around it keep its values in memory. */
-static void keep_registers(LLVMValueRef function)
+static void keep_registers(struct cpu_build *build, LLVMValueRef function)
 {
+    /* LLVM would clear the upper halves of the registers after restoring them. */
+    struct cpu_target target = *build->target;
+    target.features = arena_format(build->scratch, "-vzeroupper%s%s", *target.features ? "," : "",
+                                   target.features);
+    cpu_set_function_target(function, &target);
+
     static const char key[] = "no_caller_saved_registers";
     LLVMAttributeRef attribute =
         LLVMCreateStringAttribute(ir_context(function), key, sizeof key - 1, "", 0);
@@ -86,8 +92,6 @@ static void mark_for_inlining(LLVMValueRef function)
     ir_remove_attribute(function, IR_FUNCTION, "optnone");
     ir_remove_attribute(function, IR_FUNCTION, cold ? "alwaysinline" : "noinline");
     ir_add_attribute(function, IR_FUNCTION, cold ? "noinline" : "alwaysinline", 0);
-    if (cold)
-        keep_registers(function);
     if (ir_is_kernel(function))
         return;
     LLVMSetLinkage(function, LLVMInternalLinkage);
@@ -107,6 +111,8 @@ void cpu_inline_calls(struct cpu_build *build)
             continue;
         mark_for_inlining(function);
         cpu_set_function_target(function, build->target);
+        if (ir_name_starts_with(function, "__ioc_cold_"))
+            keep_registers(build, function);
     }
     for (LLVMValueRef global = LLVMGetFirstGlobal(build->module); global;
          global = LLVMGetNextGlobal(global))
