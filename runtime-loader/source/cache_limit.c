@@ -3,13 +3,13 @@
  */
 #include "runtime-loader/source/cache_limit.h"
 
-#include <ctype.h>
 #include <dirent.h>
 #include <fcntl.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -28,24 +28,33 @@ struct file {
     uint64_t size;
 };
 
+/* The power of two that a suffix stands for, or -1. */
+static int shift_of(const char *suffix)
+{
+    static const char *const suffixes[] = {"", "K", "M", "G", "T"};
+    for (int i = 0; i < (int)(sizeof suffixes / sizeof suffixes[0]); i++) {
+        if (strcasecmp(suffix, suffixes[i]) == 0)
+            return 10 * i;
+    }
+    return -1;
+}
+
 static uint64_t read_limit(void)
 {
-    static const char units[] = "KMGT";
     const char *text = getenv("IOC_CACHE_SIZE");
     if (!text || !text[0])
         return DEFAULT_LIMIT;
     char *rest;
     uint64_t number = strtoull(text, &rest, 10);
-    const char *unit = *rest ? strchr(units, toupper((unsigned char)*rest)) : NULL;
-    int shift = unit ? 10 * (int)(unit - units + 1) : 0;
-    if (isdigit((unsigned char)text[0]) && !rest[unit ? 1 : 0] && number <= UINT64_MAX >> shift)
+    int shift = shift_of(rest);
+    if (text[0] >= '0' && text[0] <= '9' && shift >= 0 && number <= UINT64_MAX >> shift)
         return number << shift;
     (void)fprintf(stderr, "ioc: ignoring IOC_CACHE_SIZE=%s: use a size such as 200M or 2G\n", text);
     return DEFAULT_LIMIT;
 }
 
 /* Lists the entries, and what killed processes left half written. Returns their total size. */
-static uint64_t list_files(DIR *folder, struct bytes *files)
+static uint64_t list_files(DIR *folder, int descriptor, struct bytes *files)
 {
     uint64_t total = 0;
     for (const struct dirent *entry; (entry = readdir(folder));) {
@@ -54,7 +63,7 @@ static uint64_t list_files(DIR *folder, struct bytes *files)
         size_t length = strlen(entry->d_name);
         if (strspn(entry->d_name, "0123456789abcdef") != NAME_LENGTH ||
             length >= sizeof file.name ||
-            fstatat(dirfd(folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+            fstatat(descriptor, entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
             continue;
         file = (struct file){.used = status.st_mtim, .size = (uint64_t)status.st_size};
         memcpy(file.name, entry->d_name, length + 1);
@@ -74,17 +83,22 @@ static int compare_use(const void *left, const void *right)
 
 static void trim(const char *path, uint64_t target)
 {
-    DIR *folder = opendir(path);
-    if (!folder)
+    int descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0)
         return;
+    DIR *folder = fdopendir(descriptor);
+    if (!folder) {
+        close(descriptor);
+        return;
+    }
     struct bytes list = {0};
-    uint64_t total = list_files(folder, &list);
+    uint64_t total = list_files(folder, descriptor, &list);
     struct file *files = (struct file *)list.data;
     size_t count = list.failed || total <= target ? 0 : list.size / sizeof *files;
     if (count)
         qsort(files, count, sizeof *files, compare_use);
     for (size_t i = 0; i < count && total > target; i++) {
-        unlinkat(dirfd(folder), files[i].name, 0);
+        unlinkat(descriptor, files[i].name, 0);
         total -= files[i].size;
     }
     bytes_free(&list);

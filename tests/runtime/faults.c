@@ -18,7 +18,7 @@ static const char source[] = "kernel void k(global int *out) { out[get_global_id
 static atomic_int countdown; /* if positive, the allocation that takes it to zero fails */
 static bool stays_exhausted;
 static bool spares_new_threads; /* AddressSanitizer must be able to start them */
-static atomic_int *failures; /* shared with the parent process */
+static atomic_int *failures;    /* shared with the parent process */
 static bool is_disk_full;
 
 static bool must_fail(void)
