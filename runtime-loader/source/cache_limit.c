@@ -117,7 +117,8 @@ void cache_note_growth(const struct cache_slot *slot, size_t size)
 {
     uint64_t limit = read_limit(), lot;
     memcpy(&lot, slot->key.bytes, sizeof lot);
-    if (lot % (limit / TRIM_DIVISOR + 1) >= size)
+    uint64_t interval = limit / TRIM_DIVISOR;
+    if (interval > 0 && lot % interval >= size)
         return;
     char folder[PATH_MAX];
     (void)snprintf(folder, sizeof folder, "%.*s", (int)(strlen(slot->path) - NAME_LENGTH),

@@ -1,11 +1,6 @@
 #include "tests/memory/memory.h"
 
-#include <stdio.h>
-
-static const struct {
-    const char *name;
-    void (*run)(void);
-} suites[] = {
+static const struct suite suites[] = {
     {"buffer", test_buffer_3_0},
     {"colour", test_colour},
     {"gpu", test_gpu},
@@ -21,13 +16,5 @@ static const struct {
 
 int main(int argc, char **argv)
 {
-    for (size_t i = 0; argc == 2 && i < COUNT(suites); i++) {
-        if (strcmp(argv[1], suites[i].name) == 0) {
-            enter_test_folder();
-            suites[i].run();
-            return 0;
-        }
-    }
-    (void)fputs("usage: memory-test SUITE\n", stderr);
-    return 2;
+    return run_suite(argc, argv, suites, COUNT(suites));
 }

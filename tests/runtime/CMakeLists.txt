@@ -39,7 +39,7 @@ set(serial_suites binary cache cache-limit cache-sharing link no-compiler portab
                   gpu-program gpu-slices gpu-source gpu-spir-slice gpu-unhelpful-driver)
 # A sanitizer has an allocator of its own, and does not follow a fork or a cancelled thread.
 add_suites(runtime-test ${threaded_suites} ${serial_suites} flat-memory fork thread-cancel)
-add_suites(runtime-faults full-disk)
+add_suites(runtime-faults no-memory full-disk)
 
 include(sanitizers.cmake)
 add_sanitized_tests(runtime-test runtime asan ${threaded_suites} ${serial_suites})

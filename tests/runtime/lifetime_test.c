@@ -161,7 +161,7 @@ static long peak_kilobytes(void)
     return usage.ru_maxrss;
 }
 
-/* The allowances come to less than a byte for each launch. */
+/* Threads that start late need some memory. One small block lost in each launch would be 32 MB. */
 void test_flat_memory(void)
 {
     open_adder();
@@ -171,7 +171,7 @@ void test_flat_memory(void)
     launch_in_every_way(1000000);
     printf("heap %zu to %zu bytes, peak %ld to %ld KiB\n", heap, mallinfo2().uordblks, peak,
            peak_kilobytes());
-    CHECK(mallinfo2().uordblks < heap + 500000 && peak_kilobytes() < peak + 900);
+    CHECK(mallinfo2().uordblks < heap + 1000000 && peak_kilobytes() < peak + 8000);
 
     cl_int total;
     read_buffer(sums, sizeof total, &total);
