@@ -4,7 +4,10 @@ add_library(driver STATIC batch.c binary.c build.c command_line.c crash.c crash_
                           spec_constants.c targets.c thread.c)
 target_link_libraries(driver PUBLIC frontend codegen-cpu codegen-gpu Threads::Threads)
 
-add_executable(ioc main.c)
+add_executable(ioc main.c new.c)
+file(GLOB templates starter/*.in)
+set_source_files_properties(new.c PROPERTIES OBJECT_DEPENDS "${templates}"
+                            COMPILE_DEFINITIONS IOC_STARTER="${CMAKE_CURRENT_SOURCE_DIR}/starter")
 target_link_libraries(ioc PRIVATE driver)
 add_executable(cl_offline_compiler cl_offline_compiler.c)
 target_link_libraries(cl_offline_compiler PRIVATE driver)

@@ -1,5 +1,6 @@
 /* The ioc command. */
 #include "ioc/batch.h"
+#include "ioc/new.h"
 
 #include <llvm-c/Core.h>
 #include <strings.h>
@@ -30,6 +31,8 @@ static enum status run(char **words, struct arena *arena, struct diag *usage)
         text_free(&text);
         return status;
     }
+    if (new_is_asked(&line))
+        return new_project(&line, arena, usage);
     if (request_is_batch(&line))
         return batch_serve(&line, arena, usage);
     struct request request;

@@ -42,8 +42,8 @@ static enum command read_command(const char *name, struct diag *diag)
         if (strcasecmp(name, commands[i]) == 0)
             return (enum command)i;
     if (name)
-        diag_error(diag, NOWHERE, "unknown command '%s': -cmd takes build, compile, link or info",
-                   name);
+        diag_error(diag, NOWHERE,
+                   "unknown command '%s': -cmd takes build, compile, link, info or new", name);
     return COMMAND_BUILD;
 }
 
