@@ -6,10 +6,25 @@
 #include "codegen-cpu/build.h"
 #include "ir/clone.h"
 
-enum {
-    MXCSR_DENORMALS_ARE_ZERO = 0x40,
-    MXCSR_FLUSH_TO_ZERO = 0x8000
-};
+static LLVMValueRef get_mode(const struct cpu_build *build, const struct cpu_family *family)
+{
+    if (!family->mode_is_in_memory)
+        return ir_intrinsic(build->builder, family->get_mode, NULL, 0, NULL, 0);
+    LLVMValueRef word = LLVMBuildAlloca(build->builder, build->i32, "mode");
+    ir_intrinsic(build->builder, family->get_mode, NULL, 0, &word, 1);
+    return LLVMBuildLoad2(build->builder, build->i32, word, "");
+}
+
+static void set_mode(const struct cpu_build *build, const struct cpu_family *family,
+                     LLVMValueRef mode)
+{
+    if (family->mode_is_in_memory) {
+        LLVMValueRef word = LLVMBuildAlloca(build->builder, build->i32, "mode");
+        LLVMBuildStore(build->builder, mode, word);
+        mode = word;
+    }
+    ir_intrinsic(build->builder, family->set_mode, NULL, 0, &mode, 1);
+}
 
 void cpu_flush_denormals(struct cpu_build *build, struct cpu_path *path)
 {
@@ -24,19 +39,15 @@ void cpu_flush_denormals(struct cpu_build *build, struct cpu_path *path)
 
     LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(build->context, wrapper, ""));
     LLVMSetCurrentDebugLocation2(builder, NULL);
-    LLVMValueRef saved = LLVMBuildAlloca(builder, build->i32, "saved");
-    LLVMValueRef mode = LLVMBuildAlloca(builder, build->i32, "mode");
-    ir_intrinsic(builder, "llvm.x86.sse.stmxcsr", NULL, 0, &saved, 1);
-    LLVMValueRef flags = ir_int(build->i32, MXCSR_DENORMALS_ARE_ZERO | MXCSR_FLUSH_TO_ZERO);
-    LLVMBuildStore(builder,
-                   LLVMBuildOr(builder, LLVMBuildLoad2(builder, build->i32, saved, ""), flags, ""),
-                   mode);
-    ir_intrinsic(builder, "llvm.x86.sse.ldmxcsr", NULL, 0, &mode, 1);
+    const struct cpu_family *family = build->target->system->family;
+    LLVMValueRef saved = get_mode(build, family);
+    set_mode(build, family,
+             LLVMBuildOr(builder, saved, ir_int(LLVMTypeOf(saved), family->flush_denormals), ""));
 
     unsigned count = LLVMCountParams(wrapper);
     LLVMValueRef *args = ARENA_NEW(build->scratch, LLVMValueRef, count);
     LLVMGetParams(wrapper, args);
     ir_call(builder, path->entry, args, count);
-    ir_intrinsic(builder, "llvm.x86.sse.ldmxcsr", NULL, 0, &saved, 1);
+    set_mode(build, family, saved);
     LLVMBuildRetVoid(builder);
 }

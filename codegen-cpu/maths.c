@@ -1,4 +1,4 @@
-/* Lower the built-in library's primitives (see ir/builtins.h) to x86's estimate instructions.
+/* Lower the built-in library's primitives (see ir/builtins.h) to estimate instructions.
  *
  * A scalar goes through the same instructions as a vector, so that a work-item's result does not
  * depend on the path that ran it.
@@ -19,8 +19,69 @@ static LLVMValueRef resize(const struct cpu_build *build, LLVMValueRef vector, u
                                   LLVMConstVector(indices, lanes), "");
 }
 
-/* `operation` is "rsqrt" or "rcp". AVX-512 gives 14 good bits; the others 11. */
-static LLVMValueRef estimate(const struct cpu_build *build, const char *operation, LLVMValueRef x)
+enum operation {
+    RECIPROCAL,
+    RSQRT
+};
+
+static LLVMValueRef sse_estimate(const struct cpu_build *build, enum operation operation,
+                                 LLVMValueRef x)
+{
+    bool is_short = LLVMGetVectorSize(LLVMTypeOf(x)) == 4;
+    const char *name =
+        arena_format(build->scratch, is_short ? "llvm.x86.sse.%s.ps" : "llvm.x86.avx.%s.ps.256",
+                     operation == RSQRT ? "rsqrt" : "rcp");
+    return ir_intrinsic(build->builder, name, NULL, 0, &x, 1);
+}
+
+static LLVMValueRef avx512_estimate(const struct cpu_build *build, enum operation operation,
+                                    LLVMValueRef x)
+{
+    unsigned lanes = LLVMGetVectorSize(LLVMTypeOf(x));
+    const char *name = arena_format(build->scratch, "llvm.x86.avx512.%s14.ps.%u",
+                                    operation == RSQRT ? "rsqrt" : "rcp", 32 * lanes);
+    LLVMValueRef all = ir_int(LLVMIntTypeInContext(build->context, lanes == 16 ? 16 : 8), -1);
+    return ir_intrinsic(build->builder, name, NULL, 0,
+                        (LLVMValueRef[]){x, LLVMConstNull(LLVMTypeOf(x)), all}, 3);
+}
+
+/* Calls an intrinsic whose operands and result all have one type. The second may be NULL. */
+static LLVMValueRef apply(LLVMBuilderRef builder, const char *name, LLVMValueRef a, LLVMValueRef b)
+{
+    LLVMTypeRef type = LLVMTypeOf(a);
+    return ir_intrinsic(builder, name, &type, 1, (LLVMValueRef[]){a, b}, b ? 2 : 1);
+}
+
+/* One Newton step, a factor near 1, takes 8 bits to 15. */
+static LLVMValueRef neon_estimate(const struct cpu_build *build, enum operation operation,
+                                  LLVMValueRef x)
+{
+    LLVMBuilderRef builder = build->builder;
+    LLVMValueRef y, factor;
+    if (operation == RSQRT) {
+        y = apply(builder, "llvm.aarch64.neon.frsqrte", x, NULL);
+        factor = apply(builder, "llvm.aarch64.neon.frsqrts", LLVMBuildFMul(builder, x, y, ""), y);
+        /* It is a NaN where x is zero or infinite, and the estimate exact. */
+        factor = apply(builder, "llvm.aarch64.neon.fminnm", factor, ir_real(LLVMTypeOf(x), 2));
+    } else {
+        y = apply(builder, "llvm.aarch64.neon.frecpe", x, NULL);
+        factor = apply(builder, "llvm.aarch64.neon.frecps", x, y);
+        /* It is negative where the estimate overflows. */
+        factor = apply(builder, "llvm.fabs", factor, NULL);
+    }
+    return LLVMBuildFMul(builder, y, factor, "");
+}
+
+static LLVMValueRef (*const estimators[])(const struct cpu_build *, enum operation,
+                                          LLVMValueRef) = {
+    [CPU_ESTIMATES_SSE] = sse_estimate,
+    [CPU_ESTIMATES_AVX512] = avx512_estimate,
+    [CPU_ESTIMATES_NEON] = neon_estimate,
+};
+
+/* Gives at least 11 good bits. */
+static LLVMValueRef estimate(const struct cpu_build *build, enum operation operation,
+                             LLVMValueRef x)
 {
     LLVMBuilderRef builder = build->builder;
     if (LLVMGetTypeKind(LLVMTypeOf(x)) != LLVMVectorTypeKind)
@@ -31,17 +92,7 @@ static LLVMValueRef estimate(const struct cpu_build *build, const char *operatio
     if (lanes < SMALLEST_REGISTER)
         return resize(build, estimate(build, operation, resize(build, x, SMALLEST_REGISTER)),
                       lanes);
-
-    if (!build->target->has_mask_registers) {
-        const char *name =
-            arena_format(build->scratch,
-                         lanes == 4 ? "llvm.x86.sse.%s.ps" : "llvm.x86.avx.%s.ps.256", operation);
-        return ir_intrinsic(builder, name, NULL, 0, &x, 1);
-    }
-    LLVMValueRef all = ir_int(LLVMIntTypeInContext(build->context, lanes == 16 ? 16 : 8), -1);
-    return ir_intrinsic(
-        builder, arena_format(build->scratch, "llvm.x86.avx512.%s14.ps.%u", operation, 32 * lanes),
-        NULL, 0, (LLVMValueRef[]){x, LLVMConstNull(LLVMTypeOf(x)), all}, 3);
+    return estimators[build->target->estimates](build, operation, x);
 }
 
 static LLVMValueRef fused(LLVMBuilderRef builder, LLVMValueRef a, LLVMValueRef b, LLVMValueRef c)
@@ -55,11 +106,10 @@ static LLVMValueRef accurate_rsqrt(const struct cpu_build *build, LLVMValueRef x
 {
     LLVMBuilderRef builder = build->builder;
     LLVMTypeRef type = LLVMTypeOf(x);
-    if (!build->target->has_mask_registers)
-        return LLVMBuildFDiv(builder, ir_real(type, 1),
-                             ir_intrinsic(builder, "llvm.sqrt", &type, 1, &x, 1), "");
+    if (build->target->estimates != CPU_ESTIMATES_AVX512)
+        return LLVMBuildFDiv(builder, ir_real(type, 1), apply(builder, "llvm.sqrt", x, NULL), "");
 
-    LLVMValueRef y = estimate(build, "rsqrt", x);
+    LLVMValueRef y = estimate(build, RSQRT, x);
     LLVMValueRef root = LLVMBuildFMul(builder, x, y, "");
     LLVMValueRef half = LLVMBuildFMul(builder, y, ir_real(type, -0.5), "");
     LLVMValueRef error = fused(builder, root, half, ir_real(type, 0.5));
@@ -78,9 +128,9 @@ static void lower_call(struct cpu_build *build, LLVMValueRef call)
     if (ir_calls(call, "__ioc_rsqrt"))
         ir_replace(call, accurate_rsqrt(build, x));
     else if (ir_calls(call, "__ioc_native_rsqrt"))
-        ir_replace(call, estimate(build, "rsqrt", x));
+        ir_replace(call, estimate(build, RSQRT, x));
     else if (ir_calls(call, "__ioc_native_recip"))
-        ir_replace(call, estimate(build, "rcp", x));
+        ir_replace(call, estimate(build, RECIPROCAL, x));
     else
         diag_error(build->diag, ir_location(build->scratch, call), "undefined function '%s'",
                    ir_callee_name(call));

@@ -1,4 +1,4 @@
-/* The first passes: from portable IR to x86 IR in which each kernel is one function. */
+/* The first passes: from portable IR to the target's IR in which each kernel is one function. */
 #include "codegen-cpu/build.h"
 #include "ir/builtins.h"
 #include "ir/check.h"
@@ -29,7 +29,8 @@ void cpu_link_builtins(struct cpu_build *build)
 {
     if (build->options->flush_denormals)
         ir_flush_arguments(build->module);
-    ir_define_half_helpers(build->module);
+    if (build->target->system->family->calls_half_helpers)
+        ir_define_half_helpers(build->module);
     if (!ir_link_builtins(build->module, build->diag) ||
         !ir_check_undefined_overloads(build->module, build->diag))
         return;
@@ -37,7 +38,7 @@ void cpu_link_builtins(struct cpu_build *build)
     answer_query(build, "__ioc_has_half_convert", build->target->has_half_convert);
 
     LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(build->machine);
-    LLVMSetTarget(build->module, CPU_TRIPLE);
+    LLVMSetTarget(build->module, build->target->system->triple);
     LLVMSetModuleDataLayout(build->module, layout);
     LLVMDisposeTargetData(layout);
     build->layout = LLVMGetModuleDataLayout(build->module);
@@ -71,19 +72,27 @@ static void use_c_convention(LLVMValueRef function)
 /* A rare call then does not make the loop around it keep its values in memory. */
 static void keep_registers(struct cpu_build *build, LLVMValueRef function)
 {
-    /* LLVM would clear the upper halves of the registers after restoring them. */
+    const struct cpu_family *family = build->target->system->family;
     struct cpu_target target = *build->target;
-    target.features = arena_format(build->scratch, "-vzeroupper%s%s", *target.features ? "," : "",
-                                   target.features);
+    target.features =
+        arena_format(build->scratch, "%s%s%s", family->saving_features,
+                     *family->saving_features && *target.features ? "," : "", target.features);
     cpu_set_function_target(function, &target);
 
-    static const char key[] = "no_caller_saved_registers";
+    const char *key = family->saving_attribute;
     LLVMAttributeRef attribute =
-        LLVMCreateStringAttribute(ir_context(function), key, sizeof key - 1, "", 0);
-    LLVMAddAttributeAtIndex(function, IR_FUNCTION, attribute);
-    IR_EACH_USE (use, function)
-        if (LLVMIsACallInst(LLVMGetUser(use)))
-            LLVMAddCallSiteAttribute(LLVMGetUser(use), IR_FUNCTION, attribute);
+        key ? LLVMCreateStringAttribute(ir_context(function), key, (unsigned)strlen(key), "", 0)
+            : NULL;
+    LLVMSetFunctionCallConv(function, family->saving_convention);
+    if (attribute)
+        LLVMAddAttributeAtIndex(function, IR_FUNCTION, attribute);
+    IR_EACH_USE (use, function) {
+        LLVMValueRef call = LLVMIsACallInst(LLVMGetUser(use));
+        if (call)
+            LLVMSetInstructionCallConv(call, family->saving_convention);
+        if (call && attribute)
+            LLVMAddCallSiteAttribute(call, IR_FUNCTION, attribute);
+    }
 }
 
 static void mark_for_inlining(LLVMValueRef function)

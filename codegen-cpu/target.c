@@ -3,31 +3,97 @@
 #include "ir/build.h"
 
 #include <assert.h>
+#include <elf.h>
 #include <pthread.h>
 #include <string.h>
 
+enum {
+    MXCSR_DENORMALS_ARE_ZERO = 0x40,
+    MXCSR_FLUSH_TO_ZERO = 0x8000,
+    FPCR_FLUSH_TO_ZERO = 1 << 24 /* inputs and results alike */
+};
+
+static const struct cpu_family x86 = {
+    .elf_machine = EM_X86_64,
+    .linker_emulation = "-melf_x86_64",
+    .get_mode = "llvm.x86.sse.stmxcsr",
+    .set_mode = "llvm.x86.sse.ldmxcsr",
+    .mode_is_in_memory = true,
+    .flush_denormals = MXCSR_DENORMALS_ARE_ZERO | MXCSR_FLUSH_TO_ZERO,
+    .saving_attribute = "no_caller_saved_registers",
+    .saving_convention = LLVMCCallConv,
+    /* LLVM would clear the upper halves of the registers after restoring them. */
+    .saving_features = "-vzeroupper",
+    .calls_half_helpers = true,
+};
+
+/* LLD aligns its segments to 64 KiB, which suits pages of 4, 16 and 64 KiB. */
+static const struct cpu_family aarch64 = {
+    .elf_machine = EM_AARCH64,
+    .linker_emulation = "-maarch64linux",
+    .get_mode = "llvm.aarch64.get.fpcr",
+    .set_mode = "llvm.aarch64.set.fpcr",
+    .flush_denormals = FPCR_FLUSH_TO_ZERO,
+    .saving_convention = LLVMPreserveAllCallConv,
+    .saving_features = "",
+};
+
+static const struct cpu_system x86_linux = {"x86_64-unknown-linux-gnu", &x86, "libm.so.6", true};
+static const struct cpu_system arm_linux = {"aarch64-unknown-linux-gnu", &aarch64, "libm.so.6",
+                                            true};
+/* API level 23 is the first with the symbol `stdout`. The triple makes LLVM leave x18 alone. */
+static const struct cpu_system android = {"aarch64-unknown-linux-android23", &aarch64, "libm.so",
+                                          false};
+
+#define NEON(its_system)                                                                           \
+    {.system = (its_system),                                                                       \
+     .cpu = "generic",                                                                             \
+     .features = "+neon",                                                                          \
+     .tune = "generic",                                                                            \
+     .lanes = 4,                                                                                   \
+     .registers = 32,                                                                              \
+     .estimates = CPU_ESTIMATES_NEON,                                                              \
+     .has_fma = true,                                                                              \
+     .has_half_convert = true}
+
 static const struct cpu_target targets[CPU_ISA_COUNT] = {
-    [CPU_ISA_SSE42] =
-        {.cpu = "x86-64-v2", .features = "", .tune = "nehalem", .lanes = 4, .registers = 16},
-    [CPU_ISA_AVX] =
-        {.cpu = "x86-64-v2", .features = "+avx", .tune = "ivybridge", .lanes = 8, .registers = 16},
-    [CPU_ISA_AVX2] = {.cpu = "x86-64-v3",
+    [CPU_ISA_SSE42] = {.system = &x86_linux,
+                       .cpu = "x86-64-v2",
+                       .features = "",
+                       .tune = "nehalem",
+                       .lanes = 4,
+                       .registers = 16,
+                       .estimates = CPU_ESTIMATES_SSE},
+    [CPU_ISA_AVX] = {.system = &x86_linux,
+                     .cpu = "x86-64-v2",
+                     .features = "+avx",
+                     .tune = "ivybridge",
+                     .lanes = 8,
+                     .registers = 16,
+                     .estimates = CPU_ESTIMATES_SSE},
+    [CPU_ISA_AVX2] = {.system = &x86_linux,
+                      .cpu = "x86-64-v3",
                       .features = "",
                       .tune = "skylake",
                       .lanes = 8,
                       .registers = 16,
+                      .estimates = CPU_ESTIMATES_SSE,
                       .has_fma = true,
                       .has_half_convert = true,
                       .has_gather = true},
-    [CPU_ISA_AVX512] = {.cpu = "x86-64-v4",
+    [CPU_ISA_AVX512] = {.system = &x86_linux,
+                        .cpu = "x86-64-v4",
                         .features = "",
                         .tune = "icelake-server",
                         .lanes = 16,
                         .registers = 32,
+                        .estimates = CPU_ESTIMATES_AVX512,
                         .has_fma = true,
                         .has_half_convert = true,
                         .has_gather = true,
                         .has_mask_registers = true},
+    [CPU_ISA_AARCH64] = NEON(&arm_linux),
+    [CPU_ISA_AARCH64_ANDROID] = NEON(&android),
 };
 
 const struct cpu_target *cpu_target_of(enum cpu_isa isa)
@@ -55,7 +121,7 @@ void cpu_set_function_target(LLVMValueRef function, const struct cpu_target *tar
     ir_add_attribute(function, IR_FUNCTION, "uwtable", 2);
 }
 
-static void register_x86(void)
+static void register_targets(void)
 {
     LLVMInitializeX86TargetInfo();
     LLVMInitializeX86Target();
@@ -63,22 +129,36 @@ static void register_x86(void)
     LLVMInitializeX86AsmPrinter();
     LLVMInitializeX86AsmParser();
     LLVMInitializeX86Disassembler();
+    LLVMInitializeAArch64TargetInfo();
+    LLVMInitializeAArch64Target();
+    LLVMInitializeAArch64TargetMC();
+    LLVMInitializeAArch64AsmPrinter();
+    LLVMInitializeAArch64AsmParser();
+    LLVMInitializeAArch64Disassembler();
     /* For cpu_infer_address_spaces(). */
     LLVMInitializeSPIRVTargetInfo();
     LLVMInitializeSPIRVTarget();
     LLVMInitializeSPIRVTargetMC();
 }
 
-LLVMTargetMachineRef cpu_create_target(const struct cpu_options *options)
+void cpu_register_targets(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, register_x86);
+    pthread_once(&once, register_targets);
+}
 
+LLVMTargetMachineRef cpu_create_target(const struct cpu_options *options)
+{
+    cpu_register_targets();
     const struct cpu_target *target = cpu_target_of(options->isa);
-    LLVMTargetRef x86 = LLVMGetTargetFromName("x86-64");
-    assert(x86);
-    return LLVMCreateTargetMachine(x86, CPU_TRIPLE, target->cpu, target->features,
-                                   options->optimise ? LLVMCodeGenLevelDefault
-                                                     : LLVMCodeGenLevelNone,
-                                   LLVMRelocPIC, LLVMCodeModelDefault);
+    LLVMTargetRef back_end = NULL;
+    LLVMGetTargetFromTriple(target->system->triple, &back_end, NULL);
+    assert(back_end);
+    LLVMTargetMachineRef machine =
+        LLVMCreateTargetMachine(back_end, target->system->triple, target->cpu, target->features,
+                                options->optimise ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone,
+                                LLVMRelocPIC, LLVMCodeModelDefault);
+    /* Unoptimised AArch64 would use it, and it knows only address space 0. */
+    LLVMSetTargetMachineGlobalISel(machine, false);
+    return machine;
 }

@@ -12,9 +12,15 @@ function(add_runtime_library target)
   set_source_files_properties(${here}/source/compiler.c PROPERTIES
     COMPILE_DEFINITIONS IOC_INSTALLED_BINDIR="${to_bindir}")
 
-  # In the older dialect a thread's first use of our variables allocates, and glibc ends the
+  # In x86's older dialect a thread's first use of our variables allocates, and glibc ends the
   # process if that fails.
-  target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-mtls-dialect=gnu2>)
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-mtls-dialect=gnu2>)
+  endif()
+  if(ANDROID)
+    target_compile_options(${target} PRIVATE "SHELL:-include runtime-loader/bionic.h")
+    target_link_options(${target} PRIVATE LINKER:-z,max-page-size=16384)
+  endif()
 
   # -Bsymbolic: the ICD loader defines the same names, and must not capture our own references.
   # nodelete: the pool's threads run this library's code for as long as the process lives.

@@ -5,7 +5,6 @@
 #include <elf.h>
 #include <inttypes.h>
 #include <llvm-c/Disassembler.h>
-#include <llvm-c/Target.h>
 #include <string.h>
 
 struct image {
@@ -99,19 +98,28 @@ static const char *look_up_symbol(void *user, uint64_t value, uint64_t *type, ui
     return NULL;
 }
 
+/* Returns NULL if the image is for no processor of ours. */
+static LLVMDisasmContextRef create_disassembler(const struct image *image)
+{
+    cpu_register_targets();
+    for (enum cpu_isa isa = CPU_ISA_SSE42; isa < CPU_ISA_COUNT; isa++) {
+        const struct cpu_system *system = cpu_target_of(isa)->system;
+        if (system->family->elf_machine == image->header.e_machine)
+            return LLVMCreateDisasm(system->triple, NULL, 0, NULL, look_up_symbol);
+    }
+    return NULL;
+}
+
 bool cpu_disassemble(const void *bytes, size_t size, struct text *result, struct diag *diag)
 {
-    LLVMInitializeX86TargetInfo();
-    LLVMInitializeX86TargetMC();
-    LLVMInitializeX86Disassembler();
-    LLVMDisasmContextRef disassembler = LLVMCreateDisasm(CPU_TRIPLE, NULL, 0, NULL, look_up_symbol);
-
     struct image image = {.bytes = bytes, .size = size};
-    bool ok = read_at(&image, 0, &image.header, sizeof image.header) &&
-              memcmp(image.header.e_ident, ELFMAG, SELFMAG) == 0 &&
-              image.header.e_machine == EM_X86_64 && list_functions(&image, disassembler, result);
+    bool is_elf = read_at(&image, 0, &image.header, sizeof image.header) &&
+                  memcmp(image.header.e_ident, ELFMAG, SELFMAG) == 0;
+    LLVMDisasmContextRef disassembler = is_elf ? create_disassembler(&image) : NULL;
+    bool ok = disassembler && list_functions(&image, disassembler, result);
     if (!ok)
-        diag_error(diag, NOWHERE, "a CPU slice is not a sound x86-64 shared object");
-    LLVMDisasmDispose(disassembler);
+        diag_error(diag, NOWHERE, "a CPU slice is not a sound x86-64 or AArch64 shared object");
+    if (disassembler)
+        LLVMDisasmDispose(disassembler);
     return ok;
 }

@@ -6,10 +6,10 @@
 #include "runtime-loader/api/names.h"
 #include "runtime-loader/api/platform.h"
 #include "runtime-loader/api/sub_device.h"
+#include "runtime-loader/cpu/processor.h"
+#include "runtime-loader/cpu/topology.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 enum {
@@ -18,6 +18,7 @@ enum {
     ALL_ATOMICS = CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
                   CL_DEVICE_ATOMIC_ORDER_SEQ_CST | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP |
                   CL_DEVICE_ATOMIC_SCOPE_DEVICE | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES,
+    USUAL_CACHE_LINE = 64,
     VARIABLE_SIZE = 16 << 20
 };
 
@@ -36,7 +37,6 @@ static const struct constant constants[] = {
     {CL_DEVICE_AVAILABLE, sizeof(cl_bool), CL_TRUE},
     {CL_DEVICE_DOUBLE_FP_CONFIG, sizeof(cl_bitfield), IEEE_ARITHMETIC},
     {CL_DEVICE_ERROR_CORRECTION_SUPPORT, sizeof(cl_bool), CL_FALSE},
-    {CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE, sizeof(cl_uint), 64},
     {CL_DEVICE_GLOBAL_MEM_CACHE_TYPE, sizeof(cl_uint), CL_READ_WRITE_CACHE},
     {CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof(cl_bool), CL_TRUE},
     {CL_DEVICE_LOCAL_MEM_TYPE, sizeof(cl_uint), CL_GLOBAL},
@@ -95,56 +95,19 @@ static const struct constant constants[] = {
 };
 
 static const struct {
-    const char *cpuid_name;
-    cl_uint pci_id;
-} vendors[] = {{"GenuineIntel", 0x8086}, {"AuthenticAMD", 0x1022}};
-
-static const struct {
     cl_uint integer_bytes, float_bytes;
 } registers[CPU_ISA_COUNT] = {
-    [CPU_ISA_SSE42] = {16, 16},
-    [CPU_ISA_AVX] = {16, 32},
-    [CPU_ISA_AVX2] = {32, 32},
-    [CPU_ISA_AVX512] = {64, 64},
+    [CPU_ISA_SSE42] = {16, 16},  [CPU_ISA_AVX] = {16, 32},     [CPU_ISA_AVX2] = {32, 32},
+    [CPU_ISA_AVX512] = {64, 64}, [CPU_ISA_AARCH64] = {16, 16}, [CPU_ISA_AARCH64_ANDROID] = {16, 16},
 };
 
-/* One line of /proc/cpuinfo, for the first processor. `value` is empty if there is none. */
-static void read_cpuinfo(const char *key, char *value, size_t size)
+static cl_int answer_identity(cl_device_info name, struct query query)
 {
-    value[0] = '\0';
-    FILE *file = fopen("/proc/cpuinfo", "re");
-    if (!file)
-        return;
-    char line[256];
-    while (fgets(line, sizeof line, file)) {
-        const char *colon = strstr(line, ": ");
-        if (colon && strncmp(line, key, strlen(key)) == 0) {
-            (void)snprintf(value, size, "%.*s", (int)strcspn(colon + 2, "\n"), colon + 2);
-            break;
-        }
-    }
-    (void)fclose(file);
-}
-
-static cl_int answer_from_cpuinfo(cl_device_info name, struct query query)
-{
-    char text[128];
-    if (name == CL_DEVICE_NAME) {
-        read_cpuinfo("model name", text, sizeof text);
-        return answer_string(query, text[0] ? text : "x86-64 processor");
-    }
-    if (name == CL_DEVICE_MAX_CLOCK_FREQUENCY) {
-        read_cpuinfo("cpu MHz", text, sizeof text);
-        return answer_uint(query, (cl_uint)strtoul(text, NULL, 10));
-    }
-    read_cpuinfo("vendor_id", text, sizeof text);
-    if (name == CL_DEVICE_VENDOR)
-        return answer_string(query, text);
-    for (size_t i = 0; i < sizeof vendors / sizeof vendors[0]; i++) {
-        if (strcmp(text, vendors[i].cpuid_name) == 0)
-            return answer_uint(query, vendors[i].pci_id);
-    }
-    return answer_uint(query, 0);
+    struct processor_identity identity = processor_identify();
+    if (name == CL_DEVICE_NAME || name == CL_DEVICE_VENDOR)
+        return answer_string(query, name == CL_DEVICE_NAME ? identity.name : identity.vendor);
+    return answer_uint(query,
+                       name == CL_DEVICE_VENDOR_ID ? identity.pci_vendor : identity.megahertz);
 }
 
 cl_ulong cpu_memory_size(void)
@@ -157,7 +120,13 @@ static cl_ulong cache_size(void)
     long size = sysconf(_SC_LEVEL3_CACHE_SIZE);
     if (size <= 0)
         size = sysconf(_SC_LEVEL2_CACHE_SIZE);
-    return size > 0 ? (cl_ulong)size : 0;
+    return size > 0 ? (cl_ulong)size : topology_cache_size();
+}
+
+static cl_uint cache_line_size(void)
+{
+    long size = sysconf(_SC_LEVEL1_DCACHE_LINESIZE);
+    return size > 0 ? (cl_uint)size : USUAL_CACHE_LINE;
 }
 
 static void join(char *text, size_t size, const char *const *names)
@@ -189,7 +158,7 @@ cl_int cpu_describe(cl_device_id device, enum cpu_isa isa, cl_device_info name, 
     case CL_DEVICE_VENDOR:
     case CL_DEVICE_VENDOR_ID:
     case CL_DEVICE_MAX_CLOCK_FREQUENCY:
-        return answer_from_cpuinfo(name, query);
+        return answer_identity(name, query);
     case CL_DRIVER_VERSION:
         return answer_string(query, IOC_VERSION);
     case CL_DEVICE_VERSION:
@@ -204,6 +173,8 @@ cl_int cpu_describe(cl_device_id device, enum cpu_isa isa, cl_device_info name, 
         return answer_ulong(query, cpu_memory_size());
     case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE:
         return answer_ulong(query, cache_size());
+    case CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE:
+        return answer_uint(query, cache_line_size());
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR:
         return answer_uint(query, registers[isa].integer_bytes);
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT:

@@ -15,11 +15,10 @@ enum {
     LOCAL_MEMORY_SIZE = 256 * 1024
 };
 
-static const char *const simd_options[CPU_ISA_COUNT] = {
-    [CPU_ISA_SSE42] = "-simd=sse42",
-    [CPU_ISA_AVX] = "-simd=avx",
-    [CPU_ISA_AVX2] = "-simd=avx2",
-    [CPU_ISA_AVX512] = "-simd=avx512",
+static const char *const isa_options[CPU_ISA_COUNT] = {
+    [CPU_ISA_SSE42] = "-simd=sse42",     [CPU_ISA_AVX] = "-simd=avx",
+    [CPU_ISA_AVX2] = "-simd=avx2",       [CPU_ISA_AVX512] = "-simd=avx512",
+    [CPU_ISA_AARCH64] = "-arch=aarch64", [CPU_ISA_AARCH64_ANDROID] = "-arch=aarch64-android",
 };
 
 static struct _cl_device_id the_device;
@@ -36,7 +35,7 @@ static bool compiler_target(cl_device_id device, enum target_level level,
 {
     (void)device;
     options[0] = "-device=cpu";
-    options[1] = simd_options[ceiling];
+    options[1] = isa_options[ceiling];
     return level == TARGET_ISA;
 }
 
@@ -75,9 +74,11 @@ static void lower_ceiling(const char *name)
     enum cpu_isa wanted;
     if (!name || !name[0])
         return;
-    if (!cpu_isa_from_name(name, &wanted))
-        (void)fprintf(stderr, "ioc: ignoring IOC_CPU_SIMD=%s: use sse42, avx, avx2 or avx512\n",
-                      name);
+    if (!cpu_isa_from_name(name, &wanted) ||
+        !(cpu_isa_runs_on(wanted, ceiling) || cpu_isa_runs_on(ceiling, wanted)))
+        (void)fprintf(stderr, "ioc: ignoring IOC_CPU_SIMD=%s: use %s\n", name,
+                      cpu_isa_is_x86(ceiling) ? "sse42, avx, avx2 or avx512"
+                                              : cpu_isa_name(ceiling));
     else if (wanted < ceiling)
         ceiling = wanted;
 }

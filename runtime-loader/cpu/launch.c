@@ -3,16 +3,12 @@
 #include "runtime-loader/cpu/arguments.h"
 #include "runtime-loader/cpu/group_size.h"
 #include "runtime-loader/cpu/module.h"
+#include "runtime-loader/cpu/processor.h"
 #include "runtime-loader/cpu/workspace.h"
 #include "runtime-loader/sched/pool.h"
 #include "runtime-loader/sched/thread.h"
 
-#include <xmmintrin.h>
-
 enum {
-    /* Round to nearest, keep denormals, mask every exception. */
-    DEFAULT_MXCSR = 0x1f80,
-    MXCSR_STATUS_BITS = 0x3f,
     /* A kernel that uses local memory or barriers and names no group size was probably sized for
      * a GPU's choice. Small groups also keep its scratch memory in the cache. */
     COOPERATIVE_GROUP_LIMIT = 256,
@@ -130,13 +126,10 @@ static void run_groups(const void *data, uint64_t first, uint64_t end)
     char *workspace = cpu_workspace();
 
     /* Workers inherit the application's floating-point mode, so they need this too. */
-    unsigned before = _mm_getcsr();
-    if ((before & ~MXCSR_STATUS_BITS) != DEFAULT_MXCSR)
-        _mm_setcsr(DEFAULT_MXCSR);
+    struct float_mode before = float_mode_reset();
     launch->entry(launch->args, &launch->shape, workspace, workspace + launch->scratch_offset,
                   first, end);
-    if (_mm_getcsr() != before)
-        _mm_setcsr(before);
+    float_mode_restore(before);
 }
 
 static bool run_block(const struct command *command, const struct prepared_launch *launch)

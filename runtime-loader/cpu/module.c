@@ -33,12 +33,31 @@ static const struct container_slice *choose_slice(const struct container *contai
         const struct container_slice *slice = &container->slices[i];
         if (slice->kind == CONTAINER_SLICE_CPU && slice->abi_version >= 1 &&
             slice->abi_version <= CPU_ABI_VERSION && cpu_isa_from_name(slice->target, &isa) &&
-            isa <= ceiling && (!best || isa > best_isa)) {
+            cpu_isa_runs_on(isa, ceiling) && (!best || isa > best_isa)) {
             best = slice;
             best_isa = isa;
         }
     }
     return best;
+}
+
+/* The caller frees the result, which may be NULL. */
+static char *explain_lack(const struct container *container, enum cpu_isa ceiling)
+{
+    struct bytes text = {0};
+    bytes_append_text(&text, "it has no CPU code that this release can run with ");
+    bytes_append_text(&text, cpu_isa_name(ceiling));
+    const char *separator = ": its CPU code is for ";
+    for (uint32_t i = 0; i < container->slice_count; i++) {
+        if (container->slices[i].kind != CONTAINER_SLICE_CPU)
+            continue;
+        bytes_append_text(&text, separator);
+        bytes_append_text(&text, container->slices[i].target);
+        separator = ", ";
+    }
+    char *result = text.failed ? NULL : strdup(text.data);
+    bytes_free(&text);
+    return result;
 }
 
 /* The dynamic loader returns a library that is already open if the path is spelled the same, and
@@ -128,9 +147,7 @@ cl_int cpu_module_load(const struct container *container, enum cpu_isa ceiling,
 {
     const struct container_slice *slice = choose_slice(container, ceiling);
     if (!slice) {
-        if (asprintf(why, "it has no CPU code that this release can run with %s",
-                     cpu_isa_name(ceiling)) < 0)
-            *why = NULL;
+        *why = explain_lack(container, ceiling);
         return CL_INVALID_BINARY;
     }
     struct cpu_module *module = calloc(1, sizeof *module + slice->kernel_count * sizeof(void *));

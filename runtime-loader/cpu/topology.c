@@ -1,5 +1,7 @@
 #include "runtime-loader/cpu/topology.h"
 
+#include "runtime-loader/sched/thread.h"
+
 #include <dirent.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -16,17 +18,23 @@ static const cl_device_affinity_domain caches[] = {
     [4] = CL_DEVICE_AFFINITY_DOMAIN_L4_CACHE,
 };
 
-/* The number that starts a file about one of the processor's caches, or -1. */
-static int read_cache_number(unsigned processor, int cache, const char *name)
+/* The number that starts a file, or -1. */
+static int read_number(const char *path)
 {
-    char path[128], text[16] = "";
-    (void)snprintf(path, sizeof path, PROCESSOR_FOLDER "/cache/index%d/%s", processor, cache, name);
+    char text[16] = "";
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return -1;
     ssize_t length = read(file, text, sizeof text - 1);
     close(file);
     return length > 0 ? (int)strtol(text, NULL, 10) : -1;
+}
+
+static int read_cache_number(unsigned processor, int cache, const char *name)
+{
+    char path[128];
+    (void)snprintf(path, sizeof path, PROCESSOR_FOLDER "/cache/index%d/%s", processor, cache, name);
+    return read_number(path);
 }
 
 /* A cache is known by the first processor that uses it. A level's data cache is listed first. */
@@ -60,4 +68,26 @@ int topology_domain(unsigned processor, cl_device_affinity_domain domain)
 {
     return domain == CL_DEVICE_AFFINITY_DOMAIN_NUMA ? find_node(processor)
                                                     : find_cache(processor, domain);
+}
+
+uint64_t topology_cache_size(void)
+{
+    uint64_t last = 0;
+    for (int cache = 0, kibibytes; (kibibytes = read_cache_number(0, cache, "size")) > 0; cache++)
+        last = (uint64_t)kibibytes * 1024;
+    return last;
+}
+
+unsigned topology_megahertz(void)
+{
+    struct processors all = process_processors();
+    int fastest = 0;
+    for (unsigned i = 0; i < all.count; i++) {
+        char path[128];
+        (void)snprintf(path, sizeof path, PROCESSOR_FOLDER "/cpufreq/cpuinfo_max_freq", all.ids[i]);
+        int kilohertz = read_number(path);
+        if (kilohertz > fastest)
+            fastest = kilohertz;
+    }
+    return (unsigned)fastest / 1000;
 }

@@ -8,4 +8,8 @@
  * if the machine has no such domain. */
 int topology_domain(unsigned processor, cl_device_affinity_domain domain);
 
+/* The bytes in the last level of cache, and the highest clock rate. Each is 0 if unknown. */
+uint64_t topology_cache_size(void);
+unsigned topology_megahertz(void);
+
 #endif

@@ -125,7 +125,11 @@ bool condition_wait(pthread_cond_t *condition, pthread_mutex_t *mutex, uint64_t 
 
 void spin_pause(void)
 {
+#ifdef __aarch64__
+    __asm__ volatile("isb"); /* `yield` takes no time on most cores */
+#else
     __builtin_ia32_pause();
+#endif
 }
 
 void futex_wait(_Atomic uint32_t *word, uint32_t expected)
