@@ -2,6 +2,7 @@
 #ifndef IOC_BENCH_BENCHMARK_H
 #define IOC_BENCH_BENCHMARK_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -46,6 +47,13 @@ struct argument {
 #define ROUND_UP(n, multiple) ((size_t)(((n) + (multiple) - 1) / (multiple)) * (multiple))
 #define ANY_U32 4294967296.0
 
+/* The tables are compiled twice: for bench-host, and for bench-host-large. */
+#ifdef LARGE_SIZES
+#define SIZED(usual, large) (large)
+#else
+#define SIZED(usual, large) (usual)
+#endif
+
 struct benchmark {
     const char *name; /* of the kernel and of its file; NULL ends a table */
     size_t global[3]; /* unused dimensions are zero */
@@ -60,6 +68,16 @@ struct benchmark {
 
     /* The share of results that may differ by more, for kernels that branch on a rounded float. */
     double outliers;
+
+    /* The work of a launch, for a kernel that the FMA peak or the memory bandwidth bounds. Bytes
+     * are counted as STREAM does: each element once if read, and once if written. */
+    double flops, bytes;
+
+    /* Whether arithmetic bounds it, so that it should speed up with each core. */
+    bool scales;
+
+    /* Further launches to average into each time, where one is too short to time. */
+    int repeats;
 };
 
 extern const struct benchmark array_benchmarks[], finance_benchmarks[], grid_benchmarks[],

@@ -1,8 +1,9 @@
 #include "bench/launch.h"
 
 #include "bench/data.h"
+#include "bench/timing.h"
 
-#include <stdio.h>
+#include <stdlib.h>
 #include <time.h>
 
 struct launch {
@@ -13,29 +14,6 @@ struct launch {
     void *data[MAX_ARGUMENTS];
     cl_mem buffers[MAX_ARGUMENTS];
 };
-
-static void set_arguments(struct launch *launch)
-{
-    for (cl_uint i = 0; i < argument_count(launch->benchmark); i++) {
-        const struct argument *argument = &launch->benchmark->arguments[i];
-        size_t size = argument_bytes(argument);
-        if (argument->role == ROLE_SCALAR) {
-            CHECK(clSetKernelArg(launch->kernel, i, size, launch->data[i]));
-        } else if (argument->role == ROLE_LOCAL) {
-            CHECK(clSetKernelArg(launch->kernel, i, size, NULL));
-        } else {
-            launch->buffers[i] = host_create_buffer(launch->host, size, launch->data[i]);
-            CHECK(clSetKernelArg(launch->kernel, i, sizeof(cl_mem), (void *)&launch->buffers[i]));
-        }
-    }
-}
-
-static double milliseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
-}
 
 /* A GPU's launch is so short that the wall clock would mostly time the driver. */
 static cl_command_queue create_profiled_queue(const struct host *host)
@@ -61,11 +39,71 @@ static double event_milliseconds(cl_event event)
     return (double)(end - start) * 1e-6;
 }
 
-static double time_launch(const struct launch *launch)
+struct launch *launch_create(const struct benchmark *benchmark, const struct host *host)
+{
+    struct launch *launch = host_allocate(sizeof *launch);
+    launch->benchmark = benchmark;
+    launch->host = host;
+    launch->profiled = create_profiled_queue(host);
+    data_create(benchmark, launch->data);
+    for (size_t i = 0; i < argument_count(benchmark); i++) {
+        const struct argument *argument = &benchmark->arguments[i];
+        if (argument->role != ROLE_SCALAR && argument->role != ROLE_LOCAL)
+            launch->buffers[i] =
+                host_create_buffer(host, argument_bytes(argument), launch->data[i]);
+    }
+    return launch;
+}
+
+void launch_destroy(struct launch *launch)
+{
+    for (size_t i = 0; i < MAX_ARGUMENTS; i++)
+        if (launch->buffers[i])
+            CHECK(clReleaseMemObject(launch->buffers[i]));
+    if (launch->profiled)
+        CHECK(clReleaseCommandQueue(launch->profiled));
+    CHECK(clReleaseKernel(launch->kernel));
+    data_destroy(launch->data);
+    free(launch);
+}
+
+void launch_set_program(struct launch *launch, cl_program program)
+{
+    launch->kernel = host_create_kernel(program, launch->benchmark->name);
+    for (cl_uint i = 0; i < argument_count(launch->benchmark); i++) {
+        const struct argument *argument = &launch->benchmark->arguments[i];
+        if (launch->buffers[i])
+            CHECK(clSetKernelArg(launch->kernel, i, sizeof(cl_mem), (void *)&launch->buffers[i]));
+        else
+            CHECK(clSetKernelArg(launch->kernel, i, argument_bytes(argument),
+                                 argument->role == ROLE_LOCAL ? NULL : launch->data[i]));
+    }
+}
+
+static void enqueue(const struct launch *launch, cl_command_queue queue, const size_t *global,
+                    cl_event *event)
 {
     const struct benchmark *benchmark = launch->benchmark;
-    cl_command_queue queue = launch->profiled ? launch->profiled : launch->host->queue;
     cl_uint dimensions = 1 + (benchmark->global[1] != 0) + (benchmark->global[2] != 0);
+    CHECK(clEnqueueNDRangeKernel(queue, launch->kernel, dimensions, NULL, global,
+                                 benchmark->local[0] ? benchmark->local : NULL, 0, NULL, event));
+}
+
+void launch_first_group(const struct launch *launch)
+{
+    static const size_t any_group[] = {64, 1, 1};
+    const size_t *local = launch->benchmark->local;
+    unsigned char result = 0;
+    enqueue(launch, launch->host->queue, local[0] ? local : any_group, NULL);
+    host_read_buffer(launch->host, launch->buffers[0], sizeof result, &result);
+}
+
+double launch_time(void *context)
+{
+    const struct launch *launch = context;
+    const struct benchmark *benchmark = launch->benchmark;
+    bool by_event = launch->profiled && !benchmark->repeats;
+    cl_command_queue queue = by_event ? launch->profiled : launch->host->queue;
 
     for (size_t i = 0; i < argument_count(benchmark); i++)
         if (benchmark->arguments[i].role == ROLE_IN_OUT)
@@ -75,15 +113,25 @@ static double time_launch(const struct launch *launch)
     CHECK(clFinish(queue));
 
     cl_event event = NULL;
-    double start = milliseconds();
-    CHECK(clEnqueueNDRangeKernel(queue, launch->kernel, dimensions, NULL, benchmark->global,
-                                 benchmark->local[0] ? benchmark->local : NULL, 0, NULL,
-                                 launch->profiled ? &event : NULL));
-    CHECK(clFinish(queue));
-    return event ? event_milliseconds(event) : milliseconds() - start;
+    double start = wall_milliseconds();
+    for (int i = 0; i <= benchmark->repeats; i++) {
+        enqueue(launch, queue, benchmark->global, by_event ? &event : NULL);
+        CHECK(clFinish(queue));
+    }
+    if (event)
+        return event_milliseconds(event);
+    return (wall_milliseconds() - start) / (1 + benchmark->repeats);
 }
 
-static void write_results(const struct launch *launch, const char *path)
+double launch_time_idle(void *context)
+{
+    launch_time(context);
+    double start = processor_milliseconds();
+    nanosleep(&(struct timespec){.tv_nsec = 500000000}, NULL);
+    return processor_milliseconds() - start;
+}
+
+void launch_write_results(const struct launch *launch, const char *path)
 {
     void *results[MAX_ARGUMENTS] = {0};
     for (size_t i = 0; i < argument_count(launch->benchmark); i++) {
@@ -96,33 +144,4 @@ static void write_results(const struct launch *launch, const char *path)
     }
     data_write_results(launch->benchmark, results, path);
     data_destroy(results);
-}
-
-void launch_on_request(const struct benchmark *benchmark, const struct host *host,
-                       cl_program program, const char *results_path)
-{
-    struct launch launch = {.benchmark = benchmark, .host = host};
-    launch.kernel = host_create_kernel(program, benchmark->name);
-    launch.profiled = create_profiled_queue(host);
-    data_create(benchmark, launch.data);
-    set_arguments(&launch);
-
-    time_launch(&launch);
-    write_results(&launch, results_path);
-    puts("ready");
-    fflush(stdout);
-    for (int c = getchar(); c != EOF; c = getchar()) {
-        if (c == '\n') {
-            printf("%.6f\n", time_launch(&launch));
-            fflush(stdout);
-        }
-    }
-
-    for (size_t i = 0; i < MAX_ARGUMENTS; i++)
-        if (launch.buffers[i])
-            CHECK(clReleaseMemObject(launch.buffers[i]));
-    if (launch.profiled)
-        CHECK(clReleaseCommandQueue(launch.profiled));
-    CHECK(clReleaseKernel(launch.kernel));
-    data_destroy(launch.data);
 }

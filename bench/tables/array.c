@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    STREAM = 6000000,
+    STREAM = SIZED(6000000, 24000000),
     PIXELS = 500009,
     REDUCED = 3000000,
     GROUP = 256,
@@ -110,12 +110,14 @@ static void kmeans(void *const *data)
 
 const struct benchmark array_benchmarks[] = {
     {.name = "saxpy",
+     .bytes = 12.0 * STREAM,
      .global = {STREAM},
      .arguments = {IN_OUT(F32, STREAM, -1, 1), IN(F32, STREAM, -1, 1), SCALAR(F32, 2.5),
                    SCALAR(I32, STREAM)},
      .reference = saxpy,
      .tolerance = 1e-6},
     {.name = "triad4",
+     .bytes = 12.0 * STREAM,
      .global = {STREAM / 4},
      .local = {96},
      .arguments = {OUT(F32, STREAM), IN(F32, STREAM, -1, 1), IN(F32, STREAM, -1, 1),
@@ -130,6 +132,7 @@ const struct benchmark array_benchmarks[] = {
      .reference = correct_gamma,
      .tolerance = 2e-6},
     {.name = "reduce_tree",
+     .bytes = 4.0 * REDUCED,
      .global = {ROUND_UP(REDUCED, GROUP)},
      .local = {GROUP},
      .arguments = {OUT(F32, ROUND_UP(REDUCED, GROUP) / GROUP), IN(F32, REDUCED, 0, 1),
@@ -157,6 +160,7 @@ const struct benchmark array_benchmarks[] = {
      .arguments = {IN_OUT(U32, 256, 0, 0), IN(U8, COUNTED, 0, 256), SCALAR(U32, COUNTED)},
      .reference = histogram},
     {.name = "kmeans",
+     .flops = 3.0 * POINTS * CLUSTERS * FEATURES,
      .global = {ROUND_UP(POINTS, 256)},
      .local = {256},
      .arguments = {OUT(I32, POINTS), IN(F32, POINTS *FEATURES, 0, 1),

@@ -5,9 +5,9 @@
 
 enum {
     OPTIONS = 2000000,
-    LATTICES = 250,
+    LATTICES = SIZED(250, 8000),
     LEAVES = 255,
-    PATHS = 96000,
+    PATHS = SIZED(96000, 1536000),
     PATH_STEPS = 50
 };
 
@@ -83,6 +83,7 @@ const struct benchmark finance_benchmarks[] = {
      .reference = black_scholes,
      .tolerance = 1e-4},
     {.name = "binomial",
+     .scales = true,
      .global = {(size_t)LATTICES * LEAVES},
      .local = {LEAVES},
      .arguments = {OUT(F32, LATTICES), IN(F32, LATTICES, 20, 40), IN(F32, LATTICES, 20, 40),
@@ -91,6 +92,7 @@ const struct benchmark finance_benchmarks[] = {
      .reference = binomial,
      .tolerance = 1e-4},
     {.name = "monte_carlo",
+     .scales = true,
      .global = {PATHS},
      .local = {64},
      .arguments = {OUT(F32, PATHS), IN(U32, PATHS, 0, ANY_U32), SCALAR(I32, PATH_STEPS),

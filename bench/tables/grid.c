@@ -129,12 +129,14 @@ static void median(void *const *data)
 
 const struct benchmark grid_benchmarks[] = {
     {.name = "convolve2d",
+     .flops = 2.0 * AREA * SPAN * SPAN,
      .global = {WIDTH, HEIGHT},
      .arguments = {OUT(F32, AREA), IN(F32, AREA, 0, 1), IN(F32, SPAN *SPAN, 0, 0.08),
                    SCALAR(I32, WIDTH), SCALAR(I32, HEIGHT), SCALAR(I32, RADIUS)},
      .reference = convolve,
      .tolerance = 2e-6},
     {.name = "jacobi2d",
+     .bytes = 8.0 * PLATE * PLATE,
      .global = {ROUND_UP(PLATE, 32), ROUND_UP(PLATE, 8)},
      .local = {32, 8},
      .arguments = {OUT(F32, PLATE *PLATE), IN(F32, PLATE *PLATE, 0, 1), SCALAR(U32, PLATE),
@@ -142,6 +144,7 @@ const struct benchmark grid_benchmarks[] = {
      .reference = jacobi,
      .tolerance = 1e-6},
     {.name = "heat3d",
+     .bytes = 8.0 * HEAT * HEAT * HEAT,
      .global = {ROUND_UP(HEAT, 16), ROUND_UP(HEAT, 4), ROUND_UP(HEAT, 4)},
      .local = {16, 4, 4},
      .arguments = {OUT(F32, HEAT * HEAT * HEAT), IN(F32, HEAT * HEAT * HEAT, 0, 1),

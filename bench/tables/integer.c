@@ -6,10 +6,10 @@
 #include <string.h>
 
 enum {
-    NUMBERS = 150000,
+    NUMBERS = SIZED(150000, 2400000),
     MESSAGES = 160000,
     BLOCKS = 1000000,
-    ROUNDS = 32,
+    ROUNDS = SIZED(32, 512),
     RECORDS = 50000,
     PITCH = 200
 };
@@ -121,6 +121,7 @@ static void crc32(void *const *data)
 
 const struct benchmark integer_benchmarks[] = {
     {.name = "collatz",
+     .scales = true,
      .global = {ROUND_UP(NUMBERS, 64)},
      .local = {64},
      .arguments = {OUT(U32, NUMBERS), SCALAR(U32, NUMBERS)},
@@ -131,6 +132,7 @@ const struct benchmark integer_benchmarks[] = {
      .arguments = {OUT(U32, 8 * MESSAGES), IN(U32, 16 * MESSAGES, 0, ANY_U32)},
      .reference = sha256},
     {.name = "xtea",
+     .scales = true,
      .global = {BLOCKS},
      .arguments = {OUT(U32, 2 * BLOCKS), IN(U32, 2 * BLOCKS, 0, ANY_U32), IN(U32, 4, 0, ANY_U32),
                    SCALAR(U32, ROUNDS)},

@@ -4,7 +4,8 @@
 #include <math.h>
 
 enum {
-    BODIES = 3840,
+    BODIES = SIZED(3840, 16384),
+    FLOPS_PER_PAIR = 20, /* by convention */
     ATOMS = 30000,
     NEIGHBOURS = 80
 };
@@ -44,12 +45,16 @@ static void lennard_jones(void *const *data)
 
 const struct benchmark physics_benchmarks[] = {
     {.name = "nbody",
+     .flops = (double)FLOPS_PER_PAIR * BODIES * BODIES,
+     .scales = true,
      .global = {BODIES},
      .arguments = {OUT(F32, 4 * BODIES), IN(F32, 4 * BODIES, 1, 50), SCALAR(I32, BODIES),
                    SCALAR(F32, 0.1)},
      .reference = nbody,
      .tolerance = 2e-4},
     {.name = "nbody_tiled",
+     .flops = (double)FLOPS_PER_PAIR * BODIES * BODIES,
+     .scales = true,
      .global = {BODIES},
      .local = {128},
      .arguments = {OUT(F32, 4 * BODIES), IN(F32, 4 * BODIES, 1, 50), SCALAR(U32, BODIES),

@@ -4,11 +4,12 @@
 #include <math.h>
 
 enum {
-    WIDTH = 1000,
-    HEIGHT = 750,
+    ZOOM = SIZED(1, 4),
+    WIDTH = 1000 * ZOOM,
+    HEIGHT = 750 * ZOOM,
     ITERATIONS = 256,
     SPHERES = 24,
-    VIEW = 320,
+    VIEW = 320 * ZOOM,
     VOXELS = 160
 };
 
@@ -112,12 +113,14 @@ static void ray_volume(void *const *data)
 
 const struct benchmark render_benchmarks[] = {
     {.name = "mandelbrot",
+     .scales = true,
      .global = {WIDTH, HEIGHT},
-     .arguments = {OUT(I32, WIDTH *HEIGHT), SCALAR(I32, WIDTH), SCALAR(F32, 3.0 / 1024),
+     .arguments = {OUT(I32, WIDTH *HEIGHT), SCALAR(I32, WIDTH), SCALAR(F32, 3.0 / 1024 / ZOOM),
                    SCALAR(I32, ITERATIONS)},
      .reference = mandelbrot,
      .outliers = 3e-3},
     {.name = "ray_spheres",
+     .scales = true,
      .global = {ROUND_UP(WIDTH, 16), ROUND_UP(HEIGHT, 8)},
      .local = {16, 8},
      .arguments = {OUT(F32, WIDTH *HEIGHT), FILLED(F32, 4 * SPHERES, fill_spheres),
@@ -126,6 +129,7 @@ const struct benchmark render_benchmarks[] = {
      .tolerance = 3e-3,
      .outliers = 5e-4},
     {.name = "ray_volume",
+     .scales = true,
      .global = {VIEW, VIEW},
      .arguments = {OUT(F32, VIEW *VIEW), FILLED(U8, VOXELS * VOXELS * VOXELS, fill_volume),
                    SCALAR(I32, VOXELS)},

@@ -5,7 +5,7 @@
 #include <math.h>
 
 enum {
-    VOXELS = 28000,
+    VOXELS = SIZED(28000, 448000),
     SAMPLES = 400,
     BUTTERFLIES = 3 << 19,
     SPAN = 4096,
@@ -65,6 +65,7 @@ static void fft_batch(void *const *data)
 
 const struct benchmark signal_benchmarks[] = {
     {.name = "fourier_sum",
+     .scales = true,
      .global = {VOXELS},
      .arguments = {OUT(F32, VOXELS), OUT(F32, VOXELS), IN(F32, 3 * VOXELS, -2, 2),
                    IN(F32, 4 * SAMPLES, -1, 1), SCALAR(I32, SAMPLES)},
