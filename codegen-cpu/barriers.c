@@ -40,12 +40,21 @@ void cpu_add_reachable(struct map *seen, cpu_block_list *blocks, bool through_ba
     }
 }
 
-void cpu_call_barrier(struct cpu_build *build)
+bool cpu_is_in_loop(struct arena *arena, LLVMValueRef instruction)
 {
-    LLVMValueRef barrier = LLVMGetNamedFunction(build->module, CPU_BARRIER);
+    struct map seen = {.arena = arena};
+    cpu_block_list blocks = {0};
+    LIST_PUSH(arena, blocks, LLVMGetInstructionParent(instruction));
+    cpu_add_reachable(&seen, &blocks, true);
+    return map_get(&seen, blocks.items[0]);
+}
+
+void cpu_call_barrier(struct cpu_build *build, const char *name)
+{
+    LLVMValueRef barrier = LLVMGetNamedFunction(build->module, name);
     if (!barrier) {
         LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(build->context), NULL, 0, false);
-        barrier = LLVMAddFunction(build->module, CPU_BARRIER, type);
+        barrier = LLVMAddFunction(build->module, name, type);
         ir_add_attribute(barrier, IR_FUNCTION, "convergent", 0);
         ir_add_attribute(barrier, IR_FUNCTION, "nounwind", 0);
     }
@@ -89,7 +98,7 @@ void cpu_limit_region_overlap(struct cpu_build *build, LLVMValueRef function)
         bool starts_region = i == 0 || cpu_starts_with_barrier(block->ref);
         if (!starts_region && origins[i].count > MAX_OVERLAP && !shapes->blocks[i].partial) {
             ir_position_before(build->builder, ir_first_non_phi(block->ref));
-            cpu_call_barrier(build);
+            cpu_call_barrier(build, CPU_BARRIER);
             starts_region = true;
         }
         if (starts_region)

@@ -14,8 +14,11 @@ bool cpu_starts_with_barrier(LLVMBasicBlockRef block);
  * Unless `through_barriers` is set, it stops short of any block that starts with a barrier. */
 void cpu_add_reachable(struct map *seen, cpu_block_list *blocks, bool through_barriers);
 
-/* Builds a barrier at the builder's position. */
-void cpu_call_barrier(struct cpu_build *build);
+/* Needs no canonical form. */
+bool cpu_is_in_loop(struct arena *arena, LLVMValueRef instruction);
+
+/* Builds a CPU_BARRIER or CPU_SUB_GROUP_BARRIER at the builder's position. */
+void cpu_call_barrier(struct cpu_build *build, const char *name);
 
 /* Adds barriers where many regions would otherwise each get a copy of the code that follows.
  * Expects isolated barriers, and leaves the new ones to be isolated. */

@@ -19,12 +19,14 @@ enum cpu_param {
     CPU_GLOBAL_OFFSET = 18,
     CPU_ENQUEUED_SIZE = 21,
     CPU_WORK_DIM = 24,
-    CPU_ITEM,           /* the work-item's number in its group */
-    CPU_ITEM_COUNT,     /* work-items in the group, rounded up */
-    CPU_LANE,           /* the work-item's number among those that run together */
-    CPU_LANE_COUNT,     /* work-items that run together, at most */
-    CPU_REMAINING,      /* work-items along x that are still to run, this one included */
-    CPU_WORKSPACE_SIZE, /* of local memory and the scratch memory that follows it */
+    CPU_ITEM,       /* the work-item's number in its group */
+    CPU_ITEM_COUNT, /* work-items in the group, rounded up */
+    CPU_LANE,       /* the work-item's number among those that run together */
+    CPU_LANE_COUNT, /* work-items that run together, at most */
+    CPU_REMAINING,  /* work-items along x that are still to run, this one included */
+    CPU_SUB_GROUP_ID,
+    CPU_SUB_GROUP_START, /* the local id along x of its first work-item */
+    CPU_WORKSPACE_SIZE,  /* of local memory and the scratch memory that follows it */
 
     CPU_LOCAL_MEMORY,
     CPU_FIRST_POINTER = CPU_LOCAL_MEMORY,
@@ -38,6 +40,7 @@ enum cpu_param {
 };
 
 #define CPU_BARRIER "ioc.barrier"
+#define CPU_SUB_GROUP_BARRIER CPU_BARRIER ".sub_group"
 
 enum {
     CPU_MAX_STEP = 64, /* work-items in one pass */
@@ -47,6 +50,7 @@ enum {
 /* The code from the start of the kernel, or from a barrier, to the next barriers. */
 struct cpu_region {
     LLVMValueRef scalar;
+    bool follows_sub_group_barrier;
     /* The numbers of the regions that can follow. 0 stands for the kernel's end. */
     LIST(unsigned) successors;
     LLVMValueRef bounds; /* see trim.c; NULL if every work-item must run */
@@ -85,6 +89,7 @@ struct cpu_kernel_state {
     LIST(struct cpu_argument) arguments;
     unsigned required_size[3]; /* zeros unless the kernel has reqd_work_group_size */
     bool allows_short_groups;  /* the local size need not divide the global size */
+    bool has_sub_groups;       /* otherwise the work-group is its one sub-group */
     bool fuses_groups;
     bool is_ordered; /* its work-items must run in the order of their linear ids */
     bool is_tiled;   /* it reads its local ids along both x and y */
@@ -142,6 +147,7 @@ void cpu_lower_maths(struct cpu_build *build);
 void cpu_export_kernels(struct cpu_build *build);
 
 /* Passes over one path. */
+void cpu_plan_sub_groups(struct cpu_build *build, struct cpu_path *path);
 void cpu_answer_queries(struct cpu_build *build, struct cpu_path *path);
 void cpu_lower_collectives(struct cpu_build *build, struct cpu_path *path);
 void cpu_lower_generic_pointers(struct cpu_build *build, struct cpu_path *path);
@@ -178,6 +184,9 @@ void cpu_note_linear_order(struct cpu_build *build, struct cpu_path *path);
 
 /* Gives generic pointers their real address space where that is known. */
 void cpu_infer_address_spaces(struct cpu_build *build, LLVMValueRef function);
+
+/* Builds cpu_sub_group_size() of three 64-bit sizes. */
+LLVMValueRef cpu_max_sub_group_size(struct cpu_build *build, const LLVMValueRef *size);
 
 void cpu_build_prefetch(struct cpu_build *build, LLVMValueRef address);
 

@@ -104,13 +104,27 @@ static bool recognise(LLVMValueRef call, struct collective *result)
     return false;
 }
 
-static bool is_in_loop(struct arena *arena, LLVMValueRef call)
+static void wait_for_others(struct cpu_build *build, const struct cpu_path *path,
+                            struct collective what)
 {
-    struct map seen = {.arena = arena};
-    cpu_block_list blocks = {0};
-    LIST_PUSH(arena, blocks, LLVMGetInstructionParent(call));
-    cpu_add_reachable(&seen, &blocks, true);
-    return map_get(&seen, blocks.items[0]);
+    cpu_call_barrier(build, what.in_sub_group && path->kernel->has_sub_groups
+                                ? CPU_SUB_GROUP_BARRIER
+                                : CPU_BARRIER);
+}
+
+/* Sub-groups could share a word, but then its value would pass for the same in all of them. */
+static LLVMValueRef add_word(struct cpu_build *build, const struct cpu_path *path, LLVMTypeRef type,
+                             struct collective what)
+{
+    LLVMTypeRef pair = LLVMArrayType2(type, 2);
+    LLVMValueRef words = LLVMAddGlobalInAddressSpace(build->module, pair, "collective", IR_LOCAL);
+    LLVMSetInitializer(words, LLVMGetUndef(pair));
+    LLVMSetLinkage(words, LLVMInternalLinkage);
+    if (!what.in_sub_group || !path->kernel->has_sub_groups)
+        return words;
+    LLVMValueRef index = LLVMBuildAnd(build->builder, LLVMGetParam(path->item, CPU_SUB_GROUP_ID),
+                                      ir_int(build->i64, 1), "");
+    return LLVMBuildInBoundsGEP2(build->builder, type, words, &index, 1, "");
 }
 
 /* Stores before `call`, and leaves the builder there. */
@@ -136,7 +150,7 @@ static LLVMValueRef is_source(struct cpu_build *build, const struct cpu_path *pa
     LLVMBuilderRef builder = build->builder;
     LLVMValueRef result = ir_int(build->i1, 1);
     for (unsigned d = 0; d + 1 < LLVMGetNumArgOperands(call); d++) {
-        LLVMValueRef own = in_sub_group ? cpu_local_linear_id(build, path)
+        LLVMValueRef own = in_sub_group ? cpu_own_number(build, path, true)
                                         : LLVMGetParam(path->item, CPU_LOCAL_ID + d);
         LLVMValueRef wanted =
             LLVMBuildIntCast2(builder, LLVMGetOperand(call, d + 1), build->i64, false, "");
@@ -152,9 +166,7 @@ static LLVMValueRef exchange(struct cpu_build *build, const struct cpu_path *pat
     LLVMBuilderRef builder = build->builder;
     LLVMValueRef value = LLVMGetOperand(call, 0);
     LLVMTypeRef type = LLVMTypeOf(value);
-    LLVMValueRef word = LLVMAddGlobalInAddressSpace(build->module, type, "collective", IR_LOCAL);
-    LLVMSetInitializer(word, LLVMGetUndef(type));
-    LLVMSetLinkage(word, LLVMInternalLinkage);
+    LLVMValueRef word = add_word(build, path, type, what);
 
     if (what.form == BROADCAST) {
         store_if(build, call, is_source(build, path, call, what.in_sub_group), value, word);
@@ -162,7 +174,8 @@ static LLVMValueRef exchange(struct cpu_build *build, const struct cpu_path *pat
         const struct cpu_update *update = cpu_update_of(what.operation);
         if (what.form == VOTE)
             value = LLVMBuildZExt(builder, LLVMBuildIsNotNull(builder, value, ""), type, "");
-        store_if(build, call, LLVMBuildIsNull(builder, cpu_local_linear_id(build, path), ""),
+        store_if(build, call,
+                 LLVMBuildIsNull(builder, cpu_own_number(build, path, what.in_sub_group), ""),
                  cpu_update_identity(update, type), word);
         LLVMValueRef before = LLVMBuildAtomicRMW(builder, what.operation, word, value,
                                                  LLVMAtomicOrderingMonotonic, false);
@@ -171,22 +184,38 @@ static LLVMValueRef exchange(struct cpu_build *build, const struct cpu_path *pat
         if (what.form == INCLUSIVE_SCAN)
             return cpu_update_apply(builder, update, before, value);
     }
-    cpu_call_barrier(build);
+    wait_for_others(build, path, what);
     return LLVMBuildLoad2(builder, type, word, "");
+}
+
+/* Whether the barrier's scope may reach other groups, and so other threads. */
+static bool has_wide_scope(LLVMValueRef barrier)
+{
+    enum {
+        SCOPE_DEVICE = 2,
+        SCOPE_ALL_DEVICES = 3
+    };
+    int64_t scope;
+    return LLVMGetNumArgOperands(barrier) == 2 &&
+           (!ir_constant_int(LLVMGetOperand(barrier, 1), &scope) || scope == SCOPE_DEVICE ||
+            scope == SCOPE_ALL_DEVICES);
 }
 
 static void lower(struct cpu_build *build, struct cpu_path *path, LLVMValueRef call,
                   struct collective what)
 {
     if (what.form == BARRIER) {
-        cpu_call_barrier(build);
+        /* This is no instruction on x86, but Arm needs it. */
+        if (has_wide_scope(call))
+            LLVMBuildFence(build->builder, LLVMAtomicOrderingAcquireRelease, false, "");
+        wait_for_others(build, path, what);
         LLVMInstructionEraseFromParent(call);
         return;
     }
     path->kernel->is_ordered = true;
     LLVMValueRef result = exchange(build, path, call, what);
-    if (is_in_loop(build->scratch, call))
-        cpu_call_barrier(build);
+    if (cpu_is_in_loop(build->scratch, call))
+        wait_for_others(build, path, what);
     ir_replace(call, result);
 }
 

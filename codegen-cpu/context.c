@@ -228,7 +228,6 @@ struct cpu_context cpu_plan_context(struct cpu_build *build, struct cpu_path *pa
     self.visited = ARENA_NEW(arena, LLVMValueRef, blocks->count);
     for (unsigned b = 0; b < barriers.count; b++)
         map_put(&self.barrier_numbers, barriers.items[b], &barriers.items[b]);
-    path->shared_size = sizeof(int32_t);
     plan_waiting(&self);
 
     ir_values all = {0};

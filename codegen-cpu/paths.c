@@ -95,7 +95,7 @@ void cpu_fork_paths(struct cpu_build *build)
     const struct cpu_options *options = build->options;
     for (unsigned i = 0; i < build->kernels.count; i++) {
         struct cpu_kernel_state *kernel = build->kernels.items[i];
-        kernel->fuses_groups = can_fuse_groups(build, kernel->one_lane.item);
+        kernel->fuses_groups = !kernel->is_ordered && can_fuse_groups(build, kernel->one_lane.item);
         kernel->is_tiled = !kernel->is_ordered &&
                            LLVMGetFirstUse(LLVMGetParam(kernel->one_lane.item, CPU_LOCAL_ID)) &&
                            LLVMGetFirstUse(LLVMGetParam(kernel->one_lane.item, CPU_LOCAL_ID + 1));

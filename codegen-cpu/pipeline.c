@@ -32,6 +32,7 @@ static const struct pass {
     {"images", .on_module = cpu_lower_images},
     {"inline-calls", .on_module = cpu_inline_calls},
     {"item-functions", .on_module = cpu_make_item_functions},
+    {"sub-groups", ONE_LANE, .on_path = cpu_plan_sub_groups},
     {"queries", ONE_LANE, .on_path = cpu_answer_queries},
     {"collectives", ONE_LANE, .on_path = cpu_lower_collectives},
     {"generic-pointers", ONE_LANE, .on_path = cpu_lower_generic_pointers},

@@ -1,8 +1,4 @@
-/* Answer the work-item and sub-group functions from the item function's parameters.
- *
- * A sub-group is the whole work-group. Its size then does not depend on the vector width, so it is
- * the same in every region, in the tail and at one lane.
- */
+/* Answer the work-item and sub-group functions from the item function's parameters. */
 #include "codegen-cpu/queries.h"
 
 #include <string.h>
@@ -67,9 +63,12 @@ static LLVMValueRef linear_id(struct cpu_build *build, const struct cpu_path *pa
     return result;
 }
 
-LLVMValueRef cpu_local_linear_id(struct cpu_build *build, const struct cpu_path *path)
+LLVMValueRef cpu_own_number(struct cpu_build *build, const struct cpu_path *path, bool in_sub_group)
 {
-    return linear_id(build, path, CPU_LOCAL_ID, CPU_LOCAL_SIZE);
+    if (!in_sub_group || !path->kernel->has_sub_groups)
+        return linear_id(build, path, CPU_LOCAL_ID, CPU_LOCAL_SIZE);
+    return LLVMBuildNSWSub(build->builder, LLVMGetParam(path->item, CPU_LOCAL_ID),
+                           LLVMGetParam(path->item, CPU_SUB_GROUP_START), "");
 }
 
 static LLVMValueRef volume(struct cpu_build *build, const struct cpu_path *path,
@@ -79,6 +78,40 @@ static LLVMValueRef volume(struct cpu_build *build, const struct cpu_path *path,
     for (unsigned d = 0; d < 3; d++)
         result = LLVMBuildNUWMul(build->builder, result, param_value(build, path, size, d), "");
     return result;
+}
+
+static LLVMValueRef max_sub_group_size(struct cpu_build *build, const struct cpu_path *path)
+{
+    if (!path->kernel->has_sub_groups)
+        return volume(build, path, CPU_ENQUEUED_SIZE);
+    LLVMValueRef size[3];
+    for (unsigned d = 0; d < 3; d++)
+        size[d] = param_value(build, path, CPU_ENQUEUED_SIZE, d);
+    return cpu_max_sub_group_size(build, size);
+}
+
+static LLVMValueRef sub_group_size(struct cpu_build *build, const struct cpu_path *path)
+{
+    if (!path->kernel->has_sub_groups)
+        return volume(build, path, CPU_LOCAL_SIZE);
+    LLVMValueRef left = LLVMBuildSub(build->builder, param_value(build, path, CPU_LOCAL_SIZE, 0),
+                                     LLVMGetParam(path->item, CPU_SUB_GROUP_START), "");
+    return ir_binary_intrinsic(build->builder, "llvm.umin", left, max_sub_group_size(build, path));
+}
+
+static LLVMValueRef sub_group_count(struct cpu_build *build, const struct cpu_path *path,
+                                    enum cpu_param size)
+{
+    LLVMBuilderRef builder = build->builder;
+    LLVMValueRef one = ir_int(build->i64, 1);
+    if (!path->kernel->has_sub_groups)
+        return one;
+    LLVMValueRef last = LLVMBuildSub(builder, param_value(build, path, size, 0), one, "");
+    LLVMValueRef count = LLVMBuildAdd(
+        builder, LLVMBuildUDiv(builder, last, max_sub_group_size(build, path), ""), one, "");
+    for (unsigned d = 1; d < 3; d++)
+        count = LLVMBuildMul(builder, count, param_value(build, path, size, d), "");
+    return count;
 }
 
 /* Returns NULL unless `call` is a query. */
@@ -92,17 +125,20 @@ static LLVMValueRef answer(struct cpu_build *build, const struct cpu_path *path,
         return LLVMGetParam(path->item, CPU_WORK_DIM);
     if (strcmp(name, "_Z20get_global_linear_idv") == 0)
         return linear_id(build, path, CPU_GLOBAL_ID, CPU_GLOBAL_SIZE);
-    if (strcmp(name, "_Z19get_local_linear_idv") == 0 ||
-        strcmp(name, "_Z22get_sub_group_local_idv") == 0)
-        return cpu_local_linear_id(build, path);
+    if (strcmp(name, "_Z19get_local_linear_idv") == 0)
+        return cpu_own_number(build, path, false);
+    if (strcmp(name, "_Z22get_sub_group_local_idv") == 0)
+        return cpu_own_number(build, path, true);
     if (strcmp(name, "_Z18get_sub_group_sizev") == 0)
-        return volume(build, path, CPU_LOCAL_SIZE);
+        return sub_group_size(build, path);
     if (strcmp(name, "_Z22get_max_sub_group_sizev") == 0)
-        return volume(build, path, CPU_ENQUEUED_SIZE);
-    if (strcmp(name, "_Z18get_num_sub_groupsv") == 0 ||
-        strcmp(name, "_Z27get_enqueued_num_sub_groupsv") == 0)
-        return ir_int(build->i64, 1);
-    return strcmp(name, "_Z16get_sub_group_idv") == 0 ? ir_int(build->i64, 0) : NULL;
+        return max_sub_group_size(build, path);
+    if (strcmp(name, "_Z18get_num_sub_groupsv") == 0)
+        return sub_group_count(build, path, CPU_LOCAL_SIZE);
+    if (strcmp(name, "_Z27get_enqueued_num_sub_groupsv") == 0)
+        return sub_group_count(build, path, CPU_ENQUEUED_SIZE);
+    return strcmp(name, "_Z16get_sub_group_idv") == 0 ? LLVMGetParam(path->item, CPU_SUB_GROUP_ID)
+                                                      : NULL;
 }
 
 void cpu_answer_queries(struct cpu_build *build, struct cpu_path *path)

@@ -3,7 +3,8 @@
 
 #include "codegen-cpu/build.h"
 
-/* Builds get_local_linear_id() at the builder's position in the path's item function. */
-LLVMValueRef cpu_local_linear_id(struct cpu_build *build, const struct cpu_path *path);
+/* Builds the work-item's number in its work-group or sub-group, in the path's item function. */
+LLVMValueRef cpu_own_number(struct cpu_build *build, const struct cpu_path *path,
+                            bool in_sub_group);
 
 #endif

@@ -188,6 +188,9 @@ static void split(struct cpu_build *build, struct cpu_path *path)
                 path->item, arena_format(build->scratch, "%s.region%u", path->name, number),
                 LLVMVoidTypeInContext(build->context)),
         };
+        region.follows_sub_group_barrier =
+            number &&
+            ir_calls(LLVMGetFirstInstruction(barriers.items[number - 1]), CPU_SUB_GROUP_BARRIER);
         struct splitter self = {.build = build,
                                 .context = &context,
                                 .barriers = barriers,
@@ -203,6 +206,7 @@ static void split(struct cpu_build *build, struct cpu_path *path)
 
 void cpu_split_regions(struct cpu_build *build, struct cpu_path *path)
 {
+    path->shared_size = sizeof(int32_t); /* for the number of the next region */
     if (cpu_isolate_barriers(build, path->item).count) {
         split(build, path);
     } else {

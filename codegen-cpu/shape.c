@@ -52,6 +52,8 @@ static void seed(struct cpu_shapes *shapes)
         update(shapes, LLVMGetParam(function, CPU_LOCAL_ID + d), varying);
         update(shapes, LLVMGetParam(function, CPU_GLOBAL_ID + d), varying);
     }
+    for (unsigned param = CPU_SUB_GROUP_ID; group && param <= CPU_SUB_GROUP_START; param++)
+        update(shapes, LLVMGetParam(function, param), varying);
 }
 
 /* The walk from one divergent branch. Each block that work-items can reach is labelled with the

@@ -19,6 +19,7 @@
 enum {
     CPU_ABI_VERSION = 2, /* it only adds to version 1 */
     CPU_MAX_GROUP_SIZE = 4096,
+    CPU_MAX_SUB_GROUP_SIZE = 32,
     /* Of the argument block, local memory, each `local` argument, scratch memory, and every
      * buffer that the runtime allocates. */
     CPU_ALIGNMENT = 128,
@@ -63,7 +64,9 @@ enum cpu_kernel_flag {
     CPU_KERNEL_FUSES_GROUPS = 1,
     /* The last group along a dimension may be short. If the kernel has a required group size, a
      * block of short groups needs `one_lane_entry`. */
-    CPU_KERNEL_ALLOWS_SHORT_GROUPS = 2
+    CPU_KERNEL_ALLOWS_SHORT_GROUPS = 2,
+    /* Its sub-groups follow cpu_sub_group_size(). Otherwise a work-group is one sub-group. */
+    CPU_KERNEL_HAS_SUB_GROUPS = 4
 };
 
 struct cpu_kernel {
@@ -90,6 +93,16 @@ static inline size_t cpu_arg_offset(size_t end, size_t size)
 {
     size_t alignment = (size | CPU_ALIGNMENT) & -(size | CPU_ALIGNMENT);
     return (end + alignment - 1) & ~(alignment - 1);
+}
+
+/* Each row of a group along x is cut into sub-groups of this size, given the enqueued size. Only
+ * the group's last may be shorter, so with several rows it divides their length. */
+static inline uint64_t cpu_sub_group_size(const uint64_t size[3])
+{
+    uint64_t x = size[0];
+    if (size[1] * size[2] > 1 && x > CPU_MAX_SUB_GROUP_SIZE)
+        x &= -x;
+    return x < CPU_MAX_SUB_GROUP_SIZE ? x : CPU_MAX_SUB_GROUP_SIZE;
 }
 
 static inline uint64_t cpu_scratch_size(const struct cpu_kernel *kernel, uint64_t group_size)

@@ -21,6 +21,7 @@ install(FILES ${PROJECT_SOURCE_DIR}/cmake/iocKernels.cmake
               ${CMAKE_CURRENT_BINARY_DIR}/iocConfigVersion.cmake
         DESTINATION ${package_folder} COMPONENT compiler)
 install_configured(iocConfig.cmake ${package_folder})
+include(build-tree.cmake)
 install_configured(ioc.pc ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 install_configured(ioc.mk ${CMAKE_INSTALL_DATADIR}/ioc)
 

@@ -27,13 +27,10 @@ enum {
     FUSED_TILE_WIDTH = 256
 };
 
-/* A region reads the group's values from one copy and writes them to another, or each vector of
- * work-items would see what the one before it left. */
 static void run_regions(struct nest *self)
 {
     LLVMBuilderRef builder = self->builder;
     const struct cpu_path *path = self->path;
-    LLVMValueRef in = self->args[CPU_SHARED_IN], out = self->args[CPU_SHARED_OUT];
     LLVMBasicBlockRef *starts =
         ARENA_NEW(self->build->scratch, LLVMBasicBlockRef, path->regions.count);
     for (unsigned r = 0; r < path->regions.count; r++)
@@ -43,14 +40,9 @@ static void run_regions(struct nest *self)
         const struct cpu_region *region = &path->regions.items[r];
         if (r)
             nest_continue_in(self, starts[r]);
-        LLVMBuildStore(builder, ir_int(self->build->i32, 0), out);
-        nest_run_region(self, region);
-        LLVMBuildMemCpy(builder, in, 1, out, 1,
-                        ir_int(self->build->i64, (int64_t)path->shared_size));
         const unsigned *next = region->successors.items, count = region->successors.count;
-        LLVMValueRef choice =
-            LLVMBuildSwitch(builder, LLVMBuildLoad2(builder, self->build->i32, out, ""),
-                            starts[count ? next[0] : 0], count);
+        LLVMValueRef choice = LLVMBuildSwitch(builder, nest_run_region(self, region),
+                                              starts[count ? next[0] : 0], count);
         for (unsigned s = 1; s < count; s++)
             LLVMAddCase(choice, ir_int(self->build->i32, next[s]), starts[next[s]]);
     }
@@ -132,6 +124,7 @@ static void divide_memory(const struct nest *self)
     struct cpu_build *build = self->build;
     const struct cpu_path *path = self->path;
     LLVMValueRef scratch = LLVMGetParam(path->entry, ENTRY_SCRATCH);
+    self->args[CPU_SUB_GROUP_ID] = self->args[CPU_SUB_GROUP_START] = ir_int(build->i64, 0);
     self->args[CPU_LANE] = ir_int(build->i64, 0);
     self->args[CPU_LANE_COUNT] = ir_int(build->i64, path->step);
     self->args[CPU_LOCAL_MEMORY] = LLVMGetParam(path->entry, ENTRY_LOCAL_MEMORY);
@@ -142,8 +135,7 @@ static void divide_memory(const struct nest *self)
         self->builder, scratch, ir_int(build->i64, (int64_t)cpu_fixed_scratch_size(path)));
     for (unsigned param = CPU_SHARED_IN; param <= CPU_SHARED_OUT; param++) {
         self->args[param] =
-            ir_variable(self->builder,
-                        LLVMArrayType2(build->i8, path->shared_size + sizeof(int32_t)), "shared");
+            ir_variable(self->builder, LLVMArrayType2(build->i8, path->shared_size), "shared");
         LLVMSetAlignment(self->args[param], CPU_ALIGNMENT);
     }
 }
@@ -228,7 +220,10 @@ static void run_groups(struct nest *self)
     self->size[0] = nest_compute(self, LLVMMul, self->size[0], nest_as_id(self, fused));
     if (is_on_columns(self))
         exchange_x_and_y(self);
-    run_regions(self);
+    if (self->path->kernel->has_sub_groups)
+        nest_run_sub_groups(self);
+    else
+        run_regions(self);
     next_group(self, group, fused);
     nest_close_loop(self, &loop, fused, end);
     LLVMBuildRetVoid(builder);

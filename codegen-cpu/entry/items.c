@@ -31,14 +31,10 @@ static LLVMValueRef call_at(const struct nest *self, LLVMValueRef function, LLVM
     return ir_call(self->builder, function, self->args, self->arg_count);
 }
 
-struct rows {
-    struct nest_loop z, y;
-};
-
-static struct rows open_rows(struct nest *self)
+struct nest_rows nest_open_rows(struct nest *self)
 {
     LLVMValueRef zero = ir_int(self->id, 0);
-    struct rows rows;
+    struct nest_rows rows;
     rows.z = nest_open_loop(self, nest_new_variable(self, zero, "z"), NULL, "z");
     pass_position(self, 2, rows.z.value);
     rows.y = nest_open_loop(self, nest_new_variable(self, zero, "y"), NULL, "y");
@@ -50,7 +46,7 @@ static struct rows open_rows(struct nest *self)
     return rows;
 }
 
-static void close_rows(const struct nest *self, const struct rows *rows, unsigned step)
+void nest_close_rows(const struct nest *self, const struct nest_rows *rows, unsigned step)
 {
     nest_close_loop(self, &rows->y, ir_int(self->id, step), self->size[1]);
     nest_close_loop(self, &rows->z, ir_int(self->id, 1), self->size[2]);
@@ -62,9 +58,9 @@ static void run_column(struct nest *self, LLVMValueRef function, LLVMValueRef x,
         call_at(self, function, x, end);
         return;
     }
-    struct rows rows = open_rows(self);
+    struct nest_rows rows = nest_open_rows(self);
     call_at(self, function, x, end);
-    close_rows(self, &rows, 1);
+    nest_close_rows(self, &rows, 1);
 }
 
 /* Calls `function` every `step` work-items, while at least `needed` are left. */
@@ -91,9 +87,9 @@ static void sweep_stacked(struct nest *self, const struct cpu_region *region, LL
                                         LLVMBuildSub(builder, end, ir_int(self->id, step - 1), ""),
                                         ir_int(self->id, 0), "");
     struct nest_loop loop = nest_open_loop(self, x, stop, "x");
-    struct rows rows = open_rows(self);
+    struct nest_rows rows = nest_open_rows(self);
     call_at(self, region->stacked, loop.value, end);
-    close_rows(self, &rows, region->rows);
+    nest_close_rows(self, &rows, region->rows);
     nest_close_loop(self, &loop, ir_int(self->id, step), stop);
 }
 
@@ -120,12 +116,17 @@ static void run_items(struct nest *self, const struct cpu_region *region, LLVMVa
     nest_continue_in(self, once.after);
 }
 
-static void run_within_bounds(struct nest *self, const struct cpu_region *region)
+static void run_row(struct nest *self, const struct cpu_region *region, LLVMValueRef start,
+                    LLVMValueRef end)
 {
+    if (!region->bounds) {
+        run_items(self, region, start, end);
+        return;
+    }
     LLVMValueRef zero = ir_int(self->id, 0);
     struct nest_loop loop =
-        nest_open_loop(self, nest_new_variable(self, zero, "start"), NULL, "run");
-    LLVMValueRef run = nest_as_id(self, call_at(self, region->bounds, loop.value, self->size[0]));
+        nest_open_loop(self, nest_new_variable(self, start, "start"), NULL, "run");
+    LLVMValueRef run = nest_as_id(self, call_at(self, region->bounds, loop.value, end));
     LLVMBasicBlockRef busy = nest_new_block(self, "busy"), done = nest_new_block(self, "");
     LLVMBuildCondBr(self->builder, nest_is_below(self, zero, run), busy, done);
     nest_continue_in(self, busy);
@@ -134,7 +135,7 @@ static void run_within_bounds(struct nest *self, const struct cpu_region *region
     nest_continue_in(self, done);
     LLVMValueRef length = ir_intrinsic(self->builder, "llvm.abs", &self->id, 1,
                                        (LLVMValueRef[]){run, ir_int(self->build->i1, 1)}, 2);
-    nest_close_loop(self, &loop, length, self->size[0]);
+    nest_close_loop(self, &loop, length, end);
 }
 
 /* A kernel that reads its local id along y works on a tile, whose rows are a vector or two long.
@@ -147,12 +148,9 @@ static void run_here(struct nest *self, const struct cpu_region *region)
         run_items(self, region, ir_int(self->id, 0), self->size[0]);
         return;
     }
-    struct rows rows = open_rows(self);
-    if (region->bounds)
-        run_within_bounds(self, region);
-    else
-        run_items(self, region, ir_int(self->id, 0), self->size[0]);
-    close_rows(self, &rows, 1);
+    struct nest_rows rows = nest_open_rows(self);
+    run_row(self, region, ir_int(self->id, 0), self->size[0]);
+    nest_close_rows(self, &rows, 1);
 }
 
 static void write_runner(struct nest self, const struct cpu_region *region, LLVMValueRef runner)
@@ -193,10 +191,24 @@ static void run_apart(struct nest *self, const struct cpu_region *region)
     LLVMPositionBuilderAtEnd(self->builder, LLVMGetInstructionParent(call));
 }
 
-void nest_run_region(struct nest *self, const struct cpu_region *region)
+void nest_copy_shared(const struct nest *self, LLVMValueRef to, LLVMValueRef from)
 {
-    if (self->path->regions.count > MAX_REGIONS_IN_ENTRY)
+    LLVMBuildMemCpy(self->builder, to, 1, from, 1,
+                    ir_int(self->build->i64, (int64_t)self->path->shared_size));
+}
+
+/* A region reads the group's values from one copy and writes them to another, or each vector of
+ * work-items would see what the one before it left. */
+LLVMValueRef nest_run_region(struct nest *self, const struct cpu_region *region)
+{
+    LLVMValueRef out = self->args[CPU_SHARED_OUT];
+    LLVMBuildStore(self->builder, ir_int(self->build->i32, 0), out);
+    if (self->sub_group_start)
+        run_row(self, region, self->sub_group_start, self->row_end);
+    else if (self->path->regions.count > MAX_REGIONS_IN_ENTRY)
         run_apart(self, region);
     else
         run_here(self, region);
+    nest_copy_shared(self, self->args[CPU_SHARED_IN], out);
+    return LLVMBuildLoad2(self->builder, self->build->i32, out, "");
 }

@@ -16,7 +16,8 @@ struct nest {
     LLVMValueRef group_count[3], first_group[3]; /* see struct cpu_launch */
     LLVMValueRef size[3], first_id[3];           /* of the groups that are running, as ids */
     LLVMValueRef row_start;                      /* the number of the row's first work-item */
-    bool rows_inside; /* the loops over y and z are inside the one over x */
+    LLVMValueRef sub_group_start, row_end; /* the x to run, if the loops over y and z are outside */
+    bool rows_inside;                      /* the loops over y and z are inside the one over x */
 };
 
 struct nest_loop {
@@ -44,8 +45,21 @@ struct nest_loop nest_open_loop(const struct nest *self, LLVMValueRef counter, L
 void nest_close_loop(const struct nest *self, const struct nest_loop *loop, LLVMValueRef step,
                      LLVMValueRef end);
 
-/* items.c: runs a region for every work-item of the group. */
-void nest_run_region(struct nest *self, const struct cpu_region *region);
+/* items.c */
+
+struct nest_rows {
+    struct nest_loop z, y;
+};
+
+struct nest_rows nest_open_rows(struct nest *self);
+void nest_close_rows(const struct nest *self, const struct nest_rows *rows, unsigned step);
+void nest_copy_shared(const struct nest *self, LLVMValueRef to, LLVMValueRef from);
+/* Runs a region for every work-item of the group, or of the sub-group that is running. Returns the
+ * number of the next region. */
+LLVMValueRef nest_run_region(struct nest *self, const struct cpu_region *region);
+
+/* sub_groups.c: runs the whole of a group. */
+void nest_run_sub_groups(struct nest *self);
 
 /* debug.c: gives the function debug information, and returns the position of the kernel's heading
  * for its loops. Returns NULL if the kernel has none. */

@@ -1,5 +1,6 @@
 /* The queries about a kernel. */
 #include "runtime-loader/api/kernel.h"
+#include "runtime-loader/cpu/module.h"
 
 #include <string.h>
 
@@ -159,21 +160,42 @@ static size_t dimensions_in(size_t size)
     return size % sizeof(size_t) == 0 && size <= 3 * sizeof(size_t) ? size / sizeof(size_t) : 0;
 }
 
-static cl_int answer_local_size(struct query query, const struct container_kernel *info,
-                                size_t sub_group_count)
+struct sub_groups {
+    size_t size, count;
+};
+
+static struct sub_groups divide_group(struct kernel_code code, const size_t *local,
+                                      size_t dimensions)
 {
-    size_t dimensions = query.size ? dimensions_in(query.size) : 1, local[3] = {0};
-    if (dimensions == 0)
-        return CL_INVALID_VALUE;
-    const uint32_t *required = info->required_group_size;
-    if (sub_group_count == 1 && required[1] <= 1 && required[2] <= 1) {
-        local[0] = required[0] ? required[0] : info->max_group_size;
-        local[1] = local[2] = 1;
-    }
-    return answer_bytes(query, local, dimensions * sizeof(size_t));
+    uint64_t size[3] = {1, 1, 1};
+    for (size_t i = 0; i < dimensions; i++)
+        size[i] = local[i];
+    if (!(cpu_module_kernel(code)->flags & CPU_KERNEL_HAS_SUB_GROUPS) || size[0] == 0)
+        return (struct sub_groups){size[0] * size[1] * size[2], 1};
+    size_t each = cpu_sub_group_size(size);
+    return (struct sub_groups){each, ((size[0] - 1) / each + 1) * size[1] * size[2]};
 }
 
-/* On the CPU, a sub-group is the whole work-group. */
+/* Answers with zeros if no work-group has that many. */
+static cl_int answer_local_size(struct query query, struct kernel_code code, size_t count)
+{
+    size_t dimensions = query.size ? dimensions_in(query.size) : 1,
+           most = code.info->max_group_size;
+    if (dimensions == 0)
+        return CL_INVALID_VALUE;
+    const uint32_t *required = code.info->required_group_size;
+    const size_t choices[][3] = {{required[0], required[1], required[2]},
+                                 {count * CPU_MAX_SUB_GROUP_SIZE, 1, 1},
+                                 {1, count, 1}};
+    for (size_t i = 0; count <= most && i < (required[0] ? 1 : 3); i++) {
+        const size_t *local = choices[i];
+        if (local[0] && local[0] <= most && (dimensions > 1 || local[1] == 1) &&
+            (dimensions > 2 || local[2] == 1) && divide_group(code, local, 3).count == count)
+            return answer_bytes(query, local, dimensions * sizeof(size_t));
+    }
+    return answer_bytes(query, (size_t[3]){0}, dimensions * sizeof(size_t));
+}
+
 cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_sub_group_info name,
                                size_t input_value_size, const void *input_value, size_t size,
                                void *value, size_t *size_ret)
@@ -187,19 +209,20 @@ cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_
         return CL_INVALID_OPERATION;
 
     const size_t *input = input_value;
-    size_t dimensions = input ? dimensions_in(input_value_size) : 0, items = 1;
+    size_t dimensions = input ? dimensions_in(input_value_size) : 0;
+    struct kernel_code code = kernel_code_for(kernel, device);
     struct query query = query_of(size, value, size_ret);
     switch (name) {
     case CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE:
-        for (size_t i = 0; i < dimensions; i++)
-            items *= input[i];
-        return dimensions ? answer_size(query, items) : CL_INVALID_VALUE;
+        return dimensions ? answer_size(query, divide_group(code, input, dimensions).size)
+                          : CL_INVALID_VALUE;
     case CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE:
-        return dimensions ? answer_size(query, 1) : CL_INVALID_VALUE;
+        return dimensions ? answer_size(query, divide_group(code, input, dimensions).count)
+                          : CL_INVALID_VALUE;
     case CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT:
-        return dimensions == 1 ? answer_local_size(query, info, *input) : CL_INVALID_VALUE;
+        return dimensions == 1 ? answer_local_size(query, code, *input) : CL_INVALID_VALUE;
     case CL_KERNEL_MAX_NUM_SUB_GROUPS:
-        return answer_size(query, 1);
+        return answer_size(query, divide_group(code, (size_t[]){1, info->max_group_size}, 2).count);
     case CL_KERNEL_COMPILE_NUM_SUB_GROUPS:
         return answer_size(query, 0);
     default:

@@ -68,7 +68,7 @@ static const struct constant constants[] = {
     {CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, sizeof(cl_bool), CL_TRUE},
     {CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE, sizeof(size_t), VARIABLE_SIZE},
     {CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, sizeof(size_t), VARIABLE_SIZE},
-    {CL_DEVICE_MAX_NUM_SUB_GROUPS, sizeof(cl_uint), 1},
+    {CL_DEVICE_MAX_NUM_SUB_GROUPS, sizeof(cl_uint), CPU_MAX_GROUP_SIZE},
     {CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, sizeof(cl_bool), CL_TRUE},
     {CL_DEVICE_NUMERIC_VERSION, sizeof(cl_version), PLATFORM_NUMERIC_VERSION},
     {CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, sizeof(cl_bool), CL_TRUE},

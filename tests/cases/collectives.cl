@@ -54,9 +54,7 @@ int check_sizes(void)
 int check(void)
 {
 	int failed = check_sizes();
-	uint own = get_local_linear_id(), count = get_sub_group_size();
-	CHECK(count == get_local_size(0) * get_local_size(1) * get_local_size(2));
-	CHECK(own == get_sub_group_local_id() && get_num_sub_groups() == 1);
+	uint own = get_local_linear_id(), count = get_local_size(0) * get_local_size(1) * get_local_size(2);
 	CHECK(work_group_reduce_add(1) == count);
 	CHECK(work_group_scan_exclusive_add(1) == own);
 	for (int round = 0; round < get_work_dim() + 1; round++) {
@@ -69,16 +67,16 @@ int check(void)
 			most = max(most, (uint)value(i, round));
 		}
 		CHECK(work_group_reduce_add((float)x) == sum);
-		CHECK(sub_group_reduce_max((uint)x) == most);
+		CHECK(work_group_reduce_max((uint)x) == most);
 		CHECK(work_group_scan_inclusive_add((long)x) == before + x);
-		CHECK(sub_group_scan_exclusive_add((double)x) == before);
+		CHECK(work_group_scan_exclusive_add((double)x) == before);
 		CHECK(work_group_scan_exclusive_min(x) == least);
 		CHECK(work_group_scan_inclusive_min((float)x) == min(least, x));
-		CHECK(sub_group_broadcast(x, count - 1) == value(count - 1, round));
+		CHECK(work_group_broadcast(x, 0, 0, 0) == value(0, round));
 		CHECK(work_group_broadcast(x, 1, 0, 0) == value(1, round));
 		CHECK(work_group_any(own == round ? 4 : 0));
 		CHECK(!work_group_all(own != round));
-		CHECK(sub_group_all(own + 1));
+		CHECK(work_group_all(own + 1));
 	}
 	return failed;
 }

@@ -195,7 +195,7 @@ static void load_raw(struct argument *argument, const struct text *file, struct 
 static void load_file(struct argument *argument, struct extent usual)
 {
     struct text file = {0};
-    int error = read_file(argument->operand, argument->kernel->most_bytes, &file);
+    int error = append_file(argument->operand, argument->kernel->most_bytes, &file);
     if (error)
         BLAME(argument, "cannot read '%s': %s", argument->operand, strerror(error));
     if (picture_is_named(argument->operand))

@@ -84,7 +84,7 @@ cl_program program_build(const struct target *target, const struct tool_device *
     const char *path = target->input, *includes = "";
     child_step("building %s", path);
     struct text file = {0};
-    int why = read_file(path, MOST_PROGRAM_BYTES, &file);
+    int why = append_file(path, MOST_PROGRAM_BYTES, &file);
     if (why)
         tool_fail(EXIT_USAGE, "cannot read '%s': %s", path, strerror(why));
 

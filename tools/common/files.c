@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-int read_file(const char *path, size_t most, struct text *contents)
+int append_file(const char *path, size_t most, struct text *contents)
 {
     text_append(contents, "", 0);
     int fd = open(path, O_RDONLY | O_CLOEXEC);

@@ -6,7 +6,7 @@
 
 /* Appends to `contents`, whose bytes are then never NULL. Returns 0 or an errno value, which is
  * EFBIG for a file of more than `most` bytes. */
-int read_file(const char *path, size_t most, struct text *contents);
+int append_file(const char *path, size_t most, struct text *contents);
 
 /* Writes all of the files, or none and ends the process with `status`. */
 void write_files(const struct output *outputs, size_t count, int status);

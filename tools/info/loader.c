@@ -118,7 +118,7 @@ struct loader loader_examine(struct report *report)
 bool loader_reads(const struct loader *loader, const char *variable)
 {
     struct text file = {0};
-    bool reads = read_file(loader->path, SIZE_MAX, &file) != 0 ||
+    bool reads = append_file(loader->path, SIZE_MAX, &file) != 0 ||
                  memmem(file.bytes, file.length, variable, strlen(variable) + 1);
     text_free(&file);
     return reads;

@@ -53,7 +53,7 @@ static const char *read_icd_file(struct arena *arena, const char *path, const ch
         return "";
     }
     struct text text = {0};
-    int error = read_file(path, PATH_MAX, &text);
+    int error = append_file(path, PATH_MAX, &text);
     size_t length = text.length - (text.length && text.bytes[text.length - 1] == '\n');
     const char *name = arena_strndup(arena, text.bytes, length);
     text_free(&text);
