@@ -9,6 +9,7 @@
 #include "codegen-cpu/build.h"
 #include "ir/handles.h"
 #include "ir/mangle.h"
+#include "ir/passes.h"
 #include "ir/retarget.h"
 
 #include <string.h>
@@ -98,8 +99,12 @@ void cpu_lower_images(struct cpu_build *build)
     if (!found)
         return;
     retype_handles(build);
-    IR_EACH_FUNCTION (function, build->module)
+    IR_EACH_FUNCTION (function, build->module) {
         if (ir_name_starts_with(function, LIBRARY_PREFIX "handle_") ||
             strcmp(ir_name(function), IR_SAMPLER_INITIALISER) == 0)
             remove_conversions(build, function);
+        /* Even without optimisation, drop the code for instructions that the target lacks. */
+        if (ir_name_starts_with(function, LIBRARY_PREFIX "cold_"))
+            ir_run_on_function(function, "instsimplify,simplifycfg", build->machine);
+    }
 }

@@ -120,7 +120,8 @@ void cpu_inline_calls(struct cpu_build *build)
             continue;
         mark_for_inlining(function);
         cpu_set_function_target(function, build->target);
-        if (ir_name_starts_with(function, "__ioc_cold_"))
+        /* Without optimisation, LLVM would restore the register that holds the result too. */
+        if (build->options->optimise && ir_name_starts_with(function, "__ioc_cold_"))
             keep_registers(build, function);
     }
     for (LLVMValueRef global = LLVMGetFirstGlobal(build->module); global;

@@ -54,9 +54,10 @@ static void call_for_part(struct widener *self, LLVMValueRef call, bool reads, u
     LLVMValueRef arguments[] = {
         widen_scalar(self, LLVMGetOperand(call, 0)), find_lanes(self),
         LLVMBuildZExt(builder, widen_mask_bits(self, self->masks[part]), i32, "")};
-    const char *name = reads ? "__ioc_cold_read_lanes" : "__ioc_cold_write_lanes";
-    ir_call(builder, LLVMGetNamedFunction(self->build->module, name), arguments,
-            COUNT_OF(arguments));
+    LLVMValueRef function = LLVMGetNamedFunction(
+        self->build->module, reads ? "__ioc_cold_read_lanes" : "__ioc_cold_write_lanes");
+    LLVMSetInstructionCallConv(ir_call(builder, function, arguments, COUNT_OF(arguments)),
+                               LLVMGetFunctionCallConv(function));
 }
 
 bool widen_pixel_call(struct widener *self, LLVMValueRef call)

@@ -288,6 +288,10 @@ class Source(Checks, unittest.TestCase):
             if not form.is_srgb:
                 self.check_write(image, form.suffix)
 
+    def test_without_optimisation(self):
+        self.program = cl.Program(context, source_of([])).build("-cl-opt-disable")
+        self.test_constant_samplers()
+
     def test_read_write(self):
         for form in INTEGER_FORMATS:
             image = Image(PLANE, form)

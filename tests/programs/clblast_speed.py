@@ -11,7 +11,8 @@ import pyopencl.array
 ROW_MAJOR, NOT_TRANSPOSED = 101, 111
 
 library = ctypes.CDLL(sys.argv[1])
-queue = cl.CommandQueue(cl.Context(cl.get_platforms()[0].get_devices(cl.device_type.CPU)))
+context = cl.Context(cl.get_platforms()[0].get_devices(cl.device_type.CPU))
+queue = cl.CommandQueue(context)
 random = np.random.default_rng(1)
 
 

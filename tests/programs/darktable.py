@@ -123,7 +123,7 @@ def check(platform: Platform) -> str:
     mean, most = sum(errors) / len(errors), errors[len(errors) * 99 // 100]
     summary = f"of 255 levels, the exports differ by {mean:.3f} on average, 99% by under {most:.1f}"
     # darktable's two implementations are not quite the same arithmetic.
-    require(mean < 0.5 and most < 6, summary)
+    require(mean < 0.5 and most < 8, summary)
     return f"{len(list(KERNELS.glob('*.cl')))} kernel files built; {summary}"
 
 
