@@ -1,11 +1,11 @@
 /* A bridge to LLVM's value mapper: the C API cannot change the type of a value. */
 #include "ir/retarget.h"
 
-#include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Intrinsics.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/Operator.h>
 #include <llvm/Transforms/Utils/ValueMapper.h>
 
 using namespace llvm;
@@ -67,6 +67,12 @@ class TypeMap final : public ValueMapTypeRemapper
     DenseMap<Type *, Type *> known;
 };
 
+/* The operand of an address-space cast, or null for any other value. */
+Value *cast_pointer(Value *value)
+{
+    return isa<AddrSpaceCastOperator>(value) ? unwrap(LLVMGetOperand(wrap(value), 0)) : nullptr;
+}
+
 /* Address spaces that differ in spir64 may be one on the target, and then need no cast. */
 class CastRemover final : public ValueMaterializer
 {
@@ -77,11 +83,10 @@ class CastRemover final : public ValueMaterializer
 
     Value *materialize(Value *value) override
     {
-        auto *cast = dyn_cast<ConstantExpr>(value);
-        if (!cast || cast->getOpcode() != Instruction::AddrSpaceCast ||
-            types.remapType(cast->getType()) != types.remapType(cast->getOperand(0)->getType()))
+        Value *pointer = isa<ConstantExpr>(value) ? cast_pointer(value) : nullptr;
+        if (!pointer || types.remapType(value->getType()) != types.remapType(pointer->getType()))
             return nullptr;
-        return MapValue(cast->getOperand(0), values, RF_NoModuleLevelChanges, &types, this);
+        return MapValue(pointer, values, RF_NoModuleLevelChanges, &types, this);
     }
 
   private:
@@ -92,9 +97,9 @@ class CastRemover final : public ValueMaterializer
 void remove_idle_casts(Function *function)
 {
     for (Instruction &instruction : make_early_inc_range(instructions(function))) {
-        if (isa<AddrSpaceCastInst>(instruction) &&
-            instruction.getType() == instruction.getOperand(0)->getType()) {
-            instruction.replaceAllUsesWith(instruction.getOperand(0));
+        Value *pointer = cast_pointer(&instruction);
+        if (pointer && pointer->getType() == instruction.getType()) {
+            instruction.replaceAllUsesWith(pointer);
             instruction.eraseFromParent();
         }
     }

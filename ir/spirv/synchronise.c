@@ -12,9 +12,9 @@
 enum {
     RELAXED = 0,
     ACQUIRE = 2,
-    RELEASE,
-    ACQUIRE_RELEASE,
-    SEQUENTIAL
+    RELEASE = 3,
+    ACQUIRE_RELEASE = 4,
+    SEQUENTIAL = 5
 };
 enum {
     WORK_ITEM,

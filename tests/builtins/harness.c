@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-const struct format half_format = {"half", 11, -14, 15};
-const struct format float_format = {"float", 24, -126, 127};
-const struct format double_format = {"double", 53, -1022, 1023};
+const struct format half_format = {"half", 11, -14, 15, "ushort"};
+const struct format float_format = {"float", 24, -126, 127, "uint"};
+const struct format double_format = {"double", 53, -1022, 1023, "ulong"};
 
 struct harness harness_open(struct text *source)
 {

@@ -36,6 +36,7 @@ struct format {
     const char *name;
     int precision;
     int least_exponent, greatest_exponent; /* of normal numbers */
+    const char *bits_type;
 };
 extern const struct format half_format, float_format, double_format;
 

@@ -6,13 +6,10 @@
 struct text maths_source(maths_list functions, const struct format *format, const char *head)
 {
     struct text source = {0};
-    const char *bits = format == &double_format  ? "ulong"
-                       : format == &float_format ? "uint"
-                                                 : "ushort";
     text_format(&source,
                 "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
                 "typedef %s real;\ntypedef %s2 real2;\n#define as_real_bits as_%s\n",
-                format->name, format->name, bits);
+                format->name, format->name, format->bits_type);
     for (unsigned f = 0; f < functions.count; f++) {
         const struct maths_function *function = functions.items[f];
         text_format(&source, "kernel void test%u%s    real t;\n    int q;\n    out[i] = ", f, head);
