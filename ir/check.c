@@ -1,6 +1,7 @@
 #include "ir/check.h"
 
 #include "ir/build.h"
+#include "ir/demangle.h"
 #include "ir/describe.h"
 #include "ir/features.h"
 #include "ir/handles.h"
@@ -79,6 +80,11 @@ const char *ir_source_name(struct arena *arena, LLVMValueRef global)
         char *start;
         size_t length = strtoul(name + 2, &start, 10);
         return arena_strndup(arena, start, strnlen(start, length));
+    }
+    char *qualified = starts_with(name, "_Z") ? ir_demangle(name) : NULL;
+    if (qualified) {
+        name = arena_strdup(arena, qualified);
+        free(qualified);
     }
     return starts_with(name, IR_KERNEL_BODY_PREFIX) ? name + strlen(IR_KERNEL_BODY_PREFIX) : name;
 }

@@ -17,6 +17,9 @@ static const struct ir_feature space_queries = {"to_global, to_local, to_private
 static const struct ir_feature variables = {"program-scope variables",
                                             "__opencl_c_program_scope_global_variables"};
 
+static const struct ir_feature guarded_statics = {"constructors for static objects in functions",
+                                                  ""};
+
 struct sign {
     const char *pattern;
     const struct ir_feature *feature;
@@ -39,6 +42,7 @@ static const struct sign builtins[] = {
     {"atomic_work_item_fence", &atomics},
     {"__to_*", &space_queries},
     {"get_fence", &space_queries},
+    {"__cxa_guard_acquire", &guarded_statics},
 };
 
 static const struct sign types[] = {

@@ -6,7 +6,7 @@
 
 struct ir_feature {
     const char *name;  /* for messages */
-    const char *macro; /* that a device with this feature defines */
+    const char *macro; /* that a device with this feature defines; "" if there is none */
 };
 
 /* Each returns the feature that is needed, or NULL. `name` is the function's in the source. */

@@ -83,7 +83,7 @@ class CastRemover final : public ValueMaterializer
 
     Value *materialize(Value *value) override
     {
-        Value *pointer = isa<ConstantExpr>(value) ? cast_pointer(value) : nullptr;
+        const Value *pointer = isa<ConstantExpr>(value) ? cast_pointer(value) : nullptr;
         if (!pointer || types.remapType(value->getType()) != types.remapType(pointer->getType()))
             return nullptr;
         return MapValue(pointer, values, RF_NoModuleLevelChanges, &types, this);

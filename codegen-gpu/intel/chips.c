@@ -5,7 +5,7 @@
 
 /* Each device has the Khronos extensions and features that ocloc defines for it. */
 #define COMMON CORE_EXTENSIONS, DEVICE_ATOMIC_FEATURES, "cl_khr_fp16"
-#define IMAGES IMAGE_FEATURES, "__opencl_c_read_write_images"
+#define IMAGES IMAGE_FEATURES, "cl_khr_depth_images", "__opencl_c_read_write_images"
 #define DOUBLES DOUBLE_FEATURES
 #define BEYOND_ATOM LONG_ATOMIC_EXTENSIONS, OPENCL_2_FEATURES, "cl_khr_subgroups"
 

@@ -65,6 +65,15 @@ class Refusals(IocTest):
                     self.assertRegex(self.check(source, f"-cl-std={language}", status=1),
                                      f"error: .*does not support {feature}")
 
+    def test_in_cxx(self):
+        for source, message in (
+                ("struct A { int f(); }; kernel void k(global int *p) { *p = A().f(); }",
+                 "undefined function 'A::f'"),
+                ("struct A { int x; A() { x = get_work_dim(); } };"
+                 "kernel void k(global int *p) { static A a; *p = a.x; }",
+                 "does not support constructors for static objects")):
+            self.assertIn(message, self.check(source, "-cl-std=CLC++", status=1))
+
     def test_the_words_are_free_in_1_2(self):
         log = self.check("kernel void k(global int *pipe) { int queue_t = *pipe + x; }", status=1)
         self.assertNotIn("does not support", log)
