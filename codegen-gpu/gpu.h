@@ -20,6 +20,7 @@ struct gpu_job {
     const struct gpu_arch *arch;
     const struct build_options *options;
     bool wants_listing, wants_llvm;
+    bool wants_bitcode;  /* only with `wants_listing` */
     struct arena *arena; /* holds all of the result but its texts */
     struct diag *diag;   /* its `sources` has the text for listings */
 };
@@ -32,6 +33,7 @@ struct gpu_kernel_report {
     unsigned simd_width, max_group_size;
     uint64_t spill_size, local_size, private_size;
     struct text listing; /* if it was asked for */
+    struct text ptx;     /* the listing of that too, where `listing` is of the code made from it */
 
     /* From `inspect` alone: as much as the format records, with "" for an unknown name or type. */
     const struct container_arg *args;
@@ -51,6 +53,7 @@ struct gpu_result {
     unsigned code_count;
     LIST(struct gpu_kernel_report) kernels; /* in the module's order */
     struct text llvm;                       /* the last IR before code generation, if asked for */
+    struct text bitcode;                    /* of the same, with its source positions */
     struct text notes;                      /* whole lines for the log */
 };
 

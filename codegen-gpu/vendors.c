@@ -31,8 +31,11 @@ void gpu_result_free(struct gpu_result *result)
 {
     for (size_t i = 0; i < COUNT_OF(result->codes); i++)
         text_free(&result->codes[i].bytes);
-    for (unsigned i = 0; i < result->kernels.count; i++)
+    for (unsigned i = 0; i < result->kernels.count; i++) {
         text_free(&result->kernels.items[i].listing);
+        text_free(&result->kernels.items[i].ptx);
+    }
     text_free(&result->llvm);
+    text_free(&result->bitcode);
     text_free(&result->notes);
 }

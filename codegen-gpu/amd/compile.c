@@ -158,6 +158,8 @@ bool amd_compile(LLVMModuleRef module, const struct gpu_job *job, struct gpu_res
     bool ok = run_passes(&build) && emit(&build, job, result);
     if (ok && job->wants_llvm)
         ir_write_text(module, job->options->debug_info, &result->llvm);
+    if (ok && job->wants_bitcode)
+        ir_write_bitcode(module, &result->bitcode);
 
     LLVMDisposeModule(build.library);
     LLVMDisposeBuilder(build.builder);

@@ -51,8 +51,11 @@ static void find_lines(struct build *build)
     struct diag ignored = {0};
     struct gpu_job job = *build->job;
     job.diag = &ignored;
-    struct ir_spirv_options options = {
-        .optimise = job.options->optimise, .lines = true, .files = &build->files};
+    struct ir_spirv_options options = {.optimise = job.options->optimise,
+                                       .lines = true,
+                                       .bitcode =
+                                           job.wants_bitcode ? &build->result->bitcode : NULL,
+                                       .files = &build->files};
     struct text spirv = {0}, binary = {0};
     if (ir_spirv_write(build->module, &options, &spirv, &ignored))
         (void)intel_run_ocloc(&job, &spirv, true, &binary, &build->dumps_with_lines);

@@ -84,6 +84,8 @@ static bool generate(LLVMModuleRef module, const struct gpu_job *job, struct gpu
         return false;
     if (job->wants_llvm)
         ir_write_text(module, job->options->debug_info, &result->llvm);
+    if (job->wants_bitcode)
+        ir_write_bitcode(module, &result->bitcode);
     program->kernels = build.kernels;
     program->lines =
         nvidia_split_lines(job->arena, LLVMGetBufferStart(file), LLVMGetBufferSize(file));

@@ -132,8 +132,11 @@ static void split_listing(nvidia_lines lines, struct listing *listing, struct gp
                 name ? nvidia_find_report(result, name, strcspn(name, ",")) : NULL;
             listing->out = report ? &report->listing : NULL;
             listing->last_text = NULL;
-            if (report)
-                text_free(&report->listing);
+            if (report) {
+                text_free(&report->ptx);
+                report->ptx = report->listing;
+                report->listing = (struct text){0};
+            }
         }
         if (!listing->out)
             continue;

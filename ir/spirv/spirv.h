@@ -21,6 +21,7 @@ struct ir_spirv_options {
     bool allow_undefined; /* for an object: keep what is not a kernel, and import what is missing */
     unsigned minor_version; /* SPIR-V 1.N; version 1.0 holds all of OpenCL C 1.2 */
     struct text *llvm;      /* if set, receives the last IR before translation */
+    struct text *bitcode;   /* if set, becomes the last IR that has its source positions */
     /* If set, receives the source files, which the module then names only by their index. */
     struct ir_spirv_files *files;
 };

@@ -60,6 +60,10 @@ static void make_ir(struct spirv_writer *writer, const struct ir_spirv_options *
     spirv_lower_builtins(writer);
     spirv_optimise(writer, options->optimise);
     spirv_legalise(writer);
+    if (options->bitcode) {
+        text_free(options->bitcode);
+        ir_write_bitcode(writer->module, options->bitcode);
+    }
     if (options->lines)
         spirv_mark_lines(writer);
     if (options->files)
