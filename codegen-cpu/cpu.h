@@ -1,4 +1,4 @@
-/* The CPU back end: portable IR to an x86-64 shared object. */
+/* The CPU back end: portable IR to an x86-64 or AArch64 shared object. */
 #ifndef IOC_CODEGEN_CPU_CPU_H
 #define IOC_CODEGEN_CPU_CPU_H
 

@@ -113,7 +113,7 @@ bool cpu_job_finish(struct cpu_job *job, struct arena *arena, struct cpu_result 
         ok &= !piece->diag.errors;
         objects[i] = piece->object;
     }
-    ok = ok && cpu_link_objects(objects, count, job->options.debug_info, &result->code, diag);
+    ok = ok && cpu_link_objects(objects, count, &job->options, &result->code, diag);
     if (ok)
         gather_reports(job, arena, result);
     if (ok && job->options.wants_llvm)

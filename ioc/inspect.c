@@ -8,7 +8,7 @@
 #include <string.h>
 
 static const char *const slice_kinds[] = {
-    [CONTAINER_SLICE_CPU] = "x86-64 code",      [CONTAINER_SLICE_LLVM] = "LLVM IR",
+    [CONTAINER_SLICE_CPU] = "CPU code",         [CONTAINER_SLICE_LLVM] = "LLVM IR",
     [CONTAINER_SLICE_INTEL] = "Intel GPU code", [CONTAINER_SLICE_PTX] = "PTX",
     [CONTAINER_SLICE_CUBIN] = "cubin",          [CONTAINER_SLICE_AMD] = "AMD code object",
     [CONTAINER_SLICE_SPIRV] = "SPIR-V",         [CONTAINER_SLICE_SPIR] = "SPIR 1.2",
@@ -79,8 +79,12 @@ static void describe_kernel(struct text *out, const struct container_kernel *ker
 
 static void describe_slice(struct text *out, const struct container_slice *slice)
 {
-    text_format(out, "Slice %s: %s, %zu bytes\n", slice->target, NAME_IN(slice_kinds, slice->kind),
-                slice->code_size);
+    enum cpu_isa isa;
+    bool is_known_cpu =
+        slice->kind == CONTAINER_SLICE_CPU && cpu_isa_from_name(slice->target, &isa);
+    text_format(out, "Slice %s: %s%s, %zu bytes\n", slice->target,
+                is_known_cpu ? cpu_isa_processor(isa) : NAME_IN(slice_kinds, slice->kind),
+                is_known_cpu ? " code" : "", slice->code_size);
     for (uint32_t i = 0; i < slice->kernel_count; i++)
         describe_kernel(out, &slice->kernels[i]);
 }

@@ -1,6 +1,7 @@
 #include "ioc/log.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 void log_line(struct log *log, const char *format, ...)
 {
@@ -43,10 +44,25 @@ static void log_device(struct log *log, const struct frontend_device *device, co
     log_line(log, "Device profile: FULL_PROFILE");
 }
 
+/* One device stands for all the instruction sets of a processor. */
+static void log_processors(struct log *log, const struct targets *targets)
+{
+    const char *last = "";
+    for (unsigned i = 0; i < targets_count(targets, TARGET_CPU); i++) {
+        const char *processor = cpu_isa_processor(targets->list.items[i].isa);
+        if (strcmp(processor, last) == 0)
+            continue;
+        log_line(log, "Device name: %s CPU", processor);
+        log_device(log, &frontend_cpu, "ioc");
+        last = processor;
+    }
+}
+
 void log_opening(struct log *log, const struct request *request, const char *source_folder)
 {
-    if (request->target_os)
-        log_line(log, "Ignoring -targetos=%s: the output is always for Linux", request->target_os);
+    if (request->target_os && !targets_heed_system(&request->targets, request->target_os))
+        log_line(log, "Ignoring -targetos=%s: only -arch=aarch64 has a choice, of linux or android",
+                 request->target_os);
     if (source_folder)
         log_line(log, "Using build options: %s%s-I \"%s\"", request->build_options,
                  *request->build_options ? " " : "", source_folder);
@@ -58,10 +74,7 @@ void log_opening(struct log *log, const struct request *request, const char *sou
     const struct targets *targets = &request->targets;
     log_choices(log, targets);
     log_line(log, "Platform name: ioc");
-    if (targets_count(targets, TARGET_CPU)) {
-        log_line(log, "Device name: x86-64 CPU");
-        log_device(log, &frontend_cpu, "ioc");
-    }
+    log_processors(log, targets);
     for (unsigned i = 0; i < targets->list.count; i++) {
         const struct target *target = &targets->list.items[i];
         if (target->kind != TARGET_GPU)

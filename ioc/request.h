@@ -49,7 +49,7 @@ struct request {
     unsigned spirv_minor_version;
 
     const char *log_path;  /* NULL for the console */
-    const char *target_os; /* ignored; NULL if not given */
+    const char *target_os; /* NULL if not given */
     bool quiet, scholar;
     bool log_is_gathered; /* by a parent process, from standard output */
     bool force_colour;

@@ -30,7 +30,15 @@ static const struct {
     {"sse42", CPU_ISA_SSE42},   {"avx", CPU_ISA_AVX},        {"avx2", CPU_ISA_AVX2},
     {"avx512", CPU_ISA_AVX512}, {"sse4.2", CPU_ISA_SSE42},   {"sse41", CPU_ISA_SSE42},
     {"corei7", CPU_ISA_SSE42},  {"corei7-avx", CPU_ISA_AVX}, {"core-avx2", CPU_ISA_AVX2},
-    {"skx", CPU_ISA_AVX512},
+    {"skx", CPU_ISA_AVX512},    {"neon", CPU_ISA_AARCH64},
+};
+
+static const struct cpu_arch {
+    const char *name, *description;
+    enum cpu_isa isa;
+} cpu_archs[] = {
+    {"aarch64", "64-bit Arm with NEON, for Linux or -targetos=android", CPU_ISA_AARCH64},
+    {"aarch64-android", "the same, always for Android", CPU_ISA_AARCH64_ANDROID},
 };
 
 static const struct {
@@ -78,7 +86,7 @@ static unsigned read_devices(char *list, struct diag *diag)
 static unsigned isas_called(const char *name)
 {
     if (strcasecmp(name, "all") == 0)
-        return (1U << CPU_ISA_COUNT) - 1;
+        return (2U << CPU_ISA_AVX512) - 1;
     if (strcasecmp(name, "default") == 0) {
         /* A machine that can run none of them can still build for the first. */
         enum cpu_isa best = CPU_ISA_SSE42;
@@ -91,7 +99,7 @@ static unsigned isas_called(const char *name)
     return 0;
 }
 
-static void add_isas(struct chooser *chooser, const char *option)
+static unsigned read_isas(struct chooser *chooser, const char *option)
 {
     const char *origin = option ? "-simd" : "CL_CONFIG_CPU_TARGET_ARCH";
     const char *names = option ? option : command_line_setting(origin);
@@ -107,6 +115,19 @@ static void add_isas(struct chooser *chooser, const char *option)
                        name, origin);
         isas |= isas_called(name);
     }
+    return isas;
+}
+
+/* `system` is the value of -targetos, or NULL. */
+static enum cpu_isa aarch64_for(const char *system)
+{
+    return system && strcasecmp(system, "android") == 0 ? CPU_ISA_AARCH64_ANDROID : CPU_ISA_AARCH64;
+}
+
+static void add_isas(struct chooser *chooser, unsigned isas, const char *system)
+{
+    if (isas & 1U << CPU_ISA_AARCH64)
+        isas = (isas & ~(1U << CPU_ISA_AARCH64)) | 1U << aarch64_for(system);
     for (enum cpu_isa isa = CPU_ISA_SSE42; isa < CPU_ISA_COUNT; isa++)
         if (isas & 1U << isa)
             add_target(chooser, (struct target){.kind = TARGET_CPU,
@@ -149,16 +170,37 @@ static void add_default_archs(struct chooser *chooser)
         found.count ? "found on this machine" : "no supported GPU was found on this machine";
 }
 
-static void add_archs(struct chooser *chooser, const char *names)
+/* The names in -arch. */
+struct archs {
+    unsigned isas; /* a bit for each */
+    LIST(const char *) others;
+};
+
+static struct archs read_archs(const char *option, struct arena *arena)
 {
-    for (char *list = arena_strdup(chooser->arena, names); list;) {
+    struct archs archs = {0};
+    for (char *list = option ? arena_strdup(arena, option) : NULL; list;) {
         const char *name = strsep(&list, ",");
-        if (strcasecmp(name, "default") == 0)
+        size_t i = 0;
+        while (i < COUNT_OF(cpu_archs) && strcasecmp(name, cpu_archs[i].name) != 0)
+            i++;
+        if (i < COUNT_OF(cpu_archs))
+            archs.isas |= 1U << cpu_archs[i].isa;
+        else
+            LIST_PUSH(arena, archs.others, name);
+    }
+    return archs;
+}
+
+static void add_archs(struct chooser *chooser, const struct archs *archs)
+{
+    for (unsigned i = 0; i < archs->others.count; i++) {
+        if (strcasecmp(archs->others.items[i], "default") == 0)
             add_default_archs(chooser);
         else
-            add_arch(chooser, name);
+            add_arch(chooser, archs->others.items[i]);
     }
-    if (strchr(names, ','))
+    if (archs->others.count > 1)
         chooser->targets.why_arch = NULL;
 }
 
@@ -166,19 +208,36 @@ struct targets targets_from_command_line(const struct command_line *line, struct
                                          struct diag *diag)
 {
     const char *device = line->values[OPTION_DEVICE], *simd = line->values[OPTION_SIMD],
-               *archs = line->values[OPTION_ARCH];
-    unsigned classes = (archs ? GPU : 0) | (simd || !archs ? CPU : 0);
+               *arch = line->values[OPTION_ARCH];
+    struct archs archs = read_archs(arch, arena);
+    unsigned classes = (archs.others.count ? GPU : 0) | (simd || archs.isas || !arch ? CPU : 0);
     if (device)
         classes = read_devices(arena_strdup(arena, device), diag);
 
     struct chooser chooser = {.arena = arena, .diag = diag};
-    if (classes & CPU)
-        add_isas(&chooser, simd);
-    if (archs || (classes & GPU))
-        add_archs(&chooser, archs ? archs : "default");
+    if ((classes & CPU) && (simd || !archs.isas))
+        archs.isas |= read_isas(&chooser, simd);
+    chooser.targets.isa_is_default &= __builtin_popcount(archs.isas) == 1;
+    add_isas(&chooser, archs.isas, line->values[OPTION_TARGETOS]);
+    if ((classes & GPU) && !archs.others.count)
+        add_default_archs(&chooser);
+    add_archs(&chooser, &archs);
     if (classes == CPU && targets_count(&chooser.targets, TARGET_GPU))
-        diag_error(diag, NOWHERE, "-arch=%s needs -device=gpu or -device=cpu,gpu", archs);
+        diag_error(diag, NOWHERE, "-arch=%s needs -device=gpu or -device=cpu,gpu", arch);
+    if (classes == GPU && archs.isas)
+        diag_error(diag, NOWHERE, "-arch=%s needs -device=cpu or -device=cpu,gpu", arch);
     return chooser.targets;
+}
+
+bool targets_heed_system(const struct targets *targets, const char *system)
+{
+    enum cpu_isa isa = aarch64_for(system);
+    if (isa == CPU_ISA_AARCH64 && strcasecmp(system, "linux") != 0)
+        return false;
+    for (unsigned i = 0; i < targets->list.count; i++)
+        if (targets->list.items[i].kind == TARGET_CPU && targets->list.items[i].isa == isa)
+            return true;
+    return false;
 }
 
 unsigned targets_count(const struct targets *targets, enum target_kind kind)
@@ -200,4 +259,7 @@ void targets_describe_all(struct text *text)
     text_format(text, "Any GPU:\n");
     for (size_t i = 0; i < COUNT_OF(portable_archs); i++)
         text_format(text, "  %-10s %s\n", portable_archs[i].name, portable_archs[i].description);
+    text_format(text, "CPU:\n");
+    for (size_t i = 0; i < COUNT_OF(cpu_archs); i++)
+        text_format(text, "  %-10s %s\n", cpu_archs[i].name, cpu_archs[i].description);
 }

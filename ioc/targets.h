@@ -1,4 +1,4 @@
-/* What to build for: -device, -simd and -arch. */
+/* What to build for: -device, -simd, -arch and -targetos. */
 #ifndef IOC_IOC_TARGETS_H
 #define IOC_IOC_TARGETS_H
 
@@ -23,7 +23,7 @@ struct target {
 };
 
 struct targets {
-    LIST(struct target) list; /* never empty; the CPU's come first, with the best set last */
+    LIST(struct target) list; /* never empty; the CPU's come first, in the order of cpu_isa */
     bool isa_is_default;
     const char *why_arch; /* how the GPU architectures were chosen, if the user did not */
 };
@@ -33,6 +33,9 @@ struct targets targets_from_command_line(const struct command_line *line, struct
                                          struct diag *diag);
 
 unsigned targets_count(const struct targets *targets, enum target_kind kind);
+
+/* Whether -targetos=`system` chose any of the targets. */
+bool targets_heed_system(const struct targets *targets, const char *system);
 
 /* The text of -arch=list. */
 void targets_describe_all(struct text *text);

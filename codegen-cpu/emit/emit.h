@@ -3,14 +3,15 @@
 #ifndef IOC_CODEGEN_CPU_EMIT_EMIT_H
 #define IOC_CODEGEN_CPU_EMIT_EMIT_H
 
+#include "codegen-cpu/cpu.h"
 #include "support/diag.h"
 #include "support/sources.h"
 
 #include <llvm-c/TargetMachine.h>
 
 /* Makes the shared object of a CPU slice. */
-bool cpu_link_objects(const LLVMMemoryBufferRef *objects, unsigned count, bool debug_info,
-                      struct text *result, struct diag *diag);
+bool cpu_link_objects(const LLVMMemoryBufferRef *objects, unsigned count,
+                      const struct cpu_options *options, struct text *result, struct diag *diag);
 
 /* A batch's code as assembly, with the lines of the diagnostics' sources as comments. It leaves the
  * module as it is. */

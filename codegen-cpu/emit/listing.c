@@ -13,8 +13,9 @@
 #include <string.h>
 
 static const char *const noise[] = {
-    ".cfi_",   ".file\t", ".ident\t", ".Ltmp",           ".Lfunc_begin", ".Lsec_end",
-    "#DEBUG_", "# kill:", "# %bb.",   "# implicit-def:", "# -- ",
+    ".cfi_",    ".file\t", ".ident\t",         ".Ltmp",           ".Lfunc_begin", ".Lsec_end",
+    "#DEBUG_",  "# kill:", "# %bb.",           "# implicit-def:", "# -- ",        "//DEBUG_",
+    "// kill:", "// %bb.", "// implicit-def:", "// -- ",
 };
 
 static bool starts_with(const char *text, const char *prefix)
@@ -36,7 +37,7 @@ static void append_statement(struct text *out, const char *line, unsigned batch)
     bool is_text = starts_with(line + strspn(line, " \t"), ".asci");
     for (const char *label; batch && !is_text && (label = strstr(line, ".L")); line = label + 2) {
         text_append(out, line, (size_t)(label + 2 - line));
-        if (label == line || strchr(" \t(,+-*$\"", label[-1]))
+        if (label == line || strchr(" \t(,:+-*$\"", label[-1]))
             text_format(out, "%u_", batch);
     }
     text_format(out, "%s\n", line);

@@ -1,18 +1,48 @@
 /* Link a slice's code into a shared object, with no file on disk and none of the host's. */
 #include "codegen-cpu/emit/emit.h"
+#include "codegen-cpu/target.h"
 #include "ir/elf/link.h"
 #include "support/arena.h"
 
-#include <dlfcn.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/Object.h>
+#include <string.h>
 
-#define MATHS_LIBRARY "libm.so.6"
-#define EMULATION "-melf_x86_64"
+/* A slice may import only these, which every system of its kind has. */
+static const char *const c_symbols[] = {"bcmp",   "fflush", "flockfile", "fprintf", "funlockfile",
+                                        "memchr", "memcmp", "memcpy",    "memmove", "memset",
+                                        "stdout", "strlen", NULL};
+/* LLVM calls these for operations that the processor lacks. Each also has a form for floats. */
+static const char *const c_maths[] = {
+    "acos",   "asin",   "atan",  "atan2",     "cbrt",    "ceil",  "copysign", "cos",
+    "cosh",   "exp",    "exp2",  "fabs",      "floor",   "fma",   "fmax",     "fmin",
+    "fmod",   "frexp",  "ldexp", "llrint",    "llround", "log",   "log10",    "log2",
+    "lrint",  "lround", "modf",  "nearbyint", "pow",     "rint",  "round",    "sin",
+    "sincos", "sinh",   "sqrt",  "tan",       "tanh",    "trunc", NULL};
+static const char *const gnu_maths[] = {"exp10", "roundeven", NULL};
+
+/* Whether `name` is one of `names`, alone or followed by `suffix`. */
+static bool is_among(const char *name, const char *const *names, const char *suffix)
+{
+    for (; *names; names++) {
+        size_t length = strlen(*names);
+        if (strncmp(name, *names, length) == 0 &&
+            (!name[length] || strcmp(name + length, suffix) == 0))
+            return true;
+    }
+    return false;
+}
+
+static bool provides(const struct cpu_system *system, const char *name)
+{
+    return is_among(name, c_symbols, "") || is_among(name, c_maths, "f") ||
+           (system->has_gnu_maths && is_among(name, gnu_maths, "f"));
+}
 
 /* Counts the object's imports. One that the C library lacks, such as a routine for 128-bit
  * division, would otherwise fail only when the program is loaded. */
-static bool check_imports(LLVMMemoryBufferRef object, unsigned *count, struct diag *diag)
+static bool check_imports(const struct cpu_system *system, LLVMMemoryBufferRef object,
+                          unsigned *count, struct diag *diag)
 {
     char *why = NULL;
     LLVMBinaryRef binary = LLVMCreateBinary(object, NULL, &why);
@@ -22,7 +52,6 @@ static bool check_imports(LLVMMemoryBufferRef object, unsigned *count, struct di
         return false;
     }
     unsigned errors = diag->errors;
-    void *library = dlopen(MATHS_LIBRARY, RTLD_LAZY);
     LLVMSectionIteratorRef section = LLVMObjectFileCopySectionIterator(binary);
     LLVMSymbolIteratorRef symbol = LLVMObjectFileCopySymbolIterator(binary);
     /* The first symbol names the source file, and is in no section either. */
@@ -33,34 +62,38 @@ static bool check_imports(LLVMMemoryBufferRef object, unsigned *count, struct di
             continue;
         const char *name = LLVMGetSymbolName(symbol);
         ++*count;
-        if (library && !dlsym(library, name))
+        if (!provides(system, name))
             diag_error(diag, NOWHERE, "the program needs '%s', which the CPU device lacks", name);
     }
     LLVMDisposeSymbolIterator(symbol);
     LLVMDisposeSectionIterator(section);
-    if (library)
-        dlclose(library);
     LLVMDisposeBinary(binary);
     return diag->errors == errors;
 }
 
 /* The application may not have loaded the maths library, so a slice with imports must name it.
  * Linking to an empty library of that name does so, and keeps the host's copy out of the bytes. */
-static bool make_library_stub(struct text *stub, struct diag *diag)
+static bool make_library_stub(const struct cpu_system *system, struct text *stub, struct diag *diag)
 {
-    const char *const options[] = {EMULATION, "-soname", MATHS_LIBRARY, NULL};
+    const char *const options[] = {system->family->linker_emulation, "-soname",
+                                   system->maths_library, NULL};
     return elf_link_shared(options, NULL, 0, stub, diag);
 }
 
-static bool link_objects(const LLVMMemoryBufferRef *objects, unsigned count,
-                         const struct text *library, bool debug_info, struct text *result,
-                         struct diag *diag)
+static bool link_objects(const struct cpu_system *system, const LLVMMemoryBufferRef *objects,
+                         unsigned count, const struct text *library, bool debug_info,
+                         struct text *result, struct diag *diag)
 {
     const char *strip = debug_info ? NULL : "--strip-debug";
     /* Relaxing would change instructions that the listing shows. */
-    const char *const options[] = {EMULATION,       "-Bsymbolic", "--eh-frame-hdr",
-                                   "-znoexecstack", "-znow",      "--no-relax",
-                                   strip,           NULL};
+    const char *const options[] = {system->family->linker_emulation,
+                                   "-Bsymbolic",
+                                   "--eh-frame-hdr",
+                                   "-znoexecstack",
+                                   "-znow",
+                                   "--no-relax",
+                                   strip,
+                                   NULL};
     struct arena arena = {0};
     struct elf_input *inputs = ARENA_NEW(&arena, struct elf_input, count + 1);
     for (unsigned i = 0; i < count; i++)
@@ -72,16 +105,17 @@ static bool link_objects(const LLVMMemoryBufferRef *objects, unsigned count,
     return ok;
 }
 
-bool cpu_link_objects(const LLVMMemoryBufferRef *objects, unsigned count, bool debug_info,
-                      struct text *result, struct diag *diag)
+bool cpu_link_objects(const LLVMMemoryBufferRef *objects, unsigned count,
+                      const struct cpu_options *options, struct text *result, struct diag *diag)
 {
+    const struct cpu_system *system = cpu_target_of(options->isa)->system;
     unsigned imports = 0;
     for (unsigned i = 0; i < count; i++)
-        if (!check_imports(objects[i], &imports, diag))
+        if (!check_imports(system, objects[i], &imports, diag))
             return false;
     struct text library = {0};
-    bool ok = (!imports || make_library_stub(&library, diag)) &&
-              link_objects(objects, count, &library, debug_info, result, diag);
+    bool ok = (!imports || make_library_stub(system, &library, diag)) &&
+              link_objects(system, objects, count, &library, options->debug_info, result, diag);
     text_free(&library);
     return ok;
 }
