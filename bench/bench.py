@@ -12,7 +12,7 @@ from harness import compiling, machine, overhead, speed
 from harness.chart import chart
 from harness.processes import Failure
 from harness.report import report
-from harness.results import Run, load_run, write_file
+from harness.results import Run, load_run, merge, write_file
 from harness.setting import BENCH, Bench, Platform
 from harness.targets import print_summary
 
@@ -112,16 +112,29 @@ def choose_platforms(options: argparse.Namespace, scratch: Path) -> list[Platfor
     return platforms
 
 
-def describe_run(bench: Bench) -> Run:
-    settings = [f"{name}={shlex.quote(value)}" for name, value in sorted(os.environ.items())
-                if name.startswith(SETTINGS)]
-    command = " ".join([*settings, "scripts/bench", *map(shlex.quote, sys.argv[1:])])
-    run = Run(command, machine.processor(), machine.cores(), machine.physical_cores(),
-              bench.probes()[0], {}, bench.platforms[0].ours)
+def command_line(options: argparse.Namespace, peers: list[str]) -> str:
+    """How to repeat a run, without this machine's paths."""
+    words = [f"{name}={shlex.quote(value)}" for name, value in sorted(os.environ.items())
+             if name.startswith(SETTINGS) and "/" not in value]
+    measured = "all" if options.measure == list(MEASUREMENTS) else ",".join(options.measure)
+    words += ["scripts/bench", f"--measure {measured}", f"--rounds {options.rounds}"]
+    words += [f"--{name} {value}" for name in ("simd", "arch", "device", "peer-device")
+              if (value := getattr(options, name.replace("-", "_"))) not in ("", "cpu", None)]
+    switches = {"--large": options.large, "--peers-only": options.peers_only,
+                "--driver DRIVER.icd": options.driver}
+    words += [switch for switch, given in switches.items() if given]
+    return " ".join([*words, *(f"--peer {peer.upper()}.icd" for peer in peers), *options.kernels])
+
+
+def describe_run(options: argparse.Namespace, bench: Bench) -> Run:
+    platforms = {}
     for platform in bench.platforms:
         description = bench.introduce(platform)
-        run.platforms[platform.label] = description
+        platforms[platform.label] = description
         print(f"{platform.label}: {description}")
+    peers = [platform.label for platform in bench.platforms if not platform.ours]
+    run = Run(command_line(options, peers), machine.processor(), machine.cores(),
+              machine.physical_cores(), bench.probes()[0], platforms, bench.platforms[0].ours)
     print(f"machine: {run.simd}, cores: {run.cores} ({run.physical_cores} physical)")
     return run
 
@@ -136,7 +149,7 @@ def measure(options: argparse.Namespace, scratch: Path) -> int:
     bench.platforms = choose_platforms(options, scratch)
     if options.json and not os.access(options.json.parent, os.W_OK):
         raise Failure(f"cannot write in {options.json.parent}")
-    run = describe_run(bench)
+    run = describe_run(options, bench)
     for name in options.measure:
         run.tables[name] = MEASUREMENTS[name](bench)
         if options.json:  # each time, so that a run that is cut short leaves something
@@ -147,9 +160,10 @@ def measure(options: argparse.Namespace, scratch: Path) -> int:
 
 
 def write_report(options: argparse.Namespace) -> int:
-    runs = [load_run(path) for path in options.report]
+    runs = merge([load_run(path) for path in options.report])
     if options.chart:
         write_file(options.chart, chart(runs))
+        print(f"![Each kernel's speed as a multiple of each peer's]({options.chart.name})\n")
     print(report(runs))
     return 0
 
@@ -165,6 +179,9 @@ def main() -> int:
         except Failure as failure:
             print(f"bench: {failure}", file=sys.stderr)
             return 2
+        except BrokenPipeError:  # the reader has seen enough; keep the last flush quiet too
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 128 + signal.SIGPIPE
 
 
 if __name__ == "__main__":

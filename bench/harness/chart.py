@@ -9,7 +9,7 @@ from harness.report import name_of
 from harness.results import MEAN, Run
 from harness.targets import mean
 
-NAMES_WIDTH, PANEL_WIDTH, GAP, TOP, ROW, BOTTOM = 130, 330, 30, 92, 16, 40
+NAMES_WIDTH, PANEL_WIDTH, GAP, TOP, ROW, BOTTOM = 130, 330, 50, 92, 16, 40
 
 # The chart has its own background, since a page's theme may differ from the system's.
 STYLE = """

@@ -4,8 +4,8 @@ from harness.results import MEAN, Run, Table
 from harness.targets import summary
 
 SET_NAMES = {"sse42": "SSE4.2", "avx": "AVX", "avx2": "AVX2", "avx512": "AVX-512"}
-# Their rows differ little, so the page has only the mean and the two ends of this column.
-ABRIDGED = {"startup": "ms", "compile": "ms"}
+# Their rows differ little, so the page has only the quickest, the slowest and the mean.
+ABRIDGED = {"startup", "compile"}
 
 
 def name_of(run: Run) -> str:
@@ -22,7 +22,7 @@ def markdown(rows: list[list[str]], alignment: str) -> str:
 def figures(name: str, table: Table, first_label: str) -> str:
     names = list(table.rows)
     if name in ABRIDGED and len(names) > 2:
-        column = table.column(f"{first_label} {ABRIDGED[name]}")
+        column = table.column(f"{first_label} ms")
         ordered = sorted(column, key=column.__getitem__)
         names = [ordered[0], ordered[-1]]
     rows = [(f"`{row}`", table.rows[row]) for row in names]
@@ -35,9 +35,8 @@ def figures(name: str, table: Table, first_label: str) -> str:
 
 
 def section(run: Run) -> list[str]:
-    threads = f" on {run.physical_cores} physical ones" if run.physical_cores != run.cores else ""
     peers = [f"- {label}: {text}" for label, text in list(run.platforms.items())[run.ours:]]
-    parts = [f"## {name_of(run)}", f"{run.processor}; cores: {run.cores}{threads}.",
+    parts = [f"## {name_of(run)}", f"{run.processor}; physical cores: {run.physical_cores}.",
              "\n".join(peers), f"```sh\n{run.command}\n```"]
     measured = [row for row in summary(run) if row[-1] != "not measured"]
     if len(measured) > 1:

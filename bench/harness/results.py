@@ -98,3 +98,15 @@ def load_run(path: Path) -> Run:
         raise Failure(f"cannot read {path}: {error.strerror}") from error
     except (ValueError, TypeError, KeyError, AttributeError) as error:
         raise Failure(f"{path} is not a run that --json saved") from error
+
+
+def merge(runs: list[Run]) -> list[Run]:
+    """Joins the runs of one machine and instruction set. A later table replaces an earlier."""
+    merged: dict[tuple[str, int, str, bool], Run] = {}
+    for run in runs:
+        first = merged.setdefault((run.processor, run.cores, run.simd, run.ours), run)
+        if first is not run:
+            first.command += f"\n{run.command}"
+            first.platforms.update(run.platforms)
+            first.tables.update(run.tables)
+    return list(merged.values())
