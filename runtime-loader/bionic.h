@@ -5,9 +5,13 @@
 
 #include <errno.h>
 #include <pthread.h>
-#include <search.h>
 #include <stdlib.h>
 #include <sys/auxv.h>
+
+/* The runtime has a `struct entry` of its own. */
+#define entry bionic_entry
+#include <search.h>
+#undef entry
 
 #if __ANDROID_API__ < 30
 #error "the runtime needs API level 30, for memfd_create and pthread_cond_clockwait"
