@@ -36,6 +36,7 @@ static const struct cpu_family aarch64 = {
     .flush_denormals = FPCR_FLUSH_TO_ZERO,
     .saving_convention = LLVMPreserveAllCallConv,
     .saving_features = "",
+    .minimum_heeds_signalling_nans = true,
 };
 
 static const struct cpu_system x86_linux = {"x86_64-unknown-linux-gnu", &x86, "libm.so.6", true};

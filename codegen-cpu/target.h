@@ -25,6 +25,7 @@ struct cpu_family {
     const char *saving_features; /* added for such a function */
 
     bool calls_half_helpers; /* see ir/half_helpers.h */
+    bool minimum_heeds_signalling_nans;
 };
 
 struct cpu_system {
