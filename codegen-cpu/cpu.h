@@ -4,8 +4,7 @@
 
 #include "container/cpu_isa.h"
 #include "ir/describe.h"
-#include "support/arena.h"
-#include "support/diag.h"
+#include "support/advice.h"
 
 #include <stdint.h>
 
@@ -17,6 +16,17 @@ struct cpu_options {
     bool debug_info;      /* -g */
     bool flush_denormals; /* -cl-denorms-are-zero */
     bool wants_listing, wants_llvm;
+    bool wants_bitcode; /* of the final IR, with its source positions */
+    bool wants_advice;
+};
+
+/* One iteration of an innermost loop of the generated code, by LLVM's model of a processor. */
+struct cpu_loop_estimate {
+    struct location where;
+    bool is_over_items; /* the kernel has no loop of its own there */
+    double cycles;
+    unsigned instructions, items;
+    const char *model;
 };
 
 /* What became of one kernel. */
@@ -27,6 +37,11 @@ struct cpu_kernel_report {
     const char *why_not;   /* a clause that says why `width` is 1, or NULL */
     struct location where; /* of the cause in `why_not`, if it has one */
     uint64_t local_size, private_size;
+
+    /* With `wants_advice` alone. */
+    advice_list advice;
+    LIST(struct cpu_loop_estimate) loops;
+    uint64_t spill_size; /* bytes of vector registers that its fastest form stores on the stack */
 };
 
 struct cpu_report {
@@ -36,7 +51,7 @@ struct cpu_report {
 struct cpu_result {
     ir_kernels kernels;
     struct cpu_report report;
-    struct text code, listing, llvm; /* the caller frees these */
+    struct text code, listing, llvm, bitcode; /* the caller frees these */
 };
 
 /* Compiles portable IR, as the front end gives it, to a slice that follows container/cpu_abi.h.

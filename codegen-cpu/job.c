@@ -63,20 +63,23 @@ void cpu_job_run_batch(struct cpu_job *job, unsigned number)
         piece->object = ir_generate(module, machine, LLVMObjectFile, &piece->diag);
     if (piece->object && job->options.wants_listing)
         cpu_emit_listing(module, number, machine, &piece->listing, &piece->diag);
-    if (piece->object && job->options.wants_llvm)
+    if (piece->object && (job->options.wants_llvm || job->options.wants_bitcode))
         ir_write_bitcode(module, &piece->bitcode);
     LLVMDisposeTargetMachine(machine);
     dispose_with_context(module);
 }
 
-static void write_llvm(const struct cpu_job *job, struct text *result)
+static void write_llvm(const struct cpu_job *job, struct cpu_result *result)
 {
     LLVMContextRef context = LLVMContextCreate();
     LLVMModuleRef whole = ir_read_bitcode(&job->pieces[0].bitcode, context);
     /* The batches export different names, so this cannot fail. */
     for (unsigned i = 1; i < job->batches.count; i++)
         (void)LLVMLinkModules2(whole, ir_read_bitcode(&job->pieces[i].bitcode, context));
-    ir_write_text(whole, job->options.debug_info, result);
+    if (job->options.wants_llvm)
+        ir_write_text(whole, job->options.debug_info, &result->llvm);
+    if (job->options.wants_bitcode)
+        ir_write_bitcode(whole, &result->bitcode);
     dispose_with_context(whole);
 }
 
@@ -116,8 +119,8 @@ bool cpu_job_finish(struct cpu_job *job, struct arena *arena, struct cpu_result 
     ok = ok && cpu_link_objects(objects, count, &job->options, &result->code, diag);
     if (ok)
         gather_reports(job, arena, result);
-    if (ok && job->options.wants_llvm)
-        write_llvm(job, &result->llvm);
+    if (ok && job->pieces[0].bitcode.length)
+        write_llvm(job, result);
     return ok;
 }
 

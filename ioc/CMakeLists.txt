@@ -1,8 +1,15 @@
-add_library(driver STATIC batch.c binary.c build.c command_line.c crash.c crash_bridge.cpp depfile.c
-                          embed.c input.c inspect.c link_options.c log.c portable.c programs.c
-                          request.c response_file.c result.c serve.c size_limits.c slices.c
-                          spec_constants.c targets.c thread.c)
-target_link_libraries(driver PUBLIC frontend codegen-cpu codegen-gpu Threads::Threads)
+find_package(LibXml2 REQUIRED)
+
+add_library(driver STATIC advice.c arg_names.c batch.c binary.c build.c command_line.c crash.c
+                          crash_bridge.cpp depfile.c embed.c input.c inspect.c link_options.c log.c
+                          portable.c programs.c report/diagnostics.c report/names.c report/page.c
+                          report/xml.c request.c response_file.c result.c serve.c size_limits.c
+                          slices.c spec_constants.c targets.c thread.c)
+target_link_libraries(driver PUBLIC frontend codegen-cpu codegen-gpu Threads::Threads
+                             PRIVATE LibXml2::LibXml2)
+file(GLOB page_files report/page/*)
+set_source_files_properties(report/page.c PROPERTIES OBJECT_DEPENDS "${page_files}"
+                            COMPILE_DEFINITIONS PAGE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/report/page")
 
 add_executable(ioc main.c new.c)
 file(GLOB templates starter/*.in)

@@ -1,9 +1,11 @@
 #include "ioc/build.h"
 
+#include "ioc/advice.h"
 #include "ioc/binary.h"
 #include "ioc/depfile.h"
 #include "ioc/embed.h"
 #include "ioc/portable.h"
+#include "ioc/report/report.h"
 #include "ioc/thread.h"
 #include "ir/build.h"
 #include "ir/serialise.h"
@@ -32,6 +34,8 @@ struct build {
     unsigned target_programs; /* how many of them, from the first, are for the targets */
     struct slice *slices;
     unsigned slice_count;
+    struct report report;
+    size_t log_read; /* how much of the log the report has passed */
     bool ok;
 };
 
@@ -45,21 +49,29 @@ static bool makes_object(const struct build *build)
     return build->request->command == COMMAND_COMPILE || build->options.create_library;
 }
 
-static bool needs_machine_code(const struct build *build)
+/* An object may leave its calls for a later link to resolve, but a syntax check reports them. */
+static bool may_have_imports(const struct build *build)
 {
-    return makes_object(build) ? wants(build, PRODUCT_ASM) : request_needs_targets(build->request);
+    return build->options.create_library ||
+           (makes_object(build) &&
+            (request_wants_any(build->request, PRODUCT_IR, PRODUCT_LLVM) ||
+             request_wants_any(build->request, PRODUCT_SPIR32, PRODUCT_SPIRV64_TEXT)));
 }
 
-/* An object may leave its calls for a later link to resolve, but a syntax check reports them. */
+static bool needs_machine_code(const struct build *build)
+{
+    if (!makes_object(build))
+        return request_needs_targets(build->request);
+    /* Advice needs it too, but must not make an object fail for its imports. */
+    return wants(build, PRODUCT_ASM) || wants(build, PRODUCT_HTML) ||
+           (build->request->scholar && !may_have_imports(build));
+}
+
 static enum completeness completeness_of(const struct build *build)
 {
     if (needs_machine_code(build))
         return COMPLETE;
-    if (build->options.create_library ||
-        (makes_object(build) &&
-         request_wants_any(build->request, PRODUCT_IR, PRODUCT_SPIRV64_TEXT)))
-        return MAY_HAVE_IMPORTS;
-    return COMPLETE_UNCHECKED;
+    return may_have_imports(build) ? MAY_HAVE_IMPORTS : COMPLETE_UNCHECKED;
 }
 
 /* Returns NULL for a form that is not wanted. */
@@ -138,25 +150,55 @@ static bool compile_and_link(struct build *build)
     return ok;
 }
 
-static bool build_for_targets(struct build *build)
+static bool plan_slices(struct build *build)
 {
-    if (!needs_machine_code(build))
+    if (!request_needs_targets(build->request))
         return true;
     const struct targets *targets = &build->request->targets;
     build->slice_count = targets->list.count;
     build->slices = ARENA_NEW(build->result->arena, struct slice, build->slice_count);
     for (unsigned i = 0; i < build->slice_count; i++) {
-        const struct target *target = &targets->list.items[i];
-        build->slices[i].target = target;
-        build->slices[i].bitcode = &programs_get(&build->programs, target->device)->bitcode;
+        struct slice *slice = &build->slices[i];
+        slice->target = &targets->list.items[i];
+        slice->program = programs_get(&build->programs, slice->target->device);
+        if (wants(build, PRODUCT_REPORT) && !needs_machine_code(build))
+            slice->kernels = ir_describe_kernels(slice->program->module, &slice->arena);
     }
+    build->report.slices = build->slices;
+    return true;
+}
+
+static void read_log(struct build *build)
+{
+    const struct text *log = &build->diag->text;
+    if (log->length && request_wants_any(build->request, PRODUCT_HTML, PRODUCT_REPORT))
+        report_read_log(&build->report, log->bytes + build->log_read);
+    build->log_read = log->length;
+}
+
+static bool build_for_targets(struct build *build)
+{
+    if (!needs_machine_code(build))
+        return true;
     log_line(build->log, "Device build started");
     bool ok = slices_build(build->slices, build->slice_count, build->request, &build->options,
                            build->diag);
     log_line(build->log, "Device build %s", ok ? "done" : "failed");
-    if (ok)
-        log_slices(build->log, build->slices, build->slice_count);
     return ok;
+}
+
+/* The report has all of this in its own form, whatever the log leaves out. */
+static bool log_outcome(struct build *build)
+{
+    read_log(build);
+    if (needs_machine_code(build))
+        log_slices(build->log, build->slices, build->slice_count);
+    if (request_wants_advice(build->request))
+        build->report.advice =
+            advice_gather(build->slices, build->slice_count, build->result->arena);
+    log_advice(build->log, build->report.advice);
+    build->log_read = build->diag->text.length;
+    return true;
 }
 
 static bool make_binary(struct build *build)
@@ -231,6 +273,24 @@ static bool make_portable_forms(struct build *build)
     return true;
 }
 
+static bool make_page(struct build *build)
+{
+    if (wants(build, PRODUCT_HTML))
+        report_write_page(&build->report, result_text(build->result, build->request, PRODUCT_HTML));
+    return true;
+}
+
+static bool make_report(struct build *build)
+{
+    struct text *file = result_text(build->result, build->request, PRODUCT_REPORT);
+    if (file) {
+        read_log(build);
+        text_truncate(file, 0);
+        report_write_xml(&build->report, file);
+    }
+    return true;
+}
+
 static bool make_depfile(struct build *build)
 {
     return !wants(build, PRODUCT_DEPFILE) ||
@@ -238,8 +298,8 @@ static bool make_depfile(struct build *build)
 }
 
 static bool (*const pipeline[])(struct build *) = {
-    read_options,  compile_and_link, build_for_targets,   make_binary,
-    make_assembly, make_llvm,        make_portable_forms, make_depfile,
+    read_options, compile_and_link, plan_slices, build_for_targets,   log_outcome, make_page,
+    make_binary,  make_assembly,    make_llvm,   make_portable_forms, make_report, make_depfile,
 };
 
 static void *run_pipeline(void *argument)
@@ -249,6 +309,9 @@ static void *run_pipeline(void *argument)
     build->ok = true;
     for (size_t i = 0; build->ok && i < COUNT_OF(pipeline); i++)
         build->ok = pipeline[i](build);
+    build->report.failed = !build->ok;
+    if (!build->ok)
+        make_report(build);
     for (unsigned i = 0; i < build->slice_count; i++)
         slice_free(&build->slices[i]);
     programs_free(&build->programs);
@@ -266,6 +329,9 @@ bool build_run(const struct request *request, const struct input *inputs, struct
                                        .arena = result->arena,
                                        .read = &result->read,
                                        .diag = &log->diag};
+    build.report = (struct report){
+        .request = request, .arena = result->arena, .sources = &result->read.sources};
+    build.log_read = log->diag.text.length;
     log->diag.sources = &result->read.sources;
     threads_run(1, run_pipeline, &build);
     return build.ok;

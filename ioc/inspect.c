@@ -2,6 +2,7 @@
 
 #include "codegen-cpu/emit/disassemble.h"
 #include "codegen-gpu/vendors.h"
+#include "ioc/arg_names.h"
 
 #include <inttypes.h>
 #include <llvm-c/Core.h>
@@ -20,25 +21,6 @@ static const char *const binary_types[] = {
     [CONTAINER_LIBRARY] = "library",
 };
 
-static const char *const arg_kinds[] = {
-    [CONTAINER_ARG_VALUE] = "value",       [CONTAINER_ARG_GLOBAL] = "global",
-    [CONTAINER_ARG_CONSTANT] = "constant", [CONTAINER_ARG_LOCAL] = "local",
-    [CONTAINER_ARG_IMAGE] = "image",       [CONTAINER_ARG_SAMPLER] = "sampler",
-};
-
-static const char *const accesses[] = {
-    [CONTAINER_ACCESS_READ] = "read_only",
-    [CONTAINER_ACCESS_WRITE] = "write_only",
-    [CONTAINER_ACCESS_READ_WRITE] = "read_write",
-};
-
-/* In the order of their bits. */
-static const char *const qualifiers[] = {"const", "restrict", "volatile"};
-
-/* A later release may store values that these tables lack. */
-#define NAME_IN(table, value)                                                                      \
-    ((value) < COUNT_OF(table) && (table)[value] ? (table)[value] : "unknown")
-
 struct inspection {
     const struct request *request;
     const struct input *input;
@@ -48,22 +30,25 @@ struct inspection {
     struct text *out; /* the description */
 };
 
-static void describe_arg(struct text *out, unsigned index, const struct container_arg *arg)
+static void describe_arg(const struct inspection *at, unsigned index,
+                         const struct container_arg *arg)
 {
+    struct text *out = at->out;
     text_format(out, "    argument %u:%s%s%s%s (%s", index, *arg->type_name ? " " : "",
-                arg->type_name, *arg->name ? " " : "", arg->name, NAME_IN(arg_kinds, arg->kind));
+                arg->type_name, *arg->name ? " " : "", arg->name, arg_kind_name(arg));
     if (arg->kind == CONTAINER_ARG_VALUE)
         text_format(out, ", %u bytes", arg->size);
-    if (arg->access != CONTAINER_ACCESS_NONE)
-        text_format(out, ", %s", NAME_IN(accesses, arg->access));
-    for (unsigned i = 0; i < COUNT_OF(qualifiers); i++)
-        if (arg->qualifiers & 1U << i)
-            text_format(out, ", %s", qualifiers[i]);
+    if (arg_access_name(arg))
+        text_format(out, ", %s", arg_access_name(arg));
+    const char *qualifiers = arg_qualifier_names(arg, ", ", at->arena);
+    if (qualifiers)
+        text_format(out, ", %s", qualifiers);
     text_format(out, ")\n");
 }
 
-static void describe_kernel(struct text *out, const struct container_kernel *kernel)
+static void describe_kernel(const struct inspection *at, const struct container_kernel *kernel)
 {
+    struct text *out = at->out;
     text_format(out, "  Kernel %s%s%s\n", kernel->name, *kernel->attributes ? " " : "",
                 kernel->attributes);
     /* Portable code has none of these yet. */
@@ -74,11 +59,12 @@ static void describe_kernel(struct text *out, const struct container_kernel *ker
                     kernel->simd_width, kernel->max_group_size, kernel->local_size,
                     kernel->private_size, kernel->spill_size);
     for (uint32_t i = 0; i < kernel->arg_count; i++)
-        describe_arg(out, i, &kernel->args[i]);
+        describe_arg(at, i, &kernel->args[i]);
 }
 
-static void describe_slice(struct text *out, const struct container_slice *slice)
+static void describe_slice(const struct inspection *at, const struct container_slice *slice)
 {
+    struct text *out = at->out;
     enum cpu_isa isa;
     bool is_known_cpu =
         slice->kind == CONTAINER_SLICE_CPU && cpu_isa_from_name(slice->target, &isa);
@@ -86,7 +72,7 @@ static void describe_slice(struct text *out, const struct container_slice *slice
                 is_known_cpu ? cpu_isa_processor(isa) : NAME_IN(slice_kinds, slice->kind),
                 is_known_cpu ? " code" : "", slice->code_size);
     for (uint32_t i = 0; i < slice->kernel_count; i++)
-        describe_kernel(out, &slice->kernels[i]);
+        describe_kernel(at, &slice->kernels[i]);
 }
 
 /* Fills in the slice's target and kernels from its code, and lists it if that is wanted. */
@@ -169,7 +155,7 @@ static bool inspect_container(struct inspection *at)
     for (uint32_t first = 0, end = 0; first < container->slice_count; first = end) {
         while (end < container->slice_count &&
                strcmp(slices[end].target, slices[first].target) == 0)
-            describe_slice(at->out, &slices[end++]);
+            describe_slice(at, &slices[end++]);
         if (at->request->paths[PRODUCT_ASM] && !list_target(at, slices + first, slices + end))
             return false;
     }
@@ -185,7 +171,7 @@ static bool inspect_gpu_code(struct inspection *at)
     if (!read_gpu_code(at, &slice))
         return false;
     text_format(at->out, "%s: a GPU driver's binary\n", at->input->name);
-    describe_slice(at->out, &slice);
+    describe_slice(at, &slice);
     return true;
 }
 
@@ -205,7 +191,7 @@ static bool inspect_module(struct inspection *at)
                                         .kernel_count = kernels.count,
                                         .code_size = file->length};
         text_format(at->out, "%s: a portable module\n", at->input->name);
-        describe_slice(at->out, &slice);
+        describe_slice(at, &slice);
         LLVMDisposeModule(module);
     }
     LLVMContextDispose(context);

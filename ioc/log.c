@@ -92,10 +92,7 @@ static void log_kernel_width(struct log *log, const struct cpu_kernel_report *ke
         return;
     }
     log_line(log, "Kernel \"%s\" was not vectorized", kernel->name);
-    if (kernel->why_not && log->scholar)
-        diag_remark(&log->diag, kernel->where, "Scholar", "kernel '%s' was not vectorized: %s",
-                    kernel->name, kernel->why_not);
-    else if (kernel->why_not && !log->quiet)
+    if (kernel->why_not && !log->quiet && !log->scholar)
         diag_remark(&log->diag, kernel->where, "note", "%s", kernel->why_not);
 }
 
@@ -167,6 +164,14 @@ void log_slices(struct log *log, const struct slice *slices, unsigned count)
             log_line(log, "\nArchitecture %s:", slices[i].target->name);
         log_kernel_info(log, &slices[i]);
     }
+}
+
+void log_advice(struct log *log, advice_list advice)
+{
+    if (log->scholar && advice.count)
+        log_line(log, "%s", "");
+    for (unsigned i = 0; log->scholar && i < advice.count; i++)
+        diag_remark(&log->diag, advice.items[i].where, "Scholar", "%s", advice.items[i].text);
 }
 
 void log_closing(struct log *log, enum command command, bool succeeded)

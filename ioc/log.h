@@ -17,6 +17,8 @@ void log_line(struct log *log, const char *format, ...) __attribute__((format(pr
 void log_opening(struct log *log, const struct request *request, const char *source_folder);
 /* What became of each kernel, and what it uses. */
 void log_slices(struct log *log, const struct slice *slices, unsigned count);
+/* Does nothing without -scholar. */
+void log_advice(struct log *log, advice_list advice);
 void log_closing(struct log *log, enum command command, bool succeeded);
 
 #endif

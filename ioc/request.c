@@ -20,6 +20,8 @@ static const struct {
     [PRODUCT_EMBED_HEADER] = {OPTION_EMBED, "_ir.h"},
     [PRODUCT_ASM] = {OPTION_ASM, ".asm"},
     [PRODUCT_LLVM] = {OPTION_LLVM, ".ll"},
+    [PRODUCT_HTML] = {OPTION_HTML, ".html"},
+    [PRODUCT_REPORT] = {OPTION_REPORT, ".xml"},
     [PRODUCT_SPIR32] = {OPTION_SPIR32, "_x86.spir"},
     [PRODUCT_SPIR32_TEXT] = {OPTION_LLVM_SPIR32, "_x86.ll"},
     [PRODUCT_SPIR64] = {OPTION_SPIR64, "_x64.spir"},
@@ -236,8 +238,18 @@ bool request_wants_any(const struct request *request, enum product first, enum p
     return false;
 }
 
+bool request_wants_advice(const struct request *request)
+{
+    return request->scholar || request_wants_any(request, PRODUCT_HTML, PRODUCT_REPORT);
+}
+
+const char *request_command_name(const struct request *request)
+{
+    return commands[request->command];
+}
+
 bool request_needs_targets(const struct request *request)
 {
-    return request_wants_any(request, PRODUCT_IR, PRODUCT_LLVM) ||
+    return request_wants_any(request, PRODUCT_IR, PRODUCT_REPORT) ||
            !request_wants_any(request, PRODUCT_SPIR32, PRODUCT_SPIRV64_TEXT);
 }

@@ -18,6 +18,8 @@ enum product {
     PRODUCT_EMBED_HEADER,
     PRODUCT_ASM,
     PRODUCT_LLVM,
+    PRODUCT_HTML,
+    PRODUCT_REPORT,
     /* The portable forms, in pairs of a binary and its text. */
     PRODUCT_SPIR32,
     PRODUCT_SPIR32_TEXT,
@@ -73,6 +75,11 @@ bool request_for_one_input(const struct command_line *line, unsigned index, stru
 
 /* Whether any product from `first` to `last` is wanted. */
 bool request_wants_any(const struct request *request, enum product first, enum product last);
+
+/* Whether the log or any product holds advice. */
+bool request_wants_advice(const struct request *request);
+
+const char *request_command_name(const struct request *request);
 
 /* False if the portable forms are all that is wanted. */
 bool request_needs_targets(const struct request *request);

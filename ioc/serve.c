@@ -145,9 +145,13 @@ static enum status deliver(struct service *service, bool succeeded)
         return write_success(service, outputs) ? STATUS_OK : STATUS_ERROR;
 
     log_closing(&service->log, request->command, false);
-    struct output file = log_file(service);
-    if (file.path && outputs_write(&file, 1, service->usage) && !output_is_stdout(file.path))
-        diag_error(service->usage, NOWHERE, "the build failed; the log is in '%s'", file.path);
+    /* The log and the report say why it failed. */
+    struct output log = log_file(service);
+    struct output report = {request->paths[PRODUCT_REPORT],
+                            result_text(&service->result, request, PRODUCT_REPORT)};
+    if (log.path && outputs_write(&log, 1, service->usage) && !output_is_stdout(log.path))
+        diag_error(service->usage, NOWHERE, "the build failed; the log is in '%s'", log.path);
+    (void)outputs_write(&report, 1, service->usage);
     return serve_failure_status(request);
 }
 

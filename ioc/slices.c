@@ -25,6 +25,11 @@ struct work {
     atomic_uint next;
 };
 
+static bool wants_listing(const struct request *request)
+{
+    return request->paths[PRODUCT_ASM] || request->paths[PRODUCT_HTML];
+}
+
 static void start_for_cpu(const struct work *work, struct slice *slice)
 {
     struct cpu_options options = {.isa = slice->target->isa,
@@ -33,9 +38,11 @@ static void start_for_cpu(const struct work *work, struct slice *slice)
                                   .lanes = work->request->lanes,
                                   .debug_info = work->options->debug_info,
                                   .flush_denormals = work->options->denorms_are_zero,
-                                  .wants_listing = work->request->paths[PRODUCT_ASM] != NULL,
-                                  .wants_llvm = work->request->paths[PRODUCT_LLVM] != NULL};
-    slice->job = cpu_job_start(slice->bitcode, &options, &slice->arena, &slice->diag);
+                                  .wants_listing = wants_listing(work->request),
+                                  .wants_llvm = work->request->paths[PRODUCT_LLVM] != NULL,
+                                  .wants_bitcode = work->request->paths[PRODUCT_HTML] != NULL,
+                                  .wants_advice = request_wants_advice(work->request)};
+    slice->job = cpu_job_start(&slice->program->bitcode, &options, &slice->arena, &slice->diag);
 }
 
 static void finish_for_cpu(struct slice *slice)
@@ -47,6 +54,7 @@ static void finish_for_cpu(struct slice *slice)
     slice->code = result.code;
     slice->listing = result.listing;
     slice->llvm = result.llvm;
+    slice->bitcode = result.bitcode;
 }
 
 const struct gpu_kernel_report *slice_gpu_report(const struct slice *slice, const char *kernel)
@@ -70,8 +78,9 @@ static bool build_for_gpu(const struct work *work, LLVMModuleRef module, struct 
 {
     struct gpu_job job = {.arch = slice->target->arch,
                           .options = work->options,
-                          .wants_listing = work->request->paths[PRODUCT_ASM] != NULL,
+                          .wants_listing = wants_listing(work->request),
                           .wants_llvm = work->request->paths[PRODUCT_LLVM] != NULL,
+                          .wants_bitcode = work->request->paths[PRODUCT_HTML] != NULL,
                           .arena = &slice->arena,
                           .diag = &slice->diag};
     if (!slice->target->vendor->compile(module, &job, &slice->gpu))
@@ -96,7 +105,7 @@ static bool build_portable(const struct work *work, LLVMModuleRef module, struct
 static void build_whole(const struct work *work, struct slice *slice)
 {
     LLVMContextRef context = LLVMContextCreate();
-    LLVMModuleRef module = ir_read_bitcode(slice->bitcode, context);
+    LLVMModuleRef module = ir_read_bitcode(&slice->program->bitcode, context);
     slice->kernels = ir_describe_kernels(module, &slice->arena);
     slice->ok = slice->target->kind == TARGET_GPU ? build_for_gpu(work, module, slice)
                                                   : build_portable(work, module, slice);
@@ -169,6 +178,7 @@ void slice_free(struct slice *slice)
     text_free(&slice->code);
     text_free(&slice->listing);
     text_free(&slice->llvm);
+    text_free(&slice->bitcode);
     text_free(&slice->diag.text);
     arena_free(&slice->arena);
 }

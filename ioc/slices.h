@@ -3,12 +3,12 @@
 #define IOC_IOC_SLICES_H
 
 #include "codegen-cpu/cpu.h"
-#include "ioc/request.h"
+#include "ioc/programs.h"
 #include "ir/describe.h"
 
 struct slice {
     const struct target *target;
-    const struct text *bitcode; /* the program for the target's device */
+    const struct program *program; /* for the target's device */
 
     struct arena arena;
     struct diag diag;
@@ -18,10 +18,10 @@ struct slice {
     struct gpu_result gpu; /* all that a GPU gives */
     struct cpu_job *job;
     struct cpu_report report;
-    struct text code, listing, llvm; /* the last two only if the request has them */
+    struct text code, listing, llvm, bitcode; /* the last three only if the request needs them */
 };
 
-/* Takes slices that are zero but for `target` and `bitcode`. Returns false after reporting. */
+/* Takes slices that are zero but for `target` and `program`. Returns false after reporting. */
 bool slices_build(struct slice *slices, unsigned count, const struct request *request,
                   const struct build_options *options, struct diag *diag);
 void slice_free(struct slice *slice);

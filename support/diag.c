@@ -1,5 +1,14 @@
 #include "support/diag.h"
 
+#include <string.h>
+
+bool location_same_line(struct location a, struct location b)
+{
+    if (!a.file || !b.file)
+        return a.file == b.file;
+    return a.line == b.line && strcmp(sources_plain_name(a.file), sources_plain_name(b.file)) == 0;
+}
+
 static void quote_line(struct diag *diag, struct location where)
 {
     const char *line = sources_line(diag->sources, where.file, where.line);

@@ -13,6 +13,8 @@ struct location {
     unsigned line, column;
 };
 
+bool location_same_line(struct location a, struct location b);
+
 /* A zeroed sink is empty. */
 struct diag {
     struct text text; /* whole lines, ready to print */

@@ -68,11 +68,11 @@ void listing_quote(struct listing *listing, const char *file, unsigned line)
     text_format(listing->out, "\n");
 }
 
-void listing_loc_directive(struct listing *listing, const char *operands)
+struct location listing_locate(const struct listing *listing, const char *operands)
 {
     char *end;
     unsigned long number = strtoul(operands, &end, 10);
-    unsigned line = (unsigned)strtoul(end, NULL, 10);
+    unsigned line = (unsigned)strtoul(end, &end, 10), column = (unsigned)strtoul(end, NULL, 10);
     for (unsigned i = 0; i < listing->files.count; i++) {
         const struct listing_file *file = &listing->files.items[i];
         if (file->number != number)
@@ -80,6 +80,13 @@ void listing_loc_directive(struct listing *listing, const char *operands)
         const char *name = file->name;
         if (!sources_line(listing->sources, name, line))
             name = arena_format(listing->arena, "%s/%s", file->folder, name);
-        listing_quote(listing, name, line);
+        return (struct location){name, line, column};
     }
+    return NOWHERE;
+}
+
+void listing_loc_directive(struct listing *listing, const char *operands)
+{
+    struct location where = listing_locate(listing, operands);
+    listing_quote(listing, where.file, where.line);
 }

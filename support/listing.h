@@ -2,8 +2,7 @@
 #ifndef IOC_SUPPORT_LISTING_H
 #define IOC_SUPPORT_LISTING_H
 
-#include "support/sources.h"
-#include "support/text.h"
+#include "support/diag.h"
 
 struct listing_file {
     unsigned long number;
@@ -31,6 +30,8 @@ void listing_quote(struct listing *listing, const char *file, unsigned line);
  */
 void listing_file_directive(struct listing *listing, const char *operands);
 void listing_loc_directive(struct listing *listing, const char *operands);
+/* The place that the operands of a .loc directive name. */
+struct location listing_locate(const struct listing *listing, const char *operands);
 
 /* Appends text of the user's such that it cannot end the comment that it is in. */
 void listing_append_comment_text(struct text *out, const char *text);

@@ -2,8 +2,7 @@
 
 #include <string.h>
 
-/* Debug information drops a leading "./" from some names. */
-static const char *without_dot(const char *file)
+const char *sources_plain_name(const char *file)
 {
     while (file[0] == '.' && file[1] == '/')
         file += 1 + strspn(file + 1, "/");
@@ -13,7 +12,7 @@ static const char *without_dot(const char *file)
 void sources_add_line(struct sources *sources, struct arena *arena, const char *file, unsigned line,
                       const char *text, size_t length)
 {
-    file = without_dot(file);
+    file = sources_plain_name(file);
     struct source_run *run =
         sources->runs.count ? &sources->runs.items[sources->runs.count - 1] : NULL;
     if (!run || run->first_line + run->lines.count != line || strcmp(run->file, file) != 0) {
@@ -28,7 +27,7 @@ const char *sources_line(const struct sources *sources, const char *file, unsign
 {
     if (!sources || !file)
         return NULL;
-    file = without_dot(file);
+    file = sources_plain_name(file);
     /* Latest first: a line marker counts as a line, and the lines after it may reuse its number. */
     for (unsigned i = sources->runs.count; i-- > 0;) {
         const struct source_run *run = &sources->runs.items[i];

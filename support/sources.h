@@ -16,6 +16,9 @@ struct sources {
     LIST(struct source_run) runs;
 };
 
+/* Drops a leading "./", as debug information does from some names. */
+const char *sources_plain_name(const char *file);
+
 /* Copies `file` and `text`, which has no line ending. */
 void sources_add_line(struct sources *sources, struct arena *arena, const char *file, unsigned line,
                       const char *text, size_t length);

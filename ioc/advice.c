@@ -1,0 +1,104 @@
+#include "ioc/advice.h"
+
+#include "ir/double_constants.h"
+#include "ir/sites.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct gathering {
+    struct arena *arena;
+    advice_list list;
+};
+
+static void add(struct gathering *all, struct advice advice)
+{
+    for (unsigned i = 0; i < all->list.count; i++) {
+        const struct advice *old = &all->list.items[i];
+        if (old->kind == advice.kind && location_same_line(old->where, advice.where) &&
+            (advice.where.file || strcmp(old->text, advice.text) == 0))
+            return;
+    }
+    LIST_PUSH(all->arena, all->list, advice);
+}
+
+static void add_for_source(struct gathering *all, const struct slice *slice)
+{
+    advice_list found = {0};
+    ir_advise_double_constants(slice->program->module, all->arena, &found);
+    for (unsigned i = 0; i < found.count; i++)
+        add(all, found.items[i]);
+}
+
+static struct advice why_not_vectorised(struct arena *arena, const struct slice *slice,
+                                        const struct cpu_kernel_report *kernel)
+{
+    return (struct advice){
+        ADVICE_NOT_VECTORISED, kernel->where,
+        arena_format(arena, "kernel '%s' was not vectorized: %s", kernel->name, kernel->why_not),
+        kernel->name, slice->target->name};
+}
+
+static void add_for_cpu(struct gathering *all, const struct slice *slice)
+{
+    for (unsigned i = 0; i < slice->report.kernels.count; i++) {
+        const struct cpu_kernel_report *kernel = &slice->report.kernels.items[i];
+        if (kernel->why_not)
+            LIST_PUSH(all->arena, all->list, why_not_vectorised(all->arena, slice, kernel));
+        for (unsigned k = 0; k < kernel->advice.count; k++) {
+            struct advice advice = kernel->advice.items[k];
+            advice.kernel = kernel->name;
+            advice.target = slice->target->name;
+            add(all, advice);
+        }
+    }
+}
+
+/* A GPU's tools do not say where a kernel spills, so each GPU that does has its say on the
+ * kernel's first line. */
+static void add_for_gpu(struct gathering *all, const struct slice *slice)
+{
+    for (unsigned i = 0; i < slice->gpu.kernels.count; i++) {
+        const struct gpu_kernel_report *kernel = &slice->gpu.kernels.items[i];
+        if (!kernel->spill_size)
+            continue;
+        struct advice advice = {
+            .kind = ADVICE_SPILL,
+            .where = ir_kernel_location(all->arena, slice->program->module, kernel->name),
+            .text = arena_format(all->arena,
+                                 "kernel '%s' spills %" PRIu64 " bytes of registers to memory on "
+                                 "%s; " ADVICE_ON_SPILLS,
+                                 kernel->name, kernel->spill_size, slice->target->name),
+            .kernel = kernel->name,
+            .target = slice->target->name,
+        };
+        LIST_PUSH(all->arena, all->list, advice);
+    }
+}
+
+static int in_source_order(const void *left, const void *right)
+{
+    const struct advice *a = left, *b = right;
+    int order = strcmp(a->where.file ? a->where.file : "", b->where.file ? b->where.file : "");
+    if (order)
+        return order;
+    if (a->where.line != b->where.line)
+        return a->where.line < b->where.line ? -1 : 1;
+    return a->kind != b->kind ? (int)a->kind - (int)b->kind : strcmp(a->text, b->text);
+}
+
+advice_list advice_gather(const struct slice *slices, unsigned count, struct arena *arena)
+{
+    struct gathering all = {.arena = arena};
+    /* Last first, so that the best instruction set speaks for the CPU. */
+    for (unsigned i = count; i-- > 0;) {
+        add_for_source(&all, &slices[i]);
+        add_for_cpu(&all, &slices[i]);
+    }
+    for (unsigned i = 0; i < count; i++)
+        add_for_gpu(&all, &slices[i]);
+    if (all.list.count)
+        qsort(all.list.items, all.list.count, sizeof *all.list.items, in_source_order);
+    return all.list;
+}

@@ -1,0 +1,115 @@
+// From a listing's text to one kernel's code: { rows, functions, places }.
+// A row is { text, place, instruction }, and a function is { name, first, end } in rows.
+
+/** Returns a map from each function's name to its text. */
+function splitFunctions(text, syntax) {
+  const functions = new Map();
+  const end = new RegExp(`${syntax.end.source}.*`, "gm");
+  const start = new RegExp(syntax.start.source, "gm");
+  for (let found; (found = start.exec(text));) {
+    end.lastIndex = found.index;
+    start.lastIndex = end.exec(text) ? end.lastIndex : text.length;
+    functions.set(found[1], text.slice(found.index, start.lastIndex));
+  }
+  return functions;
+}
+
+/** The kernel's own functions, with its usual form first, and then all that they call. */
+function functionsOfKernel(functions, kernel) {
+  const rank = name => name.startsWith(`${kernel}.one_lane`) ? 2 : name.startsWith(`${kernel}.columns`) ? 1 : 0;
+  const names = new Set([`__clang_ocl_kern_imp_${kernel}`, ...functions.keys()]
+    .filter((name, index) => index ? name === kernel || name.startsWith(`${kernel}.`) : functions.has(name))
+    .sort((a, b) => rank(a) - rank(b)));
+  for (const name of names)
+    for (const [, callee] of functions.get(name).matchAll(/(?:\bcall [^@\n]*@|\t(?:callq|jmp|bl?)\t)"?([^"(\s]+)/g))
+      if (functions.has(callee)) names.add(callee);
+  return [...names].map(name => [name, functions.get(name)]);
+}
+
+/** Panes are narrow, so a listing's wide columns are closed up. */
+function compact(line) {
+  return line.replace(/^\t(\S+)\s+/, (_, name) => `  ${name.padEnd(7)} `).replace(/\t| {9,}/g, "  ");
+}
+
+function addFunction(code, name, text, syntax) {
+  const first = code.rows.length;
+  let place;
+  for (const line of text.trimEnd().split("\n")) {
+    const quoted = placesByQuote.get(/^(?:#|\/\/|;) (.*)/s.exec(line)?.[1]);
+    if (quoted) {
+      place = quoted;
+      code.places.add(place);
+    } else if (!/^\s+(?:\.p2align|(?:#|\/\/)\s)/.test(line)) {
+      const text = compact(line);
+      const statement = /^[\s/]/.test(text) && text.trim().replace(syntax.prefix ?? /^/, "");
+      const instruction = /^[^./{}]/.test(statement || "") ? statement : undefined;
+      code.rows.push({ text, instruction, place: instruction && place });
+    }
+  }
+  code.functions.push({ name, first, end: code.rows.length });
+  code.rows.push({ text: "" });
+}
+
+function readCode(listing, kernel) {
+  const syntax = syntaxes[listing.syntax];
+  const code = { rows: [], functions: [], places: new Set(), syntax };
+  if (listing.kernels) {
+    const own = listing.kernels.find(({ name }) => name === kernel?.name);
+    if (own) addFunction(code, own.name, stored(own.text), syntax);
+    return code;
+  }
+  listing.functions ??= splitFunctions(stored(listing.text), syntax);
+  for (const [name, text] of kernel ? functionsOfKernel(listing.functions, kernel.name) : listing.functions)
+    addFunction(code, name, text, syntax);
+  return code;
+}
+
+function codeOf(listing, kernel) {
+  listing.codes ??= new Map();
+  if (!listing.codes.has(kernel)) listing.codes.set(kernel, readCode(listing, kernel));
+  return listing.codes.get(kernel);
+}
+
+const labelOf = (row, syntax) => syntax.label.exec(row.text)?.[1];
+const targetsOf = (row, syntax) => syntax.branch.test(row.instruction ?? "")
+  ? [...row.text.matchAll(syntax.target)].map(match => match[1]) : [];
+
+function splitBlocks({ rows, syntax }, { first, end }) {
+  const reached = new Set(rows.slice(first, end).flatMap(row => targetsOf(row, syntax)));
+  const blocks = [];
+  let block, closed = true;
+  for (let index = first; index < end; index++) {
+    const row = rows[index], label = labelOf(row, syntax);
+    const opens = label && (reached.has(label) || (closed && !row.instruction));
+    if (!block || (block.size && (opens || (closed && row.instruction))))
+      blocks.push(block = { first: index, size: 0, labels: [], targets: [], places: new Set() });
+    block.end = index + 1;
+    if (label) block.labels.push(label);
+    if (!row.instruction) continue;
+    block.size++;
+    if (row.place) block.places.add(row.place);
+    block.targets.push(...targetsOf(row, syntax));
+    block.stops = syntax.stop.test(row.instruction);
+    block.branches = syntax.branch.test(row.instruction);
+    closed = block.stops || (block.branches && !syntax.hasWholeBlocks);
+  }
+  return blocks.filter(each => each.size);
+}
+
+/** A function's basic blocks, each with its rows from `first` to `end`, and the blocks `next`. */
+function blocksOf(code, owner) {
+  if (owner.blocks) return owner.blocks;
+  const blocks = splitBlocks(code, owner);
+  const byLabel = new Map(blocks.flatMap(block => block.labels.map(label => [label, block])));
+  blocks.forEach((block, index) => {
+    const next = [!block.stops && blocks[index + 1], ...block.targets.map(label => byLabel.get(label))];
+    block.next = [...new Set(next.filter(Boolean))];
+    block.name = index ? block.labels[0] ?? `block ${index}` : "entry";
+  });
+  // A jump through a table does not name its targets: they are what nothing else reaches.
+  const reached = new Set([blocks[0], ...blocks.flatMap(block => block.next)]);
+  for (const block of blocks)
+    if (block.branches && block.stops && !block.targets.length)
+      block.next = blocks.filter(each => !reached.has(each));
+  return (owner.blocks = blocks);
+}

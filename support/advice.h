@@ -1,0 +1,32 @@
+/* What -scholar says: something that costs time, and what to change. */
+#ifndef IOC_SUPPORT_ADVICE_H
+#define IOC_SUPPORT_ADVICE_H
+
+#include "support/diag.h"
+
+enum advice_kind {
+    ADVICE_NOT_VECTORISED,
+    ADVICE_DOUBLE_CONSTANT,
+    ADVICE_GATHER,
+    ADVICE_SCATTER,
+    ADVICE_LANE_BY_LANE,
+    ADVICE_DIVERGENT_LOOP,
+    ADVICE_BARRIER,
+    ADVICE_SPILL,
+    ADVICE_CYCLES
+};
+
+struct advice {
+    enum advice_kind kind;
+    struct location where;
+    const char *text;
+    const char *kernel, *target; /* NULL if it holds for all */
+};
+
+typedef LIST(struct advice) advice_list;
+
+#define ADVICE_ON_SPILLS                                                                           \
+    "keep fewer values live at once: unroll less, use smaller private arrays and vector types, "   \
+    "or split the kernel"
+
+#endif
