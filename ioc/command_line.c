@@ -76,6 +76,7 @@ static const struct {
     const char *name;
     enum option option;
 } aliases[] = {
+    {"h", OPTION_HELP},
     {"txtspirv32", OPTION_TXT_SPIRV32},
     {"txtspirv64", OPTION_TXT_SPIRV64},
     /* Those of opencl-aot. */

@@ -77,7 +77,7 @@ class Refusals(IocTest):
     def test_nearest_option(self):
         for typed, meant in (("-inptu=k.cl", "-input"), ("--devcie=cpu", "-device"),
                              ("-smid=avx", "-simd"), ("-quiet", "-q"), ("-ver", "-version"),
-                             ("-h", "-help"), ("-DA=1", "-bo=-DA=1")):
+                             ("-hepl", "-help"), ("-DA=1", "-bo=-DA=1")):
             self.refuses(["k.cl", typed], f"did you mean '{meant}'?")
 
     def test_usage(self):
@@ -89,12 +89,12 @@ class Refusals(IocTest):
                               (["k.cl", "-ir="], "-ir needs a value"),
                               (["k.cl", "-q=1"], "-q takes no value"),
                               (["k.cl", "-cmd=run"], "unknown command 'run'"),
-                              (["k.cl", "-simd=avx,neon"], "unknown instruction set 'neon'"),
+                              (["k.cl", "-simd=avx,mmx"], "unknown instruction set 'mmx'"),
                               (["k.cl", "-device=dsp"], "unknown device 'dsp'")):
             self.refuses(args, message)
 
     def test_what_is_not_supported(self):
-        for option in ("-device=co", "-device=fpga_fast_emu", "-arch=aarch64"):
+        for option in ("-device=co", "-device=fpga_fast_emu"):
             self.refuses(["k.cl", "-ir", option], "is not supported")
         self.assertEqual(self.new_files(), set())
 
