@@ -144,6 +144,7 @@ void cpu_make_item_functions(struct cpu_build *build);
 void cpu_fork_paths(struct cpu_build *build);
 void cpu_inline_regions(struct cpu_build *build);
 void cpu_lower_maths(struct cpu_build *build);
+void cpu_guard_signalling_nans(struct cpu_build *build);
 void cpu_export_kernels(struct cpu_build *build);
 
 /* Passes over one path. */

@@ -62,6 +62,7 @@ static const struct pass {
     {"lower-maths", .on_module = cpu_lower_maths},
     {"clean-up", BOTH, .on_function = cpu_clean_up},
     {"flush-denormals", BOTH, .on_path = cpu_flush_denormals},
+    {"signalling-nans", .on_module = cpu_guard_signalling_nans},
     {"single-lane-stores", VECTOR, .on_function = cpu_lower_single_lane_stores},
     {"widen-masks", VECTOR, .on_function = cpu_widen_masks},
 };

@@ -131,6 +131,16 @@ class Emulated(Case):
         self.assertEqual(set(self.apply("x / 4", values)), {2.0 ** -128})
         self.assertEqual(set(self.apply("x / 4", values, "-bo=-cl-denorms-are-zero")), {0})
 
+    def test_signalling_nan(self):
+        forms = ["fmin(x, 5)", "fmax(5, x)", "clamp(x, 5.0f, 6.0f)", "x > 5 ? x : 5",
+                 "convert_uchar_sat(x) + 5", "fmin((float3)x, 5).z"]
+        source = ("kernel void k(global float *p) { int i = get_global_id(0); float x = p[i];"
+                  + "".join(f"p[i + {9 * n}] = {form};" for n, form in enumerate(forms)) + "}")
+        for lanes in None, 1:
+            self.compile(source, "-arch=aarch64", lanes=lanes)
+            _, (result,) = self.launch([("buffer", pack("I", [0x7f800001] * 9 * len(forms)))], [9])
+            self.assertEqual(unpack("f", result), [5] * 9 * len(forms))
+
     def test_estimates(self):
         values = [0, math.inf, *unpack("f", pack("f", [1.37 ** n for n in range(-270, 270)]))]
         for name, power in ("native_recip", -1), ("native_rsqrt", -0.5):
