@@ -4,6 +4,7 @@
 
 #include "container/cpu_isa.h"
 #include "ir/describe.h"
+#include "ir/sites.h"
 #include "support/advice.h"
 
 #include <stdint.h>
@@ -18,6 +19,7 @@ struct cpu_options {
     bool wants_listing, wants_llvm;
     bool wants_bitcode; /* of the final IR, with its source positions */
     bool wants_advice;
+    ir_sites sites; /* which the job finds, for that */
 };
 
 /* One iteration of an innermost loop of the generated code, by LLVM's model of a processor. */
@@ -37,6 +39,7 @@ struct cpu_kernel_report {
     const char *why_not;   /* a clause that says why `width` is 1, or NULL */
     struct location where; /* of the cause in `why_not`, if it has one */
     uint64_t local_size, private_size;
+    const char *fastest; /* the name of the entry point that usually runs */
 
     /* With `wants_advice` alone. */
     advice_list advice;

@@ -1,4 +1,4 @@
-#include "codegen-cpu/build.h"
+#include "codegen-cpu/advice/advice.h"
 #include "codegen-cpu/emit/emit.h"
 #include "container/cpu_abi.h"
 #include "ir/generate.h"
@@ -31,6 +31,8 @@ struct cpu_job *cpu_job_start(const struct text *bitcode, const struct cpu_optio
     job->options = *options;
     job->module = ir_read_bitcode(bitcode, LLVMContextCreate());
     job->kernels = ir_describe_kernels(job->module, arena);
+    if (options->wants_advice)
+        job->options.sites = ir_find_sites(arena, job->module);
     job->batches = cpu_plan_batches(job->module, arena);
     if (job->batches.count > 1)
         ir_write_bitcode(job->module, &job->bitcode);
@@ -52,6 +54,24 @@ static void dispose_with_context(LLVMModuleRef module)
     LLVMContextDispose(context);
 }
 
+static void use_assembly(const struct cpu_job *job, unsigned number, LLVMModuleRef module,
+                         LLVMTargetMachineRef machine)
+{
+    struct piece *piece = &job->pieces[number];
+    LLVMMemoryBufferRef file = ir_generate(module, machine, LLVMAssemblyFile, &piece->diag);
+    if (!file)
+        return;
+    struct text assembly = {0};
+    text_append(&assembly, LLVMGetBufferStart(file), LLVMGetBufferSize(file));
+    LLVMDisposeMemoryBuffer(file);
+    if (job->options.wants_listing)
+        cpu_emit_listing(assembly.bytes, number, piece->diag.sources, &piece->listing);
+    if (job->options.wants_advice)
+        cpu_advise_on_assembly(assembly.bytes, &job->options, piece->diag.sources, &piece->arena,
+                               &piece->report);
+    text_free(&assembly);
+}
+
 void cpu_job_run_batch(struct cpu_job *job, unsigned number)
 {
     struct piece *piece = &job->pieces[number];
@@ -61,8 +81,8 @@ void cpu_job_run_batch(struct cpu_job *job, unsigned number)
     if (cpu_lower_module(module, &job->batches.items[number], machine, &job->options, &piece->arena,
                          &piece->report, &piece->diag))
         piece->object = ir_generate(module, machine, LLVMObjectFile, &piece->diag);
-    if (piece->object && job->options.wants_listing)
-        cpu_emit_listing(module, number, machine, &piece->listing, &piece->diag);
+    if (piece->object && (job->options.wants_listing || job->options.wants_advice))
+        use_assembly(job, number, module, machine);
     if (piece->object && (job->options.wants_llvm || job->options.wants_bitcode))
         ir_write_bitcode(module, &piece->bitcode);
     LLVMDisposeTargetMachine(machine);

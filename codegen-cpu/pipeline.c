@@ -3,6 +3,7 @@
  * IOC_DUMP=NAME[,NAME...] or IOC_DUMP=all prints the module to standard error after those passes,
  * with what each pass noted. IOC_VERIFY=1 checks the module after every pass.
  */
+#include "codegen-cpu/advice/advice.h"
 #include "codegen-cpu/build.h"
 
 #include <llvm-c/Analysis.h>
@@ -56,6 +57,7 @@ static const struct pass {
     {"choose-width", VECTOR, .on_path = cpu_choose_width},
     {"widen", VECTOR, .on_path = cpu_widen},
     {"entry-points", BOTH, .on_path = cpu_make_entry},
+    {"advise", .on_module = cpu_advise},
     {"export", .on_module = cpu_export_kernels},
     {"inline-regions", .on_module = cpu_inline_regions},
     {"local-atomics", BOTH, .on_function = cpu_lower_local_atomics},

@@ -24,3 +24,7 @@ foreach(name ioc32 ioc64)
   add_custom_command(TARGET ioc POST_BUILD
                      COMMAND ${CMAKE_COMMAND} -E create_symlink ioc $<TARGET_FILE_DIR:ioc>/${name})
 endforeach()
+
+if(IOC_INSTALL)
+  install(FILES report/ioc-report.xsd DESTINATION ${CMAKE_INSTALL_DATADIR}/ioc COMPONENT compiler)
+endif()

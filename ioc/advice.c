@@ -31,13 +31,31 @@ static void add_for_source(struct gathering *all, const struct slice *slice)
         add(all, found.items[i]);
 }
 
+static const char *remedy_for(const char *obstacle)
+{
+    static const struct {
+        const char *words, *remedy;
+    } remedies[] = {
+        {"waits on", "; use an atomic update or a barrier in place of waiting"},
+        {"never ends", "; give the loop an exit"},
+        {"aggregate", "; keep its fields in variables of their own"},
+        {"private arrays", "; make them smaller, or move them to global memory"},
+        {"optimisation", "; build without -cl-opt-disable"},
+        {"vectoriser", "; unset CL_CONFIG_USE_VECTORIZER and CL_CONFIG_CPU_VECTORIZER_MODE"},
+    };
+    for (size_t i = 0; i < COUNT_OF(remedies); i++)
+        if (strstr(obstacle, remedies[i].words))
+            return remedies[i].remedy;
+    return "";
+}
+
 static struct advice why_not_vectorised(struct arena *arena, const struct slice *slice,
                                         const struct cpu_kernel_report *kernel)
 {
-    return (struct advice){
-        ADVICE_NOT_VECTORISED, kernel->where,
-        arena_format(arena, "kernel '%s' was not vectorized: %s", kernel->name, kernel->why_not),
-        kernel->name, slice->target->name};
+    return (struct advice){ADVICE_NOT_VECTORISED, kernel->where,
+                           arena_format(arena, "kernel '%s' was not vectorized: %s%s", kernel->name,
+                                        kernel->why_not, remedy_for(kernel->why_not)),
+                           kernel->name, slice->target->name};
 }
 
 static void add_for_cpu(struct gathering *all, const struct slice *slice)

@@ -21,11 +21,14 @@ static const char *builtin_called(struct arena *arena, LLVMValueRef instruction)
 ir_sites ir_find_sites(struct arena *arena, LLVMModuleRef module)
 {
     ir_sites sites = {0};
+    unsigned loop =
+        LLVMGetMDKindIDInContext(LLVMGetModuleContext(module), "llvm.loop", strlen("llvm.loop"));
     IR_EACH_FUNCTION (function, module) {
         IR_EACH_BLOCK (block, function) {
             IR_EACH_INSTRUCTION (instruction, block) {
                 const char *builtin = builtin_called(arena, instruction);
-                if (builtin && LLVMGetDebugLocLine(instruction))
+                if ((builtin || LLVMGetMetadata(instruction, loop)) &&
+                    LLVMGetDebugLocLine(instruction))
                     LIST_PUSH(arena, sites,
                               (struct ir_site){ir_location(arena, instruction), builtin});
             }
@@ -34,15 +37,27 @@ ir_sites ir_find_sites(struct arena *arena, LLVMModuleRef module)
     return sites;
 }
 
+static bool is_at(const struct ir_site *site, struct location where)
+{
+    return site->where.column == where.column && location_same_line(site->where, where);
+}
+
 const char *ir_builtin_at(const ir_sites *sites, struct location where, const char *part)
 {
     for (unsigned i = 0; i < sites->count; i++) {
         const struct ir_site *site = &sites->items[i];
-        if (site->where.column == where.column && location_same_line(site->where, where) &&
-            strstr(site->builtin, part))
+        if (site->builtin && is_at(site, where) && strstr(site->builtin, part))
             return site->builtin;
     }
     return NULL;
+}
+
+bool ir_is_users_loop(const ir_sites *sites, struct location where)
+{
+    for (unsigned i = 0; i < sites->count; i++)
+        if (!sites->items[i].builtin && is_at(&sites->items[i], where))
+            return true;
+    return !ir_builtin_at(sites, where, "");
 }
 
 struct location ir_subprogram_location(struct arena *arena, LLVMMetadataRef subprogram)

@@ -1,5 +1,4 @@
-/* The last steps to a slice and its listing. Each function appends to `result`, and returns false
- * after reporting to `diag`. */
+/* The last steps to a slice and its listing. Each function appends to `result`. */
 #ifndef IOC_CODEGEN_CPU_EMIT_EMIT_H
 #define IOC_CODEGEN_CPU_EMIT_EMIT_H
 
@@ -9,13 +8,12 @@
 
 #include <llvm-c/TargetMachine.h>
 
-/* Makes the shared object of a CPU slice. */
+/* Makes the shared object of a CPU slice. Returns false after reporting. */
 bool cpu_link_objects(const LLVMMemoryBufferRef *objects, unsigned count,
                       const struct cpu_options *options, struct text *result, struct diag *diag);
 
-/* A batch's code as assembly, with the lines of the diagnostics' sources as comments. It leaves the
- * module as it is. */
-bool cpu_emit_listing(LLVMModuleRef module, unsigned batch, LLVMTargetMachineRef target,
-                      struct text *result, struct diag *diag);
+/* Tidies a batch's assembly, and gives it the source's lines as comments. */
+void cpu_emit_listing(const char *assembly, unsigned batch, const struct sources *sources,
+                      struct text *result);
 
 #endif

@@ -7,9 +7,7 @@
  */
 #include "support/listing.h"
 #include "codegen-cpu/emit/emit.h"
-#include "ir/generate.h"
 
-#include <llvm-c/Core.h>
 #include <string.h>
 
 static const char *const noise[] = {
@@ -61,21 +59,14 @@ static void list_line(struct listing *listing, const char *line, unsigned batch,
         append_statement(listing->out, line, batch);
 }
 
-bool cpu_emit_listing(LLVMModuleRef module, unsigned batch, LLVMTargetMachineRef target,
-                      struct text *result, struct diag *diag)
+void cpu_emit_listing(const char *assembly, unsigned batch, const struct sources *sources,
+                      struct text *result)
 {
-    LLVMMemoryBufferRef assembly = ir_generate(module, target, LLVMAssemblyFile, diag);
-    if (!assembly)
-        return false;
-
     struct arena arena = {0};
-    struct listing listing = {
-        .arena = &arena, .sources = diag->sources, .out = result, .comment = "#"};
+    struct listing listing = {.arena = &arena, .sources = sources, .out = result, .comment = "#"};
     bool in_debug_section = false;
-    char *rest = arena_strndup(&arena, LLVMGetBufferStart(assembly), LLVMGetBufferSize(assembly));
+    char *rest = arena_strdup(&arena, assembly);
     while (rest && *rest)
         list_line(&listing, strsep(&rest, "\n"), batch, &in_debug_section);
     arena_free(&arena);
-    LLVMDisposeMemoryBuffer(assembly);
-    return true;
 }

@@ -1,0 +1,39 @@
+/* Advice on a kernel's fastest form. All of it is read from what the passes and the code generator
+ * made, so it cannot disagree with them, and none of it changes the code. */
+#ifndef IOC_CODEGEN_CPU_ADVICE_ADVICE_H
+#define IOC_CODEGEN_CPU_ADVICE_ADVICE_H
+
+#include "codegen-cpu/build.h"
+#include "codegen-cpu/shape.h"
+
+/* The pass. It follows `entry-points`. */
+void cpu_advise(struct cpu_build *build);
+
+/* Adds spills and loops to the reports, from the assembly of a batch that has been through that. */
+void cpu_advise_on_assembly(const char *assembly, const struct cpu_options *options,
+                            const struct sources *sources, struct arena *arena,
+                            struct cpu_report *report);
+
+/* The rest is for this folder. */
+
+struct adviser {
+    struct cpu_build *build;
+    struct cpu_kernel_report *report;
+    const struct cpu_shapes *shapes; /* of one region */
+    LLVMValueRef fastest;            /* the version of it that does most of the work */
+};
+
+/* Does nothing if `instruction` has no source position. */
+void advise(const struct adviser *self, enum advice_kind kind, LLVMValueRef instruction,
+            const char *text);
+/* Returns the name, which has `part` in it, of a built-in that `instruction` comes from; or NULL.
+ */
+const char *advice_builtin(const struct adviser *self, LLVMValueRef instruction, const char *part);
+/* Which of a region's parameters an access is based on; UINT_MAX for none. */
+unsigned advice_base(const struct adviser *self, LLVMValueRef access);
+
+void advise_on_gathers(const struct adviser *self);         /* gathers.c */
+void advise_on_lanes(const struct adviser *self);           /* lockstep.c */
+void advise_on_divergent_loops(const struct adviser *self); /* lockstep.c */
+
+#endif

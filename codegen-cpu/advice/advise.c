@@ -1,0 +1,145 @@
+#include "codegen-cpu/advice/advice.h"
+#include "ir/address.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <llvm-c/DebugInfo.h>
+
+struct version {
+    LLVMValueRef function;
+    unsigned items;
+};
+
+/* What is saved at one barrier. */
+struct saving {
+    LLVMValueRef store, value;
+    uint64_t bytes;
+};
+
+void advise(const struct adviser *self, enum advice_kind kind, LLVMValueRef instruction,
+            const char *text)
+{
+    struct arena *arena = self->build->arena;
+    if (LLVMGetDebugLocLine(instruction))
+        LIST_PUSH(arena, self->report->advice,
+                  (struct advice){kind, ir_location(arena, instruction),
+                                  .text = arena_strdup(arena, text)});
+}
+
+const char *advice_builtin(const struct adviser *self, LLVMValueRef instruction, const char *part)
+{
+    return ir_builtin_at(&self->build->options->sites,
+                         ir_location(self->build->scratch, instruction), part);
+}
+
+unsigned advice_base(const struct adviser *self, LLVMValueRef access)
+{
+    LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(access));
+    LLVMValueRef object = ir_underlying_pointer(self->build->scratch, ir_address_of(access));
+    for (unsigned i = 0; i < LLVMCountParams(function); i++)
+        if (LLVMGetParam(function, i) == object)
+            return i;
+    return UINT_MAX;
+}
+
+static struct version fastest_version(const struct cpu_path *path, const struct cpu_region *region)
+{
+    unsigned width = path->kernel->report->width;
+    if (!path->vectorised)
+        return (struct version){region->scalar, 1};
+    if (region->stacked)
+        return (struct version){region->stacked, region->rows * region->row_parts * width};
+    if (region->wide)
+        return (struct version){region->wide, region->parts * width};
+    return (struct version){region->narrow ? region->narrow : region->tail, width};
+}
+
+/* Puts the number of work-items as the column of each call, which has none of its own. Inlining
+ * passes it on to all of the version's instructions, and so to comments in the assembly. */
+static void mark_calls(struct cpu_build *build, struct version version)
+{
+    IR_EACH_USE (use, version.function) {
+        LLVMMetadataRef place = LLVMInstructionGetDebugLoc(LLVMGetUser(use));
+        if (place)
+            LLVMInstructionSetDebugLoc(LLVMGetUser(use),
+                                       LLVMDIBuilderCreateDebugLocation(
+                                           build->context, LLVMDILocationGetLine(place),
+                                           version.items, LLVMDILocationGetScope(place), NULL));
+    }
+}
+
+static void advise_on_barrier(const struct adviser *self, struct saving saving)
+{
+    struct arena *arena = self->build->scratch;
+    const char *example = saving.value ? arena_format(arena, ", such as the value from line %u",
+                                                      LLVMGetDebugLocLine(saving.value))
+                                       : "";
+    advise(self, ADVICE_BARRIER, saving.store,
+           arena_format(arena,
+                        "each work-item holds %" PRIu64 " bytes across this barrier%s, which are "
+                        "stored to memory and loaded again; where you can, compute or load values "
+                        "after the barrier",
+                        saving.bytes, example));
+}
+
+/* A region saves values as it reaches a barrier, with the barrier's source position. Constants are
+ * left out, as one of them is only the number of the next region. */
+static void advise_on_barriers(const struct adviser *self, LLVMValueRef region)
+{
+    struct arena *arena = self->build->scratch;
+    LIST(struct saving *) savings = {0};
+    struct map by_place = {.arena = arena};
+    ir_values all = ir_instructions(arena, region);
+    for (unsigned i = 0; i < all.count; i++) {
+        LLVMValueRef store = all.items[i];
+        if (!LLVMIsAStoreInst(store) || LLVMIsAConstant(LLVMGetOperand(store, 0)) ||
+            advice_base(self, store) != CPU_CONTEXT || !LLVMGetDebugLocLine(store) ||
+            !advice_builtin(self, store, "barrier"))
+            continue;
+        struct saving *saving = map_get(&by_place, LLVMInstructionGetDebugLoc(store));
+        if (!saving) {
+            saving = ARENA_NEW(arena, struct saving, 1);
+            saving->store = store;
+            map_put(&by_place, LLVMInstructionGetDebugLoc(store), saving);
+            LIST_PUSH(arena, savings, saving);
+        }
+        LLVMValueRef value = LLVMGetOperand(store, 0);
+        saving->bytes += LLVMABISizeOfType(self->build->layout, LLVMTypeOf(value));
+        if (LLVMIsAInstruction(value) && LLVMGetDebugLocLine(value))
+            saving->value = value;
+    }
+    for (unsigned i = 0; i < savings.count; i++)
+        advise_on_barrier(self, *savings.items[i]);
+}
+
+static void advise_on_region(struct cpu_build *build, const struct cpu_path *path,
+                             const struct cpu_region *region)
+{
+    struct adviser self = {build, path->kernel->report,
+                           .fastest = fastest_version(path, region).function};
+    advise_on_barriers(&self, region->scalar);
+    if (path->vectorised) {
+        self.shapes = cpu_analyse_shapes(build->scratch, region->scalar, CPU_ALONG_X);
+        advise_on_gathers(&self);
+        advise_on_lanes(&self);
+        advise_on_divergent_loops(&self);
+    }
+    arena_free(build->scratch);
+}
+
+void cpu_advise(struct cpu_build *build)
+{
+    for (unsigned i = 0; i < build->kernels.count; i++) {
+        const struct cpu_kernel_state *kernel = build->kernels.items[i];
+        const struct cpu_path *path = kernel->columns.vectorised  ? &kernel->columns
+                                      : kernel->vector.vectorised ? &kernel->vector
+                                                                  : &kernel->one_lane;
+        kernel->report->fastest = path->name;
+        for (unsigned r = 0; r < path->regions.count; r++) {
+            /* Always, so that asking for advice changes no byte of debug information. */
+            mark_calls(build, fastest_version(path, &path->regions.items[r]));
+            if (build->options->wants_advice && build->options->optimise)
+                advise_on_region(build, path, &path->regions.items[r]);
+        }
+    }
+}

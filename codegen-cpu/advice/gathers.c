@@ -1,0 +1,201 @@
+/* Say which accesses became gathers and scatters, and trace each address back to the reason. */
+#include "codegen-cpu/advice/advice.h"
+#include "ir/address.h"
+#include "ir/guard_division.h"
+
+#include <limits.h>
+#include <llvm-c/DebugInfo.h>
+#include <stdlib.h>
+
+enum {
+    MAX_DEPTH = 12
+};
+
+/* Why an address has no stride that is known, from the weakest reason to the strongest. */
+enum cause {
+    NOT_LINEAR,
+    RUN_TIME_STRIDE,
+    DIVISION,
+    FLOATING_POINT,
+    LOADED
+};
+
+static const char *const explanations[] = {
+    [NOT_LINEAR] = "its index is not a linear function of the work-item's id; index with "
+                   "get_global_id(0) plus what all work-items share",
+    [RUN_TIME_STRIDE] = "the id along x is multiplied by a value known only at run time; lay the "
+                        "data out so that neighbouring work-items use neighbouring elements",
+    [DIVISION] = "its index comes from dividing an id; launch a range of two dimensions, and use "
+                 "get_global_id(0) and get_global_id(1)",
+    [FLOATING_POINT] = "its index is computed in floating point; where the pattern is regular, use "
+                       "get_global_id(0) plus an integer offset",
+    [LOADED] = "its index is loaded from memory; if the pattern is fixed, reorder the data "
+               "beforehand so that neighbouring work-items use neighbouring elements",
+};
+
+static enum cause own_cause(const struct adviser *self, LLVMValueRef value)
+{
+    if (ir_address_of(value))
+        return advice_base(self, value) == CPU_CONTEXT ? NOT_LINEAR : LOADED;
+    if (LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMFloatTypeKind ||
+        LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMDoubleTypeKind)
+        return FLOATING_POINT;
+    if (ir_is_division(value))
+        return DIVISION;
+    for (unsigned i = 0; ir_opcode(value) == LLVMMul && i < 2; i++)
+        if (cpu_is_uniform(self->shapes, LLVMGetOperand(value, i)) &&
+            cpu_shape_of(self->shapes, LLVMGetOperand(value, !i)).kind != CPU_VARYING &&
+            !LLVMIsAConstant(LLVMGetOperand(value, i)))
+            return RUN_TIME_STRIDE;
+    return NOT_LINEAR;
+}
+
+static enum cause find_cause(const struct adviser *self, LLVMValueRef address)
+{
+    struct arena *arena = self->build->scratch;
+    struct map seen = {.arena = arena};
+    ir_values pending = {0};
+    enum cause strongest = NOT_LINEAR;
+    LIST_PUSH(arena, pending, address);
+    while (pending.count) {
+        LLVMValueRef value = pending.items[--pending.count];
+        if (map_get(&seen, value) || !LLVMIsAInstruction(value) ||
+            cpu_shape_of(self->shapes, value).kind != CPU_VARYING)
+            continue;
+        map_put(&seen, value, value);
+        enum cause cause = own_cause(self, value);
+        strongest = cause > strongest ? cause : strongest;
+        for (int i = 0; !ir_address_of(value) && i < LLVMGetNumOperands(value); i++)
+            LIST_PUSH(arena, pending, LLVMGetOperand(value, i));
+    }
+    return strongest;
+}
+
+/* How much `value` grows from one work-item to the next along y; 0 if that is not known. */
+static uint64_t step_along_y(const struct adviser *self, LLVMValueRef value, unsigned depth)
+{
+    LLVMValueRef function = self->shapes->cfg->function;
+    if (value == LLVMGetParam(function, CPU_GLOBAL_ID + 1) ||
+        value == LLVMGetParam(function, CPU_LOCAL_ID + 1))
+        return 1;
+    if (depth++ == MAX_DEPTH || !LLVMIsAInstruction(value) || ir_address_of(value) ||
+        !LLVMGetNumOperands(value))
+        return 0;
+    uint64_t step = step_along_y(self, LLVMGetOperand(value, 0), depth);
+    int64_t constant = 0;
+    if (LLVMIsABinaryOperator(value))
+        ir_constant_int(LLVMGetOperand(value, 1), &constant);
+    struct ir_offset offset = {0};
+    switch (ir_opcode(value)) {
+    case LLVMGetElementPtr:
+        ir_add_gep_offset(self->build->scratch, value, &offset);
+        for (unsigned i = 0; i < offset.terms.count; i++)
+            step += (uint64_t)offset.terms.items[i].factor *
+                    step_along_y(self, offset.terms.items[i].value, depth);
+        return step;
+    case LLVMAdd:
+    case LLVMOr:
+        return step + step_along_y(self, LLVMGetOperand(value, 1), depth);
+    case LLVMMul:
+        return step * (uint64_t)constant;
+    case LLVMShl:
+        return step << (constant & 63);
+    case LLVMAShr:
+    case LLVMLShr:
+        return step >> (constant & 63);
+    case LLVMAnd:
+    case LLVMSub:
+        return step;
+    default:
+        return LLVMIsACastInst(value) ? step : 0;
+    }
+}
+
+/* Returns NULL where there is nothing to change. */
+static const char *explain(const struct adviser *self, LLVMValueRef access)
+{
+    LLVMValueRef address = ir_address_of(access);
+    struct cpu_shape shape = cpu_shape_of(self->shapes, address);
+    unsigned base = advice_base(self, access);
+    if (base == CPU_ITEM_MEMORY || base == CPU_LANE_MEMORY)
+        return "work-items use different elements of a private array; give it the same index in "
+               "all of them, such as a loop's counter";
+
+    enum cause cause = find_cause(self, address);
+    uint64_t size = LLVMABISizeOfType(self->build->layout, ir_accessed_type(access));
+    if (cause <= RUN_TIME_STRIDE && step_along_y(self, address, 0) == size) {
+        /* That is the work of a tile in local memory. */
+        if (LLVMGetPointerAddressSpace(LLVMTypeOf(address)) == IR_LOCAL)
+            return NULL;
+        return "neighbouring elements go with y, but work-items run side by side along x; swap "
+               "the ids of dimensions 0 and 1, or transpose through a tile in local memory";
+    }
+    if (shape.kind == CPU_VARYING)
+        return explanations[cause];
+    return arena_format(self->build->scratch,
+                        "it has a stride of %lld bytes between work-items; lay the data out so "
+                        "that they use neighbouring elements, such as with an array for each field",
+                        llabs(shape.stride));
+}
+
+/* The widener tests a likely stride, and leaves a gather on the unlikely side. */
+static bool is_fallback(LLVMBasicBlockRef block)
+{
+    LLVMUseRef edge = LLVMGetFirstUse(LLVMBasicBlockAsValue(block));
+    if (!edge || LLVMGetNextUse(edge))
+        return false;
+    LLVMValueRef branch = LLVMGetUser(edge);
+    return LLVMGetMetadata(branch, LLVMGetMDKindIDInContext(ir_context(branch), "prof", 4)) &&
+           LLVMGetSuccessor(branch, 1) == block;
+}
+
+/* Maps the source position of each call of `intrinsic` to itself. */
+static struct map find_calls(const struct adviser *self, const char *intrinsic)
+{
+    struct map places = {.arena = self->build->scratch};
+    IR_EACH_BLOCK (block, self->fastest) {
+        IR_EACH_INSTRUCTION (instruction, block) {
+            LLVMMetadataRef place = LLVMInstructionGetDebugLoc(instruction);
+            if (place && ir_calls(instruction, intrinsic) && !is_fallback(block))
+                map_put(&places, place, place);
+        }
+    }
+    return places;
+}
+
+/* A built-in's own tables and an image's pixels are not the user's to lay out. */
+static bool is_users(const struct adviser *self, LLVMValueRef access)
+{
+    if (!advice_builtin(self, access, "") || advice_builtin(self, access, "vload") ||
+        advice_builtin(self, access, "vstore"))
+        return true;
+    unsigned base = advice_base(self, access);
+    return base >= CPU_FIRST_ARGUMENT && base != UINT_MAX &&
+           !advice_builtin(self, access, "async") && !advice_builtin(self, access, "image");
+}
+
+void advise_on_gathers(const struct adviser *self)
+{
+    const struct map places[] = {find_calls(self, "llvm.masked.gather"),
+                                 find_calls(self, "llvm.masked.scatter")};
+    ir_values all = ir_instructions(self->build->scratch, self->shapes->cfg->function);
+    for (unsigned i = 0; i < all.count; i++) {
+        LLVMValueRef access = all.items[i];
+        if (!ir_is_plain_access(access) || !LLVMGetDebugLocLine(access))
+            continue;
+        bool stores = LLVMIsAStoreInst(access);
+        struct cpu_shape shape = cpu_shape_of(self->shapes, ir_address_of(access));
+        /* A macro's accesses share one position, so the contiguous ones are told by their stride.
+         */
+        bool is_spread = (uint64_t)llabs(shape.stride) >
+                             LLVMABISizeOfType(self->build->layout, ir_accessed_type(access)) &&
+                         map_get(&places[stores], LLVMInstructionGetDebugLoc(access));
+        const char *why = (shape.kind == CPU_VARYING || is_spread) && is_users(self, access)
+                              ? explain(self, access)
+                              : NULL;
+        if (why)
+            advise(self, stores ? ADVICE_SCATTER : ADVICE_GATHER, access,
+                   arena_format(self->build->scratch, "this %s, because %s",
+                                stores ? "store is a scatter" : "load is a gather", why));
+    }
+}
