@@ -2,6 +2,7 @@
 
 #include "frontend/clang_files.h"
 #include "frontend/clang_limits.h"
+#include "frontend/editor.h"
 #include "frontend/limits.h"
 
 #include <clang/AST/Attr.h>
@@ -119,6 +120,17 @@ void report_lines(const clang_job &job, const clang::SourceManager &sources,
     }
 }
 
+void tell_editor(const clang_job &job, const clang::SourceManager &sources, llvm::StringRef name,
+                 llvm::StringRef text, clang::SourceLocation included_at)
+{
+    if (!job.editor || !job.editor->on_file)
+        return;
+    const clang::PresumedLoc place = sources.getPresumedLoc(included_at, false);
+    job.editor->on_file(job.editor->user, name.str().c_str(), text.data(), text.size(),
+                        place.isValid() ? place.getFilename() : "",
+                        place.isValid() ? place.getLine() : 0);
+}
+
 void report_files(const clang_job &job, const clang::SourceManager &sources)
 {
     const clang::FileID main = sources.getMainFileID();
@@ -135,9 +147,20 @@ void report_files(const clang_job &job, const clang::SourceManager &sources)
         if (!content.OrigEntry || !text || !seen.insert(name).second)
             continue;
         job.on_include(job.user, name.str().c_str());
+        tell_editor(job, sources, name, *text, entry.getFile().getIncludeLoc());
         report_lines(job, sources, clang::SourceLocation::getFromRawEncoding(entry.getOffset()),
                      *text);
     }
+}
+
+void adapt_to_editor(const frontend_editor &editor, clang::CompilerInvocation &invocation)
+{
+    /* An editor's lines are those of the file, whatever #line says. */
+    invocation.getDiagnosticOpts().ShowPresumedLoc = false;
+    for (const frontend_unsaved &file : llvm::ArrayRef(editor.unsaved, editor.unsaved_count))
+        invocation.getPreprocessorOpts().addRemappedFile(
+            file.path,
+            llvm::MemoryBuffer::getMemBufferCopy({file.text, file.size}, file.path).release());
 }
 
 std::unique_ptr<llvm::Module> compile(const clang_job &job, llvm::LLVMContext *context,
@@ -167,11 +190,17 @@ std::unique_ptr<llvm::Module> compile(const clang_job &job, llvm::LLVMContext *c
     preprocessor.Includes.emplace_back(job.header_name);
     if (uint64_t seconds; llvm::to_integer(getenv("SOURCE_DATE_EPOCH"), seconds, 10))
         preprocessor.SourceDateEpoch = std::min(seconds, last_date);
+    if (job.editor)
+        adapt_to_editor(*job.editor, *invocation);
 
     auto compiler = std::make_unique<clang::CompilerInstance>(invocation);
     compiler->createVirtualFileSystem(clang_files_create(job));
     compiler->createDiagnostics(&printer, false);
     compiler->setVerboseOutputStream(log);
+    if (job.editor && job.editor->examine) {
+        job.editor->examine(job.editor->user, compiler.get());
+        return nullptr;
+    }
     auto action = std::make_unique<Action>(context);
     const std::optional<bool> ok = action->run(*compiler);
     if (compiler->hasSourceManager() && compiler->getSourceManager().getMainFileID().isValid())

@@ -15,7 +15,8 @@ struct clang_job {
     const char *name; /* of the source, in diagnostics */
     const char *source;
     size_t source_size;
-    const char *header_name, *header; /* included before the source; it need not be on disk */
+    const char *header_name, *header;     /* included before the source; it need not be on disk */
+    const struct frontend_editor *editor; /* or NULL */
 
     void *user;
     void (*on_diagnostics)(void *user, const char *text, size_t length);

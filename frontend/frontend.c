@@ -174,7 +174,7 @@ LLVMModuleRef frontend_compile(const struct frontend_input *input,
                                struct arena *arena, struct frontend_files *files, struct diag *diag)
 {
     struct compilation c = {arena, files, diag, find_working_folder(arena), {0}};
-    const char *name = options->source_name ? options->source_name : input->name;
+    const char *name = options->source_name && !input->editor ? options->source_name : input->name;
     add_args(&c, fixed_args, COUNT_OF(fixed_args));
     add_device_args(&c, device, options);
     add_include_args(&c, input, options);
@@ -190,6 +190,7 @@ LLVMModuleRef frontend_compile(const struct frontend_input *input,
         .source_size = input->size,
         .header_name = "/<built-in>/opencl-c-base.h",
         .header = frontend_base_header,
+        .editor = input->editor,
         .user = &c,
         .on_diagnostics = on_diagnostics,
         .on_include = on_include,

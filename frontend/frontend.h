@@ -13,6 +13,7 @@ struct frontend_input {
     const char *folder; /* where its own headers are */
     const char *text;
     size_t size;
+    const struct frontend_editor *editor; /* NULL unless the text is an editor's */
 };
 
 /* What the front end read, in one run or in several. */
