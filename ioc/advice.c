@@ -14,10 +14,12 @@ struct gathering {
 
 static void add(struct gathering *all, struct advice advice)
 {
+    /* Several kernels may be refused for one line, or have no line at all. */
+    bool text_counts = advice.kind == ADVICE_NOT_VECTORISED || !advice.where.file;
     for (unsigned i = 0; i < all->list.count; i++) {
         const struct advice *old = &all->list.items[i];
         if (old->kind == advice.kind && location_same_line(old->where, advice.where) &&
-            (advice.where.file || strcmp(old->text, advice.text) == 0))
+            (!text_counts || strcmp(old->text, advice.text) == 0))
             return;
     }
     LIST_PUSH(all->arena, all->list, advice);
@@ -63,7 +65,7 @@ static void add_for_cpu(struct gathering *all, const struct slice *slice)
     for (unsigned i = 0; i < slice->report.kernels.count; i++) {
         const struct cpu_kernel_report *kernel = &slice->report.kernels.items[i];
         if (kernel->why_not)
-            LIST_PUSH(all->arena, all->list, why_not_vectorised(all->arena, slice, kernel));
+            add(all, why_not_vectorised(all->arena, slice, kernel));
         for (unsigned k = 0; k < kernel->advice.count; k++) {
             struct advice advice = kernel->advice.items[k];
             advice.kernel = kernel->name;

@@ -191,6 +191,9 @@ static bool build_for_targets(struct build *build)
 static bool log_outcome(struct build *build)
 {
     read_log(build);
+    for (unsigned i = 0; i < build->slice_count; i++)
+        if (slices_has_new_notes(build->slices, i))
+            report_read_log(&build->report, build->slices[i].gpu.notes.bytes);
     if (needs_machine_code(build))
         log_slices(build->log, build->slices, build->slice_count);
     if (request_wants_advice(build->request))

@@ -104,16 +104,6 @@ static void log_outcome(struct log *log, const struct slice *slice, bool one_of_
         log_kernel_width(log, &slice->report.kernels.items[i]);
 }
 
-static void log_notes(struct log *log, const struct slice *slices, unsigned index)
-{
-    const struct text *notes = &slices[index].gpu.notes;
-    for (unsigned i = 0; i < index; i++)
-        if (text_equal(notes, &slices[i].gpu.notes))
-            return;
-    if (!log->quiet)
-        text_append(&log->diag.text, notes->bytes, notes->length);
-}
-
 static void log_gpu_resources(struct log *log, const struct gpu_kernel_report *report)
 {
     if (report->measured) {
@@ -151,7 +141,8 @@ void log_slices(struct log *log, const struct slice *slices, unsigned count)
     unsigned cpus = 0, gpus = 0;
     for (unsigned i = 0; i < count; i++) {
         log_outcome(log, &slices[i], count > 1);
-        log_notes(log, slices, i);
+        if (!log->quiet && slices_has_new_notes(slices, i))
+            text_append(&log->diag.text, slices[i].gpu.notes.bytes, slices[i].gpu.notes.length);
         cpus += slices[i].target->kind == TARGET_CPU;
         gpus += slices[i].target->kind == TARGET_GPU;
     }

@@ -171,6 +171,14 @@ bool slices_build(struct slice *slices, unsigned count, const struct request *re
     return gather_diagnostics(slices, count, diag);
 }
 
+bool slices_has_new_notes(const struct slice *slices, unsigned index)
+{
+    for (unsigned i = 0; i < index; i++)
+        if (text_equal(&slices[index].gpu.notes, &slices[i].gpu.notes))
+            return false;
+    return slices[index].gpu.notes.length > 0;
+}
+
 void slice_free(struct slice *slice)
 {
     cpu_job_destroy(slice->job);

@@ -26,6 +26,9 @@ bool slices_build(struct slice *slices, unsigned count, const struct request *re
                   const struct build_options *options, struct diag *diag);
 void slice_free(struct slice *slice);
 
+/* Whether the slice at `index` has notes, and no slice before it has the same. */
+bool slices_has_new_notes(const struct slice *slices, unsigned index);
+
 /* Returns NULL unless the slice is for a GPU. */
 const struct gpu_kernel_report *slice_gpu_report(const struct slice *slice, const char *kernel);
 void slice_take_resources(struct container_kernel *kernel, const struct gpu_kernel_report *report);

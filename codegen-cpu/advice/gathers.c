@@ -21,8 +21,9 @@ enum cause {
 };
 
 static const char *const explanations[] = {
-    [NOT_LINEAR] = "its index is not a linear function of the work-item's id; index with "
-                   "get_global_id(0) plus what all work-items share",
+    [NOT_LINEAR] =
+        "its index is not a linear function of the work-item's id; index with "
+        "get_global_id(0) plus what all work-items share, or choose among a few values with select",
     [RUN_TIME_STRIDE] = "the id along x is multiplied by a value known only at run time; lay the "
                         "data out so that neighbouring work-items use neighbouring elements",
     [DIVISION] = "its index comes from dividing an id; launch a range of two dimensions, and use "

@@ -29,13 +29,19 @@ static bool is_quotation(const char *line)
 
 static bool read_message(const char *message, struct diagnostic *result)
 {
-    static const char *const severities[] = {"fatal error", "error", "warning", "note"};
-    for (size_t i = 0; i < COUNT_OF(severities); i++) {
-        size_t length = strlen(severities[i]);
-        if (strncmp(message, severities[i], length) == 0 &&
-            strncmp(message + length, ": ", 2) == 0) {
-            result->severity = i ? severities[i] : "error";
-            result->text = message + length + 2;
+    static const struct {
+        const char *start, *severity;
+        bool is_part_of_text;
+    } forms[] = {
+        {"error: ", "error", false},     {"fatal error: ", "error", false},
+        {"warning: ", "warning", false}, {"note: ", "note", false},
+        {"Note: ", "note", false},       {"Unrecognized build options:", "error", true},
+    };
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        size_t length = strlen(forms[i].start);
+        if (strncmp(message, forms[i].start, length) == 0) {
+            result->severity = forms[i].severity;
+            result->text = forms[i].is_part_of_text ? message : message + length;
             return true;
         }
     }

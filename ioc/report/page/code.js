@@ -17,17 +17,20 @@ function splitFunctions(text, syntax) {
 /** The kernel's own functions, with its usual form first, and then all that they call. */
 function functionsOfKernel(functions, kernel) {
   const rank = name => name.startsWith(`${kernel}.one_lane`) ? 2 : name.startsWith(`${kernel}.columns`) ? 1 : 0;
-  const names = new Set([`__clang_ocl_kern_imp_${kernel}`, ...functions.keys()]
-    .filter((name, index) => index ? name === kernel || name.startsWith(`${kernel}.`) : functions.has(name))
-    .sort((a, b) => rank(a) - rank(b)));
+  const own = [...functions.keys()].filter(name => name === kernel || name.startsWith(`${kernel}.`));
+  // In portable IR, a kernel is a stub that calls its body.
+  const names = new Set([`__clang_ocl_kern_imp_${kernel}`, ...own.sort((a, b) => rank(a) - rank(b))]
+    .filter(name => functions.has(name)));
   for (const name of names)
     for (const [, callee] of functions.get(name).matchAll(/(?:\bcall [^@\n]*@|\t(?:callq|jmp|bl?)\t)"?([^"(\s]+)/g))
       if (functions.has(callee)) names.add(callee);
   return [...names].map(name => [name, functions.get(name)]);
 }
 
-/** Panes are narrow, so a listing's wide columns are closed up. */
+/** Panes are narrow, so wide columns are closed up, and an address in front goes to the end. */
 function compact(line) {
+  const [, address, rest] = /^\s*(\/\*.*?\*\/)\s*(.*)/.exec(line) ?? [];
+  if (address) return `  ${rest.replace(/\s+/g, " ")}  ${address}`;
   return line.replace(/^\t(\S+)\s+/, (_, name) => `  ${name.padEnd(7)} `).replace(/\t| {9,}/g, "  ");
 }
 
@@ -41,8 +44,7 @@ function addFunction(code, name, text, syntax) {
       code.places.add(place);
     } else if (!/^\s+(?:\.p2align|(?:#|\/\/)\s)/.test(line)) {
       const text = compact(line);
-      const statement = /^[\s/]/.test(text) && text.trim().replace(syntax.prefix ?? /^/, "");
-      const instruction = /^[^./{}]/.test(statement || "") ? statement : undefined;
+      const instruction = /^ +((?:[{] )?[^ ./{}].*)/.exec(text)?.[1];
       code.rows.push({ text, instruction, place: instruction && place });
     }
   }
@@ -104,7 +106,7 @@ function blocksOf(code, owner) {
   blocks.forEach((block, index) => {
     const next = [!block.stops && blocks[index + 1], ...block.targets.map(label => byLabel.get(label))];
     block.next = [...new Set(next.filter(Boolean))];
-    block.name = index ? block.labels[0] ?? `block ${index}` : "entry";
+    block.name = index ? block.labels[0] ?? "(no label)" : "entry";
   });
   // A jump through a table does not name its targets: they are what nothing else reaches.
   const reached = new Set([blocks[0], ...blocks.flatMap(block => block.next)]);

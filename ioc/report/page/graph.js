@@ -1,5 +1,7 @@
 // The control-flow graph of one function of a listing. It follows the pane that was last used.
 
+const NAME_COLUMNS = 14;
+
 class GraphPane extends Pane {
   zoom = 1;
   blocks = [];
@@ -36,15 +38,16 @@ class GraphPane extends Pane {
 
   makeBlock({ block, x, y }, index) {
     const lines = [...block.places].map(place => place.line).sort((a, b) => a - b);
-    const range = lines.length > 1 ? `${lines[0]}–${lines.at(-1)}` : lines[0];
-    const name = block.name.length > 15 ? `${block.name.slice(0, 14)}…` : block.name;
-    const about = `${block.name}: ${plural(block.size, "instruction")}${range ? `, lines ${lines.join(", ")}` : ""}`;
+    const range = lines.length > 1 ? `lines ${lines[0]}–${lines.at(-1)}` : lines.length ? `line ${lines[0]}` : "";
+    const room = NAME_COLUMNS - String(block.size).length;
+    const name = block.name.length > room ? `${block.name.slice(0, room - 1)}…` : block.name;
+    const about = `${block.name}: ${plural(block.size, "instruction")}${range && `, lines ${lines.join(", ")}`}`;
     return element("svg:g",
       { id: `${this.id}-${index}`, class: "block", role: "option", "data-index": index, transform: `translate(${x} ${y})` },
       element("svg:title", {}, about),
       element("svg:rect", { x: -BLOCK.width / 2, ...BLOCK }),
-      element("svg:text", { class: "name", y: 14 }, name),
-      element("svg:text", { y: 27 }, `${range ? `:${range} ` : ""}(${block.size})`));
+      element("svg:text", { y: 14 }, element("svg:tspan", { class: "name" }, name), ` ${block.size}`),
+      element("svg:text", { y: 27 }, range));
   }
 
   show(pane, owner) {

@@ -143,4 +143,5 @@ addEventListener("keydown", event => {
   SHORTCUTS[event.key]();
 });
 addEventListener("hashchange", followLink);
+sourcePane.resized();
 followLink();

@@ -14,8 +14,11 @@ class Pane {
     this.scroller = $(".scroller", this.root);
     this.scroller.ariaLabel = title;
     this.scroller.onkeydown = event => {
-      if (!event.ctrlKey && !event.altKey && !event.metaKey && this.press(event.key)) event.preventDefault();
+      if (event.ctrlKey || event.altKey || event.metaKey) return;
+      if (event.key === "w") this.toggleWidth();
+      else if (this.press(event.key)) event.preventDefault();
     };
+    $("h2", this.root).ondblclick = () => this.toggleWidth();
     const grip = $(".grip", this.root);
     grip.onpointerdown = event => {
       event.preventDefault();
@@ -27,6 +30,11 @@ class Pane {
     };
     $("main").append(this.root);
     this.id = this.root.id = `pane-${$("main").children.length}`;
+  }
+
+  toggleWidth() {
+    this.root.classList.toggle("wide");
+    this.root.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   addControl(control) {

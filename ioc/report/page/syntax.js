@@ -3,7 +3,6 @@
 //   tokens   [class, pattern] for highlighting; the first that matches wins
 //   start    opens a function and captures its name, in listings that hold many; `end` closes it
 //   label    captures the name by which a branch can reach its line
-//   prefix   what comes before an instruction's predicate or name
 //   branch   an instruction that can go to the labels that `target` captures
 //   stop     an instruction that never goes on to the next
 
@@ -15,7 +14,7 @@ const words = list => new RegExp(`\\b(?:${list.trim().split(/\s+/).join("|")})\\
 
 const ASSEMBLER = {
   start: /^"?(.+?)"?:\s+(?:#|\/\/) @/,
-  end: /^\.Lfunc_end/,
+  end: /^\.L[\d_]*func_end/,
   label: /^(\.L\w+):/,
   target: /(\.L\w+)/g,
 };
@@ -57,15 +56,14 @@ const syntaxes = {
     stop: /^(?:br?|ret|brk)(?: |$)/,
   },
   intel: {
-    tokens: [COMMENT, ["label", /\bL\d+\b/], ["operation", /(?<=\*\/ +(?:\(\S*\) +)?)[a-z][\w.]*/],
+    tokens: [COMMENT, ["label", /\bL\d+\b/], ["operation", /(?<=^ +(?:\(\S*\) )?)[a-z][\w.]*/],
       ["register", /\b(?:r|a|f|acc|cr|sr)\d+(?:\.\d+)?|\bnull\b/], ["comment", /<[\d;,]+>|\{.*\}/],
       ["type", /:\w+/], NUMBER],
     label: /^(L\d+):/,
-    prefix: /^\/\*.*?\*\/ +(?:\(W\) +)?/,
     branch: /\b(?:if|else|while|goto|jmpi|break|cont|br[cd])\b/,
     // Of two labels, the second is where the lanes are bound for, except in `if`.
     target: /((?<=\bif\b[^L]*)L\d+|(?<!\bif\b.*)L\d+\b(?! +L\d))/g,
-    stop: /^(?:else|goto|jmpi|ret)\b|\bEOT\b/,
+    stop: /^(?:\(W\) )?(?:else|goto|jmpi|ret)\b|\bEOT\b/,
   },
   ptx: {
     tokens: [COMMENT, ["label", /\$L\w+/], OPERATION, ["keyword", /(?<!\w)\.[a-z]\w*/],
@@ -79,7 +77,6 @@ const syntaxes = {
     tokens: [COMMENT, ["label", /\.L_\w+/], ["register", /\b(?:U?[RP](?:\d+|Z|T)|SR_[\w.]+)\b/],
       ["operation", /\b[A-Z][\w.]+/], NUMBER],
     label: /^(\S+):$/,
-    prefix: /^\/\*.*?\*\/ +/,
     branch: /\b(?:BRA|BRX|JMP|SYNC|BRK|CONT)\b(?<!\.SYNC)/,
     target: /(\.L_\w+)/g,
     stop: /^(?:EXIT|RET|BRX|SYNC|BRK|CONT|BRA +`)/,

@@ -1,0 +1,1 @@
+ioc_add_command_tests(report advice xml page)
