@@ -95,7 +95,10 @@ function splitBlocks({ rows, syntax }, { first, end }) {
     block.branches = syntax.branch.test(row.instruction);
     closed = block.stops || (block.branches && !syntax.hasWholeBlocks);
   }
-  return blocks.filter(each => each.size);
+  const isPadding = ({ first, end, labels, targets }) => targets.every(label => labels.includes(label)) &&
+    rows.slice(first, end).every(row => !row.instruction || syntax.padding?.test(row.instruction));
+  while (blocks.length && isPadding(blocks.at(-1))) blocks.pop();
+  return blocks;
 }
 
 /** A function's basic blocks, each with its rows from `first` to `end`, and the blocks `next`. */

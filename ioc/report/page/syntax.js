@@ -5,6 +5,7 @@
 //   label    captures the name by which a branch can reach its line
 //   branch   an instruction that can go to the labels that `target` captures
 //   stop     an instruction that never goes on to the next
+//   padding  what may fill a function out after its end
 
 const NUMBER = ["number", /(?<![\w.])[$#]?-?(?:0[xXfd][\da-fA-F]+|\d+\.?\d*(?:[eE][-+]?\d+)?)\w*/];
 const STRING = ["string", /"(?:\\.|[^"\\])*"/];
@@ -80,6 +81,7 @@ const syntaxes = {
     branch: /\b(?:BRA|BRX|JMP|SYNC|BRK|CONT)\b(?<!\.SYNC)/,
     target: /(\.L_\w+)/g,
     stop: /^(?:EXIT|RET|BRX|SYNC|BRK|CONT|BRA +`)/,
+    padding: /^(?:NOP|BRA)\b/,
   },
   amd: {
     tokens: [COMMENT, ["label", /^\S+:/], OPERATION,
