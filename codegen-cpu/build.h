@@ -156,6 +156,7 @@ void cpu_check_calls(struct cpu_build *build, struct cpu_path *path);
 void cpu_lower_printf(struct cpu_build *build, struct cpu_path *path);
 void cpu_place_local_variables(struct cpu_build *build, struct cpu_path *path);
 void cpu_simplify(struct cpu_build *build, struct cpu_path *path);
+void cpu_fuse_reciprocal_roots(struct cpu_build *build, struct cpu_path *path);
 void cpu_relax_alignment(struct cpu_build *build, struct cpu_path *path);
 void cpu_scalarise(struct cpu_build *build, struct cpu_path *path);
 void cpu_expand_copies(struct cpu_build *build, struct cpu_path *path);
@@ -177,6 +178,7 @@ void cpu_lower_local_atomics(struct cpu_build *build, const struct cpu_path *pat
 void cpu_clean_up(struct cpu_build *build, const struct cpu_path *path, LLVMValueRef function);
 void cpu_lower_single_lane_stores(struct cpu_build *build, const struct cpu_path *path,
                                   LLVMValueRef function);
+void cpu_stream_stores(struct cpu_build *build, const struct cpu_path *path, LLVMValueRef function);
 void cpu_widen_masks(struct cpu_build *build, const struct cpu_path *path, LLVMValueRef function);
 
 /* Passes that only add to `notes`. */

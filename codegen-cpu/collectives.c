@@ -131,16 +131,9 @@ static LLVMValueRef add_word(struct cpu_build *build, const struct cpu_path *pat
 static void store_if(struct cpu_build *build, LLVMValueRef call, LLVMValueRef condition,
                      LLVMValueRef value, LLVMValueRef word)
 {
-    ir_split_before(build->scratch, build->builder, call);
-    LLVMBasicBlockRef rest = LLVMGetInstructionParent(call);
-    LLVMValueRef jump = LLVMGetUser(LLVMGetFirstUse(LLVMBasicBlockAsValue(rest)));
-    LLVMBasicBlockRef chosen = LLVMInsertBasicBlockInContext(build->context, rest, "");
-    ir_position_before(build->builder, jump);
-    LLVMBuildCondBr(build->builder, condition, chosen, rest);
-    LLVMInstructionEraseFromParent(jump);
-    LLVMPositionBuilderAtEnd(build->builder, chosen);
+    ir_position_before(build->builder,
+                       ir_fork_before(build->scratch, build->builder, call, condition).if_true);
     LLVMBuildStore(build->builder, value, word);
-    LLVMBuildBr(build->builder, rest);
     ir_position_before(build->builder, call);
 }
 

@@ -20,6 +20,7 @@ static const struct cpu_family x86 = {
     .set_mode = "llvm.x86.sse.ldmxcsr",
     .mode_is_in_memory = true,
     .flush_denormals = MXCSR_DENORMALS_ARE_ZERO | MXCSR_FLUSH_TO_ZERO,
+    .streaming_fence = "llvm.x86.sse.sfence",
     .saving_attribute = "no_caller_saved_registers",
     .saving_convention = LLVMCCallConv,
     /* LLVM would clear the upper halves of the registers after restoring them. */

@@ -24,6 +24,8 @@ struct cpu_family {
     LLVMCallConv saving_convention;
     const char *saving_features; /* added for such a function */
 
+    const char *streaming_fence; /* NULL if stores never go around the cache */
+
     bool calls_half_helpers; /* see ir/half_helpers.h */
     bool minimum_heeds_signalling_nans;
 };

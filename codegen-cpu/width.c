@@ -6,6 +6,8 @@
  */
 #include "codegen-cpu/build.h"
 #include "codegen-cpu/cost.h"
+#include "codegen-cpu/order_chains.h"
+#include "ir/passes.h"
 
 enum {
     MAX_PARTS = 4,
@@ -21,6 +23,7 @@ enum {
 
 struct estimate {
     unsigned cost, pressure;
+    unsigned invariants; /* of that pressure, what a loop only reads, and could from memory */
     unsigned latency; /* of the longest chain of operations */
     bool has_loop, has_divergent_loop;
     bool reads_records; /* each lane loads vectors from an address of its own */
@@ -89,6 +92,19 @@ static ir_values *find_live_out(struct arena *arena, const struct cpu_shapes *sh
     return live_out;
 }
 
+static unsigned invariants_in(const struct cpu_shapes *shapes, const struct ir_block *block, ir_values live_out)
+{
+    struct map seen = {.arena = shapes->arena};
+    unsigned registers = 0;
+    for (unsigned i = 0; block->loop && i < live_out.count; i++) {
+        LLVMValueRef value = live_out.items[i];
+        if (LLVMIsAInstruction(value) && !map_get(&seen, value) && !ir_loop_contains(block->loop, ir_cfg_block_of(shapes->cfg, value)))
+            registers += cpu_registers_for(shapes, value);
+        map_put(&seen, value, value);
+    }
+    return registers;
+}
+
 /* Returns when the result is ready, and enters that in `ready`. */
 static unsigned schedule(struct map *ready, const struct cpu_shapes *shapes,
                          LLVMValueRef instruction)
@@ -103,9 +119,8 @@ static unsigned schedule(struct map *ready, const struct cpu_shapes *shapes,
     return *time;
 }
 
-static struct estimate estimate_region(struct arena *arena, LLVMValueRef function)
+static struct estimate estimate_region(struct arena *arena, const struct cpu_shapes *shapes)
 {
-    const struct cpu_shapes *shapes = cpu_analyse_shapes(arena, function, CPU_ALONG_X);
     const ir_blocks *blocks = &shapes->cfg->blocks;
     struct estimate estimate = {0};
     for (unsigned i = 0; i < blocks->count; i++) {
@@ -132,7 +147,10 @@ static struct estimate estimate_region(struct arena *arena, LLVMValueRef functio
                 cpu_shape_of(shapes, ir_address_of(instruction)).kind == CPU_VARYING;
         }
         unsigned pressure = pressure_in(arena, shapes, blocks->items[i], live_out[i]);
-        estimate.pressure = pressure > estimate.pressure ? pressure : estimate.pressure;
+        if (pressure > estimate.pressure) {
+            estimate.pressure = pressure;
+            estimate.invariants = invariants_in(shapes, blocks->items[i], live_out[i]);
+        }
     }
     return estimate;
 }
@@ -155,8 +173,9 @@ static unsigned choose_parts(const struct cpu_build *build, const struct cpu_pat
     /* Spilling costs little while the processor is mostly waiting. */
     bool waits = OPERATIONS_PER_CYCLE * estimate.latency >= 2 * estimate.cost;
     unsigned room = build->target->registers * (waits ? SPILL_FACTOR : 1);
+    unsigned pressure = estimate.pressure - (waits ? estimate.invariants : 0);
     while (parts > 1 &&
-           (parts * estimate.pressure > room || parts * estimate.cost > MAX_TOTAL_COST ||
+           (parts * pressure > room || parts * estimate.cost > MAX_TOTAL_COST ||
             (required && parts * lanes > required) ||
             path->lane_memory * parts * lanes > MAX_PRIVATE_BYTES))
         parts /= 2;
@@ -198,6 +217,27 @@ static bool is_written_in_vectors(const struct cpu_build *build, const struct cp
     return balance > 0;
 }
 
+/* Built-ins work element by element, and so do tests such as `a.s0 == b.s0 || a.s1 == b.s1`. */
+static void regroup_elements(const struct cpu_build *build, const struct cpu_path *one_lane)
+{
+    for (unsigned r = 0; r < one_lane->regions.count; r++)
+        ir_run_on_function(
+            one_lane->regions.items[r].scalar,
+            "simplifycfg<bonus-inst-threshold=4>,slp-vectorizer,vector-combine," IR_INSTCOMBINE,
+            build->machine);
+}
+
+static void relieve_registers(struct cpu_build *build, const struct cpu_shapes *shapes,
+                              struct estimate estimate)
+{
+    unsigned room = build->target->registers * 3 / 4;
+    for (unsigned i = 0;
+         estimate.pressure > build->target->registers && i < shapes->cfg->blocks.count; i++)
+        if (shapes->cfg->blocks.items[i]->loop)
+            cpu_order_chains(build, shapes, shapes->cfg->blocks.items[i]->ref,
+                             (estimate.pressure + room - 1) / room);
+}
+
 void cpu_choose_width(struct cpu_build *build, struct cpu_path *path)
 {
     struct cpu_kernel_report *report = path->kernel->report;
@@ -205,14 +245,18 @@ void cpu_choose_width(struct cpu_build *build, struct cpu_path *path)
     report->width = forced && forced < build->target->lanes ? forced : build->target->lanes;
     for (unsigned r = 0; r < path->regions.count; r++) {
         struct cpu_region *region = &path->regions.items[r];
-        struct estimate estimate = estimate_region(build->scratch, region->scalar);
+        const struct cpu_shapes *shapes =
+            cpu_analyse_shapes(build->scratch, region->scalar, CPU_ALONG_X);
+        struct estimate estimate = estimate_region(build->scratch, shapes);
         if (!forced && estimate.has_loop && estimate.pressure >= 2 * build->target->registers &&
             is_written_in_vectors(build, &path->kernel->one_lane)) {
             cpu_keep_one_lane(build, path->kernel,
                               "its own vector types fill the registers, so it is faster as it is",
                               LLVMGetBasicBlockTerminator(LLVMGetEntryBasicBlock(region->scalar)));
+            regroup_elements(build, &path->kernel->one_lane);
             return;
         }
+        relieve_registers(build, shapes, estimate);
         region->is_large = estimate.cost > MAX_TOTAL_COST;
         region->parts = forced ? forced / report->width : choose_parts(build, path, estimate);
         choose_rows(build, path, region, estimate);

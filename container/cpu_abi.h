@@ -42,6 +42,7 @@ struct cpu_launch {
     uint64_t first_group[3]; /* the id of the block's first group */
     uint64_t whole_group_count[3];
     uint64_t enqueued_size[3];
+    uint64_t outgrows_cache; /* 1 if its output is best written around the cache, else 0 */
     uint64_t workspace_size; /* from `local_memory` to the end of `scratch`, which follows it */
 };
 

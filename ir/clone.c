@@ -129,6 +129,24 @@ void ir_split_before(struct arena *arena, LLVMBuilderRef builder, LLVMValueRef i
     LLVMBuildBr(builder, tail);
 }
 
+struct ir_fork ir_fork_before(struct arena *arena, LLVMBuilderRef builder, LLVMValueRef instruction,
+                              LLVMValueRef condition)
+{
+    ir_split_before(arena, builder, instruction);
+    LLVMBasicBlockRef rest = LLVMGetInstructionParent(instruction), sides[2];
+    LLVMValueRef jump = LLVMGetUser(LLVMGetFirstUse(LLVMBasicBlockAsValue(rest))), ends[2];
+    ir_position_before(builder, instruction);
+    for (unsigned i = 0; i < 2; i++) {
+        sides[i] = LLVMInsertBasicBlockInContext(ir_context(instruction), rest, "");
+        LLVMPositionBuilderAtEnd(builder, sides[i]);
+        ends[i] = LLVMBuildBr(builder, rest);
+    }
+    LLVMPositionBuilderBefore(builder, jump);
+    LLVMBuildCondBr(builder, condition, sides[0], sides[1]);
+    LLVMInstructionEraseFromParent(jump);
+    return (struct ir_fork){ends[0], ends[1]};
+}
+
 void ir_position_at_use(LLVMBuilderRef builder, LLVMValueRef user, unsigned operand)
 {
     if (LLVMIsAPHINode(user))

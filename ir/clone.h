@@ -36,6 +36,13 @@ LLVMValueRef ir_clone_instruction(LLVMBuilderRef builder, LLVMValueRef instructi
 /* Makes `instruction` the first of its block, by moving all before it to a new block. */
 void ir_split_before(struct arena *arena, LLVMBuilderRef builder, LLVMValueRef instruction);
 
+/* Puts an empty if-else before `instruction`. Each field is the branch that ends one side. */
+struct ir_fork {
+    LLVMValueRef if_true, if_false;
+};
+struct ir_fork ir_fork_before(struct arena *arena, LLVMBuilderRef builder, LLVMValueRef instruction,
+                              LLVMValueRef condition);
+
 /* Positions the builder where `user` reads its operand: for a phi, the predecessor's end. */
 void ir_position_at_use(LLVMBuilderRef builder, LLVMValueRef user, unsigned operand);
 

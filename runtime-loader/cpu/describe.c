@@ -115,14 +115,6 @@ cl_ulong cpu_memory_size(void)
     return (cl_ulong)sysconf(_SC_PHYS_PAGES) * (cl_ulong)sysconf(_SC_PAGESIZE);
 }
 
-static cl_ulong cache_size(void)
-{
-    long size = sysconf(_SC_LEVEL3_CACHE_SIZE);
-    if (size <= 0)
-        size = sysconf(_SC_LEVEL2_CACHE_SIZE);
-    return size > 0 ? (cl_ulong)size : topology_cache_size();
-}
-
 static cl_uint cache_line_size(void)
 {
     long size = sysconf(_SC_LEVEL1_DCACHE_LINESIZE);
@@ -172,7 +164,7 @@ cl_int cpu_describe(cl_device_id device, enum cpu_isa isa, cl_device_info name, 
     case CL_DEVICE_GLOBAL_MEM_SIZE:
         return answer_ulong(query, cpu_memory_size());
     case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE:
-        return answer_ulong(query, cache_size());
+        return answer_ulong(query, topology_cache_size());
     case CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE:
         return answer_uint(query, cache_line_size());
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR:

@@ -1,9 +1,11 @@
 #include "runtime-loader/cpu/launch.h"
 
+#include "runtime-loader/api/memory.h"
 #include "runtime-loader/cpu/arguments.h"
 #include "runtime-loader/cpu/group_size.h"
 #include "runtime-loader/cpu/module.h"
 #include "runtime-loader/cpu/processor.h"
+#include "runtime-loader/cpu/topology.h"
 #include "runtime-loader/cpu/workspace.h"
 #include "runtime-loader/sched/pool.h"
 #include "runtime-loader/sched/thread.h"
@@ -12,6 +14,8 @@ enum {
     /* A kernel that uses local memory or barriers and names no group size was probably sized for
      * a GPU's choice. Small groups also keep its scratch memory in the cache. */
     COOPERATIVE_GROUP_LIMIT = 256,
+    SMALLEST_STREAM = 1 << 16, /* work-items */
+    MOST_BYTES_PER_ITEM = 64,  /* that a kernel is likely to touch in one buffer */
     STEPS_PER_CHUNK = 4,
     CHUNKS_PER_THREAD = 8
 };
@@ -40,6 +44,20 @@ static bool suits_vector_entry(struct kernel_code code, const struct argument *a
     }
     return cpu_arguments_largest_buffer(code.info, arguments) <=
            cpu_module_kernel(code)->vector_buffer_limit;
+}
+
+/* A small launch touches little, however large its buffers. */
+static bool outgrows_cache(const struct container_kernel *info, const struct argument *arguments,
+                           const struct ndrange *range)
+{
+    uint64_t items = range->global[0] * range->global[1] * range->global[2], bytes = 0;
+    if (items < SMALLEST_STREAM)
+        return false;
+    for (uint32_t i = 0; i < info->arg_count; i++) {
+        uint64_t size = arguments[i].buffer ? arguments[i].buffer->size : 0;
+        bytes += size / MOST_BYTES_PER_ITEM < items ? size : items * MOST_BYTES_PER_ITEM;
+    }
+    return topology_cache_size() && bytes > topology_cache_size();
 }
 
 static void set_shape(struct cpu_launch *shape, struct kernel_code code,
@@ -105,6 +123,7 @@ cl_int cpu_launch_prepare(struct kernel_code code, const struct argument *argume
     launch->entry_for_short_groups =
         code.info->required_group_size[0] ? kernel->one_lane_entry : launch->entry;
     set_shape(&launch->shape, code, range, launch->scratch_offset > 0);
+    launch->shape.outgrows_cache = outgrows_cache(code.info, arguments, range);
     launch->grain = choose_grain(kernel, &launch->shape);
 
     const uint64_t *local = launch->shape.local_size;

@@ -70,12 +70,26 @@ int topology_domain(unsigned processor, cl_device_affinity_domain domain)
                                                     : find_cache(processor, domain);
 }
 
-uint64_t topology_cache_size(void)
+static uint64_t read_cache_size(void)
 {
+    long known = sysconf(_SC_LEVEL3_CACHE_SIZE);
+    if (known <= 0)
+        known = sysconf(_SC_LEVEL2_CACHE_SIZE);
+    if (known > 0)
+        return (uint64_t)known;
     uint64_t last = 0;
     for (int cache = 0, kibibytes; (kibibytes = read_cache_number(0, cache, "size")) > 0; cache++)
         last = (uint64_t)kibibytes * 1024;
     return last;
+}
+
+/* Asking the processor takes tens of microseconds in a virtual machine. */
+uint64_t topology_cache_size(void)
+{
+    static _Atomic uint64_t size = UINT64_MAX;
+    if (size == UINT64_MAX)
+        size = read_cache_size();
+    return size;
 }
 
 unsigned topology_megahertz(void)
