@@ -58,7 +58,9 @@ const char *const foreign_keywords[] = {"auto",          "register", "typeof",
                                         "typeof_unqual", "NULL",     "nullptr"};
 
 /* Words that can be used only if a macro is defined. */
-const std::pair<const char *, const char *> conditional_words[] = {
+const struct {
+    const char *word, *macro;
+} conditional_words[] = {
     {"double", "cl_khr_fp64"},
     {"generic", "__opencl_c_generic_address_space"},
     {"__generic", "__opencl_c_generic_address_space"},
@@ -112,12 +114,13 @@ class Consumer : public clang::CodeCompleteConsumer
 class Completer : public Consumer
 {
     const Symbols &symbols;
+    bool &wants_functions;
 
     bool can_use(llvm::StringRef word) const
     {
         for (const auto &[name, macro] : conditional_words)
             if (word == name)
-                return symbols.compiler.getPreprocessor().isMacroDefined(macro);
+                return symbols.instance().getPreprocessor().isMacroDefined(macro);
         return symbols.device_has(word);
     }
 
@@ -132,7 +135,7 @@ class Completer : public Consumer
 
     void add_declaration(const clang::NamedDecl &declaration) const
     {
-        const clang::SourceManager &sources = symbols.compiler.getSourceManager();
+        const clang::SourceManager &sources = symbols.instance().getSourceManager();
         const bool is_builtin =
             declaration.isImplicit() || sources.isInSystemHeader(declaration.getLocation());
         /* Built-in functions come later, whether they have been used or not. */
@@ -152,7 +155,7 @@ class Completer : public Consumer
         else if (result.Kind == Result::RK_Pattern && result.Pattern->getTypedText())
             add_word(result.Pattern->getTypedText(), context);
         else if (result.Kind == Result::RK_Macro)
-            if (const auto *macro = symbols.compiler.getPreprocessor().getMacroInfo(result.Macro))
+            if (const auto *macro = symbols.instance().getPreprocessor().getMacroInfo(result.Macro))
                 symbols.report(result.Macro->getName(), *macro);
     }
 
@@ -163,7 +166,8 @@ class Completer : public Consumer
         const auto offer = [&](const std::string &name, unsigned count) {
             symbols.report(SYMBOL_FIELD, name, element + (count > 1 ? std::to_string(count) : ""));
         };
-        const bool has_colours = symbols.compiler.getLangOpts().getOpenCLCompatibleVersion() >= 300;
+        const bool has_colours =
+            symbols.instance().getLangOpts().getOpenCLCompatibleVersion() >= 300;
         for (const std::string letters : {"xyzw", has_colours ? "rgba" : ""}) {
             for (unsigned i = 0; i < length && length <= letters.size(); i++) {
                 offer(letters.substr(i, 1), 1);
@@ -178,7 +182,7 @@ class Completer : public Consumer
 
     void add_keywords() const
     {
-        const clang::Preprocessor &preprocessor = symbols.compiler.getPreprocessor();
+        const clang::Preprocessor &preprocessor = symbols.instance().getPreprocessor();
         for (const char *word : keywords)
             if (preprocessor.getIdentifierInfo(word)->getTokenID() != clang::tok::identifier &&
                 can_use(word))
@@ -186,9 +190,8 @@ class Completer : public Consumer
     }
 
   public:
-    bool wants_functions = false;
-
-    explicit Completer(const Symbols &symbols) : symbols(symbols)
+    Completer(const Symbols &symbols, bool &wants_functions)
+        : symbols(symbols), wants_functions(wants_functions)
     {
     }
 
@@ -209,11 +212,10 @@ class Completer : public Consumer
 class Overloads : public Consumer
 {
     const Symbols &symbols;
+    bool &has_found;
 
   public:
-    bool has_found = false;
-
-    explicit Overloads(const Symbols &symbols) : symbols(symbols)
+    Overloads(const Symbols &symbols, bool &has_found) : symbols(symbols), has_found(has_found)
     {
     }
 
@@ -223,7 +225,7 @@ class Overloads : public Consumer
     {
         for (const OverloadCandidate &candidate : llvm::ArrayRef(candidates, count)) {
             const clang::FunctionDecl *function = candidate.getFunction();
-            if (function && function->getNameAsString() == symbols.query.name) {
+            if (function && function->getNameAsString() == symbols.asked().name) {
                 symbols.report(*function);
                 has_found = true;
             }
@@ -234,13 +236,13 @@ class Overloads : public Consumer
 void complete(const Symbols &symbols, std::unique_ptr<Consumer> consumer,
               const std::function<void()> &finish)
 {
-    clang::CompilerInstance &compiler = symbols.compiler;
+    clang::CompilerInstance &compiler = symbols.instance();
     compiler.getFrontendOpts().SkipFunctionBodies = true;
     compiler.setCodeCompletionConsumer(consumer.release());
     symbols.parse(
         [&](clang::FileEntryRef file) {
-            compiler.getPreprocessor().SetCodeCompletionPoint(file, symbols.query.line,
-                                                              symbols.query.column);
+            compiler.getPreprocessor().SetCodeCompletionPoint(file, symbols.asked().line,
+                                                              symbols.asked().column);
         },
         finish);
 }
@@ -250,9 +252,8 @@ void complete(const Symbols &symbols, std::unique_ptr<Consumer> consumer,
 void query_completions(void *query, void *compiler)
 {
     const Symbols symbols(query, compiler);
-    auto completer = std::make_unique<Completer>(symbols);
-    const bool &wants_functions = completer->wants_functions;
-    complete(symbols, std::move(completer), [&] {
+    bool wants_functions = false;
+    complete(symbols, std::make_unique<Completer>(symbols, wants_functions), [&] {
         if (!wants_functions)
             return;
         for (const char *name : builtin_names) {
@@ -266,10 +267,9 @@ void query_completions(void *query, void *compiler)
 void query_signatures(void *query, void *compiler)
 {
     const Symbols symbols(query, compiler);
-    auto overloads = std::make_unique<Overloads>(symbols);
-    const bool &has_found = overloads->has_found;
+    bool has_found = false;
     /* Clang has nothing to say of a macro, or of a call that no form fits. */
-    complete(symbols, std::move(overloads), [&] {
+    complete(symbols, std::make_unique<Overloads>(symbols, has_found), [&] {
         if (!has_found)
             symbols.report_by_name();
     });

@@ -14,35 +14,39 @@ using clang::SourceLocation;
 /* The query's place, which is answered for once. */
 class Place
 {
+    const Symbols &symbols;
+    clang::OptionalFileEntryRef file;
     bool is_answered = false;
 
   public:
-    const Symbols &symbols;
-    clang::OptionalFileEntryRef file;
-
     explicit Place(const Symbols &symbols) : symbols(symbols)
     {
     }
 
+    void set_file(clang::FileEntryRef found)
+    {
+        file = found;
+    }
+
     bool is_on_line(SourceLocation where) const
     {
-        const clang::SourceManager &sources = symbols.compiler.getSourceManager();
+        const clang::SourceManager &sources = symbols.instance().getSourceManager();
         where = sources.getSpellingLoc(where);
         return !is_answered && file && where.isValid() &&
                sources.getFileEntryRefForID(sources.getFileID(where)) == file &&
-               sources.getSpellingLineNumber(where) == symbols.query.line;
+               sources.getSpellingLineNumber(where) == symbols.asked().line;
     }
 
     bool is_at(SourceLocation where) const
     {
-        return is_on_line(where) && symbols.compiler.getSourceManager().getSpellingColumnNumber(
-                                        where) == symbols.query.column;
+        return is_on_line(where) && symbols.instance().getSourceManager().getSpellingColumnNumber(
+                                        where) == symbols.asked().column;
     }
 
     bool is_between(SourceLocation first, SourceLocation last) const
     {
-        const clang::SourceManager &sources = symbols.compiler.getSourceManager();
-        const unsigned line = symbols.query.line;
+        const clang::SourceManager &sources = symbols.instance().getSourceManager();
+        const unsigned line = symbols.asked().line;
         return sources.getFileEntryRefForID(sources.getFileID(sources.getExpansionLoc(first))) ==
                    file &&
                sources.getExpansionLineNumber(first) <= line &&
@@ -58,16 +62,17 @@ class Place
 
 class Directives : public clang::PPCallbacks
 {
+    const Symbols &symbols;
     Place &place;
 
     void consider(const clang::Token &name, const clang::MacroInfo *macro)
     {
         if (macro && place.is_at(name.getLocation()) && place.claim())
-            place.symbols.report(name.getIdentifierInfo()->getName(), *macro);
+            symbols.report(name.getIdentifierInfo()->getName(), *macro);
     }
 
   public:
-    explicit Directives(Place &place) : place(place)
+    Directives(const Symbols &symbols, Place &place) : symbols(symbols), place(place)
     {
     }
 
@@ -96,20 +101,22 @@ class Directives : public clang::PPCallbacks
                             clang::SrcMgr::CharacteristicKind /*kind*/) override
     {
         if (file && place.is_on_line(hash) && place.claim())
-            place.symbols.report(SYMBOL_FILE, file->getName().str(), file->getName().str());
+            symbols.report(SYMBOL_FILE, file->getName().str(), file->getName().str());
     }
 };
 
 /* Each visit returns false, which ends the walk, once the place is found. */
 class Names : public clang::DynamicRecursiveASTVisitor
 {
+    const Symbols &symbols;
     Place &place;
+    const clang::NamedDecl *nearest_local = nullptr; /* of that name, before the place */
 
     bool consider(SourceLocation where, const clang::NamedDecl *declaration)
     {
         if (!declaration || !declaration->getIdentifier() || !place.is_at(where) || !place.claim())
             return true;
-        place.symbols.report(*declaration);
+        symbols.report(*declaration);
         return false;
     }
 
@@ -117,15 +124,22 @@ class Names : public clang::DynamicRecursiveASTVisitor
     {
         const auto *function = llvm::dyn_cast<clang::FunctionDecl>(declaration.getDeclContext());
         return function && declaration.getIdentifier() &&
-               declaration.getName() == place.symbols.query.name &&
+               declaration.getName() == symbols.asked().name &&
                place.is_between(declaration.getLocation(), function->getEndLoc());
     }
 
   public:
-    const clang::NamedDecl *nearest_local = nullptr; /* of that name, before the place */
-
-    explicit Names(Place &place) : place(place)
+    Names(const Symbols &symbols, Place &place) : symbols(symbols), place(place)
     {
+    }
+
+    /* For a name in code that is broken or left out. */
+    void guess() const
+    {
+        if (nearest_local)
+            symbols.report(*nearest_local);
+        else
+            symbols.report_by_name();
     }
 
     bool VisitNamedDecl(clang::NamedDecl *declaration) override
@@ -173,7 +187,7 @@ class Names : public clang::DynamicRecursiveASTVisitor
             return true;
         const std::string name = use->getAccessor().getName().str();
         const clang::QualType type = use->getType().getCanonicalType().getUnqualifiedType();
-        place.symbols.report(SYMBOL_FIELD, name, place.symbols.spell(type) + " " + name);
+        symbols.report(SYMBOL_FIELD, name, symbols.spell(type) + " " + name);
         return false;
     }
 };
@@ -186,18 +200,14 @@ void query_meaning(void *query, void *compiler)
     Place place(symbols);
     symbols.parse(
         [&](clang::FileEntryRef file) {
-            place.file = file;
-            symbols.compiler.getPreprocessor().addPPCallbacks(std::make_unique<Directives>(place));
+            place.set_file(file);
+            symbols.instance().getPreprocessor().addPPCallbacks(
+                std::make_unique<Directives>(symbols, place));
         },
         [&] {
-            Names names(place);
-            names.TraverseAST(symbols.compiler.getASTContext());
-            if (!place.claim() || !*symbols.query.name)
-                return;
-            /* It is in code that is broken or left out, so there is only its name to go by. */
-            if (names.nearest_local)
-                symbols.report(*names.nearest_local);
-            else
-                symbols.report_by_name();
+            Names names(symbols, place);
+            names.TraverseAST(symbols.instance().getASTContext());
+            if (place.claim() && *symbols.asked().name)
+                names.guess();
         });
 }

@@ -64,7 +64,7 @@ std::string without(std::string text, llvm::StringRef part)
     return text;
 }
 
-const clang::NamedDecl &definition_of(const clang::NamedDecl &declaration)
+const clang::NamedDecl *definition_of(const clang::NamedDecl &declaration)
 {
     const clang::NamedDecl *definition = nullptr;
     if (const clang::FunctionDecl *function = declaration.getAsFunction())
@@ -73,14 +73,14 @@ const clang::NamedDecl &definition_of(const clang::NamedDecl &declaration)
         definition = tag->getDefinition();
     else if (const auto *variable = llvm::dyn_cast<clang::VarDecl>(&declaration))
         definition = variable->getDefinition();
-    return definition ? *definition : declaration;
+    return definition ? definition : &declaration;
 }
 
 } // namespace
 
-Symbols::Symbols(void *question, void *instance)
+Symbols::Symbols(void *question, void *ready)
     : query(*static_cast<const struct query *>(question)),
-      compiler(*static_cast<clang::CompilerInstance *>(instance))
+      compiler(*static_cast<clang::CompilerInstance *>(ready))
 {
 }
 
@@ -228,7 +228,7 @@ void Symbols::send(const Description &about, clang::SourceLocation where) const
     if (about.parameters)
         for (const std::string &parameter : *about.parameters)
             parameters.push_back(parameter.c_str());
-    symbol result = {};
+    symbol result = {}; // NOLINT(bugprone-invalid-enum-default-initialization): set next
     result.kind = about.kind;
     result.name = about.name.c_str();
     result.head = about.head.c_str();
@@ -256,7 +256,7 @@ void Symbols::send(const Description &about, clang::SourceLocation where) const
 
 void Symbols::report(const clang::NamedDecl &declaration) const
 {
-    const clang::NamedDecl &definition = definition_of(declaration);
+    const clang::NamedDecl &definition = *definition_of(declaration);
     Description about;
     about.name = definition.getNameAsString();
     about.is_local = !definition.isDefinedOutsideFunctionOrMethod();

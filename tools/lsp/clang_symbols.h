@@ -10,10 +10,17 @@
 class Symbols
 {
   public:
-    const struct query &query;
-    clang::CompilerInstance &compiler;
+    Symbols(void *question, void *ready);
 
-    Symbols(void *question, void *instance);
+    const struct query &asked() const
+    {
+        return query;
+    }
+
+    clang::CompilerInstance &instance() const
+    {
+        return compiler;
+    }
 
     /* Parses the program. Calls `start` just before, and `finish` while names can be looked up. */
     void parse(const std::function<void(clang::FileEntryRef)> &start,
@@ -33,6 +40,9 @@ class Symbols
 
   private:
     struct Description;
+
+    const struct query &query;
+    clang::CompilerInstance &compiler;
 
     std::string declare(clang::QualType type, llvm::StringRef name) const;
     std::string members_of(const clang::TagDecl *tag) const;

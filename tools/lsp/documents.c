@@ -76,9 +76,9 @@ bool document_change(struct document *document, const json_t *change)
     return true;
 }
 
-bool document_includes(const struct document *document, const struct document *other)
+bool document_includes(const struct document *includer, const struct document *included)
 {
-    return json_object_get(document->includes, other->canonical) != NULL;
+    return json_object_get(includer->includes, included->canonical) != NULL;
 }
 
 bool document_is_header(const struct document *document)

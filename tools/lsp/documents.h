@@ -36,7 +36,7 @@ void documents_remove(struct document **documents, struct document *document);
 /* Applies one of didChange's changes. Returns false if it is malformed. */
 bool document_change(struct document *document, const json_t *change);
 
-bool document_includes(const struct document *document, const struct document *other);
+bool document_includes(const struct document *includer, const struct document *included);
 bool document_is_header(const struct document *document);
 
 /* What to compile for the sake of `document`: for a header, an open program that includes it. */

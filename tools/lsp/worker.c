@@ -25,8 +25,9 @@ static _Noreturn void run(json_t *(*work)(const void *), const void *argument, i
 {
     (void)prctl(PR_SET_PDEATHSIG, SIGKILL);
     /* The source could include /dev/stdin, and nothing but the server may touch the protocol. */
-    if (dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO) < 0 ||
-        dup2(console, STDOUT_FILENO) < 0 || dup2(console, STDERR_FILENO) < 0)
+    int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    if (nothing < 0 || dup2(nothing, STDIN_FILENO) < 0 || dup2(console, STDOUT_FILENO) < 0 ||
+        dup2(console, STDERR_FILENO) < 0)
         _exit(EXIT_FAILURE);
     struct text text = {json_dumps(work(argument), JSON_COMPACT | JSON_ENCODE_ANY), 0, 0};
     text.length = text.bytes ? strlen(text.bytes) : 0;
