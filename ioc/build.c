@@ -88,6 +88,7 @@ static bool read_options(struct build *build)
     if (!frontend_parse_options(build->request->build_options, build->result->arena,
                                 &build->options, build->diag))
         return false;
+    build->report.source_name = build->options.source_name;
     if (build->options.create_library && build->request->command != COMMAND_LINK)
         diag_error(build->diag, NOWHERE, "build option -create-library needs -cmd=link");
     else if (build->options.enable_link_options && !build->options.create_library)

@@ -125,13 +125,12 @@ asm_functions asm_read(const char *assembly, const struct sources *sources, stru
     struct reader self = {.arena = arena, .files = {.arena = arena, .sources = sources}};
     for (char *rest = arena_strdup(arena, assembly); rest;) {
         char *line = strsep(&rest, "\n");
-        const char *name = *line == '\t' ? NULL : past(line, " @");
         if (starts_with(line, "\t.file\t")) {
             listing_file_directive(&self.files, line + strlen("\t.file"));
         } else if (self.function) {
             read_in_function(&self, line);
-        } else if (name && *line != ' ') {
-            LIST_PUSH(arena, self.functions, (struct asm_function){.name = name + (*name == '"')});
+        } else if (*line != ' ' && *line != '\t' && strstr(line, " @")) {
+            LIST_PUSH(arena, self.functions, (struct asm_function){.label = line + (*line == '"')});
             self.function = &self.functions.items[self.functions.count - 1];
             self.block = NULL;
             self.position = (struct asm_position){0};

@@ -29,7 +29,7 @@ struct asm_block {
 };
 
 struct asm_function {
-    const char *name;
+    const char *label;                  /* starts with its name */
     LIST(struct asm_block *) by_number; /* with gaps of NULL */
 };
 

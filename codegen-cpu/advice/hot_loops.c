@@ -8,7 +8,9 @@
 #include <string.h>
 
 enum {
-    NOTABLE_SPILLS = 25, /* one instruction in this many */
+    /* Spills are worth advice from this many, if they are also one instruction in so many. */
+    FEWEST_SPILLS = 4,
+    RAREST_SPILLS = 25,
     LONGEST_ESTIMATED = 4000
 };
 
@@ -96,7 +98,8 @@ static void count_spills(struct study *self, struct loop loop)
             loop.spills += slot != NULL;
         }
     }
-    if (loop.spills && loop.spills * NOTABLE_SPILLS >= loop.instructions && is_worse(loop, self->worst))
+    if (loop.spills >= FEWEST_SPILLS && loop.spills * RAREST_SPILLS >= loop.instructions &&
+        is_worse(loop, self->worst))
         self->worst = loop;
 }
 
@@ -236,7 +239,7 @@ void cpu_advise_on_assembly(const char *assembly, const struct cpu_options *opti
         struct study self = {options, arena, &scratch, .kernel = &report->kernels.items[k]};
         size_t length = strlen(self.kernel->fastest);
         for (unsigned i = 0; i < functions.count; i++)
-            if (strncmp(functions.items[i].name, self.kernel->fastest, length) == 0)
+            if (strncmp(functions.items[i].label, self.kernel->fastest, length) == 0)
                 study_function(&self, &functions.items[i]);
         if (options->optimise)
             advise_on_kernel(&self);

@@ -11,6 +11,7 @@ struct diagnostic {
 
 struct report {
     const struct request *request;
+    const char *source_name; /* what the build option -s calls the input, or NULL */
     struct arena *arena;
     const struct sources *sources;
     bool failed;

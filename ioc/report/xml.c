@@ -172,8 +172,11 @@ void report_write_xml(const struct report *report, struct text *result)
     set(root, "command", request_command_name(request));
     set(root, "options", request->build_options);
     set(root, "result", report->failed ? "failed" : "succeeded");
-    for (unsigned i = 0; i < request->inputs.count; i++)
-        set(add(root, "input", NULL), "file", report_file_name(report, request->inputs.items[i]));
+    for (unsigned i = 0; i < request->inputs.count; i++) {
+        bool is_renamed = report->source_name && i < request->source_count;
+        set(add(root, "input", NULL), "file",
+            report_file_name(report, is_renamed ? report->source_name : request->inputs.items[i]));
+    }
     for (unsigned i = 0; i < request->targets.list.count; i++)
         add_target(root, i);
     add_remarks(root);

@@ -118,13 +118,14 @@ class Page(ReportTest):
         self.assertEqual(page.run("getComputedStyle(document.body).backgroundColor"), colours[0])
 
     def test_markup_and_bad_bytes_stay_text(self):
-        source = (f'#warning {MARKUP}\nkernel void k(global int *a)\n{{\n'
+        source = (f'#warning {MARKUP}\nkernel void \u00e9(global int *a)\n{{\n'
                   f'    printf("{MARKUP[:-7]}%d", *a); // {MARKUP} ').encode() + b"\xff\xc0\xaf\x1b\n}\n"
-        self.open(source, name="<b>&.cl")
+        self.open(source, "-simd=avx2", name="<b>&.cl")
         self.text("t.html")
         self.click_text("Source", "printf")
         self.assertTrue(self.lit("Source").endswith(f"// {MARKUP} \ufffd\ufffd\ufffd "))
         self.assertIn("call", self.lit("Portable IR"))
+        self.assertIn("call", self.lit("avx2"))
         self.assertIn(MARKUP, self.texts("#remarks")[0])
         self.assertEqual(self.page.run("[document.title, document.images.length]"), ["<b>&.cl", 0])
 

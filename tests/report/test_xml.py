@@ -45,7 +45,7 @@ class Contents(ReportTest):
     def test_the_documented_script_fails_when_a_kernel_starts_to_spill(self):
         script, = re.findall(r"^xmllint --xpath.*", (ROOT / "docs/report.md").read_text(), re.M)
         for count, passes in ((2, True), (24, False)):
-            self.write("kernel.cl", spilling(count))
+            self.write("kernel.cl", spilling(count).replace("crowded", "\u00e9"))
             self.ioc("kernel.cl", "-simd=avx2", "-report")
             result = subprocess.run(script, shell=True, cwd=self.folder, stdout=subprocess.DEVNULL)
             self.assertEqual(result.returncode == 0, passes)
@@ -101,6 +101,11 @@ class Rules(ReportTest):
             result = self.ioc("k.cl", option)
             self.assertEqual(result.stdout, self.text(name))
             self.assertIn("Build succeeded!", result.stderr)
+
+    def test_standard_input_takes_the_name_that_it_is_given(self):
+        self.ioc("-", "-report", "-bo=-s shown.cl", stdin=ADD)
+        root = self.report("stdin.xml")
+        self.assertEqual({each.get("file") for each in root.findall(".//*[@file]")}, {"shown.cl"})
 
     def test_several_inputs(self):
         self.write("out/keep", "")

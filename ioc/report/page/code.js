@@ -1,6 +1,10 @@
 // From a listing's text to one kernel's code: { rows, functions, places }.
 // A row is { text, place, instruction }, and a function is { name, first, end } in rows.
 
+/** LLVM spells a name's unusual bytes as \XX. */
+const plainName = name => name.replace(/(?:\\[\dA-F]{2})+/g, bytes =>
+  new TextDecoder().decode(Uint8Array.from(bytes.slice(1).split("\\"), byte => parseInt(byte, 16))));
+
 /** Returns a map from each function's name to its text. */
 function splitFunctions(text, syntax) {
   const functions = new Map();
@@ -9,7 +13,7 @@ function splitFunctions(text, syntax) {
   for (let found; (found = start.exec(text));) {
     end.lastIndex = found.index;
     start.lastIndex = end.exec(text) ? end.lastIndex : text.length;
-    functions.set(found[1], text.slice(found.index, start.lastIndex));
+    functions.set(plainName(found[1]), text.slice(found.index, start.lastIndex));
   }
   return functions;
 }
@@ -23,7 +27,7 @@ function functionsOfKernel(functions, kernel) {
     .filter(name => functions.has(name)));
   for (const name of names)
     for (const [, callee] of functions.get(name).matchAll(/(?:\bcall [^@\n]*@|\t(?:callq|jmp|bl?)\t)"?([^"(\s]+)/g))
-      if (functions.has(callee)) names.add(callee);
+      if (functions.has(plainName(callee))) names.add(plainName(callee));
   return [...names].map(name => [name, functions.get(name)]);
 }
 

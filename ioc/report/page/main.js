@@ -1,4 +1,4 @@
-// Joins the panes, the tables and the controls.
+// Joins the panes, the tables and the controls. ioc-gui drives the page through this file's names.
 
 /** `block` is the rows of a pane that were chosen in the graph. */
 const chosen = { kernel: undefined, place: undefined, block: undefined };
@@ -73,6 +73,8 @@ function choose(place, origin, block) {
   if (owner && owner !== chosen.kernel) showKernel(owner);
   for (const pane of shownPanes()) pane.light(origin ?? (pane === graphPane && sourcePane));
   for (const each of remarkButtons) each.button.classList.toggle("lit", Boolean(place) && each.place === place);
+  const remark = $("#remarks .lit");
+  if (remark) $("#remarks").scrollTop = remark.offsetTop - 6;
 }
 
 function goToKernel(kernel) {

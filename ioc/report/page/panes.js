@@ -211,6 +211,9 @@ class ListingPane extends TextPane {
   }
 }
 
+/** Advice goes on to say what to change, which is left to the list below the panes. */
+const findingOf = ({ text, severity }) => severity ? `${severity}: ${text}` : text.split(/; | \(\d/)[0];
+
 /** All of the files, one after another, with each remark under its line. */
 class SourcePane extends TextPane {
   columns = 60;
@@ -235,7 +238,7 @@ class SourcePane extends TextPane {
         rows.push({ text: place.text, place, inComment });
         inComment = place.text.includes("*") ? endsInComment(place.text, inComment) : inComment;
         for (const remark of remarksAt.get(place) ?? [])
-          remark.text.match(wrap)?.forEach((text, i) => rows.push({ text, place, kind: "remark", gutter: i ? "" : "▲" }));
+          findingOf(remark).match(wrap)?.forEach((text, i) => rows.push({ text, place, kind: "remark", gutter: i ? "" : "▲" }));
       }
     }
     this.setRows(rows.length ? rows : [{ text: "The input has no source.", kind: "comment" }]);
@@ -255,7 +258,7 @@ class SourcePane extends TextPane {
   }
 
   showKernel() {
-    this.used = codeOf(listings[0], chosen.kernel).places;
+    this.used = new Set(codeOf(listings[0], chosen.kernel).places).add(chosen.kernel?.place);
   }
 
   scrollToKernel() {
