@@ -1,28 +1,18 @@
 #include "runtime-loader/cpu/module.h"
 
+#include "runtime-loader/cpu/library.h"
 #include "runtime-loader/source/bytes.h"
 
 #include <dlfcn.h>
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-/* A debugger reads a slice through its descriptor, so those stay open, but only this many: an
- * application may have thousands of programs. */
-enum {
-    MAX_OPEN_FILES = 32
-};
 
 struct cpu_module {
     struct module base;
-    void *library;
-    int file; /* or -1 */
+    struct library library;
     const struct cpu_kernel *kernels[];
 };
-
-static atomic_int open_files;
 
 static const struct container_slice *choose_slice(const struct container *container,
                                                   enum cpu_isa ceiling)
@@ -60,52 +50,6 @@ static char *explain_lack(const struct container *container, enum cpu_isa ceilin
     return result;
 }
 
-/* The dynamic loader returns a library that is already open if the path is spelled the same, and
- * descriptor numbers are reused. So each path spells a serial number in binary, with "./" and "/".
- * It names the process by number because "self" means something else to a debugger. */
-static void append_unique_path(struct bytes *path, int file)
-{
-    static _Atomic uint64_t serial;
-    char text[32] = {0};
-    bytes_append_text(path, "/proc/");
-    bytes_append_text(path, readlink("/proc/self", text, sizeof text - 1) > 0 ? text : "self");
-    bytes_append_text(path, "/fd/");
-    for (uint64_t bits = atomic_fetch_add(&serial, 1) + 1; bits; bits >>= 1)
-        bytes_append_text(path, bits & 1 ? "./" : "/");
-    (void)snprintf(text, sizeof text, "%d", file);
-    bytes_append_text(path, text);
-}
-
-static cl_int open_library(struct cpu_module *module, char **why)
-{
-    const struct container_slice *slice = module->base.slice;
-    int file = memory_file_create("ioc-program", slice->code, slice->code_size);
-    if (file < 0) {
-        *why = strdup(strerror(errno));
-        return CL_OUT_OF_RESOURCES;
-    }
-
-    struct bytes path = {0};
-    append_unique_path(&path, file);
-    cl_int status = CL_OUT_OF_HOST_MEMORY;
-    if (!path.failed) {
-        module->library = dlopen(path.data, RTLD_NOW | RTLD_LOCAL);
-        status = module->library ? CL_SUCCESS : CL_INVALID_BINARY;
-        const char *error = module->library ? NULL : dlerror();
-        if (error)
-            *why = strdup(error);
-    }
-    bytes_free(&path);
-
-    if (atomic_fetch_add(&open_files, 1) < MAX_OPEN_FILES) {
-        module->file = file;
-    } else {
-        atomic_fetch_sub(&open_files, 1);
-        close(file);
-    }
-    return status;
-}
-
 static bool is_usable(const struct container_kernel *info, const struct cpu_kernel *kernel)
 {
     for (uint32_t i = 0; i < info->arg_count; i++) {
@@ -122,14 +66,14 @@ static bool is_usable(const struct container_kernel *info, const struct cpu_kern
 static cl_int find_kernels(struct cpu_module *module, char **why)
 {
     const struct container_slice *slice = module->base.slice;
-    const struct cpu_program *program = dlsym(module->library, CPU_PROGRAM_SYMBOL);
+    const struct cpu_program *program = dlsym(module->library.handle, CPU_PROGRAM_SYMBOL);
     module->base.variable_size = program ? program->variable_size : 0;
     module->base.allows_non_uniform_groups = true;
     for (uint32_t i = 0; i < slice->kernel_count; i++) {
         char *symbol;
         if (asprintf(&symbol, CPU_KERNEL_PREFIX "%s", slice->kernels[i].name) < 0)
             return CL_OUT_OF_HOST_MEMORY;
-        module->kernels[i] = dlsym(module->library, symbol);
+        module->kernels[i] = dlsym(module->library.handle, symbol);
         free(symbol);
         if (!is_usable(&slice->kernels[i], module->kernels[i])) {
             if (asprintf(why, "kernel %s is missing or malformed", slice->kernels[i].name) < 0)
@@ -154,9 +98,8 @@ cl_int cpu_module_load(const struct container *container, enum cpu_isa ceiling,
     if (!module)
         return CL_OUT_OF_HOST_MEMORY;
     module->base.slice = slice;
-    module->file = -1;
 
-    cl_int status = open_library(module, why);
+    cl_int status = library_open(&module->library, slice, why);
     if (status == CL_SUCCESS)
         status = find_kernels(module, why);
     if (status == CL_SUCCESS)
@@ -169,12 +112,7 @@ cl_int cpu_module_load(const struct container *container, enum cpu_isa ceiling,
 void cpu_module_unload(struct module *loaded)
 {
     struct cpu_module *module = (struct cpu_module *)loaded;
-    if (module->library)
-        dlclose(module->library);
-    if (module->file >= 0) {
-        close(module->file);
-        atomic_fetch_sub(&open_files, 1);
-    }
+    library_close(&module->library);
     free(module);
 }
 

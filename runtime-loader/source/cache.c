@@ -90,25 +90,31 @@ static bool compute_key(const struct compilation *job, const char *compiler, str
     return is_known;
 }
 
-bool cache_find_slot(const struct compilation *job, const char *compiler, struct cache_slot *slot)
+/* Sets the slot's path from its key, with a name of `digits` digits. */
+static bool locate(struct cache_slot *slot, int digits)
 {
-    const char *setting = getenv("IOC_CACHE");
-    if ((setting && strcmp(setting, "0") == 0) || job->file_count > 0)
-        return false;
     const char *root = secure_getenv("XDG_CACHE_HOME"), *below = "ioc";
     if (!root || root[0] != '/') {
         root = secure_getenv("HOME");
         below = ".cache/ioc";
     }
-    if (!root || root[0] != '/' || !compute_key(job, compiler, &slot->key))
+    if (!root || root[0] != '/')
         return false;
 
     char name[2 * sizeof slot->key.bytes + 1];
     for (size_t i = 0; i < sizeof slot->key.bytes; i++)
         (void)snprintf(name + 2 * i, 3, "%02x", slot->key.bytes[i]);
-    clock_gettime(CLOCK_REALTIME, &slot->opened);
-    int length = snprintf(slot->path, sizeof slot->path, "%s/%s/%s", root, below, name);
+    int length = snprintf(slot->path, sizeof slot->path, "%s/%s/%.*s", root, below, digits, name);
     return length < (int)sizeof slot->path;
+}
+
+bool cache_find_slot(const struct compilation *job, const char *compiler, struct cache_slot *slot)
+{
+    const char *setting = getenv("IOC_CACHE");
+    if ((setting && strcmp(setting, "0") == 0) || job->file_count > 0)
+        return false;
+    clock_gettime(CLOCK_REALTIME, &slot->opened);
+    return compute_key(job, compiler, &slot->key) && locate(slot, CACHE_ENTRY_DIGITS);
 }
 
 static bool are_equal(struct digest a, const void *b)
@@ -158,17 +164,19 @@ bool cache_load(const struct cache_slot *slot, struct compilation *job)
 }
 
 /* Other processes see the old entry or the new one, never a part. */
-static void replace_file(const char *path, const struct bytes *contents)
+static bool replace_file(const char *path, const void *data, size_t size)
 {
     char temporary[PATH_MAX + 8];
     (void)snprintf(temporary, sizeof temporary, "%s.XXXXXX", path);
     file_create_parents(temporary);
     int file = mkostemp(temporary, O_CLOEXEC);
     if (file < 0)
-        return;
-    bool is_written = file_write_all(file, contents->data, contents->size);
-    if (close(file) != 0 || !is_written || rename(temporary, path) != 0)
-        unlink(temporary);
+        return false;
+    bool is_written = file_write_all(file, data, size);
+    if (close(file) == 0 && is_written && rename(temporary, path) == 0)
+        return true;
+    unlink(temporary);
+    return false;
 }
 
 void cache_store(const struct cache_slot *slot, const struct compilation *job, const char *depfile)
@@ -186,9 +194,35 @@ void cache_store(const struct cache_slot *slot, const struct compilation *job, c
         struct digest seal = sha256(file.data, file.size);
         bytes_append(&file, &seal, sizeof seal);
         if (!file.failed)
-            replace_file(slot->path, &file);
+            replace_file(slot->path, file.data, file.size);
         cache_note_growth(slot, file.size);
     }
     bytes_free(&file);
     bytes_free(&headers);
+}
+
+static bool file_holds(const char *path, const void *data, size_t size)
+{
+    struct bytes file = {0};
+    bool holds = bytes_read_file(&file, path) && file.size == size &&
+                 (!size || memcmp(file.data, data, size) == 0);
+    bytes_free(&file);
+    return holds;
+}
+
+bool cache_keep_file(const void *data, size_t size, unsigned copy, const char *name,
+                     char path[PATH_MAX])
+{
+    struct cache_slot slot = {.key = sha256(data, size)};
+    slot.key.bytes[0] ^= (unsigned char)copy;
+    if (!locate(&slot, CACHE_FOLDER_DIGITS) ||
+        snprintf(path, PATH_MAX, "%s/%s", slot.path, name) >= PATH_MAX)
+        return false;
+    if (file_holds(path, data, size)) {
+        cache_note_use(&slot);
+        return true;
+    }
+    /* First, so that a small limit does not remove what is about to be used. */
+    cache_note_growth(&slot, size);
+    return replace_file(path, data, size);
 }

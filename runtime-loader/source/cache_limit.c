@@ -3,6 +3,8 @@
  */
 #include "runtime-loader/source/cache_limit.h"
 
+#include "runtime-loader/source/folder.h"
+
 #include <dirent.h>
 #include <fcntl.h>
 #include <stdint.h>
@@ -18,12 +20,11 @@ enum {
     /* A trim leaves this fraction of the limit free, */
     HEADROOM_DIVISOR = 8,
     /* and on average comes each time that this fraction has been added. */
-    TRIM_DIVISOR = 128,
-    NAME_LENGTH = 2 * sizeof(struct digest)
+    TRIM_DIVISOR = 128
 };
 
 struct file {
-    char name[NAME_LENGTH + sizeof ".XXXXXX"];
+    char name[CACHE_ENTRY_DIGITS + sizeof ".XXXXXX"];
     struct timespec used;
     uint64_t size;
 };
@@ -53,6 +54,26 @@ static uint64_t read_limit(void)
     return DEFAULT_LIMIT;
 }
 
+/* An entry that cache_keep_file() made is a folder. */
+static uint64_t size_of(int parent, const char *name, const struct stat *status)
+{
+    uint64_t size = (uint64_t)status->st_size;
+    struct dirent **entries = NULL;
+    int folder = S_ISDIR(status->st_mode) ? openat(parent, name, O_RDONLY | O_CLOEXEC) : -1;
+    for (int i = folder < 0 ? 0 : scandirat(folder, ".", &entries, NULL, NULL); i-- > 0;) {
+        const char *inner = entries[i]->d_name;
+        struct stat inner_status;
+        if (inner[strspn(inner, ".")] &&
+            fstatat(folder, inner, &inner_status, AT_SYMLINK_NOFOLLOW) == 0)
+            size += size_of(folder, inner, &inner_status);
+        free(entries[i]);
+    }
+    free(entries);
+    if (folder >= 0)
+        close(folder);
+    return size;
+}
+
 /* Lists the entries, and what killed processes left half written. Returns their total size. */
 static uint64_t list_files(DIR *folder, int descriptor, struct bytes *files)
 {
@@ -60,12 +81,13 @@ static uint64_t list_files(DIR *folder, int descriptor, struct bytes *files)
     for (const struct dirent *entry; (entry = readdir(folder));) {
         struct file file;
         struct stat status;
-        size_t length = strlen(entry->d_name);
-        if (strspn(entry->d_name, "0123456789abcdef") != NAME_LENGTH ||
+        size_t length = strlen(entry->d_name), digits = strspn(entry->d_name, "0123456789abcdef");
+        if ((digits != CACHE_ENTRY_DIGITS && digits != CACHE_FOLDER_DIGITS) ||
             length >= sizeof file.name ||
             fstatat(descriptor, entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
             continue;
-        file = (struct file){.used = status.st_mtim, .size = (uint64_t)status.st_size};
+        file = (struct file){.used = status.st_mtim,
+                             .size = size_of(descriptor, entry->d_name, &status)};
         memcpy(file.name, entry->d_name, length + 1);
         bytes_append(files, &file, sizeof file);
         total += file.size;
@@ -98,7 +120,9 @@ static void trim(const char *path, uint64_t target)
     if (count)
         qsort(files, count, sizeof *files, compare_use);
     for (size_t i = 0; i < count && total > target; i++) {
-        unlinkat(descriptor, files[i].name, 0);
+        char entry[PATH_MAX];
+        if (snprintf(entry, sizeof entry, "%s%s", path, files[i].name) < (int)sizeof entry)
+            folder_remove(entry);
         total -= files[i].size;
     }
     bytes_free(&list);
@@ -121,7 +145,7 @@ void cache_note_growth(const struct cache_slot *slot, size_t size)
     if (interval > 0 && lot % interval >= size)
         return;
     char folder[PATH_MAX];
-    (void)snprintf(folder, sizeof folder, "%.*s", (int)(strlen(slot->path) - NAME_LENGTH),
+    (void)snprintf(folder, sizeof folder, "%.*s", (int)(strrchr(slot->path, '/') + 1 - slot->path),
                    slot->path);
     trim(folder, limit - limit / HEADROOM_DIVISOR);
 }

@@ -6,6 +6,7 @@
 #include "runtime-loader/source/cache.h"
 #include "runtime-loader/source/command_line.h"
 #include "runtime-loader/source/folder.h"
+#include "runtime-loader/source/listed.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -87,21 +88,19 @@ static int await_exit(pid_t child)
     return status;
 }
 
-/* The log names the job's files as the application knows them. */
-static void read_log(struct compilation *job, int file, const struct bytes *folder)
+/* The log names the job's files as the application knows them, without our folder. */
+static void move_to_log(struct bytes *log, struct bytes *text, const struct bytes *folder)
 {
-    struct bytes text = {0};
-    bytes_read_descriptor(&text, file);
-    job->log.failed |= text.failed;
-    for (size_t done = 0; done < text.size;) {
-        const char *rest = text.data + done;
+    log->failed |= text->failed;
+    for (size_t done = 0; done < text->size;) {
+        const char *rest = text->data + done;
         const char *path =
-            folder->size ? memmem(rest, text.size - done, folder->data, folder->size) : NULL;
-        size_t size = path ? (size_t)(path - rest) : text.size - done;
-        bytes_append(&job->log, rest, size);
+            folder->size ? memmem(rest, text->size - done, folder->data, folder->size) : NULL;
+        size_t size = path ? (size_t)(path - rest) : text->size - done;
+        bytes_append(log, rest, size);
         done += size + folder->size;
     }
-    bytes_free(&text);
+    bytes_free(text);
 }
 
 static cl_int collect_results(struct compilation *job, const struct command_line *line,
@@ -135,7 +134,9 @@ static cl_int run_command(struct compilation *job, const struct command_line *li
         log_error(job, "cannot start the compiler", strerror(error));
     } else {
         int exit_status = await_exit(child);
-        read_log(job, output, &line->files);
+        struct bytes text = {0};
+        bytes_read_descriptor(&text, output);
+        move_to_log(&job->log, &text, &line->files);
         status = collect_results(job, line, exit_status);
     }
     if (input >= 0)
@@ -175,10 +176,16 @@ cl_int compiler_run(struct compilation *job)
     /* This run's log is searched and cached by itself. */
     struct bytes earlier = job->log;
     job->log = (struct bytes){0};
+    struct bytes options = {0}, folder = {0};
+    const char *given = job->options;
+    if (listed_keep_source(job, &options, &folder))
+        job->options = options.data;
     cl_int status = run_or_recall(job);
-    bytes_append(&earlier, job->log.data, job->log.size);
-    bytes_free(&job->log);
+    move_to_log(&earlier, &job->log, &folder);
     job->log = earlier;
+    job->options = given;
+    bytes_free(&options);
+    bytes_free(&folder);
     return status;
 }
 
