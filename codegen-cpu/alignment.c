@@ -15,9 +15,9 @@ static bool is_in_buffer(LLVMValueRef pointer)
     return space == IR_GLOBAL || space == IR_CONSTANT;
 }
 
-void cpu_relax_alignment(struct cpu_build *build, struct cpu_path *path)
+static void relax(struct cpu_build *build, LLVMValueRef function)
 {
-    ir_values all = ir_instructions(build->scratch, path->item);
+    ir_values all = ir_instructions(build->scratch, function);
     for (unsigned i = 0; i < all.count; i++) {
         LLVMValueRef instruction = all.items[i], address = ir_address_of(instruction);
         if (address && is_in_buffer(address) && LLVMGetAlignment(instruction) > HARMLESS)
@@ -28,4 +28,11 @@ void cpu_relax_alignment(struct cpu_build *build, struct cpu_path *path)
                 ir_argument_alignment(instruction, k) > HARMLESS)
                 LLVMSetInstrParamAlignment(instruction, k + 1, HARMLESS);
     }
+}
+
+void cpu_relax_alignment(struct cpu_build *build)
+{
+    IR_EACH_FUNCTION (function, build->module)
+        if (!ir_name_starts_with(function, "__ioc_"))
+            relax(build, function);
 }

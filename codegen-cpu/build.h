@@ -7,9 +7,10 @@
 #include "ir/build.h"
 
 /* A kernel becomes an item function: the code of one work-item, which gets all that it knows of
- * its surroundings as these parameters. The kernel's own arguments follow them. Regions and
- * their widened forms take the same parameters. Those named for a dimension come in threes. */
-enum cpu_param {
+ * its surroundings as these parameters. The kernel's own arguments follow them, and then, if it
+ * checks bounds, its struct cpu_checker. Regions and their widened forms take the same parameters.
+ * Those named for a dimension come in threes. */
+enum cpu_param { // NOLINT(readability-enum-initial-value): only the threes need numbers
     CPU_LOCAL_ID = 0,
     CPU_GLOBAL_ID = 3,
     CPU_GROUP_ID = 6,
@@ -39,6 +40,7 @@ enum cpu_param {
     CPU_FIRST_ARGUMENT
 };
 
+#define CPU_VARIABLE_SIZE "private memory must have a constant size"
 #define CPU_BARRIER "ioc.barrier"
 #define CPU_SUB_GROUP_BARRIER CPU_BARRIER ".sub_group"
 
@@ -139,8 +141,10 @@ void cpu_guard_division(struct cpu_build *build);
 void cpu_name_image_functions(struct cpu_build *build);
 void cpu_lower_images(struct cpu_build *build);
 void cpu_link_builtins(struct cpu_build *build);
+void cpu_keep_frames(struct cpu_build *build);
 void cpu_inline_calls(struct cpu_build *build);
 void cpu_make_item_functions(struct cpu_build *build);
+void cpu_relax_alignment(struct cpu_build *build);
 void cpu_fork_paths(struct cpu_build *build);
 void cpu_inline_regions(struct cpu_build *build);
 void cpu_lower_maths(struct cpu_build *build);
@@ -153,16 +157,17 @@ void cpu_answer_queries(struct cpu_build *build, struct cpu_path *path);
 void cpu_lower_collectives(struct cpu_build *build, struct cpu_path *path);
 void cpu_lower_generic_pointers(struct cpu_build *build, struct cpu_path *path);
 void cpu_check_calls(struct cpu_build *build, struct cpu_path *path);
+void cpu_check_bounds(struct cpu_build *build, struct cpu_path *path);
 void cpu_lower_printf(struct cpu_build *build, struct cpu_path *path);
 void cpu_place_local_variables(struct cpu_build *build, struct cpu_path *path);
 void cpu_simplify(struct cpu_build *build, struct cpu_path *path);
 void cpu_fuse_reciprocal_roots(struct cpu_build *build, struct cpu_path *path);
-void cpu_relax_alignment(struct cpu_build *build, struct cpu_path *path);
 void cpu_scalarise(struct cpu_build *build, struct cpu_path *path);
 void cpu_expand_copies(struct cpu_build *build, struct cpu_path *path);
 void cpu_place_private_arrays(struct cpu_build *build, struct cpu_path *path);
 void cpu_prefetch_tiles(struct cpu_build *build, struct cpu_path *path);
 void cpu_split_regions(struct cpu_build *build, struct cpu_path *path);
+void cpu_make_fibres(struct cpu_build *build, struct cpu_path *path);
 void cpu_trim(struct cpu_build *build, struct cpu_path *path);
 void cpu_find_obstacles(struct cpu_build *build, struct cpu_path *path);
 void cpu_count_pointer_walks(struct cpu_build *build, struct cpu_path *path);
@@ -185,6 +190,9 @@ void cpu_widen_masks(struct cpu_build *build, const struct cpu_path *path, LLVMV
 void cpu_note_shapes(struct cpu_build *build, struct cpu_path *path);
 void cpu_note_linear_order(struct cpu_build *build, struct cpu_path *path);
 
+/* Whether `function` is one of the source's that is not inlined, for a debugger's sake. */
+bool cpu_stays_a_call(LLVMValueRef function);
+
 /* Gives generic pointers their real address space where that is known. */
 void cpu_infer_address_spaces(struct cpu_build *build, LLVMValueRef function);
 
@@ -199,6 +207,12 @@ void cpu_limit_buffers(struct cpu_build *build, struct cpu_path *path, LLVMValue
 
 /* The bytes of scratch memory that a path needs whatever the size of the group. */
 uint64_t cpu_fixed_scratch_size(const struct cpu_path *path);
+
+/* -g -cl-opt-disable: every variable stays in memory, and no kernel is split into regions. */
+static inline bool cpu_is_debuggable(const struct cpu_options *options)
+{
+    return options->debug_info && !options->optimise;
+}
 
 static inline uint64_t cpu_round_up(uint64_t size, uint64_t alignment)
 {

@@ -15,6 +15,7 @@ struct cpu_options {
     bool vectorise;       /* false builds the one-lane path alone */
     unsigned lanes;       /* work-items for each pass; 0 leaves it to the cost model */
     bool debug_info;      /* -g */
+    bool check_bounds;    /* -check-bounds, which also means one lane */
     bool flush_denormals; /* -cl-denorms-are-zero */
     bool wants_listing, wants_llvm;
     bool wants_bitcode; /* of the final IR, with its source positions */

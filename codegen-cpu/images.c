@@ -46,6 +46,12 @@ static bool has_handles(LLVMValueRef function)
     return LLVMGetReturnType(LLVMGlobalGetValueType(function)) == sampler;
 }
 
+/* Events carry nothing, so the optimiser removes them. LLVM has no code for one that remains. */
+static bool may_keep_events(const struct cpu_build *build)
+{
+    return !build->options->optimise || build->options->check_bounds;
+}
+
 static void retype_handles(struct cpu_build *build)
 {
     struct ir_target target = {
@@ -53,7 +59,7 @@ static void retype_handles(struct cpu_build *build)
         .kernel_convention = LLVMSPIRKERNELCallConv,
         .image = LLVMPointerTypeInContext(build->context, IR_CONSTANT),
         .sampler = build->i64,
-        .event = ir_event_type(build->context),
+        .event = may_keep_events(build) ? build->i64 : ir_event_type(build->context),
     };
     for (unsigned space = 0; space < COUNT_OF(target.address_spaces); space++)
         target.address_spaces[space] = space;
@@ -89,9 +95,12 @@ static void remove_conversions(struct cpu_build *build, LLVMValueRef function)
 
 void cpu_lower_images(struct cpu_build *build)
 {
-    bool found = false;
+    /* A debuggable kernel keeps even an event that no function is given. */
+    bool found = cpu_is_debuggable(build->options);
     IR_EACH_FUNCTION (function, build->module) {
-        found |= has_handles(function);
+        found |= has_handles(function) ||
+                 (may_keep_events(build) && LLVMGetReturnType(LLVMGlobalGetValueType(function)) ==
+                                                ir_event_type(build->context));
         if (is_image_function(function) &&
             strstr(ir_unmangled_name(build->scratch, ir_name(function)), LIBRARY_PREFIX))
             mark_descriptor_loads(build, function);

@@ -54,9 +54,9 @@ static void bound_param(struct cpu_build *build, LLVMValueRef function, unsigned
 
 static LLVMValueRef declare_item(struct cpu_build *build, LLVMValueRef source, const char *name)
 {
-    unsigned count = CPU_FIRST_ARGUMENT + LLVMCountParams(source);
+    unsigned count = CPU_FIRST_ARGUMENT + LLVMCountParams(source) + build->options->check_bounds;
     LLVMTypeRef *types = ARENA_NEW(build->scratch, LLVMTypeRef, count);
-    for (unsigned i = 0; i < CPU_FIRST_ARGUMENT; i++)
+    for (unsigned i = 0; i < count; i++)
         types[i] = i < CPU_FIRST_POINTER ? build->i64 : build->pointer;
     types[CPU_LOCAL_MEMORY] = LLVMPointerTypeInContext(build->context, IR_LOCAL);
     LLVMGetParamTypes(LLVMGlobalGetValueType(source), types + CPU_FIRST_ARGUMENT);
@@ -181,7 +181,8 @@ void cpu_check_calls(struct cpu_build *build, struct cpu_path *path)
         IR_EACH_INSTRUCTION (call, block) {
             const char *name = ir_callee_name(call);
             if (!LLVMIsACallInst(call) || ir_calls(call, "llvm.") || ir_calls(call, "__ioc_") ||
-                ir_calls(call, CPU_BARRIER) || strcmp(name, "printf") == 0)
+                ir_calls(call, CPU_BARRIER) || strcmp(name, "printf") == 0 ||
+                (*name && cpu_stays_a_call(LLVMGetCalledValue(call))))
                 continue;
             diag_error(build->diag, ir_location(build->scratch, call),
                        *name

@@ -1,4 +1,5 @@
 #include "codegen-cpu/advice/advice.h"
+#include "codegen-cpu/debug/records.h"
 #include "codegen-cpu/emit/emit.h"
 #include "container/cpu_abi.h"
 #include "ir/generate.h"
@@ -31,6 +32,8 @@ struct cpu_job *cpu_job_start(const struct text *bitcode, const struct cpu_optio
     job->options = *options;
     job->module = ir_read_bitcode(bitcode, LLVMContextCreate());
     job->kernels = ir_describe_kernels(job->module, arena);
+    if (cpu_is_debuggable(options))
+        cpu_keep_variables(job->module);
     if (options->wants_advice)
         job->options.sites = ir_find_sites(arena, job->module);
     job->batches = cpu_plan_batches(job->module, arena);

@@ -101,6 +101,8 @@ void cpu_fork_paths(struct cpu_build *build)
                            LLVMGetFirstUse(LLVMGetParam(kernel->one_lane.item, CPU_LOCAL_ID + 1));
         if (!options->optimise) {
             cpu_keep_one_lane(build, kernel, "optimisation is turned off", NULL);
+        } else if (options->check_bounds) {
+            cpu_keep_one_lane(build, kernel, "it checks bounds", NULL);
         } else if (!options->vectorise || options->lanes == 1) {
             cpu_keep_one_lane(build, kernel, "the vectoriser is turned off", NULL);
         } else {

@@ -19,18 +19,30 @@ enum paths {
     BOTH = ONE_LANE | VECTOR
 };
 
+static bool is_ordinary(const struct cpu_options *options)
+{
+    return !cpu_is_debuggable(options);
+}
+
+static bool checks_bounds(const struct cpu_options *options)
+{
+    return options->check_bounds;
+}
+
 static const struct pass {
     const char *name;
     enum paths paths;
     void (*on_module)(struct cpu_build *);
     void (*on_path)(struct cpu_build *, struct cpu_path *);
     void (*on_function)(struct cpu_build *, const struct cpu_path *, LLVMValueRef);
+    bool (*only_if)(const struct cpu_options *);
 } passes[] = {
     {"keep-batch", .on_module = cpu_keep_batch},
     {"guard-division", .on_module = cpu_guard_division},
     {"name-image-functions", .on_module = cpu_name_image_functions},
     {"link-builtins", .on_module = cpu_link_builtins},
     {"images", .on_module = cpu_lower_images},
+    {"keep-frames", .on_module = cpu_keep_frames},
     {"inline-calls", .on_module = cpu_inline_calls},
     {"item-functions", .on_module = cpu_make_item_functions},
     {"sub-groups", ONE_LANE, .on_path = cpu_plan_sub_groups},
@@ -38,17 +50,19 @@ static const struct pass {
     {"collectives", ONE_LANE, .on_path = cpu_lower_collectives},
     {"generic-pointers", ONE_LANE, .on_path = cpu_lower_generic_pointers},
     {"check-calls", ONE_LANE, .on_path = cpu_check_calls},
+    {"check-bounds", ONE_LANE, .on_path = cpu_check_bounds, .only_if = checks_bounds},
     {"printf", ONE_LANE, .on_path = cpu_lower_printf},
     {"local-variables", ONE_LANE, .on_path = cpu_place_local_variables},
-    {"simplify", ONE_LANE, .on_path = cpu_simplify},
+    {"simplify", ONE_LANE, .on_path = cpu_simplify, .only_if = is_ordinary},
     {"reciprocal-roots", ONE_LANE, .on_path = cpu_fuse_reciprocal_roots},
-    {"relax-alignment", ONE_LANE, .on_path = cpu_relax_alignment},
+    {"relax-alignment", .on_module = cpu_relax_alignment},
     {"fork-paths", .on_module = cpu_fork_paths},
     {"expand-copies", VECTOR, .on_path = cpu_expand_copies},
     {"scalarise", VECTOR, .on_path = cpu_scalarise},
-    {"private-arrays", BOTH, .on_path = cpu_place_private_arrays},
+    {"private-arrays", BOTH, .on_path = cpu_place_private_arrays, .only_if = is_ordinary},
     {"prefetch-tiles", VECTOR, .on_path = cpu_prefetch_tiles},
-    {"split-regions", BOTH, .on_path = cpu_split_regions},
+    {"split-regions", BOTH, .on_path = cpu_split_regions, .only_if = is_ordinary},
+    {"fibres", ONE_LANE, .on_path = cpu_make_fibres, .only_if = cpu_is_debuggable},
     {"trim", VECTOR, .on_path = cpu_trim},
     {"obstacles", VECTOR, .on_path = cpu_find_obstacles},
     {"pointer-walks", VECTOR, .on_path = cpu_count_pointer_walks},
@@ -148,12 +162,16 @@ bool cpu_lower_module(LLVMModuleRef module, const struct cpu_batch *batch,
     *report = (struct cpu_report){0};
     unsigned errors = diag->errors;
     for (unsigned i = 0; i < COUNT_OF(passes) && diag->errors == errors; i++) {
+        if (passes[i].only_if && !passes[i].only_if(options))
+            continue;
         run_pass(&build, &passes[i]);
         if (diag->errors == errors && (getenv("IOC_VERIFY") || i + 1 == COUNT_OF(passes)))
             verify(&build, passes[i].name);
     }
-    if (build.debug)
+    if (build.debug) {
+        LLVMDIBuilderFinalize(build.debug);
         LLVMDisposeDIBuilder(build.debug);
+    }
     LLVMDisposeBuilder(build.builder);
     arena_free(&scratch);
     return diag->errors == errors;

@@ -97,10 +97,10 @@ static void keep_registers(struct cpu_build *build, LLVMValueRef function)
 
 static void mark_for_inlining(LLVMValueRef function)
 {
-    bool cold = ir_name_starts_with(function, "__ioc_cold_");
+    bool stays = ir_name_starts_with(function, "__ioc_cold_") || cpu_stays_a_call(function);
     ir_remove_attribute(function, IR_FUNCTION, "optnone");
-    ir_remove_attribute(function, IR_FUNCTION, cold ? "alwaysinline" : "noinline");
-    ir_add_attribute(function, IR_FUNCTION, cold ? "noinline" : "alwaysinline", 0);
+    ir_remove_attribute(function, IR_FUNCTION, stays ? "alwaysinline" : "noinline");
+    ir_add_attribute(function, IR_FUNCTION, stays ? "noinline" : "alwaysinline", 0);
     if (ir_is_kernel(function))
         return;
     LLVMSetLinkage(function, LLVMInternalLinkage);

@@ -94,15 +94,15 @@ void cpu_place_private_arrays(struct cpu_build *build, struct cpu_path *path)
     }
 
     cpu_block_list barriers = cpu_isolate_barriers(build, path->item);
-    /* See generic.c. */
-    bool tests_addresses = LLVMGetFirstUse(LLVMGetParam(path->item, CPU_WORKSPACE_SIZE));
+    /* generic.c and the runtime's checks of bounds know private memory by its address. */
+    bool tests_addresses = build->options->check_bounds ||
+                           LLVMGetFirstUse(LLVMGetParam(path->item, CPU_WORKSPACE_SIZE));
     uint64_t total = 0;
     for (unsigned i = 0; i < arrays.count; i++) {
         LLVMValueRef array = arrays.items[i];
         int64_t count;
         if (!ir_constant_int(LLVMGetOperand(array, 0), &count)) {
-            diag_error(build->diag, ir_location(build->scratch, array),
-                       "private memory must have a constant size");
+            diag_error(build->diag, ir_location(build->scratch, array), CPU_VARIABLE_SIZE);
             return;
         }
         uint64_t size =

@@ -332,6 +332,8 @@ bool cpu_runs_per_lane(LLVMValueRef instruction)
         return !ir_is_plain_access(instruction);
     if (!LLVMIsACallInst(instruction))
         return LLVMIsAAllocaInst(instruction);
+    if (!LLVMIsAFunction(LLVMGetCalledValue(instruction)))
+        return true;
     /* A memory attribute of zero stands for `memory(none)`. */
     LLVMAttributeRef memory =
         ir_get_attribute(LLVMGetCalledValue(instruction), IR_FUNCTION, "memory");

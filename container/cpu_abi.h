@@ -29,6 +29,43 @@ enum {
     CPU_VECTOR_ID_LIMIT = 0x7fff0000
 };
 
+/* The memory that a pointer may reach. */
+struct cpu_extent {
+    uint64_t start, size;
+    const char *name; /* NULL if it is all memory, or none */
+};
+
+enum cpu_access {
+    CPU_ACCESS_READ,
+    CPU_ACCESS_WRITE,
+    CPU_ACCESS_UPDATE
+};
+
+/* An access that was not made, because it is outside its pointer's extent. */
+struct cpu_fault {
+    const char *position; /* FILE:LINE:COLUMN */
+    uint64_t access;      /* enum cpu_access */
+    uint64_t address, size;
+    struct cpu_extent extent;
+    uint64_t global_id[3];
+};
+
+/* What the runtime does for a kernel with CPU_KERNEL_CHECKS_BOUNDS. Each call has its own. */
+struct cpu_checker {
+    const struct cpu_extent *arguments; /* a `local` one's has no start */
+    /* Returns non-zero if the work-item must end. */
+    uint32_t (*report)(struct cpu_checker *checker, const struct cpu_fault *fault);
+    /* The kernel tells of each pointer that it stores outside global memory, with its extent, and
+     * of each copy that may move pointers there. */
+    void (*remember)(struct cpu_checker *checker, const void *slot, const void *pointer,
+                     uint64_t start, uint64_t size, const char *name);
+    void (*copy)(struct cpu_checker *checker, const void *to, const void *from, uint64_t size);
+    /* Gives the extent of a pointer that was loaded from `slot` or, if that is NULL, made from an
+     * integer. `variables` are those of program scope, and end with one that has no name. */
+    const struct cpu_extent *(*recall)(struct cpu_checker *checker, const void *slot,
+                                       const void *pointer, const struct cpu_extent *variables);
+};
+
 /* One NDRange or, if its groups differ in size, a block of groups that do not. Unused dimensions
  * have offset 0 and sizes 1. */
 struct cpu_launch {
@@ -42,8 +79,9 @@ struct cpu_launch {
     uint64_t first_group[3]; /* the id of the block's first group */
     uint64_t whole_group_count[3];
     uint64_t enqueued_size[3];
-    uint64_t outgrows_cache; /* 1 if its output is best written around the cache, else 0 */
-    uint64_t workspace_size; /* from `local_memory` to the end of `scratch`, which follows it */
+    uint64_t outgrows_cache;     /* 1 if its output is best written around the cache, else 0 */
+    uint64_t workspace_size;     /* from `local_memory` to the end of `scratch`, which follows it */
+    struct cpu_checker *checker; /* NULL unless the kernel checks bounds */
 };
 
 /* Runs the work-groups numbered from `first_group` up to, not including, `end_group`, where group
@@ -67,7 +105,9 @@ enum cpu_kernel_flag {
      * block of short groups needs `one_lane_entry`. */
     CPU_KERNEL_ALLOWS_SHORT_GROUPS = 2,
     /* Its sub-groups follow cpu_sub_group_size(). Otherwise a work-group is one sub-group. */
-    CPU_KERNEL_HAS_SUB_GROUPS = 4
+    CPU_KERNEL_HAS_SUB_GROUPS = 4,
+    /* It needs cpu_launch.checker. */
+    CPU_KERNEL_CHECKS_BOUNDS = 8
 };
 
 struct cpu_kernel {

@@ -35,6 +35,7 @@ static const struct option_spec {
     {"-I", EITHER, INCLUDE, 0},
     {"-s", SEPARATE, SOURCE_NAME, 0},
     {"-g", FLAG, RECORD, FIELD(debug_info)},
+    {"-check-bounds", FLAG, RECORD, FIELD(check_bounds)},
     {"-w", FLAG, PASS_ON, 0},
     {"-Werror", FLAG, RECORD, FIELD(warnings_are_errors)},
     {"-cl-std=", JOINED, STANDARD, 0},

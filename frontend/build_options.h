@@ -19,6 +19,7 @@ struct build_options {
     const char *source_name; /* -s, or NULL */
     bool optimise;           /* false for -cl-opt-disable */
     bool debug_info;         /* -g */
+    bool check_bounds;       /* -check-bounds */
     bool warnings_are_errors;
     bool create_library, enable_link_options;
     bool kernel_arg_info;

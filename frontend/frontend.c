@@ -110,6 +110,9 @@ static void add_option_args(struct compilation *c, const struct build_options *o
     add_arg(c, arena_format(c->arena, "-cl-std=%s", options->standard->name));
     add_arg(c, options->debug_info ? "-debug-info-kind=standalone"
                                    : "-debug-info-kind=line-tables-only");
+    /* A debugger would stop at the code that ends each variable's life. */
+    if (options->debug_info && !options->optimise)
+        add_arg(c, "-disable-lifetime-markers");
     if (options->warnings_are_errors)
         add_arg(c, "-Werror");
     else

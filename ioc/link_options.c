@@ -7,6 +7,7 @@
 
 #define DEBUG_INFO "ioc.debug_info"
 #define UNOPTIMISED "ioc.opt_disable"
+#define CHECK_BOUNDS "ioc.check_bounds"
 #define CORRECTLY_ROUNDED "ioc.correctly_rounded"
 /* A library that was made without -enable-link-options. */
 #define FIXED_MATHS "ioc.fixed_maths"
@@ -28,6 +29,7 @@ void link_options_store(LLVMModuleRef module, const struct build_options *option
 {
     record_if(module, DEBUG_INFO, options->debug_info);
     record_if(module, UNOPTIMISED, !options->optimise);
+    record_if(module, CHECK_BOUNDS, options->check_bounds);
     record_if(module, CORRECTLY_ROUNDED, options->correctly_rounded_divide_sqrt);
     record_if(module, FIXED_MATHS, options->create_library && !options->enable_link_options);
 }
@@ -36,6 +38,7 @@ void link_options_load(LLVMModuleRef module, struct build_options *options)
 {
     options->debug_info |= has_record(module, DEBUG_INFO);
     options->optimise &= !has_record(module, UNOPTIMISED);
+    options->check_bounds |= has_record(module, CHECK_BOUNDS);
     options->correctly_rounded_divide_sqrt |= has_record(module, CORRECTLY_ROUNDED);
     /* A back end applies these to the whole program, and each is only a permission. */
     if (has_record(module, FIXED_MATHS))

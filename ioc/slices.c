@@ -37,6 +37,7 @@ static void start_for_cpu(const struct work *work, struct slice *slice)
                                   .vectorise = work->request->vectorise,
                                   .lanes = work->request->lanes,
                                   .debug_info = work->options->debug_info,
+                                  .check_bounds = work->options->check_bounds,
                                   .flush_denormals = work->options->denorms_are_zero,
                                   .wants_listing = wants_listing(work->request),
                                   .wants_llvm = work->request->paths[PRODUCT_LLVM] != NULL,

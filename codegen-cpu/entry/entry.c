@@ -107,6 +107,10 @@ static void read_arguments(const struct nest *self)
             value = LLVMBuildLoad2(self->builder, type, value, "");
         self->args[CPU_FIRST_ARGUMENT + i] = value;
     }
+    if (build->options->check_bounds)
+        self->args[self->arg_count - 1] = LLVMBuildIntToPtr(
+            self->builder, read_launch(self, offsetof(struct cpu_launch, checker)), build->pointer,
+            "");
 }
 
 static uint64_t lane_memory_start(const struct cpu_path *path)
@@ -281,7 +285,7 @@ void cpu_make_entry(struct cpu_build *build, struct cpu_path *path)
         .path = path,
         .builder = build->builder,
         .id = path->vectorised ? build->i32 : build->i64,
-        .arg_count = CPU_FIRST_ARGUMENT + path->kernel->arguments.count,
+        .arg_count = LLVMCountParams(path->regions.items[0].scalar),
     };
     self.args = ARENA_NEW(build->scratch, LLVMValueRef, self.arg_count);
     path->entry = declare_entry(build, path);

@@ -1,11 +1,14 @@
 #include "codegen-cpu/entry/nest.h"
 
+#include "codegen-cpu/debug/describe.h"
+
 void nest_start(struct nest *self, LLVMValueRef function)
 {
     self->function = function;
     LIST_PUSH(self->build->arena, self->path->functions, function);
     LLVMPositionBuilderAtEnd(self->builder, nest_new_block(self, ""));
-    LLVMSetCurrentDebugLocation2(self->builder, nest_describe(self));
+    LLVMSetCurrentDebugLocation2(self->builder,
+                                 cpu_describe_loops(self->build, self->path->kernel, function));
 }
 
 LLVMBasicBlockRef nest_new_block(const struct nest *self, const char *name)

@@ -61,8 +61,4 @@ LLVMValueRef nest_run_region(struct nest *self, const struct cpu_region *region)
 /* sub_groups.c: runs the whole of a group. */
 void nest_run_sub_groups(struct nest *self);
 
-/* debug.c: gives the function debug information, and returns the position of the kernel's heading
- * for its loops. Returns NULL if the kernel has none. */
-LLVMMetadataRef nest_describe(const struct nest *self);
-
 #endif

@@ -2,6 +2,7 @@
 
 #include "runtime-loader/api/memory.h"
 #include "runtime-loader/cpu/arguments.h"
+#include "runtime-loader/cpu/bounds.h"
 #include "runtime-loader/cpu/group_size.h"
 #include "runtime-loader/cpu/module.h"
 #include "runtime-loader/cpu/processor.h"
@@ -20,7 +21,7 @@ enum {
     CHUNKS_PER_THREAD = 8
 };
 
-/* The argument block follows it. */
+/* What checking bounds needs follows it, and then the argument block. */
 struct prepared_launch {
     struct cpu_launch shape;
     cpu_entry *entry, *entry_for_short_groups;
@@ -32,7 +33,8 @@ struct prepared_launch {
 size_t cpu_launch_size(struct kernel_code code, const struct argument *arguments)
 {
     (void)arguments;
-    return sizeof(struct prepared_launch) + CPU_ALIGNMENT + cpu_arguments_size(code.info);
+    return sizeof(struct prepared_launch) + cpu_bounds_size(code) + CPU_ALIGNMENT +
+           cpu_arguments_size(code.info);
 }
 
 static bool suits_vector_entry(struct kernel_code code, const struct argument *arguments,
@@ -115,13 +117,18 @@ cl_int cpu_launch_prepare(struct kernel_code code, const struct argument *argume
 {
     const struct cpu_kernel *kernel = cpu_module_kernel(code);
     struct prepared_launch *launch = details;
-    launch->args = (char *)(launch + 1);
+    size_t bounds_size = cpu_bounds_size(code);
+    launch->args = (char *)(launch + 1) + bounds_size;
     launch->args += -(uintptr_t)launch->args % CPU_ALIGNMENT;
     launch->scratch_offset = cpu_arguments_pack(code.info, arguments, launch->args);
     launch->entry =
         suits_vector_entry(code, arguments, range) ? kernel->vector_entry : kernel->one_lane_entry;
     launch->entry_for_short_groups =
         code.info->required_group_size[0] ? kernel->one_lane_entry : launch->entry;
+    launch->shape.checker = NULL;
+    if (bounds_size)
+        launch->entry = launch->entry_for_short_groups =
+            cpu_bounds_prepare(code, arguments, launch + 1, &launch->shape);
     set_shape(&launch->shape, code, range, launch->scratch_offset > 0);
     launch->shape.outgrows_cache = outgrows_cache(code.info, arguments, range);
     launch->grain = choose_grain(kernel, &launch->shape);
@@ -187,8 +194,9 @@ cl_int cpu_launch_run(const struct command *command)
     for (unsigned i = 0; i < 3; i++)
         uneven |= (unsigned)(launch->shape.whole_group_count[i] != launch->shape.group_count[i])
                   << i;
+    cpu_bounds_begin(&launch->shape, command);
     bool ok = run_block(command, launch);
     for (unsigned subset = uneven; ok && subset; subset = (subset - 1) & uneven)
         ok = run_short_groups(command, subset);
-    return ok ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
+    return ok ? cpu_bounds_end(&launch->shape) : CL_OUT_OF_RESOURCES;
 }

@@ -1,0 +1,1 @@
+install(FILES ioc.py DESTINATION ${CMAKE_INSTALL_DATADIR}/ioc/gdb COMPONENT compiler)
