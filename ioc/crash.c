@@ -32,8 +32,9 @@ static _Noreturn void fail(const char *what, const char *detail, const char *adv
     while (atomic_flag_test_and_set(&is_failing))
         pause();
     outputs_abandon();
-    const char *const parts[] = {"ioc: fatal error: ", what, detail, "\nioc: note: ", advice,
-                                 DIAG_HOW_TO_REPORT,   "\n"};
+    const char *how = DIAG_HOW_TO_REPORT;
+    const char *const parts[] = {
+        "ioc: fatal error: ", what, detail, "\nioc: note: ", advice, how, "\n"};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         if (write(STDERR_FILENO, parts[i], strlen(parts[i])) < 0)
             break;

@@ -121,7 +121,7 @@ static bool write_success(struct service *service, output_list outputs)
             log_line(log, "\t%s", service->result.files.items[i]->path);
     }
     log_closing(log, service->request->command, true);
-    if (service->request->log_path)
+    if (outputs.count && service->request->log_path)
         outputs.items[outputs.count - 1] = log_file(service);
     if (outputs_write(outputs.items, outputs.count, service->usage))
         return true;

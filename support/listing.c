@@ -88,5 +88,6 @@ struct location listing_locate(const struct listing *listing, const char *operan
 void listing_loc_directive(struct listing *listing, const char *operands)
 {
     struct location where = listing_locate(listing, operands);
-    listing_quote(listing, where.file, where.line);
+    if (where.file)
+        listing_quote(listing, where.file, where.line);
 }

@@ -42,6 +42,14 @@ unsigned advice_base(const struct adviser *self, LLVMValueRef access)
     return UINT_MAX;
 }
 
+/* A kernel that has a path on columns is usually launched for it. */
+static const struct cpu_path *usual_path(const struct cpu_kernel_state *kernel)
+{
+    if (kernel->columns.vectorised)
+        return &kernel->columns;
+    return kernel->vector.vectorised ? &kernel->vector : &kernel->one_lane;
+}
+
 static struct version fastest_version(const struct cpu_path *path, const struct cpu_region *region)
 {
     unsigned width = path->kernel->report->width;
@@ -130,11 +138,8 @@ static void advise_on_region(struct cpu_build *build, const struct cpu_path *pat
 void cpu_advise(struct cpu_build *build)
 {
     for (unsigned i = 0; i < build->kernels.count; i++) {
-        const struct cpu_kernel_state *kernel = build->kernels.items[i];
-        const struct cpu_path *path = kernel->columns.vectorised  ? &kernel->columns
-                                      : kernel->vector.vectorised ? &kernel->vector
-                                                                  : &kernel->one_lane;
-        kernel->report->fastest = path->name;
+        const struct cpu_path *path = usual_path(build->kernels.items[i]);
+        path->kernel->report->fastest = path->name;
         for (unsigned r = 0; r < path->regions.count; r++) {
             /* Always, so that asking for advice changes no byte of debug information. */
             mark_calls(build, fastest_version(path, &path->regions.items[r]));

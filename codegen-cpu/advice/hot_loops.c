@@ -120,7 +120,7 @@ static const struct asm_block *follow(const struct study *self, const struct asm
         ++*count;
         if (asm_is_jump(instruction) ||
             (is_within(target, header) &&
-             (target == header || !is_within(onward, header) || onward->calls)))
+             (target == header || !onward || onward->calls || !is_within(onward, header))))
             return target;
     }
     return block->next;
@@ -133,7 +133,7 @@ static double estimate_cycles(const struct study *self, const struct asm_block *
     const struct asm_block *block = header;
     do
         block = block->calls ? NULL : follow(self, block, header, &path, count);
-    while (block != header && is_within(block, header) && *count < LONGEST_ESTIMATED);
+    while (block && block != header && is_within(block, header) && *count < LONGEST_ESTIMATED);
     const struct cpu_target *target = cpu_target_of(self->options->isa);
     double cycles = block == header && *count
                         ? machine_model_cycles(target->system->triple, target->tune, path.bytes)

@@ -97,8 +97,9 @@ void advise_on_divergent_loops(const struct adviser *self)
         if (!shapes->blocks[i].divergent_loop)
             continue;
         const struct ir_loop *loop = shapes->cfg->blocks.items[i]->loop;
-        LLVMValueRef place = LLVMGetDebugLocLine(loop->latch->terminator) ? loop->latch->terminator
-                                                                         : loop->header->terminator;
+        LLVMValueRef place = LLVMGetDebugLocLine(loop->latch->terminator)
+                                 ? loop->latch->terminator
+                                 : loop->header->terminator;
         if (!ends_nearly_together(shapes, loop) &&
             ir_is_users_loop(&self->build->options->sites, ir_location(shapes->arena, place)))
             advise(self, ADVICE_DIVERGENT_LOOP, place,

@@ -22,7 +22,7 @@ extern const char listing_page_top[], listing_page_script[];
 struct page {
     const struct report *report;
     struct text *out;
-    struct text listings; /* their descriptions, with a comma before each */
+    struct text listings; /* their descriptions */
     unsigned text_count;
 };
 
@@ -89,8 +89,9 @@ static void store_sources(const struct page *page)
 static void describe(struct page *page, const char *name, const char *form, const char *syntax,
                      bool shown)
 {
-    text_format(&page->listings, ",\n{\"title\":\"%s%s%s\",\"syntax\":\"%s\",\"shown\":%s,", name,
-                *name && *form ? " " : "", form, syntax, shown ? "true" : "false");
+    text_format(&page->listings, "%s\n{\"title\":\"%s%s%s\",\"syntax\":\"%s\",\"shown\":%s,",
+                page->listings.length ? "," : "", name, *name && *form ? " " : "", form, syntax,
+                shown ? "true" : "false");
 }
 
 static void close_with_text(struct page *page, const struct text *text)
@@ -170,7 +171,7 @@ static void store_listings(struct page *page)
         add_machine_code(page, slice);
     }
     open_data(page, "listings");
-    text_format(page->out, "[%s]</script>", page->listings.bytes + 1);
+    text_format(page->out, "[%s]</script>", page->listings.bytes);
     text_free(&page->listings);
 }
 
