@@ -76,8 +76,8 @@ void merge_body(Function &kernel, Function &body)
 void cpu_make_records_plain(LLVMModuleRef module)
 {
     for (Function &function : *unwrap(module)) {
-        if (DISubprogram *subprogram = function.getSubprogram())
-            subprogram->replaceLinkageName(nullptr);
+        for (DISubprogram *each = function.getSubprogram(); each; each = each->getDeclaration())
+            each->replaceLinkageName(nullptr);
         for (const Instruction &instruction : instructions(function))
             for (DbgVariableRecord &record : filterDbgVars(instruction.getDbgRecordRange()))
                 record.setExpression(without_space(record.getExpression()));
