@@ -88,6 +88,8 @@ class Emulated(Case):
         source = (buildtree.ROOT / "tests/cases/atomics-under-divergence.cl").read_text()
         self.check_case(source, lanes=1)
         self.check_case(source, "-cl-opt-disable", "-g")
+        source = (buildtree.ROOT / "tests/cases/barrier-live-negated-double.cl").read_text()
+        self.check_case(source, "-cl-opt-disable", "-g")
 
     def test_embedded_by_cmake(self):
         self.assertIn("every one matches", self.emulate("saxpy"))
