@@ -28,7 +28,7 @@ if(IOC_BUILD_TOOLS)
   set(CPACK_DEBIAN_COMPILER_PACKAGE_DEPENDS libxml2) # ioc-info loads it
 endif()
 set(CPACK_DEBIAN_COMPILER_PACKAGE_RECOMMENDS
-    "ioc-runtime (= ${PROJECT_VERSION}), intel-opencl-icd, libigc-tools, llvm-spirv-15")
+    "ioc-runtime (= ${PROJECT_VERSION}), intel-opencl-icd, libigc-tools, llvm-spirv-15, xdg-utils")
 set(CPACK_DEBIAN_COMPILER_PACKAGE_SUGGESTS
     "nvidia-cuda-toolkit, ocl-icd-opencl-dev, cmake, make, pkgconf, gdb, linux-perf")
 

@@ -1,0 +1,225 @@
+"""The GUI, used through headless Chromium's mouse and keyboard."""
+
+import subprocess
+import sys
+
+from tests import browser, buildtree
+from tests.gui import harness
+from tests.gui.harness import BIN, KERNEL, eventually
+
+MARKUP = "</script><img src=x onerror=alert(1)>"
+LOOKUP = f"""#include "scale.h"
+kernel void lookup(global const float *table, global const int *index, global float *out)
+{{
+    size_t i = get_global_id(0); // {MARKUP}
+    out[i] = /* é */ table[index[i]] * SCALE;
+}}
+"""
+
+
+class Tab(browser.Browser):
+    def in_listings(self, script):
+        """Runs a script in the frame, whose own origin gives it a process of its own."""
+        [frame] = [each for each in self.send("Target.getTargets")["targetInfos"]
+                   if each["type"] == "iframe" and each["url"].endswith("frame.html")]
+        page = self._session
+        self._session = self.send("Target.attachToTarget", targetId=frame["targetId"],
+                                  flatten=True)["sessionId"]
+        try:
+            return self.wait_for(script)
+        finally:
+            self._session = page
+
+    def pick(self, path):
+        picker = self.send("Runtime.evaluate", expression="$('#picker')")["result"]["objectId"]
+        self.send("DOM.setFileInputFiles", files=[str(path)], objectId=picker)
+
+    def says(self, words):
+        self.wait_for(f"$('#status').textContent.includes({words!r})")
+        self.run("say('')")
+
+    def answer(self, value):
+        self.wait_for("$('#question').open")
+        self.click(f'#question [value^="{value}"]')
+
+
+class Page(harness.Case):
+    @classmethod
+    def setUpClass(cls):
+        cls.page = cls.enterClassContext(Tab(1400, 850))
+
+    def open(self, *words):
+        self.start(*words)
+        self.downloads = self.root / "downloads"
+        page = self.page
+        page.send("Page.setDownloadBehavior", behavior="allow", downloadPath=str(self.downloads))
+        page.errors.clear()
+        page.requests.clear()
+        page.open(self.address)
+        page.wait_for("$('#position').textContent")
+        self.addCleanup(self.leave)
+        return page
+
+    def leave(self):
+        self.page.run("files.length = 0")
+        # The browser logs each refusal, such as that of a stale save.
+        self.assertEqual([each for each in self.page.errors if "status of 4" not in each], [])
+        self.assertEqual([each for each in self.page.requests
+                          if not each.startswith((self.address, "data:", "blob:"))], [])
+
+    def downloaded(self, name):
+        eventually((self.downloads / name).exists)
+        return self.downloads / name
+
+    def warns_on_leaving(self):
+        return self.page.run("!dispatchEvent(new Event('beforeunload', {cancelable: true}))")
+
+    def test_edit_error_fix_build_listings_save_and_download(self):
+        path = self.write("<b>&k.cl", LOOKUP)
+        self.write("scale.h", "#define SCALE FACTOR\n")
+        page = self.open(path, "-simd=avx2")
+        self.assertEqual(page.text(".cm-builtin"), "get_global_id")
+        page.click("#options")
+        page.type("-DFACTOR=3")
+        page.click("#show-targets")
+        page.click("#targets [value=gfx1030]")
+        page.press("Escape")
+
+        page.press("e", "Control")
+        for key in ["ArrowDown"] * 4 + ["End", "ArrowLeft"]:
+            page.press(key)
+        page.type(" + oops")
+        page.press("Home", "Control")
+        page.press("Enter", "Control")
+        page.says("did not build")
+        self.assertRegex(page.text("#problems"), r"^error<b>&k\.cl:5:\d+use of undeclared identifier 'oops'")
+        self.assertEqual(page.text(".flagged.error"), "oops")
+        self.assertTrue(self.warns_on_leaving())
+
+        page.type("\n")  # The error's place moves with the text.
+        page.click("#problems button")
+        for _ in "oops":
+            page.press("Delete")
+        page.type("1")
+        fixed = "\n" + LOOKUP.replace("SCALE;", "SCALE + 1;")
+        self.assertEqual(page.run("editor.getValue()"), fixed)
+        page.click("#build")
+        page.says("Built")
+        self.assertEqual(path.read_text(), LOOKUP)
+        self.assertIn("gather", page.text("#problems"))
+
+        page.wait_for("$('#no-listings').hidden")
+        page.in_listings("/vgather|vmul|vfmadd/.test([...document.querySelectorAll('.lit')].map(row => row.innerText))")
+        self.assertIn("gfx1030", page.in_listings("$('#resources').innerText"))
+        page.press("Home", "Control")
+        page.run("$('iframe').focus()")
+        page.in_listings("document.hasFocus()")
+        page.press("a")  # The listings' next advice leads the editor.
+        page.wait_for("$('#position').textContent.startsWith('Line 6,')")
+        page.click("#views [value=listings]")
+        page.in_listings(f"document.body.innerText.includes({MARKUP!r}) && !document.images.length")
+        self.assertEqual(page.run("document.images.length + $('#tabs').querySelectorAll('b').length"), 0)
+
+        page.press("s", "Control")
+        page.says("Saved")
+        self.assertEqual(path.read_text(), fixed)
+        self.assertFalse(self.warns_on_leaving())
+
+        page.click("#show-products")
+        page.press("Tab")
+        page.press("Enter")
+        page.says("k.ir")
+        [binary] = eventually(lambda: list(self.downloads.glob("*k.ir")))
+        listed = subprocess.check_output([BIN / "ioc", "-cmd=info", f"-binary={binary}"], text=True)
+        self.assertRegex(listed, "(?s)avx2.*lookup.*gfx1030")
+
+    def test_encodings_and_line_endings_survive(self):
+        text = "// é\r\n// mixed\n// old\r// end\r\n"
+        forms = [("", "utf-8"), ("\ufeff", "utf-8"), ("", "latin-1"), ("\ufeff", "utf-16-le"),
+                 ("", "utf-16-be"), ("\ufeff", "utf-32-le")]
+        paths = [self.write(f"{i}.cl", (mark + text).encode(encoding))
+                 for i, (mark, encoding) in enumerate(forms)]
+        page = self.open(*paths)
+        for i, (mark, encoding) in enumerate(forms):
+            page.click(f"#tabs span:nth-child({i + 1}) button")
+            page.press("End", "Control")
+            page.type("ß\n")
+            page.press("s", "Control")
+            page.says("Saved")
+            self.assertEqual(paths[i].read_bytes(), f"{mark}{text}ß\r\n".encode(encoding))
+
+        page.click("#tabs span:nth-child(3) button")
+        page.type("π")
+        page.click("#save")
+        page.answer("Change")
+        page.says("Saved")
+        self.assertEqual(paths[2].read_bytes(), f"{text}ß\r\nπ".encode())
+
+    def test_changes_on_disk(self):
+        path = self.write("k.cl")
+        page = self.open(path)
+        path.write_text("first")
+        page.run("dispatchEvent(new Event('focus'))")
+        page.says("Loaded")
+        for answer, outcome, text in (("Load", "Loaded", "second"), ("Overwrite", "Saved", "second!")):
+            page.press("e", "Control")
+            page.press("End", "Control")
+            page.type("!")
+            path.write_text("second" if answer == "Load" else "third")
+            page.run("followDisk()")
+            page.click("#save")
+            page.answer(answer)
+            page.says(outcome)
+            self.assertEqual((page.run("editor.getValue()"), path.read_text()), (text, text))
+
+    def test_error_in_a_header(self):
+        header = self.write("include/h.h", f'\n#error "{MARKUP}"\n')
+        page = self.open(self.write("src/k.cl", '#include "../include/h.h"\n' + KERNEL), header)
+        page.click("#build")
+        page.says("did not build")
+        self.assertIn(MARKUP, page.text("#problems"))
+        page.press("F8")
+        self.assertEqual(page.run("[current.name, editor.getCursor().line]"), ["h.h", 1])
+        page.press("a", "Control")
+        page.type("// mended")
+        page.click("#build")
+        page.says("k.cl did not build. F8 goes to the next problem. h.h is unsaved")
+
+    def test_the_file_given_to_the_browser_leads_to_the_page(self):
+        self.start(browser="-browser=true")
+        [start] = eventually(lambda: [file for file in self.temporary.glob("*/*") if file.read_text()])
+        self.page.open(start.as_uri())
+        eventually(lambda: self.page.send("Target.getTargetInfo")["targetInfo"]["title"]
+                   == "untitled.cl – ioc-gui")
+
+    def test_picked_file_crash_cancel_and_quit(self):
+        self.use_faulty_compiler()
+        page = self.open()
+        page.pick(self.write("binary.cl", b"\x03\x02\x23\x07\0\0\1\0"))
+        page.says("binary file")
+        path = self.write("picked.cl")
+        page.pick(path)
+        page.says("Opened")
+        page.type("\n")
+        page.click("#save")
+        self.assertEqual(self.downloaded("picked.cl").read_text(), "\n" + KERNEL)
+        self.assertEqual(path.read_text(), KERNEL)
+
+        page.click("#options")
+        page.type("-DHANG\n")
+        eventually((self.root / "pid").exists)
+        page.click("#cancel")
+        page.says("cancelled")
+        page.click("#options")
+        page.type(" -DCRASH\n")
+        page.says("did not build")
+        self.assertIn("ioc crashed", page.text("#problems"))
+        page.click("#quit")
+        self.assertEqual(self.server.wait(harness.PATIENCE), 0)
+
+
+if __name__ == "__main__":
+    if not browser.find():
+        print("Chromium is not installed")
+        sys.exit(buildtree.SKIP)
+    harness.main()

@@ -1,0 +1,18 @@
+find_library(JANSSON_LIBRARY jansson REQUIRED)
+find_library(MICROHTTPD_LIBRARY microhttpd REQUIRED)
+find_path(CODEMIRROR_FOLDER lib/codemirror.js
+          PATHS /usr/share/javascript/codemirror /usr/share/nodejs/codemirror
+          DOC "CodeMirror 5, the editor of ioc-gui (Debian: libjs-codemirror)" REQUIRED)
+
+add_executable(ioc-gui assets.c browser.c build.c document.c guard.c job.c main.c reply.c routes.c
+                       server.c session.c)
+target_link_libraries(ioc-gui PRIVATE container tools-common ${JANSSON_LIBRARY} ${MICROHTTPD_LIBRARY})
+add_dependencies(ioc-gui ioc)
+
+file(GLOB page_files page/*)
+set_source_files_properties(assets.c PROPERTIES
+  OBJECT_DEPENDS "${page_files};${CODEMIRROR_FOLDER}/lib/codemirror.js"
+  COMPILE_DEFINITIONS
+    "PAGE_FOLDER=\"${CMAKE_CURRENT_SOURCE_DIR}/page\";CODEMIRROR_FOLDER=\"${CODEMIRROR_FOLDER}\"")
+
+install(TARGETS ioc-gui COMPONENT compiler)

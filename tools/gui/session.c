@@ -1,0 +1,148 @@
+#include "tools/gui/session.h"
+
+#include "container/cpu_isa.h"
+#include "support/process.h"
+#include "tools/common/options.h"
+#include "tools/gui/build.h"
+
+#include <errno.h>
+#include <jansson.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *find_compiler(struct arena *arena)
+{
+    char self[PATH_MAX];
+    if (!realpath("/proc/self/exe", self))
+        tool_fail(EXIT_FAILURE, "cannot find this program's folder: %s", strerror(errno));
+    return arena_format(arena, "%s/ioc", dirname(self));
+}
+
+/* JSON is Unicode, and a file's name need not be: ioc's reports replace such bytes too. */
+static json_t *any_string(const char *bytes)
+{
+    json_t *string = json_string(bytes);
+    if (string)
+        return string;
+    struct text clean = {0};
+    while (*bytes) {
+        size_t length = 1;
+        while (length <= 4 && !(string = json_stringn(bytes, strnlen(bytes, length))))
+            length++;
+        text_format(&clean, "%s", string ? json_string_value(string) : "\xef\xbf\xbd");
+        bytes += string ? length : 1;
+        json_decref(string);
+    }
+    string = json_string(clean.bytes);
+    text_free(&clean);
+    return string;
+}
+
+static void add_target(json_t *targets, const char *option, const char *group, const char *name,
+                       const char *about)
+{
+    json_array_append_new(targets, json_pack("{ss ss ss ss}", "option", option, "group", group,
+                                             "name", name, "about", about));
+}
+
+static void add_instruction_sets(json_t *targets)
+{
+    enum cpu_isa best;
+    bool has_best = cpu_isa_of_host(&best);
+    for (enum cpu_isa isa = 0; isa < CPU_ISA_COUNT; isa++)
+        if (cpu_isa_is_x86(isa))
+            add_target(targets, "simd", "CPU", cpu_isa_name(isa),
+                       has_best && isa == best ? "x86-64: this machine's best" : "x86-64");
+}
+
+/* `ioc -arch=list` has headings that end in a colon, each over indented lines of NAME ABOUT. */
+static void add_architectures(json_t *targets, const char *compiler)
+{
+    struct process ioc = {.path = compiler, .args = (const char *[]){compiler, "-arch=list", NULL}};
+    struct process_result result;
+    struct diag diag = {0};
+    if (!process_run(&ioc, &result, &diag) || result.status != 0) {
+        const char *why = diag.errors ? diag.text.bytes + strlen("error: ") : result.errors.bytes;
+        tool_fail(EXIT_FAILURE, "the compiler does not work: %.*s", (int)strcspn(why, "\n"), why);
+    }
+    const char *group = "";
+    for (char *rest = result.output.bytes, *line; (line = strsep(&rest, "\n"));) {
+        if (*line != ' ') {
+            group = strsep(&line, ":");
+            continue;
+        }
+        line += strspn(line, " ");
+        const char *name = strsep(&line, " ");
+        add_target(targets, "arch", group, name, line ? line + strspn(line, " ") : "");
+    }
+    process_result_free(&result);
+}
+
+/* Marks the targets that the list of -simd or -arch names. */
+static void choose(json_t *targets, const char *option, const char *list, struct arena *arena)
+{
+    for (char *rest = list ? arena_strdup(arena, list) : NULL, *word;
+         (word = strsep(&rest, ","));) {
+        bool is_all = strcmp(option, "simd") == 0 && strcasecmp(word, "all") == 0, found = false;
+        for (size_t i = 0; i < json_array_size(targets); i++) {
+            json_t *target = json_array_get(targets, i);
+            if (strcmp(json_string_value(json_object_get(target, "option")), option) == 0 &&
+                (is_all ||
+                 strcasecmp(json_string_value(json_object_get(target, "name")), word) == 0))
+                found = json_object_set_new(target, "chosen", json_true()) == 0;
+        }
+        if (!found)
+            tool_fail(EXIT_USAGE, "-%s has no target '%s'; see 'ioc -help' and 'ioc -arch=list'",
+                      option, word);
+    }
+}
+
+static json_t *describe_targets(const struct session *session, struct arena *arena)
+{
+    json_t *targets = json_array();
+    add_instruction_sets(targets);
+    add_architectures(targets, session->compiler);
+    choose(targets, "simd", session->simd, arena);
+    choose(targets, "arch", session->arch, arena);
+    enum cpu_isa best;
+    if (!session->simd && !session->arch && cpu_isa_of_host(&best))
+        choose(targets, cpu_isa_is_x86(best) ? "simd" : "arch", cpu_isa_name(best), arena);
+    return targets;
+}
+
+static json_t *describe_documents(const struct session *session)
+{
+    json_t *list = json_array();
+    for (unsigned i = 0; i < session->documents.count; i++) {
+        const struct document *document = &session->documents.items[i];
+        json_array_append_new(list, json_pack("{so so}", "folder", any_string(document->folder),
+                                              "name", any_string(document->name)));
+    }
+    return list;
+}
+
+static json_t *describe_products(void)
+{
+    json_t *list = json_array();
+    for (const struct product *product = products; product->id; product++)
+        json_array_append_new(list, json_pack("{ss ss s[ss*]}", "id", product->id, "title",
+                                              product->title, "suffixes", product->suffix,
+                                              product->second_suffix));
+    return list;
+}
+
+void session_prepare(struct session *session, struct arena *arena)
+{
+    session->compiler = find_compiler(arena);
+    json_t *all = json_pack("{so so so so}", "files", describe_documents(session), "targets",
+                            describe_targets(session, arena), "products", describe_products(),
+                            "options", any_string(session->options));
+    char *json = json_dumps(all, JSON_COMPACT);
+    if (!json)
+        tool_fail(EXIT_FAILURE, "out of memory");
+    session->description = arena_strdup(arena, json);
+    free(json);
+    json_decref(all);
+}
