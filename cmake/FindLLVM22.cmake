@@ -1,4 +1,4 @@
-# Finds LLVM 22 and defines the target `llvm`, with IOC_LLVM_BINDIR, IOC_LLVM_LIBDIR and IOC_CLANG.
+# Finds LLVM 22 and defines the target `ioc-llvm`, with IOC_LLVM_BINDIR, IOC_LLVM_LIBDIR and IOC_CLANG.
 #
 # llvm-config is asked directly: LLVM's own CMake package fails unless every optional
 # component that it was built with is installed.
@@ -24,6 +24,6 @@ if(NOT llvm_folder IN_LIST CMAKE_C_IMPLICIT_LINK_DIRECTORIES)
   set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 endif()
 
-add_library(llvm INTERFACE)
-target_include_directories(llvm SYSTEM INTERFACE ${IOC_LLVM_INCLUDEDIR})
-target_link_libraries(llvm INTERFACE ${IOC_LLVM_LIBRARY})
+add_library(ioc-llvm INTERFACE)
+target_include_directories(ioc-llvm SYSTEM INTERFACE ${IOC_LLVM_INCLUDEDIR})
+target_link_libraries(ioc-llvm INTERFACE ${IOC_LLVM_LIBRARY})

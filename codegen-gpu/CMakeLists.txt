@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_library(codegen-gpu STATIC ${sources})
-target_link_libraries(codegen-gpu PUBLIC frontend ir container)
+add_library(ioc-codegen-gpu STATIC ${sources})
+target_link_libraries(ioc-codegen-gpu PUBLIC ioc-frontend ioc-ir ioc-container)
 
 add_subdirectory(intel)
 add_subdirectory(nvidia)

@@ -1,2 +1,2 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_library(container STATIC ${sources})
+add_library(ioc-container STATIC ${sources})

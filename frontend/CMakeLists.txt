@@ -3,9 +3,9 @@ execute_process(COMMAND ${IOC_CLANG} -print-resource-dir OUTPUT_VARIABLE resourc
                 OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 find_file(IOC_BASE_HEADER opencl-c-base.h PATHS ${resource_dir}/include NO_DEFAULT_PATH REQUIRED)
 
-add_library(frontend STATIC base_header.c build_options.c clang_bridge.cpp
+add_library(ioc-frontend STATIC base_header.c build_options.c clang_bridge.cpp
                             clang_declaration_limits.cpp clang_files.cpp clang_token_limits.cpp
                             device.c frontend.c missing_features.c)
 set_source_files_properties(base_header.c PROPERTIES OBJECT_DEPENDS ${IOC_BASE_HEADER}
                             COMPILE_DEFINITIONS IOC_BASE_HEADER="${IOC_BASE_HEADER}")
-target_link_libraries(frontend PUBLIC ir PRIVATE ${IOC_CLANG_LIBRARY})
+target_link_libraries(ioc-frontend PUBLIC ioc-ir PRIVATE ${IOC_CLANG_LIBRARY})

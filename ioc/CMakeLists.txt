@@ -1,11 +1,11 @@
 find_package(LibXml2 REQUIRED)
 
-add_library(driver STATIC advice.c arg_names.c batch.c binary.c build.c command_line.c crash.c
+add_library(ioc-driver STATIC advice.c arg_names.c batch.c binary.c build.c command_line.c crash.c
                           crash_bridge.cpp depfile.c embed.c input.c inspect.c link_options.c log.c
                           portable.c programs.c report/diagnostics.c report/names.c report/page.c
                           report/xml.c request.c response_file.c result.c serve.c size_limits.c
                           slices.c spec_constants.c targets.c thread.c)
-target_link_libraries(driver PUBLIC frontend codegen-cpu codegen-gpu Threads::Threads
+target_link_libraries(ioc-driver PUBLIC ioc-frontend ioc-codegen-cpu ioc-codegen-gpu Threads::Threads
                              PRIVATE LibXml2::LibXml2)
 file(GLOB page_files report/page/*)
 set_source_files_properties(report/page.c PROPERTIES OBJECT_DEPENDS "${page_files}"
@@ -15,9 +15,9 @@ add_executable(ioc main.c new.c)
 file(GLOB templates starter/*.in)
 set_source_files_properties(new.c PROPERTIES OBJECT_DEPENDS "${templates}"
                             COMPILE_DEFINITIONS IOC_STARTER="${CMAKE_CURRENT_SOURCE_DIR}/starter")
-target_link_libraries(ioc PRIVATE driver)
+target_link_libraries(ioc PRIVATE ioc-driver)
 add_executable(cl_offline_compiler cl_offline_compiler.c)
-target_link_libraries(cl_offline_compiler PRIVATE driver)
+target_link_libraries(cl_offline_compiler PRIVATE ioc-driver)
 
 # The names that makefiles written for Intel's SDK call.
 foreach(name ioc32 ioc64)

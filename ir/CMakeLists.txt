@@ -1,10 +1,10 @@
 add_subdirectory(elf)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp)
-add_library(ir STATIC ${sources})
-target_link_libraries(ir PUBLIC llvm support)
+add_library(ioc-ir STATIC ${sources})
+target_link_libraries(ioc-ir PUBLIC ioc-llvm ioc-support)
 include(builtins/library.cmake)
 include(spirv/spirv.cmake)
 
 file(GLOB_RECURSE portable_form_sources CONFIGURE_DEPENDS spir/*.c input/*.c input/*.cpp)
-target_sources(ir PRIVATE ${portable_form_sources})
+target_sources(ioc-ir PRIVATE ${portable_form_sources})

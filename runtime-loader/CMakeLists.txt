@@ -6,7 +6,7 @@ function(add_runtime_library target)
   file(GLOB sources CONFIGURE_DEPENDS ${here}/*/*.c)
   add_library(${target} SHARED ${sources})
   target_include_directories(${target} PRIVATE ${OPENCL_ICD_HEADERS})
-  target_link_libraries(${target} PRIVATE container Threads::Threads ${CMAKE_DL_LIBS})
+  target_link_libraries(${target} PRIVATE ioc-container Threads::Threads ${CMAKE_DL_LIBS})
 
   file(RELATIVE_PATH to_bindir ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_BINDIR})
   set_source_files_properties(${here}/source/compiler.c PROPERTIES

@@ -1,2 +1,2 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_library(support STATIC ${sources})
+add_library(ioc-support STATIC ${sources})

@@ -25,11 +25,11 @@ add_custom_command(
   DEPENDS ${amd_parts}
   COMMENT "Linking the AMD built-ins"
   VERBATIM)
-add_custom_target(amd-library DEPENDS ${amd_library})
+add_custom_target(ioc-amd-library DEPENDS ${amd_library})
 
-add_dependencies(codegen-gpu amd-library)
-target_sources(codegen-gpu PRIVATE ${sources})
-target_link_libraries(codegen-gpu PRIVATE ir-elf)
-set_source_files_properties(library.c TARGET_DIRECTORY codegen-gpu PROPERTIES
+add_dependencies(ioc-codegen-gpu ioc-amd-library)
+target_sources(ioc-codegen-gpu PRIVATE ${sources})
+target_link_libraries(ioc-codegen-gpu PRIVATE ioc-ir-elf)
+set_source_files_properties(library.c TARGET_DIRECTORY ioc-codegen-gpu PROPERTIES
   OBJECT_DEPENDS ${amd_library}
   COMPILE_DEFINITIONS IOC_AMD_LIBRARY="${amd_library}")

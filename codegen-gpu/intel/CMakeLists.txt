@@ -4,5 +4,5 @@ if(NOT IOC_YAML_LIBRARY)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-target_sources(codegen-gpu PRIVATE ${sources})
-target_link_libraries(codegen-gpu PRIVATE ${IOC_YAML_LIBRARY})
+target_sources(ioc-codegen-gpu PRIVATE ${sources})
+target_link_libraries(ioc-codegen-gpu PRIVATE ${IOC_YAML_LIBRARY})

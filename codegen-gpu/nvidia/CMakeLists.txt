@@ -7,11 +7,11 @@ add_custom_command(
   DEPENDS library.cl ../work_item_2_0.h
   COMMENT "Compiling built-ins: NVIDIA"
   COMMAND_EXPAND_LISTS VERBATIM)
-add_custom_target(nvidia-library DEPENDS ${library})
-add_dependencies(codegen-gpu nvidia-library)
+add_custom_target(ioc-nvidia-library DEPENDS ${library})
+add_dependencies(ioc-codegen-gpu ioc-nvidia-library)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp)
-target_sources(codegen-gpu PRIVATE ${sources})
-set_source_files_properties(builtins.c TARGET_DIRECTORY codegen-gpu PROPERTIES
+target_sources(ioc-codegen-gpu PRIVATE ${sources})
+set_source_files_properties(builtins.c TARGET_DIRECTORY ioc-codegen-gpu PROPERTIES
   OBJECT_DEPENDS ${library}
   COMPILE_DEFINITIONS IOC_NVIDIA_LIBRARY="${library}")

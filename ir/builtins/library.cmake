@@ -70,15 +70,15 @@ add_custom_command(
   COMMENT "Linking the built-in library"
   VERBATIM)
 
-add_executable(pack-builtins ${library_source}/pack.c build.c mangle.c)
-target_link_libraries(pack-builtins PRIVATE llvm support)
-set_target_properties(pack-builtins PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${library_binary})
+add_executable(ioc-pack-builtins ${library_source}/pack.c build.c mangle.c)
+target_link_libraries(ioc-pack-builtins PRIVATE ioc-llvm ioc-support)
+set_target_properties(ioc-pack-builtins PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${library_binary})
 
 set(library_archive ${library_binary}/archive.bin)
 add_custom_command(
   OUTPUT ${library_archive}
-  COMMAND pack-builtins ${library_binary}/library.bc ${library_archive}
-  DEPENDS pack-builtins ${library_binary}/library.bc
+  COMMAND ioc-pack-builtins ${library_binary}/library.bc ${library_archive}
+  DEPENDS ioc-pack-builtins ${library_binary}/library.bc
   COMMENT "Packing the built-in library"
   VERBATIM)
 set_source_files_properties(builtins.c PROPERTIES

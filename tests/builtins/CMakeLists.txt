@@ -1,13 +1,13 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 add_executable(builtins-link link.c)
-target_link_libraries(builtins-link PRIVATE ir)
+target_link_libraries(builtins-link PRIVATE ioc-ir)
 add_test(NAME builtins-overloads
          COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/overloads.py ${IOC_CLANG}
                  $<TARGET_FILE:builtins-link>)
 
 add_library(builtins-harness STATIC harness.c)
-target_link_libraries(builtins-harness PUBLIC sample-host support m)
+target_link_libraries(builtins-harness PUBLIC sample-host ioc-support m)
 
 set(environment
     OCL_ICD_VENDORS=set:${PROJECT_BINARY_DIR}/etc/OpenCL/vendors

@@ -1,5 +1,5 @@
 add_executable(dump-binary dump_binary.c)
-target_link_libraries(dump-binary PRIVATE container)
+target_link_libraries(dump-binary PRIVATE ioc-container)
 set_target_properties(dump-binary PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 # Registers AREA/NAME for the file test_NAME.py in the calling folder, which uses harness.py.

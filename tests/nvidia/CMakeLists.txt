@@ -1,5 +1,5 @@
 add_library(nvidia-precompile MODULE precompile.c)
-target_link_libraries(nvidia-precompile PRIVATE sample-host support ${CMAKE_DL_LIBS})
+target_link_libraries(nvidia-precompile PRIVATE sample-host ioc-support ${CMAKE_DL_LIBS})
 
 foreach(suite conventions cases bench builtins piglit)
   foreach(format ptx cubin)

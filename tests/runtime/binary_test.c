@@ -133,7 +133,16 @@ void test_no_compiler(void)
 }
 
 /* fixtures/format-1.cl says what this binary is. */
-void test_stored_binary(void)
+static cl_program load_fixture(const char *path)
+{
+    size_t size;
+    void *binary = read_file(path, &size);
+    cl_program program = load_binary(binary, size);
+    free(binary);
+    return program;
+}
+
+static void check_convention_1(void)
 {
     enum {
         GROUP = 24,
@@ -143,11 +152,7 @@ void test_stored_binary(void)
     for (int i = 0; i < ITEMS; i++)
         in[i] = i * i;
 
-    open_device();
-    size_t size;
-    void *binary = read_file(FIXTURES_PATH "/format-1.bin", &size);
-    cl_kernel kernel = take_kernel(load_binary(binary, size), NULL, "reverse");
-    free(binary);
+    cl_kernel kernel = take_kernel(load_fixture(FIXTURES_PATH "/format-1.bin"), NULL, "reverse");
     cl_mem input = create_buffer(sizeof in, in), output = create_buffer(sizeof out, NULL);
     set_buffer(kernel, 0, output);
     OK(clSetKernelArg(kernel, 1, sizeof scale, &scale));
@@ -161,4 +166,50 @@ void test_stored_binary(void)
         EXPECT(in[mirror] * scale + in[i] + group + 40, out[i]);
     }
     OK(clReleaseKernel(kernel));
+}
+
+/* An image, a sampler, a program-scope variable, sub-groups and a short last group. */
+static void check_convention_2(void)
+{
+    enum {
+        GROUP = 40,
+        ITEMS = 50
+    };
+    cl_program program = load_fixture(FIXTURES_PATH "/convention-2.bin");
+    OK(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+    cl_kernel count = clCreateKernel(program, "count", NULL),
+              sums = clCreateKernel(program, "sums", NULL);
+    OK(launch(count, 1, 1));
+
+    cl_uchar4 pixels[] = {{{1, 2, 3, 4}}, {{5, 6, 7, 8}}};
+    cl_image_format format = {CL_RGBA, CL_UNSIGNED_INT8};
+    cl_image_desc shape = {
+        .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 2, .image_height = 1};
+    cl_mem image = clCreateImage(context, CL_MEM_COPY_HOST_PTR, &format, &shape, pixels, NULL);
+    cl_sampler sampler =
+        clCreateSampler(context, CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST, NULL);
+    cl_int out[ITEMS][4];
+    cl_mem output = create_buffer(sizeof out, NULL);
+    set_buffer(sums, 0, output);
+    set_buffer(sums, 1, image);
+    OK(clSetKernelArg(sums, 2, sizeof(cl_sampler), (const void *)&sampler));
+    OK(launch(sums, ITEMS, GROUP));
+    read_buffer(output, sizeof out, out);
+    for (int i = 0; i < ITEMS; i++) {
+        EXPECT(i < GROUP ? 2 + 6 * (GROUP - 1) : 6 * (ITEMS - GROUP), out[i][0]);
+        EXPECT(i < 32 ? 32 : i < GROUP ? GROUP - 32 : ITEMS - GROUP, out[i][1]);
+        EXPECT(i / GROUP, out[i][2]);
+        EXPECT(1, out[i][3]);
+    }
+    OK(clReleaseSampler(sampler));
+    OK(clReleaseKernel(count));
+    OK(clReleaseKernel(sums));
+    OK(clReleaseProgram(program));
+}
+
+void test_stored_binary(void)
+{
+    open_device();
+    check_convention_1();
+    check_convention_2();
 }

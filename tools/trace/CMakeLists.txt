@@ -7,23 +7,23 @@ add_custom_command(OUTPUT api_ids.h api_tables.c api_entries.c
           ${OpenCL_INCLUDE_DIR}/CL ${CMAKE_CURRENT_BINARY_DIR}
   DEPENDS generate_api.py ${cl_headers}
   VERBATIM)
-add_library(trace-api STATIC api_ids.h api_tables.c)
-target_include_directories(trace-api SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR} ${OpenCL_INCLUDE_DIRS})
+add_library(ioc-trace-api STATIC api_ids.h api_tables.c)
+target_include_directories(ioc-trace-api SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR} ${OpenCL_INCLUDE_DIRS})
 
 # Drivers call back into the layer until the process ends, so it must never be unloaded.
 add_library(ioc-trace-layer MODULE api_entries.c layer/bindings.c layer/capture.c layer/commands.c
   layer/contents.c layer/facts.c layer/layer.c layer/log.c layer/profiling.c layer/readable.c
   layer/table.c)
-target_link_libraries(ioc-trace-layer PRIVATE trace-api Threads::Threads)
+target_link_libraries(ioc-trace-layer PRIVATE ioc-trace-api Threads::Threads)
 target_link_options(ioc-trace-layer PRIVATE LINKER:-z,nodelete LINKER:-z,defs)
-set_target_properties(trace-api ioc-trace-layer PROPERTIES C_VISIBILITY_PRESET hidden)
+set_target_properties(ioc-trace-api ioc-trace-layer PROPERTIES C_VISIBILITY_PRESET hidden)
 
 set(layer_folder ${CMAKE_INSTALL_LIBDIR}/ioc)
 file(RELATIVE_PATH installed_layer_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/ioc)
 
 add_executable(ioc-trace chrome.c decode.c kernels.c logs.c main.c objects.c page.c
   replay.c run.c strings.c summary.c timeline.c)
-target_link_libraries(ioc-trace PRIVATE trace-api tools-common ${JANSSON_LIBRARY})
+target_link_libraries(ioc-trace PRIVATE ioc-trace-api ioc-tools-common ${JANSSON_LIBRARY})
 target_compile_definitions(ioc-trace PRIVATE
   LAYER_FILE="$<TARGET_FILE_NAME:ioc-trace-layer>" INSTALLED_LAYER_FOLDER="${installed_layer_folder}"
   PAGE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/page")
