@@ -7,13 +7,13 @@
 #include "codegen-cpu/build.h"
 #include "codegen-cpu/cost.h"
 #include "codegen-cpu/order_chains.h"
+#include "codegen-cpu/walk.h"
 #include "ir/passes.h"
 
 enum {
     MAX_PARTS = 4,
     MAX_STACKED = 8, /* vectors, over all rows: what two pipelines of four stages need */
     TILE_WIDTH = 16, /* the usual one */
-    OPERATIONS_PER_CYCLE = 3,
     SPILL_FACTOR = 3,
     SHORT_PASS = 40,
     /* Beyond this, the copies no longer fit the cache of decoded instructions. */
@@ -24,9 +24,11 @@ enum {
 struct estimate {
     unsigned cost, pressure;
     unsigned invariants; /* of that pressure, what a loop only reads, and could from memory */
-    unsigned latency; /* of the longest chain of operations */
+    unsigned latency;    /* of the longest chain of operations */
     bool has_loop, has_divergent_loop;
-    bool reads_records; /* each lane loads vectors from an address of its own */
+    unsigned gathering;       /* of the cost, loads from anywhere */
+    LLVMValueRef ragged_walk; /* a load along each work-item's own row, in a divergent loop */
+    bool reads_records;       /* each lane loads vectors from an address of its own */
 };
 
 /* The most registers that are live at once in `block`, given those live at its end. */
@@ -92,13 +94,15 @@ static ir_values *find_live_out(struct arena *arena, const struct cpu_shapes *sh
     return live_out;
 }
 
-static unsigned invariants_in(const struct cpu_shapes *shapes, const struct ir_block *block, ir_values live_out)
+static unsigned invariants_in(const struct cpu_shapes *shapes, const struct ir_block *block,
+                              ir_values live_out)
 {
     struct map seen = {.arena = shapes->arena};
     unsigned registers = 0;
     for (unsigned i = 0; block->loop && i < live_out.count; i++) {
         LLVMValueRef value = live_out.items[i];
-        if (LLVMIsAInstruction(value) && !map_get(&seen, value) && !ir_loop_contains(block->loop, ir_cfg_block_of(shapes->cfg, value)))
+        if (LLVMIsAInstruction(value) && !map_get(&seen, value) &&
+            !ir_loop_contains(block->loop, ir_cfg_block_of(shapes->cfg, value)))
             registers += cpu_registers_for(shapes, value);
         map_put(&seen, value, value);
     }
@@ -117,6 +121,18 @@ static unsigned schedule(struct map *ready, const struct cpu_shapes *shapes,
     *time += cpu_latency_of(shapes, instruction);
     map_put(ready, instruction, time);
     return *time;
+}
+
+static void note_gather(struct estimate *estimate, const struct cpu_shapes *shapes,
+                        const struct ir_loop *loop, LLVMValueRef load)
+{
+    int64_t size = (int64_t)LLVMStoreSizeOfType(ir_layout(shapes->cfg->function), LLVMTypeOf(load));
+    estimate->gathering += cpu_cost_of(shapes, load);
+    estimate->reads_records |= cpu_registers_for(shapes, load) >= 4;
+    /* Smaller elements share their gathers: see widen/subword.c. */
+    if (loop && shapes->blocks[loop->header->number].divergent_loop && size >= 4 &&
+        cpu_walk_step(shapes, loop, ir_address_of(load)) == size)
+        estimate->ragged_walk = load;
 }
 
 static struct estimate estimate_region(struct arena *arena, const struct cpu_shapes *shapes)
@@ -142,9 +158,9 @@ static struct estimate estimate_region(struct arena *arena, const struct cpu_sha
             estimate.cost += cpu_cost_of(shapes, instruction);
             unsigned time = schedule(&ready, shapes, instruction);
             estimate.latency = time > estimate.latency ? time : estimate.latency;
-            estimate.reads_records |=
-                LLVMIsALoadInst(instruction) && cpu_registers_for(shapes, instruction) >= 4 &&
-                cpu_shape_of(shapes, ir_address_of(instruction)).kind == CPU_VARYING;
+            if (LLVMIsALoadInst(instruction) &&
+                cpu_shape_of(shapes, ir_address_of(instruction)).kind == CPU_VARYING)
+                note_gather(&estimate, shapes, blocks->items[i]->loop, instruction);
         }
         unsigned pressure = pressure_in(arena, shapes, blocks->items[i], live_out[i]);
         if (pressure > estimate.pressure) {
@@ -170,14 +186,14 @@ static unsigned choose_parts(const struct cpu_build *build, const struct cpu_pat
 
     unsigned required = path->kernel->fuses_groups ? 0 : path->kernel->required_size[0];
     unsigned lanes = build->target->lanes;
-    /* Spilling costs little while the processor is mostly waiting. */
-    bool waits = OPERATIONS_PER_CYCLE * estimate.latency >= 2 * estimate.cost;
+    /* Spilling costs little while the processor, which could do three operations in a cycle, waits.
+     */
+    bool waits = 2 * estimate.latency >= estimate.cost;
     unsigned room = build->target->registers * (waits ? SPILL_FACTOR : 1);
     unsigned pressure = estimate.pressure - (waits ? estimate.invariants : 0);
-    while (parts > 1 &&
-           (parts * pressure > room || parts * estimate.cost > MAX_TOTAL_COST ||
-            (required && parts * lanes > required) ||
-            path->lane_memory * parts * lanes > MAX_PRIVATE_BYTES))
+    while (parts > 1 && (parts * pressure > room || parts * estimate.cost > MAX_TOTAL_COST ||
+                         (required && parts * lanes > required) ||
+                         path->lane_memory * parts * lanes > MAX_PRIVATE_BYTES))
         parts /= 2;
     return parts;
 }
@@ -254,6 +270,15 @@ void cpu_choose_width(struct cpu_build *build, struct cpu_path *path)
                               "its own vector types fill the registers, so it is faster as it is",
                               LLVMGetBasicBlockTerminator(LLVMGetEntryBasicBlock(region->scalar)));
             regroup_elements(build, &path->kernel->one_lane);
+            return;
+        }
+        /* Sparse rows: a gather loads no faster than scalar code, and many lanes are idle. */
+        if (!forced && path->regions.count == 1 && estimate.ragged_walk &&
+            5 * estimate.gathering >= 4 * estimate.cost) {
+            cpu_keep_one_lane(build, path->kernel,
+                              "a divergent loop does little but gather along each work-item's own "
+                              "row, so it is faster as it is",
+                              estimate.ragged_walk);
             return;
         }
         relieve_registers(build, shapes, estimate);

@@ -42,6 +42,7 @@ static const char *remedy_for(const char *obstacle)
         {"never ends", "; give the loop an exit"},
         {"aggregate", "; keep its fields in variables of their own"},
         {"private arrays", "; make them smaller, or move them to global memory"},
+        {"own row", "; for vector code, pad the rows to one length and interleave them"},
         {"optimisation", "; build without -cl-opt-disable"},
         {"checks bounds", "; build without -check-bounds"},
         {"vectoriser", "; unset CL_CONFIG_USE_VECTORIZER and CL_CONFIG_CPU_VECTORIZER_MODE"},

@@ -150,6 +150,8 @@ class Bench:
 
 def lanes_in(log: str) -> str:
     widths: list[str] = re.findall(r"was successfully vectorized \((\d+)\)", log)
+    if "so it is faster as it is" in log:  # the cost model's choice
+        return "1"
     if not widths or "was not vectorized" in log:
         reason = re.search(r".*was not vectorized.*\n?.*", log)
         raise Failure(reason[0] if reason else f"not vectorised:\n{log.strip()}")

@@ -45,6 +45,26 @@ static void gather_records(const struct widener *self, struct access *access,
     widen_transpose(self, access, addresses);
 }
 
+/* AVX2 gathers only four 64-bit elements at a time, which is slower than loading each. */
+static LLVMValueRef load_pairs(const struct widener *self, const struct access *access,
+                               LLVMValueRef pointers)
+{
+    LLVMBuilderRef builder = self->builder;
+    LLVMTypeRef pairs = widen_type(self, self->build->i64);
+    if (self->build->target->has_mask_registers || !widen_is_full(access->mask))
+        return widen_masked_load(self, "llvm.masked.gather", pairs, pointers, access->alignment,
+                                 access->mask);
+    LLVMValueRef all = LLVMGetPoison(pairs);
+    for (unsigned lane = 0; lane < self->lanes; lane++) {
+        LLVMValueRef at = ir_int(self->build->i32, lane);
+        LLVMValueRef pair = LLVMBuildLoad2(builder, self->build->i64,
+                                           LLVMBuildExtractElement(builder, pointers, at, ""), "");
+        LLVMSetAlignment(pair, access->alignment);
+        all = LLVMBuildInsertElement(builder, all, pair, at, "");
+    }
+    return all;
+}
+
 /* A float2 moves as one 64-bit element, which halves the accesses. */
 static void move_pairs(const struct widener *self, struct access *access, LLVMValueRef pointers)
 {
@@ -61,8 +81,7 @@ static void move_pairs(const struct widener *self, struct access *access, LLVMVa
                            access->mask);
         return;
     }
-    LLVMValueRef all = widen_masked_load(self, "llvm.masked.gather", pairs, pointers,
-                                         access->alignment, access->mask);
+    LLVMValueRef all = load_pairs(self, access, pointers);
     all = LLVMBuildBitCast(builder, all, LLVMVectorType(access->element, 2 * self->lanes), "");
     for (unsigned component = 0; component < 2; component++) {
         for (unsigned lane = 0; lane < self->lanes; lane++)

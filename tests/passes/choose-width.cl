@@ -24,3 +24,26 @@ kernel void crowded(global float16 *p, int n)
         x = x * x + 0.25f;
     p[get_global_id(0)] = x;
 }
+
+// Rows of different lengths are faster one at a time, unless there is work to do on them.
+// RUN: %ioc | FileCheck %s --check-prefix=LOG
+// LOG: "sparse" was not vectorized
+// LOG: gather along each work-item's own row
+// LOG: "heavy" was successfully vectorized
+kernel void sparse(global float *y, global float *a, global int *ends)
+{
+    int i = get_global_id(0);
+    float sum = 0;
+    for (int k = ends[i]; k < ends[i + 1]; k++)
+        sum += a[k] * a[ends[k]];
+    y[i] = sum;
+}
+
+kernel void heavy(global float *y, global float *a, global int *ends)
+{
+    int i = get_global_id(0);
+    float sum = 0;
+    for (int k = ends[i]; k < ends[i + 1]; k++)
+        sum += sin(a[k]);
+    y[i] = sum;
+}
