@@ -6,6 +6,7 @@
 #include "support/map.h"
 
 #include <llvm-c/DebugInfo.h>
+#include <math.h>
 
 #define MIB (1024.0 * 1024.0)
 
@@ -86,8 +87,8 @@ static void check_function(struct survey *survey, LLVMValueRef function, struct 
         {extent->calls, LIMIT_INLINED_CALLS, "", "calls once all are inlined"},
         {extent->instructions, LIMIT_INLINED_INSTRUCTIONS, "",
          "instructions once its calls are inlined"},
-        {extent->private_bytes / MIB, LIMIT_PRIVATE_MIB, " MiB", "of private memory"},
-        {extent->local_bytes / MIB, LIMIT_LOCAL_MIB, " MiB", "of local memory"},
+        {ceil(extent->private_bytes / MIB), LIMIT_PRIVATE_MIB, " MiB", "of private memory"},
+        {ceil(extent->local_bytes / MIB), LIMIT_LOCAL_MIB, " MiB", "of local memory"},
     };
     for (size_t i = 0; i < COUNT_OF(checks); i++)
         if (checks[i].amount > checks[i].limit)
@@ -132,7 +133,7 @@ bool size_limits_check(LLVMModuleRef module, struct diag *diag)
     struct arena arena = {0};
     struct survey survey = {&arena, {.arena = &arena}, LLVMGetModuleDataLayout(module)};
     unsigned errors = diag->errors;
-    double data = measure_variables(&survey, module) / MIB;
+    double data = ceil(measure_variables(&survey, module) / MIB);
     IR_EACH_FUNCTION (function, module)
         if (diag->errors == errors)
             check_function(&survey, function, diag);

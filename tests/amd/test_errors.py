@@ -18,12 +18,13 @@ class Errors(AmdTest):
     def test_local_memory(self):
         self.refused("local int a[16385];" + USE,
                      "t.cl:2:1: error: kernel 'k' needs 65540 bytes of local memory, but gfx1030 has 65536")
-        self.refused("local char a[1L << 32];" + USE, "kernel 'k' needs 4294967296 bytes of local")
+        self.refused("local char a[1L << 32];" + USE, "'k' has 4096 MiB of local memory, over the limit")
         self.build("kernel void k(global int *out) { local int a[16384];" + USE + "}")
         self.assertEqual(self.kernels()["k"]["group_segment_fixed_size"], "65536")
 
     def test_private_memory(self):
-        self.refused("char a[1L << 32];" + USE, "t.cl:2:1: error: kernel 'k' needs 4294967296 bytes of private")
+        self.refused("char a[1L << 32];" + USE, "t.cl:2:1: error: 'k' has 409[67] MiB of private memory")
+        self.refused("char a[1L << 25];" + USE, "t.cl:2:1: error: kernel 'k' needs 33554432 bytes of private")
         self.refused("char a[200000];" + USE, r"error: .*stack frame size .* exceeds limit .*'k'", "gfx803")
 
     def test_group_size(self):

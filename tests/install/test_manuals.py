@@ -22,7 +22,8 @@ class Manuals(unittest.TestCase):
         log = run("sh", "-c", "mandoc -Tlint *.[1-9]; test $? -le 4", cwd=MAN)
         # Whether another project's page is found depends on what this machine has.
         findings = [line for line in log.splitlines()
-                    if not re.search(r"referenced manual not found: Xr (?!ioc|cl_offline)", line)]
+                    if not re.search(r"referenced manual not found: Xr (?!ioc|cl_offline)", line)
+                    and "outdated mandoc.db" not in line]
         self.assertEqual(findings, [])
 
     def test_each_command_has_a_page_with_its_options(self):
