@@ -40,13 +40,18 @@ static bool find_dependent(struct stacker *self, LLVMValueRef function)
     return true;
 }
 
+static bool is_plain_operation(LLVMValueRef call)
+{
+    return ir_calls(call, "llvm.") ||
+           (ir_calls(call, "__ioc_") && LLVMIsDeclaration(LLVMGetCalledValue(call)));
+}
+
 /* The rows would share lane memory, and an effect that does not depend on y would happen once. */
 static bool has_only_plain_effects(LLVMValueRef function)
 {
     IR_EACH_BLOCK (block, function) {
         IR_EACH_INSTRUCTION (instruction, block) {
-            bool is_call =
-                LLVMIsACallInst(instruction) && !LLVMIsDeclaration(LLVMGetCalledValue(instruction));
+            bool is_call = LLVMIsACallInst(instruction) && !is_plain_operation(instruction);
             if (is_call || LLVMIsAAllocaInst(instruction) ||
                 (ir_address_of(instruction) && !ir_is_plain_access(instruction)))
                 return false;

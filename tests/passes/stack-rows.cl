@@ -31,3 +31,12 @@ kernel void triangle(global float *c, global const float *a)
         sum += a[k * 16 + get_local_id(0)];
     c[get_local_id(1) * 16 + get_local_id(0)] = sum;
 }
+
+// Each row must print, although the call does not depend on y.
+// CHECK-NOT: @greets.vector.item.stacked
+// CHECK-LABEL: define void @greets.vector.item.narrow(
+kernel void greets(global int *c)
+{
+    c[get_local_id(1) * 16 + get_local_id(0)] = 1;
+    printf("hello\n");
+}
