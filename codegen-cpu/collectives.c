@@ -96,9 +96,10 @@ static bool recognise(LLVMValueRef call, struct collective *result)
     for (unsigned i = 0; i < COUNT_OF(operations); i++) {
         if (strncmp(params - 3, operations[i].name, 3) != 0)
             continue;
-        result->operation = strchr("fdD", *params)    ? operations[i].on_real
-                            : strchr("htjm", *params) ? operations[i].on_unsigned
-                                                      : operations[i].on_signed;
+        result->operation =
+            strchr("htjm", *params) ? operations[i].on_unsigned : operations[i].on_signed;
+        if (strchr("fdD", *params))
+            result->operation = operations[i].on_real;
         return true;
     }
     return false;

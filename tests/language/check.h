@@ -4,5 +4,9 @@
 #define GROUP_SIZE 20
 
 #define TEST(name) kernel void name(global uint *failed, global ulong *scratch)
-#define START const int id = get_global_id(0), lid = get_local_id(0); failed[id] = 0
-#define CHECK(condition) if (!(condition)) failed[id] = __LINE__
+#define START                                                                                      \
+    const int id = get_global_id(0), lid = get_local_id(0);                                        \
+    failed[id] = 0
+#define CHECK(condition)                                                                           \
+    if (!(condition))                                                                              \
+    failed[id] = __LINE__
