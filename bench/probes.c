@@ -27,6 +27,20 @@ typedef float vector __attribute__((vector_size(4 * LANES), may_alias));
 #define AT(array, i) (*(vector *)((array) + (i)))
 #define UNROLLED _Pragma("GCC unroll 24")
 
+/* A chunk is walked as several streams at once: one alone leaves the memory short of work. */
+enum {
+    STREAMS = 4,
+    STRETCH = CHUNK / STREAMS,
+    LINE = 16, /* floats in a cache line */
+    LEAD = 256 /* floats */
+};
+
+#define EACH_VECTOR(i)                                                                             \
+    for (int line = 0; line < STRETCH; line += LINE)                                               \
+    UNROLLED for (int stream = 0; stream < STREAMS; stream++)                                      \
+        UNROLLED for (int lane = 0, i = stream * STRETCH + line; lane < LINE;                      \
+                      lane += LANES, i += LANES)
+
 static float sum_lanes(vector v)
 {
     float sum = 0;
@@ -58,16 +72,21 @@ static float multiply_add(float *a, const float *b, const float *c, float scalar
     return sum_lanes(total);
 }
 
-/* Reads four pages at once: one stream alone leaves the prefetchers short of work. */
+/* Loads a vector, and prefetches for its stream. */
+static vector fetch(const float *array, int i)
+{
+    int ahead = i % STRETCH + LEAD < STRETCH ? LEAD : LEAD + CHUNK - STRETCH;
+    if (i % LINE == 0)
+        __builtin_prefetch(array + i + ahead);
+    return AT(array, i);
+}
+
 static float read_all(float *a, const float *b, const float *c, float scalar)
 {
     (void)b, (void)c, (void)scalar;
-    vector sums[4] = {0};
-    for (int i = 0; i < CHUNK / 4; i += LANES) {
-        UNROLLED
-        for (int k = 0; k < 4; k++)
-            sums[k] += AT(a, k * (CHUNK / 4) + i);
-    }
+    vector sums[STREAMS] = {0};
+    EACH_VECTOR (i)
+        sums[stream] += fetch(a, i);
     return sum_lanes(sums[0] + sums[1] + sums[2] + sums[3]);
 }
 
@@ -77,15 +96,15 @@ static float read_all(float *a, const float *b, const float *c, float scalar)
 static float copy(float *a, const float *b, const float *c, float scalar)
 {
     (void)c;
-    for (int i = 0; i < CHUNK; i += LANES)
-        AT(a, i) = scalar * AT(b, i);
+    EACH_VECTOR (i)
+        AT(a, i) = scalar * fetch(b, i);
     return 0;
 }
 
 static float triad(float *a, const float *b, const float *c, float scalar)
 {
-    for (int i = 0; i < CHUNK; i += LANES)
-        AT(a, i) = AT(b, i) + scalar * AT(c, i);
+    EACH_VECTOR (i)
+        AT(a, i) = fetch(b, i) + scalar * fetch(c, i);
     return 0;
 }
 
@@ -93,15 +112,15 @@ static float triad(float *a, const float *b, const float *c, float scalar)
 static float copy_non_temporal(float *a, const float *b, const float *c, float scalar)
 {
     (void)c;
-    for (int i = 0; i < CHUNK; i += LANES)
-        STREAM(a + i, scalar * AT(b, i));
+    EACH_VECTOR (i)
+        STREAM(a + i, scalar * fetch(b, i));
     return 0;
 }
 
 static float triad_non_temporal(float *a, const float *b, const float *c, float scalar)
 {
-    for (int i = 0; i < CHUNK; i += LANES)
-        STREAM(a + i, AT(b, i) + scalar * AT(c, i));
+    EACH_VECTOR (i)
+        STREAM(a + i, fetch(b, i) + scalar * fetch(c, i));
     return 0;
 }
 #endif

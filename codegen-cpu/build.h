@@ -40,12 +40,24 @@ enum cpu_param { // NOLINT(readability-enum-initial-value): only the threes need
     CPU_FIRST_ARGUMENT
 };
 
+/* The parameters of a cpu_entry. */
+enum cpu_entry_param {
+    CPU_ENTRY_ARGS,
+    CPU_ENTRY_LAUNCH,
+    CPU_ENTRY_LOCAL_MEMORY,
+    CPU_ENTRY_SCRATCH,
+    CPU_ENTRY_FIRST_GROUP,
+    CPU_ENTRY_END_GROUP,
+    CPU_ENTRY_PARAM_COUNT
+};
+
 #define CPU_VARIABLE_SIZE "private memory must have a constant size"
 #define CPU_BARRIER "ioc.barrier"
 #define CPU_SUB_GROUP_BARRIER CPU_BARRIER ".sub_group"
 
 enum {
     CPU_MAX_STEP = 64, /* work-items in one pass */
+    CPU_TURNS = 4,     /* see `takes_turns` */
     CPU_GENERIC = 4    /* the address space */
 };
 
@@ -53,11 +65,13 @@ enum {
 struct cpu_region {
     LLVMValueRef scalar;
     bool follows_sub_group_barrier;
+    bool repeats; /* it starts at a barrier in a loop */
     /* The numbers of the regions that can follow. 0 stands for the kernel's end. */
     LIST(unsigned) successors;
     LLVMValueRef bounds; /* see trim.c; NULL if every work-item must run */
     unsigned parts;      /* registers for each value in `wide` */
     bool is_large;       /* so large that `narrow` would gain too little for its compile time */
+    bool takes_turns;    /* `narrow` walks CPU_TURNS stretches of a long row at once */
     unsigned rows, row_parts; /* the shape of `stacked` */
     LLVMValueRef stacked;     /* several rows of a tile, or NULL */
     LLVMValueRef wide;        /* `parts` full vectors of work-items, or NULL */
@@ -173,6 +187,7 @@ void cpu_find_obstacles(struct cpu_build *build, struct cpu_path *path);
 void cpu_count_pointer_walks(struct cpu_build *build, struct cpu_path *path);
 void cpu_merge_loads(struct cpu_build *build, struct cpu_path *path);
 void cpu_choose_width(struct cpu_build *build, struct cpu_path *path);
+void cpu_prefetch_streams(struct cpu_build *build, struct cpu_path *path);
 void cpu_widen(struct cpu_build *build, struct cpu_path *path);
 void cpu_make_entry(struct cpu_build *build, struct cpu_path *path);
 void cpu_flush_denormals(struct cpu_build *build, struct cpu_path *path);
@@ -199,7 +214,8 @@ void cpu_infer_address_spaces(struct cpu_build *build, LLVMValueRef function);
 /* Builds cpu_sub_group_size() of three 64-bit sizes. */
 LLVMValueRef cpu_max_sub_group_size(struct cpu_build *build, const LLVMValueRef *size);
 
-void cpu_build_prefetch(struct cpu_build *build, LLVMValueRef address);
+/* Builds a prefetch of what is `lead` bytes past `address`. */
+void cpu_prefetch_ahead(struct cpu_build *build, LLVMValueRef address, int64_t lead);
 
 /* Records that offsets within what `address` points to must fit `bits` bits, signed. */
 void cpu_limit_buffers(struct cpu_build *build, struct cpu_path *path, LLVMValueRef address,

@@ -6,7 +6,8 @@
 #include "codegen-cpu/build.h"
 
 enum {
-    SMALLEST_REGISTER = 4 /* floats */
+    SMALLEST_REGISTER = 4, /* floats */
+    EXPONENT_UNIT = 1 << 23
 };
 
 static LLVMValueRef resize(const struct cpu_build *build, LLVMValueRef vector, unsigned lanes)
@@ -101,24 +102,41 @@ static LLVMValueRef fused(LLVMBuilderRef builder, LLVMValueRef a, LLVMValueRef b
     return ir_intrinsic(builder, "llvm.fma", &type, 1, (LLVMValueRef[]){a, b, c}, 3);
 }
 
-/* One Newton step takes 14 bits to within 2 ulp; from 11 bits it falls short. */
+static LLVMTypeRef integers_for(const struct cpu_build *build, LLVMTypeRef type, unsigned bits)
+{
+    unsigned count = (unsigned)LLVMSizeOfTypeInBits(build->layout, type) / bits;
+    return LLVMVectorType(LLVMIntTypeInContext(build->context, bits), count);
+}
+
+/* One Newton step takes 14 bits to within 2 ulp; from 11 bits it falls short.
+ *
+ * Where x is zero or infinite the estimate is exact, and the error is x86's own NaN, whose sign is
+ * set. Halving the error by its exponent turns that into a negative number, which does no harm.
+ * The subtraction saturates so that zero stays zero. */
+static LLVMValueRef refine_rsqrt(const struct cpu_build *build, LLVMValueRef x)
+{
+    LLVMBuilderRef builder = build->builder;
+    LLVMTypeRef type = LLVMTypeOf(x), halves = integers_for(build, type, 16);
+    LLVMValueRef y = estimate(build, RSQRT, x);
+    LLVMValueRef error = fused(builder, LLVMBuildFMul(builder, x, y, ""), y, ir_real(type, -1));
+    LLVMValueRef unit = ir_int(integers_for(build, type, 32), EXPONENT_UNIT);
+    LLVMValueRef half =
+        apply(builder, "llvm.usub.sat", LLVMBuildBitCast(builder, error, halves, ""),
+              LLVMBuildBitCast(builder, unit, halves, ""));
+    return fused(builder, LLVMBuildFNeg(builder, y, ""), LLVMBuildBitCast(builder, half, type, ""),
+                 y);
+}
+
 static LLVMValueRef accurate_rsqrt(const struct cpu_build *build, LLVMValueRef x)
 {
     LLVMBuilderRef builder = build->builder;
     LLVMTypeRef type = LLVMTypeOf(x);
     if (build->target->estimates != CPU_ESTIMATES_AVX512)
         return LLVMBuildFDiv(builder, ir_real(type, 1), apply(builder, "llvm.sqrt", x, NULL), "");
-
-    LLVMValueRef y = estimate(build, RSQRT, x);
-    LLVMValueRef root = LLVMBuildFMul(builder, x, y, "");
-    LLVMValueRef half = LLVMBuildFMul(builder, y, ir_real(type, -0.5), "");
-    LLVMValueRef error = fused(builder, root, half, ir_real(type, 0.5));
-    /* The error is a NaN where x is zero or infinite, and the estimate exact. This is one vminps.
-     */
-    LLVMValueRef one = ir_real(type, 1);
-    error = LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealOLT, error, one, ""), error,
-                            one, "");
-    return fused(builder, y, error, y);
+    if (LLVMGetTypeKind(type) == LLVMVectorTypeKind)
+        return refine_rsqrt(build, x);
+    LLVMValueRef all = refine_rsqrt(build, ir_splat(builder, x, SMALLEST_REGISTER));
+    return LLVMBuildExtractElement(builder, all, ir_int(build->i32, 0), "");
 }
 
 static void lower_call(struct cpu_build *build, LLVMValueRef call)

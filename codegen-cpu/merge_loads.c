@@ -8,10 +8,10 @@
  *
  * Indices are compared modulo 2^32, which is enough for the reason given in widen/address.c.
  */
+#include "codegen-cpu/address_sum.h"
 #include "codegen-cpu/build.h"
 #include "codegen-cpu/cost.h"
 #include "codegen-cpu/walk.h"
-#include "ir/address.h"
 #include "ir/passes.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -19,36 +19,14 @@
 
 enum {
     MERGED_BYTES = 16,
-    MAX_DEPTH = 8,
     MAX_CANDIDATES = 64, /* looked at together, which bounds the search */
     MAX_UNROLLED_COST = 120
 };
 
 struct load {
-    LLVMValueRef instruction, base;
-    struct ir_offset offset;
-    unsigned bits; /* in which the offset is right */
+    LLVMValueRef instruction;
+    struct cpu_address_sum address;
 };
-
-static void add_term(struct arena *arena, struct load *load, LLVMValueRef value, uint64_t factor,
-                     unsigned depth)
-{
-    LLVMOpcode opcode = depth < MAX_DEPTH ? ir_opcode(value) : 0;
-    int64_t constant;
-    if (LLVMGetIntTypeWidth(LLVMTypeOf(value)) < 64 && factor && load->bits == 64)
-        load->bits = 32;
-    if (ir_constant_int(value, &constant)) {
-        load->offset.constant = (int64_t)((uint64_t)load->offset.constant + factor * constant);
-    } else if ((opcode == LLVMSExt || opcode == LLVMZExt) &&
-               LLVMGetIntTypeWidth(LLVMTypeOf(LLVMGetOperand(value, 0))) >= 32) {
-        add_term(arena, load, LLVMGetOperand(value, 0), factor, depth + 1);
-    } else if (opcode == LLVMAdd || (opcode == LLVMOr && LLVMGetIsDisjoint(value))) {
-        add_term(arena, load, LLVMGetOperand(value, 0), factor, depth + 1);
-        add_term(arena, load, LLVMGetOperand(value, 1), factor, depth + 1);
-    } else {
-        LIST_PUSH(arena, load->offset.terms, (struct ir_term){value, (int64_t)factor});
-    }
-}
 
 /* Returns false unless `instruction` is a load of one word that would be gathered. */
 static bool describe(const struct cpu_shapes *shapes, LLVMValueRef instruction, struct load *load)
@@ -63,23 +41,8 @@ static bool describe(const struct cpu_shapes *shapes, LLVMValueRef instruction, 
         (shape.kind != CPU_VARYING && shape.stride >= -MERGED_BYTES &&
          shape.stride <= MERGED_BYTES))
         return false;
-
-    struct ir_offset outer = {0};
-    *load = (struct load){instruction, ir_address_of(instruction), .bits = 64};
-    for (; LLVMIsAGetElementPtrInst(load->base); load->base = LLVMGetOperand(load->base, 0))
-        ir_add_gep_offset(shapes->arena, load->base, &outer);
-    load->offset.constant = outer.constant;
-    uint64_t factors = 8;
-    for (unsigned i = 0; i < outer.terms.count; i++) {
-        const struct ir_term *term = &outer.terms.items[i];
-        if (LLVMGetIntTypeWidth(LLVMTypeOf(term->value)) < 32)
-            return false;
-        add_term(shapes->arena, load, term->value, (uint64_t)term->factor, 0);
-        factors |= (uint64_t)term->factor;
-    }
-    if (load->bits < 64)
-        load->bits += (unsigned)__builtin_ctzll(factors);
-    return true;
+    load->instruction = instruction;
+    return cpu_sum_address(shapes->arena, ir_address_of(instruction), &load->address);
 }
 
 static int64_t size_of(const struct cpu_build *build, const struct load *load)
@@ -124,27 +87,11 @@ static bool mark_row_walk(const struct cpu_build *build, const struct cpu_shapes
     return count && cost <= MAX_UNROLLED_COST;
 }
 
-static unsigned occurrences(const struct load *load, struct ir_term term)
+static bool is_at_distance(const struct load *from, const struct load *to, int64_t wanted)
 {
-    unsigned count = 0;
-    for (unsigned i = 0; i < load->offset.terms.count; i++)
-        count += load->offset.terms.items[i].value == term.value &&
-                 load->offset.terms.items[i].factor == term.factor;
-    return count;
-}
-
-static bool is_at_distance(const struct load *from, const struct load *to, int64_t distance)
-{
-    if (!to->instruction || from->base != to->base ||
-        (uint64_t)to->offset.constant - (uint64_t)from->offset.constant != (uint64_t)distance ||
-        LLVMTypeOf(from->instruction) != LLVMTypeOf(to->instruction) ||
-        from->offset.terms.count != to->offset.terms.count)
-        return false;
-    for (unsigned i = 0; i < from->offset.terms.count; i++)
-        if (occurrences(from, from->offset.terms.items[i]) !=
-            occurrences(to, from->offset.terms.items[i]))
-            return false;
-    return true;
+    int64_t distance;
+    return to->instruction && LLVMTypeOf(from->instruction) == LLVMTypeOf(to->instruction) &&
+           cpu_distance_between(&from->address, &to->address, &distance) && distance == wanted;
 }
 
 /* Merges `loads[lowest]` with those that follow it in memory, if they are all there. */
@@ -170,8 +117,8 @@ static void merge_from(struct cpu_build *build, struct cpu_path *path, struct lo
     LLVMSetAlignment(merged, LLVMGetAlignment(earliest) < size ? 1 : (unsigned)size);
     for (unsigned k = 0; k < length; k++) {
         struct load *member = &loads[members[k]];
-        if (member->bits < 64)
-            cpu_limit_buffers(build, path, address, member->bits + 1);
+        if (member->address.bits < 64)
+            cpu_limit_buffers(build, path, address, member->address.bits + 1);
         ir_position_before(build->builder, member->instruction);
         LLVMReplaceAllUsesWith(
             member->instruction,

@@ -70,6 +70,7 @@ static const struct pass {
     {"shapes", VECTOR, .on_path = cpu_note_shapes},
     {"linearise", VECTOR, .on_path = cpu_note_linear_order},
     {"choose-width", VECTOR, .on_path = cpu_choose_width},
+    {"prefetch-streams", VECTOR, .on_path = cpu_prefetch_streams},
     {"widen", VECTOR, .on_path = cpu_widen},
     {"entry-points", BOTH, .on_path = cpu_make_entry},
     {"advise", .on_module = cpu_advise},

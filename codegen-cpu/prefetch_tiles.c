@@ -70,7 +70,7 @@ static bool prefetch(const struct forecast *self, LLVMValueRef load)
     ir_position_before(self->build->builder, load);
     LLVMValueRef next = predict(self, address, true, 0);
     if (next)
-        cpu_build_prefetch(self->build, next);
+        cpu_prefetch_ahead(self->build, next, 0);
     return next;
 }
 
@@ -83,8 +83,10 @@ static bool has_barrier(const struct cpu_shapes *shapes, const struct ir_loop *l
     return false;
 }
 
-void cpu_build_prefetch(struct cpu_build *build, LLVMValueRef address)
+void cpu_prefetch_ahead(struct cpu_build *build, LLVMValueRef address, int64_t lead)
 {
+    if (lead)
+        address = ir_byte_offset(build->builder, address, ir_int(build->i64, lead));
     /* For reading, into every cache level, as data. */
     LLVMTypeRef type = LLVMTypeOf(address);
     LLVMValueRef args[] = {address, ir_int(build->i32, 0), ir_int(build->i32, 3),

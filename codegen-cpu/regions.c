@@ -191,6 +191,9 @@ static void split(struct cpu_build *build, struct cpu_path *path)
         region.follows_sub_group_barrier =
             number &&
             ir_calls(LLVMGetFirstInstruction(barriers.items[number - 1]), CPU_SUB_GROUP_BARRIER);
+        region.repeats =
+            number &&
+            cpu_is_in_loop(build->scratch, LLVMGetFirstInstruction(barriers.items[number - 1]));
         struct splitter self = {.build = build,
                                 .context = &context,
                                 .barriers = barriers,

@@ -14,10 +14,6 @@
 
 #include <string.h>
 
-enum {
-    ENTRY_LAUNCH = 1
-};
-
 static unsigned mark_kind(const struct cpu_build *build)
 {
     return LLVMGetMDKindIDInContext(build->context, "nontemporal", strlen("nontemporal"));
@@ -33,16 +29,28 @@ static bool is_only_written(struct arena *arena, LLVMValueRef buffer)
     return true;
 }
 
-void cpu_mark_for_streaming(struct cpu_build *build, const struct cpu_path *path,
-                            LLVMValueRef original, LLVMValueRef store)
+bool cpu_may_stream(struct cpu_build *build, const struct cpu_path *path,
+                    const struct cpu_shapes *shapes, LLVMValueRef access)
 {
-    LLVMValueRef buffer = ir_underlying_pointer(build->scratch, ir_address_of(original));
-    uint64_t size = LLVMStoreSizeOfType(build->layout, ir_accessed_type(store));
     /* Only groups that run as one are sure to have long rows. */
     if (!build->target->system->family->streaming_fence || !path->kernel->fuses_groups ||
-        size < sizeof(float) * build->target->lanes || !LLVMIsAArgument(buffer) ||
-        LLVMGetPointerAddressSpace(LLVMTypeOf(buffer)) != IR_GLOBAL ||
-        !is_only_written(build->scratch, buffer))
+        !LLVMIsAStoreInst(access))
+        return false;
+    const struct ir_block *block = ir_cfg_block_of(shapes->cfg, access);
+    struct cpu_shape shape = cpu_shape_of(shapes, ir_address_of(access));
+    LLVMTypeRef type = ir_accessed_type(access);
+    if (block->loop || shapes->blocks[block->number].partial || shape.kind != CPU_STRIDED ||
+        shape.stride != (int64_t)LLVMStoreSizeOfType(build->layout, type))
+        return false;
+    LLVMValueRef buffer = ir_underlying_pointer(build->scratch, ir_address_of(access));
+    return LLVMIsAArgument(buffer) && LLVMGetPointerAddressSpace(LLVMTypeOf(buffer)) == IR_GLOBAL &&
+           is_only_written(build->scratch, buffer);
+}
+
+void cpu_mark_for_streaming(const struct cpu_build *build, LLVMValueRef store)
+{
+    uint64_t size = LLVMStoreSizeOfType(build->layout, ir_accessed_type(store));
+    if (size < sizeof(float) * build->target->lanes)
         return;
     LLVMMetadataRef one = LLVMValueAsMetadata(ir_int(build->i32, 1));
     LLVMSetMetadata(
@@ -57,7 +65,7 @@ static LLVMValueRef read_forbidden_bits(struct cpu_build *build, LLVMValueRef en
     LLVMBuilderRef builder = build->builder;
     ir_position_before(builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(entry)));
     LLVMValueRef field =
-        ir_byte_offset(builder, LLVMGetParam(entry, ENTRY_LAUNCH),
+        ir_byte_offset(builder, LLVMGetParam(entry, CPU_ENTRY_LAUNCH),
                        ir_int(build->i64, offsetof(struct cpu_launch, outgrows_cache)));
     LLVMValueRef none = LLVMBuildSub(builder, LLVMBuildLoad2(builder, build->i64, field, ""),
                                      ir_int(build->i64, 1), "");
@@ -82,7 +90,7 @@ static void fork_store(struct cpu_build *build, LLVMValueRef store, LLVMValueRef
 
 void cpu_stream_stores(struct cpu_build *build, const struct cpu_path *path, LLVMValueRef function)
 {
-    if (!path->kernel->fuses_groups)
+    if (!path->kernel->fuses_groups) /* any such mark is the source's own */
         return;
     ir_values all = ir_instructions(build->scratch, function);
     unsigned alignment = sizeof(float) * build->target->lanes;

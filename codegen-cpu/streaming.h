@@ -2,10 +2,13 @@
 #define IOC_CODEGEN_CPU_STREAMING_H
 
 #include "codegen-cpu/build.h"
+#include "codegen-cpu/shape.h"
 
-/* `store` is part of the widened form of `original`, which is in no loop, and whose lanes leave no
- * gap. It is marked if it suits streaming. */
-void cpu_mark_for_streaming(struct cpu_build *build, const struct cpu_path *path,
-                            LLVMValueRef original, LLVMValueRef store);
+/* Whether `access` is a store that fills whole lines of a buffer which the kernel does not read. */
+bool cpu_may_stream(struct cpu_build *build, const struct cpu_path *path,
+                    const struct cpu_shapes *shapes, LLVMValueRef access);
+
+/* Marks a vector of such a store for cpu_stream_stores(). */
+void cpu_mark_for_streaming(const struct cpu_build *build, LLVMValueRef store);
 
 #endif

@@ -11,16 +11,6 @@
 #include "codegen-cpu/entry/nest.h"
 #include "container/cpu_abi.h"
 
-enum entry_param {
-    ENTRY_ARGS,
-    ENTRY_LAUNCH,
-    ENTRY_LOCAL_MEMORY,
-    ENTRY_SCRATCH,
-    ENTRY_FIRST_GROUP,
-    ENTRY_END_GROUP,
-    ENTRY_PARAM_COUNT
-};
-
 enum {
     /* Fused groups of several rows stop at this width, so that a kernel that walks columns keeps
      * the cache locality of its tiles. */
@@ -52,7 +42,7 @@ static void run_regions(struct nest *self)
 static LLVMValueRef read_launch(const struct nest *self, size_t offset)
 {
     LLVMValueRef field =
-        ir_byte_offset(self->builder, LLVMGetParam(self->path->entry, ENTRY_LAUNCH),
+        ir_byte_offset(self->builder, LLVMGetParam(self->path->entry, CPU_ENTRY_LAUNCH),
                        ir_int(self->build->i64, (int64_t)offset));
     return LLVMBuildLoad2(self->builder, self->build->i64, field, "");
 }
@@ -98,10 +88,10 @@ static void read_arguments(const struct nest *self)
         const struct cpu_argument *argument = &self->path->kernel->arguments.items[i];
         LLVMTypeRef type =
             LLVMTypeOf(LLVMGetParam(self->path->regions.items[0].scalar, CPU_FIRST_ARGUMENT + i));
-        LLVMValueRef value = ir_byte_offset(self->builder, LLVMGetParam(entry, ENTRY_ARGS),
+        LLVMValueRef value = ir_byte_offset(self->builder, LLVMGetParam(entry, CPU_ENTRY_ARGS),
                                             ir_int(build->i64, (int64_t)argument->offset));
         if (type == LLVMPointerTypeInContext(build->context, IR_LOCAL))
-            value = ir_byte_offset(self->builder, LLVMGetParam(entry, ENTRY_LOCAL_MEMORY),
+            value = ir_byte_offset(self->builder, LLVMGetParam(entry, CPU_ENTRY_LOCAL_MEMORY),
                                    LLVMBuildLoad2(self->builder, build->i64, value, ""));
         else if (!argument->by_reference)
             value = LLVMBuildLoad2(self->builder, type, value, "");
@@ -127,11 +117,11 @@ static void divide_memory(const struct nest *self)
 {
     struct cpu_build *build = self->build;
     const struct cpu_path *path = self->path;
-    LLVMValueRef scratch = LLVMGetParam(path->entry, ENTRY_SCRATCH);
+    LLVMValueRef scratch = LLVMGetParam(path->entry, CPU_ENTRY_SCRATCH);
     self->args[CPU_SUB_GROUP_ID] = self->args[CPU_SUB_GROUP_START] = ir_int(build->i64, 0);
     self->args[CPU_LANE] = ir_int(build->i64, 0);
     self->args[CPU_LANE_COUNT] = ir_int(build->i64, path->step);
-    self->args[CPU_LOCAL_MEMORY] = LLVMGetParam(path->entry, ENTRY_LOCAL_MEMORY);
+    self->args[CPU_LOCAL_MEMORY] = LLVMGetParam(path->entry, CPU_ENTRY_LOCAL_MEMORY);
     self->args[CPU_CONTEXT] = scratch;
     self->args[CPU_LANE_MEMORY] = ir_byte_offset(
         self->builder, scratch, ir_int(build->i64, (int64_t)lane_memory_start(path)));
@@ -199,8 +189,8 @@ static void exchange_x_and_y(struct nest *self)
 static void run_groups(struct nest *self)
 {
     LLVMBuilderRef builder = self->builder;
-    LLVMValueRef first = LLVMGetParam(self->path->entry, ENTRY_FIRST_GROUP);
-    LLVMValueRef end = LLVMGetParam(self->path->entry, ENTRY_END_GROUP);
+    LLVMValueRef first = LLVMGetParam(self->path->entry, CPU_ENTRY_FIRST_GROUP);
+    LLVMValueRef end = LLVMGetParam(self->path->entry, CPU_ENTRY_END_GROUP);
     LLVMValueRef group[3], rest = first;
     for (unsigned d = 0; d < 3; d++) {
         LLVMValueRef count = self->group_count[d];
@@ -238,12 +228,12 @@ static void hand_over_short_rows(const struct nest *self)
 {
     LLVMBuilderRef builder = self->builder;
     const struct cpu_kernel_state *kernel = self->path->kernel;
-    LLVMValueRef params[ENTRY_PARAM_COUNT];
+    LLVMValueRef params[CPU_ENTRY_PARAM_COUNT];
     LLVMGetParams(self->path->entry, params);
     LLVMValueRef row = self->args[CPU_LOCAL_SIZE + is_on_columns(self)];
     if (kernel->fuses_groups) {
         LLVMValueRef groups =
-            LLVMBuildSub(builder, params[ENTRY_END_GROUP], params[ENTRY_FIRST_GROUP], "");
+            LLVMBuildSub(builder, params[CPU_ENTRY_END_GROUP], params[CPU_ENTRY_FIRST_GROUP], "");
         groups = ir_binary_intrinsic(builder, "llvm.umin", groups, self->group_count[0]);
         row = LLVMBuildMul(builder, row, groups, "");
     }
@@ -254,27 +244,27 @@ static void hand_over_short_rows(const struct nest *self)
     nest_continue_in(self, hand_over);
     bool tries_columns = kernel->columns.vectorised && !is_on_columns(self);
     ir_call(builder, tries_columns ? kernel->columns.entry : kernel->one_lane.entry, params,
-            ENTRY_PARAM_COUNT);
+            CPU_ENTRY_PARAM_COUNT);
     LLVMBuildRetVoid(builder);
     nest_continue_in(self, rest);
 }
 
 static LLVMValueRef declare_entry(struct cpu_build *build, const struct cpu_path *path)
 {
-    LLVMTypeRef types[ENTRY_PARAM_COUNT] = {
+    LLVMTypeRef types[CPU_ENTRY_PARAM_COUNT] = {
         build->pointer, build->pointer, LLVMPointerTypeInContext(build->context, IR_LOCAL),
         build->pointer, build->i64,     build->i64};
-    LLVMValueRef entry = LLVMAddFunction(
-        build->module, path->name,
-        LLVMFunctionType(LLVMVoidTypeInContext(build->context), types, ENTRY_PARAM_COUNT, false));
+    LLVMValueRef entry = LLVMAddFunction(build->module, path->name,
+                                         LLVMFunctionType(LLVMVoidTypeInContext(build->context),
+                                                          types, CPU_ENTRY_PARAM_COUNT, false));
     LLVMSetLinkage(entry, LLVMInternalLinkage);
     cpu_set_function_target(entry, build->target);
-    for (unsigned param = ENTRY_ARGS; param <= ENTRY_SCRATCH; param++) {
+    for (unsigned param = CPU_ENTRY_ARGS; param <= CPU_ENTRY_SCRATCH; param++) {
         ir_add_attribute(entry, param + 1, "noalias", 0);
-        if (param != ENTRY_LAUNCH)
+        if (param != CPU_ENTRY_LAUNCH)
             ir_add_attribute(entry, param + 1, "align", CPU_ALIGNMENT);
     }
-    ir_add_attribute(entry, ENTRY_ARGS + 1, "readonly", 0);
+    ir_add_attribute(entry, CPU_ENTRY_ARGS + 1, "readonly", 0);
     return entry;
 }
 

@@ -8,7 +8,10 @@
 
 enum {
     /* LLVM's time grows with the square of the number of loop nests in one function. */
-    MAX_REGIONS_IN_ENTRY = 12
+    MAX_REGIONS_IN_ENTRY = 12,
+    LINE_ITEMS = 16, /* work-items whose words fill a cache line */
+    SHORTEST_ALIGNED_RUN = 128,
+    SHORTEST_CUT_RUN = 2048
 };
 
 static void pass_position(const struct nest *self, unsigned dimension, LLVMValueRef local_id)
@@ -75,6 +78,36 @@ static void sweep(struct nest *self, LLVMValueRef function, LLVMValueRef x, LLVM
     nest_close_loop(self, &loop, ir_int(self->id, step), stop);
 }
 
+/* Cuts a long run into several, which take turns: memory serves several streams faster than one. */
+static void sweep_in_turns(struct nest *self, LLVMValueRef function, LLVMValueRef x,
+                           LLVMValueRef end, int64_t width)
+{
+    LLVMBuilderRef builder = self->builder;
+    LLVMValueRef start = nest_read(self, x), step = ir_int(self->id, LINE_ITEMS);
+    LLVMValueRef length = LLVMBuildAnd(builder, nest_compute(self, LLVMSub, end, start),
+                                       ir_int(self->id, -width), "");
+    LLVMValueRef stop = nest_compute(self, LLVMAdd, start, length);
+    /* Rounded up, so that no two runs share a cache line. */
+    LLVMValueRef piece = LLVMBuildUDiv(builder, length, ir_int(self->id, CPU_TURNS), "");
+    piece = LLVMBuildOr(builder, piece, ir_int(self->id, CPU_MAX_STEP - 1), "");
+    piece = nest_compute(self, LLVMAdd, piece, ir_int(self->id, 1));
+    LLVMValueRef is_short = nest_is_below(self, length, ir_int(self->id, SHORTEST_CUT_RUN));
+    LLVMValueRef apart = LLVMBuildSelect(builder, is_short, step, piece, "");
+
+    struct nest_loop round = nest_open_loop(self, x, stop, "round");
+    struct nest_loop turn =
+        nest_open_loop(self, nest_new_variable(self, round.value, "turn"), NULL, "turn");
+    LLVMValueRef turn_end = ir_binary_intrinsic(
+        builder, "llvm.smin", nest_compute(self, LLVMAdd, turn.value, step), stop);
+    struct nest_loop pass =
+        nest_open_loop(self, nest_new_variable(self, turn.value, "x"), NULL, "x");
+    call_at(self, function, pass.value, end);
+    nest_close_loop(self, &pass, ir_int(self->id, width), turn_end);
+    nest_close_loop(self, &turn, apart, stop);
+    nest_close_loop(self, &round, step, nest_compute(self, LLVMAdd, start, apart));
+    LLVMBuildStore(builder, stop, x);
+}
+
 /* Does nothing unless the group's height is a whole number of stacks. */
 static void sweep_stacked(struct nest *self, const struct cpu_region *region, LLVMValueRef x,
                           LLVMValueRef end)
@@ -105,7 +138,10 @@ static void run_items(struct nest *self, const struct cpu_region *region, LLVMVa
     if (region->stacked)
         sweep_stacked(self, region, x, end);
     sweep(self, region->wide, x, end, region->parts * width, region->parts * width);
-    sweep(self, region->narrow, x, end, width, width);
+    if (region->takes_turns)
+        sweep_in_turns(self, region->narrow, x, end, width);
+    else
+        sweep(self, region->narrow, x, end, width, width);
     if (!region->narrow) {
         sweep(self, region->tail, x, end, width, 1);
         return;
@@ -114,6 +150,19 @@ static void run_items(struct nest *self, const struct cpu_region *region, LLVMVa
     run_column(self, region->tail, once.value, end);
     LLVMBuildBr(self->builder, once.after);
     nest_continue_in(self, once.after);
+}
+
+/* Cuts a long run short, so that the rest of it starts at a cache line. Its accesses then
+ * seldom straddle two. */
+static LLVMValueRef align_run(const struct nest *self, LLVMValueRef start, LLVMValueRef run)
+{
+    LLVMBuilderRef builder = self->builder;
+    LLVMValueRef id = nest_compute(self, LLVMAdd, self->first_id[0], start);
+    LLVMValueRef head =
+        LLVMBuildAnd(builder, LLVMBuildNeg(builder, id, ""), ir_int(self->id, LINE_ITEMS - 1), "");
+    LLVMValueRef is_long = nest_is_below(self, ir_int(self->id, SHORTEST_ALIGNED_RUN), run);
+    LLVMValueRef cuts = LLVMBuildAnd(builder, is_long, LLVMBuildIsNotNull(builder, head, ""), "");
+    return LLVMBuildSelect(builder, cuts, head, run, "");
 }
 
 static void run_row(struct nest *self, const struct cpu_region *region, LLVMValueRef start,
@@ -127,6 +176,8 @@ static void run_row(struct nest *self, const struct cpu_region *region, LLVMValu
     struct nest_loop loop =
         nest_open_loop(self, nest_new_variable(self, start, "start"), NULL, "run");
     LLVMValueRef run = nest_as_id(self, call_at(self, region->bounds, loop.value, end));
+    if (self->path->kernel->fuses_groups)
+        run = align_run(self, loop.value, run);
     LLVMBasicBlockRef busy = nest_new_block(self, "busy"), done = nest_new_block(self, "");
     LLVMBuildCondBr(self->builder, nest_is_below(self, zero, run), busy, done);
     nest_continue_in(self, busy);

@@ -12,7 +12,7 @@ enum {
 /* One part of a load or store, in which each lane moves `count` neighbouring elements. */
 struct access {
     LLVMValueRef original;
-    bool stores;
+    bool stores, streams;
     LLVMTypeRef element;
     unsigned size, count, alignment;
     unsigned part;

@@ -38,13 +38,6 @@ static void copy_alias_info(const struct widener *self, const struct access *acc
     LLVMSetAlignment(copy, access->alignment);
 }
 
-static bool fills_lines(const struct widener *self, const struct access *access)
-{
-    struct cpu_shape shape = cpu_shape_of(self->shapes, ir_address_of(access->original));
-    return shape.kind == CPU_STRIDED && shape.stride == (int64_t)access->size * access->count &&
-           !ir_cfg_block_of(self->shapes->cfg, access->original)->loop;
-}
-
 /* Loads a vector, or stores `value`. */
 static LLVMValueRef move_vector(const struct widener *self, const struct access *access,
                                 LLVMValueRef address, LLVMValueRef mask, LLVMValueRef value)
@@ -54,8 +47,8 @@ static LLVMValueRef move_vector(const struct widener *self, const struct access 
         LLVMValueRef plain = access->stores ? LLVMBuildStore(self->builder, value, address)
                                             : LLVMBuildLoad2(self->builder, type, address, "");
         copy_alias_info(self, access, plain);
-        if (access->stores && fills_lines(self, access))
-            cpu_mark_for_streaming(self->build, self->path, access->original, plain);
+        if (access->streams)
+            cpu_mark_for_streaming(self->build, plain);
         return plain;
     }
     if (!access->stores)

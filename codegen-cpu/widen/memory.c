@@ -4,6 +4,7 @@
  *   likely    the same after a test, with a gather to fall back on
  *   varying   a gather or scatter; see gather.c
  */
+#include "codegen-cpu/streaming.h"
 #include "codegen-cpu/widen/access.h"
 #include "ir/address.h"
 
@@ -185,6 +186,7 @@ bool widen_access(struct widener *self, LLVMValueRef instruction)
         cpu_is_uniform(self->shapes, ir_address_of(instruction)))
         return false;
 
+    access.streams = cpu_may_stream(self->build, self->path, self->shapes, instruction);
     bool unmasked = !access.stores && needs_no_mask(self, instruction);
     for (access.part = 0; access.part < self->parts; access.part++) {
         access.mask = self->masks[access.part];

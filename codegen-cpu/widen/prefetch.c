@@ -13,7 +13,7 @@ enum {
     ITERATIONS_AHEAD = 4,
     SHORTEST_JUMP = 2048, /* bytes */
     CACHE_LINE = 64,
-    MAX_LINES = 4
+    MAX_LINES = 8
 };
 
 static bool jumps_in(const struct widener *self, const struct ir_loop *loop, LLVMValueRef address)
@@ -35,9 +35,7 @@ static void prefetch_lanes(const struct widener *self, LLVMValueRef first, int64
 {
     int64_t span = stride * self->lanes * self->parts;
     for (int64_t line = 0; line < MAX_LINES && line * CACHE_LINE < span; line++)
-        cpu_build_prefetch(
-            self->build,
-            ir_byte_offset(self->builder, first, ir_int(self->build->i64, line * CACHE_LINE)));
+        cpu_prefetch_ahead(self->build, first, line * CACHE_LINE);
 }
 
 void widen_prefetch(const struct widener *self, LLVMValueRef load, LLVMValueRef first,

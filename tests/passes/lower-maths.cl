@@ -4,7 +4,7 @@
 
 // CHECK-LABEL: define internal void @k.one_lane(
 // CHECK: @llvm.x86.avx512.rsqrt14.ps.128
-// CHECK: @llvm.fma.f32
+// CHECK: @llvm.fma.v4f32
 // CHECK-LABEL: define internal void @k.vector(
 // CHECK: @llvm.x86.avx512.rsqrt14.ps.512
 // CHECK: @llvm.fma.v16f32
