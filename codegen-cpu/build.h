@@ -88,6 +88,8 @@ struct cpu_path {
     LIST(struct cpu_region) regions;
     uint64_t shared_size, context_size; /* bytes */
     uint64_t item_memory, lane_memory;  /* bytes for each work-item */
+    uint64_t local_size;                /* bytes of `local` variables */
+    unsigned groups;                    /* that a bundle runs together */
     uint64_t buffer_limit;
     unsigned step;
     LLVMValueRef entry;
@@ -113,6 +115,7 @@ struct cpu_kernel_state {
     /* These are in use if their `vectorised` is set. */
     struct cpu_path vector;
     struct cpu_path columns; /* with x and y exchanged, for groups that are tall and thin */
+    struct cpu_path bundle;  /* several groups at once, if they have no tail and no odd row */
 };
 
 struct cpu_build {
@@ -144,6 +147,16 @@ bool cpu_lower_module(LLVMModuleRef module, const struct cpu_batch *batch,
 /* The bytes of the program-scope variables in global memory. */
 uint64_t cpu_program_variable_size(LLVMModuleRef module);
 
+/* Whether the options allow any vector path. */
+bool cpu_vectorises(const struct cpu_options *options);
+
+/* Works out `is_tiled`. */
+bool cpu_is_tiled(const struct cpu_kernel_state *kernel);
+
+/* Starts a vector path as a copy of the one-lane path. */
+void cpu_fork_path(struct cpu_build *build, struct cpu_kernel_state *kernel, struct cpu_path *path,
+                   const char *kind);
+
 /* Gives up on vectorising a kernel. `cause` is an instruction, or NULL for the kernel as a whole.
  */
 void cpu_keep_one_lane(struct cpu_build *build, struct cpu_kernel_state *kernel, const char *why,
@@ -173,6 +186,7 @@ void cpu_lower_generic_pointers(struct cpu_build *build, struct cpu_path *path);
 void cpu_check_calls(struct cpu_build *build, struct cpu_path *path);
 void cpu_check_bounds(struct cpu_build *build, struct cpu_path *path);
 void cpu_lower_printf(struct cpu_build *build, struct cpu_path *path);
+void cpu_fork_bundle(struct cpu_build *build, struct cpu_path *one_lane);
 void cpu_place_local_variables(struct cpu_build *build, struct cpu_path *path);
 void cpu_simplify(struct cpu_build *build, struct cpu_path *path);
 void cpu_fuse_reciprocal_roots(struct cpu_build *build, struct cpu_path *path);
@@ -228,6 +242,11 @@ uint64_t cpu_fixed_scratch_size(const struct cpu_path *path);
 static inline bool cpu_is_debuggable(const struct cpu_options *options)
 {
     return options->debug_info && !options->optimise;
+}
+
+static inline bool cpu_is_bundle(const struct cpu_path *path)
+{
+    return path == &path->kernel->bundle;
 }
 
 static inline uint64_t cpu_round_up(uint64_t size, uint64_t alignment)

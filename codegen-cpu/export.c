@@ -23,7 +23,7 @@ static void export_kernel(struct cpu_build *build, const struct cpu_kernel_state
 {
     const struct cpu_path *one_lane = &kernel->one_lane;
     const struct cpu_path *best = kernel->vector.vectorised ? &kernel->vector : one_lane;
-    const struct cpu_path *paths[] = {one_lane, &kernel->vector, &kernel->columns};
+    const struct cpu_path *paths[] = {one_lane, &kernel->vector, &kernel->columns, &kernel->bundle};
     uint64_t fixed = 0, per_item = 0, buffer_limit = UINT64_MAX;
     for (unsigned i = 0; i < COUNT_OF(paths); i++) {
         if (!paths[i]->entry)
@@ -34,7 +34,7 @@ static void export_kernel(struct cpu_build *build, const struct cpu_kernel_state
             buffer_limit = paths[i]->buffer_limit;
     }
     LLVMValueRef fields[] = {
-        best->entry,
+        kernel->bundle.vectorised ? kernel->bundle.entry : best->entry,
         one_lane->entry,
         ir_int(build->i64, (int64_t)buffer_limit),
         ir_int(build->i64, (int64_t)fixed),

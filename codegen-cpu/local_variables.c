@@ -18,7 +18,7 @@ struct placer {
 static LLVMValueRef place(struct placer *placer, LLVMValueRef variable)
 {
     struct cpu_build *build = placer->build;
-    uint64_t *end = &placer->path->kernel->report->local_size;
+    uint64_t *end = &placer->path->local_size;
     uint64_t size = LLVMABISizeOfType(build->layout, LLVMGlobalGetValueType(variable));
     unsigned alignment = LLVMPreferredAlignmentOfGlobal(build->layout, variable);
     /* Arrays start on a cache line, so that whole vectors of them do not straddle two. */
@@ -95,4 +95,6 @@ void cpu_place_local_variables(struct cpu_build *build, struct cpu_path *path)
     for (unsigned i = 0; i < all.count; i++)
         for (int k = 0; k < LLVMGetNumOperands(all.items[i]); k++)
             LLVMSetOperand(all.items[i], k, rewrite(&placer, LLVMGetOperand(all.items[i], k)));
+    if (!path->vectorised)
+        path->kernel->report->local_size = path->local_size;
 }

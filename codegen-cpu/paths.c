@@ -1,8 +1,7 @@
 /* Give each kernel a vector path beside its one-lane path, or take it away again. */
 #include "codegen-cpu/build.h"
 #include "ir/clone.h"
-
-#include <llvm-c/DebugInfo.h>
+#include "ir/sites.h"
 
 void cpu_keep_one_lane(struct cpu_build *build, struct cpu_kernel_state *kernel, const char *why,
                        LLVMValueRef cause)
@@ -10,13 +9,9 @@ void cpu_keep_one_lane(struct cpu_build *build, struct cpu_kernel_state *kernel,
     kernel->report->width = 1;
     kernel->report->why_not = why;
     kernel->report->where = ir_location(build->arena, cause);
-    if (!kernel->report->where.file && kernel->subprogram) {
-        unsigned length;
-        const char *file = LLVMDIFileGetFilename(LLVMDIScopeGetFile(kernel->subprogram), &length);
-        kernel->report->where = (struct location){arena_strndup(build->arena, file, length),
-                                                  LLVMDISubprogramGetLine(kernel->subprogram), 1};
-    }
-    kernel->vector.vectorised = kernel->columns.vectorised = false;
+    if (!kernel->report->where.file && kernel->subprogram)
+        kernel->report->where = ir_subprogram_location(build->arena, kernel->subprogram);
+    kernel->vector.vectorised = kernel->columns.vectorised = kernel->bundle.vectorised = false;
 }
 
 /* Groups along x can run as one if the kernel cannot tell where one ends. */
@@ -51,8 +46,8 @@ static void assume_required_size(struct cpu_build *build, struct cpu_path *path)
         cpu_simplify(build, path);
 }
 
-static void fork_path(struct cpu_build *build, struct cpu_kernel_state *kernel,
-                      struct cpu_path *path, const char *kind)
+void cpu_fork_path(struct cpu_build *build, struct cpu_kernel_state *kernel, struct cpu_path *path,
+                   const char *kind)
 {
     const char *name = arena_format(build->arena, "%s.%s", kernel->report->name, kind);
     *path = (struct cpu_path){
@@ -90,27 +85,42 @@ static void exchange_x_and_y(struct cpu_build *build, LLVMValueRef item)
     }
 }
 
+/* Returns NULL if they allow it. */
+static const char *why_options_forbid(const struct cpu_options *options)
+{
+    if (!options->optimise)
+        return "optimisation is turned off";
+    if (options->check_bounds)
+        return "it checks bounds";
+    return !options->vectorise || options->lanes == 1 ? "the vectoriser is turned off" : NULL;
+}
+
+bool cpu_vectorises(const struct cpu_options *options)
+{
+    return !why_options_forbid(options);
+}
+
+bool cpu_is_tiled(const struct cpu_kernel_state *kernel)
+{
+    return !kernel->is_ordered &&
+           LLVMGetFirstUse(LLVMGetParam(kernel->one_lane.item, CPU_LOCAL_ID)) &&
+           LLVMGetFirstUse(LLVMGetParam(kernel->one_lane.item, CPU_LOCAL_ID + 1));
+}
+
 void cpu_fork_paths(struct cpu_build *build)
 {
-    const struct cpu_options *options = build->options;
     for (unsigned i = 0; i < build->kernels.count; i++) {
         struct cpu_kernel_state *kernel = build->kernels.items[i];
         kernel->fuses_groups = !kernel->is_ordered && can_fuse_groups(build, kernel->one_lane.item);
-        kernel->is_tiled = !kernel->is_ordered &&
-                           LLVMGetFirstUse(LLVMGetParam(kernel->one_lane.item, CPU_LOCAL_ID)) &&
-                           LLVMGetFirstUse(LLVMGetParam(kernel->one_lane.item, CPU_LOCAL_ID + 1));
-        if (!options->optimise) {
-            cpu_keep_one_lane(build, kernel, "optimisation is turned off", NULL);
-        } else if (options->check_bounds) {
-            cpu_keep_one_lane(build, kernel, "it checks bounds", NULL);
-        } else if (!options->vectorise || options->lanes == 1) {
-            cpu_keep_one_lane(build, kernel, "the vectoriser is turned off", NULL);
-        } else {
-            fork_path(build, kernel, &kernel->vector, "vector");
-            if (works_on_columns(kernel)) {
-                fork_path(build, kernel, &kernel->columns, "columns");
-                exchange_x_and_y(build, kernel->columns.item);
-            }
+        kernel->is_tiled = cpu_is_tiled(kernel);
+        if (!cpu_vectorises(build->options)) {
+            cpu_keep_one_lane(build, kernel, why_options_forbid(build->options), NULL);
+            continue;
+        }
+        cpu_fork_path(build, kernel, &kernel->vector, "vector");
+        if (works_on_columns(kernel)) {
+            cpu_fork_path(build, kernel, &kernel->columns, "columns");
+            exchange_x_and_y(build, kernel->columns.item);
         }
     }
 }

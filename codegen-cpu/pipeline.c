@@ -52,6 +52,7 @@ static const struct pass {
     {"check-calls", ONE_LANE, .on_path = cpu_check_calls},
     {"check-bounds", ONE_LANE, .on_path = cpu_check_bounds, .only_if = checks_bounds},
     {"printf", ONE_LANE, .on_path = cpu_lower_printf},
+    {"fork-bundle", ONE_LANE, .on_path = cpu_fork_bundle},
     {"local-variables", ONE_LANE, .on_path = cpu_place_local_variables},
     {"simplify", ONE_LANE, .on_path = cpu_simplify, .only_if = is_ordinary},
     {"reciprocal-roots", ONE_LANE, .on_path = cpu_fuse_reciprocal_roots},
@@ -120,10 +121,11 @@ static void run_pass(struct cpu_build *build, const struct pass *pass)
         struct cpu_kernel_state *kernel = build->kernels.items[i];
         if (pass->paths & ONE_LANE)
             run_on_path(build, pass, &kernel->one_lane);
-        if ((pass->paths & VECTOR) && kernel->columns.vectorised)
-            run_on_path(build, pass, &kernel->columns);
-        if ((pass->paths & VECTOR) && kernel->vector.vectorised)
-            run_on_path(build, pass, &kernel->vector);
+        /* Each path's entry point may call those before it. */
+        struct cpu_path *vector_paths[] = {&kernel->columns, &kernel->vector, &kernel->bundle};
+        for (unsigned k = 0; k < COUNT_OF(vector_paths); k++)
+            if ((pass->paths & VECTOR) && vector_paths[k]->vectorised)
+                run_on_path(build, pass, vector_paths[k]);
         arena_free(build->scratch);
     }
     if (build->notes) {

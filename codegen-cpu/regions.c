@@ -207,6 +207,17 @@ static void split(struct cpu_build *build, struct cpu_path *path)
     LLVMDeleteFunction(path->item);
 }
 
+static void tidy(const struct cpu_build *build, LLVMValueRef region)
+{
+    /* This lets LLVM drop the saving of a value that was only restored. Left on, it would keep
+     * loads inside the loops that the region is inlined into. */
+    ir_add_attribute(region, CPU_CONTEXT + 1, "noalias", 0);
+    ir_run_on_function(region,
+                       "sroa,simplifycfg,early-cse<memssa>," IR_INSTCOMBINE ",loop-mssa(licm),adce",
+                       build->machine);
+    ir_remove_attribute(region, CPU_CONTEXT + 1, "noalias");
+}
+
 void cpu_split_regions(struct cpu_build *build, struct cpu_path *path)
 {
     path->shared_size = sizeof(int32_t); /* for the number of the next region */
@@ -228,10 +239,7 @@ void cpu_split_regions(struct cpu_build *build, struct cpu_path *path)
         if (!path->vectorised)
             continue;
         if (path->regions.count > 1 || path->lane_memory)
-            ir_run_on_function(function,
-                               "sroa,simplifycfg,early-cse<memssa>," IR_INSTCOMBINE
-                               ",loop-mssa(licm),adce",
-                               build->machine);
+            tidy(build, function);
         ir_canonicalise(function, build->machine);
     }
 }

@@ -1,44 +1,14 @@
-/* Run several rows of a tile together (unroll-and-jam along y).
+/* Run several rows of a group together: see jam.h.
  *
  * A tile's rows are a vector or two long, which is too few to hide the latency of a work-item's
- * chain of operations. This writes a widened region again with each instruction that depends on y
- * repeated for every row, in lockstep. The others, such as the loads of a matrix's column, serve
- * all the rows. It needs every branch to be the same for all of them.
+ * chain of operations. Stacked rows also share what does not depend on y, such as the loads of a
+ * matrix's column.
  */
 #include "codegen-cpu/stack_rows.h"
 
-#include "ir/clone.h"
+#include "codegen-cpu/jam.h"
 
-struct stacker {
-    struct cpu_build *build;
-    unsigned rows;
-    struct map copies; /* a value that depends on y, to an array with its form in each row */
-    ir_values dependent;
-};
-
-static void add_dependent(struct stacker *self, LLVMValueRef value)
-{
-    if (map_get(&self->copies, value))
-        return;
-    LLVMValueRef *copies = ARENA_NEW(self->build->scratch, LLVMValueRef, self->rows);
-    copies[0] = value;
-    map_put(&self->copies, value, (void *)copies);
-    LIST_PUSH(self->build->scratch, self->dependent, value);
-}
-
-static bool find_dependent(struct stacker *self, LLVMValueRef function)
-{
-    add_dependent(self, LLVMGetParam(function, CPU_LOCAL_ID + 1));
-    add_dependent(self, LLVMGetParam(function, CPU_GLOBAL_ID + 1));
-    add_dependent(self, LLVMGetParam(function, CPU_ITEM));
-    for (unsigned i = 0; i < self->dependent.count; i++) {
-        if (LLVMIsATerminatorInst(self->dependent.items[i]))
-            return false;
-        IR_EACH_USE (use, self->dependent.items[i])
-            add_dependent(self, LLVMGetUser(use));
-    }
-    return true;
-}
+static const enum cpu_param along_y[] = {CPU_LOCAL_ID + 1, CPU_GLOBAL_ID + 1, CPU_ITEM};
 
 static bool is_plain_operation(LLVMValueRef call)
 {
@@ -60,43 +30,48 @@ static bool has_only_plain_effects(LLVMValueRef function)
     return !LLVMGetFirstUse(LLVMGetParam(function, CPU_LANE));
 }
 
-static LLVMValueRef in_row(const struct stacker *self, LLVMValueRef value, unsigned row)
+/* Rows that would take a loop, or much of their work, one after another gain nothing. */
+static bool stays_in_lockstep(const struct cpu_jam *jam)
 {
-    const LLVMValueRef *copies = (const LLVMValueRef *)map_get(&self->copies, value);
-    return copies ? copies[row] : value;
+    unsigned serial = 0;
+    for (unsigned i = 0; i < jam->cfg->blocks.count; i++) {
+        if (!jam->serial[i])
+            continue;
+        if (ir_is_loop_header(jam->cfg->blocks.items[i]))
+            return false;
+        IR_EACH_INSTRUCTION (instruction, jam->cfg->blocks.items[i]->ref)
+            serial++;
+    }
+    return !jam->is_impossible && 2 * serial < jam->dependent.count;
 }
 
-static LLVMValueRef copy_for_row(const struct stacker *self, LLVMValueRef function,
-                                 LLVMValueRef value, unsigned row)
+static void add_row(struct cpu_build *build, struct cpu_jam *jam, unsigned row)
 {
-    LLVMBuilderRef builder = self->build->builder;
-    if (LLVMIsAInstruction(value)) {
-        ir_position_before(builder, LLVMGetNextInstruction(in_row(self, value, row - 1)));
-        return ir_clone_instruction(builder, value);
-    }
+    LLVMBuilderRef builder = build->builder;
+    LLVMValueRef function = jam->cfg->function;
+    struct ir_cloner cloner = ir_cloner_start(build->scratch, builder, function, function);
     ir_position_before(builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
-    LLVMValueRef distance = ir_int(self->build->i64, row);
-    if (value == LLVMGetParam(function, CPU_ITEM))
-        distance = LLVMBuildNUWMul(builder, LLVMGetParam(function, CPU_LOCAL_SIZE), distance, "");
-    return LLVMBuildNUWAdd(builder, value, distance, "");
+    for (unsigned i = 0; i < COUNT_OF(along_y); i++) {
+        LLVMValueRef param = LLVMGetParam(function, along_y[i]), distance = ir_int(build->i64, row);
+        if (along_y[i] == CPU_ITEM)
+            distance =
+                LLVMBuildNUWMul(builder, LLVMGetParam(function, CPU_LOCAL_SIZE), distance, "");
+        map_put(&cloner.values, param, LLVMBuildNUWAdd(builder, param, distance, ""));
+    }
+    cpu_jam_add_copy(jam, &cloner);
 }
 
 bool cpu_stack_rows(struct cpu_build *build, LLVMValueRef function, unsigned rows)
 {
-    struct stacker self = {.build = build, .rows = rows, .copies.arena = build->scratch};
-    if (!has_only_plain_effects(function) || !find_dependent(&self, function))
+    if (!has_only_plain_effects(function))
         return false;
-    for (unsigned i = 0; i < self.dependent.count; i++) {
-        LLVMValueRef *copies = (LLVMValueRef *)map_get(&self.copies, self.dependent.items[i]);
-        for (unsigned row = 1; row < rows; row++)
-            copies[row] = copy_for_row(&self, function, copies[0], row);
-    }
-    for (unsigned i = 0; i < self.dependent.count; i++) {
-        LLVMValueRef original = self.dependent.items[i];
-        for (unsigned row = 1; row < rows && LLVMIsAInstruction(original); row++)
-            for (int k = 0; k < LLVMGetNumOperands(original); k++)
-                LLVMSetOperand(in_row(&self, original, row), k,
-                               in_row(&self, LLVMGetOperand(original, k), row));
-    }
+    ir_canonicalise(function, build->machine);
+    struct cpu_jam jam = cpu_jam_start(build->scratch, function);
+    for (unsigned i = 0; i < COUNT_OF(along_y); i++)
+        cpu_jam_depend(&jam, LLVMGetParam(function, along_y[i]));
+    if (!stays_in_lockstep(&jam))
+        return false;
+    for (unsigned row = rows - 1; row > 0; row--)
+        add_row(build, &jam, row);
     return true;
 }

@@ -235,7 +235,8 @@ static LLVMValueRef make_bounds(const struct trimmer *self)
 
 void cpu_trim(struct cpu_build *build, struct cpu_path *path)
 {
-    for (unsigned r = 0; r < path->regions.count; r++) {
+    /* A bundle has no code for the ends of runs. */
+    for (unsigned r = 0; !cpu_is_bundle(path) && r < path->regions.count; r++) {
         struct cpu_region *region = &path->regions.items[r];
         struct trimmer self = {.build = build, .region = region->scalar};
         self.shapes = cpu_analyse_shapes(build->scratch, region->scalar, CPU_ALONG_X);

@@ -254,8 +254,35 @@ static void relieve_registers(struct cpu_build *build, const struct cpu_shapes *
                              (estimate.pressure + room - 1) / room);
 }
 
+/* A bundle's groups take the place of parts. */
+static void choose_bundle_rows(struct cpu_build *build, struct cpu_path *path)
+{
+    path->step = path->kernel->report->width;
+    for (unsigned r = 0; r < path->regions.count; r++) {
+        struct cpu_region *region = &path->regions.items[r];
+        struct estimate estimate = estimate_region(
+            build->scratch, cpu_analyse_shapes(build->scratch, region->scalar, CPU_ALONG_X));
+        region->parts = region->row_parts = 1;
+        region->rows = estimate.has_loop || estimate.latency >= SHORT_PASS
+                           ? build->target->registers / 2 / path->groups
+                           : 1;
+        while (region->rows > 1 && (region->rows * estimate.pressure > build->target->registers ||
+                                    region->rows * estimate.cost > MAX_TOTAL_COST ||
+                                    path->kernel->required_size[1] % region->rows))
+            region->rows /= 2;
+        if (build->notes)
+            text_format(build->notes, "; %s: latency %u, cost %u, pressure %u, %u rows\n",
+                        ir_name(region->scalar), estimate.latency, estimate.cost, estimate.pressure,
+                        region->rows);
+    }
+}
+
 void cpu_choose_width(struct cpu_build *build, struct cpu_path *path)
 {
+    if (cpu_is_bundle(path)) {
+        choose_bundle_rows(build, path);
+        return;
+    }
     struct cpu_kernel_report *report = path->kernel->report;
     unsigned forced = build->options->lanes;
     report->width = forced && forced < build->target->lanes ? forced : build->target->lanes;

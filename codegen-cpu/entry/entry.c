@@ -17,28 +17,6 @@ enum {
     FUSED_TILE_WIDTH = 256
 };
 
-static void run_regions(struct nest *self)
-{
-    LLVMBuilderRef builder = self->builder;
-    const struct cpu_path *path = self->path;
-    LLVMBasicBlockRef *starts =
-        ARENA_NEW(self->build->scratch, LLVMBasicBlockRef, path->regions.count);
-    for (unsigned r = 0; r < path->regions.count; r++)
-        starts[r] = nest_new_block(self, r ? "region" : "group_end");
-
-    for (unsigned r = 0; r < path->regions.count; r++) {
-        const struct cpu_region *region = &path->regions.items[r];
-        if (r)
-            nest_continue_in(self, starts[r]);
-        const unsigned *next = region->successors.items, count = region->successors.count;
-        LLVMValueRef choice = LLVMBuildSwitch(builder, nest_run_region(self, region),
-                                              starts[count ? next[0] : 0], count);
-        for (unsigned s = 1; s < count; s++)
-            LLVMAddCase(choice, ir_int(self->build->i32, next[s]), starts[next[s]]);
-    }
-    nest_continue_in(self, starts[0]);
-}
-
 static LLVMValueRef read_launch(const struct nest *self, size_t offset)
 {
     LLVMValueRef field =
@@ -108,9 +86,15 @@ static uint64_t lane_memory_start(const struct cpu_path *path)
     return cpu_round_up(path->context_size, CPU_ALIGNMENT);
 }
 
-uint64_t cpu_fixed_scratch_size(const struct cpu_path *path)
+/* A bundle's `local` variables are too many for the group's local memory. */
+static uint64_t bundle_memory_start(const struct cpu_path *path)
 {
     return lane_memory_start(path) + cpu_round_up(path->lane_memory * path->step, CPU_ALIGNMENT);
+}
+
+uint64_t cpu_fixed_scratch_size(const struct cpu_path *path)
+{
+    return bundle_memory_start(path) + (cpu_is_bundle(path) ? path->local_size : 0);
 }
 
 static void divide_memory(const struct nest *self)
@@ -122,6 +106,12 @@ static void divide_memory(const struct nest *self)
     self->args[CPU_LANE] = ir_int(build->i64, 0);
     self->args[CPU_LANE_COUNT] = ir_int(build->i64, path->step);
     self->args[CPU_LOCAL_MEMORY] = LLVMGetParam(path->entry, CPU_ENTRY_LOCAL_MEMORY);
+    if (cpu_is_bundle(path))
+        self->args[CPU_LOCAL_MEMORY] = LLVMBuildAddrSpaceCast(
+            self->builder,
+            ir_byte_offset(self->builder, scratch,
+                           ir_int(build->i64, (int64_t)bundle_memory_start(path))),
+            LLVMTypeOf(self->args[CPU_LOCAL_MEMORY]), "");
     self->args[CPU_CONTEXT] = scratch;
     self->args[CPU_LANE_MEMORY] = ir_byte_offset(
         self->builder, scratch, ir_int(build->i64, (int64_t)lane_memory_start(path)));
@@ -201,14 +191,8 @@ static void run_groups(struct nest *self)
 
     struct nest_loop loop =
         nest_open_loop(self, nest_new_variable(self, first, "number"), end, "group");
-    for (unsigned d = 0; d < 3; d++) {
-        LLVMValueRef id = nest_compute(self, LLVMAdd, nest_as_id(self, nest_read(self, group[d])),
-                                       self->first_group[d]);
-        LLVMValueRef full_size = nest_as_id(self, self->args[CPU_ENQUEUED_SIZE + d]);
-        nest_pass_id(self, CPU_GROUP_ID + d, id);
-        self->first_id[d] = nest_compute(self, LLVMAdd, nest_compute(self, LLVMMul, id, full_size),
-                                         nest_as_id(self, self->args[CPU_GLOBAL_OFFSET + d]));
-    }
+    for (unsigned d = 0; d < 3; d++)
+        nest_enter_group(self, d, nest_read(self, group[d]));
     LLVMValueRef fused =
         groups_to_fuse(self, nest_read(self, group[0]), LLVMBuildSub(builder, end, loop.value, ""));
     self->size[0] = nest_compute(self, LLVMMul, self->size[0], nest_as_id(self, fused));
@@ -217,10 +201,9 @@ static void run_groups(struct nest *self)
     if (self->path->kernel->has_sub_groups)
         nest_run_sub_groups(self);
     else
-        run_regions(self);
+        nest_run_regions(self);
     next_group(self, group, fused);
     nest_close_loop(self, &loop, fused, end);
-    LLVMBuildRetVoid(builder);
 }
 
 /* Rows of one or two work-items would run with nearly every lane off. */
@@ -238,15 +221,9 @@ static void hand_over_short_rows(const struct nest *self)
         row = LLVMBuildMul(builder, row, groups, "");
     }
     LLVMValueRef shortest = ir_int(self->build->i64, kernel->report->width > 4 ? 3 : 2);
-    LLVMBasicBlockRef hand_over = nest_new_block(self, "short_rows"),
-                      rest = nest_new_block(self, "");
-    LLVMBuildCondBr(builder, nest_is_below(self, row, shortest), hand_over, rest);
-    nest_continue_in(self, hand_over);
     bool tries_columns = kernel->columns.vectorised && !is_on_columns(self);
-    ir_call(builder, tries_columns ? kernel->columns.entry : kernel->one_lane.entry, params,
-            CPU_ENTRY_PARAM_COUNT);
-    LLVMBuildRetVoid(builder);
-    nest_continue_in(self, rest);
+    nest_hand_over_if(self, nest_is_below(self, row, shortest), "short_rows",
+                      tries_columns ? &kernel->columns : &kernel->one_lane);
 }
 
 static LLVMValueRef declare_entry(struct cpu_build *build, const struct cpu_path *path)
@@ -281,9 +258,15 @@ void cpu_make_entry(struct cpu_build *build, struct cpu_path *path)
     path->entry = declare_entry(build, path);
     nest_start(&self, path->entry);
     read_sizes(&self);
-    if (path->vectorised && (!build->options->lanes || path->kernel->columns.vectorised))
+    if (cpu_is_bundle(path))
+        nest_hand_over_ragged_groups(&self);
+    else if (path->vectorised && (!build->options->lanes || path->kernel->columns.vectorised))
         hand_over_short_rows(&self);
     read_arguments(&self);
     divide_memory(&self);
-    run_groups(&self);
+    if (cpu_is_bundle(path))
+        nest_run_bundles(&self);
+    else
+        run_groups(&self);
+    LLVMBuildRetVoid(self.builder);
 }

@@ -142,7 +142,7 @@ static void run_items(struct nest *self, const struct cpu_region *region, LLVMVa
         sweep_in_turns(self, region->narrow, x, end, width);
     else
         sweep(self, region->narrow, x, end, width, width);
-    if (!region->narrow) {
+    if (!region->narrow || !region->tail) {
         sweep(self, region->tail, x, end, width, 1);
         return;
     }
@@ -262,4 +262,26 @@ LLVMValueRef nest_run_region(struct nest *self, const struct cpu_region *region)
         run_here(self, region);
     nest_copy_shared(self, self->args[CPU_SHARED_IN], out);
     return LLVMBuildLoad2(self->builder, self->build->i32, out, "");
+}
+
+void nest_run_regions(struct nest *self)
+{
+    LLVMBuilderRef builder = self->builder;
+    const struct cpu_path *path = self->path;
+    LLVMBasicBlockRef *starts =
+        ARENA_NEW(self->build->scratch, LLVMBasicBlockRef, path->regions.count);
+    for (unsigned r = 0; r < path->regions.count; r++)
+        starts[r] = nest_new_block(self, r ? "region" : "group_end");
+
+    for (unsigned r = 0; r < path->regions.count; r++) {
+        const struct cpu_region *region = &path->regions.items[r];
+        if (r)
+            nest_continue_in(self, starts[r]);
+        const unsigned *next = region->successors.items, count = region->successors.count;
+        LLVMValueRef choice = LLVMBuildSwitch(builder, nest_run_region(self, region),
+                                              starts[count ? next[0] : 0], count);
+        for (unsigned s = 1; s < count; s++)
+            LLVMAddCase(choice, ir_int(self->build->i32, next[s]), starts[next[s]]);
+    }
+    nest_continue_in(self, starts[0]);
 }

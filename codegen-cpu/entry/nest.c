@@ -85,3 +85,36 @@ void nest_close_loop(const struct nest *self, const struct nest_loop *loop, LLVM
     LLVMBuildCondBr(self->builder, nest_is_below(self, next, end), loop->body, loop->after);
     nest_continue_in(self, loop->after);
 }
+
+void nest_enter_group(struct nest *self, unsigned dimension, LLVMValueRef in_block)
+{
+    LLVMValueRef id =
+        nest_compute(self, LLVMAdd, nest_as_id(self, in_block), self->first_group[dimension]);
+    LLVMValueRef full_size = nest_as_id(self, self->args[CPU_ENQUEUED_SIZE + dimension]);
+    nest_pass_id(self, CPU_GROUP_ID + dimension, id);
+    self->first_id[dimension] =
+        nest_compute(self, LLVMAdd, nest_compute(self, LLVMMul, id, full_size),
+                     nest_as_id(self, self->args[CPU_GLOBAL_OFFSET + dimension]));
+}
+
+void nest_call_entry(const struct nest *self, const struct cpu_path *other, LLVMValueRef first,
+                     LLVMValueRef end)
+{
+    LLVMValueRef params[CPU_ENTRY_PARAM_COUNT];
+    LLVMGetParams(self->path->entry, params);
+    params[CPU_ENTRY_FIRST_GROUP] = first;
+    params[CPU_ENTRY_END_GROUP] = end;
+    ir_call(self->builder, other->entry, params, CPU_ENTRY_PARAM_COUNT);
+}
+
+void nest_hand_over_if(const struct nest *self, LLVMValueRef condition, const char *name,
+                       const struct cpu_path *other)
+{
+    LLVMBasicBlockRef hand_over = nest_new_block(self, name), rest = nest_new_block(self, "");
+    LLVMBuildCondBr(self->builder, condition, hand_over, rest);
+    nest_continue_in(self, hand_over);
+    nest_call_entry(self, other, LLVMGetParam(self->path->entry, CPU_ENTRY_FIRST_GROUP),
+                    LLVMGetParam(self->path->entry, CPU_ENTRY_END_GROUP));
+    LLVMBuildRetVoid(self->builder);
+    nest_continue_in(self, rest);
+}

@@ -44,6 +44,14 @@ struct nest_loop nest_open_loop(const struct nest *self, LLVMValueRef counter, L
                                 const char *name);
 void nest_close_loop(const struct nest *self, const struct nest_loop *loop, LLVMValueRef step,
                      LLVMValueRef end);
+/* Sets the ids of the group that is at `in_block` along a dimension. */
+void nest_enter_group(struct nest *self, unsigned dimension, LLVMValueRef in_block);
+/* Has another path run some of the groups. */
+void nest_call_entry(const struct nest *self, const struct cpu_path *other, LLVMValueRef first,
+                     LLVMValueRef end);
+/* Leaves the whole call to another path if `condition` holds. */
+void nest_hand_over_if(const struct nest *self, LLVMValueRef condition, const char *name,
+                       const struct cpu_path *other);
 
 /* items.c */
 
@@ -57,6 +65,12 @@ void nest_copy_shared(const struct nest *self, LLVMValueRef to, LLVMValueRef fro
 /* Runs a region for every work-item of the group, or of the sub-group that is running. Returns the
  * number of the next region. */
 LLVMValueRef nest_run_region(struct nest *self, const struct cpu_region *region);
+/* Runs a group that has no sub-groups from start to end. */
+void nest_run_regions(struct nest *self);
+
+/* bundles.c */
+void nest_hand_over_ragged_groups(const struct nest *self);
+void nest_run_bundles(struct nest *self);
 
 /* sub_groups.c: runs the whole of a group. */
 void nest_run_sub_groups(struct nest *self);

@@ -47,6 +47,24 @@ static LLVMValueRef make_stacked(struct widener self, const struct cpu_region *r
     return NULL;
 }
 
+static void make_versions(struct widener self, struct cpu_region *region)
+{
+    if (region->rows > 1)
+        region->stacked = make_stacked(self, region);
+    if (cpu_is_bundle(self.path)) {
+        region->narrow = region->stacked ? NULL : make_version(self, "narrow", 1, false);
+        return;
+    }
+    if (region->parts > 1 && !region->stacked)
+        region->wide = make_version(self, "wide", region->parts, false);
+    /* With mask registers, the tail is as quick for the few vectors that `wide` leaves. */
+    bool tail_serves =
+        region->wide && self.build->target->has_mask_registers && self.path->kernel->fuses_groups;
+    if (!tail_serves && !region->is_large)
+        region->narrow = make_version(self, "narrow", 1, false);
+    region->tail = make_version(self, "tail", 1, true);
+}
+
 void cpu_widen(struct cpu_build *build, struct cpu_path *path)
 {
     for (unsigned r = 0; r < path->regions.count; r++) {
@@ -63,16 +81,7 @@ void cpu_widen(struct cpu_build *build, struct cpu_path *path)
         struct map may_wrap = widen_find_wrapping(build->scratch, self.shapes, self.plan);
         self.may_wrap = &may_wrap;
 
-        if (region->rows > 1)
-            region->stacked = make_stacked(self, region);
-        if (region->parts > 1 && !region->stacked)
-            region->wide = make_version(self, "wide", region->parts, false);
-        /* With mask registers, the tail is as quick for the few vectors that `wide` leaves. */
-        bool tail_serves =
-            region->wide && build->target->has_mask_registers && path->kernel->fuses_groups;
-        if (!tail_serves && !region->is_large)
-            region->narrow = make_version(self, "narrow", 1, false);
-        region->tail = make_version(self, "tail", 1, true);
+        make_versions(self, region);
         arena_free(build->scratch);
     }
 }

@@ -18,7 +18,9 @@ enum {
     SMALLEST_STREAM = 1 << 16, /* work-items */
     MOST_BYTES_PER_ITEM = 64,  /* that a kernel is likely to touch in one buffer */
     STEPS_PER_CHUNK = 4,
-    CHUNKS_PER_THREAD = 8
+    CHUNKS_PER_THREAD = 8,
+    /* A kernel can run this many neighbouring tiles together, so they go to one thread. */
+    TILES_PER_BUNDLE = 4
 };
 
 /* What checking bounds needs follows it, and then the argument block. */
@@ -28,6 +30,7 @@ struct prepared_launch {
     char *args;
     size_t scratch_offset; /* in the workspace; local memory comes first */
     uint64_t grain;        /* in groups */
+    bool has_tiles;
 };
 
 size_t cpu_launch_size(struct kernel_code code, const struct argument *arguments)
@@ -134,6 +137,7 @@ cl_int cpu_launch_prepare(struct kernel_code code, const struct argument *argume
     launch->grain = choose_grain(kernel, &launch->shape);
 
     const uint64_t *local = launch->shape.local_size;
+    launch->has_tiles = launch->scratch_offset > 0 && local[1] > 1 && launch->grain == 1;
     launch->shape.workspace_size =
         launch->scratch_offset + cpu_scratch_size(kernel, local[0] * local[1] * local[2]);
     /* This thread will probably take part, and now it can still be told of a failure. */
@@ -158,6 +162,23 @@ static void run_groups(const void *data, uint64_t first, uint64_t end)
     float_mode_restore(before);
 }
 
+static uint64_t bundles_per_row(const struct cpu_launch *shape)
+{
+    return (shape->group_count[0] + TILES_PER_BUNDLE - 1) / TILES_PER_BUNDLE;
+}
+
+static uint64_t first_group_of(const struct cpu_launch *shape, uint64_t bundle)
+{
+    uint64_t per_row = bundles_per_row(shape);
+    return bundle / per_row * shape->group_count[0] + bundle % per_row * TILES_PER_BUNDLE;
+}
+
+static void run_bundles(const void *data, uint64_t first, uint64_t end)
+{
+    const struct prepared_launch *launch = data;
+    run_groups(launch, first_group_of(&launch->shape, first), first_group_of(&launch->shape, end));
+}
+
 static bool run_block(const struct command *command, const struct prepared_launch *launch)
 {
     struct loop loop = {
@@ -168,6 +189,12 @@ static bool run_block(const struct command *command, const struct prepared_launc
         .data = launch,
         .owner = command->queue,
     };
+    const struct cpu_launch *shape = &launch->shape;
+    uint64_t bundles = bundles_per_row(shape) * shape->group_count[1] * shape->group_count[2];
+    if (launch->has_tiles && bundles >= (uint64_t)CHUNKS_PER_THREAD * processor_count()) {
+        loop.count = bundles;
+        loop.run = run_bundles;
+    }
     return loop.count == 0 || pool_run_loop(&loop);
 }
 
