@@ -7,7 +7,7 @@
  */
 #include "codegen-cpu/entry/nest.h"
 
-void nest_hand_over_ragged_groups(const struct nest *self)
+void nest_hand_over_ragged_groups(struct nest *self)
 {
     LLVMBuilderRef builder = self->builder;
     const struct cpu_path *path = self->path;
@@ -17,9 +17,10 @@ void nest_hand_over_ragged_groups(const struct nest *self)
     LLVMValueRef tail =
         LLVMBuildAnd(builder, self->size[0], ir_int(self->id, path->kernel->report->width - 1), "");
     LLVMValueRef odd_rows = LLVMBuildAnd(builder, self->size[1], ir_int(self->id, row_bits), "");
-    nest_hand_over_if(self,
-                      LLVMBuildIsNotNull(builder, LLVMBuildOr(builder, tail, odd_rows, ""), ""),
-                      "ragged", &path->kernel->vector);
+    LLVMValueRef one = ir_int(self->id, 1), layers = LLVMBuildXor(builder, self->size[2], one, "");
+    LLVMValueRef any = LLVMBuildOr(builder, LLVMBuildOr(builder, tail, odd_rows, ""), layers, "");
+    nest_hand_over_if(self, LLVMBuildIsNotNull(builder, any, ""), "ragged", &path->kernel->vector);
+    self->size[2] = one;
 }
 
 static void run_bundle(struct nest *self, LLVMValueRef x, LLVMValueRef row)
@@ -66,11 +67,17 @@ void nest_run_bundles(struct nest *self)
     LLVMValueRef end_row = LLVMBuildUDiv(
         builder, LLVMBuildAdd(builder, end, LLVMBuildSub(builder, width, one, ""), ""), width, "");
 
-    struct nest_loop column =
-        nest_open_loop(self, nest_new_variable(self, ir_int(i64, 0), "x"), NULL, "column");
-    struct nest_loop row =
-        nest_open_loop(self, nest_new_variable(self, first_row, "row"), NULL, "row");
-    run_bundle(self, column.value, row.value);
-    nest_close_loop(self, &row, one, end_row);
-    nest_close_loop(self, &column, ir_int(i64, self->path->groups), width);
+    LLVMValueRef column = nest_new_variable(self, ir_int(i64, 0), "column");
+    LLVMValueRef row = nest_new_variable(self, first_row, "row");
+
+    /* One loop, since LLVM's time grows steeply with the depth of a nest. */
+    struct nest_loop loop = nest_open_loop(self, column, NULL, "column");
+    run_bundle(self, loop.value, nest_read(self, row));
+    LLVMValueRef next = LLVMBuildAdd(builder, nest_read(self, row), one, "");
+    LLVMValueRef stays = nest_is_below(self, next, end_row);
+    LLVMBuildStore(builder, LLVMBuildSelect(builder, stays, next, first_row, ""), row);
+    nest_close_loop(
+        self, &loop,
+        LLVMBuildSelect(builder, stays, ir_int(i64, 0), ir_int(i64, self->path->groups), ""),
+        width);
 }

@@ -34,11 +34,18 @@ static LLVMValueRef call_at(const struct nest *self, LLVMValueRef function, LLVM
     return ir_call(self->builder, function, self->args, self->arg_count);
 }
 
+static bool is_flat(const struct nest *self)
+{
+    return self->size[2] == ir_int(self->id, 1);
+}
+
 struct nest_rows nest_open_rows(struct nest *self)
 {
     LLVMValueRef zero = ir_int(self->id, 0);
     struct nest_rows rows;
-    rows.z = nest_open_loop(self, nest_new_variable(self, zero, "z"), NULL, "z");
+    rows.z = (struct nest_loop){.value = zero};
+    if (!is_flat(self))
+        rows.z = nest_open_loop(self, nest_new_variable(self, zero, "z"), NULL, "z");
     pass_position(self, 2, rows.z.value);
     rows.y = nest_open_loop(self, nest_new_variable(self, zero, "y"), NULL, "y");
     pass_position(self, 1, rows.y.value);
@@ -52,7 +59,8 @@ struct nest_rows nest_open_rows(struct nest *self)
 void nest_close_rows(const struct nest *self, const struct nest_rows *rows, unsigned step)
 {
     nest_close_loop(self, &rows->y, ir_int(self->id, step), self->size[1]);
-    nest_close_loop(self, &rows->z, ir_int(self->id, 1), self->size[2]);
+    if (!is_flat(self))
+        nest_close_loop(self, &rows->z, ir_int(self->id, 1), self->size[2]);
 }
 
 static void run_column(struct nest *self, LLVMValueRef function, LLVMValueRef x, LLVMValueRef end)

@@ -69,7 +69,7 @@ LLVMValueRef nest_run_region(struct nest *self, const struct cpu_region *region)
 void nest_run_regions(struct nest *self);
 
 /* bundles.c */
-void nest_hand_over_ragged_groups(const struct nest *self);
+void nest_hand_over_ragged_groups(struct nest *self);
 void nest_run_bundles(struct nest *self);
 
 /* sub_groups.c: runs the whole of a group. */

@@ -57,9 +57,9 @@ static void make_versions(struct widener self, struct cpu_region *region)
     }
     if (region->parts > 1 && !region->stacked)
         region->wide = make_version(self, "wide", region->parts, false);
-    /* With mask registers, the tail is as quick for the few vectors that `wide` leaves. */
-    bool tail_serves =
-        region->wide && self.build->target->has_mask_registers && self.path->kernel->fuses_groups;
+    /* With mask registers, the tail is as quick for the few vectors that the others leave. */
+    bool tail_serves = self.build->target->has_mask_registers &&
+                       (region->stacked || (region->wide && self.path->kernel->fuses_groups));
     if (!tail_serves && !region->is_large)
         region->narrow = make_version(self, "narrow", 1, false);
     region->tail = make_version(self, "tail", 1, true);
