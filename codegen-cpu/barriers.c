@@ -49,6 +49,15 @@ bool cpu_is_in_loop(struct arena *arena, LLVMValueRef instruction)
     return map_get(&seen, blocks.items[0]);
 }
 
+bool cpu_has_barrier(const struct ir_cfg *cfg, const struct ir_loop *loop)
+{
+    for (unsigned i = loop->header->number; i <= loop->latch->number; i++)
+        IR_EACH_INSTRUCTION (instruction, cfg->blocks.items[i]->ref)
+            if (ir_calls(instruction, CPU_BARRIER))
+                return true;
+    return false;
+}
+
 void cpu_call_barrier(struct cpu_build *build, const char *name)
 {
     LLVMValueRef barrier = LLVMGetNamedFunction(build->module, name);
@@ -78,17 +87,23 @@ static void add_origins(struct origins *to, const struct origins *from)
     }
 }
 
+/* Work-items that skip a barrier would wait at one of ours, and the group could go either way. */
+static bool may_skip_barrier(const struct cpu_shapes *shapes)
+{
+    for (unsigned i = 0; i < shapes->cfg->blocks.count; i++)
+        if (shapes->blocks[i].partial && cpu_starts_with_barrier(shapes->cfg->blocks.items[i]->ref))
+            return true;
+    return false;
+}
+
 /* After n barriers that may each be skipped, n regions hold the rest of the kernel. A barrier is
  * harmless wherever the whole group is known to be together. */
 void cpu_limit_region_overlap(struct cpu_build *build, LLVMValueRef function)
 {
     const struct cpu_shapes *shapes = cpu_analyse_shapes(build->scratch, function, CPU_WHOLE_GROUP);
     const ir_blocks *blocks = &shapes->cfg->blocks;
-    /* Work-items that skip a barrier would wait at one of ours, and the group could go either way.
-     */
-    for (unsigned i = 0; i < blocks->count; i++)
-        if (shapes->blocks[i].partial && cpu_starts_with_barrier(blocks->items[i]->ref))
-            return;
+    if (may_skip_barrier(shapes))
+        return;
 
     struct origins *origins = ARENA_NEW(build->scratch, struct origins, blocks->count);
     for (unsigned i = 0; i < blocks->count; i++) {
@@ -103,5 +118,30 @@ void cpu_limit_region_overlap(struct cpu_build *build, LLVMValueRef function)
         }
         if (starts_region)
             origins[i] = (struct origins){{block}, 1};
+    }
+}
+
+static void add_barrier(struct cpu_build *build, const struct cpu_shapes *shapes,
+                        const struct ir_block *block)
+{
+    if (shapes->blocks[block->number].partial)
+        return;
+    ir_position_before(build->builder, ir_first_non_phi(block->ref));
+    cpu_call_barrier(build, CPU_BARRIER);
+}
+
+void cpu_fence_loops(struct cpu_build *build, LLVMValueRef function)
+{
+    const struct cpu_shapes *shapes = cpu_analyse_shapes(build->scratch, function, CPU_WHOLE_GROUP);
+    const ir_blocks *blocks = &shapes->cfg->blocks;
+    if (may_skip_barrier(shapes))
+        return;
+    for (unsigned i = 0; i < blocks->count; i++) {
+        const struct ir_loop *loop = blocks->items[i]->loop;
+        if (!ir_is_loop_header(blocks->items[i]) || !cpu_has_barrier(shapes->cfg, loop))
+            continue;
+        add_barrier(build, shapes, loop->header);
+        for (unsigned e = 0; e < loop->exits.count; e++)
+            add_barrier(build, shapes, loop->exits.items[e]);
     }
 }

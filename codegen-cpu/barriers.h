@@ -2,6 +2,7 @@
 #define IOC_CODEGEN_CPU_BARRIERS_H
 
 #include "codegen-cpu/build.h"
+#include "ir/cfg.h"
 #include "support/map.h"
 
 typedef LIST(LLVMBasicBlockRef) cpu_block_list;
@@ -23,5 +24,11 @@ void cpu_call_barrier(struct cpu_build *build, const char *name);
 /* Adds barriers where many regions would otherwise each get a copy of the code that follows.
  * Expects isolated barriers, and leaves the new ones to be isolated. */
 void cpu_limit_region_overlap(struct cpu_build *build, LLVMValueRef function);
+
+/* Adds barriers at the head and the exits of each loop that has one. The loop's own test is then in
+ * a region by itself, and runs once for the group. */
+void cpu_fence_loops(struct cpu_build *build, LLVMValueRef function);
+
+bool cpu_has_barrier(const struct ir_cfg *cfg, const struct ir_loop *loop);
 
 #endif

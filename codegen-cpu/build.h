@@ -69,6 +69,7 @@ struct cpu_region {
     /* The numbers of the regions that can follow. 0 stands for the kernel's end. */
     LIST(unsigned) successors;
     LLVMValueRef bounds; /* see trim.c; NULL if every work-item must run */
+    bool is_idle;        /* `bounds` does all its work, which is the same for every work-item */
     unsigned parts;      /* registers for each value in `wide` */
     bool is_large;       /* so large that `narrow` would gain too little for its compile time */
     bool takes_turns;    /* `narrow` walks CPU_TURNS stretches of a long row at once */

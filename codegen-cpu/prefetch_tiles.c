@@ -74,15 +74,6 @@ static bool prefetch(const struct forecast *self, LLVMValueRef load)
     return next;
 }
 
-static bool has_barrier(const struct cpu_shapes *shapes, const struct ir_loop *loop)
-{
-    for (unsigned i = loop->header->number; i <= loop->latch->number; i++)
-        IR_EACH_INSTRUCTION (instruction, shapes->cfg->blocks.items[i]->ref)
-            if (ir_calls(instruction, CPU_BARRIER))
-                return true;
-    return false;
-}
-
 void cpu_prefetch_ahead(struct cpu_build *build, LLVMValueRef address, int64_t lead)
 {
     if (lead)
@@ -104,7 +95,7 @@ void cpu_prefetch_tiles(struct cpu_build *build, struct cpu_path *path)
     const ir_blocks *blocks = &self.shapes->cfg->blocks;
     for (unsigned h = 0; h < blocks->count; h++) {
         self.loop = blocks->items[h]->loop;
-        if (!ir_is_loop_header(blocks->items[h]) || !has_barrier(self.shapes, self.loop))
+        if (!ir_is_loop_header(blocks->items[h]) || !cpu_has_barrier(self.shapes->cfg, self.loop))
             continue;
         unsigned count = 0;
         for (unsigned i = h; i <= self.loop->latch->number; i++)

@@ -179,6 +179,10 @@ static void split(struct cpu_build *build, struct cpu_path *path)
 {
     ir_canonicalise(path->item, build->machine);
     cpu_isolate_barriers(build, path->item);
+    if (cpu_is_bundle(path)) {
+        cpu_fence_loops(build, path->item);
+        cpu_isolate_barriers(build, path->item);
+    }
     cpu_limit_region_overlap(build, path->item);
     cpu_block_list barriers = cpu_isolate_barriers(build, path->item);
     struct cpu_context context = cpu_plan_context(build, path, barriers);

@@ -39,8 +39,4 @@ void cpu_clean_up(struct cpu_build *build, const struct cpu_path *path, LLVMValu
     bool seldom_run = !path->vectorised && path->kernel->vector.vectorised;
     bool quick = seldom_run || !build->options->optimise;
     ir_run_on_function(function, quick ? "sroa,simplifycfg" : thorough, build->machine);
-    /* A bundle has one version of each region, so there is room to repeat its loops. */
-    if (cpu_is_bundle(path))
-        ir_run_on_function(function, "loop-mssa(simple-loop-unswitch<nontrivial>,licm),simplifycfg",
-                           build->machine);
 }

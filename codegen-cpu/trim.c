@@ -235,14 +235,15 @@ static LLVMValueRef make_bounds(const struct trimmer *self)
 
 void cpu_trim(struct cpu_build *build, struct cpu_path *path)
 {
-    /* A bundle has no code for the ends of runs. */
-    for (unsigned r = 0; !cpu_is_bundle(path) && r < path->regions.count; r++) {
+    for (unsigned r = 0; r < path->regions.count; r++) {
         struct cpu_region *region = &path->regions.items[r];
         struct trimmer self = {.build = build, .region = region->scalar};
         self.shapes = cpu_analyse_shapes(build->scratch, region->scalar, CPU_ALONG_X);
         self.roles = ARENA_NEW(build->scratch, struct block_role, self.shapes->cfg->blocks.count);
         assign_roles(&self);
-        if (!self.guards.count && !(self.roles[0].idle && path->regions.count > 1))
+        region->is_idle = self.roles[0].idle && path->regions.count > 1;
+        /* A bundle has no code for the ends of runs. */
+        if (!region->is_idle && (!self.guards.count || cpu_is_bundle(path)))
             continue;
 
         region->bounds = make_bounds(&self);

@@ -202,6 +202,13 @@ static void run_row(struct nest *self, const struct cpu_region *region, LLVMValu
  * as a column of a matrix, can stay in registers. */
 static void run_here(struct nest *self, const struct cpu_region *region)
 {
+    if (region->is_idle) {
+        self->row_start = ir_int(self->id, 0);
+        pass_position(self, 1, self->row_start);
+        pass_position(self, 2, self->row_start);
+        call_at(self, region->bounds, self->row_start, self->size[0]);
+        return;
+    }
     self->rows_inside = self->path->vectorised && self->path->kernel->is_tiled && !region->bounds;
     if (self->rows_inside) {
         run_items(self, region, ir_int(self->id, 0), self->size[0]);

@@ -49,6 +49,8 @@ static LLVMValueRef make_stacked(struct widener self, const struct cpu_region *r
 
 static void make_versions(struct widener self, struct cpu_region *region)
 {
+    if (region->is_idle && !self.path->kernel->has_sub_groups)
+        return;
     if (region->rows > 1)
         region->stacked = make_stacked(self, region);
     if (cpu_is_bundle(self.path)) {
