@@ -91,6 +91,7 @@ struct cpu_path {
     uint64_t item_memory, lane_memory;  /* bytes for each work-item */
     uint64_t local_size;                /* bytes of `local` variables */
     unsigned groups;                    /* that a bundle runs together */
+    bool repeats_group; /* at the end of a row that is one group short, it runs the last twice */
     uint64_t buffer_limit;
     unsigned step;
     LLVMValueRef entry;
@@ -110,8 +111,9 @@ struct cpu_kernel_state {
     bool allows_short_groups;  /* the local size need not divide the global size */
     bool has_sub_groups;       /* otherwise the work-group is its one sub-group */
     bool fuses_groups;
-    bool is_ordered; /* its work-items must run in the order of their linear ids */
-    bool is_tiled;   /* it reads its local ids along both x and y */
+    bool is_ordered;       /* its work-items must run in the order of their linear ids */
+    bool is_tiled;         /* it reads its local ids along both x and y */
+    uint64_t longest_side; /* of any `local` array, in elements; 0 if there is none */
     struct cpu_path one_lane;
     /* These are in use if their `vectorised` is set. */
     struct cpu_path vector;
@@ -150,6 +152,9 @@ uint64_t cpu_program_variable_size(LLVMModuleRef module);
 
 /* Whether the options allow any vector path. */
 bool cpu_vectorises(const struct cpu_options *options);
+
+/* The lanes of a vector: fewer than a register has if the rows would never fill one. */
+unsigned cpu_lanes_for(const struct cpu_build *build, const struct cpu_kernel_state *kernel);
 
 /* Works out `is_tiled`. */
 bool cpu_is_tiled(const struct cpu_kernel_state *kernel);

@@ -28,7 +28,7 @@ static bool might_gain(struct cpu_build *build, const struct cpu_kernel_state *k
 {
     LLVMValueRef item = kernel->one_lane.item;
     if (!cpu_vectorises(build->options) || build->options->lanes || !cpu_is_tiled(kernel) ||
-        kernel->required_size[0] % build->target->lanes || uses(item, CPU_WORKSPACE_SIZE))
+        kernel->required_size[0] % cpu_lanes_for(build, kernel) || uses(item, CPU_WORKSPACE_SIZE))
         return false;
     /* There is no room to copy a `local` argument, whose size is not known. */
     for (unsigned i = CPU_FIRST_ARGUMENT; i < LLVMCountParams(item); i++)
@@ -126,18 +126,48 @@ static unsigned choose_groups(const struct cpu_build *build, const struct cpu_ja
     return groups;
 }
 
-static void add_group(struct cpu_build *build, struct cpu_jam *jam, unsigned group,
-                      uint64_t local_size)
+/* Two copies of one group do no harm in lockstep, where both load before either stores. */
+static bool can_repeat_group(const struct cpu_jam *jam)
+{
+    bool loads = false, stores = false;
+    for (unsigned i = 0; i < jam->cfg->blocks.count; i++) {
+        IR_EACH_INSTRUCTION (instruction, jam->cfg->blocks.items[i]->ref) {
+            bool counts = !reaches_local_memory(instruction);
+            loads = jam->serial[i] && (loads || (counts && LLVMIsALoadInst(instruction)));
+            stores = jam->serial[i] && (stores || (counts && LLVMIsAStoreInst(instruction)));
+            if (loads && stores)
+                return false;
+        }
+    }
+    return true;
+}
+
+static LLVMValueRef distance_to(const struct cpu_build *build, const struct cpu_path *path,
+                                unsigned group)
 {
     LLVMBuilderRef builder = build->builder;
-    LLVMValueRef item = jam->cfg->function, distance = ir_int(build->i64, group);
+    LLVMValueRef distance = ir_int(build->i64, group);
+    if (!path->repeats_group || group + 1 < path->groups)
+        return distance;
+    LLVMValueRef left = LLVMBuildSub(builder, LLVMGetParam(path->item, CPU_GROUP_COUNT),
+                                     LLVMGetParam(path->item, CPU_GROUP_ID), "");
+    return ir_binary_intrinsic(builder, "llvm.umin", distance,
+                               LLVMBuildSub(builder, left, ir_int(build->i64, 1), ""));
+}
+
+static void add_group(struct cpu_build *build, const struct cpu_path *path, struct cpu_jam *jam,
+                      unsigned group)
+{
+    LLVMBuilderRef builder = build->builder;
+    LLVMValueRef item = path->item;
     struct ir_cloner cloner = ir_cloner_start(build->scratch, builder, item, item);
     ir_position_before(builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(item)));
+    LLVMValueRef distance = distance_to(build, path, group);
     LLVMValueRef group_id = LLVMGetParam(item, CPU_GROUP_ID);
     LLVMValueRef global_id = LLVMGetParam(item, CPU_GLOBAL_ID);
     LLVMValueRef memory = LLVMGetParam(item, CPU_LOCAL_MEMORY);
     LLVMValueRef items = LLVMBuildNUWMul(builder, LLVMGetParam(item, CPU_LOCAL_SIZE), distance, "");
-    LLVMValueRef bytes = ir_int(build->i64, (int64_t)(group * local_size));
+    LLVMValueRef bytes = ir_int(build->i64, (int64_t)(group * path->local_size));
     map_put(&cloner.values, group_id, LLVMBuildNUWAdd(builder, group_id, distance, ""));
     map_put(&cloner.values, global_id, LLVMBuildNUWAdd(builder, global_id, items, ""));
     map_put(&cloner.values, memory,
@@ -169,8 +199,11 @@ void cpu_fork_bundle(struct cpu_build *build, struct cpu_path *one_lane)
         *path = (struct cpu_path){0};
         return;
     }
-    uint64_t each = cpu_round_up(path->local_size, CPU_ALIGNMENT);
+    /* With short groups, the kernel cannot tell where the row of whole ones ends. */
+    path->repeats_group =
+        path->groups > 2 && !kernel->allows_short_groups && can_repeat_group(&jam);
+    path->local_size = cpu_round_up(path->local_size, CPU_ALIGNMENT);
     for (unsigned group = path->groups - 1; group > 0; group--)
-        add_group(build, &jam, group, each);
-    path->local_size = path->groups * each;
+        add_group(build, path, &jam, group);
+    path->local_size *= path->groups;
 }

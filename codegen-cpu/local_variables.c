@@ -15,6 +15,13 @@ struct placer {
     struct map rewritten; /* constant to what stands for it */
 };
 
+static void note_sides(struct cpu_kernel_state *kernel, LLVMTypeRef type)
+{
+    for (; LLVMGetTypeKind(type) == LLVMArrayTypeKind; type = LLVMGetElementType(type))
+        if (LLVMGetArrayLength2(type) > kernel->longest_side)
+            kernel->longest_side = LLVMGetArrayLength2(type);
+}
+
 static LLVMValueRef place(struct placer *placer, LLVMValueRef variable)
 {
     struct cpu_build *build = placer->build;
@@ -25,6 +32,7 @@ static LLVMValueRef place(struct placer *placer, LLVMValueRef variable)
     if (size >= 64 && alignment < 64)
         alignment = 64;
 
+    note_sides(placer->path->kernel, LLVMGlobalGetValueType(variable));
     LLVMValueRef offset = ir_int(build->i64, (int64_t)cpu_round_up(*end, alignment));
     *end = cpu_round_up(*end, alignment) + size;
     return LLVMBuildInBoundsGEP2(build->builder, build->i8,

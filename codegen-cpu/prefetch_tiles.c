@@ -87,7 +87,9 @@ void cpu_prefetch_ahead(struct cpu_build *build, LLVMValueRef address, int64_t l
 
 void cpu_prefetch_tiles(struct cpu_build *build, struct cpu_path *path)
 {
-    if (!path->kernel->is_tiled || !cpu_isolate_barriers(build, path->item).count)
+    /* A bundle reads longer rows, mostly from the cache, and would only lose. */
+    if (!path->kernel->is_tiled || cpu_is_bundle(path) ||
+        !cpu_isolate_barriers(build, path->item).count)
         return;
     ir_canonicalise(path->item, build->machine);
     struct forecast self = {build, cpu_analyse_shapes(build->scratch, path->item, CPU_ALONG_X),

@@ -14,8 +14,10 @@ enum {
     MAX_PARTS = 4,
     MAX_STACKED = 8, /* vectors, over all rows: what two pipelines of four stages need */
     TILE_WIDTH = 16, /* the usual one */
+    SHORT_ROW = 8,
     SPILL_FACTOR = 3,
     SHORT_PASS = 40,
+    SHORT_CHAIN = 24, /* cycles */
     /* Beyond this, the copies no longer fit the cache of decoded instructions. */
     MAX_TOTAL_COST = 1600,
     MAX_PRIVATE_BYTES = 16 * 1024 /* for all lanes: half of a first-level cache */
@@ -185,7 +187,7 @@ static unsigned choose_parts(const struct cpu_build *build, const struct cpu_pat
         parts = 2;
 
     unsigned required = path->kernel->fuses_groups ? 0 : path->kernel->required_size[0];
-    unsigned lanes = build->target->lanes;
+    unsigned lanes = path->kernel->report->width;
     /* Spilling costs little while the processor, which could do three operations in a cycle, waits.
      */
     bool waits = 2 * estimate.latency >= estimate.cost;
@@ -203,6 +205,8 @@ static void choose_rows(const struct cpu_build *build, const struct cpu_path *pa
 {
     const unsigned *required = path->kernel->required_size, lanes = path->kernel->report->width;
     unsigned width = required[0] && required[0] < TILE_WIDTH ? required[0] : TILE_WIDTH;
+    if (!required[0] && path->kernel->longest_side && path->kernel->longest_side < TILE_WIDTH)
+        width = SHORT_ROW;
     if (!path->kernel->is_tiled || region->bounds || estimate.reads_records || width < lanes ||
         (!estimate.has_loop && estimate.cost < SHORT_PASS))
         return;
@@ -254,6 +258,21 @@ static void relieve_registers(struct cpu_build *build, const struct cpu_shapes *
                              (estimate.pressure + room - 1) / room);
 }
 
+unsigned cpu_lanes_for(const struct cpu_build *build, const struct cpu_kernel_state *kernel)
+{
+    unsigned lanes = build->target->lanes;
+    if (build->options->lanes)
+        return build->options->lanes < lanes ? build->options->lanes : lanes;
+    if (kernel->fuses_groups || kernel->columns.vectorised || lanes <= SHORT_ROW)
+        return lanes;
+    if (kernel->required_size[0])
+        return kernel->required_size[0] <= SHORT_ROW ? SHORT_ROW : lanes;
+    /* Work-items have an element each in a tile, which may also have a border. */
+    bool has_small_tiles =
+        kernel->is_tiled && kernel->longest_side >= SHORT_ROW / 2 && kernel->longest_side < lanes;
+    return has_small_tiles ? SHORT_ROW : lanes;
+}
+
 /* A bundle's groups take the place of parts. */
 static void choose_bundle_rows(struct cpu_build *build, struct cpu_path *path)
 {
@@ -263,9 +282,8 @@ static void choose_bundle_rows(struct cpu_build *build, struct cpu_path *path)
         struct estimate estimate = estimate_region(
             build->scratch, cpu_analyse_shapes(build->scratch, region->scalar, CPU_ALONG_X));
         region->parts = region->row_parts = 1;
-        region->rows = estimate.has_loop || estimate.latency >= SHORT_PASS
-                           ? build->target->registers / 2 / path->groups
-                           : 1;
+        bool waits = estimate.has_loop || estimate.latency > SHORT_CHAIN;
+        region->rows = waits ? build->target->registers / 2 / path->groups : 1;
         while (region->rows > 1 && (region->rows * estimate.pressure > build->target->registers ||
                                     region->rows * estimate.cost > MAX_TOTAL_COST ||
                                     path->kernel->required_size[1] % region->rows))
@@ -285,7 +303,7 @@ void cpu_choose_width(struct cpu_build *build, struct cpu_path *path)
     }
     struct cpu_kernel_report *report = path->kernel->report;
     unsigned forced = build->options->lanes;
-    report->width = forced && forced < build->target->lanes ? forced : build->target->lanes;
+    report->width = cpu_lanes_for(build, path->kernel);
     for (unsigned r = 0; r < path->regions.count; r++) {
         struct cpu_region *region = &path->regions.items[r];
         const struct cpu_shapes *shapes =

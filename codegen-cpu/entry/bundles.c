@@ -37,6 +37,12 @@ static void run_bundle(struct nest *self, LLVMValueRef x, LLVMValueRef row)
         ir_binary_intrinsic(builder, "llvm.umin", LLVMBuildAdd(builder, row_start, x_end, ""),
                             LLVMGetParam(self->function, CPU_ENTRY_END_GROUP));
     LLVMValueRef count = LLVMBuildSub(builder, end, first, "");
+    if (self->path->repeats_group) {
+        LLVMValueRef left = LLVMBuildSub(builder, self->group_count[0], x, "");
+        LLVMValueRef ends_row = LLVMBuildICmp(builder, LLVMIntEQ, count, left, "");
+        count = LLVMBuildAdd(builder, count, LLVMBuildZExt(builder, ends_row, self->build->i64, ""),
+                             "");
+    }
 
     LLVMBasicBlockRef whole = nest_new_block(self, "bundle"), part = nest_new_block(self, ""),
                       few = nest_new_block(self, "few"), done = nest_new_block(self, "");
