@@ -1,10 +1,5 @@
-/* The loops of a bundle's entry point: see ../bundle.c.
- *
- *   for each column of bundles, for each row of groups in the call
- *       run the bundle if it is whole, and else leave its groups to the vector path
- *
- * Going down the columns keeps in the cache what a bundle's groups do not share, which is most.
- */
+/* The loop of a bundle's entry point: see ../bundle.c. Groups that make no whole bundle, or whose
+ * size does not suit, are left to the vector path. */
 #include "codegen-cpu/entry/nest.h"
 
 void nest_hand_over_ragged_groups(struct nest *self)
@@ -23,34 +18,38 @@ void nest_hand_over_ragged_groups(struct nest *self)
     self->size[2] = one;
 }
 
-static void run_bundle(struct nest *self, LLVMValueRef x, LLVMValueRef row)
+static LLVMValueRef is_whole(const struct nest *self, LLVMValueRef count, LLVMValueRef left_in_row)
 {
     LLVMBuilderRef builder = self->builder;
-    LLVMValueRef groups = ir_int(self->build->i64, self->path->groups);
-    LLVMValueRef row_start = LLVMBuildMul(builder, row, self->group_count[0], "");
-    LLVMValueRef x_end = ir_binary_intrinsic(
-        builder, "llvm.umin", LLVMBuildAdd(builder, x, groups, ""), self->group_count[0]);
-    LLVMValueRef first =
-        ir_binary_intrinsic(builder, "llvm.umax", LLVMBuildAdd(builder, row_start, x, ""),
-                            LLVMGetParam(self->function, CPU_ENTRY_FIRST_GROUP));
-    LLVMValueRef end =
-        ir_binary_intrinsic(builder, "llvm.umin", LLVMBuildAdd(builder, row_start, x_end, ""),
-                            LLVMGetParam(self->function, CPU_ENTRY_END_GROUP));
-    LLVMValueRef count = LLVMBuildSub(builder, end, first, "");
     if (self->path->repeats_group) {
-        LLVMValueRef left = LLVMBuildSub(builder, self->group_count[0], x, "");
-        LLVMValueRef ends_row = LLVMBuildICmp(builder, LLVMIntEQ, count, left, "");
+        LLVMValueRef ends_row = LLVMBuildICmp(builder, LLVMIntEQ, count, left_in_row, "");
         count = LLVMBuildAdd(builder, count, LLVMBuildZExt(builder, ends_row, self->build->i64, ""),
                              "");
     }
+    return nest_is_below(self, ir_int(self->build->i64, self->path->groups - 1), count);
+}
 
-    LLVMBasicBlockRef whole = nest_new_block(self, "bundle"), part = nest_new_block(self, ""),
-                      few = nest_new_block(self, "few"), done = nest_new_block(self, "");
-    LLVMBuildCondBr(builder, nest_is_below(self, count, groups), part, whole);
-    nest_continue_in(self, part);
-    LLVMBuildCondBr(builder, nest_is_below(self, first, end), few, done);
+void nest_run_bundles(struct nest *self)
+{
+    LLVMBuilderRef builder = self->builder;
+    LLVMValueRef first = LLVMGetParam(self->function, CPU_ENTRY_FIRST_GROUP);
+    LLVMValueRef end = LLVMGetParam(self->function, CPU_ENTRY_END_GROUP);
+    struct nest_loop loop =
+        nest_open_loop(self, nest_new_variable(self, first, "number"), end, "group");
+    LLVMValueRef x = LLVMBuildURem(builder, loop.value, self->group_count[0], "");
+    LLVMValueRef row = LLVMBuildUDiv(builder, loop.value, self->group_count[0], "");
+    LLVMValueRef left_in_row = LLVMBuildSub(builder, self->group_count[0], x, "");
+    LLVMValueRef count = ir_binary_intrinsic(builder, "llvm.umin", left_in_row,
+                                             LLVMBuildSub(builder, end, loop.value, ""));
+    count = ir_binary_intrinsic(builder, "llvm.umin", count,
+                                ir_int(self->build->i64, self->path->groups));
+
+    LLVMBasicBlockRef whole = nest_new_block(self, "bundle"), few = nest_new_block(self, "few"),
+                      done = nest_new_block(self, "");
+    LLVMBuildCondBr(builder, is_whole(self, count, left_in_row), whole, few);
     nest_continue_in(self, few);
-    nest_call_entry(self, &self->path->kernel->vector, first, end);
+    nest_call_entry(self, &self->path->kernel->vector, loop.value,
+                    LLVMBuildAdd(builder, loop.value, count, ""));
     LLVMBuildBr(builder, done);
 
     nest_continue_in(self, whole);
@@ -60,30 +59,5 @@ static void run_bundle(struct nest *self, LLVMValueRef x, LLVMValueRef row)
     nest_run_regions(self);
     LLVMBuildBr(builder, done);
     nest_continue_in(self, done);
-}
-
-void nest_run_bundles(struct nest *self)
-{
-    LLVMBuilderRef builder = self->builder;
-    LLVMTypeRef i64 = self->build->i64;
-    LLVMValueRef width = self->group_count[0], one = ir_int(i64, 1);
-    LLVMValueRef first_row =
-        LLVMBuildUDiv(builder, LLVMGetParam(self->function, CPU_ENTRY_FIRST_GROUP), width, "");
-    LLVMValueRef end = LLVMGetParam(self->function, CPU_ENTRY_END_GROUP);
-    LLVMValueRef end_row = LLVMBuildUDiv(
-        builder, LLVMBuildAdd(builder, end, LLVMBuildSub(builder, width, one, ""), ""), width, "");
-
-    LLVMValueRef column = nest_new_variable(self, ir_int(i64, 0), "column");
-    LLVMValueRef row = nest_new_variable(self, first_row, "row");
-
-    /* One loop, since LLVM's time grows steeply with the depth of a nest. */
-    struct nest_loop loop = nest_open_loop(self, column, NULL, "column");
-    run_bundle(self, loop.value, nest_read(self, row));
-    LLVMValueRef next = LLVMBuildAdd(builder, nest_read(self, row), one, "");
-    LLVMValueRef stays = nest_is_below(self, next, end_row);
-    LLVMBuildStore(builder, LLVMBuildSelect(builder, stays, next, first_row, ""), row);
-    nest_close_loop(
-        self, &loop,
-        LLVMBuildSelect(builder, stays, ir_int(i64, 0), ir_int(i64, self->path->groups), ""),
-        width);
+    nest_close_loop(self, &loop, count, end);
 }

@@ -20,7 +20,8 @@ enum {
     STEPS_PER_CHUNK = 4,
     CHUNKS_PER_THREAD = 8,
     /* A kernel can run this many neighbouring tiles together, so they go to one thread. */
-    TILES_PER_BUNDLE = 4
+    TILES_PER_BUNDLE = 4,
+    BAND_ROWS = 8
 };
 
 /* What checking bounds needs follows it, and then the argument block. */
@@ -167,16 +168,24 @@ static uint64_t bundles_per_row(const struct cpu_launch *shape)
     return (shape->group_count[0] + TILES_PER_BUNDLE - 1) / TILES_PER_BUNDLE;
 }
 
-static uint64_t first_group_of(const struct cpu_launch *shape, uint64_t bundle)
+static uint64_t smaller(uint64_t a, uint64_t b)
 {
-    uint64_t per_row = bundles_per_row(shape);
-    return bundle / per_row * shape->group_count[0] + bundle % per_row * TILES_PER_BUNDLE;
+    return a < b ? a : b;
 }
 
+/* Bundles are numbered down the columns of each band of rows. What the rows of a band have in
+ * common, such as a matrix's columns, then stays in the cache. */
 static void run_bundles(const void *data, uint64_t first, uint64_t end)
 {
     const struct prepared_launch *launch = data;
-    run_groups(launch, first_group_of(&launch->shape, first), first_group_of(&launch->shape, end));
+    const uint64_t *count = launch->shape.group_count;
+    uint64_t per_row = bundles_per_row(&launch->shape), rows = count[1] * count[2];
+    for (uint64_t bundle = first; bundle < end; bundle++) {
+        uint64_t top = bundle / (per_row * BAND_ROWS) * BAND_ROWS, place = bundle - top * per_row;
+        uint64_t height = smaller(BAND_ROWS, rows - top), x = place / height * TILES_PER_BUNDLE;
+        uint64_t row_start = (top + place % height) * count[0];
+        run_groups(launch, row_start + x, row_start + smaller(x + TILES_PER_BUNDLE, count[0]));
+    }
 }
 
 static bool run_block(const struct command *command, const struct prepared_launch *launch)
