@@ -52,6 +52,8 @@ enum cpu_entry_param {
 };
 
 #define CPU_VARIABLE_SIZE "private memory must have a constant size"
+/* The name of a loop that runs an instruction lane by lane. Advice looks for it in the assembly. */
+#define CPU_EACH_LANE "each_lane"
 #define CPU_BARRIER "ioc.barrier"
 #define CPU_SUB_GROUP_BARRIER CPU_BARRIER ".sub_group"
 

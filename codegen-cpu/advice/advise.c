@@ -141,6 +141,8 @@ void cpu_advise(struct cpu_build *build)
         const struct cpu_path *path = usual_path(build->kernels.items[i]);
         path->kernel->report->fastest = path->name;
         for (unsigned r = 0; r < path->regions.count; r++) {
+            if (path->regions.items[r].is_idle)
+                continue;
             /* Always, so that asking for advice changes no byte of debug information. */
             mark_calls(build, fastest_version(path, &path->regions.items[r]));
             if (build->options->wants_advice && build->options->optimise)

@@ -9,6 +9,8 @@
 
 #include "support/listing.h"
 
+#include "codegen-cpu/build.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -59,7 +61,7 @@ static void read_block_comment(const struct reader *self, const char *line)
 {
     struct asm_block *block = self->block;
     const char *parent = past(line, "Parent Loop BB"), *header = past(line, "in Loop: Header=BB");
-    block->is_per_lane |= strstr(line, "%each_lane") != NULL;
+    block->is_per_lane |= strstr(line, "%" CPU_EACH_LANE) != NULL;
     block->is_innermost |= strstr(line, "This Inner Loop Header") != NULL;
     if (parent)
         block->parent = block_named(self, parent);

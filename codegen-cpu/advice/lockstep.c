@@ -43,7 +43,7 @@ static const char *explain(const struct adviser *self, LLVMValueRef instruction)
 void advise_on_lanes(const struct adviser *self)
 {
     IR_EACH_BLOCK (block, self->fastest) {
-        bool is_per_lane = ir_name_starts_with(LLVMBasicBlockAsValue(block), "each_lane");
+        bool is_per_lane = ir_name_starts_with(LLVMBasicBlockAsValue(block), CPU_EACH_LANE);
         IR_EACH_INSTRUCTION (instruction, block) {
             const char *text = is_per_lane ? explain(self, instruction) : NULL;
             if (is_slow_division(instruction) && !advice_builtin(self, instruction, ""))

@@ -121,7 +121,8 @@ void widen_per_lane(struct widener *self, LLVMValueRef instruction)
 
     LLVMValueRef all = all_mask_bits(self);
     LLVMBasicBlockRef before = LLVMGetInsertBlock(builder);
-    LLVMBasicBlockRef after = widen_new_block(self, ""), loop = widen_new_block(self, "each_lane");
+    LLVMBasicBlockRef after = widen_new_block(self, ""),
+                      loop = widen_new_block(self, CPU_EACH_LANE);
     LLVMBuildCondBr(builder, LLVMBuildIsNotNull(builder, all, ""), loop, after);
     LLVMPositionBuilderAtEnd(builder, loop);
     LLVMValueRef left = LLVMBuildPhi(builder, i64, "");
