@@ -5,6 +5,8 @@
  */
 #include "runtime-loader/sched/pool.h"
 
+#include "runtime-loader/sched/places.h"
+
 #include <sched.h>
 #include <semaphore.h>
 #include <stdalign.h>
@@ -14,12 +16,13 @@
 enum {
     CACHE_LINE = 64,
     MAX_PARTS = 256,
-    MAX_SEATS = 1024,
 
     TASK_GRACE_NS = 3000,
     LOOP_GRACE_NS = 700,
     /* A spinning worker gives way this often, in case it shares a core with a busy thread. */
     YIELD_NS = 25000,
+    /* A worker that has not come this long after its call is probably waiting for a processor. */
+    LATE_NS = 150000,
     /* The stand-in gives the application this long to take the host seat, */
     STAND_IN_NAP_NS = 100000,
     /* and spins only long enough to bridge the gap between two commands. */
@@ -80,6 +83,8 @@ struct pool {
     alignas(CACHE_LINE) _Atomic uint32_t idle;
     atomic_bool host_seat_taken;
     atomic_bool stand_in_awake;
+
+    alignas(CACHE_LINE) struct places places;
 
     alignas(CACHE_LINE) sem_t worker_call;
     sem_t stand_in_call;
@@ -237,6 +242,15 @@ static struct part *nth_part(struct job *job, unsigned n)
     return &job->parts[(own_seat + n) % job->part_count];
 }
 
+/* Then gives way to any worker that was woken on this processor, so that it can move. */
+static void run_first_chunk(struct pool *pool, struct job *job)
+{
+    uint64_t start = clock_now();
+    run_chunk(job, nth_part(job, 0));
+    if (clock_now() - start > LATE_NS && atomic_load(&pool->idle) % ONE_SLEEPER > 0)
+        sched_yield();
+}
+
 static bool share_job(struct pool *pool, struct job *job)
 {
     uint32_t state = atomic_load(&pool->sharing);
@@ -244,6 +258,7 @@ static bool share_job(struct pool *pool, struct job *job)
         !atomic_compare_exchange_strong(&pool->sharing, &state, (state + GENERATION) | TAKEN))
         return false;
     pool->job = job;
+    places_note(&pool->places, own_seat);
     atomic_store_explicit(&pool->job_owner, job->loop.owner, memory_order_relaxed);
     atomic_fetch_or(&pool->sharing, OPEN);
     call_for_work(pool);
@@ -271,7 +286,8 @@ static void lead_job(struct pool *pool, const struct loop *loop, uint64_t grains
 {
     struct job job;
     plan_job(&job, loop, grains, pool->seat_count);
-    bool shared = false;
+    bool shared = share_job(pool, &job);
+    run_first_chunk(pool, &job);
     for (unsigned i = 0; i < job.part_count; i++) {
         /* While another loop has the workers, work alone and keep asking. */
         do
@@ -319,6 +335,7 @@ static void work_on_job(struct pool *pool, struct job *job)
         call_workers(pool, (unsigned)min(job->grains - working, MAX_SEATS));
 
     if (!job->loop.prepare || job->loop.prepare(job->loop.data)) {
+        run_first_chunk(pool, job);
         for (unsigned i = 0; i < job->part_count; i++) {
             while (run_chunk(job, nth_part(job, i)))
                 continue;
@@ -419,9 +436,11 @@ static void *run_worker(void *data)
     while (!atomic_load(&pool->is_closing)) {
         uint64_t ticket;
         if (!spin_for_work(pool, POOL_SPIN_NS, true, &ticket)) {
+            places_leave(&pool->places, own_seat);
             atomic_fetch_add(&pool->idle, ONE_SLEEPER - ONE_SPINNER);
             call_for_work(pool);
             await_call(&pool->worker_call);
+            places_settle(&pool->places, own_seat, pool->seat_count + 1);
             continue;
         }
         atomic_fetch_sub(&pool->idle, ONE_SPINNER);
@@ -430,6 +449,7 @@ static void *run_worker(void *data)
         } else {
             if (atomic_load(&pool->first_ticket))
                 call_for_work(pool);
+            places_settle(&pool->places, own_seat, pool->seat_count + 1);
             help_any_job(pool);
         }
         atomic_fetch_add(&pool->idle, ONE_SPINNER);
@@ -486,7 +506,7 @@ static void *run_stand_in(void *data)
 
 static void init_pool(struct pool *pool, unsigned processors)
 {
-    *pool = (struct pool){.seat_count = (unsigned)min(processors, MAX_SEATS), .users = 1};
+    *pool = (struct pool){.seat_count = (unsigned)min(processors, MAX_SEATS - 1), .users = 1};
     brief_mutex_init(&pool->lock);
     sem_init(&pool->worker_call, 0, 0);
     sem_init(&pool->stand_in_call, 0, 0);
