@@ -5,9 +5,8 @@
  * chains, and shares the loop's uniform work between them. The limit is the register file.
  */
 #include "codegen-cpu/build.h"
-#include "codegen-cpu/cost.h"
+#include "codegen-cpu/estimate.h"
 #include "codegen-cpu/order_chains.h"
-#include "codegen-cpu/walk.h"
 #include "ir/passes.h"
 
 enum {
@@ -23,169 +22,32 @@ enum {
     MAX_PRIVATE_BYTES = 16 * 1024 /* for all lanes: half of a first-level cache */
 };
 
-struct estimate {
-    unsigned cost, pressure;
-    unsigned invariants; /* of that pressure, what a loop only reads, and could from memory */
-    unsigned latency;    /* of the longest chain of operations */
-    bool has_loop, has_divergent_loop;
-    unsigned gathering;       /* of the cost, loads from anywhere */
-    LLVMValueRef ragged_walk; /* a load along each work-item's own row, in a divergent loop */
-    bool reads_records;       /* each lane loads vectors from an address of its own */
-};
-
-/* The most registers that are live at once in `block`, given those live at its end. */
-static unsigned pressure_in(struct arena *arena, const struct cpu_shapes *shapes,
-                            const struct ir_block *block, ir_values live_out)
+/* Without a loop or a long chain, the processor overlaps one pass with the next by itself. */
+static bool needs_company(struct cpu_estimate estimate)
 {
-    struct map live = {.arena = arena};
-    unsigned now = 0;
-    for (unsigned i = 0; i < live_out.count; i++) {
-        now += map_get(&live, live_out.items[i]) ? 0 : cpu_registers_for(shapes, live_out.items[i]);
-        map_put(&live, live_out.items[i], live_out.items[i]);
-    }
-    unsigned most = now;
-    for (LLVMValueRef instruction = block->terminator; instruction && !LLVMIsAPHINode(instruction);
-         instruction = LLVMGetPreviousInstruction(instruction)) {
-        if (map_get(&live, instruction))
-            now -= cpu_registers_for(shapes, instruction);
-        for (int k = 0; k < LLVMGetNumOperands(instruction); k++) {
-            LLVMValueRef operand = LLVMGetOperand(instruction, k);
-            if (!LLVMIsAInstruction(operand) || map_get(&live, operand))
-                continue;
-            map_put(&live, operand, operand);
-            now += cpu_registers_for(shapes, operand);
-        }
-        most = now > most ? now : most;
-    }
-    return most;
+    return estimate.has_loop || (estimate.cost >= SHORT_PASS && estimate.latency > SHORT_CHAIN);
 }
 
-static bool is_used_in(const struct ir_cfg *cfg, LLVMValueRef value, const struct ir_loop *loop)
+static unsigned wanted_parts(const struct cpu_path *path, const struct cpu_region *region,
+                             struct cpu_estimate estimate)
 {
-    IR_EACH_USE (use, value)
-        if (ir_loop_contains(loop, ir_cfg_block_of(cfg, LLVMGetUser(use))))
-            return true;
-    return false;
-}
-
-/* A value that only passes through a loop can be spilled around it for free, and is left out. */
-static ir_values *find_live_out(struct arena *arena, const struct cpu_shapes *shapes)
-{
-    const struct ir_cfg *cfg = shapes->cfg;
-    ir_values *live_out = ARENA_NEW(arena, ir_values, cfg->blocks.count);
-    LLVMValueRef *visited = ARENA_NEW(arena, LLVMValueRef, cfg->blocks.count);
-    ir_values all = ir_instructions(arena, cfg->function);
-    ir_blocks live_in = {0};
-    for (unsigned i = 0; i < all.count; i++) {
-        LLVMValueRef value = all.items[i];
-        for (int k = 0; LLVMIsAPHINode(value) && k < LLVMGetNumOperands(value); k++) {
-            const struct ir_block *from = ir_cfg_block(cfg, LLVMGetIncomingBlock(value, k));
-            LIST_PUSH(arena, live_out[from->number], LLVMGetOperand(value, k));
-        }
-        if (!cpu_registers_for(shapes, value))
-            continue;
-        ir_live_in_blocks(arena, cfg, value, visited, &live_in);
-        for (unsigned b = 0; b < live_in.count; b++) {
-            for (unsigned p = 0; p < live_in.items[b]->predecessors.count; p++) {
-                const struct ir_block *from = live_in.items[b]->predecessors.items[p];
-                if (!from->loop || is_used_in(cfg, value, from->loop))
-                    LIST_PUSH(arena, live_out[from->number], value);
-            }
-        }
-    }
-    return live_out;
-}
-
-static unsigned invariants_in(const struct cpu_shapes *shapes, const struct ir_block *block,
-                              ir_values live_out)
-{
-    struct map seen = {.arena = shapes->arena};
-    unsigned registers = 0;
-    for (unsigned i = 0; block->loop && i < live_out.count; i++) {
-        LLVMValueRef value = live_out.items[i];
-        if (LLVMIsAInstruction(value) && !map_get(&seen, value) &&
-            !ir_loop_contains(block->loop, ir_cfg_block_of(shapes->cfg, value)))
-            registers += cpu_registers_for(shapes, value);
-        map_put(&seen, value, value);
-    }
-    return registers;
-}
-
-/* Returns when the result is ready, and enters that in `ready`. */
-static unsigned schedule(struct map *ready, const struct cpu_shapes *shapes,
-                         LLVMValueRef instruction)
-{
-    unsigned *time = ARENA_NEW(ready->arena, unsigned, 1);
-    for (int k = 0; k < LLVMGetNumOperands(instruction); k++) {
-        const unsigned *operand = map_get(ready, LLVMGetOperand(instruction, k));
-        *time = operand && *operand > *time ? *operand : *time;
-    }
-    *time += cpu_latency_of(shapes, instruction);
-    map_put(ready, instruction, time);
-    return *time;
-}
-
-static void note_gather(struct estimate *estimate, const struct cpu_shapes *shapes,
-                        const struct ir_loop *loop, LLVMValueRef load)
-{
-    int64_t size = (int64_t)LLVMStoreSizeOfType(ir_layout(shapes->cfg->function), LLVMTypeOf(load));
-    estimate->gathering += cpu_cost_of(shapes, load);
-    estimate->reads_records |= cpu_registers_for(shapes, load) >= 4;
-    /* Smaller elements share their gathers: see widen/subword.c. */
-    if (loop && shapes->blocks[loop->header->number].divergent_loop && size >= 4 &&
-        cpu_walk_step(shapes, loop, ir_address_of(load)) == size)
-        estimate->ragged_walk = load;
-}
-
-static struct estimate estimate_region(struct arena *arena, const struct cpu_shapes *shapes)
-{
-    const ir_blocks *blocks = &shapes->cfg->blocks;
-    struct estimate estimate = {0};
-    for (unsigned i = 0; i < blocks->count; i++) {
-        /* A loop that only steps the group's counters, between barriers, does not count. */
-        IR_EACH_INSTRUCTION (instruction, blocks->items[i]->ref)
-            estimate.has_loop |= blocks->items[i]->loop && !cpu_is_uniform(shapes, instruction);
-        estimate.has_divergent_loop |= shapes->blocks[i].divergent_loop;
-    }
-    struct map ready = {.arena = arena};
-    const ir_values *live_out = find_live_out(arena, shapes);
-    for (unsigned i = 0; i < blocks->count; i++) {
-        if (cpu_is_rare(blocks->items[i])) {
-            i = blocks->items[i]->subtree_end - 1;
-            continue;
-        }
-        if (estimate.has_loop && !blocks->items[i]->loop)
-            continue;
-        IR_EACH_INSTRUCTION (instruction, blocks->items[i]->ref) {
-            estimate.cost += cpu_cost_of(shapes, instruction);
-            unsigned time = schedule(&ready, shapes, instruction);
-            estimate.latency = time > estimate.latency ? time : estimate.latency;
-            if (LLVMIsALoadInst(instruction) &&
-                cpu_shape_of(shapes, ir_address_of(instruction)).kind == CPU_VARYING)
-                note_gather(&estimate, shapes, blocks->items[i]->loop, instruction);
-        }
-        unsigned pressure = pressure_in(arena, shapes, blocks->items[i], live_out[i]);
-        if (pressure > estimate.pressure) {
-            estimate.pressure = pressure;
-            estimate.invariants = invariants_in(shapes, blocks->items[i], live_out[i]);
-        }
-    }
-    return estimate;
+    if (estimate.reads_records)
+        return estimate.has_loop ? 2 : 1; /* more addresses would not fit the general registers */
+    /* Lanes that leave a loop early idle until the last one does, which is worth it for gathers. */
+    if (estimate.has_divergent_loop)
+        return 3 * estimate.gathering > estimate.cost ? MAX_PARTS : 2;
+    if (estimate.has_loop)
+        return MAX_PARTS;
+    /* Between barriers in a loop, passes are so short that starting one costs as much. */
+    bool is_brief = region->repeats && !path->kernel->is_tiled && estimate.cost < 2 * SHORT_PASS;
+    return (needs_company(estimate) ? 2 : 1) *
+           (is_brief && path->kernel->report->width <= SHORT_ROW ? 2 : 1);
 }
 
 static unsigned choose_parts(const struct cpu_build *build, const struct cpu_path *path,
-                             struct estimate estimate)
+                             const struct cpu_region *region, struct cpu_estimate estimate)
 {
-    /* Without a loop, the processor overlaps one short pass with the next by itself. Lanes that
-     * leave a divergent loop early idle until the last one does, so it pays to stay narrower. */
-    unsigned parts = MAX_PARTS;
-    if (estimate.reads_records)
-        parts = 1; /* the addresses would not fit the general registers */
-    else if (!estimate.has_loop)
-        parts = estimate.cost < SHORT_PASS ? 1 : 2;
-    else if (estimate.has_divergent_loop)
-        parts = 2;
-
+    unsigned parts = wanted_parts(path, region, estimate);
     unsigned required = path->kernel->fuses_groups ? 0 : path->kernel->required_size[0];
     unsigned lanes = path->kernel->report->width;
     /* Spilling costs little while the processor, which could do three operations in a cycle, waits.
@@ -201,14 +63,14 @@ static unsigned choose_parts(const struct cpu_build *build, const struct cpu_pat
 }
 
 static void choose_rows(const struct cpu_build *build, const struct cpu_path *path,
-                        struct cpu_region *region, struct estimate estimate)
+                        struct cpu_region *region, struct cpu_estimate estimate)
 {
     const unsigned *required = path->kernel->required_size, lanes = path->kernel->report->width;
     unsigned width = required[0] && required[0] < TILE_WIDTH ? required[0] : TILE_WIDTH;
     if (!required[0] && path->kernel->longest_side && path->kernel->longest_side < TILE_WIDTH)
         width = SHORT_ROW;
     if (!path->kernel->is_tiled || region->bounds || estimate.reads_records || width < lanes ||
-        (!estimate.has_loop && estimate.cost < SHORT_PASS))
+        !needs_company(estimate))
         return;
     region->row_parts = width / lanes;
     region->rows = MAX_STACKED / region->row_parts;
@@ -248,7 +110,7 @@ static void regroup_elements(const struct cpu_build *build, const struct cpu_pat
 }
 
 static void relieve_registers(struct cpu_build *build, const struct cpu_shapes *shapes,
-                              struct estimate estimate)
+                              struct cpu_estimate estimate)
 {
     unsigned room = build->target->registers * 3 / 4;
     for (unsigned i = 0;
@@ -279,11 +141,10 @@ static void choose_bundle_rows(struct cpu_build *build, struct cpu_path *path)
     path->step = path->kernel->report->width;
     for (unsigned r = 0; r < path->regions.count; r++) {
         struct cpu_region *region = &path->regions.items[r];
-        struct estimate estimate = estimate_region(
+        struct cpu_estimate estimate = cpu_estimate_region(
             build->scratch, cpu_analyse_shapes(build->scratch, region->scalar, CPU_ALONG_X));
         region->parts = region->row_parts = 1;
-        bool waits = estimate.has_loop || estimate.latency > SHORT_CHAIN;
-        region->rows = waits ? build->target->registers / 2 / path->groups : 1;
+        region->rows = needs_company(estimate) ? build->target->registers / 2 / path->groups : 1;
         while (region->rows > 1 && (region->rows * estimate.pressure > build->target->registers ||
                                     region->rows * estimate.cost > MAX_TOTAL_COST ||
                                     path->kernel->required_size[1] % region->rows))
@@ -308,7 +169,7 @@ void cpu_choose_width(struct cpu_build *build, struct cpu_path *path)
         struct cpu_region *region = &path->regions.items[r];
         const struct cpu_shapes *shapes =
             cpu_analyse_shapes(build->scratch, region->scalar, CPU_ALONG_X);
-        struct estimate estimate = estimate_region(build->scratch, shapes);
+        struct cpu_estimate estimate = cpu_estimate_region(build->scratch, shapes);
         if (!forced && estimate.has_loop && estimate.pressure >= 2 * build->target->registers &&
             is_written_in_vectors(build, &path->kernel->one_lane)) {
             cpu_keep_one_lane(build, path->kernel,
@@ -328,7 +189,8 @@ void cpu_choose_width(struct cpu_build *build, struct cpu_path *path)
         }
         relieve_registers(build, shapes, estimate);
         region->is_large = estimate.cost > MAX_TOTAL_COST;
-        region->parts = forced ? forced / report->width : choose_parts(build, path, estimate);
+        region->parts =
+            forced ? forced / report->width : choose_parts(build, path, region, estimate);
         choose_rows(build, path, region, estimate);
         if (region->parts * report->width > path->step)
             path->step = region->parts * report->width;
