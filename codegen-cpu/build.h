@@ -71,10 +71,12 @@ struct cpu_region {
     /* The numbers of the regions that can follow. 0 stands for the kernel's end. */
     LIST(unsigned) successors;
     LLVMValueRef bounds; /* see trim.c; NULL if every work-item must run */
-    bool is_idle;        /* `bounds` does all its work, which is the same for every work-item */
-    unsigned parts;      /* registers for each value in `wide` */
-    bool is_large;       /* so large that `narrow` would gain too little for its compile time */
-    bool takes_turns;    /* `narrow` walks CPU_TURNS stretches of a long row at once */
+    /* See interior.c. With these, `scalar` is for the interior alone, and `tail` is of `border`. */
+    LLVMValueRef border, room;
+    bool is_idle;     /* `bounds` does all its work, which is the same for every work-item */
+    unsigned parts;   /* registers for each value in `wide` */
+    bool is_large;    /* so large that `narrow` would gain too little for its compile time */
+    bool takes_turns; /* `narrow` walks CPU_TURNS stretches of a long row at once */
     unsigned rows, row_parts; /* the shape of `stacked` */
     LLVMValueRef stacked;     /* several rows of a tile, or NULL */
     LLVMValueRef wide;        /* `parts` full vectors of work-items, or NULL */
@@ -208,6 +210,7 @@ void cpu_trim(struct cpu_build *build, struct cpu_path *path);
 void cpu_find_obstacles(struct cpu_build *build, struct cpu_path *path);
 void cpu_count_pointer_walks(struct cpu_build *build, struct cpu_path *path);
 void cpu_merge_loads(struct cpu_build *build, struct cpu_path *path);
+void cpu_find_interior(struct cpu_build *build, struct cpu_path *path);
 void cpu_choose_width(struct cpu_build *build, struct cpu_path *path);
 void cpu_prefetch_streams(struct cpu_build *build, struct cpu_path *path);
 void cpu_widen(struct cpu_build *build, struct cpu_path *path);

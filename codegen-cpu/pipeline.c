@@ -68,6 +68,7 @@ static const struct pass {
     {"obstacles", VECTOR, .on_path = cpu_find_obstacles},
     {"pointer-walks", VECTOR, .on_path = cpu_count_pointer_walks},
     {"merge-loads", VECTOR, .on_path = cpu_merge_loads},
+    {"interior", VECTOR, .on_path = cpu_find_interior},
     {"shapes", VECTOR, .on_path = cpu_note_shapes},
     {"linearise", VECTOR, .on_path = cpu_note_linear_order},
     {"choose-width", VECTOR, .on_path = cpu_choose_width},

@@ -11,7 +11,7 @@
  * where a compared value wraps. For idle work-items, it does the region's group-wide work itself.
  */
 #include "codegen-cpu/build.h"
-#include "codegen-cpu/shape.h"
+#include "codegen-cpu/interval.h"
 #include "ir/address.h"
 #include "ir/clone.h"
 
@@ -150,7 +150,7 @@ static LLVMValueRef steps_unchanged(const struct trimmer *self, const struct ir_
 
     /* Flip bits until the comparison is unsigned and the value rises. */
     LLVMIntPredicate predicate = LLVMGetICmpPredicate(comparison);
-    uint64_t sign = predicate >= LLVMIntSGT ? UINT64_C(1) << (LLVMGetIntTypeWidth(type) - 1) : 0;
+    uint64_t sign = cpu_is_signed(predicate) ? UINT64_C(1) << (LLVMGetIntTypeWidth(type) - 1) : 0;
     LLVMValueRef flip = ir_int(type, (int64_t)(stride < 0 ? ~sign : sign));
     value = LLVMBuildXor(builder, LLVMBuildFreeze(builder, value, ""), flip, "");
     limit = LLVMBuildXor(builder, LLVMBuildFreeze(builder, limit, ""), flip, "");

@@ -134,6 +134,29 @@ static void sweep_stacked(struct nest *self, const struct cpu_region *region, LL
     nest_close_loop(self, &loop, ir_int(self->id, step), stop);
 }
 
+static void run_tail(struct nest *self, const struct cpu_region *region, LLVMValueRef x,
+                     LLVMValueRef end)
+{
+    struct nest_loop once = nest_open_loop(self, x, end, "tail");
+    run_column(self, region->tail, once.value, end);
+    LLVMBuildBr(self->builder, once.after);
+    nest_continue_in(self, once.after);
+}
+
+static void run_with_border(struct nest *self, const struct cpu_region *region, LLVMValueRef x,
+                            LLVMValueRef end)
+{
+    unsigned width = self->path->kernel->report->width;
+    struct nest_loop loop = nest_open_loop(self, x, end, "stretch");
+    LLVMValueRef room = nest_as_id(self, call_at(self, region->room, loop.value, end));
+    LLVMValueRef stop = nest_compute(self, LLVMAdd, loop.value, room);
+    sweep(self, region->wide, x, stop, region->parts * width, region->parts * width);
+    sweep(self, region->narrow, x, stop, width, width);
+    run_tail(self, region, x, end);
+    loop.value = nest_read(self, x);
+    nest_close_loop(self, &loop, ir_int(self->id, width), end);
+}
+
 static void run_items(struct nest *self, const struct cpu_region *region, LLVMValueRef start,
                       LLVMValueRef end)
 {
@@ -143,6 +166,10 @@ static void run_items(struct nest *self, const struct cpu_region *region, LLVMVa
         sweep(self, region->scalar, x, end, 1, 1);
         return;
     }
+    if (region->border) {
+        run_with_border(self, region, x, end);
+        return;
+    }
     if (region->stacked)
         sweep_stacked(self, region, x, end);
     sweep(self, region->wide, x, end, region->parts * width, region->parts * width);
@@ -150,14 +177,10 @@ static void run_items(struct nest *self, const struct cpu_region *region, LLVMVa
         sweep_in_turns(self, region->narrow, x, end, width);
     else
         sweep(self, region->narrow, x, end, width, width);
-    if (!region->narrow || !region->tail) {
+    if (region->narrow && region->tail)
+        run_tail(self, region, x, end);
+    else
         sweep(self, region->tail, x, end, width, 1);
-        return;
-    }
-    struct nest_loop once = nest_open_loop(self, x, end, "tail");
-    run_column(self, region->tail, once.value, end);
-    LLVMBuildBr(self->builder, once.after);
-    nest_continue_in(self, once.after);
 }
 
 /* Cuts a long run short, so that the rest of it starts at a cache line. Its accesses then

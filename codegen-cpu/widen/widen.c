@@ -47,43 +47,51 @@ static LLVMValueRef make_stacked(struct widener self, const struct cpu_region *r
     return NULL;
 }
 
-static void make_versions(struct widener self, struct cpu_region *region)
+static struct widener start_widening(struct cpu_build *build, struct cpu_path *path,
+                                     LLVMValueRef function)
 {
-    if (region->is_idle && !self.path->kernel->has_sub_groups)
-        return;
+    struct widener self = {
+        .build = build,
+        .path = path,
+        .arena = build->scratch,
+        .builder = build->builder,
+        .shapes = cpu_analyse_shapes(build->scratch, function, CPU_ALONG_X),
+        .lanes = path->kernel->report->width,
+    };
+    self.plan = cpu_linearise(build->scratch, self.shapes);
+    struct map *may_wrap = ARENA_NEW(build->scratch, struct map, 1);
+    *may_wrap = widen_find_wrapping(build->scratch, self.shapes, self.plan);
+    self.may_wrap = may_wrap;
+    return self;
+}
+
+static void make_versions(struct cpu_build *build, struct cpu_path *path, struct cpu_region *region)
+{
+    struct widener self = start_widening(build, path, region->scalar);
     if (region->rows > 1)
         region->stacked = make_stacked(self, region);
-    if (cpu_is_bundle(self.path)) {
+    if (cpu_is_bundle(path)) {
         region->narrow = region->stacked ? NULL : make_version(self, "narrow", 1, false);
         return;
     }
     if (region->parts > 1 && !region->stacked)
         region->wide = make_version(self, "wide", region->parts, false);
     /* With mask registers, the tail is as quick for the few vectors that the others leave. */
-    bool tail_serves = self.build->target->has_mask_registers &&
-                       (region->stacked || (region->wide && self.path->kernel->fuses_groups));
-    if (!tail_serves && !region->is_large)
+    bool tail_serves = build->target->has_mask_registers && !region->border &&
+                       (region->stacked || (region->wide && path->kernel->fuses_groups));
+    if (!tail_serves && (!region->is_large || region->border))
         region->narrow = make_version(self, "narrow", 1, false);
+    if (region->border)
+        self = start_widening(build, path, region->border);
     region->tail = make_version(self, "tail", 1, true);
 }
 
 void cpu_widen(struct cpu_build *build, struct cpu_path *path)
 {
     for (unsigned r = 0; r < path->regions.count; r++) {
-        struct cpu_region *region = &path->regions.items[r];
-        struct widener self = {
-            .build = build,
-            .path = path,
-            .arena = build->scratch,
-            .builder = build->builder,
-            .shapes = cpu_analyse_shapes(build->scratch, region->scalar, CPU_ALONG_X),
-            .lanes = path->kernel->report->width,
-        };
-        self.plan = cpu_linearise(build->scratch, self.shapes);
-        struct map may_wrap = widen_find_wrapping(build->scratch, self.shapes, self.plan);
-        self.may_wrap = &may_wrap;
-
-        make_versions(self, region);
+        /* Sub-groups run apart, even in a region that has nothing for a work-item to do. */
+        if (!path->regions.items[r].is_idle || path->kernel->has_sub_groups)
+            make_versions(build, path, &path->regions.items[r]);
         arena_free(build->scratch);
     }
 }
