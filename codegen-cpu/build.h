@@ -77,11 +77,12 @@ struct cpu_region {
     unsigned parts;   /* registers for each value in `wide` */
     bool is_large;    /* so large that `narrow` would gain too little for its compile time */
     bool takes_turns; /* `narrow` walks CPU_TURNS stretches of a long row at once */
-    unsigned rows, row_parts; /* the shape of `stacked` */
-    LLVMValueRef stacked;     /* several rows of a tile, or NULL */
-    LLVMValueRef wide;        /* `parts` full vectors of work-items, or NULL */
-    LLVMValueRef narrow;      /* one full vector, or NULL */
-    LLVMValueRef tail;        /* one vector, cut short at CPU_REMAINING */
+    unsigned rows, row_parts;  /* the shape of `stacked` */
+    LLVMValueRef stacked;      /* several rows, or NULL */
+    LLVMValueRef stacked_tail; /* as many rows of `tail`, in a band; or NULL */
+    LLVMValueRef wide;         /* `parts` full vectors of work-items, or NULL */
+    LLVMValueRef narrow;       /* one full vector, or NULL */
+    LLVMValueRef tail;         /* one vector, cut short at CPU_REMAINING */
 };
 
 /* One of a kernel's forms: vectorised, or one work-item at a time. */
@@ -96,6 +97,7 @@ struct cpu_path {
     uint64_t local_size;                /* bytes of `local` variables */
     unsigned groups;                    /* that a bundle runs together */
     bool repeats_group; /* at the end of a row that is one group short, it runs the last twice */
+    bool has_bands;     /* see bands.c */
     uint64_t buffer_limit;
     unsigned step;
     LLVMValueRef entry;
@@ -212,6 +214,7 @@ void cpu_count_pointer_walks(struct cpu_build *build, struct cpu_path *path);
 void cpu_merge_loads(struct cpu_build *build, struct cpu_path *path);
 void cpu_find_interior(struct cpu_build *build, struct cpu_path *path);
 void cpu_choose_width(struct cpu_build *build, struct cpu_path *path);
+void cpu_choose_bands(struct cpu_build *build, struct cpu_path *path);
 void cpu_prefetch_streams(struct cpu_build *build, struct cpu_path *path);
 void cpu_widen(struct cpu_build *build, struct cpu_path *path);
 void cpu_make_entry(struct cpu_build *build, struct cpu_path *path);

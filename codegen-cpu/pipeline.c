@@ -72,6 +72,7 @@ static const struct pass {
     {"shapes", VECTOR, .on_path = cpu_note_shapes},
     {"linearise", VECTOR, .on_path = cpu_note_linear_order},
     {"choose-width", VECTOR, .on_path = cpu_choose_width},
+    {"bands", VECTOR, .on_path = cpu_choose_bands},
     {"prefetch-streams", VECTOR, .on_path = cpu_prefetch_streams},
     {"widen", VECTOR, .on_path = cpu_widen},
     {"entry-points", BOTH, .on_path = cpu_make_entry},

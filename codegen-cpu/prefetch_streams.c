@@ -70,7 +70,7 @@ static void prefetch_in_region(struct cpu_build *build, const struct cpu_path *p
                 add_if_new(build->scratch, &streams, instruction);
     }
     region->takes_turns = streams.count && !has_loop && only_streams(path, region);
-    int64_t lead = path->kernel->is_tiled ? TILE_LEAD : LEAD;
+    int64_t lead = path->kernel->is_tiled || path->has_bands ? TILE_LEAD : LEAD;
     for (unsigned i = 0; i < streams.count; i++) {
         ir_position_before(build->builder, streams.accesses[i]);
         cpu_prefetch_ahead(build, ir_address_of(streams.accesses[i]),

@@ -45,9 +45,15 @@ static void seed(struct cpu_shapes *shapes)
     static const enum cpu_param along_x[] = {CPU_LOCAL_ID, CPU_GLOBAL_ID, CPU_ITEM, CPU_LANE};
     LLVMValueRef function = shapes->cfg->function;
     bool group = shapes->span == CPU_WHOLE_GROUP;
+    struct cpu_shape counting = {CPU_STRIDED, 1, 64, true};
+    if (shapes->span == CPU_ALONG_Y) {
+        update(shapes, LLVMGetParam(function, CPU_LOCAL_ID + 1), counting);
+        update(shapes, LLVMGetParam(function, CPU_GLOBAL_ID + 1), counting);
+        update(shapes, LLVMGetParam(function, CPU_ITEM), varying);
+        return;
+    }
     for (unsigned i = 0; i < COUNT_OF(along_x); i++)
-        update(shapes, LLVMGetParam(function, along_x[i]),
-               group ? varying : (struct cpu_shape){CPU_STRIDED, 1, 64, true});
+        update(shapes, LLVMGetParam(function, along_x[i]), group ? varying : counting);
     for (unsigned d = 1; group && d < 3; d++) {
         update(shapes, LLVMGetParam(function, CPU_LOCAL_ID + d), varying);
         update(shapes, LLVMGetParam(function, CPU_GLOBAL_ID + d), varying);

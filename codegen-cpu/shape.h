@@ -25,6 +25,7 @@ struct cpu_shape {
 /* Which work-items are compared. */
 enum cpu_span {
     CPU_ALONG_X,
+    CPU_ALONG_Y,
     CPU_WHOLE_GROUP /* gives only uniform and varying shapes */
 };
 

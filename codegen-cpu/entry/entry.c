@@ -142,17 +142,18 @@ static LLVMValueRef groups_to_fuse(const struct nest *self, LLVMValueRef x, LLVM
                                ir_binary_intrinsic(builder, "llvm.umin", in_row, to_run));
 }
 
-/* Adds `step` to the group id, carrying into the next dimension. */
-static void next_group(const struct nest *self, const LLVMValueRef *group, LLVMValueRef step)
+/* Moves the group id past a block of `across` by `down` groups. */
+static void next_group(const struct nest *self, const LLVMValueRef *group, LLVMValueRef across,
+                       LLVMValueRef down)
 {
     LLVMBuilderRef builder = self->builder;
+    LLVMValueRef zero = ir_int(self->build->i64, 0), step = across;
     for (unsigned d = 0; d < 3; d++) {
         LLVMValueRef next = LLVMBuildAdd(builder, nest_read(self, group[d]), step, "");
         LLVMValueRef carry = LLVMBuildICmp(builder, LLVMIntEQ, next, self->group_count[d], "");
-        LLVMBuildStore(builder,
-                       LLVMBuildSelect(builder, carry, ir_int(self->build->i64, 0), next, ""),
-                       group[d]);
-        step = LLVMBuildZExt(builder, carry, self->build->i64, "");
+        LLVMBuildStore(builder, LLVMBuildSelect(builder, carry, zero, next, ""), group[d]);
+        step =
+            LLVMBuildSelect(builder, carry, d == 0 ? down : ir_int(self->build->i64, 1), zero, "");
     }
 }
 
@@ -193,17 +194,25 @@ static void run_groups(struct nest *self)
         nest_open_loop(self, nest_new_variable(self, first, "number"), end, "group");
     for (unsigned d = 0; d < 3; d++)
         nest_enter_group(self, d, nest_read(self, group[d]));
-    LLVMValueRef fused =
-        groups_to_fuse(self, nest_read(self, group[0]), LLVMBuildSub(builder, end, loop.value, ""));
-    self->size[0] = nest_compute(self, LLVMMul, self->size[0], nest_as_id(self, fused));
+    LLVMValueRef to_run = LLVMBuildSub(builder, end, loop.value, "");
+    LLVMValueRef across = groups_to_fuse(self, nest_read(self, group[0]), to_run),
+                 down = ir_int(self->build->i64, 1);
+    if (self->path->has_bands) {
+        LLVMValueRef rows = nest_rows_to_fuse(self, group, to_run);
+        LLVMValueRef several = nest_is_below(self, down, rows);
+        across = LLVMBuildSelect(builder, several, self->group_count[0], across, "");
+        down = LLVMBuildSelect(builder, several, rows, down, "");
+        self->size[1] = nest_compute(self, LLVMMul, self->size[1], nest_as_id(self, down));
+    }
+    self->size[0] = nest_compute(self, LLVMMul, self->size[0], nest_as_id(self, across));
     if (is_on_columns(self))
         exchange_x_and_y(self);
     if (self->path->kernel->has_sub_groups)
         nest_run_sub_groups(self);
     else
         nest_run_regions(self);
-    next_group(self, group, fused);
-    nest_close_loop(self, &loop, fused, end);
+    next_group(self, group, across, down);
+    nest_close_loop(self, &loop, LLVMBuildMul(builder, across, down, ""), end);
 }
 
 /* Rows of one or two work-items would run with nearly every lane off. */

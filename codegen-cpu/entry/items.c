@@ -14,7 +14,7 @@ enum {
     SHORTEST_CUT_RUN = 2048
 };
 
-static void pass_position(const struct nest *self, unsigned dimension, LLVMValueRef local_id)
+void nest_pass_position(const struct nest *self, unsigned dimension, LLVMValueRef local_id)
 {
     /* Fused groups have no local id along x; the kernel does not read it. */
     bool fused = dimension == 0 && self->path->kernel->fuses_groups;
@@ -23,10 +23,10 @@ static void pass_position(const struct nest *self, unsigned dimension, LLVMValue
                  nest_compute(self, LLVMAdd, self->first_id[dimension], local_id));
 }
 
-static LLVMValueRef call_at(const struct nest *self, LLVMValueRef function, LLVMValueRef x,
-                            LLVMValueRef end)
+LLVMValueRef nest_call_at(const struct nest *self, LLVMValueRef function, LLVMValueRef x,
+                          LLVMValueRef end)
 {
-    pass_position(self, 0, x);
+    nest_pass_position(self, 0, x);
     nest_pass_id(self, CPU_ITEM, nest_compute(self, LLVMAdd, self->row_start, x));
     nest_pass_id(self, CPU_REMAINING, nest_compute(self, LLVMSub, end, x));
     LLVMSetLinkage(function, LLVMInternalLinkage);
@@ -46,9 +46,9 @@ struct nest_rows nest_open_rows(struct nest *self)
     rows.z = (struct nest_loop){.value = zero};
     if (!is_flat(self))
         rows.z = nest_open_loop(self, nest_new_variable(self, zero, "z"), NULL, "z");
-    pass_position(self, 2, rows.z.value);
+    nest_pass_position(self, 2, rows.z.value);
     rows.y = nest_open_loop(self, nest_new_variable(self, zero, "y"), NULL, "y");
-    pass_position(self, 1, rows.y.value);
+    nest_pass_position(self, 1, rows.y.value);
     LLVMValueRef plane = nest_compute(self, LLVMMul, rows.z.value, self->size[1]);
     LLVMValueRef row = nest_compute(self, LLVMAdd, plane, rows.y.value);
     self->row_start =
@@ -66,11 +66,11 @@ void nest_close_rows(const struct nest *self, const struct nest_rows *rows, unsi
 static void run_column(struct nest *self, LLVMValueRef function, LLVMValueRef x, LLVMValueRef end)
 {
     if (!self->rows_inside) {
-        call_at(self, function, x, end);
+        nest_call_at(self, function, x, end);
         return;
     }
     struct nest_rows rows = nest_open_rows(self);
-    call_at(self, function, x, end);
+    nest_call_at(self, function, x, end);
     nest_close_rows(self, &rows, 1);
 }
 
@@ -109,7 +109,7 @@ static void sweep_in_turns(struct nest *self, LLVMValueRef function, LLVMValueRe
         builder, "llvm.smin", nest_compute(self, LLVMAdd, turn.value, step), stop);
     struct nest_loop pass =
         nest_open_loop(self, nest_new_variable(self, turn.value, "x"), NULL, "x");
-    call_at(self, function, pass.value, end);
+    nest_call_at(self, function, pass.value, end);
     nest_close_loop(self, &pass, ir_int(self->id, width), turn_end);
     nest_close_loop(self, &turn, apart, stop);
     nest_close_loop(self, &round, step, nest_compute(self, LLVMAdd, start, apart));
@@ -117,19 +117,23 @@ static void sweep_in_turns(struct nest *self, LLVMValueRef function, LLVMValueRe
 }
 
 /* Does nothing unless the group's height is a whole number of stacks. */
-static void sweep_stacked(struct nest *self, const struct cpu_region *region, LLVMValueRef x,
-                          LLVMValueRef end)
+static void sweep_stacked(struct nest *self, const struct cpu_region *region, LLVMValueRef function,
+                          LLVMValueRef x, LLVMValueRef end)
 {
+    if (!function)
+        return;
     LLVMBuilderRef builder = self->builder;
-    unsigned step = region->row_parts * self->path->kernel->report->width;
+    bool is_tail = function == region->stacked_tail;
+    unsigned step = (is_tail ? 1 : region->row_parts) * self->path->kernel->report->width;
     LLVMValueRef odd_rows =
         LLVMBuildAnd(builder, self->size[1], ir_int(self->id, region->rows - 1), "");
-    LLVMValueRef stop = LLVMBuildSelect(builder, LLVMBuildIsNull(builder, odd_rows, ""),
-                                        LLVMBuildSub(builder, end, ir_int(self->id, step - 1), ""),
-                                        ir_int(self->id, 0), "");
+    LLVMValueRef stop =
+        LLVMBuildSelect(builder, LLVMBuildIsNull(builder, odd_rows, ""),
+                        LLVMBuildSub(builder, end, ir_int(self->id, is_tail ? 0 : step - 1), ""),
+                        ir_int(self->id, 0), "");
     struct nest_loop loop = nest_open_loop(self, x, stop, "x");
     struct nest_rows rows = nest_open_rows(self);
-    call_at(self, region->stacked, loop.value, end);
+    nest_call_at(self, function, loop.value, end);
     nest_close_rows(self, &rows, region->rows);
     nest_close_loop(self, &loop, ir_int(self->id, step), stop);
 }
@@ -148,7 +152,7 @@ static void run_with_border(struct nest *self, const struct cpu_region *region, 
 {
     unsigned width = self->path->kernel->report->width;
     struct nest_loop loop = nest_open_loop(self, x, end, "stretch");
-    LLVMValueRef room = nest_as_id(self, call_at(self, region->room, loop.value, end));
+    LLVMValueRef room = nest_as_id(self, nest_call_at(self, region->room, loop.value, end));
     LLVMValueRef stop = nest_compute(self, LLVMAdd, loop.value, room);
     sweep(self, region->wide, x, stop, region->parts * width, region->parts * width);
     sweep(self, region->narrow, x, stop, width, width);
@@ -170,8 +174,8 @@ static void run_items(struct nest *self, const struct cpu_region *region, LLVMVa
         run_with_border(self, region, x, end);
         return;
     }
-    if (region->stacked)
-        sweep_stacked(self, region, x, end);
+    sweep_stacked(self, region, region->stacked, x, end);
+    sweep_stacked(self, region, region->stacked_tail, x, end);
     sweep(self, region->wide, x, end, region->parts * width, region->parts * width);
     if (region->takes_turns)
         sweep_in_turns(self, region->narrow, x, end, width);
@@ -196,8 +200,15 @@ static LLVMValueRef align_run(const struct nest *self, LLVMValueRef start, LLVMV
     return LLVMBuildSelect(builder, cuts, head, run, "");
 }
 
-static void run_row(struct nest *self, const struct cpu_region *region, LLVMValueRef start,
-                    LLVMValueRef end)
+LLVMValueRef nest_run_length(const struct nest *self, LLVMValueRef run)
+{
+    LLVMTypeRef type = self->id;
+    return ir_intrinsic(self->builder, "llvm.abs", &type, 1,
+                        (LLVMValueRef[]){run, ir_int(self->build->i1, 1)}, 2);
+}
+
+void nest_run_row(struct nest *self, const struct cpu_region *region, LLVMValueRef start,
+                  LLVMValueRef end)
 {
     if (!region->bounds) {
         run_items(self, region, start, end);
@@ -206,7 +217,7 @@ static void run_row(struct nest *self, const struct cpu_region *region, LLVMValu
     LLVMValueRef zero = ir_int(self->id, 0);
     struct nest_loop loop =
         nest_open_loop(self, nest_new_variable(self, start, "start"), NULL, "run");
-    LLVMValueRef run = nest_as_id(self, call_at(self, region->bounds, loop.value, end));
+    LLVMValueRef run = nest_as_id(self, nest_call_at(self, region->bounds, loop.value, end));
     if (self->path->kernel->fuses_groups)
         run = align_run(self, loop.value, run);
     LLVMBasicBlockRef busy = nest_new_block(self, "busy"), done = nest_new_block(self, "");
@@ -215,9 +226,7 @@ static void run_row(struct nest *self, const struct cpu_region *region, LLVMValu
     run_items(self, region, loop.value, nest_compute(self, LLVMAdd, loop.value, run));
     LLVMBuildBr(self->builder, done);
     nest_continue_in(self, done);
-    LLVMValueRef length = ir_intrinsic(self->builder, "llvm.abs", &self->id, 1,
-                                       (LLVMValueRef[]){run, ir_int(self->build->i1, 1)}, 2);
-    nest_close_loop(self, &loop, length, end);
+    nest_close_loop(self, &loop, nest_run_length(self, run), end);
 }
 
 /* A kernel that reads its local id along y works on a tile, whose rows are a vector or two long.
@@ -227,9 +236,13 @@ static void run_here(struct nest *self, const struct cpu_region *region)
 {
     if (region->is_idle) {
         self->row_start = ir_int(self->id, 0);
-        pass_position(self, 1, self->row_start);
-        pass_position(self, 2, self->row_start);
-        call_at(self, region->bounds, self->row_start, self->size[0]);
+        nest_pass_position(self, 1, self->row_start);
+        nest_pass_position(self, 2, self->row_start);
+        nest_call_at(self, region->bounds, self->row_start, self->size[0]);
+        return;
+    }
+    if (self->path->has_bands) {
+        nest_run_bands(self, region);
         return;
     }
     self->rows_inside = self->path->vectorised && self->path->kernel->is_tiled && !region->bounds;
@@ -238,7 +251,7 @@ static void run_here(struct nest *self, const struct cpu_region *region)
         return;
     }
     struct nest_rows rows = nest_open_rows(self);
-    run_row(self, region, ir_int(self->id, 0), self->size[0]);
+    nest_run_row(self, region, ir_int(self->id, 0), self->size[0]);
     nest_close_rows(self, &rows, 1);
 }
 
@@ -268,7 +281,7 @@ static void run_apart(struct nest *self, const struct cpu_region *region)
 {
     LLVMValueRef zero = ir_int(self->id, 0);
     for (unsigned d = 0; d < 3; d++)
-        pass_position(self, d, zero);
+        nest_pass_position(self, d, zero);
     nest_pass_id(self, CPU_ITEM, zero);
     nest_pass_id(self, CPU_REMAINING, zero);
     LLVMValueRef runner = ir_add_function_like(
@@ -293,7 +306,7 @@ LLVMValueRef nest_run_region(struct nest *self, const struct cpu_region *region)
     LLVMValueRef out = self->args[CPU_SHARED_OUT];
     LLVMBuildStore(self->builder, ir_int(self->build->i32, 0), out);
     if (self->sub_group_start)
-        run_row(self, region, self->sub_group_start, self->row_end);
+        nest_run_row(self, region, self->sub_group_start, self->row_end);
     else if (self->path->regions.count > MAX_REGIONS_IN_ENTRY)
         run_apart(self, region);
     else

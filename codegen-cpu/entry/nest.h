@@ -59,6 +59,14 @@ struct nest_rows {
     struct nest_loop z, y;
 };
 
+void nest_pass_position(const struct nest *self, unsigned dimension, LLVMValueRef local_id);
+/* Calls one of a region's functions for the work-item at `x` of a run that stops at `end`. */
+LLVMValueRef nest_call_at(const struct nest *self, LLVMValueRef function, LLVMValueRef x,
+                          LLVMValueRef end);
+/* Of a result of `bounds`. */
+LLVMValueRef nest_run_length(const struct nest *self, LLVMValueRef run);
+void nest_run_row(struct nest *self, const struct cpu_region *region, LLVMValueRef start,
+                  LLVMValueRef end);
 struct nest_rows nest_open_rows(struct nest *self);
 void nest_close_rows(const struct nest *self, const struct nest_rows *rows, unsigned step);
 void nest_copy_shared(const struct nest *self, LLVMValueRef to, LLVMValueRef from);
@@ -67,6 +75,13 @@ void nest_copy_shared(const struct nest *self, LLVMValueRef to, LLVMValueRef fro
 LLVMValueRef nest_run_region(struct nest *self, const struct cpu_region *region);
 /* Runs a group that has no sub-groups from start to end. */
 void nest_run_regions(struct nest *self);
+
+/* bands.c */
+
+/* How many whole rows of groups can run as one, from `group` on, with `to_run` still to come. */
+LLVMValueRef nest_rows_to_fuse(const struct nest *self, const LLVMValueRef *group,
+                               LLVMValueRef to_run);
+void nest_run_bands(const struct nest *self, const struct cpu_region *region);
 
 /* bundles.c */
 void nest_hand_over_ragged_groups(struct nest *self);

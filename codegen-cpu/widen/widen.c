@@ -38,9 +38,10 @@ static LLVMValueRef make_version(struct widener self, const char *suffix, unsign
     return self.function;
 }
 
-static LLVMValueRef make_stacked(struct widener self, const struct cpu_region *region)
+static LLVMValueRef make_stacked(struct widener self, const struct cpu_region *region, bool is_tail)
 {
-    LLVMValueRef function = make_version(self, "stacked", region->row_parts, false);
+    LLVMValueRef function = is_tail ? make_version(self, "stacked_tail", 1, true)
+                                    : make_version(self, "stacked", region->row_parts, false);
     if (cpu_stack_rows(self.build, function, region->rows))
         return function;
     LLVMDeleteFunction(function);
@@ -69,12 +70,14 @@ static void make_versions(struct cpu_build *build, struct cpu_path *path, struct
 {
     struct widener self = start_widening(build, path, region->scalar);
     if (region->rows > 1)
-        region->stacked = make_stacked(self, region);
+        region->stacked = make_stacked(self, region, false);
+    if (region->stacked && path->has_bands)
+        region->stacked_tail = make_stacked(self, region, true);
     if (cpu_is_bundle(path)) {
         region->narrow = region->stacked ? NULL : make_version(self, "narrow", 1, false);
         return;
     }
-    if (region->parts > 1 && !region->stacked)
+    if (region->parts > 1 && (!region->stacked || path->has_bands))
         region->wide = make_version(self, "wide", region->parts, false);
     /* With mask registers, the tail is as quick for the few vectors that the others leave. */
     bool tail_serves = build->target->has_mask_registers && !region->border &&

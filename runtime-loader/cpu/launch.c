@@ -19,6 +19,9 @@ enum {
     MOST_BYTES_PER_ITEM = 64,  /* that a kernel is likely to touch in one buffer */
     STEPS_PER_CHUNK = 4,
     CHUNKS_PER_THREAD = 8,
+    /* A kernel can run this many whole rows together, if a chunk has them. */
+    STACKED_ROWS = 4,
+    STACKS_PER_THREAD = 40,
     /* A kernel can run this many neighbouring tiles together, so they go to one thread. */
     TILES_PER_BUNDLE = 4,
     BAND_ROWS = 8
@@ -104,9 +107,15 @@ static uint64_t group_total(const struct cpu_launch *shape)
 /* Chunks of fused groups should be several whole steps long, unless that leaves threads idle. */
 static uint64_t choose_grain(const struct cpu_kernel *kernel, const struct cpu_launch *shape)
 {
-    if (!(kernel->flags & CPU_KERNEL_FUSES_GROUPS) || shape->group_count[0] == 1)
+    if (!(kernel->flags & CPU_KERNEL_FUSES_GROUPS))
         return 1;
     uint64_t per_thread = group_total(shape) / processor_count();
+    uint64_t stack =
+        (STACKED_ROWS + shape->local_size[1] - 1) / shape->local_size[1] * shape->group_count[0];
+    if (shape->local_size[1] < STACKED_ROWS && stack * STACKS_PER_THREAD <= per_thread)
+        return stack;
+    if (shape->group_count[0] == 1)
+        return 1;
     uint64_t length = shape->local_size[0], grain = 1;
     while (grain * length % kernel->step != 0 && grain * 2 <= per_thread && grain < kernel->step)
         grain *= 2;

@@ -1,0 +1,81 @@
+/* Decide whether the rows of a plain two-dimensional kernel should run in bands.
+ *
+ * A band goes down each column of vectors before it moves along x: see entry/bands.c. That pays if
+ * an access is contiguous along y and not along x, as in a transposition. It also pays if the rows
+ * have much of a loop's work in common, as in a matrix product; they are then stacked.
+ */
+#include "codegen-cpu/build.h"
+#include "codegen-cpu/cost.h"
+
+enum {
+    STACKED_ROWS = 4,
+    MAX_STACKED_COST = 800,
+    MAX_STRIDE = 16 /* bytes */
+};
+
+struct survey {
+    bool walks_columns;
+    unsigned cost, common_cost; /* of the loops, and of their part that is the same in each row */
+    unsigned sums;              /* registers that each row carries round them */
+};
+
+static bool is_contiguous(const struct cpu_shapes *shapes, LLVMValueRef address)
+{
+    struct cpu_shape shape = cpu_shape_of(shapes, address);
+    return shape.kind != CPU_VARYING && shape.stride >= -MAX_STRIDE && shape.stride <= MAX_STRIDE;
+}
+
+static struct survey survey_region(struct arena *arena, LLVMValueRef region)
+{
+    const struct cpu_shapes *along_x = cpu_analyse_shapes(arena, region, CPU_ALONG_X);
+    const struct cpu_shapes *along_y = cpu_analyse_shapes(arena, region, CPU_ALONG_Y);
+    struct survey survey = {0};
+    for (unsigned i = 0; i < along_x->cfg->blocks.count; i++) {
+        const struct ir_block *block = along_x->cfg->blocks.items[i];
+        IR_EACH_INSTRUCTION (instruction, block->ref) {
+            LLVMValueRef address = ir_address_of(instruction);
+            survey.walks_columns |= address && !is_contiguous(along_x, address) &&
+                                    cpu_shape_of(along_y, address).kind == CPU_STRIDED &&
+                                    is_contiguous(along_y, address);
+            unsigned cost = block->loop ? cpu_cost_of(along_x, instruction) : 0;
+            survey.cost += cost;
+            if (cpu_is_uniform(along_x, instruction))
+                continue;
+            if (cpu_is_uniform(along_y, instruction))
+                survey.common_cost += cost;
+            else if (LLVMIsAPHINode(instruction) && ir_is_loop_header(block))
+                survey.sums += cpu_registers_for(along_x, instruction);
+        }
+    }
+    return survey;
+}
+
+static bool can_fuse_rows(const struct cpu_path *path, const struct cpu_region *region)
+{
+    static const enum cpu_param within_group[] = {CPU_LOCAL_ID + 1, CPU_LOCAL_ID + 2,
+                                                  CPU_GROUP_ID + 1};
+    for (unsigned i = 0; i < COUNT_OF(within_group); i++)
+        if (LLVMGetFirstUse(LLVMGetParam(region->scalar, within_group[i])) ||
+            (region->bounds && LLVMGetFirstUse(LLVMGetParam(region->bounds, within_group[i]))))
+            return false;
+    return path->kernel->fuses_groups && !region->border &&
+           LLVMGetFirstUse(LLVMGetParam(region->scalar, CPU_GLOBAL_ID + 1));
+}
+
+void cpu_choose_bands(struct cpu_build *build, struct cpu_path *path)
+{
+    struct cpu_region *region = &path->regions.items[0];
+    if (!can_fuse_rows(path, region))
+        return;
+    struct survey survey = survey_region(build->scratch, region->scalar);
+    unsigned parts = region->parts, sums = survey.sums ? survey.sums : 1;
+    while (parts && (STACKED_ROWS * parts * sums > build->target->registers / 2 ||
+                     STACKED_ROWS * parts * survey.cost >
+                         MAX_STACKED_COST + (STACKED_ROWS - 1) * parts * survey.common_cost))
+        parts /= 2;
+    if (parts && survey.common_cost && 5 * survey.common_cost >= survey.cost) {
+        region->rows = STACKED_ROWS;
+        region->row_parts = parts;
+    }
+    path->has_bands = survey.walks_columns || region->rows > 1;
+}

@@ -1,0 +1,79 @@
+/* The loops of a path with bands: see ../bands.c.
+ *
+ *   for each z, for each band of rows that `bounds` treats alike
+ *       for each run of x, for each vector in it, for each row of the band
+ */
+#include "codegen-cpu/entry/nest.h"
+
+enum {
+    BAND_ROWS = 32
+};
+
+LLVMValueRef nest_rows_to_fuse(const struct nest *self, const LLVMValueRef *group,
+                               LLVMValueRef to_run)
+{
+    LLVMBuilderRef builder = self->builder;
+    LLVMTypeRef i64 = self->build->i64;
+    LLVMValueRef rows = LLVMBuildUDiv(builder, to_run, self->group_count[0], "");
+    rows = ir_binary_intrinsic(
+        builder, "llvm.umin", rows,
+        LLVMBuildSub(builder, self->group_count[1], nest_read(self, group[1]), ""));
+    rows = ir_binary_intrinsic(
+        builder, "llvm.umin", rows,
+        LLVMBuildUDiv(builder, ir_int(i64, BAND_ROWS), self->args[CPU_LOCAL_SIZE + 1], ""));
+    LLVMValueRef starts_row = LLVMBuildIsNull(builder, nest_read(self, group[0]), "");
+    return LLVMBuildSelect(builder, starts_row, rows, ir_int(i64, 0), "");
+}
+
+/* Lowers `height` to the number of rows, from the band's first on, that have the same runs. */
+static void keep_rows_alike(struct nest *band, const struct cpu_region *region, LLVMValueRef height)
+{
+    LLVMBuilderRef builder = band->builder;
+    LLVMValueRef zero = ir_int(band->id, 0), one = ir_int(band->id, 1), end = band->size[0];
+    struct nest_loop runs =
+        nest_open_loop(band, nest_new_variable(band, zero, "start"), NULL, "run");
+    nest_pass_position(band, 1, zero);
+    LLVMValueRef run = nest_as_id(band, nest_call_at(band, region->bounds, runs.value, end));
+
+    struct nest_loop row =
+        nest_open_loop(band, nest_new_variable(band, one, "y"), nest_read(band, height), "alike");
+    nest_pass_position(band, 1, row.value);
+    LLVMValueRef own = nest_as_id(band, nest_call_at(band, region->bounds, runs.value, end));
+    LLVMValueRef alike = LLVMBuildSelect(builder, LLVMBuildICmp(builder, LLVMIntEQ, own, run, ""),
+                                         nest_read(band, height), row.value, "");
+    LLVMBuildStore(builder, alike, height);
+    nest_close_loop(band, &row, one, alike);
+    nest_close_loop(band, &runs, nest_run_length(band, run), end);
+}
+
+void nest_run_bands(const struct nest *self, const struct cpu_region *region)
+{
+    LLVMBuilderRef builder = self->builder;
+    LLVMValueRef zero = ir_int(self->id, 0), one = ir_int(self->id, 1);
+    struct nest_loop z = nest_open_loop(self, nest_new_variable(self, zero, "z"), NULL, "z");
+    struct nest_loop y = nest_open_loop(self, nest_new_variable(self, zero, "y"), NULL, "band");
+
+    /* The kernel reads no local id, so a band can pass for a group. */
+    struct nest band = *self;
+    band.first_id[1] = nest_compute(self, LLVMAdd, self->first_id[1], y.value);
+    band.first_id[2] = nest_compute(self, LLVMAdd, self->first_id[2], z.value);
+    band.row_start = zero;
+    band.rows_inside = true;
+    nest_pass_position(&band, 2, zero);
+    LLVMValueRef height =
+        nest_new_variable(self, nest_compute(self, LLVMSub, self->size[1], y.value), "height");
+    if (region->bounds)
+        keep_rows_alike(&band, region, height);
+    band.size[1] = nest_read(self, height);
+    band.size[2] = one;
+    if (region->stacked) {
+        LLVMValueRef stacks =
+            LLVMBuildAnd(builder, band.size[1], ir_int(self->id, -(int64_t)region->rows), "");
+        band.size[1] = LLVMBuildSelect(builder, LLVMBuildIsNull(builder, stacks, ""), band.size[1],
+                                       stacks, "");
+    }
+    nest_pass_position(&band, 1, zero);
+    nest_run_row(&band, region, zero, self->size[0]);
+    nest_close_loop(self, &y, band.size[1], self->size[1]);
+    nest_close_loop(self, &z, one, self->size[2]);
+}
