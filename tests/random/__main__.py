@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from .. import buildtree
+from . import grids
 from .compare import Failure, Outcome, Way, compare, reduce
 from .kernel import Kernel, generate, source
 
@@ -23,6 +24,8 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/random-kernels", description=__doc__)
     parser.add_argument("--seed", type=int, default=0, help="the first seed (0)")
     parser.add_argument("--count", type=int, default=100, help="the number of kernels (100)")
+    parser.add_argument("--grids", dest="generate", action="store_const", const=grids.generate,
+                        default=generate, help="make tiled kernels, stencils and products")
     parser.add_argument("--simd", choices=list(buildtree.INSTRUCTION_SETS),
                         help="the default depends on the seed")
     parser.add_argument("--lanes", type=int, choices=[0, *LANE_COUNTS],
@@ -68,7 +71,7 @@ class Tester:
 
     def test(self, seeds: list[int]) -> Outcome:
         ways = self.ways(seeds[0])
-        outcome = compare([generate(seed) for seed in seeds], ways)
+        outcome = compare([self.options.generate(seed) for seed in seeds], ways)
         if self.options.reduce:
             for kernel, failure in outcome.failures:
                 reduce(kernel, ways, failure.kind, kernel.tree)
@@ -81,8 +84,9 @@ class Tester:
         path.write_text(source([kernel]))
         path.with_suffix(".json").write_text(json.dumps([kernel.launch]))
         simd, lanes = self.settings(kernel.seed)
-        print(f"FAILED --seed {kernel.seed} --count 1 --simd {simd} --lanes {lanes}: {failure}\n"
-              f"  kept as {path}", flush=True)
+        kind = "" if self.options.generate is generate else "--grids "
+        print(f"FAILED {kind}--seed {kernel.seed} --count 1 --simd {simd} --lanes {lanes}: "
+              f"{failure}\n  kept as {path}", flush=True)
 
     def run(self, seeds: range) -> int:
         batches = [list(batch) for _, batch in itertools.groupby(seeds, lambda s: s // BATCH)]
@@ -107,7 +111,7 @@ def main() -> int:
     options = parse_options()
     seeds = range(options.seed, options.seed + options.count)
     if options.print:
-        print(source([generate(seed) for seed in seeds]), end="")
+        print(source([options.generate(seed) for seed in seeds]), end="")
         return 0
     if (options.simd or "sse42") not in buildtree.runnable_sets():
         print(f"skipped: this processor cannot run {options.simd or 'sse42'}")

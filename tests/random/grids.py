@@ -1,0 +1,154 @@
+"""Random kernels shaped like real ones on grids, at sizes where groups and rows run together.
+
+Each work-item folds what it reads into `sum`, and then updates its own element of `out`. So one
+that runs twice, or not at all, shows.
+"""
+
+from collections.abc import Callable
+
+from .kernel import Kernel
+from .model import Dice, Statement
+
+INPUT_COUNT = 1 << 16
+BARRIER = "barrier(CLK_LOCAL_MEM_FENCE);"
+COMPARISONS = ["<", "<=", ">", ">="]
+
+
+class Grid:
+    def __init__(self, seed: int) -> None:
+        self.seed, self.dice = seed, Dice(seed)
+        self.local, self.size = [1, 1, 1], [1, 1, 1]
+        self.attribute = ""
+
+    def cover(self, local: list[int], groups: list[int]) -> None:
+        self.local, self.size = local, [each * count for each, count in zip(local, groups)]
+
+    def guard(self) -> str:
+        return self.dice.choice(["x < w", "y < h", "x < w && y < h", "x > 0 && x < w - 1",
+                                 "x >= r && y >= r", "x <= y", "x + y < w", "z == 0 || x < w"])
+
+    def update(self) -> Statement:
+        own = f"out[(z * {self.size[1]} + y) * {self.size[0]} + x]"
+        if self.dice.chance(0.2):
+            own = f"out[(z * {self.size[0]} + x) * {self.size[1]} + y]"
+        store = self.dice.choice([f"{own} = sum;", f"{own} = {own} * 3 + sum;"])
+        return Statement([f"if ({self.guard()}) {{", store, "}"] if self.dice.chance(0.4) else [store])
+
+    def tile_source(self) -> str:
+        """A value for a tile, which may or may not differ between groups along x."""
+        across = self.dice.choice(["lx", "lx", "x", "gx * 5 + lx"])
+        read = f"in[{self.dice.choice(['y', 'ly + t'])} * 256 + t * 3 + {across}]"
+        tests = ["t + lx < w", "y < h", "x < w", "gx != 1", "t > 0 && gx > t"]
+        return f"{self.dice.choice(tests)} ? {read} : 7" if self.dice.chance(0.4) else read
+
+    def tile_statement(self, names: list[str]) -> Statement:
+        width, height = self.local[:2]
+        first, second = self.dice.choice(names), self.dice.choice(names)
+        product = f"sum += {first}[ly][k % {width}] * {second}[k % {height}][lx];"
+        trips = self.dice.choice([width, width, "r", "gx + 1", "lx % 3"])
+        loop: list[str | Statement] = [f"for (int k = 0; k < {trips}; k++) {{", product, "}"]
+        return Statement(self.dice.choice([
+            loop, loop, loop,
+            ["if (gx % 2) {", *loop, "} else {", "sum ^= t;", "}"],
+            ["if (r > 1) {", "if (x % 3 == 0) {", f"sum += {first}[0][lx];", "}", "} else {",
+             "sum += 5;", "}"],
+            [f"for (int k = 0; k < {height}; k++) {{", f"sum += {first}[k][0];",
+             "if (sum % 5 == 0) break;", "}"],
+            [BARRIER, f"{first}[ly][lx] += {self.dice.choice(['t', 'sum', 'gx'])};", BARRIER]]))
+
+    def tiles(self) -> list[str | Statement]:
+        dice = self.dice
+        self.cover([dice.choice([8, 16, 16, 16, 32, 12]), dice.choice([2, 4, 8, 8, 16, 5]), 1],
+                   [dice.randint(1, 7), dice.randint(1, 9), dice.choice([1, 1, 2])])
+        if dice.chance(0.25):
+            self.attribute = f"__attribute__((reqd_work_group_size{tuple(self.local)})) "
+        names = ["a", "b", "c"][:dice.randint(1, 3)]
+        return [
+            "int lx = get_local_id(0), ly = get_local_id(1), gx = get_group_id(0);",
+            *(f"local uint {name}[{self.local[1]}][{self.local[0] + dice.randrange(2)}];"
+              for name in names),
+            f"for (int t = 0; t < {dice.choice(['r', 'r', 'r + 1', 'r + gx % 2'])}; t++) {{",
+            *(f"{name}[ly][lx] = {self.tile_source()};" for name in names), BARRIER,
+            *(self.tile_statement(names) for _ in range(dice.randint(1, 3))), BARRIER, "}",
+            self.update()]
+
+    def tap(self, counters: list[str]) -> Statement:
+        dice = self.dice
+        offset = dice.choice([*counters, *counters, "1", "2", "r", "y"])
+        moving = f"{dice.choice(['x', 'x', 'x', '2 * x'])} {dice.choice('+-')} {offset}"
+        if dice.chance(0.1):
+            moving += " + 0x7fffffe0u * (r == 2)"  # wraps inside the row
+        moving = f"({dice.choice(['int', 'int', 'uint'])})({moving})"
+        low, high = dice.choice(["0", "0", "1", "3"]), dice.choice(["w - 1", "w", "100", "w + r"])
+        test = f"{moving} {dice.choice(COMPARISONS)} {dice.choice([low, high, '-2'])}"
+        return Statement([dice.choice([
+            f"sum = sum * 3 + in[y * 512 + clamp((int){moving}, {low}, {high} + 3)];",
+            f"sum = sum * 3 + in[min((uint){moving}, (uint)({high}))];",
+            f"if ((int){moving} >= {low} && (int){moving} < {high}) sum += in[(int){moving}];",
+            f"sum = sum * 3 + ({test} ? in[x] : 1);",
+            f"sum += {high} {dice.choice(COMPARISONS)} {moving};"])])
+
+    def stencil_loop(self, counters: list[str]) -> Statement:
+        dice, name = self.dice, "ijk"[len(counters)]
+        start, type_name = dice.choice([("-r", "int"), ("0", "int"), ("1", "uint"), ("r", "int")])
+        limit = dice.choice(["< r", "<= r", "< 2 * r + 1", "!= r + 3", "< x % 4"])
+        step = 1 if "!=" in limit else dice.choice([1, 1, 2])
+        return Statement([f"for ({type_name} {name} = {start}; {name} {limit}; {name} += {step}) {{",
+                          *self.taps([*counters, name]), "}"])
+
+    def taps(self, counters: list[str]) -> list[Statement]:
+        return [self.stencil_loop(counters) if len(counters) < 2 and self.dice.chance(0.4)
+                else self.tap(counters + [f"2 * {each}" for each in counters])
+                for _ in range(self.dice.randint(1, 3))]
+
+    def plain_sizes(self) -> None:
+        dice = self.dice
+        local = dice.choice([[16, 16, 1], [8, 4, 2], [32, 1, 1], [1, 1, 1], [50, 3, 1], [150, 1, 1]])
+        self.cover(local, [dice.randint(1, 200 // local[0]), dice.randint(1, 90 // local[1]),
+                           dice.choice([1, 1, 2])])
+
+    def guarded(self, body: list[str | Statement]) -> list[str | Statement]:
+        return [f"if ({self.guard()}) {{", *body, "}"] if self.dice.chance(0.5) else body
+
+    def stencil(self) -> list[str | Statement]:
+        self.plain_sizes()
+        return self.guarded([*self.taps([]), self.update()])
+
+    def product(self) -> list[str | Statement]:
+        self.plain_sizes()
+        dice = self.dice
+        column = dice.choice(["in[k * 256 + x]", "in[x * 256 + k]", "in[x * 256 + y + k]"])
+        step = f"sum += in[y * 256 + k] * {column};"
+        extras = ["if (y % 3 == k % 3) sum ^= in[x + k];", "if (sum % 4 == 0) sum += in[x + y];"]
+        loop = [f"for (int k = 0; k < {dice.choice(['r * 3', 'r * 3', 'y % 5', 'x % 5'])}; k++) {{",
+                step, *dice.sample(extras, dice.choice([0, 0, 1])), "}"]
+        return self.guarded([*loop, self.update()])
+
+    def stream(self) -> list[str | Statement]:
+        local = self.dice.choice([1, 24, 64, 100])
+        self.cover([local, 1, 1], [self.dice.randint(40000, 60000) // local, 1, 1])
+        store = "out[x] = out[x] * 3 + in[x + 1];"
+        return [self.dice.choice([store, f"if (x < w) {store}", f"if (x > r) {store}"])]
+
+    def kernel(self) -> Kernel:
+        dice, name = self.dice, f"grid{self.seed}"
+        forms: dict[Callable[[], list[str | Statement]], float] = {
+            self.tiles: 4, self.stencil: 4, self.product: 3, self.stream: 0.5}
+        body = dice.weighted(forms)()
+        offset = [dice.choice([0, 0, 0, 3, 16]) for _ in self.size]
+        ids = [f"int {axis} = get_global_id({d}) - {offset[d]};" for d, axis in enumerate("xyz")]
+        tree = Statement([
+            f"{self.attribute}kernel void {name}(global uint *out, global const uint *in, "
+            "int w, int h, int r) {", *ids, "uint sum = 1;", *body, "}"])
+        values = [max(self.size[0] - dice.choice([0, 1, 9, 40]), 4),
+                  max(self.size[1] - dice.choice([0, 1, 6]), 0), dice.randint(0, 3)]
+        arguments = [
+            {"output": "out", "type": "uint", "count": self.size[0] * self.size[1] * self.size[2]},
+            {"type": "uint", "count": INPUT_COUNT}, *({"value": each} for each in values)]
+        return Kernel(self.seed, name, tree,
+                      {"kernel": name, "seed": self.seed, "global": self.size, "local": self.local,
+                       "offset": offset, "arguments": arguments})
+
+
+def generate(seed: int) -> Kernel:
+    return Grid(seed).kernel()
