@@ -24,6 +24,7 @@ enum {
     STACKS_PER_THREAD = 40,
     /* A kernel can run this many neighbouring tiles together, so they go to one thread. */
     TILES_PER_BUNDLE = 4,
+    BUNDLES_PER_THREAD = 3,
     BAND_ROWS = 8
 };
 
@@ -209,7 +210,7 @@ static bool run_block(const struct command *command, const struct prepared_launc
     };
     const struct cpu_launch *shape = &launch->shape;
     uint64_t bundles = bundles_per_row(shape) * shape->group_count[1] * shape->group_count[2];
-    if (launch->has_tiles && bundles >= (uint64_t)CHUNKS_PER_THREAD * processor_count()) {
+    if (launch->has_tiles && bundles >= (uint64_t)BUNDLES_PER_THREAD * processor_count()) {
         loop.count = bundles;
         loop.run = run_bundles;
     }

@@ -18,7 +18,7 @@ kernel void indices(global int *a, global int *b, global int *c, global int *d, 
     c[(uint)x + bias] = 3;
     d[n - 2 * x] = 4;
     a[get_global_id(1)] = 5;
-    b[clamp(x - 1, 0, n)] = 6;
+    b[clamp(x - 1, 0, a[0])] = 6;
     c[(uchar)x] = 7;
     d[x * n] = 8;
 }

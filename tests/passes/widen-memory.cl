@@ -24,10 +24,10 @@ kernel void gaps(global int *p, global int *q) { p[2 * get_global_id(0)] = q[2 *
 // CHECK: icmp ne <16 x i32>
 // CHECK: load <16 x float>, ptr
 // CHECK: @llvm.masked.gather.v16f32
-kernel void clamped(global float *p, global float *q, int n)
+kernel void clamped(global float *p, global float *q, constant int *last)
 {
     int x = get_global_id(0);
-    p[x] = q[min(x + 1, n)];
+    p[x] = q[min(x + 1, *last)];
 }
 
 // CHECK-LABEL: define void @table.vector.item.narrow(

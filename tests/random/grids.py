@@ -32,11 +32,11 @@ class Grid:
         if self.dice.chance(0.2):
             own = f"out[(z * {self.size[0]} + x) * {self.size[1]} + y]"
         store = self.dice.choice([f"{own} = sum;", f"{own} = {own} * 3 + sum;"])
-        return Statement([f"if ({self.guard()}) {{", store, "}"] if self.dice.chance(0.4) else [store])
+        return Statement([f"if ({self.guard()}) {{", store, "}"] if self.dice.chance(0.5) else [store])
 
     def tile_source(self) -> str:
         """A value for a tile, which may or may not differ between groups along x."""
-        across = self.dice.choice(["lx", "lx", "x", "gx * 5 + lx"])
+        across = self.dice.choice(["lx", "lx", "lx", "x", "gx * 5 + lx"])
         read = f"in[{self.dice.choice(['y', 'ly + t'])} * 256 + t * 3 + {across}]"
         tests = ["t + lx < w", "y < h", "x < w", "gx != 1", "t > 0 && gx > t"]
         return f"{self.dice.choice(tests)} ? {read} : 7" if self.dice.chance(0.4) else read
@@ -59,7 +59,7 @@ class Grid:
     def tiles(self) -> list[str | Statement]:
         dice = self.dice
         self.cover([dice.choice([8, 16, 16, 16, 32, 12]), dice.choice([2, 4, 8, 8, 16, 5]), 1],
-                   [dice.randint(1, 7), dice.randint(1, 9), dice.choice([1, 1, 2])])
+                   [dice.choice([1, 3, 3, 4, 5, 7, 7]), dice.randint(1, 9), dice.choice([1, 1, 2])])
         if dice.chance(0.25):
             self.attribute = f"__attribute__((reqd_work_group_size{tuple(self.local)})) "
         names = ["a", "b", "c"][:dice.randint(1, 3)]
@@ -67,7 +67,7 @@ class Grid:
             "int lx = get_local_id(0), ly = get_local_id(1), gx = get_group_id(0);",
             *(f"local uint {name}[{self.local[1]}][{self.local[0] + dice.randrange(2)}];"
               for name in names),
-            f"for (int t = 0; t < {dice.choice(['r', 'r', 'r + 1', 'r + gx % 2'])}; t++) {{",
+            f"for (int t = 0; t < {dice.choice(['r', *['r + 1'] * 4, 'r + gx % 2'])}; t++) {{",
             *(f"{name}[ly][lx] = {self.tile_source()};" for name in names), BARRIER,
             *(self.tile_statement(names) for _ in range(dice.randint(1, 3))), BARRIER, "}",
             self.update()]
@@ -80,6 +80,9 @@ class Grid:
             moving += " + 0x7fffffe0u * (r == 2)"  # wraps inside the row
         moving = f"({dice.choice(['int', 'int', 'uint'])})({moving})"
         low, high = dice.choice(["0", "0", "1", "3"]), dice.choice(["w - 1", "w", "100", "w + r"])
+        if dice.chance(0.5):
+            # An edge matters most where it falls near the end of a vector.
+            high = f"{16 * dice.randint(1, 5)} + r + {dice.randint(-2, 1)}"
         test = f"{moving} {dice.choice(COMPARISONS)} {dice.choice([low, high, '-2'])}"
         return Statement([dice.choice([
             f"sum = sum * 3 + in[y * 512 + clamp((int){moving}, {low}, {high} + 3)];",
@@ -140,7 +143,7 @@ class Grid:
         tree = Statement([
             f"{self.attribute}kernel void {name}(global uint *out, global const uint *in, "
             "int w, int h, int r) {", *ids, "uint sum = 1;", *body, "}"])
-        values = [max(self.size[0] - dice.choice([0, 1, 9, 40]), 4),
+        values = [max(self.size[0] - dice.choice([0, 1, dice.randrange(40)]), 4),
                   max(self.size[1] - dice.choice([0, 1, 6]), 0), dice.randint(0, 3)]
         arguments = [
             {"output": "out", "type": "uint", "count": self.size[0] * self.size[1] * self.size[2]},
