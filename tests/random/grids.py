@@ -74,15 +74,15 @@ class Grid:
 
     def tap(self, counters: list[str]) -> Statement:
         dice = self.dice
-        offset = dice.choice([*counters, *counters, "1", "2", "r", "y"])
+        offset = dice.choice([*counters * 3, "1", "2", "r", "y"])
         moving = f"{dice.choice(['x', 'x', 'x', '2 * x'])} {dice.choice('+-')} {offset}"
         if dice.chance(0.1):
             moving += " + 0x7fffffe0u * (r == 2)"  # wraps inside the row
         moving = f"({dice.choice(['int', 'int', 'uint'])})({moving})"
         low, high = dice.choice(["0", "0", "1", "3"]), dice.choice(["w - 1", "w", "100", "w + r"])
-        if dice.chance(0.5):
-            # An edge matters most where it falls near the end of a vector.
-            high = f"{16 * dice.randint(1, 5)} + r + {dice.randint(-2, 1)}"
+        if dice.chance(0.7):
+            # A mistake shows only where an edge meets the end of a vector, so move it row by row.
+            low, high = dice.choice([low, "y % 16"]), f"{dice.randint(20, 60)} + y % 16"
         test = f"{moving} {dice.choice(COMPARISONS)} {dice.choice([low, high, '-2'])}"
         return Statement([dice.choice([
             f"sum = sum * 3 + in[y * 512 + clamp((int){moving}, {low}, {high} + 3)];",
@@ -94,7 +94,7 @@ class Grid:
     def stencil_loop(self, counters: list[str]) -> Statement:
         dice, name = self.dice, "ijk"[len(counters)]
         start, type_name = dice.choice([("-r", "int"), ("0", "int"), ("1", "uint"), ("r", "int")])
-        limit = dice.choice(["< r", "<= r", "< 2 * r + 1", "!= r + 3", "< x % 4"])
+        limit = dice.choice(["< r", "<= r", "< r + 2", "< 2 * r + 1", "!= r + 3", "< x % 4"])
         step = 1 if "!=" in limit else dice.choice([1, 1, 2])
         return Statement([f"for ({type_name} {name} = {start}; {name} {limit}; {name} += {step}) {{",
                           *self.taps([*counters, name]), "}"])
