@@ -42,6 +42,7 @@ static void export_kernel(struct cpu_build *build, const struct cpu_kernel_state
         ir_int(build->i64, best->step),
         ir_int(build->i64, (kernel->has_sub_groups ? CPU_KERNEL_HAS_SUB_GROUPS : 0) |
                                (build->options->check_bounds ? CPU_KERNEL_CHECKS_BOUNDS : 0) |
+                               (kernel->vector.has_bands ? CPU_KERNEL_PREFERS_PATCHES : 0) |
                                (kernel->fuses_groups ? CPU_KERNEL_FUSES_GROUPS : 0) |
                                (kernel->allows_short_groups ? CPU_KERNEL_ALLOWS_SHORT_GROUPS : 0)),
     };

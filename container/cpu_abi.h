@@ -4,8 +4,8 @@
  * CPU_KERNEL_PREFIX K, and from version 2 a `struct cpu_program`. It may import functions from
  * libc and libm.
  *
- * Stored binaries depend on all of this. Any change needs a new CPU_ABI_VERSION, and the runtime
- * keeps serving the older ones.
+ * Stored binaries depend on all of this. Any change needs a new CPU_ABI_VERSION, except a flag that
+ * a runtime is free to ignore, and the runtime keeps serving the older ones.
  */
 #ifndef IOC_CONTAINER_CPU_ABI_H
 #define IOC_CONTAINER_CPU_ABI_H
@@ -107,7 +107,10 @@ enum cpu_kernel_flag {
     /* Its sub-groups follow cpu_sub_group_size(). Otherwise a work-group is one sub-group. */
     CPU_KERNEL_HAS_SUB_GROUPS = 4,
     /* It needs cpu_launch.checker. */
-    CPU_KERNEL_CHECKS_BOUNDS = 8
+    CPU_KERNEL_CHECKS_BOUNDS = 8,
+    /* It fuses groups along y too, and runs fastest on blocks that are a few steps wide and
+     * several rows high. Any rectangle of groups may be given to it as a block. */
+    CPU_KERNEL_PREFERS_PATCHES = 16
 };
 
 struct cpu_kernel {

@@ -2,7 +2,7 @@
 #include "bench/benchmark.h"
 
 enum {
-    NAIVE = SIZED(360, 920),
+    NAIVE = SIZED(360, 1400),
     TILED = SIZED(560, 1424),
     ROWS = 3000,
     COLUMNS = 2500,

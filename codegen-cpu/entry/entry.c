@@ -46,11 +46,12 @@ static void read_sizes(struct nest *self)
         nest_pass_id(self, CPU_GLOBAL_OFFSET + d, READ_LAUNCH(self, global_offset, d));
         LLVMValueRef count = READ_LAUNCH(self, group_count, d);
         self->group_count[d] = LLVMBuildZExtOrBitCast(self->builder, count, self->build->i64, "");
-        bool is_part = kernel->allows_short_groups;
+        bool is_part = kernel->allows_short_groups || kernel->vector.has_bands;
         nest_pass_id(self, CPU_GROUP_COUNT + d,
                      is_part ? READ_LAUNCH(self, whole_group_count, d) : count);
         nest_pass_id(self, CPU_ENQUEUED_SIZE + d,
-                     is_part ? READ_LAUNCH(self, enqueued_size, d) : self->size[d]);
+                     kernel->allows_short_groups ? READ_LAUNCH(self, enqueued_size, d)
+                                                 : self->size[d]);
         self->first_group[d] = is_part ? READ_LAUNCH(self, first_group, d) : ir_int(self->id, 0);
     }
     items = nest_compute(self, LLVMAdd, items, ir_int(self->id, CPU_ITEM_ROUNDING - 1));

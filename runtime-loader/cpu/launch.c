@@ -3,6 +3,7 @@
 #include "runtime-loader/api/memory.h"
 #include "runtime-loader/cpu/arguments.h"
 #include "runtime-loader/cpu/bounds.h"
+#include "runtime-loader/cpu/deal.h"
 #include "runtime-loader/cpu/group_size.h"
 #include "runtime-loader/cpu/module.h"
 #include "runtime-loader/cpu/processor.h"
@@ -16,16 +17,7 @@ enum {
      * a GPU's choice. Small groups also keep its scratch memory in the cache. */
     COOPERATIVE_GROUP_LIMIT = 256,
     SMALLEST_STREAM = 1 << 16, /* work-items */
-    MOST_BYTES_PER_ITEM = 64,  /* that a kernel is likely to touch in one buffer */
-    STEPS_PER_CHUNK = 4,
-    CHUNKS_PER_THREAD = 8,
-    /* A kernel can run this many whole rows together, if a chunk has them. */
-    STACKED_ROWS = 4,
-    STACKS_PER_THREAD = 40,
-    /* A kernel can run this many neighbouring tiles together, so they go to one thread. */
-    TILES_PER_BUNDLE = 4,
-    BUNDLES_PER_THREAD = 3,
-    BAND_ROWS = 8
+    MOST_BYTES_PER_ITEM = 64   /* that a kernel is likely to touch in one buffer */
 };
 
 /* What checking bounds needs follows it, and then the argument block. */
@@ -34,8 +26,8 @@ struct prepared_launch {
     cpu_entry *entry, *entry_for_short_groups;
     char *args;
     size_t scratch_offset; /* in the workspace; local memory comes first */
-    uint64_t grain;        /* in groups */
-    bool has_tiles;
+    struct deal deal;
+    const struct cpu_kernel *kernel;
 };
 
 size_t cpu_launch_size(struct kernel_code code, const struct argument *arguments)
@@ -80,7 +72,12 @@ static void set_shape(struct cpu_launch *shape, struct kernel_code code,
         shape->global_size[i] = range->global[i];
         shape->local_size[i] = range->local[i];
     }
-    if (range->local[0] == 0) {
+    if (range->local[0] == 0 && (kernel->flags & CPU_KERNEL_PREFERS_PATCHES)) {
+        /* Patches are made of whole groups, so these are as small as is any use. */
+        uint64_t sizes = range->global[0] | kernel->step;
+        shape->local_size[0] = sizes & -sizes;
+        shape->local_size[1] = shape->local_size[2] = 1;
+    } else if (range->local[0] == 0) {
         struct group_problem problem = {{range->global[0], range->global[1], range->global[2]},
                                         code.info->max_group_size,
                                         kernel->step,
@@ -100,30 +97,10 @@ static void set_shape(struct cpu_launch *shape, struct kernel_code code,
     }
 }
 
-static uint64_t group_total(const struct cpu_launch *shape)
+static void plan_deal(struct prepared_launch *launch)
 {
-    return shape->group_count[0] * shape->group_count[1] * shape->group_count[2];
-}
-
-/* Chunks of fused groups should be several whole steps long, unless that leaves threads idle. */
-static uint64_t choose_grain(const struct cpu_kernel *kernel, const struct cpu_launch *shape)
-{
-    if (!(kernel->flags & CPU_KERNEL_FUSES_GROUPS))
-        return 1;
-    uint64_t per_thread = group_total(shape) / processor_count();
-    uint64_t stack =
-        (STACKED_ROWS + shape->local_size[1] - 1) / shape->local_size[1] * shape->group_count[0];
-    if (shape->local_size[1] < STACKED_ROWS && stack * STACKS_PER_THREAD <= per_thread)
-        return stack;
-    if (shape->group_count[0] == 1)
-        return 1;
-    uint64_t length = shape->local_size[0], grain = 1;
-    while (grain * length % kernel->step != 0 && grain * 2 <= per_thread && grain < kernel->step)
-        grain *= 2;
-    while (grain * length < kernel->step * STEPS_PER_CHUNK &&
-           grain * 2 * CHUNKS_PER_THREAD <= per_thread)
-        grain *= 2;
-    return grain;
+    launch->deal = cpu_plan_deal(launch->kernel, &launch->shape, launch->scratch_offset > 0,
+                                 processor_count());
 }
 
 cl_int cpu_launch_prepare(struct kernel_code code, const struct argument *arguments,
@@ -145,10 +122,10 @@ cl_int cpu_launch_prepare(struct kernel_code code, const struct argument *argume
             cpu_bounds_prepare(code, arguments, launch + 1, &launch->shape);
     set_shape(&launch->shape, code, range, launch->scratch_offset > 0);
     launch->shape.outgrows_cache = outgrows_cache(code.info, arguments, range);
-    launch->grain = choose_grain(kernel, &launch->shape);
+    launch->kernel = kernel;
+    plan_deal(launch);
 
     const uint64_t *local = launch->shape.local_size;
-    launch->has_tiles = launch->scratch_offset > 0 && local[1] > 1 && launch->grain == 1;
     launch->shape.workspace_size =
         launch->scratch_offset + cpu_scratch_size(kernel, local[0] * local[1] * local[2]);
     /* This thread will probably take part, and now it can still be told of a failure. */
@@ -161,59 +138,57 @@ static bool prepare_thread(const void *data)
     return cpu_workspace_reserve(launch->shape.workspace_size);
 }
 
-static void run_groups(const void *data, uint64_t first, uint64_t end)
+static void call_entry(const struct prepared_launch *launch, const struct cpu_launch *block,
+                       uint64_t first, uint64_t end)
 {
-    const struct prepared_launch *launch = data;
     char *workspace = cpu_workspace();
 
     /* Workers inherit the application's floating-point mode, so they need this too. */
     struct float_mode before = float_mode_reset();
-    launch->entry(launch->args, &launch->shape, workspace, workspace + launch->scratch_offset,
-                  first, end);
+    launch->entry(launch->args, block, workspace, workspace + launch->scratch_offset, first, end);
     float_mode_restore(before);
 }
 
-static uint64_t bundles_per_row(const struct cpu_launch *shape)
-{
-    return (shape->group_count[0] + TILES_PER_BUNDLE - 1) / TILES_PER_BUNDLE;
-}
-
-static uint64_t smaller(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
-/* Bundles are numbered down the columns of each band of rows. What the rows of a band have in
- * common, such as a matrix's columns, then stays in the cache. */
-static void run_bundles(const void *data, uint64_t first, uint64_t end)
+static void run_groups(const void *data, uint64_t first, uint64_t end)
 {
     const struct prepared_launch *launch = data;
-    const uint64_t *count = launch->shape.group_count;
-    uint64_t per_row = bundles_per_row(&launch->shape), rows = count[1] * count[2];
-    for (uint64_t bundle = first; bundle < end; bundle++) {
-        uint64_t top = bundle / (per_row * BAND_ROWS) * BAND_ROWS, place = bundle - top * per_row;
-        uint64_t height = smaller(BAND_ROWS, rows - top), x = place / height * TILES_PER_BUNDLE;
-        uint64_t row_start = (top + place % height) * count[0];
-        run_groups(launch, row_start + x, row_start + smaller(x + TILES_PER_BUNDLE, count[0]));
+    call_entry(launch, &launch->shape, first, end);
+}
+
+static void run_patch(const struct prepared_launch *launch, struct patch patch)
+{
+    if (patch.down == 1) {
+        const uint64_t *count = launch->shape.group_count;
+        uint64_t first = patch.first[0] + count[0] * (patch.first[1] + count[1] * patch.first[2]);
+        run_groups(launch, first, first + patch.across);
+        return;
     }
+    struct cpu_launch block = launch->shape;
+    for (int i = 0; i < 3; i++)
+        block.first_group[i] += patch.first[i];
+    block.group_count[0] = patch.across;
+    block.group_count[1] = patch.down;
+    block.group_count[2] = 1;
+    call_entry(launch, &block, 0, patch.across * patch.down);
+}
+
+static void run_patches(const void *data, uint64_t first, uint64_t end)
+{
+    const struct prepared_launch *launch = data;
+    for (uint64_t n = first; n < end; n++)
+        run_patch(launch, cpu_nth_patch(&launch->deal, &launch->shape, n));
 }
 
 static bool run_block(const struct command *command, const struct prepared_launch *launch)
 {
     struct loop loop = {
-        .count = group_total(&launch->shape),
-        .grain = launch->grain,
+        .count = launch->deal.count,
+        .grain = launch->deal.grain,
         .prepare = prepare_thread,
-        .run = run_groups,
+        .run = launch->deal.across ? run_patches : run_groups,
         .data = launch,
         .owner = command->queue,
     };
-    const struct cpu_launch *shape = &launch->shape;
-    uint64_t bundles = bundles_per_row(shape) * shape->group_count[1] * shape->group_count[2];
-    if (launch->has_tiles && bundles >= (uint64_t)BUNDLES_PER_THREAD * processor_count()) {
-        loop.count = bundles;
-        loop.run = run_bundles;
-    }
     return loop.count == 0 || pool_run_loop(&loop);
 }
 
@@ -230,6 +205,7 @@ static bool run_short_groups(const struct command *command, unsigned dimensions)
         shape->local_size[i] = shape->global_size[i] % shape->enqueued_size[i];
         shape->group_count[i] = 1;
     }
+    plan_deal(&block);
     return run_block(command, &block);
 }
 

@@ -8,8 +8,11 @@ add_library(runtime-broken-driver MODULE broken_driver.c)
 add_executable(runtime-test
   api_test.c binary_test.c buffer_test.c cache_test.c event_test.c harness.c launch_test.c main.c
   gpu_drivers_test.c gpu_harness.c gpu_moves_test.c gpu_program_test.c gpu_shared_test.c
-  gpu_slices_test.c lifetime_test.c link_test.c probe_program.c source_test.c stress_test.c
-  sub_device_test.c unordered_test.c ${PROJECT_SOURCE_DIR}/runtime-loader/source/sha256.c)
+  gpu_slices_test.c lifetime_test.c link_test.c probe_program.c sharing_test.c source_test.c
+  stress_test.c sub_device_test.c unordered_test.c
+  ${PROJECT_SOURCE_DIR}/runtime-loader/cpu/deal.c
+  ${PROJECT_SOURCE_DIR}/runtime-loader/sched/places.c
+  ${PROJECT_SOURCE_DIR}/runtime-loader/source/sha256.c)
 add_executable(runtime-faults faults.c harness.c)
 
 foreach(program runtime-test runtime-faults)
@@ -38,7 +41,8 @@ set(serial_suites binary cache cache-limit cache-sharing link no-compiler portab
                   stored-binary gpu-broken-drivers gpu-drivers gpu-link gpu-no-compiler gpu-pair
                   gpu-program gpu-slices gpu-source gpu-spir-slice gpu-unhelpful-driver)
 # A sanitizer has an allocator of its own, and does not follow a fork or a cancelled thread.
-add_suites(runtime-test ${threaded_suites} ${serial_suites} flat-memory fork thread-cancel)
+add_suites(runtime-test ${threaded_suites} ${serial_suites} deal flat-memory fork places
+           thread-cancel)
 add_suites(runtime-faults no-memory full-disk)
 
 include(sanitizers.cmake)

@@ -1,0 +1,105 @@
+/* How work is shared out. These call the runtime's code directly, to try any number of threads. */
+#include "runtime-loader/cpu/deal.h"
+#include "runtime-loader/sched/places.h"
+#include "tests/runtime/harness.h"
+
+#include <sched.h>
+
+static const struct cpu_kernel plain = {.step = 32};
+static const struct cpu_kernel banded = {
+    .step = 32, .flags = CPU_KERNEL_FUSES_GROUPS | CPU_KERNEL_PREFERS_PATCHES};
+
+static void check_patches_cover(const struct deal *deal, const struct cpu_launch *block)
+{
+    const uint64_t *count = block->group_count;
+    uint64_t total = count[0] * count[1] * count[2], covered = 0;
+    bool *seen = allocate(total);
+    memset(seen, 0, total);
+    for (uint64_t n = 0; n < deal->count; n++) {
+        struct patch patch = cpu_nth_patch(deal, block, n);
+        CHECK(patch.across > 0 && patch.first[0] + patch.across <= count[0]);
+        CHECK(patch.down > 0 && patch.first[1] + patch.down <= count[1]);
+        CHECK(patch.first[2] < count[2]);
+        for (uint64_t i = 0; i < patch.across * patch.down; i++, covered++) {
+            uint64_t x = patch.first[0] + (i % patch.across);
+            uint64_t y = patch.first[1] + (i / patch.across);
+            bool *group = &seen[x + (count[0] * (y + (count[1] * patch.first[2])))];
+            CHECK(!*group);
+            *group = true;
+        }
+    }
+    CHECK(covered == total);
+    free(seen);
+}
+
+static void check_random_deals(void)
+{
+    uint64_t seed = 6;
+    int with_patches = 0;
+    for (int round = 0; round < 2000; round++) {
+        struct cpu_launch block = {0};
+        for (int i = 0; i < 3; i++) {
+            block.local_size[i] = 1 + (next_random(&seed) % (i < 2 ? 20 : 2));
+            block.group_count[i] = 1 + (next_random(&seed) % (i < 2 ? 70 : 3));
+        }
+        bool has_bands = round % 2;
+        uint64_t threads = 1 + (next_random(&seed) % 64);
+        struct deal deal = cpu_plan_deal(has_bands ? &banded : &plain, &block, !has_bands, threads);
+        if (deal.across == 0) {
+            CHECK(deal.count == block.group_count[0] * block.group_count[1] * block.group_count[2]);
+            continue;
+        }
+        with_patches++;
+        check_patches_cover(&deal, &block);
+        CHECK(deal.count >= threads);
+        if (has_bands)
+            CHECK(deal.across * block.local_size[0] % banded.step == 0 &&
+                  deal.down * block.local_size[1] % 4 == 0);
+        else
+            CHECK(deal.down == 1);
+    }
+    CHECK(with_patches > 1000);
+}
+
+/* With few rows for each thread, patches get narrow sooner than low. */
+static void check_patches_stay_high(void)
+{
+    struct cpu_launch block = {.local_size = {8, 1, 1}, .group_count = {115, 920, 1}};
+    struct deal deal = cpu_plan_deal(&banded, &block, false, 16);
+    EXPECT(32, (long)deal.down);
+    CHECK(deal.count >= 500);
+}
+
+void test_deal(void)
+{
+    check_random_deals();
+    check_patches_stay_high();
+}
+
+/* This thread plays every seat, so each finds another on its processor. */
+void test_places(void)
+{
+    static struct places places;
+    cpu_set_t before, after;
+    CHECK(sched_getaffinity(0, sizeof before, &before) == 0);
+    if (CPU_COUNT(&before) < 2)
+        skip("there is only one processor");
+
+    places_note(&places, 0);
+    places_settle(&places, 1, 2);
+    CHECK(places.of_seat[0] != 0 && places.of_seat[1] != 0);
+    CHECK(places.of_seat[1] != places.of_seat[0] && CPU_ISSET(places.of_seat[1] - 1, &before));
+    CHECK(sched_getaffinity(0, sizeof after, &after) == 0 && CPU_EQUAL(&before, &after));
+
+    places_leave(&places, 1);
+    EXPECT(0, places.of_seat[1]);
+
+    /* It never leaves the processors that it is allowed. */
+    CPU_ZERO(&before);
+    CPU_SET(sched_getcpu(), &before);
+    CHECK(sched_setaffinity(0, sizeof before, &before) == 0);
+    places_note(&places, 0);
+    places_settle(&places, 1, 2);
+    EXPECT(places.of_seat[0], places.of_seat[1]);
+    CHECK(sched_getaffinity(0, sizeof after, &after) == 0 && CPU_EQUAL(&before, &after));
+}
