@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum {
+    STACK_ALIGNMENT = 16,
     MXCSR_DENORMALS_ARE_ZERO = 0x40,
     MXCSR_FLUSH_TO_ZERO = 0x8000,
     FPCR_FLUSH_TO_ZERO = 1 << 24 /* inputs and results alike */
@@ -121,6 +122,13 @@ void cpu_set_function_target(LLVMValueRef function, const struct cpu_target *tar
     set_text_attribute(function, "min-legal-vector-width", "512");
     ir_add_attribute(function, IR_FUNCTION, "nounwind", 0);
     ir_add_attribute(function, IR_FUNCTION, "uwtable", 2);
+}
+
+void cpu_align_spills(LLVMValueRef function, const struct cpu_target *target)
+{
+    unsigned register_size = 4 * target->lanes;
+    if (register_size > STACK_ALIGNMENT)
+        ir_add_attribute(function, IR_FUNCTION, "alignstack", register_size);
 }
 
 static void register_targets(void)

@@ -67,4 +67,7 @@ LLVMTargetMachineRef cpu_create_target(const struct cpu_options *options);
 /* Sets the attributes that make LLVM compile `function` for `target`. */
 void cpu_set_function_target(LLVMValueRef function, const struct cpu_target *target);
 
+/* LLVM does not align a frame for its spills alone, so they would straddle cache lines. */
+void cpu_align_spills(LLVMValueRef function, const struct cpu_target *target);
+
 #endif

@@ -246,6 +246,7 @@ static LLVMValueRef declare_entry(struct cpu_build *build, const struct cpu_path
                                                           types, CPU_ENTRY_PARAM_COUNT, false));
     LLVMSetLinkage(entry, LLVMInternalLinkage);
     cpu_set_function_target(entry, build->target);
+    cpu_align_spills(entry, build->target);
     for (unsigned param = CPU_ENTRY_ARGS; param <= CPU_ENTRY_SCRATCH; param++) {
         ir_add_attribute(entry, param + 1, "noalias", 0);
         if (param != CPU_ENTRY_LAUNCH)

@@ -260,6 +260,7 @@ static void write_runner(struct nest self, const struct cpu_region *region, LLVM
     LLVMSetLinkage(runner, LLVMInternalLinkage);
     ir_remove_attribute(runner, IR_FUNCTION, "alwaysinline");
     ir_add_attribute(runner, IR_FUNCTION, "noinline", 0);
+    cpu_align_spills(runner, self.build->target);
     for (unsigned param = CPU_CONTEXT; param <= CPU_SHARED_OUT; param++)
         ir_add_attribute(runner, param + 1, "noalias", 0);
     nest_start(&self, runner);
