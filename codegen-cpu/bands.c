@@ -9,8 +9,7 @@
 
 enum {
     STACKED_ROWS = 4,
-    MAX_STACKED_COST = 800,
-    MAX_STRIDE = 16 /* bytes */
+    MAX_STACKED_COST = 800
 };
 
 struct survey {
@@ -18,12 +17,6 @@ struct survey {
     unsigned cost, common_cost; /* of the loops, and of their part that is the same in each row */
     unsigned sums;              /* registers that each row carries round them */
 };
-
-static bool is_contiguous(const struct cpu_shapes *shapes, LLVMValueRef address)
-{
-    struct cpu_shape shape = cpu_shape_of(shapes, address);
-    return shape.kind != CPU_VARYING && shape.stride >= -MAX_STRIDE && shape.stride <= MAX_STRIDE;
-}
 
 static struct survey survey_region(struct arena *arena, LLVMValueRef region)
 {
@@ -34,9 +27,9 @@ static struct survey survey_region(struct arena *arena, LLVMValueRef region)
         const struct ir_block *block = along_x->cfg->blocks.items[i];
         IR_EACH_INSTRUCTION (instruction, block->ref) {
             LLVMValueRef address = ir_address_of(instruction);
-            survey.walks_columns |= address && !is_contiguous(along_x, address) &&
+            survey.walks_columns |= address && !cpu_is_dense(along_x, instruction) &&
                                     cpu_shape_of(along_y, address).kind == CPU_STRIDED &&
-                                    is_contiguous(along_y, address);
+                                    cpu_is_dense(along_y, instruction);
             unsigned cost = block->loop ? cpu_cost_of(along_x, instruction) : 0;
             survey.cost += cost;
             if (cpu_is_uniform(along_x, instruction))
@@ -58,6 +51,8 @@ static bool can_fuse_rows(const struct cpu_path *path, const struct cpu_region *
         if (LLVMGetFirstUse(LLVMGetParam(region->scalar, within_group[i])) ||
             (region->bounds && LLVMGetFirstUse(LLVMGetParam(region->bounds, within_group[i]))))
             return false;
+    if (path->kernel->prefers_columns && !cpu_is_on_columns(path))
+        return false;
     return path->kernel->fuses_groups && !region->border &&
            LLVMGetFirstUse(LLVMGetParam(region->scalar, CPU_GLOBAL_ID + 1));
 }

@@ -20,11 +20,12 @@ enum cpu_param { // NOLINT(readability-enum-initial-value): only the threes need
     CPU_GLOBAL_OFFSET = 18,
     CPU_ENQUEUED_SIZE = 21,
     CPU_WORK_DIM = 24,
-    CPU_ITEM,       /* the work-item's number in its group */
-    CPU_ITEM_COUNT, /* work-items in the group, rounded up */
-    CPU_LANE,       /* the work-item's number among those that run together */
-    CPU_LANE_COUNT, /* work-items that run together, at most */
-    CPU_REMAINING,  /* work-items along x that are still to run, this one included */
+    CPU_ITEM,          /* the work-item's number in its group */
+    CPU_ITEM_COUNT,    /* work-items in the group, rounded up */
+    CPU_LANE,          /* the work-item's number among those that run together */
+    CPU_LANE_COUNT,    /* work-items that run together, at most */
+    CPU_REMAINING,     /* work-items along x that are still to run, this one included */
+    CPU_STRETCH_START, /* the global id along x at which `room` was last called */
     CPU_SUB_GROUP_ID,
     CPU_SUB_GROUP_START, /* the local id along x of its first work-item */
     CPU_WORKSPACE_SIZE,  /* of local memory and the scratch memory that follows it */
@@ -117,13 +118,15 @@ struct cpu_kernel_state {
     bool allows_short_groups;  /* the local size need not divide the global size */
     bool has_sub_groups;       /* otherwise the work-group is its one sub-group */
     bool fuses_groups;
-    bool is_ordered;       /* its work-items must run in the order of their linear ids */
-    bool is_tiled;         /* it reads its local ids along both x and y */
-    uint64_t longest_side; /* of any `local` array, in elements; 0 if there is none */
+    bool prefers_columns;      /* see orientation.c */
+    unsigned column_dimension; /* 1 or 2, if it has a path on columns */
+    bool is_ordered;           /* its work-items must run in the order of their linear ids */
+    bool is_tiled;             /* it reads its local ids along both x and y */
+    uint64_t longest_side;     /* of any `local` array, in elements; 0 if there is none */
     struct cpu_path one_lane;
     /* These are in use if their `vectorised` is set. */
     struct cpu_path vector;
-    struct cpu_path columns; /* with x and y exchanged, for groups that are tall and thin */
+    struct cpu_path columns; /* with x and `column_dimension` exchanged */
     struct cpu_path bundle;  /* several groups at once, if they have no tail and no odd row */
 };
 
@@ -164,6 +167,9 @@ unsigned cpu_lanes_for(const struct cpu_build *build, const struct cpu_kernel_st
 
 /* Works out `is_tiled`. */
 bool cpu_is_tiled(const struct cpu_kernel_state *kernel);
+
+/* The dimension along which its vectors are best formed. */
+unsigned cpu_best_dimension(struct cpu_build *build, const struct cpu_kernel_state *kernel);
 
 /* Starts a vector path as a copy of the one-lane path. */
 void cpu_fork_path(struct cpu_build *build, struct cpu_kernel_state *kernel, struct cpu_path *path,
@@ -261,6 +267,23 @@ static inline bool cpu_is_debuggable(const struct cpu_options *options)
 static inline bool cpu_is_bundle(const struct cpu_path *path)
 {
     return path == &path->kernel->bundle;
+}
+
+static inline bool cpu_is_on_columns(const struct cpu_path *path)
+{
+    return path == &path->kernel->columns;
+}
+
+/* See CPU_KERNEL_STEPS_ALONG_Y. */
+static inline bool cpu_fuses_columns(const struct cpu_kernel_state *kernel)
+{
+    return kernel->columns.vectorised && kernel->fuses_groups;
+}
+
+/* See CPU_KERNEL_PREFERS_PATCHES. */
+static inline bool cpu_prefers_patches(const struct cpu_kernel_state *kernel)
+{
+    return kernel->vector.has_bands || cpu_fuses_columns(kernel);
 }
 
 static inline uint64_t cpu_round_up(uint64_t size, uint64_t alignment)

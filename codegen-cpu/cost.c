@@ -5,7 +5,8 @@
 enum {
     COST_CONTIGUOUS = 3,
     COST_DIVIDE = 12,
-    COST_GATHER = 20,
+    WIDEST_SPREAD = 4,
+    DENSE_STRIDE = 16, /* bytes */
     COST_PER_LANE = 60,
     LATENCY_REAL = 4,
     LATENCY_MULTIPLY = 10,
@@ -24,6 +25,26 @@ unsigned cpu_registers_for(const struct cpu_shapes *shapes, LLVMValueRef value)
     return (unsigned)(LLVMStoreSizeOfType(ir_layout(shapes->cfg->function), type) + 3) / 4;
 }
 
+bool cpu_divides(LLVMValueRef instruction)
+{
+    return ir_opcode(instruction) == LLVMFDiv || ir_calls(instruction, "llvm.sqrt.") ||
+           ir_calls(instruction, "__ioc_rsqrt") || ir_is_division(instruction);
+}
+
+int64_t cpu_access_size(LLVMValueRef access)
+{
+    LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(access));
+    return (int64_t)LLVMStoreSizeOfType(ir_layout(function), ir_accessed_type(access));
+}
+
+bool cpu_is_dense(const struct cpu_shapes *shapes, LLVMValueRef access)
+{
+    struct cpu_shape shape = cpu_shape_of(shapes, ir_address_of(access));
+    int64_t size = cpu_access_size(access);
+    int64_t limit = size > DENSE_STRIDE ? size : DENSE_STRIDE;
+    return shape.kind != CPU_VARYING && shape.stride >= -limit && shape.stride <= limit;
+}
+
 unsigned cpu_cost_of(const struct cpu_shapes *shapes, LLVMValueRef instruction)
 {
     if (cpu_runs_per_lane(instruction) || ir_calls(instruction, "__ioc_cold_"))
@@ -33,13 +54,14 @@ unsigned cpu_cost_of(const struct cpu_shapes *shapes, LLVMValueRef instruction)
         struct cpu_shape shape = cpu_shape_of(shapes, address);
         if (shape.kind == CPU_UNIFORM)
             return 1;
-        return shape.kind == CPU_STRIDED && shape.stride >= -64 && shape.stride <= 64
+        /* A wider stride is as costly as a gather, unless the access fills most of it. */
+        int64_t widest = WIDEST_SPREAD * cpu_access_size(instruction);
+        return shape.kind == CPU_STRIDED && shape.stride >= -widest && shape.stride <= widest
                    ? COST_CONTIGUOUS
-                   : COST_GATHER;
+                   : CPU_COST_GATHER;
     }
     unsigned registers = cpu_registers_for(shapes, instruction);
-    if (ir_opcode(instruction) == LLVMFDiv || ir_calls(instruction, "llvm.sqrt.") ||
-        ir_is_division(instruction))
+    if (cpu_divides(instruction))
         return COST_DIVIDE * registers;
     return LLVMIsAExtractElementInst(instruction) || LLVMIsAInsertElementInst(instruction)
                ? 0

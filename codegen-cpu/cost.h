@@ -3,6 +3,19 @@
 
 #include "codegen-cpu/shape.h"
 
+enum {
+    CPU_COST_GATHER = 20
+};
+
+/* Whether it is a division or a root. */
+bool cpu_divides(LLVMValueRef instruction);
+
+/* In bytes, for one work-item. */
+int64_t cpu_access_size(LLVMValueRef access);
+
+/* Whether neighbouring work-items are sure or likely to access neighbouring memory. */
+bool cpu_is_dense(const struct cpu_shapes *shapes, LLVMValueRef access);
+
 /* A rough cost of `instruction` for one vector of work-items, where a vector addition is 1. */
 unsigned cpu_cost_of(const struct cpu_shapes *shapes, LLVMValueRef instruction);
 

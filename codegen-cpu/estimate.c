@@ -95,16 +95,40 @@ static unsigned schedule(struct map *ready, const struct cpu_shapes *shapes,
     return *time;
 }
 
-static void note_gather(struct cpu_estimate *estimate, const struct cpu_shapes *shapes,
-                        const struct ir_loop *loop, LLVMValueRef load)
+/* Smaller elements than words share their gathers: see widen/subword.c. */
+static bool walks_own_row(const struct cpu_shapes *shapes, const struct ir_loop *loop,
+                          LLVMValueRef access)
 {
-    int64_t size = (int64_t)LLVMStoreSizeOfType(ir_layout(shapes->cfg->function), LLVMTypeOf(load));
-    estimate->gathering += cpu_cost_of(shapes, load);
-    estimate->reads_records |= cpu_registers_for(shapes, load) >= 4;
-    /* Smaller elements share their gathers: see widen/subword.c. */
-    if (loop && shapes->blocks[loop->header->number].divergent_loop && size >= 4 &&
-        cpu_walk_step(shapes, loop, ir_address_of(load)) == size)
-        estimate->ragged_walk = load;
+    int64_t size = cpu_access_size(access);
+    return loop && (size >= 4 || LLVMIsAStoreInst(access)) &&
+           cpu_walk_step(shapes, loop, ir_address_of(access)) == size;
+}
+
+static void note_access(struct cpu_estimate *estimate, const struct cpu_shapes *shapes,
+                        const struct ir_loop *loop, LLVMValueRef access)
+{
+    LLVMValueRef address = ir_address_of(access);
+    bool is_load = LLVMIsALoadInst(access);
+    bool varies = cpu_shape_of(shapes, address).kind == CPU_VARYING;
+    if (is_load && varies) {
+        estimate->gathering += cpu_cost_of(shapes, access);
+        estimate->reads_records |= cpu_registers_for(shapes, access) >= 4;
+    }
+    if (cpu_is_dense(shapes, access) ||
+        LLVMGetPointerAddressSpace(LLVMTypeOf(address)) != IR_GLOBAL)
+        return;
+    if (cpu_shape_of(shapes, address).kind == CPU_STRIDED &&
+        LLVMGetTypeKind(ir_accessed_type(access)) != LLVMVectorTypeKind) {
+        estimate->fields += cpu_cost_of(shapes, access);
+        estimate->field_store = is_load ? estimate->field_store : access;
+    }
+    if (!walks_own_row(shapes, loop, access))
+        return;
+    estimate->walking += cpu_cost_of(shapes, access);
+    if (!is_load)
+        estimate->walking_store = access;
+    else if (varies && shapes->blocks[loop->header->number].divergent_loop)
+        estimate->ragged_walk = access;
 }
 
 struct cpu_estimate cpu_estimate_region(struct arena *arena, const struct cpu_shapes *shapes)
@@ -130,9 +154,10 @@ struct cpu_estimate cpu_estimate_region(struct arena *arena, const struct cpu_sh
             estimate.cost += cpu_cost_of(shapes, instruction);
             unsigned time = schedule(&ready, shapes, instruction);
             estimate.latency = time > estimate.latency ? time : estimate.latency;
-            if (LLVMIsALoadInst(instruction) &&
-                cpu_shape_of(shapes, ir_address_of(instruction)).kind == CPU_VARYING)
-                note_gather(&estimate, shapes, blocks->items[i]->loop, instruction);
+            if (cpu_divides(instruction))
+                estimate.dividing += cpu_cost_of(shapes, instruction);
+            if (ir_is_plain_access(instruction))
+                note_access(&estimate, shapes, blocks->items[i]->loop, instruction);
         }
         unsigned pressure = pressure_in(arena, shapes, blocks->items[i], live_out[i]);
         if (pressure > estimate.pressure) {

@@ -21,6 +21,7 @@ static void export_fields(struct cpu_build *build, const char *name, LLVMValueRe
 
 static void export_kernel(struct cpu_build *build, const struct cpu_kernel_state *kernel)
 {
+    static const unsigned steps_along[] = {0, CPU_KERNEL_STEPS_ALONG_Y, CPU_KERNEL_STEPS_ALONG_Z};
     const struct cpu_path *one_lane = &kernel->one_lane;
     const struct cpu_path *best = kernel->vector.vectorised ? &kernel->vector : one_lane;
     const struct cpu_path *paths[] = {one_lane, &kernel->vector, &kernel->columns, &kernel->bundle};
@@ -39,12 +40,14 @@ static void export_kernel(struct cpu_build *build, const struct cpu_kernel_state
         ir_int(build->i64, (int64_t)buffer_limit),
         ir_int(build->i64, (int64_t)fixed),
         ir_int(build->i64, (int64_t)per_item),
-        ir_int(build->i64, best->step),
-        ir_int(build->i64, (kernel->has_sub_groups ? CPU_KERNEL_HAS_SUB_GROUPS : 0) |
-                               (build->options->check_bounds ? CPU_KERNEL_CHECKS_BOUNDS : 0) |
-                               (kernel->vector.has_bands ? CPU_KERNEL_PREFERS_PATCHES : 0) |
-                               (kernel->fuses_groups ? CPU_KERNEL_FUSES_GROUPS : 0) |
-                               (kernel->allows_short_groups ? CPU_KERNEL_ALLOWS_SHORT_GROUPS : 0)),
+        ir_int(build->i64, cpu_fuses_columns(kernel) ? kernel->columns.step : best->step),
+        ir_int(build->i64,
+               (kernel->has_sub_groups ? CPU_KERNEL_HAS_SUB_GROUPS : 0) |
+                   (build->options->check_bounds ? CPU_KERNEL_CHECKS_BOUNDS : 0) |
+                   (cpu_prefers_patches(kernel) ? CPU_KERNEL_PREFERS_PATCHES : 0) |
+                   (cpu_fuses_columns(kernel) ? steps_along[kernel->column_dimension] : 0) |
+                   (kernel->fuses_groups ? CPU_KERNEL_FUSES_GROUPS : 0) |
+                   (kernel->allows_short_groups ? CPU_KERNEL_ALLOWS_SHORT_GROUPS : 0)),
     };
     static_assert(sizeof fields == sizeof(struct cpu_kernel), "one field is missing");
     export_fields(build, arena_format(build->scratch, CPU_KERNEL_PREFIX "%s", kernel->report->name),

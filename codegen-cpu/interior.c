@@ -5,21 +5,25 @@
  *
  * Whole vectors run the interior version, which has no clamp, mask or gather. The original becomes
  * the tail, and takes the rest. A `room` function tells how many work-items, from a given one on,
- * are in the interior on every trip of the kernel's loops.
+ * are in the interior on every trip of the kernel's loops. The end of a row of a flattened
+ * index is an edge too: see quotients.h.
  */
 #include "codegen-cpu/build.h"
 #include "codegen-cpu/interval.h"
+#include "codegen-cpu/quotients.h"
 #include "ir/passes.h"
 
 enum {
     LARGEST_MARGIN = 64,
-    STEPS_TO_ADDRESS = 6
+    STEPS_TO_ADDRESS = 6,
+    MAX_NESTED_DIVISIONS = 3
 };
 
 /* A side of the image: `moving` must stay on the inner side of `limit`, by at least `gap`. */
 struct edge {
     LLVMValueRef moving, limit;
     bool is_signed, is_upper;
+    bool is_point; /* of an equality, for which either side will do */
     int gap;
     LLVMValueRef inside; /* the instruction's value there */
 };
@@ -67,8 +71,13 @@ static bool describe_comparison(LLVMValueRef comparison, struct edge *edge)
     edge->is_signed = cpu_is_signed(predicate);
     edge->is_upper = constant > LARGEST_MARGIN;
     bool has_offset = ir_opcode(edge->moving) == LLVMAdd || ir_opcode(edge->moving) == LLVMSub;
-    if (predicate == LLVMIntEQ || predicate == LLVMIntNE || (edge->is_upper && !has_offset) ||
-        (constant < 0 && !edge->is_signed))
+    if (predicate == LLVMIntEQ || predicate == LLVMIntNE) {
+        edge->is_point = edge->is_signed = true;
+        edge->gap = 1;
+        edge->inside = ir_int(LLVMTypeOf(comparison), predicate == LLVMIntNE);
+        return true;
+    }
+    if ((edge->is_upper && !has_offset) || (constant < 0 && !edge->is_signed))
         return false;
     /* The predicates come in the order >, >=, <, <=. */
     unsigned order = predicate - (edge->is_signed ? LLVMIntSGT : LLVMIntUGT);
@@ -102,13 +111,17 @@ static LLVMValueRef room_before(const struct cpu_build *build, const struct cpu_
     struct cpu_interval moving = cpu_interval_of(shapes, cloner, edge->moving);
     if (!limit || !moving.low)
         return NULL;
-    limit =
-        LLVMBuildAdd(builder, LLVMBuildIntCast2(builder, limit, build->i64, edge->is_signed, ""),
-                     ir_int(build->i64, edge->is_upper ? -edge->gap : edge->gap), "");
+    LLVMTypeRef i64 = build->i64;
+    limit = LLVMBuildIntCast2(builder, limit, i64, edge->is_signed, "");
+    LLVMValueRef is_upper = edge->is_point
+                                ? LLVMBuildICmp(builder, LLVMIntSLT, moving.low, limit, "")
+                                : ir_int(build->i1, edge->is_upper);
     LLVMValueRef least =
-        edge->is_upper ? ir_int(build->i64, edge->is_signed ? INT32_MIN : 0) : limit;
+        LLVMBuildSelect(builder, is_upper, ir_int(i64, edge->is_signed ? INT32_MIN : 0),
+                        LLVMBuildAdd(builder, limit, ir_int(i64, edge->gap), ""), "");
     LLVMValueRef most =
-        edge->is_upper ? limit : ir_int(build->i64, edge->is_signed ? INT32_MAX : UINT32_MAX);
+        LLVMBuildSelect(builder, is_upper, LLVMBuildSub(builder, limit, ir_int(i64, edge->gap), ""),
+                        ir_int(i64, edge->is_signed ? INT32_MAX : UINT32_MAX), "");
     LLVMValueRef fits =
         LLVMBuildAnd(builder, LLVMBuildICmp(builder, LLVMIntSGE, moving.low, least, ""),
                      LLVMBuildICmp(builder, LLVMIntSLE, moving.high, most, ""), "");
@@ -119,27 +132,63 @@ static LLVMValueRef room_before(const struct cpu_build *build, const struct cpu_
                            ir_int(build->i64, 0), "");
 }
 
+/* Takes one edge out of the interior. Returns the room before it, or NULL if it stays. */
+typedef LLVMValueRef remover(struct cpu_build *build, const struct cpu_shapes *shapes,
+                             struct ir_cloner *to_room, LLVMValueRef instruction);
+
+static LLVMValueRef remove_edge(struct cpu_build *build, const struct cpu_shapes *shapes,
+                                struct ir_cloner *to_room, LLVMValueRef instruction)
+{
+    struct edge edge;
+    LLVMValueRef items =
+        describe(shapes, instruction, &edge) ? room_before(build, shapes, to_room, &edge) : NULL;
+    if (items)
+        LLVMReplaceAllUsesWith(instruction, edge.inside);
+    return items;
+}
+
+static bool ends_rows(const struct cpu_shapes *shapes, LLVMValueRef instruction)
+{
+    return cpu_is_steady_division(shapes, instruction) &&
+           leads_to_address(instruction, STEPS_TO_ADDRESS);
+}
+
+static LLVMValueRef remove_row_end(struct cpu_build *build, const struct cpu_shapes *shapes,
+                                   struct ir_cloner *to_room, LLVMValueRef instruction)
+{
+    return ends_rows(shapes, instruction) ? cpu_divide_once(build, shapes, to_room, instruction)
+                                          : NULL;
+}
+
+/* Lowers `*least` for each edge that is removed, and returns whether any was. */
+static bool remove_all(struct cpu_build *build, remover *remove, LLVMValueRef interior,
+                       struct ir_cloner *to_room, LLVMValueRef *least)
+{
+    const struct cpu_shapes *shapes = cpu_analyse_shapes(build->scratch, interior, CPU_ALONG_X);
+    LLVMValueRef before = *least;
+    for (unsigned i = 0; i < shapes->cfg->blocks.count; i++) {
+        IR_EACH_INSTRUCTION (instruction, shapes->cfg->blocks.items[i]->ref) {
+            LLVMValueRef items = remove(build, shapes, to_room, instruction);
+            if (items)
+                *least = ir_binary_intrinsic(build->builder, "llvm.umin", *least, items);
+        }
+    }
+    return *least != before;
+}
+
 /* Takes the edges out of `interior` and writes `room`. Returns whether there were any. */
 static bool remove_edges(struct cpu_build *build, LLVMValueRef interior, LLVMValueRef room)
 {
     LLVMBuilderRef builder = build->builder;
-    const struct cpu_shapes *shapes = cpu_analyse_shapes(build->scratch, interior, CPU_ALONG_X);
-    struct ir_cloner cloner = ir_cloner_start(build->scratch, builder, interior, room);
+    struct ir_cloner to_room = ir_cloner_start(build->scratch, builder, interior, room);
     LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(build->context, room, ""));
     LLVMSetCurrentDebugLocation2(builder, NULL);
     LLVMValueRef remaining = LLVMGetParam(room, CPU_REMAINING), least = remaining;
-    for (unsigned i = 0; i < shapes->cfg->blocks.count; i++) {
-        IR_EACH_INSTRUCTION (instruction, shapes->cfg->blocks.items[i]->ref) {
-            struct edge edge;
-            LLVMValueRef items = describe(shapes, instruction, &edge)
-                                     ? room_before(build, shapes, &cloner, &edge)
-                                     : NULL;
-            if (!items)
-                continue;
-            least = ir_binary_intrinsic(builder, "llvm.umin", least, items);
-            LLVMReplaceAllUsesWith(instruction, edge.inside);
-        }
-    }
+    /* A remainder becomes strided, so it may be divided again, or meet an edge. */
+    for (unsigned round = 0; round < MAX_NESTED_DIVISIONS; round++)
+        if (!remove_all(build, remove_row_end, interior, &to_room, &least))
+            break;
+    remove_all(build, remove_edge, interior, &to_room, &least);
     LLVMBuildRet(builder, least);
     return least != remaining;
 }
@@ -150,7 +199,7 @@ static bool has_edge(struct arena *arena, LLVMValueRef function)
     ir_values all = ir_instructions(arena, function);
     struct edge edge;
     for (unsigned i = 0; i < all.count; i++)
-        if (describe(shapes, all.items[i], &edge))
+        if (describe(shapes, all.items[i], &edge) || ends_rows(shapes, all.items[i]))
             return true;
     return false;
 }

@@ -4,7 +4,7 @@
 #include "ir/guard_division.h"
 
 enum {
-    MAX_DEPTH = 8,
+    MAX_DEPTH = 12,
     MAX_SCALE = 16 /* as a factor or a shift, which keeps the sums well within 64 bits */
 };
 
@@ -20,29 +20,55 @@ bool cpu_is_signed(LLVMIntPredicate predicate)
     return predicate >= LLVMIntSGT;
 }
 
+/* Builds it without its flags, and unable to trap, since the region might not reach it. */
+static LLVMValueRef repeat(LLVMBuilderRef builder, LLVMValueRef value, const LLVMValueRef *operands)
+{
+    if (LLVMIsAFreezeInst(value))
+        return LLVMBuildFreeze(builder, operands[0], "");
+    if (LLVMIsACastInst(value))
+        return LLVMBuildCast(builder, ir_opcode(value), operands[0], LLVMTypeOf(value), "");
+    if (LLVMIsASelectInst(value))
+        return LLVMBuildSelect(builder, operands[0], operands[1], operands[2], "");
+    if (LLVMIsAICmpInst(value))
+        return LLVMBuildICmp(builder, LLVMGetICmpPredicate(value), operands[0], operands[1], "");
+    if (LLVMIsACallInst(value))
+        return ir_binary_intrinsic(builder, "llvm.umax", operands[0], operands[1]);
+    if (ir_is_division(value) && !ir_has_safe_divisor(value))
+        return ir_build_safe_division(builder, ir_opcode(value), operands[0], operands[1]);
+    return LLVMBuildBinOp(builder, ir_opcode(value), operands[0], operands[1], "");
+}
+
+/* Returns 0 for a value that repeat() cannot build. */
+static int operand_count(LLVMValueRef value)
+{
+    if (ir_calls(value, "llvm.umax."))
+        return 2;
+    bool is_resize = LLVMIsATruncInst(value) || LLVMIsASExtInst(value) || LLVMIsAZExtInst(value);
+    return is_resize || LLVMIsABinaryOperator(value) || LLVMIsAFreezeInst(value) ||
+                   LLVMIsASelectInst(value) || LLVMIsAICmpInst(value)
+               ? LLVMGetNumOperands(value)
+               : 0;
+}
+
 static LLVMValueRef foresee(struct seer self, LLVMValueRef value, unsigned depth)
 {
-    LLVMValueRef region = self.shapes->cfg->function;
-    /* These two start again in each pass. */
-    if (value == LLVMGetParam(region, CPU_LANE) || value == LLVMGetParam(region, CPU_REMAINING))
-        return NULL;
+    /* These do not move with the global id. */
+    static const enum cpu_param unsteady[] = {CPU_LANE, CPU_REMAINING, CPU_ITEM};
+    for (unsigned i = 0; i < COUNT_OF(unsteady); i++)
+        if (value == LLVMGetParam(self.shapes->cfg->function, unsteady[i]))
+            return NULL;
     if (LLVMIsAConstantInt(value) || map_get(&self.cloner->values, value))
         return ir_cloned(self.cloner, value);
-    bool is_arithmetic =
-        LLVMIsABinaryOperator(value) && (!ir_is_division(value) || ir_has_safe_divisor(value));
-    bool is_resize = LLVMIsATruncInst(value) || LLVMIsASExtInst(value) || LLVMIsAZExtInst(value);
-    if (depth == MAX_DEPTH || !(is_arithmetic || is_resize))
+    int count = depth < MAX_DEPTH ? operand_count(value) : 0;
+    LLVMValueRef operands[3] = {0};
+    for (int i = 0; i < count; i++) {
+        operands[i] = foresee(self, LLVMGetOperand(value, i), depth + 1);
+        if (!operands[i])
+            return NULL;
+    }
+    if (!count)
         return NULL;
-    LLVMValueRef left = foresee(self, LLVMGetOperand(value, 0), depth + 1);
-    LLVMValueRef right =
-        is_resize || !left ? left : foresee(self, LLVMGetOperand(value, 1), depth + 1);
-    if (!right)
-        return NULL;
-    /* Without its flags, since the region might not reach it. */
-    LLVMBuilderRef builder = self.cloner->builder;
-    LLVMValueRef copy = is_resize
-                            ? LLVMBuildCast(builder, ir_opcode(value), left, LLVMTypeOf(value), "")
-                            : LLVMBuildBinOp(builder, ir_opcode(value), left, right, "");
+    LLVMValueRef copy = repeat(self.cloner->builder, value, operands);
     map_put(&self.cloner->values, value, copy);
     return copy;
 }

@@ -31,6 +31,7 @@ static const char *const param_names[CPU_FIRST_ARGUMENT] = {
     [CPU_LANE] = "lane",
     [CPU_LANE_COUNT] = "lane_count",
     [CPU_REMAINING] = "remaining",
+    [CPU_STRETCH_START] = "stretch_start",
     [CPU_LOCAL_MEMORY] = "local_memory",
     [CPU_CONTEXT] = "context",
     [CPU_ITEM_MEMORY] = "item_memory",

@@ -70,16 +70,16 @@ static bool works_on_columns(const struct cpu_kernel_state *kernel)
            !LLVMGetFirstUse(LLVMGetParam(item, CPU_LOCAL_ID));
 }
 
-static void exchange_x_and_y(struct cpu_build *build, LLVMValueRef item)
+static void exchange_with_x(struct cpu_build *build, LLVMValueRef item, unsigned dimension)
 {
     ir_values all = ir_instructions(build->scratch, item);
     for (unsigned param = 0; param < CPU_WORK_DIM; param += 3) {
-        LLVMValueRef x = LLVMGetParam(item, param), y = LLVMGetParam(item, param + 1);
+        LLVMValueRef x = LLVMGetParam(item, param), other = LLVMGetParam(item, param + dimension);
         for (unsigned i = 0; i < all.count; i++) {
             for (int k = 0; k < LLVMGetNumOperands(all.items[i]); k++) {
                 LLVMValueRef operand = LLVMGetOperand(all.items[i], k);
-                if (operand == x || operand == y)
-                    LLVMSetOperand(all.items[i], k, operand == x ? y : x);
+                if (operand == x || operand == other)
+                    LLVMSetOperand(all.items[i], k, operand == x ? other : x);
             }
         }
     }
@@ -118,9 +118,13 @@ void cpu_fork_paths(struct cpu_build *build)
             continue;
         }
         cpu_fork_path(build, kernel, &kernel->vector, "vector");
-        if (works_on_columns(kernel)) {
+        unsigned best = cpu_best_dimension(build, kernel);
+        kernel->prefers_columns = best != 0;
+        kernel->bundle.vectorised &= !kernel->prefers_columns;
+        if (kernel->prefers_columns || works_on_columns(kernel)) {
             cpu_fork_path(build, kernel, &kernel->columns, "columns");
-            exchange_x_and_y(build, kernel->columns.item);
+            kernel->column_dimension = best ? best : 1;
+            exchange_with_x(build, kernel->columns.item, kernel->column_dimension);
         }
     }
 }

@@ -46,9 +46,9 @@ static void seed(struct cpu_shapes *shapes)
     LLVMValueRef function = shapes->cfg->function;
     bool group = shapes->span == CPU_WHOLE_GROUP;
     struct cpu_shape counting = {CPU_STRIDED, 1, 64, true};
-    if (shapes->span == CPU_ALONG_Y) {
-        update(shapes, LLVMGetParam(function, CPU_LOCAL_ID + 1), counting);
-        update(shapes, LLVMGetParam(function, CPU_GLOBAL_ID + 1), counting);
+    if (shapes->span == CPU_ALONG_Y || shapes->span == CPU_ALONG_Z) {
+        update(shapes, LLVMGetParam(function, CPU_LOCAL_ID + shapes->span), counting);
+        update(shapes, LLVMGetParam(function, CPU_GLOBAL_ID + shapes->span), counting);
         update(shapes, LLVMGetParam(function, CPU_ITEM), varying);
         return;
     }

@@ -24,8 +24,9 @@ struct cpu_shape {
 
 /* Which work-items are compared. */
 enum cpu_span {
-    CPU_ALONG_X,
+    CPU_ALONG_X, /* these three are numbered as their dimensions */
     CPU_ALONG_Y,
+    CPU_ALONG_Z,
     CPU_WHOLE_GROUP /* gives only uniform and varying shapes */
 };
 

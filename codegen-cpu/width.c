@@ -6,8 +6,8 @@
  */
 #include "codegen-cpu/build.h"
 #include "codegen-cpu/estimate.h"
+#include "codegen-cpu/one_lane.h"
 #include "codegen-cpu/order_chains.h"
-#include "ir/passes.h"
 
 enum {
     MAX_PARTS = 4,
@@ -31,6 +31,9 @@ static bool needs_company(struct cpu_estimate estimate)
 static unsigned wanted_parts(const struct cpu_path *path, const struct cpu_region *region,
                              struct cpu_estimate estimate)
 {
+    /* Rows are often a multiple of 4 KiB apart, and a first-level cache has eight or so ways. */
+    if (2 * estimate.walking > estimate.cost)
+        return 1;
     if (estimate.reads_records)
         return estimate.has_loop ? 2 : 1; /* more addresses would not fit the general registers */
     /* Lanes that leave a loop early idle until the last one does, which is worth it for gathers. */
@@ -44,15 +47,24 @@ static unsigned wanted_parts(const struct cpu_path *path, const struct cpu_regio
            (is_brief && path->kernel->report->width <= SHORT_ROW ? 2 : 1);
 }
 
+/* Along the path's own x or y; zero if there is none. */
+static unsigned required_size(const struct cpu_path *path, unsigned dimension)
+{
+    unsigned other = cpu_is_on_columns(path) ? path->kernel->column_dimension : 0;
+    if (dimension == 0 || dimension == other)
+        dimension = other - dimension;
+    return path->kernel->required_size[dimension];
+}
+
 static unsigned choose_parts(const struct cpu_build *build, const struct cpu_path *path,
                              const struct cpu_region *region, struct cpu_estimate estimate)
 {
     unsigned parts = wanted_parts(path, region, estimate);
-    unsigned required = path->kernel->fuses_groups ? 0 : path->kernel->required_size[0];
+    unsigned required = path->kernel->fuses_groups ? 0 : required_size(path, 0);
     unsigned lanes = path->kernel->report->width;
-    /* Spilling costs little while the processor, which could do three operations in a cycle, waits.
-     */
-    bool waits = 2 * estimate.latency >= estimate.cost;
+    /* Spilling costs little while the processor, which could do three operations in a cycle, waits
+     * for a result. It gains nothing while it waits for the divider. */
+    bool waits = 2 * estimate.latency >= estimate.cost && 3 * estimate.dividing < estimate.cost;
     unsigned room = build->target->registers * (waits ? SPILL_FACTOR : 1);
     unsigned pressure = estimate.pressure - (waits ? estimate.invariants : 0);
     while (parts > 1 && (parts * pressure > room || parts * estimate.cost > MAX_TOTAL_COST ||
@@ -65,7 +77,8 @@ static unsigned choose_parts(const struct cpu_build *build, const struct cpu_pat
 static void choose_rows(const struct cpu_build *build, const struct cpu_path *path,
                         struct cpu_region *region, struct cpu_estimate estimate)
 {
-    const unsigned *required = path->kernel->required_size, lanes = path->kernel->report->width;
+    const unsigned required[] = {required_size(path, 0), required_size(path, 1)};
+    unsigned lanes = path->kernel->report->width;
     unsigned width = required[0] && required[0] < TILE_WIDTH ? required[0] : TILE_WIDTH;
     if (!required[0] && path->kernel->longest_side && path->kernel->longest_side < TILE_WIDTH)
         width = SHORT_ROW;
@@ -80,33 +93,6 @@ static void choose_rows(const struct cpu_build *build, const struct cpu_path *pa
             region->rows * region->row_parts * estimate.cost > MAX_TOTAL_COST ||
             required[1] % region->rows))
         region->rows /= 2;
-}
-
-/* Whether most arithmetic in the source fills a whole register already. */
-static bool is_written_in_vectors(const struct cpu_build *build, const struct cpu_path *one_lane)
-{
-    int balance = 0;
-    for (unsigned r = 0; r < one_lane->regions.count; r++) {
-        ir_values all = ir_instructions(build->scratch, one_lane->regions.items[r].scalar);
-        for (unsigned i = 0; i < all.count; i++) {
-            LLVMTypeRef type = LLVMTypeOf(all.items[i]);
-            if (!LLVMIsABinaryOperator(all.items[i]) && !ir_calls(all.items[i], "llvm.fm"))
-                continue;
-            balance +=
-                LLVMSizeOfTypeInBits(build->layout, type) >= 32ULL * build->target->lanes ? 1 : -1;
-        }
-    }
-    return balance > 0;
-}
-
-/* Built-ins work element by element, and so do tests such as `a.s0 == b.s0 || a.s1 == b.s1`. */
-static void regroup_elements(const struct cpu_build *build, const struct cpu_path *one_lane)
-{
-    for (unsigned r = 0; r < one_lane->regions.count; r++)
-        ir_run_on_function(
-            one_lane->regions.items[r].scalar,
-            "simplifycfg<bonus-inst-threshold=4>,slp-vectorizer,vector-combine," IR_INSTCOMBINE,
-            build->machine);
 }
 
 static void relieve_registers(struct cpu_build *build, const struct cpu_shapes *shapes,
@@ -170,23 +156,8 @@ void cpu_choose_width(struct cpu_build *build, struct cpu_path *path)
         const struct cpu_shapes *shapes =
             cpu_analyse_shapes(build->scratch, region->scalar, CPU_ALONG_X);
         struct cpu_estimate estimate = cpu_estimate_region(build->scratch, shapes);
-        if (!forced && estimate.has_loop && estimate.pressure >= 2 * build->target->registers &&
-            is_written_in_vectors(build, &path->kernel->one_lane)) {
-            cpu_keep_one_lane(build, path->kernel,
-                              "its own vector types fill the registers, so it is faster as it is",
-                              LLVMGetBasicBlockTerminator(LLVMGetEntryBasicBlock(region->scalar)));
-            regroup_elements(build, &path->kernel->one_lane);
+        if (!forced && cpu_choose_one_lane(build, path, region, estimate))
             return;
-        }
-        /* Sparse rows: a gather loads no faster than scalar code, and many lanes are idle. */
-        if (!forced && path->regions.count == 1 && estimate.ragged_walk &&
-            5 * estimate.gathering >= 4 * estimate.cost) {
-            cpu_keep_one_lane(build, path->kernel,
-                              "a divergent loop does little but gather along each work-item's own "
-                              "row, so it is faster as it is",
-                              estimate.ragged_walk);
-            return;
-        }
         relieve_registers(build, shapes, estimate);
         region->is_large = estimate.cost > MAX_TOTAL_COST;
         region->parts =

@@ -108,9 +108,12 @@ enum cpu_kernel_flag {
     CPU_KERNEL_HAS_SUB_GROUPS = 4,
     /* It needs cpu_launch.checker. */
     CPU_KERNEL_CHECKS_BOUNDS = 8,
-    /* It fuses groups along y too, and runs fastest on blocks that are a few steps wide and
-     * several rows high. Any rectangle of groups may be given to it as a block. */
-    CPU_KERNEL_PREFERS_PATCHES = 16
+    /* It fuses groups in more dimensions, and runs fastest on blocks that are a few steps wide and
+     * several rows high. Any box of groups may be given to it as a block. */
+    CPU_KERNEL_PREFERS_PATCHES = 16,
+    /* With that, another dimension takes the place of x in its steps and its best blocks. */
+    CPU_KERNEL_STEPS_ALONG_Y = 32,
+    CPU_KERNEL_STEPS_ALONG_Z = 64
 };
 
 struct cpu_kernel {

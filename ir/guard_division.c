@@ -16,34 +16,43 @@ bool ir_is_division(LLVMValueRef instruction)
     return opcode == LLVMSDiv || opcode == LLVMSRem || opcode == LLVMUDiv || opcode == LLVMURem;
 }
 
-static bool is_signed(LLVMValueRef division)
+static bool is_signed(LLVMOpcode opcode)
 {
-    return ir_opcode(division) == LLVMSDiv || ir_opcode(division) == LLVMSRem;
+    return opcode == LLVMSDiv || opcode == LLVMSRem;
 }
 
 bool ir_has_safe_divisor(LLVMValueRef division)
 {
     int64_t divisor;
     return ir_constant_int(LLVMGetOperand(division, 1), &divisor) && divisor != 0 &&
-           (divisor != -1 || !is_signed(division));
+           (divisor != -1 || !is_signed(ir_opcode(division)));
+}
+
+LLVMValueRef ir_build_safe_division(LLVMBuilderRef builder, LLVMOpcode opcode,
+                                    LLVMValueRef dividend, LLVMValueRef divisor)
+{
+    LLVMTypeRef type = LLVMTypeOf(divisor);
+    divisor = LLVMBuildFreeze(builder, divisor, "");
+    LLVMValueRef unsafe = LLVMBuildICmp(builder, LLVMIntEQ, divisor, ir_int(type, 0), "");
+    LLVMValueRef minus_one = NULL;
+    if (is_signed(opcode)) {
+        minus_one = LLVMBuildICmp(builder, LLVMIntEQ, divisor, ir_int(type, -1), "");
+        unsafe = LLVMBuildOr(builder, unsafe, minus_one, "");
+    }
+    divisor = LLVMBuildSelect(builder, unsafe, ir_int(type, 1), divisor, "");
+    LLVMValueRef result = LLVMBuildBinOp(builder, opcode, dividend, divisor, "");
+    if (opcode != LLVMSDiv)
+        return result;
+    /* The result is negated, not the dividend, so that `a / b` and `a % b` stay one division. */
+    return LLVMBuildSelect(builder, minus_one, LLVMBuildNeg(builder, result, ""), result, "");
 }
 
 static void guard(LLVMBuilderRef builder, LLVMValueRef division)
 {
-    LLVMTypeRef type = LLVMTypeOf(division);
     ir_position_before(builder, division);
-    LLVMValueRef divisor = LLVMBuildFreeze(builder, LLVMGetOperand(division, 1), "");
-    LLVMValueRef unsafe = LLVMBuildICmp(builder, LLVMIntEQ, divisor, ir_int(type, 0), "");
-    if (is_signed(division)) {
-        LLVMValueRef minus_one = LLVMBuildICmp(builder, LLVMIntEQ, divisor, ir_int(type, -1), "");
-        unsafe = LLVMBuildOr(builder, unsafe, minus_one, "");
-        if (ir_opcode(division) == LLVMSDiv) {
-            LLVMValueRef dividend = LLVMGetOperand(division, 0);
-            LLVMValueRef negated = LLVMBuildNeg(builder, dividend, "");
-            LLVMSetOperand(division, 0, LLVMBuildSelect(builder, minus_one, negated, dividend, ""));
-        }
-    }
-    LLVMSetOperand(division, 1, LLVMBuildSelect(builder, unsafe, ir_int(type, 1), divisor, ""));
+    ir_replace(division,
+               ir_build_safe_division(builder, ir_opcode(division), LLVMGetOperand(division, 0),
+                                      LLVMGetOperand(division, 1)));
 }
 
 void ir_guard_division(struct arena *arena, LLVMBuilderRef builder, LLVMValueRef function)

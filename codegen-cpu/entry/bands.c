@@ -9,22 +9,6 @@ enum {
     BAND_ROWS = 32
 };
 
-LLVMValueRef nest_rows_to_fuse(const struct nest *self, const LLVMValueRef *group,
-                               LLVMValueRef to_run)
-{
-    LLVMBuilderRef builder = self->builder;
-    LLVMTypeRef i64 = self->build->i64;
-    LLVMValueRef rows = LLVMBuildUDiv(builder, to_run, self->group_count[0], "");
-    rows = ir_binary_intrinsic(
-        builder, "llvm.umin", rows,
-        LLVMBuildSub(builder, self->group_count[1], nest_read(self, group[1]), ""));
-    rows = ir_binary_intrinsic(
-        builder, "llvm.umin", rows,
-        LLVMBuildUDiv(builder, ir_int(i64, BAND_ROWS), self->args[CPU_LOCAL_SIZE + 1], ""));
-    LLVMValueRef starts_row = LLVMBuildIsNull(builder, nest_read(self, group[0]), "");
-    return LLVMBuildSelect(builder, starts_row, rows, ir_int(i64, 0), "");
-}
-
 /* Lowers `height` to the number of rows, from the band's first on, that have the same runs. */
 static void keep_rows_alike(struct nest *band, const struct cpu_region *region, LLVMValueRef height)
 {
@@ -60,8 +44,9 @@ void nest_run_bands(const struct nest *self, const struct cpu_region *region)
     band.row_start = zero;
     band.rows_inside = true;
     nest_pass_position(&band, 2, zero);
-    LLVMValueRef height =
-        nest_new_variable(self, nest_compute(self, LLVMSub, self->size[1], y.value), "height");
+    LLVMValueRef most = ir_binary_intrinsic(builder, "llvm.umin", ir_int(self->id, BAND_ROWS),
+                                            nest_compute(self, LLVMSub, self->size[1], y.value));
+    LLVMValueRef height = nest_new_variable(self, most, "height");
     if (region->bounds)
         keep_rows_alike(&band, region, height);
     band.size[1] = nest_read(self, height);

@@ -11,12 +11,6 @@
 #include "codegen-cpu/entry/nest.h"
 #include "container/cpu_abi.h"
 
-enum {
-    /* Fused groups of several rows stop at this width, so that a kernel that walks columns keeps
-     * the cache locality of its tiles. */
-    FUSED_TILE_WIDTH = 256
-};
-
 static LLVMValueRef read_launch(const struct nest *self, size_t offset)
 {
     LLVMValueRef field =
@@ -46,7 +40,7 @@ static void read_sizes(struct nest *self)
         nest_pass_id(self, CPU_GLOBAL_OFFSET + d, READ_LAUNCH(self, global_offset, d));
         LLVMValueRef count = READ_LAUNCH(self, group_count, d);
         self->group_count[d] = LLVMBuildZExtOrBitCast(self->builder, count, self->build->i64, "");
-        bool is_part = kernel->allows_short_groups || kernel->vector.has_bands;
+        bool is_part = kernel->allows_short_groups || cpu_prefers_patches(kernel);
         nest_pass_id(self, CPU_GROUP_COUNT + d,
                      is_part ? READ_LAUNCH(self, whole_group_count, d) : count);
         nest_pass_id(self, CPU_ENQUEUED_SIZE + d,
@@ -104,7 +98,7 @@ static void divide_memory(const struct nest *self)
     const struct cpu_path *path = self->path;
     LLVMValueRef scratch = LLVMGetParam(path->entry, CPU_ENTRY_SCRATCH);
     self->args[CPU_SUB_GROUP_ID] = self->args[CPU_SUB_GROUP_START] = ir_int(build->i64, 0);
-    self->args[CPU_LANE] = ir_int(build->i64, 0);
+    self->args[CPU_LANE] = self->args[CPU_STRETCH_START] = ir_int(build->i64, 0);
     self->args[CPU_LANE_COUNT] = ir_int(build->i64, path->step);
     self->args[CPU_LOCAL_MEMORY] = LLVMGetParam(path->entry, CPU_ENTRY_LOCAL_MEMORY);
     if (cpu_is_bundle(path))
@@ -125,115 +119,28 @@ static void divide_memory(const struct nest *self)
     }
 }
 
-/* How many groups to run as one, from group `x` of the row on, with `to_run` still to come. */
-static LLVMValueRef groups_to_fuse(const struct nest *self, LLVMValueRef x, LLVMValueRef to_run)
+/* Half a vector of contiguous work-items is better than a whole one that gathers. */
+static void hand_over_long_columns(const struct nest *self)
 {
-    LLVMBuilderRef builder = self->builder;
-    LLVMTypeRef i64 = self->build->i64;
-    LLVMValueRef one = ir_int(i64, 1), *size = &self->args[CPU_LOCAL_SIZE];
-    if (!self->path->kernel->fuses_groups)
-        return one;
-    LLVMValueRef in_row = LLVMBuildSub(builder, self->group_count[0], x, "");
-    LLVMValueRef in_tile = LLVMBuildUDiv(builder, ir_int(i64, FUSED_TILE_WIDTH), size[0], "");
-    LLVMValueRef is_flat =
-        LLVMBuildICmp(builder, LLVMIntEQ, LLVMBuildMul(builder, size[1], size[2], ""), one, "");
-    in_tile = LLVMBuildSelect(builder, is_flat, to_run,
-                              ir_binary_intrinsic(builder, "llvm.umax", in_tile, one), "");
-    return ir_binary_intrinsic(builder, "llvm.umin", in_tile,
-                               ir_binary_intrinsic(builder, "llvm.umin", in_row, to_run));
-}
-
-/* Moves the group id past a block of `across` by `down` groups. */
-static void next_group(const struct nest *self, const LLVMValueRef *group, LLVMValueRef across,
-                       LLVMValueRef down)
-{
-    LLVMBuilderRef builder = self->builder;
-    LLVMValueRef zero = ir_int(self->build->i64, 0), step = across;
-    for (unsigned d = 0; d < 3; d++) {
-        LLVMValueRef next = LLVMBuildAdd(builder, nest_read(self, group[d]), step, "");
-        LLVMValueRef carry = LLVMBuildICmp(builder, LLVMIntEQ, next, self->group_count[d], "");
-        LLVMBuildStore(builder, LLVMBuildSelect(builder, carry, zero, next, ""), group[d]);
-        step =
-            LLVMBuildSelect(builder, carry, d == 0 ? down : ir_int(self->build->i64, 1), zero, "");
-    }
-}
-
-static bool is_on_columns(const struct nest *self)
-{
-    return self->path == &self->path->kernel->columns;
-}
-
-static void exchange(LLVMValueRef *pair)
-{
-    LLVMValueRef first = pair[0];
-    pair[0] = pair[1];
-    pair[1] = first;
-}
-
-static void exchange_x_and_y(struct nest *self)
-{
-    for (unsigned param = 0; param < CPU_WORK_DIM; param += 3)
-        exchange(&self->args[param]);
-    exchange(self->size);
-    exchange(self->first_id);
-}
-
-static void run_groups(struct nest *self)
-{
-    LLVMBuilderRef builder = self->builder;
-    LLVMValueRef first = LLVMGetParam(self->path->entry, CPU_ENTRY_FIRST_GROUP);
-    LLVMValueRef end = LLVMGetParam(self->path->entry, CPU_ENTRY_END_GROUP);
-    LLVMValueRef group[3], rest = first;
-    for (unsigned d = 0; d < 3; d++) {
-        LLVMValueRef count = self->group_count[d];
-        group[d] = nest_new_variable(self, d < 2 ? LLVMBuildURem(builder, rest, count, "") : rest,
-                                     "group");
-        rest = LLVMBuildUDiv(builder, rest, count, "");
-    }
-
-    struct nest_loop loop =
-        nest_open_loop(self, nest_new_variable(self, first, "number"), end, "group");
-    for (unsigned d = 0; d < 3; d++)
-        nest_enter_group(self, d, nest_read(self, group[d]));
-    LLVMValueRef to_run = LLVMBuildSub(builder, end, loop.value, "");
-    LLVMValueRef across = groups_to_fuse(self, nest_read(self, group[0]), to_run),
-                 down = ir_int(self->build->i64, 1);
-    if (self->path->has_bands) {
-        LLVMValueRef rows = nest_rows_to_fuse(self, group, to_run);
-        LLVMValueRef several = nest_is_below(self, down, rows);
-        across = LLVMBuildSelect(builder, several, self->group_count[0], across, "");
-        down = LLVMBuildSelect(builder, several, rows, down, "");
-        self->size[1] = nest_compute(self, LLVMMul, self->size[1], nest_as_id(self, down));
-    }
-    self->size[0] = nest_compute(self, LLVMMul, self->size[0], nest_as_id(self, across));
-    if (is_on_columns(self))
-        exchange_x_and_y(self);
-    if (self->path->kernel->has_sub_groups)
-        nest_run_sub_groups(self);
-    else
-        nest_run_regions(self);
-    next_group(self, group, across, down);
-    nest_close_loop(self, &loop, LLVMBuildMul(builder, across, down, ""), end);
+    const struct cpu_kernel_state *kernel = self->path->kernel;
+    LLVMValueRef too_short = ir_int(self->build->i64, (kernel->report->width - 1) / 2);
+    nest_hand_over_if(
+        self, nest_is_below(self, too_short, nest_longest_run(self, kernel->column_dimension)),
+        "long_columns", &kernel->columns);
 }
 
 /* Rows of one or two work-items would run with nearly every lane off. */
 static void hand_over_short_rows(const struct nest *self)
 {
-    LLVMBuilderRef builder = self->builder;
     const struct cpu_kernel_state *kernel = self->path->kernel;
-    LLVMValueRef params[CPU_ENTRY_PARAM_COUNT];
-    LLVMGetParams(self->path->entry, params);
-    LLVMValueRef row = self->args[CPU_LOCAL_SIZE + is_on_columns(self)];
-    if (kernel->fuses_groups) {
-        LLVMValueRef groups =
-            LLVMBuildSub(builder, params[CPU_ENTRY_END_GROUP], params[CPU_ENTRY_FIRST_GROUP], "");
-        groups = ir_binary_intrinsic(builder, "llvm.umin", groups, self->group_count[0]);
-        row = LLVMBuildMul(builder, row, groups, "");
-    }
+    bool is_on_columns = cpu_is_on_columns(self->path);
     LLVMValueRef shortest = ir_int(self->build->i64, kernel->report->width > 4 ? 3 : 2);
-    bool tries_columns = kernel->columns.vectorised && !is_on_columns(self);
-    nest_hand_over_if(self, nest_is_below(self, row, shortest), "short_rows",
-                      tries_columns ? &kernel->columns : &kernel->one_lane);
+    nest_hand_over_if(
+        self,
+        nest_is_below(self, nest_longest_run(self, is_on_columns ? kernel->column_dimension : 0),
+                      shortest),
+        "short_rows",
+        kernel->columns.vectorised && !is_on_columns ? &kernel->columns : &kernel->one_lane);
 }
 
 static LLVMValueRef declare_entry(struct cpu_build *build, const struct cpu_path *path)
@@ -269,6 +176,8 @@ void cpu_make_entry(struct cpu_build *build, struct cpu_path *path)
     path->entry = declare_entry(build, path);
     nest_start(&self, path->entry);
     read_sizes(&self);
+    if (path == &path->kernel->vector && path->kernel->prefers_columns)
+        hand_over_long_columns(&self);
     if (cpu_is_bundle(path))
         nest_hand_over_ragged_groups(&self);
     else if (path->vectorised && (!build->options->lanes || path->kernel->columns.vectorised))
@@ -278,6 +187,6 @@ void cpu_make_entry(struct cpu_build *build, struct cpu_path *path)
     if (cpu_is_bundle(path))
         nest_run_bundles(&self);
     else
-        run_groups(&self);
+        nest_run_groups(&self);
     LLVMBuildRetVoid(self.builder);
 }

@@ -138,10 +138,11 @@ static void sweep_stacked(struct nest *self, const struct cpu_region *region, LL
     nest_close_loop(self, &loop, ir_int(self->id, step), stop);
 }
 
+/* Calls the tail once, if `x` is below `limit`. */
 static void run_tail(struct nest *self, const struct cpu_region *region, LLVMValueRef x,
-                     LLVMValueRef end)
+                     LLVMValueRef limit, LLVMValueRef end)
 {
-    struct nest_loop once = nest_open_loop(self, x, end, "tail");
+    struct nest_loop once = nest_open_loop(self, x, limit, "tail");
     run_column(self, region->tail, once.value, end);
     LLVMBuildBr(self->builder, once.after);
     nest_continue_in(self, once.after);
@@ -152,13 +153,21 @@ static void run_with_border(struct nest *self, const struct cpu_region *region, 
 {
     unsigned width = self->path->kernel->report->width;
     struct nest_loop loop = nest_open_loop(self, x, end, "stretch");
+    nest_pass_id(self, CPU_STRETCH_START,
+                 nest_compute(self, LLVMAdd, self->first_id[0], loop.value));
     LLVMValueRef room = nest_as_id(self, nest_call_at(self, region->room, loop.value, end));
     LLVMValueRef stop = nest_compute(self, LLVMAdd, loop.value, room);
     sweep(self, region->wide, x, stop, region->parts * width, region->parts * width);
     sweep(self, region->narrow, x, stop, width, width);
-    run_tail(self, region, x, end);
+
+    /* The border takes one vector, and only where the interior has no room for one. */
+    LLVMValueRef has_room = nest_is_below(self, ir_int(self->id, width - 1), room);
+    run_tail(self, region, x, LLVMBuildSelect(self->builder, has_room, loop.value, end, ""), end);
     loop.value = nest_read(self, x);
-    nest_close_loop(self, &loop, ir_int(self->id, width), end);
+    nest_close_loop(
+        self, &loop,
+        LLVMBuildSelect(self->builder, has_room, ir_int(self->id, 0), ir_int(self->id, width), ""),
+        end);
 }
 
 static void run_items(struct nest *self, const struct cpu_region *region, LLVMValueRef start,
@@ -182,7 +191,7 @@ static void run_items(struct nest *self, const struct cpu_region *region, LLVMVa
     else
         sweep(self, region->narrow, x, end, width, width);
     if (region->narrow && region->tail)
-        run_tail(self, region, x, end);
+        run_tail(self, region, x, end, end);
     else
         sweep(self, region->tail, x, end, width, 1);
 }

@@ -53,6 +53,12 @@ void nest_call_entry(const struct nest *self, const struct cpu_path *other, LLVM
 void nest_hand_over_if(const struct nest *self, LLVMValueRef condition, const char *name,
                        const struct cpu_path *other);
 
+/* groups.c */
+
+/* The most work-items along a dimension that this call of the entry point runs as one. */
+LLVMValueRef nest_longest_run(const struct nest *self, unsigned dimension);
+void nest_run_groups(struct nest *self);
+
 /* items.c */
 
 struct nest_rows {
@@ -77,10 +83,6 @@ LLVMValueRef nest_run_region(struct nest *self, const struct cpu_region *region)
 void nest_run_regions(struct nest *self);
 
 /* bands.c */
-
-/* How many whole rows of groups can run as one, from `group` on, with `to_run` still to come. */
-LLVMValueRef nest_rows_to_fuse(const struct nest *self, const LLVMValueRef *group,
-                               LLVMValueRef to_run);
 void nest_run_bands(const struct nest *self, const struct cpu_region *region);
 
 /* bundles.c */

@@ -6,6 +6,7 @@
  */
 #include "codegen-cpu/streaming.h"
 #include "codegen-cpu/widen/access.h"
+#include <stdlib.h>
 
 enum {
     MAX_SCALAR_SPREAD = 4 /* a gather is cheaper than shuffling more vectors than this */
@@ -167,7 +168,7 @@ void widen_span(const struct widener *self, struct access *access, LLVMValueRef 
     int64_t spread = stride / access->size;
     LLVMValueRef mask = access->mask;
     if (widen_is_full(mask) || target->has_mask_registers ||
-        (access->size >= 4 && target->lanes > 4)) {
+        (access->size >= 4 && target->lanes > 4 && (!access->stores || getenv("NOFORK")))) {
         move_span(self, access, first, spread);
         return;
     }

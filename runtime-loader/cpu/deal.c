@@ -55,8 +55,7 @@ static struct deal in_patches(const struct cpu_launch *block, uint64_t across, u
     const uint64_t *groups = block->group_count;
     return (struct deal){.count = pieces(groups[0], across) * pieces(groups[1], down) * groups[2],
                          .grain = 1,
-                         .across = across,
-                         .down = down};
+                         .patch_size = {across, down, 1}};
 }
 
 /* Patches get narrower, and then lower, until the threads can share them evenly. */
@@ -82,13 +81,41 @@ static struct deal in_enough_patches(const struct cpu_kernel *kernel,
     }
 }
 
+static void exchange_with_x(uint64_t *three, unsigned dimension)
+{
+    uint64_t x = three[0];
+    three[0] = three[dimension];
+    three[dimension] = x;
+}
+
+static unsigned dimension_of_steps(const struct cpu_kernel *kernel)
+{
+    if (kernel->flags & CPU_KERNEL_STEPS_ALONG_Z)
+        return 2;
+    return kernel->flags & CPU_KERNEL_STEPS_ALONG_Y ? 1 : 0;
+}
+
+/* Gives no patches if the block is too flat to gain by them. */
+static struct deal in_preferred_patches(const struct cpu_kernel *kernel, struct cpu_launch block,
+                                        uint64_t threads)
+{
+    unsigned along = dimension_of_steps(kernel), fused = along ? along : 1;
+    if (block.group_count[fused] * block.local_size[fused] < LEAST_PATCH_HEIGHT)
+        return (struct deal){0};
+    exchange_with_x(block.local_size, along);
+    exchange_with_x(block.group_count, along);
+    struct deal deal = in_enough_patches(kernel, &block, threads);
+    exchange_with_x(deal.patch_size, along);
+    return deal;
+}
+
 struct deal cpu_plan_deal(const struct cpu_kernel *kernel, const struct cpu_launch *block,
                           bool has_local_memory, uint64_t threads)
 {
     const uint64_t *groups = block->group_count;
     struct deal plain = {.count = groups[0] * groups[1] * groups[2], .grain = 1};
-    if ((kernel->flags & CPU_KERNEL_PREFERS_PATCHES) && groups[1] * block->local_size[1] > 1) {
-        struct deal patches = in_enough_patches(kernel, block, threads);
+    if (kernel->flags & CPU_KERNEL_PREFERS_PATCHES) {
+        struct deal patches = in_preferred_patches(kernel, *block, threads);
         if (patches.count >= threads)
             return patches;
     }
@@ -106,13 +133,16 @@ struct deal cpu_plan_deal(const struct cpu_kernel *kernel, const struct cpu_laun
  * in common, such as a matrix's columns, then stays in the cache. */
 struct patch cpu_nth_patch(const struct deal *deal, const struct cpu_launch *block, uint64_t n)
 {
-    const uint64_t *groups = block->group_count;
-    uint64_t columns = pieces(groups[0], deal->across), rows = pieces(groups[1], deal->down);
-    uint64_t z = n / (columns * rows), in_plane = n % (columns * rows);
+    const uint64_t *groups = block->group_count, *size = deal->patch_size;
+    uint64_t columns = pieces(groups[0], size[0]), rows = pieces(groups[1], size[1]);
+    uint64_t in_plane = n % (columns * rows);
     uint64_t top = in_plane / (columns * PATCHES_PER_COLUMN) * PATCHES_PER_COLUMN;
     uint64_t in_band = in_plane - top * columns, height = smaller(PATCHES_PER_COLUMN, rows - top);
-    uint64_t x = in_band / height * deal->across, y = (top + in_band % height) * deal->down;
-    return (struct patch){.first = {x, y, z},
-                          .across = smaller(deal->across, groups[0] - x),
-                          .down = smaller(deal->down, groups[1] - y)};
+    const uint64_t place[] = {in_band / height, top + in_band % height, n / (columns * rows)};
+    struct patch patch;
+    for (unsigned d = 0; d < 3; d++) {
+        patch.first[d] = place[d] * size[d];
+        patch.size[d] = smaller(size[d], groups[d] - patch.first[d]);
+    }
+    return patch;
 }

@@ -7,19 +7,18 @@
 #include <stdbool.h>
 
 struct deal {
-    uint64_t count; /* of patches, or else of groups */
-    uint64_t grain; /* a thread takes a multiple of this many */
-    /* The groups in a whole patch along x and y, or zeros if there are no patches. */
-    uint64_t across, down;
+    uint64_t count;         /* of patches, or else of groups */
+    uint64_t grain;         /* a thread takes a multiple of this many */
+    uint64_t patch_size[3]; /* in groups; zeros if there are no patches */
 };
 
-/* A rectangle of groups in one plane of the block. */
+/* A box of groups within the block. */
 struct patch {
-    uint64_t first[3];
-    uint64_t across, down;
+    uint64_t first[3], size[3];
 };
 
-/* `threads` is at least 1. A patch has several rows only with CPU_KERNEL_PREFERS_PATCHES. */
+/* `threads` is at least 1. A patch is more than part of a row only with CPU_KERNEL_PREFERS_PATCHES.
+ */
 struct deal cpu_plan_deal(const struct cpu_kernel *kernel, const struct cpu_launch *block,
                           bool has_local_memory, uint64_t threads);
 

@@ -73,10 +73,8 @@ static void set_shape(struct cpu_launch *shape, struct kernel_code code,
         shape->local_size[i] = range->local[i];
     }
     if (range->local[0] == 0 && (kernel->flags & CPU_KERNEL_PREFERS_PATCHES)) {
-        /* Patches are made of whole groups, so these are as small as is any use. */
-        uint64_t sizes = range->global[0] | kernel->step;
-        shape->local_size[0] = sizes & -sizes;
-        shape->local_size[1] = shape->local_size[2] = 1;
+        /* Patches are made of whole groups, which then run as one. */
+        shape->local_size[0] = shape->local_size[1] = shape->local_size[2] = 1;
     } else if (range->local[0] == 0) {
         struct group_problem problem = {{range->global[0], range->global[1], range->global[2]},
                                         code.info->max_group_size,
@@ -157,19 +155,18 @@ static void run_groups(const void *data, uint64_t first, uint64_t end)
 
 static void run_patch(const struct prepared_launch *launch, struct patch patch)
 {
-    if (patch.down == 1) {
+    if (patch.size[1] * patch.size[2] == 1) {
         const uint64_t *count = launch->shape.group_count;
         uint64_t first = patch.first[0] + count[0] * (patch.first[1] + count[1] * patch.first[2]);
-        run_groups(launch, first, first + patch.across);
+        run_groups(launch, first, first + patch.size[0]);
         return;
     }
     struct cpu_launch block = launch->shape;
-    for (int i = 0; i < 3; i++)
+    for (int i = 0; i < 3; i++) {
         block.first_group[i] += patch.first[i];
-    block.group_count[0] = patch.across;
-    block.group_count[1] = patch.down;
-    block.group_count[2] = 1;
-    call_entry(launch, &block, 0, patch.across * patch.down);
+        block.group_count[i] = patch.size[i];
+    }
+    call_entry(launch, &block, 0, patch.size[0] * patch.size[1] * patch.size[2]);
 }
 
 static void run_patches(const void *data, uint64_t first, uint64_t end)
@@ -185,7 +182,7 @@ static bool run_block(const struct command *command, const struct prepared_launc
         .count = launch->deal.count,
         .grain = launch->deal.grain,
         .prepare = prepare_thread,
-        .run = launch->deal.across ? run_patches : run_groups,
+        .run = launch->deal.patch_size[0] ? run_patches : run_groups,
         .data = launch,
         .owner = command->queue,
     };

@@ -1,6 +1,6 @@
 // Groups that fill a tile alike run as one, and fill it once.
 // RUN: %after(fork-bundle) | FileCheck %s --implicit-check-not=.bundle.item(
-// RUN: %ioc | FileCheck %s --check-prefix=LOG
+// RUN: %ioc -simd=avx512 | FileCheck %s --check-prefix=LOG
 
 #define PRODUCT(name, side, left)                                                                  \
     kernel void name(global float *c, global const float *a, global const float *b, int n)         \

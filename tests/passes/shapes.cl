@@ -19,7 +19,7 @@ kernel void indices(global int *a, global int *b, global int *c, global int *d, 
     d[n - 2 * x] = 4;
     a[get_global_id(1)] = 5;
     b[clamp(x - 1, 0, a[0])] = 6;
-    c[(uchar)x] = 7;
+    c[(uchar)(x + a[0])] = 7;
     d[x * n] = 8;
 }
 

@@ -117,7 +117,8 @@ class Device:
         buffers = self.set_arguments(kernel, launch)
         signal.alarm(LAUNCH_SECONDS)
         call("clEnqueueNDRangeKernel", self.queue, kernel, len(launch["global"]),
-             sizes(launch["offset"]), sizes(launch["global"]), sizes(launch["local"]), 0, None, None)
+             sizes(launch["offset"]), sizes(launch["global"]),
+             launch["local"] and sizes(launch["local"]), 0, None, None)
         call("clFinish", self.queue)
         signal.alarm(0)
 

@@ -4,6 +4,7 @@ Each work-item folds what it reads into `sum`, and then updates its own element 
 that runs twice, or not at all, shows.
 """
 
+import math
 from collections.abc import Callable
 
 from .kernel import Kernel
@@ -19,6 +20,13 @@ class Grid:
         self.seed, self.dice = seed, Dice(seed)
         self.local, self.size = [1, 1, 1], [1, 1, 1]
         self.attribute = ""
+        # The dimension of the launch that each of x, y and z runs along.
+        self.along = self.dice.choice([[0, 1, 2]] * 5 + [[1, 0, 2]] * 2 + [[2, 1, 0]])
+        self.fixes_local_size = False
+        self.slots = 1  # elements of `out` for each work-item
+
+    def in_launch_order(self, three: list[int]) -> list[int]:
+        return [three[d] for d in self.along]
 
     def cover(self, local: list[int], groups: list[int]) -> None:
         self.local, self.size = local, [each * count for each, count in zip(local, groups)]
@@ -61,16 +69,30 @@ class Grid:
         self.cover([dice.choice([8, 16, 16, 16, 32, 12]), dice.choice([2, 4, 8, 8, 16, 5]), 1],
                    [dice.choice([1, 3, 3, 4, 5, 7, 7]), dice.randint(1, 9), dice.choice([1, 1, 2])])
         if dice.chance(0.25):
-            self.attribute = f"__attribute__((reqd_work_group_size{tuple(self.local)})) "
+            required = tuple(self.in_launch_order(self.local))
+            self.attribute = f"__attribute__((reqd_work_group_size{required})) "
+        self.fixes_local_size = True
+        across, down = self.along[:2]
         names = ["a", "b", "c"][:dice.randint(1, 3)]
         return [
-            "int lx = get_local_id(0), ly = get_local_id(1), gx = get_group_id(0);",
+            f"int lx = get_local_id({across}), ly = get_local_id({down}), gx = get_group_id({across});",
             *(f"local uint {name}[{self.local[1]}][{self.local[0] + dice.randrange(2)}];"
               for name in names),
             f"for (int t = 0; t < {dice.choice(['r', *['r + 1'] * 4, 'r + gx % 2'])}; t++) {{",
             *(f"{name}[ly][lx] = {self.tile_source()};" for name in names), BARRIER,
             *(self.tile_statement(names) for _ in range(dice.randint(1, 3))), BARRIER, "}",
             self.update()]
+
+    def quotient(self, moving: str) -> Statement:
+        """Takes an index apart, as in a flattened launch."""
+        dice = self.dice
+        divisors = ["w", "w / 3 + 1", "r + 1", "(20 + y % 16)", "64", "70", "((w - 70) * 4 + 2)"]
+        value = dice.choice([moving, moving, "(size_t)(x + 3)", f"get_global_id({self.along[0]})"])
+        first, second = (f"({dice.choice(divisors)})" for _ in range(2))
+        index = dice.choice([f"{value} % {first}", f"{value} / {first} * 300 + {value} % {first}",
+                             f"{value} / {first} % {second}", f"{value} % {first} / {second}",
+                             f"max((int)({value} % {first}) - 1, 0)"])
+        return Statement([f"sum = sum * 3 + in[(ushort)({index})];"])
 
     def tap(self, counters: list[str]) -> Statement:
         dice = self.dice
@@ -83,7 +105,9 @@ class Grid:
         if dice.chance(0.7):
             # A mistake shows only where an edge meets the end of a vector, so move it row by row.
             low, high = dice.choice([low, "y % 16"]), f"{dice.randint(20, 60)} + y % 16"
-        test = f"{moving} {dice.choice(COMPARISONS)} {dice.choice([low, high, '-2'])}"
+        if dice.chance(0.25):
+            return self.quotient(moving)
+        test = f"{moving} {dice.choice([*COMPARISONS, '==', '!='])} {dice.choice([low, high, '-2'])}"
         return Statement([dice.choice([
             f"sum = sum * 3 + in[y * 512 + clamp((int){moving}, {low}, {high} + 3)];",
             f"sum = sum * 3 + in[min((uint){moving}, (uint)({high}))];",
@@ -127,6 +151,17 @@ class Grid:
                 step, *dice.sample(extras, dice.choice([0, 0, 1])), "}"]
         return self.guarded([*loop, self.update()])
 
+    def own_rows(self) -> list[str | Statement]:
+        """Each work-item walks its own row of `out`, or updates the fields of its own record."""
+        dice = self.dice
+        self.cover([dice.choice([1, 16, 50]), 1, 1], [dice.randint(1, 9), 1, 1])
+        self.slots = dice.choice([6, 8, 70])
+        own, source = f"out[x * {self.slots} + k]", f"in[x * {self.slots} + k]"
+        step = dice.choice([f"{own} = {source} * 3;", f"{own} = sum += {source};", f"{own} += r;"])
+        if dice.chance(0.4):
+            return [f"{{ int k = {k}; {step} }}" for k in dice.sample(range(6), 4)]
+        return [f"for (int k = 0; k < {self.slots} - {dice.choice(['r', 'x % 4'])}; k++) {step}"]
+
     def stream(self) -> list[str | Statement]:
         local = self.dice.choice([1, 24, 64, 100])
         self.cover([local, 1, 1], [self.dice.randint(40000, 60000) // local, 1, 1])
@@ -136,21 +171,26 @@ class Grid:
     def kernel(self) -> Kernel:
         dice, name = self.dice, f"grid{self.seed}"
         forms: dict[Callable[[], list[str | Statement]], float] = {
-            self.tiles: 4, self.stencil: 4, self.product: 3, self.stream: 0.5}
+            self.tiles: 4, self.stencil: 4, self.product: 3, self.stream: 0.5, self.own_rows: 0.7}
         body = dice.weighted(forms)()
         offset = [dice.choice([0, 0, 0, 3, 16]) for _ in self.size]
-        ids = [f"int {axis} = get_global_id({d}) - {offset[d]};" for d, axis in enumerate("xyz")]
+        ids = [f"int {axis} = get_global_id({self.along[d]}) - {offset[d]};"
+               for d, axis in enumerate("xyz")]
+        if dice.chance(0.2):
+            d = dice.randrange(3)
+            ids.append(f"if (get_num_groups({d}) * get_local_size({d}) != get_global_size({d})) return;")
         tree = Statement([
             f"{self.attribute}kernel void {name}(global uint *out, global const uint *in, "
             "int w, int h, int r) {", *ids, "uint sum = 1;", *body, "}"])
         values = [max(self.size[0] - dice.choice([0, 1, dice.randrange(40)]), 4),
                   max(self.size[1] - dice.choice([0, 1, 6]), 0), dice.randint(0, 3)]
         arguments = [
-            {"output": "out", "type": "uint", "count": self.size[0] * self.size[1] * self.size[2]},
+            {"output": "out", "type": "uint", "count": math.prod(self.size) * self.slots},
             {"type": "uint", "count": INPUT_COUNT}, *({"value": each} for each in values)]
+        local = self.in_launch_order(self.local) if self.fixes_local_size or dice.chance(0.7) else None
         return Kernel(self.seed, name, tree,
-                      {"kernel": name, "seed": self.seed, "global": self.size, "local": self.local,
-                       "offset": offset, "arguments": arguments})
+                      {"kernel": name, "seed": self.seed, "global": self.in_launch_order(self.size),
+                       "local": local, "offset": self.in_launch_order(offset), "arguments": arguments})
 
 
 def generate(seed: int) -> Kernel:

@@ -5,9 +5,18 @@
 
 #include <sched.h>
 
-static const struct cpu_kernel plain = {.step = 32};
-static const struct cpu_kernel banded = {
-    .step = 32, .flags = CPU_KERNEL_FUSES_GROUPS | CPU_KERNEL_PREFERS_PATCHES};
+enum {
+    STEP = 32,
+    IN_PATCHES = CPU_KERNEL_FUSES_GROUPS | CPU_KERNEL_PREFERS_PATCHES
+};
+
+static const struct cpu_kernel tiled = {.step = STEP};
+/* By the dimension of their steps. */
+static const struct cpu_kernel banded[] = {
+    {.step = STEP, .flags = IN_PATCHES},
+    {.step = STEP, .flags = IN_PATCHES | CPU_KERNEL_STEPS_ALONG_Y},
+    {.step = STEP, .flags = IN_PATCHES | CPU_KERNEL_STEPS_ALONG_Z},
+};
 
 static void check_patches_cover(const struct deal *deal, const struct cpu_launch *block)
 {
@@ -17,13 +26,14 @@ static void check_patches_cover(const struct deal *deal, const struct cpu_launch
     memset(seen, 0, total);
     for (uint64_t n = 0; n < deal->count; n++) {
         struct patch patch = cpu_nth_patch(deal, block, n);
-        CHECK(patch.across > 0 && patch.first[0] + patch.across <= count[0]);
-        CHECK(patch.down > 0 && patch.first[1] + patch.down <= count[1]);
-        CHECK(patch.first[2] < count[2]);
-        for (uint64_t i = 0; i < patch.across * patch.down; i++, covered++) {
-            uint64_t x = patch.first[0] + (i % patch.across);
-            uint64_t y = patch.first[1] + (i / patch.across);
-            bool *group = &seen[x + (count[0] * (y + (count[1] * patch.first[2])))];
+        const uint64_t *size = patch.size;
+        for (int d = 0; d < 3; d++)
+            CHECK(size[d] > 0 && patch.first[d] + size[d] <= count[d]);
+        for (uint64_t i = 0; i < size[0] * size[1] * size[2]; i++, covered++) {
+            uint64_t x = patch.first[0] + (i % size[0]);
+            uint64_t y = patch.first[1] + (i / size[0] % size[1]);
+            uint64_t z = patch.first[2] + (i / size[0] / size[1]);
+            bool *group = &seen[x + (count[0] * (y + (count[1] * z)))];
             CHECK(!*group);
             *group = true;
         }
@@ -40,23 +50,26 @@ static void check_random_deals(void)
         struct cpu_launch block = {0};
         for (int i = 0; i < 3; i++) {
             block.local_size[i] = 1 + (next_random(&seed) % (i < 2 ? 20 : 2));
-            block.group_count[i] = 1 + (next_random(&seed) % (i < 2 ? 70 : 3));
+            block.group_count[i] = 1 + (next_random(&seed) % (i < 2 ? 70 : 9));
         }
-        bool has_bands = round % 2;
+        unsigned along = round % 4;
+        bool is_tiled = along == 3;
         uint64_t threads = 1 + (next_random(&seed) % 64);
-        struct deal deal = cpu_plan_deal(has_bands ? &banded : &plain, &block, !has_bands, threads);
-        if (deal.across == 0) {
+        struct deal deal =
+            cpu_plan_deal(is_tiled ? &tiled : &banded[along], &block, is_tiled, threads);
+        const uint64_t *size = deal.patch_size;
+        if (size[0] == 0) {
             CHECK(deal.count == block.group_count[0] * block.group_count[1] * block.group_count[2]);
             continue;
         }
         with_patches++;
         check_patches_cover(&deal, &block);
         CHECK(deal.count >= threads);
-        if (has_bands)
-            CHECK(deal.across * block.local_size[0] % banded.step == 0 &&
-                  deal.down * block.local_size[1] % 4 == 0);
+        if (is_tiled)
+            CHECK(size[1] == 1 && size[2] == 1);
         else
-            CHECK(deal.down == 1);
+            CHECK(size[along] * block.local_size[along] % STEP == 0 &&
+                  size[along != 1] * block.local_size[along != 1] % 4 == 0);
     }
     CHECK(with_patches > 1000);
 }
@@ -65,8 +78,8 @@ static void check_random_deals(void)
 static void check_patches_stay_high(void)
 {
     struct cpu_launch block = {.local_size = {8, 1, 1}, .group_count = {115, 920, 1}};
-    struct deal deal = cpu_plan_deal(&banded, &block, false, 16);
-    EXPECT(32, (long)deal.down);
+    struct deal deal = cpu_plan_deal(&banded[0], &block, false, 16);
+    EXPECT(32, (long)deal.patch_size[1]);
     CHECK(deal.count >= 500);
 }
 
