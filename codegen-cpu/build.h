@@ -59,9 +59,10 @@ enum cpu_entry_param {
 #define CPU_SUB_GROUP_BARRIER CPU_BARRIER ".sub_group"
 
 enum {
-    CPU_MAX_STEP = 64, /* work-items in one pass */
-    CPU_TURNS = 4,     /* see `takes_turns` */
-    CPU_GENERIC = 4    /* the address space */
+    CPU_MAX_STEP = 64,     /* work-items in one pass */
+    CPU_TURNS = 4,         /* see `takes_turns` */
+    CPU_LEAST_APART = 128, /* as buffers and sub-buffers always are */
+    CPU_GENERIC = 4        /* the address space */
 };
 
 /* The code from the start of the kernel, or from a barrier, to the next barriers. */
@@ -86,6 +87,12 @@ struct cpu_region {
     LLVMValueRef tail;         /* one vector, cut short at CPU_REMAINING */
 };
 
+/* Two buffer parameters whose addresses must differ by CPU_LEAST_APART bytes or more. */
+struct cpu_apart {
+    unsigned params[2];
+    bool may_coincide; /* or else not at all */
+};
+
 /* One of a kernel's forms: vectorised, or one work-item at a time. */
 struct cpu_path {
     struct cpu_kernel_state *kernel;
@@ -99,6 +106,7 @@ struct cpu_path {
     unsigned groups;                    /* that a bundle runs together */
     bool repeats_group; /* at the end of a row that is one group short, it runs the last twice */
     bool has_bands;     /* see bands.c */
+    LIST(struct cpu_apart) apart; /* see merge_stores.c */
     uint64_t buffer_limit;
     unsigned step;
     LLVMValueRef entry;
@@ -217,6 +225,7 @@ void cpu_make_fibres(struct cpu_build *build, struct cpu_path *path);
 void cpu_trim(struct cpu_build *build, struct cpu_path *path);
 void cpu_find_obstacles(struct cpu_build *build, struct cpu_path *path);
 void cpu_count_pointer_walks(struct cpu_build *build, struct cpu_path *path);
+void cpu_merge_stores(struct cpu_build *build, struct cpu_path *path);
 void cpu_merge_loads(struct cpu_build *build, struct cpu_path *path);
 void cpu_find_interior(struct cpu_build *build, struct cpu_path *path);
 void cpu_choose_width(struct cpu_build *build, struct cpu_path *path);

@@ -37,6 +37,22 @@ int64_t cpu_access_size(LLVMValueRef access)
     return (int64_t)LLVMStoreSizeOfType(ir_layout(function), ir_accessed_type(access));
 }
 
+unsigned cpu_record_length(const struct cpu_shapes *shapes, LLVMValueRef access)
+{
+    LLVMTypeRef type = ir_accessed_type(access);
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    unsigned bits = kind == LLVMIntegerTypeKind ? LLVMGetIntTypeWidth(type) : 0;
+    if (kind != LLVMFloatTypeKind && kind != LLVMDoubleTypeKind && bits != 8 && bits != 16 &&
+        bits != 32 && bits != 64)
+        return 0;
+    struct cpu_shape shape = cpu_shape_of(shapes, ir_address_of(access));
+    int64_t size = cpu_access_size(access), length = shape.stride / size;
+    return shape.kind == CPU_STRIDED && shape.stride % size == 0 && length > 1 &&
+                   length <= CPU_MAX_FIELDS
+               ? (unsigned)length
+               : 0;
+}
+
 bool cpu_is_dense(const struct cpu_shapes *shapes, LLVMValueRef access)
 {
     struct cpu_shape shape = cpu_shape_of(shapes, ir_address_of(access));

@@ -4,7 +4,8 @@
 #include "codegen-cpu/shape.h"
 
 enum {
-    CPU_COST_GATHER = 20
+    CPU_COST_GATHER = 20,
+    CPU_MAX_FIELDS = 16
 };
 
 /* Whether it is a division or a root. */
@@ -12,6 +13,10 @@ bool cpu_divides(LLVMValueRef instruction);
 
 /* In bytes, for one work-item. */
 int64_t cpu_access_size(LLVMValueRef access);
+
+/* For an access to one number of each work-item's own record, how many such would fill the record.
+ * Returns 0 for any other access, or if that is more than CPU_MAX_FIELDS. */
+unsigned cpu_record_length(const struct cpu_shapes *shapes, LLVMValueRef access);
 
 /* Whether neighbouring work-items are sure or likely to access neighbouring memory. */
 bool cpu_is_dense(const struct cpu_shapes *shapes, LLVMValueRef access);

@@ -3,6 +3,10 @@
 #include "codegen-cpu/cost.h"
 #include "codegen-cpu/walk.h"
 
+enum {
+    LARGEST_RECORD = 128 /* bytes; a longer stride is taken to be a row */
+};
+
 /* The most registers that are live at once in `block`, given those live at its end. */
 static unsigned pressure_in(struct arena *arena, const struct cpu_shapes *shapes,
                             const struct ir_block *block, ir_values live_out)
@@ -117,7 +121,8 @@ static void note_access(struct cpu_estimate *estimate, const struct cpu_shapes *
     if (cpu_is_dense(shapes, access) ||
         LLVMGetPointerAddressSpace(LLVMTypeOf(address)) != IR_GLOBAL)
         return;
-    if (cpu_shape_of(shapes, address).kind == CPU_STRIDED &&
+    struct cpu_shape shape = cpu_shape_of(shapes, address);
+    if (shape.kind == CPU_STRIDED && shape.stride > 0 && shape.stride <= LARGEST_RECORD &&
         LLVMGetTypeKind(ir_accessed_type(access)) != LLVMVectorTypeKind) {
         estimate->fields += cpu_cost_of(shapes, access);
         estimate->field_store = is_load ? estimate->field_store : access;

@@ -5,6 +5,7 @@
  *
  * Widening turns that into one load for each lane and a transposition, at about a third of the
  * cost of four gathers. A loop that walks along a row is first unrolled to give such neighbours.
+ * The loads of a whole record are merged likewise, whatever its size.
  *
  * Indices are compared modulo 2^32, which is enough for the reason given in widen/address.c.
  */
@@ -26,28 +27,33 @@ enum {
 struct load {
     LLVMValueRef instruction;
     struct cpu_address_sum address;
+    int64_t size;
+    unsigned record_length, piece_length; /* how many to merge; either may be 0 */
 };
 
-/* Returns false unless `instruction` is a load of one word that would be gathered. */
+/* Whether it is a load of one word that would be gathered. */
+static bool is_gathered_word(const struct cpu_shapes *shapes, LLVMValueRef load)
+{
+    LLVMTypeRef type = LLVMTypeOf(load);
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    unsigned width = kind == LLVMIntegerTypeKind ? LLVMGetIntTypeWidth(type) : 0;
+    return (kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind || width == 32 ||
+            width == 64) &&
+           !cpu_is_dense(shapes, load);
+}
+
+/* Returns false unless `instruction` is a load that would gain by company. */
 static bool describe(const struct cpu_shapes *shapes, LLVMValueRef instruction, struct load *load)
 {
     if (!LLVMIsALoadInst(instruction) || !ir_is_plain_access(instruction))
         return false;
-    LLVMTypeRef type = LLVMTypeOf(instruction);
-    LLVMTypeKind kind = LLVMGetTypeKind(type);
-    unsigned width = kind == LLVMIntegerTypeKind ? LLVMGetIntTypeWidth(type) : 0;
-    struct cpu_shape shape = cpu_shape_of(shapes, ir_address_of(instruction));
-    if ((kind != LLVMFloatTypeKind && kind != LLVMDoubleTypeKind && width != 32 && width != 64) ||
-        (shape.kind != CPU_VARYING && shape.stride >= -MERGED_BYTES &&
-         shape.stride <= MERGED_BYTES))
-        return false;
-    load->instruction = instruction;
-    return cpu_sum_address(shapes->arena, ir_address_of(instruction), &load->address);
-}
-
-static int64_t size_of(const struct cpu_build *build, const struct load *load)
-{
-    return (int64_t)LLVMStoreSizeOfType(build->layout, LLVMTypeOf(load->instruction));
+    *load = (struct load){.instruction = instruction,
+                          .size = cpu_access_size(instruction),
+                          .record_length = cpu_record_length(shapes, instruction)};
+    if (is_gathered_word(shapes, instruction))
+        load->piece_length = (unsigned)(MERGED_BYTES / load->size);
+    return (load->record_length || load->piece_length) &&
+           cpu_sum_address(shapes->arena, ir_address_of(instruction), &load->address);
 }
 
 static void ask_to_unroll(const struct cpu_build *build, LLVMValueRef latch, int64_t count)
@@ -78,9 +84,9 @@ static bool mark_row_walk(const struct cpu_build *build, const struct cpu_shapes
         if (LLVMIsAStoreInst(instruction) || cpu_runs_per_lane(instruction))
             return false;
         cost += cpu_cost_of(shapes, instruction);
-        if (describe(shapes, instruction, &load) &&
-            cpu_walk_step(shapes, block->loop, ir_address_of(instruction)) == size_of(build, &load))
-            count = MERGED_BYTES / size_of(build, &load);
+        if (describe(shapes, instruction, &load) && load.piece_length &&
+            cpu_walk_step(shapes, block->loop, ir_address_of(instruction)) == load.size)
+            count = load.piece_length;
     }
     if (count && cost <= MAX_UNROLLED_COST)
         ask_to_unroll(build, block->terminator, count);
@@ -96,10 +102,12 @@ static bool is_at_distance(const struct load *from, const struct load *to, int64
 
 /* Merges `loads[lowest]` with those that follow it in memory, if they are all there. */
 static void merge_from(struct cpu_build *build, struct cpu_path *path, struct load *loads,
-                       unsigned count, unsigned lowest)
+                       unsigned count, unsigned lowest, unsigned length)
 {
-    int64_t size = size_of(build, &loads[lowest]);
-    unsigned members[MERGED_BYTES] = {lowest}, length = (unsigned)(MERGED_BYTES / size), first = 0;
+    if (!loads[lowest].instruction || !length)
+        return;
+    int64_t size = loads[lowest].size;
+    unsigned members[CPU_MAX_FIELDS] = {lowest}, first = 0;
     for (unsigned k = 1; k < length; k++) {
         while (members[k] < count && !is_at_distance(&loads[lowest], &loads[members[k]], k * size))
             members[k]++;
@@ -139,8 +147,9 @@ static void merge_in_block(struct cpu_build *build, struct cpu_path *path,
             !LLVMIsATerminatorInst(instruction))
             continue;
         for (unsigned i = 0; i < count; i++)
-            if (loads[i].instruction)
-                merge_from(build, path, loads, count, i);
+            merge_from(build, path, loads, count, i, loads[i].record_length);
+        for (unsigned i = 0; i < count; i++)
+            merge_from(build, path, loads, count, i, loads[i].piece_length);
         count = 0;
     }
 }

@@ -1,5 +1,6 @@
 #include "codegen-cpu/one_lane.h"
 
+#include "codegen-cpu/cost.h"
 #include "ir/passes.h"
 
 /* Whether most arithmetic in the source fills a whole register already. */
@@ -55,7 +56,8 @@ bool cpu_choose_one_lane(struct cpu_build *build, const struct cpu_path *path,
         return keep_one_lane(build, kernel,
                              "a loop does little but load and store along each work-item's own row",
                              estimate.walking_store, vectorise_loops);
-    if (!estimate.has_loop && estimate.field_store && 4 * estimate.fields >= 3 * estimate.cost)
+    if (!estimate.has_loop && estimate.field_store && estimate.fields > 2 * CPU_COST_GATHER &&
+        4 * estimate.fields >= 3 * estimate.cost)
         return keep_one_lane(
             build, kernel,
             "it does little but load and store the fields of each work-item's own record",

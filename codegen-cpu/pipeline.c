@@ -67,6 +67,7 @@ static const struct pass {
     {"trim", VECTOR, .on_path = cpu_trim},
     {"obstacles", VECTOR, .on_path = cpu_find_obstacles},
     {"pointer-walks", VECTOR, .on_path = cpu_count_pointer_walks},
+    {"merge-stores", VECTOR, .on_path = cpu_merge_stores},
     {"merge-loads", VECTOR, .on_path = cpu_merge_loads},
     {"interior", VECTOR, .on_path = cpu_find_interior},
     {"shapes", VECTOR, .on_path = cpu_note_shapes},

@@ -43,6 +43,7 @@ static const char *remedy_for(const char *obstacle)
         {"aggregate", "; keep its fields in variables of their own"},
         {"private arrays", "; make them smaller, or move them to global memory"},
         {"own row", "; for vector code, pad the rows to one length and interleave them"},
+        {"own record", "; for vector code, keep each field in an array of its own"},
         {"optimisation", "; build without -cl-opt-disable"},
         {"checks bounds", "; build without -check-bounds"},
         {"vectoriser", "; unset CL_CONFIG_USE_VECTORIZER and CL_CONFIG_CPU_VECTORIZER_MODE"},

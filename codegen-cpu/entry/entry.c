@@ -143,6 +143,22 @@ static void hand_over_short_rows(const struct nest *self)
         kernel->columns.vectorised && !is_on_columns ? &kernel->columns : &kernel->one_lane);
 }
 
+/* Only pointers into shared virtual memory can be close without being equal. */
+static void hand_over_close_buffers(const struct nest *self, struct cpu_apart pair)
+{
+    LLVMBuilderRef builder = self->builder;
+    LLVMTypeRef i64 = self->build->i64;
+    LLVMValueRef distance =
+        LLVMBuildSub(builder, LLVMBuildPtrToInt(builder, self->args[pair.params[0]], i64, ""),
+                     LLVMBuildPtrToInt(builder, self->args[pair.params[1]], i64, ""), "");
+    LLVMValueRef is_close = LLVMBuildICmp(
+        builder, LLVMIntULT, LLVMBuildAdd(builder, distance, ir_int(i64, CPU_LEAST_APART - 1), ""),
+        ir_int(i64, 2 * CPU_LEAST_APART - 1), "");
+    if (pair.may_coincide)
+        is_close = LLVMBuildAnd(builder, is_close, LLVMBuildIsNotNull(builder, distance, ""), "");
+    nest_hand_over_if(self, is_close, "close_buffers", &self->path->kernel->one_lane);
+}
+
 static LLVMValueRef declare_entry(struct cpu_build *build, const struct cpu_path *path)
 {
     LLVMTypeRef types[CPU_ENTRY_PARAM_COUNT] = {
@@ -183,6 +199,8 @@ void cpu_make_entry(struct cpu_build *build, struct cpu_path *path)
     else if (path->vectorised && (!build->options->lanes || path->kernel->columns.vectorised))
         hand_over_short_rows(&self);
     read_arguments(&self);
+    for (unsigned i = 0; i < path->apart.count; i++)
+        hand_over_close_buffers(&self, path->apart.items[i]);
     divide_memory(&self);
     if (cpu_is_bundle(path))
         nest_run_bundles(&self);

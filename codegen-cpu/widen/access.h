@@ -13,6 +13,7 @@ enum {
 struct access {
     LLVMValueRef original;
     bool stores, streams;
+    bool unsorted; /* `data` are the vectors of memory as they come */
     LLVMTypeRef element;
     unsigned size, count, alignment;
     unsigned part;
@@ -38,6 +39,11 @@ bool widen_can_span(const struct widener *self, const struct access *access, int
 /* Lane l is at `first` + l * `stride`. */
 void widen_span(const struct widener *self, struct access *access, LLVMValueRef first,
                 int64_t stride);
+
+/* blend.c: another way to do a masked store of one vector. */
+bool widen_can_blend(const struct widener *self, const struct access *access);
+void widen_blend(const struct widener *self, const struct access *access, LLVMValueRef address,
+                 LLVMValueRef mask, LLVMValueRef value);
 
 /* prefetch.c: `first` and `stride` are those of a load that is about to be made. */
 void widen_prefetch(const struct widener *self, LLVMValueRef load, LLVMValueRef first,
@@ -65,7 +71,7 @@ void widen_masked_store(const struct widener *self, const char *intrinsic, LLVMV
                         LLVMValueRef address, unsigned alignment, LLVMValueRef mask);
 
 /* Two ways to do an access, chosen at run time. Write the first after widen_fork(), and the
- * second after widen_otherwise(). */
+ * second after widen_otherwise(). widen_join() needs no access for a store. */
 struct fork {
     LLVMBasicBlockRef second, end, first_end;
     LLVMValueRef first_data[WIDEN_MAX_COMPONENTS];

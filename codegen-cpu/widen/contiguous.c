@@ -2,11 +2,10 @@
  *
  * With a stride of f elements, the lanes span f vectors of memory, which shuffles sort into one
  * vector for each component. A load may read the gaps between lanes but nothing beyond the last
- * one. A store never touches a gap, since another thread may own it.
+ * one. A store leaves the gaps alone, since another thread may own them; but see blend.c.
  */
 #include "codegen-cpu/streaming.h"
 #include "codegen-cpu/widen/access.h"
-#include <stdlib.h>
 
 enum {
     MAX_SCALAR_SPREAD = 4 /* a gather is cheaper than shuffling more vectors than this */
@@ -54,7 +53,10 @@ static LLVMValueRef move_vector(const struct widener *self, const struct access 
     }
     if (!access->stores)
         return widen_masked_load(self, "llvm.masked.load", type, address, access->alignment, mask);
-    widen_masked_store(self, "llvm.masked.store", value, address, access->alignment, mask);
+    if (widen_can_blend(self, access))
+        widen_blend(self, access, address, mask, value);
+    else
+        widen_masked_store(self, "llvm.masked.store", value, address, access->alignment, mask);
     return NULL;
 }
 
@@ -147,12 +149,40 @@ static void load_transposed(const struct widener *self, struct access *access, L
     widen_transpose(self, access, addresses);
 }
 
+static void move_unsorted(const struct widener *self, struct access *access, LLVMValueRef first)
+{
+    for (unsigned i = 0; i < access->count; i++) {
+        LLVMValueRef address = element_address(self, access, first, (int64_t)i * self->lanes);
+        LLVMValueRef moved = move_vector(self, access, address, access->mask, access->data[i]);
+        if (!access->stores)
+            access->data[i] = moved;
+    }
+}
+
+/* Without mask registers, this is quicker than masking off the gaps. */
+static void store_each(const struct widener *self, const struct access *access, LLVMValueRef first,
+                       int64_t spread)
+{
+    for (unsigned lane = 0; lane < self->lanes; lane++) {
+        LLVMValueRef value = LLVMBuildExtractElement(self->builder, access->data[0],
+                                                     ir_int(self->build->i32, lane), "");
+        copy_alias_info(self, access,
+                        LLVMBuildStore(self->builder, value,
+                                       element_address(self, access, first, lane * spread)));
+    }
+}
+
 static void move_span(const struct widener *self, struct access *access, LLVMValueRef first,
                       int64_t spread)
 {
-    if (spread == 1 || spread == -1)
+    if (access->unsorted)
+        move_unsorted(self, access, first);
+    else if (spread == 1 || spread == -1)
         for (unsigned component = 0; component < access->count; component++)
             move_component(self, access, component, first, spread < 0);
+    else if (access->stores && access->count == 1 && widen_is_full(access->mask) &&
+             !self->build->target->has_mask_registers)
+        store_each(self, access, first, spread);
     else if (access->stores)
         store_interleaved(self, access, first, (unsigned)spread);
     else if (prefers_transposing(self, access, spread))
@@ -167,13 +197,14 @@ void widen_span(const struct widener *self, struct access *access, LLVMValueRef 
     const struct cpu_target *target = self->build->target;
     int64_t spread = stride / access->size;
     LLVMValueRef mask = access->mask;
-    if (widen_is_full(mask) || target->has_mask_registers ||
-        (access->size >= 4 && target->lanes > 4 && (!access->stores || getenv("NOFORK")))) {
+    if (widen_is_full(mask) || target->has_mask_registers || widen_can_blend(self, access) ||
+        (access->size >= 4 && target->lanes > 4 && !access->stores)) {
         move_span(self, access, first, spread);
         return;
     }
 
-    /* The masked form is a branch for each lane here, so look out for a mask that is all on. */
+    /* The masked form is a branch for each lane here, or a store that AMD's processors take ten
+     * times as long over. So look out for a mask that is all on. */
     LLVMValueRef bits = widen_mask_bits(self, mask);
     struct fork fork = widen_fork(
         self, LLVMBuildICmp(self->builder, LLVMIntEQ, bits, ir_int(LLVMTypeOf(bits), -1), ""),

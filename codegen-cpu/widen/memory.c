@@ -54,7 +54,7 @@ void widen_join(const struct widener *self, const struct fork *fork, struct acce
     LLVMBasicBlockRef from[] = {fork->first_end, LLVMGetInsertBlock(self->builder)};
     LLVMBuildBr(self->builder, fork->end);
     LLVMPositionBuilderAtEnd(self->builder, fork->end);
-    for (unsigned i = 0; !access->stores && i < access->count; i++) {
+    for (unsigned i = 0; access && !access->stores && i < access->count; i++) {
         LLVMValueRef values[] = {fork->first_data[i], access->data[i]};
         access->data[i] = LLVMBuildPhi(self->builder, LLVMTypeOf(values[0]), "");
         LLVMAddIncoming(access->data[i], values, from, 2);
@@ -144,7 +144,7 @@ static void widen_part(struct widener *self, struct access access, LLVMValueRef 
         components[i] = access.data[i] =
             widen_vector(self, LLVMGetOperand(access.original, 0), i, access.part);
 
-    bool packed = moves_packed(self, &access);
+    bool packed = !access.unsorted && moves_packed(self, &access);
     if (packed) {
         access.size *= count;
         access.count = 1;
@@ -187,6 +187,7 @@ bool widen_access(struct widener *self, LLVMValueRef instruction)
         return false;
 
     access.streams = cpu_may_stream(self->build, self->path, self->shapes, instruction);
+    access.unsorted = self->elementwise && map_get(self->elementwise, instruction);
     bool unmasked = !access.stores && needs_no_mask(self, instruction);
     for (access.part = 0; access.part < self->parts; access.part++) {
         access.mask = self->masks[access.part];

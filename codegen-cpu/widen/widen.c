@@ -19,6 +19,8 @@ static LLVMValueRef make_version(struct widener self, const char *suffix, unsign
     struct cpu_build *build = self.build;
     LLVMValueRef source = self.shapes->cfg->function;
     self.parts = parts;
+    if (is_tail)
+        self.elementwise = NULL;
     self.values.arena = self.arena;
     self.function =
         ir_add_function_like(source, arena_format(self.arena, "%s.%s", ir_name(source), suffix),
@@ -40,6 +42,7 @@ static LLVMValueRef make_version(struct widener self, const char *suffix, unsign
 
 static LLVMValueRef make_stacked(struct widener self, const struct cpu_region *region, bool is_tail)
 {
+    self.is_stacked = true;
     LLVMValueRef function = is_tail ? make_version(self, "stacked_tail", 1, true)
                                     : make_version(self, "stacked", region->row_parts, false);
     if (cpu_stack_rows(self.build, function, region->rows))
@@ -63,6 +66,9 @@ static struct widener start_widening(struct cpu_build *build, struct cpu_path *p
     struct map *may_wrap = ARENA_NEW(build->scratch, struct map, 1);
     *may_wrap = widen_find_wrapping(build->scratch, self.shapes, self.plan);
     self.may_wrap = may_wrap;
+    struct map *elementwise = ARENA_NEW(build->scratch, struct map, 1);
+    *elementwise = widen_find_elementwise(build->scratch, self.shapes, self.plan);
+    self.elementwise = elementwise;
     return self;
 }
 

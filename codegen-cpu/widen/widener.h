@@ -22,9 +22,11 @@ struct widener {
     LLVMBuilderRef builder;
     const struct cpu_shapes *shapes;
     const struct cpu_linear_block *plan;
-    const struct map *may_wrap; /* see widen_find_wrapping() */
-    LLVMValueRef function;      /* the new one */
+    const struct map *may_wrap;    /* see widen_find_wrapping() */
+    const struct map *elementwise; /* see widen_find_elementwise(); NULL in a tail */
+    LLVMValueRef function;         /* the new one */
     unsigned lanes, parts;
+    bool is_stacked;          /* it will be copied for several rows: see stack_rows.h */
     struct map values;        /* scalar value to struct wide_value */
     LLVMValueRef image_lanes; /* see pixels.c; made on first use */
 
@@ -78,6 +80,11 @@ LLVMValueRef widen_division(struct widener *self, LLVMValueRef instruction, unsi
  * that lane is off or the value goes unused there. They must lose `nsw` and the like. */
 struct map widen_find_wrapping(struct arena *arena, const struct cpu_shapes *shapes,
                                const struct cpu_linear_block *plan);
+
+/* Finds instructions among which the loads and stores can keep the order of memory, if every lane
+ * is on: see elementwise.c. */
+struct map widen_find_elementwise(struct arena *arena, const struct cpu_shapes *shapes,
+                                  const struct cpu_linear_block *plan);
 
 /* control.c: writes the whole of `function`, with `masks` on at its start. */
 void widen_control_flow(struct widener *self);

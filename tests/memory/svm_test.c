@@ -154,11 +154,40 @@ static void check_entry_choice(void)
     clSVMFree(context, report);
 }
 
+/* The vector code makes a record's two stores as one, which must not show if `from` overlaps. */
+static void check_close_pointers(void)
+{
+    enum {
+        ITEMS = 64
+    };
+    static const char pairs[] = "kernel void pairs(global int *to, global int *from)\n"
+                                "{\n"
+                                "    int i = get_global_id(0);\n"
+                                "    to[2 * i] = 5;\n"
+                                "    to[2 * i + 1] = from[2 * i + FIELD] + 1;\n"
+                                "}\n";
+    cl_int *all = svm((2 * ITEMS + 1) * sizeof *all), *to = all + 1;
+    for (int field = 0; field < 2; field++) {
+        memset(to, 0, (size_t)2 * ITEMS * sizeof *to);
+        cl_kernel kernel =
+            take_kernel(source_program(pairs), field ? "-DFIELD=1" : "-DFIELD=0", "pairs");
+        OK(clSetKernelArgSVMPointer(kernel, 0, to));
+        OK(clSetKernelArgSVMPointer(kernel, 1, to - field));
+        OK(launch(kernel, ITEMS, ITEMS));
+        OK(clFinish(queue));
+        for (int i = 0; i < 2 * ITEMS; i++)
+            EXPECT(5 + (i % 2), to[i]);
+        OK(clReleaseKernel(kernel));
+    }
+    clSVMFree(context, all);
+}
+
 void test_svm(void)
 {
     open_device();
     check_refused_allocations();
     check_list();
+    check_close_pointers();
     check_commands();
     check_buffers();
     check_entry_choice();

@@ -47,3 +47,39 @@ kernel void heavy(global float *y, global float *a, global int *ends)
         sum += sin(a[k]);
     y[i] = sum;
 }
+
+// LOG: "chunks" was not vectorized
+// LOG: load and store along each work-item's own row
+kernel void chunks(global float *p, int n)
+{
+    for (int k = 0; k < n; k++)
+        p[get_global_id(0) * n + k] *= 2;
+}
+
+// LOG: "fields" was not vectorized
+// LOG: the fields of each work-item's own record
+kernel void fields(global float *p)
+{
+    global float *own = p + 8 * get_global_id(0);
+    own[0] += own[3];
+    own[1] += own[4];
+}
+
+// A long stride is a row, not a record.
+// LOG: "columns" was successfully vectorized
+kernel void columns(global float *p)
+{
+    global float *own = p + 1024 * get_global_id(0);
+    own[0] += own[3];
+    own[1] += own[4];
+}
+
+// More rows at once would compete for the same sets of the cache.
+// CHECK: ; own_rows.{{.*}}, 1 x 8 lanes
+kernel void own_rows(global float *y, global float *a, int n)
+{
+    float sum = 0;
+    for (int k = 0; k < n; k++)
+        sum += a[get_global_id(0) * n + k];
+    y[get_global_id(0)] = sum;
+}

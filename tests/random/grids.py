@@ -62,6 +62,8 @@ class Grid:
              "sum += 5;", "}"],
             [f"for (int k = 0; k < {height}; k++) {{", f"sum += {first}[k][0];",
              "if (sum % 5 == 0) break;", "}"],
+            [BARRIER, "for (int k = 0; k < r; k++) sum = sum * sum + 1;",
+             f"if (lx % {height} == ly) {first}[0][lx] = sum;", BARRIER],
             [BARRIER, f"{first}[ly][lx] += {self.dice.choice(['t', 'sum', 'gx'])};", BARRIER]]))
 
     def tiles(self) -> list[str | Statement]:
@@ -152,15 +154,41 @@ class Grid:
         return self.guarded([*loop, self.update()])
 
     def own_rows(self) -> list[str | Statement]:
-        """Each work-item walks its own row of `out`, or updates the fields of its own record."""
+        """Each work-item walks its own row of `out`."""
         dice = self.dice
         self.cover([dice.choice([1, 16, 50]), 1, 1], [dice.randint(1, 9), 1, 1])
         self.slots = dice.choice([6, 8, 70])
         own, source = f"out[x * {self.slots} + k]", f"in[x * {self.slots} + k]"
         step = dice.choice([f"{own} = {source} * 3;", f"{own} = sum += {source};", f"{own} += r;"])
-        if dice.chance(0.4):
-            return [f"{{ int k = {k}; {step} }}" for k in dice.sample(range(6), 4)]
         return [f"for (int k = 0; k < {self.slots} - {dice.choice(['r', 'x % 4'])}; k++) {step}"]
+
+    def field(self, k: int, alike: str) -> str:
+        """Stores one field of a record, usually in the same way as the others."""
+        dice = self.dice
+        other = dice.randrange(self.slots)
+        value = alike if dice.chance(0.85) else dice.choice(["A[k] + 1", f"A[{other}]", f"O[{other}]", "x"])
+        for name, array in [("A[", "from"), ("O[", "to")]:
+            value = value.replace(name, f"{array}[x * {self.slots} + ")
+        return f"{{ const int k = {k}; to[x * {self.slots} + k] = {value}; }}"
+
+    def records(self) -> list[str | Statement]:
+        """Each work-item fills its own record, as a vector or field by field."""
+        dice = self.dice
+        self.cover([dice.choice([1, 16, 50]), 1, 1], [dice.randint(2, 40), 1, 1])
+        self.slots, element = dice.choice([2, 3, 4, 4, 5, 8, 16]), dice.choice(["uint", "uint", "ushort", "uchar"])
+        if self.slots in (3, 5) or dice.chance(0.5):
+            alike = dice.choice(["A[k] * 3 + r", "O[k] ^ A[k]", "A[k] > 99 ? O[k] : w", "A[k] + k"])
+            fields = dice.sample(range(self.slots), self.slots) + [0] * dice.chance(0.2)
+            body = [self.field(k, alike) for k in fields[dice.chance(0.2):]]
+        else:
+            element += str(self.slots)
+            uniform = f"({element})({element.rstrip('0123456789')})r"
+            steps = [f"v = v * v + {uniform};", "v = max(v, to[x]);", "v ^= from[x + 1];",
+                     "for (int k = 0; k < r; k++) v += from[x + k];", "if (r > 1) v = ~v;",
+                     *dice.sample(["v.s1 += 1;", "v += from[0];", "if (x % 5) v += v;", "v += v.s0;"], 1)]
+            body = [f"{element} v = from[x];", *dice.sample(steps, 3), "to[x] = v;"]
+        return [f"global {element} *to = (global {element} *)out;",
+                f"global const {element} *from = (global const {element} *)in;", *self.guarded([*body])]
 
     def stream(self) -> list[str | Statement]:
         local = self.dice.choice([1, 24, 64, 100])
@@ -171,7 +199,8 @@ class Grid:
     def kernel(self) -> Kernel:
         dice, name = self.dice, f"grid{self.seed}"
         forms: dict[Callable[[], list[str | Statement]], float] = {
-            self.tiles: 4, self.stencil: 4, self.product: 3, self.stream: 0.5, self.own_rows: 0.7}
+            self.tiles: 4, self.stencil: 4, self.product: 3, self.stream: 0.5, self.own_rows: 0.4,
+            self.records: 3}
         body = dice.weighted(forms)()
         offset = [dice.choice([0, 0, 0, 3, 16]) for _ in self.size]
         ids = [f"int {axis} = get_global_id({self.along[d]}) - {offset[d]};"

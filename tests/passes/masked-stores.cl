@@ -1,0 +1,35 @@
+// AVX2's masked store is the last resort.
+// RUN: %after(widen, avx2) | FileCheck %s
+
+// CHECK-LABEL: define void @to_global.vector.item.narrow(
+// CHECK: icmp eq i8 {{.*}}, -1
+// CHECK: store <8 x float>
+// CHECK: @llvm.masked.store
+kernel void to_global(global float *out, global const float *in)
+{
+    float x = in[get_global_id(0)];
+    if (x > 0)
+        out[get_global_id(0)] = x;
+}
+
+// CHECK-LABEL: define void @to_local.vector.item.narrow(
+// CHECK: [[OLD:%[0-9]+]] = load <8 x float>, ptr addrspace(3)
+// CHECK-NEXT: freeze <8 x float> [[OLD]]
+// CHECK-NEXT: select
+// CHECK-NEXT: store <8 x float> {{.*}} ptr addrspace(3)
+kernel void to_local(local float *out, global const float *in)
+{
+    float x = in[get_global_id(0)];
+    if (x > 0)
+        out[get_local_id(0)] = x;
+}
+
+// CHECK-LABEL: define void @restricted.vector.item.narrow(
+// CHECK-NOT: load <8 x float>, ptr addrspace(3)
+// CHECK: @llvm.masked.store
+kernel void restricted(local float *restrict out, global const float *in)
+{
+    float x = in[get_global_id(0)];
+    if (x > 0)
+        out[get_local_id(0)] = x;
+}

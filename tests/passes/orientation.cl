@@ -1,0 +1,33 @@
+// A kernel that is contiguous along y or z gets a path on columns, with that id in place of x.
+// RUN: %after(widen) | FileCheck %s --implicit-check-not=.columns.item.narrow(
+
+// CHECK-LABEL: define void @rows.columns.item.narrow(
+// CHECK-NOT: {{gather|scatter}}
+// CHECK: store <16 x float>
+kernel void rows(global float *out, global const float *in, int n)
+{
+    int row = get_global_id(0), column = get_global_id(1);
+    out[row * n + column] = in[row * n + column] + in[row];
+}
+
+// CHECK-LABEL: define void @planes.columns.item.narrow(
+// CHECK-NOT: {{gather|scatter}}
+// CHECK: store <16 x float>
+kernel void planes(global float *p, int n)
+{
+    int x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);
+    p[(x * n + y) * n + z] *= 2;
+}
+
+// Neither way is better.
+kernel void transpose(global float *out, global const float *in, int n)
+{
+    int x = get_global_id(0), y = get_global_id(1);
+    out[x * n + y] = in[y * n + x];
+}
+
+// Its groups run as one along x, but could not along y.
+kernel void counts_groups(global float *p, int n)
+{
+    p[get_global_id(0) * n + get_global_id(1)] += get_group_id(1);
+}
