@@ -57,6 +57,13 @@ static bool can_fuse_rows(const struct cpu_path *path, const struct cpu_region *
            LLVMGetFirstUse(LLVMGetParam(region->scalar, CPU_GLOBAL_ID + 1));
 }
 
+bool cpu_walks_columns(struct cpu_build *build, const struct cpu_path *path)
+{
+    const struct cpu_region *region = &path->regions.items[0];
+    return can_fuse_rows(path, region) &&
+           survey_region(build->scratch, region->scalar).walks_columns;
+}
+
 void cpu_choose_bands(struct cpu_build *build, struct cpu_path *path)
 {
     struct cpu_region *region = &path->regions.items[0];

@@ -179,6 +179,9 @@ bool cpu_is_tiled(const struct cpu_kernel_state *kernel);
 /* The dimension along which its vectors are best formed. */
 unsigned cpu_best_dimension(struct cpu_build *build, const struct cpu_kernel_state *kernel);
 
+/* Whether a path will run in bands because an access is contiguous along y and not along x. */
+bool cpu_walks_columns(struct cpu_build *build, const struct cpu_path *path);
+
 /* Starts a vector path as a copy of the one-lane path. */
 void cpu_fork_path(struct cpu_build *build, struct cpu_kernel_state *kernel, struct cpu_path *path,
                    const char *kind);

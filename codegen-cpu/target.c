@@ -57,7 +57,8 @@ static const struct cpu_system android = {"aarch64-unknown-linux-android23", &aa
      .registers = 32,                                                                              \
      .estimates = CPU_ESTIMATES_NEON,                                                              \
      .has_fma = true,                                                                              \
-     .has_half_convert = true}
+     .has_half_convert = true,                                                                     \
+     .has_unsigned_convert = true}
 
 static const struct cpu_target targets[CPU_ISA_COUNT] = {
     [CPU_ISA_SSE42] = {.system = &x86_linux,
@@ -93,6 +94,7 @@ static const struct cpu_target targets[CPU_ISA_COUNT] = {
                         .estimates = CPU_ESTIMATES_AVX512,
                         .has_fma = true,
                         .has_half_convert = true,
+                        .has_unsigned_convert = true,
                         .has_gather = true,
                         .has_mask_registers = true},
     [CPU_ISA_AARCH64] = NEON(&arm_linux),

@@ -52,7 +52,7 @@ struct cpu_target {
     unsigned lanes;       /* 32-bit lanes in a register */
     unsigned registers;   /* vector registers */
     enum cpu_estimates estimates;
-    bool has_fma, has_half_convert, has_gather;
+    bool has_fma, has_half_convert, has_unsigned_convert, has_gather;
     bool has_mask_registers; /* and with them, masked access to bytes and scatters */
 };
 

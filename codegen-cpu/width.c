@@ -14,6 +14,9 @@ enum {
     MAX_STACKED = 8, /* vectors, over all rows: what two pipelines of four stages need */
     TILE_WIDTH = 16, /* the usual one */
     SHORT_ROW = 8,
+    /* Of a first-level cache, at least. Rows are often a multiple of 4 KiB apart, and then it holds
+     * a line from no more of them than this. */
+    CACHE_WAYS = 8,
     SPILL_FACTOR = 3,
     SHORT_PASS = 40,
     SHORT_CHAIN = 24, /* cycles */
@@ -31,9 +34,8 @@ static bool needs_company(struct cpu_estimate estimate)
 static unsigned wanted_parts(const struct cpu_path *path, const struct cpu_region *region,
                              struct cpu_estimate estimate)
 {
-    /* Rows are often a multiple of 4 KiB apart, and a first-level cache has eight or so ways. */
     if (2 * estimate.walking > estimate.cost)
-        return 1;
+        return 1; /* see CACHE_WAYS */
     if (estimate.reads_records)
         return estimate.has_loop ? 2 : 1; /* more addresses would not fit the general registers */
     /* Lanes that leave a loop early idle until the last one does, which is worth it for gathers. */
@@ -121,6 +123,13 @@ unsigned cpu_lanes_for(const struct cpu_build *build, const struct cpu_kernel_st
     return has_small_tiles ? SHORT_ROW : lanes;
 }
 
+static bool only_transposes(struct cpu_build *build, const struct cpu_path *path,
+                            struct cpu_estimate estimate)
+{
+    return path->kernel->report->width > CACHE_WAYS && !path->kernel->columns.vectorised &&
+           !needs_company(estimate) && cpu_walks_columns(build, path);
+}
+
 /* A bundle's groups take the place of parts. */
 static void choose_bundle_rows(struct cpu_build *build, struct cpu_path *path)
 {
@@ -158,6 +167,8 @@ void cpu_choose_width(struct cpu_build *build, struct cpu_path *path)
         struct cpu_estimate estimate = cpu_estimate_region(build->scratch, shapes);
         if (!forced && cpu_choose_one_lane(build, path, region, estimate))
             return;
+        if (!forced && only_transposes(build, path, estimate))
+            report->width = CACHE_WAYS;
         relieve_registers(build, shapes, estimate);
         region->is_large = estimate.cost > MAX_TOTAL_COST;
         region->parts =

@@ -13,10 +13,48 @@ struct division {
     bool is_signed, is_remainder, is_constant, is_uniform;
 };
 
-static LLVMValueRef to_real(const struct widener *self, LLVMValueRef value, bool is_signed,
-                            LLVMTypeRef real)
+/* Whether unsigned numbers must go through the signed conversions. */
+static bool lacks_conversions(const struct widener *self, const struct division *division)
 {
-    return LLVMBuildCast(self->builder, is_signed ? LLVMSIToFP : LLVMUIToFP, value, real, "");
+    return !division->is_signed && !self->build->target->has_unsigned_convert &&
+           LLVMGetElementType(LLVMTypeOf(division->dividend)) == self->build->i32;
+}
+
+static LLVMValueRef to_real(const struct widener *self, const struct division *division,
+                            LLVMValueRef value, LLVMTypeRef real)
+{
+    LLVMBuilderRef builder = self->builder;
+    if (!lacks_conversions(self, division))
+        return LLVMBuildCast(builder, division->is_signed ? LLVMSIToFP : LLVMUIToFP, value, real,
+                             "");
+    value = LLVMBuildXor(builder, value, ir_int(LLVMTypeOf(value), INT32_MIN), "");
+    return LLVMBuildFAdd(builder, LLVMBuildSIToFP(builder, value, real, ""), ir_real(real, 0x1p31),
+                         "");
+}
+
+static LLVMValueRef from_real(const struct widener *self, const struct division *division,
+                              LLVMValueRef quotient)
+{
+    LLVMBuilderRef builder = self->builder;
+    LLVMTypeRef type = LLVMTypeOf(division->dividend);
+    if (!lacks_conversions(self, division))
+        return LLVMBuildCast(builder, division->is_signed ? LLVMFPToSI : LLVMFPToUI, quotient, type,
+                             "");
+    /* Any other quotient fits 31 bits. */
+    LLVMValueRef by_one = LLVMBuildICmp(builder, LLVMIntEQ, division->divisor, ir_int(type, 1), "");
+    return LLVMBuildSelect(builder, by_one, division->dividend,
+                           LLVMBuildFPToSI(builder, quotient, type, ""), "");
+}
+
+static LLVMValueRef uniform_reciprocal(const struct widener *self, const struct division *division,
+                                       LLVMTypeRef real)
+{
+    LLVMBuilderRef builder = self->builder;
+    LLVMValueRef divisor =
+        LLVMBuildExtractElement(builder, division->divisor, ir_int(self->build->i32, 0), "");
+    divisor =
+        LLVMBuildCast(builder, division->is_signed ? LLVMSIToFP : LLVMUIToFP, divisor, real, "");
+    return ir_splat(builder, LLVMBuildFDiv(builder, ir_real(real, 1), divisor, ""), self->lanes);
 }
 
 static LLVMValueRef real_quotient(const struct widener *self, const struct division *division)
@@ -26,8 +64,7 @@ static LLVMValueRef real_quotient(const struct widener *self, const struct divis
     LLVMTypeRef real = widen_type(self, LLVMGetIntTypeWidth(LLVMGetElementType(type)) <= 16
                                             ? LLVMFloatTypeInContext(self->build->context)
                                             : LLVMDoubleTypeInContext(self->build->context));
-    LLVMValueRef dividend = to_real(self, division->dividend, division->is_signed, real);
-    LLVMValueRef divisor = to_real(self, division->divisor, division->is_signed, real);
+    LLVMValueRef dividend = to_real(self, division, division->dividend, real);
     LLVMValueRef quotient;
     if (division->is_uniform) {
         /* The reciprocal can leave the loop. Moving the dividend half a unit from zero keeps the
@@ -36,12 +73,12 @@ static LLVMValueRef real_quotient(const struct widener *self, const struct divis
         if (division->is_signed)
             half = ir_binary_intrinsic(builder, "llvm.copysign", half, dividend);
         quotient = LLVMBuildFMul(builder, LLVMBuildFAdd(builder, dividend, half, ""),
-                                 LLVMBuildFDiv(builder, ir_real(real, 1), divisor, ""), "");
+                                 uniform_reciprocal(self, division, LLVMGetElementType(real)), "");
     } else {
-        quotient = LLVMBuildFDiv(builder, dividend, divisor, "");
+        quotient =
+            LLVMBuildFDiv(builder, dividend, to_real(self, division, division->divisor, real), "");
     }
-    return LLVMBuildCast(builder, division->is_signed ? LLVMFPToSI : LLVMFPToUI, quotient, type,
-                         "");
+    return from_real(self, division, quotient);
 }
 
 static LLVMValueRef divide(const struct widener *self, struct division division, unsigned part)

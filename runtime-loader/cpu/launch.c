@@ -16,6 +16,8 @@ enum {
     /* A kernel that uses local memory or barriers and names no group size was probably sized for
      * a GPU's choice. Small groups also keep its scratch memory in the cache. */
     COOPERATIVE_GROUP_LIMIT = 256,
+    /* In bytes. A few cores of a large processor cannot count on the whole of its last cache. */
+    MOST_CACHE_PER_THREAD = 8 << 20,
     SMALLEST_STREAM = 1 << 16, /* work-items */
     MOST_BYTES_PER_ITEM = 64   /* that a kernel is likely to touch in one buffer */
 };
@@ -59,7 +61,8 @@ static bool outgrows_cache(const struct container_kernel *info, const struct arg
         uint64_t size = arguments[i].buffer ? arguments[i].buffer->size : 0;
         bytes += size / MOST_BYTES_PER_ITEM < items ? size : items * MOST_BYTES_PER_ITEM;
     }
-    return topology_cache_size() && bytes > topology_cache_size();
+    uint64_t cache = topology_cache_size();
+    return cache && (bytes > cache || bytes > (uint64_t)MOST_CACHE_PER_THREAD * processor_count());
 }
 
 static void set_shape(struct cpu_launch *shape, struct kernel_code code,
