@@ -1,5 +1,9 @@
 #include "codegen-cpu/address_sum.h"
 
+#include "codegen-cpu/build.h"
+#include "codegen-cpu/range.h"
+#include "container/cpu_abi.h"
+
 enum {
     MAX_DEPTH = 8
 };
@@ -29,6 +33,33 @@ static bool add_extension(struct arena *arena, struct cpu_address_sum *sum, LLVM
     return true;
 }
 
+/* For a work-item that is running. instcombine knows them too, and leaves the rest out of masks. */
+static uint64_t possible_bits(LLVMValueRef value)
+{
+    int param = cpu_param_index(LLVMIsATruncInst(value) ? LLVMGetOperand(value, 0) : value);
+    if (param >= CPU_LOCAL_ID && param < CPU_LOCAL_ID + 3)
+        return CPU_MAX_GROUP_SIZE - 1;
+    struct cpu_range range = cpu_range_of(value);
+    return range.low >= 0 && range.high > 0 ? UINT64_MAX >> __builtin_clzll((uint64_t)range.high)
+                                            : UINT64_MAX;
+}
+
+/* instcombine spells `(x & ~3) + 3` as `x | 3`. Returns the `x & ~3` that its neighbours use. */
+static LLVMValueRef rounded_down(LLVMValueRef value, int64_t *low_bits)
+{
+    if (!with_constant(value, LLVMOr, low_bits) || *low_bits <= 0)
+        return NULL;
+    LLVMValueRef source = LLVMGetOperand(value, 0);
+    uint64_t possible = possible_bits(source);
+    IR_EACH_USE (use, source) {
+        int64_t mask;
+        if (with_constant(LLVMGetUser(use), LLVMAnd, &mask) && !(mask & *low_bits) &&
+            !(possible & ~(uint64_t)(mask | *low_bits)))
+            return LLVMGetUser(use);
+    }
+    return NULL;
+}
+
 static void add_term(struct arena *arena, struct cpu_address_sum *sum, LLVMValueRef value,
                      uint64_t factor, unsigned depth)
 {
@@ -43,6 +74,9 @@ static void add_term(struct arena *arena, struct cpu_address_sum *sum, LLVMValue
         add_term(arena, sum, LLVMGetOperand(value, 0), factor, depth + 1);
     } else if (opcode == LLVMAdd || (opcode == LLVMOr && LLVMGetIsDisjoint(value))) {
         add_term(arena, sum, LLVMGetOperand(value, 0), factor, depth + 1);
+        add_term(arena, sum, LLVMGetOperand(value, 1), factor, depth + 1);
+    } else if (opcode == LLVMOr && rounded_down(value, &constant)) {
+        add_term(arena, sum, rounded_down(value, &constant), factor, depth + 1);
         add_term(arena, sum, LLVMGetOperand(value, 1), factor, depth + 1);
     } else if (!add_extension(arena, sum, value, factor)) {
         LIST_PUSH(arena, sum->offset.terms, (struct ir_term){value, (int64_t)factor});

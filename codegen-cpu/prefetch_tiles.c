@@ -7,21 +7,23 @@
  * region that copies them has no other work to do while it waits.
  */
 #include "codegen-cpu/barriers.h"
-#include "codegen-cpu/shape.h"
+#include "codegen-cpu/cost.h"
 #include "ir/clone.h"
 #include "ir/guard_division.h"
 #include "ir/passes.h"
 
 enum {
     MAX_DEPTH = 10,
-    MAX_STRIDE = 16,    /* bytes between work-items */
-    MAX_PREFETCHES = 16 /* in one loop */
+    MAX_STRIDE = 16,     /* bytes between work-items */
+    SHORTEST_PIECE = 16, /* bytes, to be worth a prefetch for each work-item */
+    MAX_PREFETCHES = 16  /* in one loop */
 };
 
 struct forecast {
     struct cpu_build *build;
     const struct cpu_shapes *shapes;
     const struct ir_loop *loop;
+    bool is_tiled;
 };
 
 static bool is_invariant(const struct forecast *self, LLVMValueRef value)
@@ -65,7 +67,9 @@ static bool prefetch(const struct forecast *self, LLVMValueRef load)
         is_invariant(self, address))
         return false;
     struct cpu_shape shape = cpu_shape_of(self->shapes, address);
-    if (shape.kind != CPU_STRIDED || shape.stride <= 0 || shape.stride > MAX_STRIDE)
+    bool is_row = self->is_tiled && shape.kind == CPU_STRIDED && shape.stride > 0 &&
+                  shape.stride <= MAX_STRIDE;
+    if (!is_row && !(shape.kind == CPU_VARYING && cpu_access_size(load) >= SHORTEST_PIECE))
         return false;
     ir_position_before(self->build->builder, load);
     LLVMValueRef next = predict(self, address, true, 0);
@@ -85,15 +89,24 @@ void cpu_prefetch_ahead(struct cpu_build *build, LLVMValueRef address, int64_t l
     ir_intrinsic(build->builder, "llvm.prefetch", &type, 1, args, COUNT_OF(args));
 }
 
+static bool loads_pieces(LLVMValueRef item)
+{
+    IR_EACH_BLOCK (block, item)
+        IR_EACH_INSTRUCTION (instruction, block)
+            if (LLVMIsALoadInst(instruction) && cpu_access_size(instruction) >= SHORTEST_PIECE)
+                return true;
+    return false;
+}
+
 void cpu_prefetch_tiles(struct cpu_build *build, struct cpu_path *path)
 {
     /* A bundle reads longer rows, mostly from the cache, and would only lose. */
-    if (!path->kernel->is_tiled || cpu_is_bundle(path) ||
+    if (cpu_is_bundle(path) || !(path->kernel->is_tiled || loads_pieces(path->item)) ||
         !cpu_isolate_barriers(build, path->item).count)
         return;
     ir_canonicalise(path->item, build->machine);
     struct forecast self = {build, cpu_analyse_shapes(build->scratch, path->item, CPU_ALONG_X),
-                            NULL};
+                            NULL, path->kernel->is_tiled};
     const ir_blocks *blocks = &self.shapes->cfg->blocks;
     for (unsigned h = 0; h < blocks->count; h++) {
         self.loop = blocks->items[h]->loop;

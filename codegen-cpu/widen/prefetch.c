@@ -64,4 +64,10 @@ void widen_prefetch_call(const struct widener *self, LLVMValueRef call)
     struct cpu_shape shape = cpu_shape_of(self->shapes, LLVMGetOperand(call, 0));
     if (shape.kind == CPU_STRIDED)
         prefetch_lanes(self, widen_scalar(self, LLVMGetOperand(call, 0)), shape.stride);
+    for (unsigned i = 0; shape.kind == CPU_VARYING && i < self->parts * self->lanes; i++) {
+        LLVMValueRef addresses = widen_vector(self, LLVMGetOperand(call, 0), 0, i / self->lanes);
+        LLVMValueRef lane = ir_int(self->build->i32, i % self->lanes);
+        cpu_prefetch_ahead(self->build, LLVMBuildExtractElement(self->builder, addresses, lane, ""),
+                           0);
+    }
 }

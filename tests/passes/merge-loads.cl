@@ -26,3 +26,14 @@ kernel void interrupted(global float *y, global const float *a, int n)
     y[0] = own[0] + own[1];
     y[1] = own[2] + own[3];
 }
+
+// instcombine spells the last of these indices `x | 3`.
+// CHECK-LABEL: define void @quads.vector.item(
+// CHECK: load <4 x float>
+// CHECK-NOT: load
+kernel void quads(global float *y, global const float *a)
+{
+    int x = get_local_id(0);
+    global const float *quad = a + x / 4 * 4;
+    y[x] = quad[0] + quad[1] + quad[2] + quad[3];
+}
