@@ -78,6 +78,7 @@ struct cpu_region {
     bool is_idle;     /* `bounds` does all its work, which is the same for every work-item */
     unsigned parts;   /* registers for each value in `wide` */
     bool is_large;    /* so large that `narrow` would gain too little for its compile time */
+    bool is_heavy;    /* arithmetic outweighs what masks would cost */
     bool takes_turns; /* `narrow` walks CPU_TURNS stretches of a long row at once */
     unsigned rows, row_parts;  /* the shape of `stacked` */
     LLVMValueRef stacked;      /* several rows, or NULL */

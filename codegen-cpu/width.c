@@ -19,6 +19,7 @@ enum {
     CACHE_WAYS = 8,
     SPILL_FACTOR = 3,
     SHORT_PASS = 40,
+    HEAVY_PASS = 100,
     SHORT_CHAIN = 24, /* cycles */
     /* Beyond this, the copies no longer fit the cache of decoded instructions. */
     MAX_TOTAL_COST = 1600,
@@ -173,6 +174,7 @@ void cpu_choose_width(struct cpu_build *build, struct cpu_path *path)
         region->is_large = estimate.cost > MAX_TOTAL_COST;
         region->parts =
             forced ? forced / report->width : choose_parts(build, path, region, estimate);
+        region->is_heavy = estimate.cost >= HEAVY_PASS && 4 * estimate.gathering < estimate.cost;
         choose_rows(build, path, region, estimate);
         if (region->parts * report->width > path->step)
             path->step = region->parts * report->width;

@@ -191,20 +191,26 @@ static void move_span(const struct widener *self, struct access *access, LLVMVal
         load_interleaved(self, access, first, (unsigned)spread);
 }
 
+/* The masked form is a branch for each lane without AVX or for small elements, and otherwise a
+ * store that AMD's processors take ten times as long over. */
+static bool is_worth_testing_mask(const struct widener *self, const struct access *access)
+{
+    const struct cpu_target *target = self->build->target;
+    if (widen_is_full(access->mask) || target->has_mask_registers || self->is_never_full ||
+        widen_can_blend(self, access))
+        return false;
+    return access->size < 4 || target->lanes <= 4 || (access->stores && !self->is_large);
+}
+
 void widen_span(const struct widener *self, struct access *access, LLVMValueRef first,
                 int64_t stride)
 {
-    const struct cpu_target *target = self->build->target;
     int64_t spread = stride / access->size;
     LLVMValueRef mask = access->mask;
-    if (widen_is_full(mask) || target->has_mask_registers || widen_can_blend(self, access) ||
-        (access->size >= 4 && target->lanes > 4 && !access->stores)) {
+    if (!is_worth_testing_mask(self, access)) {
         move_span(self, access, first, spread);
         return;
     }
-
-    /* The masked form is a branch for each lane here, or a store that AMD's processors take ten
-     * times as long over. So look out for a mask that is all on. */
     LLVMValueRef bits = widen_mask_bits(self, mask);
     struct fork fork = widen_fork(
         self, LLVMBuildICmp(self->builder, LLVMIntEQ, bits, ir_int(LLVMTypeOf(bits), -1), ""),

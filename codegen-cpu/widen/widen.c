@@ -85,13 +85,15 @@ static void make_versions(struct cpu_build *build, struct cpu_path *path, struct
     }
     if (region->parts > 1 && (!region->stacked || path->has_bands))
         region->wide = make_version(self, "wide", region->parts, false);
-    /* With mask registers, the tail is as quick for the few vectors that the others leave. */
-    bool tail_serves = build->target->has_mask_registers && !region->border &&
+    /* Where masks cost little, the tail is as quick for the few vectors that the others leave. */
+    bool tail_serves = (build->target->has_mask_registers || region->is_heavy) && !region->border &&
                        (region->stacked || (region->wide && path->kernel->fuses_groups));
     if (!tail_serves && (!region->is_large || region->border))
         region->narrow = make_version(self, "narrow", 1, false);
     if (region->border)
         self = start_widening(build, path, region->border);
+    self.is_never_full = region->narrow && !region->border;
+    self.is_large = region->is_large;
     region->tail = make_version(self, "tail", 1, true);
 }
 

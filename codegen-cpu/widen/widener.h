@@ -26,6 +26,8 @@ struct widener {
     const struct map *elementwise; /* see widen_find_elementwise(); NULL in a tail */
     LLVMValueRef function;         /* the new one */
     unsigned lanes, parts;
+    bool is_never_full;       /* a tail that gets only what is left after the whole vectors */
+    bool is_large;            /* a tail of such a region: see struct cpu_region */
     bool is_stacked;          /* it will be copied for several rows: see stack_rows.h */
     struct map values;        /* scalar value to struct wide_value */
     LLVMValueRef image_lanes; /* see pixels.c; made on first use */

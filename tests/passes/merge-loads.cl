@@ -30,7 +30,7 @@ kernel void interrupted(global float *y, global const float *a, int n)
 // instcombine spells the last of these indices `x | 3`.
 // CHECK-LABEL: define void @quads.vector.item(
 // CHECK: load <4 x float>
-// CHECK-NOT: load
+// CHECK-NOT: = load
 kernel void quads(global float *y, global const float *a)
 {
     int x = get_local_id(0);
