@@ -228,6 +228,7 @@ void cpu_split_regions(struct cpu_build *build, struct cpu_path *path);
 void cpu_make_fibres(struct cpu_build *build, struct cpu_path *path);
 void cpu_trim(struct cpu_build *build, struct cpu_path *path);
 void cpu_find_obstacles(struct cpu_build *build, struct cpu_path *path);
+void cpu_outline_retry_loops(struct cpu_build *build, struct cpu_path *path);
 void cpu_count_pointer_walks(struct cpu_build *build, struct cpu_path *path);
 void cpu_merge_stores(struct cpu_build *build, struct cpu_path *path);
 void cpu_merge_loads(struct cpu_build *build, struct cpu_path *path);

@@ -78,7 +78,7 @@ unsigned cpu_cost_of(const struct cpu_shapes *shapes, LLVMValueRef instruction)
     }
     unsigned registers = cpu_registers_for(shapes, instruction);
     if (cpu_divides(instruction))
-        return COST_DIVIDE * registers;
+        return COST_DIVIDE * registers * (ir_calls(instruction, "__ioc_rsqrt") ? 2 : 1);
     return LLVMIsAExtractElementInst(instruction) || LLVMIsAInsertElementInst(instruction)
                ? 0
                : registers;

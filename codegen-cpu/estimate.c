@@ -104,8 +104,7 @@ static bool walks_own_row(const struct cpu_shapes *shapes, const struct ir_loop 
                           LLVMValueRef access)
 {
     int64_t size = cpu_access_size(access);
-    return loop && (size >= 4 || LLVMIsAStoreInst(access)) &&
-           cpu_walk_step(shapes, loop, ir_address_of(access)) == size;
+    return loop && size >= 4 && cpu_walk_step(shapes, loop, ir_address_of(access)) == size;
 }
 
 static void note_access(struct cpu_estimate *estimate, const struct cpu_shapes *shapes,
@@ -114,6 +113,8 @@ static void note_access(struct cpu_estimate *estimate, const struct cpu_shapes *
     LLVMValueRef address = ir_address_of(access);
     bool is_load = LLVMIsALoadInst(access);
     bool varies = cpu_shape_of(shapes, address).kind == CPU_VARYING;
+    if (!cpu_is_uniform(shapes, address) && cpu_access_size(access) > estimate->widest_access)
+        estimate->widest_access = cpu_access_size(access);
     if (is_load && varies) {
         estimate->gathering += cpu_cost_of(shapes, access);
         estimate->reads_records |= cpu_registers_for(shapes, access) >= 4;
@@ -130,9 +131,7 @@ static void note_access(struct cpu_estimate *estimate, const struct cpu_shapes *
     if (!walks_own_row(shapes, loop, access))
         return;
     estimate->walking += cpu_cost_of(shapes, access);
-    if (!is_load)
-        estimate->walking_store = access;
-    else if (varies && shapes->blocks[loop->header->number].divergent_loop)
+    if (is_load && varies && shapes->blocks[loop->header->number].divergent_loop)
         estimate->ragged_walk = access;
 }
 

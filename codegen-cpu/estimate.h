@@ -9,14 +9,17 @@ struct cpu_estimate {
     unsigned invariants; /* of that pressure, what a loop only reads, and could from memory */
     unsigned latency;    /* of the longest chain of operations */
     bool has_loop, has_divergent_loop;
-    unsigned dividing;          /* of the cost, divisions and roots */
-    unsigned walking;           /* of the cost, accesses along each work-item's own row */
-    LLVMValueRef walking_store; /* one of those */
-    unsigned fields; /* of the cost, accesses to single words of each work-item's own record */
-    LLVMValueRef field_store; /* one of those */
-    unsigned gathering;       /* of the cost, loads from anywhere */
-    LLVMValueRef ragged_walk; /* a load along each work-item's own row, in a divergent loop */
-    bool reads_records;       /* each lane loads vectors from an address of its own */
+    bool reads_records;    /* each lane loads vectors from an address of its own */
+    int64_t widest_access; /* in bytes, of those that are not uniform */
+
+    /* Parts of the cost. */
+    unsigned dividing;  /* divisions and roots */
+    unsigned gathering; /* loads from anywhere */
+    unsigned walking;   /* accesses along each work-item's own row */
+    unsigned fields;    /* accesses to single words of each work-item's own record */
+
+    LLVMValueRef ragged_walk; /* a load among `walking`, in a divergent loop */
+    LLVMValueRef field_store; /* a store among `fields` */
 };
 
 struct cpu_estimate cpu_estimate_region(struct arena *arena, const struct cpu_shapes *shapes);

@@ -1,7 +1,73 @@
 #include "codegen-cpu/one_lane.h"
 
 #include "codegen-cpu/cost.h"
+#include "codegen-cpu/walk.h"
 #include "ir/passes.h"
+
+enum {
+    FILLING_COST = 4,      /* of a loop that only clears an array */
+    MOST_OUTSIDE_LOOPS = 4 /* arithmetic, as a multiple of one trip of each */
+};
+
+static bool is_innermost(const struct ir_cfg *cfg, const struct ir_loop *loop)
+{
+    for (unsigned i = loop->header->number; i <= loop->latch->number; i++)
+        if (cfg->blocks.items[i]->loop != loop)
+            return false;
+    return true;
+}
+
+struct traffic {
+    unsigned cost, scattered;
+    bool stores;
+    LLVMValueRef scatter; /* a store among the scattered accesses */
+};
+
+static void add_traffic(const struct cpu_shapes *shapes, const struct ir_block *block,
+                        struct traffic *traffic)
+{
+    IR_EACH_INSTRUCTION (instruction, block->ref) {
+        unsigned cost = cpu_cost_of(shapes, instruction);
+        traffic->cost += cost;
+        traffic->stores |= LLVMIsAStoreInst(instruction) != NULL;
+        if (!ir_is_plain_access(instruction) || cpu_is_dense(shapes, instruction))
+            continue;
+        traffic->scattered += cost;
+        if (LLVMIsAStoreInst(instruction))
+            traffic->scatter = instruction;
+    }
+}
+
+/* Returns a scatter in an innermost loop, if gathers and scatters are most of every such loop. No
+ * one knows which of them runs longest. */
+static LLVMValueRef find_ruling_scatter(const struct cpu_shapes *shapes)
+{
+    const ir_blocks *blocks = &shapes->cfg->blocks;
+    struct traffic loops = {0}, rest = {0};
+    for (unsigned i = 0; i < blocks->count; i++) {
+        const struct ir_loop *loop = blocks->items[i]->loop;
+        if (!ir_is_loop_header(blocks->items[i]) || !is_innermost(shapes->cfg, loop)) {
+            add_traffic(shapes, blocks->items[i], &rest);
+            continue;
+        }
+        struct traffic own = {.scatter = loops.scatter};
+        for (unsigned k = i; k <= loop->latch->number; k++)
+            add_traffic(shapes, blocks->items[k], &own);
+        bool only_fills = own.stores && own.cost <= FILLING_COST;
+        if (!only_fills && 5 * own.scattered < 3 * own.cost)
+            return NULL;
+        loops.cost += own.cost;
+        loops.scatter = own.scatter;
+        i = loop->latch->number;
+    }
+    return rest.cost - rest.scattered <= MOST_OUTSIDE_LOOPS * loops.cost ? loops.scatter : NULL;
+}
+
+static bool walks_own_row(const struct cpu_shapes *shapes, LLVMValueRef access)
+{
+    return cpu_walk_step(shapes, ir_cfg_block_of(shapes->cfg, access)->loop,
+                         ir_address_of(access)) == cpu_access_size(access);
+}
 
 /* Whether most arithmetic in the source fills a whole register already. */
 static bool is_written_in_vectors(const struct cpu_build *build, const struct cpu_path *one_lane)
@@ -33,7 +99,7 @@ static bool keep_one_lane(struct cpu_build *build, struct cpu_kernel_state *kern
 }
 
 bool cpu_choose_one_lane(struct cpu_build *build, const struct cpu_path *path,
-                         const struct cpu_region *region, struct cpu_estimate estimate)
+                         const struct cpu_shapes *shapes, struct cpu_estimate estimate)
 {
     static const char regroup[] =
         "simplifycfg<bonus-inst-threshold=4>,slp-vectorizer,vector-combine," IR_INSTCOMBINE;
@@ -42,8 +108,7 @@ bool cpu_choose_one_lane(struct cpu_build *build, const struct cpu_path *path,
     if (estimate.has_loop && estimate.pressure >= 2 * build->target->registers &&
         is_written_in_vectors(build, &kernel->one_lane))
         return keep_one_lane(build, kernel, "its own vector types fill the registers",
-                             LLVMGetBasicBlockTerminator(LLVMGetEntryBasicBlock(region->scalar)),
-                             regroup);
+                             shapes->cfg->blocks.items[0]->terminator, regroup);
     if (path->regions.count > 1 || kernel->columns.vectorised)
         return false;
 
@@ -52,10 +117,16 @@ bool cpu_choose_one_lane(struct cpu_build *build, const struct cpu_path *path,
         return keep_one_lane(
             build, kernel, "a divergent loop does little but gather along each work-item's own row",
             estimate.ragged_walk, NULL);
-    if (estimate.walking_store && 3 * estimate.walking >= 2 * estimate.cost)
+    LLVMValueRef scatter = find_ruling_scatter(shapes);
+    if (scatter && walks_own_row(shapes, scatter))
         return keep_one_lane(build, kernel,
                              "a loop does little but load and store along each work-item's own row",
-                             estimate.walking_store, vectorise_loops);
+                             scatter, vectorise_loops);
+    if (scatter && !build->target->has_mask_registers)
+        return keep_one_lane(
+            build, kernel,
+            "a loop does little but gather and scatter, which takes an access for each lane here",
+            scatter, NULL);
     if (!estimate.has_loop && estimate.field_store && estimate.fields > 2 * CPU_COST_GATHER &&
         4 * estimate.fields >= 3 * estimate.cost)
         return keep_one_lane(

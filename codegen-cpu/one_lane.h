@@ -7,6 +7,6 @@
 
 /* Gives up the kernel's vector paths, and returns true, if a region of `path` shows that it is. */
 bool cpu_choose_one_lane(struct cpu_build *build, const struct cpu_path *path,
-                         const struct cpu_region *region, struct cpu_estimate estimate);
+                         const struct cpu_shapes *shapes, struct cpu_estimate estimate);
 
 #endif

@@ -66,6 +66,7 @@ static const struct pass {
     {"fibres", ONE_LANE, .on_path = cpu_make_fibres, .only_if = cpu_is_debuggable},
     {"trim", VECTOR, .on_path = cpu_trim},
     {"obstacles", VECTOR, .on_path = cpu_find_obstacles},
+    {"retry-loops", VECTOR, .on_path = cpu_outline_retry_loops},
     {"pointer-walks", VECTOR, .on_path = cpu_count_pointer_walks},
     {"merge-stores", VECTOR, .on_path = cpu_merge_stores},
     {"merge-loads", VECTOR, .on_path = cpu_merge_loads},

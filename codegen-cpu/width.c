@@ -44,6 +44,10 @@ static unsigned wanted_parts(const struct cpu_path *path, const struct cpu_regio
         return 3 * estimate.gathering > estimate.cost ? MAX_PARTS : 2;
     if (estimate.has_loop)
         return MAX_PARTS;
+    /* One vector of bytes moves too little to pay for a pass. */
+    if (path->kernel->fuses_groups && estimate.cost < SHORT_PASS && estimate.widest_access &&
+        estimate.widest_access < 4)
+        return MAX_PARTS;
     /* Between barriers in a loop, passes are so short that starting one costs as much. */
     bool is_brief = region->repeats && !path->kernel->is_tiled && estimate.cost < 2 * SHORT_PASS;
     return (needs_company(estimate) ? 2 : 1) *
@@ -67,7 +71,7 @@ static unsigned choose_parts(const struct cpu_build *build, const struct cpu_pat
     unsigned lanes = path->kernel->report->width;
     /* Spilling costs little while the processor, which could do three operations in a cycle, waits
      * for a result. It gains nothing while it waits for the divider. */
-    bool waits = 2 * estimate.latency >= estimate.cost && 3 * estimate.dividing < estimate.cost;
+    bool waits = 2 * estimate.latency >= estimate.cost && 2 * estimate.dividing < estimate.cost;
     unsigned room = build->target->registers * (waits ? SPILL_FACTOR : 1);
     unsigned pressure = estimate.pressure - (waits ? estimate.invariants : 0);
     while (parts > 1 && (parts * pressure > room || parts * estimate.cost > MAX_TOTAL_COST ||
@@ -166,7 +170,7 @@ void cpu_choose_width(struct cpu_build *build, struct cpu_path *path)
         const struct cpu_shapes *shapes =
             cpu_analyse_shapes(build->scratch, region->scalar, CPU_ALONG_X);
         struct cpu_estimate estimate = cpu_estimate_region(build->scratch, shapes);
-        if (!forced && cpu_choose_one_lane(build, path, region, estimate))
+        if (!forced && cpu_choose_one_lane(build, path, shapes, estimate))
             return;
         if (!forced && only_transposes(build, path, estimate))
             report->width = CACHE_WAYS;

@@ -66,6 +66,23 @@ static LLVMValueRef load_pairs(const struct widener *self, const struct access *
     return all;
 }
 
+/* Without scatters there would be a branch for each lane. Those that are off store to the stack. */
+static void scatter(const struct widener *self, const struct access *access, LLVMValueRef value,
+                    LLVMValueRef pointers)
+{
+    LLVMBuilderRef builder = self->builder;
+    LLVMValueRef mask = access->mask;
+    if (!self->build->target->has_mask_registers && !widen_is_full(mask) && !self->is_never_full) {
+        LLVMValueRef nowhere =
+            LLVMBuildPointerCast(builder, ir_variable(builder, self->build->i64, "nowhere"),
+                                 LLVMGetElementType(LLVMTypeOf(pointers)), "");
+        pointers =
+            LLVMBuildSelect(builder, mask, pointers, ir_splat(builder, nowhere, self->lanes), "");
+        mask = LLVMConstAllOnes(LLVMTypeOf(mask));
+    }
+    widen_masked_store(self, "llvm.masked.scatter", value, pointers, access->alignment, mask);
+}
+
 /* A float2 moves as one 64-bit element, which halves the accesses. */
 static void move_pairs(const struct widener *self, struct access *access, LLVMValueRef pointers)
 {
@@ -78,8 +95,7 @@ static void move_pairs(const struct widener *self, struct access *access, LLVMVa
         LLVMValueRef all =
             widen_shuffle(self, access->data[0], access->data[1], indices, 2 * self->lanes);
         all = LLVMBuildBitCast(builder, LLVMBuildFreeze(builder, all, ""), pairs, "");
-        widen_masked_store(self, "llvm.masked.scatter", all, pointers, access->alignment,
-                           access->mask);
+        scatter(self, access, all, pointers);
         return;
     }
     LLVMValueRef all = load_pairs(self, access, pointers);
@@ -128,9 +144,7 @@ void widen_gather(const struct widener *self, struct access *access,
                         access->alignment == access->size;
     for (unsigned i = 0; i < access->count; i++) {
         if (access->stores)
-            widen_masked_store(self, "llvm.masked.scatter", access->data[i],
-                               pointers_to(self, access, indexed, i), access->alignment,
-                               access->mask);
+            scatter(self, access, access->data[i], pointers_to(self, access, indexed, i));
         else if (getenv("EACH") && indexed && widen_is_full(access->mask))
             access->data[i] = load_each(self, access, indexed, i);
         else if (within_words)

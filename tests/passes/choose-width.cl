@@ -83,3 +83,18 @@ kernel void own_rows(global float *y, global float *a, int n)
         sum += a[get_global_id(0) * n + k];
     y[get_global_id(0)] = sum;
 }
+
+// CHECK: ; bytes.{{.*}}, 4 x 8 lanes
+kernel void bytes(global uchar *p) { p[get_global_id(0)] += 1; }
+
+// RUN: %ioc -simd=avx2 | FileCheck %s --check-prefix=EMULATED
+// RUN: %ioc -simd=avx512 | FileCheck %s --check-prefix=SCATTERS
+// EMULATED: "counts" was not vectorized
+// EMULATED: gather and scatter
+// SCATTERS: "counts" was successfully vectorized
+kernel void counts(global int *bins, global const uchar *keys, int n)
+{
+    int i = get_global_id(0);
+    for (int k = 0; k < n; k++)
+        bins[256 * i + keys[k * n + i]]++;
+}

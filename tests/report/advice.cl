@@ -52,7 +52,7 @@ struct record {
 
 kernel void spread(global const struct record *r, global const float *a, global float *c, int h)
 {
-    int x = X, y = Y;
+    int x = X, y = Y + get_group_id(1); /* which keeps the vectors along x */
     float v = r[x].x;       // gather: a stride of 64 bytes
     v += a[x * h + y];      // gather: swap the ids
     v += a[x * 1024 + y];   // gather: swap the ids
