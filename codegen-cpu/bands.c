@@ -45,16 +45,15 @@ static struct survey survey_region(struct arena *arena, LLVMValueRef region)
 
 static bool can_fuse_rows(const struct cpu_path *path, const struct cpu_region *region)
 {
-    static const enum cpu_param within_group[] = {CPU_LOCAL_ID + 1, CPU_LOCAL_ID + 2,
-                                                  CPU_GROUP_ID + 1};
+    static const unsigned within_group[] = {CPU_LOCAL_ID + 1, CPU_LOCAL_ID + 2, CPU_GROUP_ID + 1};
     for (unsigned i = 0; i < COUNT_OF(within_group); i++)
-        if (LLVMGetFirstUse(LLVMGetParam(region->scalar, within_group[i])) ||
-            (region->bounds && LLVMGetFirstUse(LLVMGetParam(region->bounds, within_group[i]))))
+        if (cpu_reads(region->scalar, within_group[i]) ||
+            (region->bounds && cpu_reads(region->bounds, within_group[i])))
             return false;
     if (path->kernel->prefers_columns && !cpu_is_on_columns(path))
         return false;
     return path->kernel->fuses_groups && !region->border &&
-           LLVMGetFirstUse(LLVMGetParam(region->scalar, CPU_GLOBAL_ID + 1));
+           cpu_reads(region->scalar, CPU_GLOBAL_ID + 1);
 }
 
 bool cpu_walks_columns(struct cpu_build *build, const struct cpu_path *path)

@@ -278,6 +278,12 @@ static inline bool cpu_is_debuggable(const struct cpu_options *options)
     return options->debug_info && !options->optimise;
 }
 
+/* `param` is an enum cpu_param, plus any dimension or argument number. */
+static inline bool cpu_reads(LLVMValueRef function, unsigned param)
+{
+    return LLVMGetFirstUse(LLVMGetParam(function, param)) != NULL;
+}
+
 static inline bool cpu_is_bundle(const struct cpu_path *path)
 {
     return path == &path->kernel->bundle;

@@ -18,22 +18,18 @@ enum {
     MAX_ADDED_INSTRUCTIONS = 2000
 };
 
-static bool uses(LLVMValueRef item, unsigned param)
-{
-    return LLVMGetFirstUse(LLVMGetParam(item, param));
-}
-
 /* What can be told before the kernel is optimised. */
 static bool might_gain(struct cpu_build *build, const struct cpu_kernel_state *kernel)
 {
     LLVMValueRef item = kernel->one_lane.item;
     if (!cpu_vectorises(build->options) || build->options->lanes || !cpu_is_tiled(kernel) ||
-        kernel->required_size[0] % cpu_lanes_for(build, kernel) || uses(item, CPU_WORKSPACE_SIZE))
+        kernel->required_size[0] % cpu_lanes_for(build, kernel) ||
+        cpu_reads(item, CPU_WORKSPACE_SIZE))
         return false;
     /* There is no room to copy a `local` argument, whose size is not known. */
     for (unsigned i = CPU_FIRST_ARGUMENT; i < LLVMCountParams(item); i++)
         if (LLVMTypeOf(LLVMGetParam(item, i)) == LLVMTypeOf(LLVMGetParam(item, CPU_LOCAL_MEMORY)) &&
-            uses(item, i))
+            cpu_reads(item, i))
             return false;
     ir_values all = ir_instructions(build->scratch, item);
     for (unsigned i = 0; i < all.count; i++)

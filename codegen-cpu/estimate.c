@@ -99,14 +99,6 @@ static unsigned schedule(struct map *ready, const struct cpu_shapes *shapes,
     return *time;
 }
 
-/* Smaller elements than words share their gathers: see widen/subword.c. */
-static bool walks_own_row(const struct cpu_shapes *shapes, const struct ir_loop *loop,
-                          LLVMValueRef access)
-{
-    int64_t size = cpu_access_size(access);
-    return loop && size >= 4 && cpu_walk_step(shapes, loop, ir_address_of(access)) == size;
-}
-
 static void note_access(struct cpu_estimate *estimate, const struct cpu_shapes *shapes,
                         const struct ir_loop *loop, LLVMValueRef access)
 {
@@ -128,7 +120,8 @@ static void note_access(struct cpu_estimate *estimate, const struct cpu_shapes *
         estimate->fields += cpu_cost_of(shapes, access);
         estimate->field_store = is_load ? estimate->field_store : access;
     }
-    if (!walks_own_row(shapes, loop, access))
+    /* Smaller elements than words share their gathers: see widen/subword.c. */
+    if (cpu_access_size(access) < 4 || !cpu_walks_along(shapes, access))
         return;
     estimate->walking += cpu_cost_of(shapes, access);
     if (is_load && varies && shapes->blocks[loop->header->number].divergent_loop)

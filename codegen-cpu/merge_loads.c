@@ -85,7 +85,7 @@ static bool mark_row_walk(const struct cpu_build *build, const struct cpu_shapes
             return false;
         cost += cpu_cost_of(shapes, instruction);
         if (describe(shapes, instruction, &load) && load.piece_length &&
-            cpu_walk_step(shapes, block->loop, ir_address_of(instruction)) == load.size)
+            cpu_walks_along(shapes, instruction))
             count = load.piece_length;
     }
     if (count && cost <= MAX_UNROLLED_COST)

@@ -63,12 +63,6 @@ static LLVMValueRef find_ruling_scatter(const struct cpu_shapes *shapes)
     return rest.cost - rest.scattered <= MOST_OUTSIDE_LOOPS * loops.cost ? loops.scatter : NULL;
 }
 
-static bool walks_own_row(const struct cpu_shapes *shapes, LLVMValueRef access)
-{
-    return cpu_walk_step(shapes, ir_cfg_block_of(shapes->cfg, access)->loop,
-                         ir_address_of(access)) == cpu_access_size(access);
-}
-
 /* Whether most arithmetic in the source fills a whole register already. */
 static bool is_written_in_vectors(const struct cpu_build *build, const struct cpu_path *one_lane)
 {
@@ -118,7 +112,7 @@ bool cpu_choose_one_lane(struct cpu_build *build, const struct cpu_path *path,
             build, kernel, "a divergent loop does little but gather along each work-item's own row",
             estimate.ragged_walk, NULL);
     LLVMValueRef scatter = find_ruling_scatter(shapes);
-    if (scatter && walks_own_row(shapes, scatter))
+    if (scatter && cpu_walks_along(shapes, scatter))
         return keep_one_lane(build, kernel,
                              "a loop does little but load and store along each work-item's own row",
                              scatter, vectorise_loops);

@@ -33,20 +33,16 @@ static uint64_t cost_along(struct arena *arena, LLVMValueRef function, enum cpu_
     return total;
 }
 
-static bool reads(LLVMValueRef item, enum cpu_param param)
-{
-    return LLVMGetFirstUse(LLVMGetParam(item, param)) != NULL;
-}
-
 /* Groups that run as one along x must be able to do so along each dimension up to this one. */
 static bool can_turn(const struct cpu_kernel_state *kernel, unsigned dimension)
 {
     LLVMValueRef item = kernel->one_lane.item;
     for (unsigned d = 1; kernel->fuses_groups && d <= dimension; d++)
-        if (reads(item, CPU_LOCAL_ID + d) || reads(item, CPU_GROUP_ID + d))
+        if (cpu_reads(item, CPU_LOCAL_ID + d) || cpu_reads(item, CPU_GROUP_ID + d))
             return false;
     return !kernel->is_ordered &&
-           (reads(item, CPU_GLOBAL_ID + dimension) || reads(item, CPU_LOCAL_ID + dimension)) &&
+           (cpu_reads(item, CPU_GLOBAL_ID + dimension) ||
+            cpu_reads(item, CPU_LOCAL_ID + dimension)) &&
            (kernel->fuses_groups || kernel->required_size[dimension] != 1);
 }
 

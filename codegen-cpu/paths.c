@@ -17,8 +17,7 @@ void cpu_keep_one_lane(struct cpu_build *build, struct cpu_kernel_state *kernel,
 /* Groups along x can run as one if the kernel cannot tell where one ends. */
 static bool can_fuse_groups(struct cpu_build *build, LLVMValueRef item)
 {
-    if (LLVMGetFirstUse(LLVMGetParam(item, CPU_LOCAL_ID)) ||
-        LLVMGetFirstUse(LLVMGetParam(item, CPU_GROUP_ID)))
+    if (cpu_reads(item, CPU_LOCAL_ID) || cpu_reads(item, CPU_GROUP_ID))
         return false;
     for (unsigned i = CPU_FIRST_POINTER; i < LLVMCountParams(item); i++) {
         LLVMValueRef param = LLVMGetParam(item, i);
@@ -66,8 +65,7 @@ static bool works_on_columns(const struct cpu_kernel_state *kernel)
 {
     LLVMValueRef item = kernel->one_lane.item;
     return !kernel->fuses_groups && !kernel->is_ordered && kernel->required_size[0] <= 2 &&
-           LLVMGetFirstUse(LLVMGetParam(item, CPU_LOCAL_ID + 1)) &&
-           !LLVMGetFirstUse(LLVMGetParam(item, CPU_LOCAL_ID));
+           cpu_reads(item, CPU_LOCAL_ID + 1) && !cpu_reads(item, CPU_LOCAL_ID);
 }
 
 static void exchange_with_x(struct cpu_build *build, LLVMValueRef item, unsigned dimension)
@@ -102,9 +100,8 @@ bool cpu_vectorises(const struct cpu_options *options)
 
 bool cpu_is_tiled(const struct cpu_kernel_state *kernel)
 {
-    return !kernel->is_ordered &&
-           LLVMGetFirstUse(LLVMGetParam(kernel->one_lane.item, CPU_LOCAL_ID)) &&
-           LLVMGetFirstUse(LLVMGetParam(kernel->one_lane.item, CPU_LOCAL_ID + 1));
+    return !kernel->is_ordered && cpu_reads(kernel->one_lane.item, CPU_LOCAL_ID) &&
+           cpu_reads(kernel->one_lane.item, CPU_LOCAL_ID + 1);
 }
 
 void cpu_fork_paths(struct cpu_build *build)

@@ -51,8 +51,7 @@ static void add_if_new(struct arena *arena, struct streams *streams, LLVMValueRe
 static bool only_streams(const struct cpu_path *path, const struct cpu_region *region)
 {
     return path->kernel->fuses_groups && !path->kernel->is_tiled && region->parts == 1 &&
-           !region->border && !region->is_large &&
-           !LLVMGetFirstUse(LLVMGetParam(region->scalar, CPU_GLOBAL_ID + 1));
+           !region->border && !region->is_large && !cpu_reads(region->scalar, CPU_GLOBAL_ID + 1);
 }
 
 static void prefetch_in_region(struct cpu_build *build, const struct cpu_path *path,

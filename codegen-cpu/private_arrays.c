@@ -95,8 +95,8 @@ void cpu_place_private_arrays(struct cpu_build *build, struct cpu_path *path)
 
     cpu_block_list barriers = cpu_isolate_barriers(build, path->item);
     /* generic.c and the runtime's checks of bounds know private memory by its address. */
-    bool tests_addresses = build->options->check_bounds ||
-                           LLVMGetFirstUse(LLVMGetParam(path->item, CPU_WORKSPACE_SIZE));
+    bool tests_addresses =
+        build->options->check_bounds || cpu_reads(path->item, CPU_WORKSPACE_SIZE);
     uint64_t total = 0;
     for (unsigned i = 0; i < arrays.count; i++) {
         LLVMValueRef array = arrays.items[i];

@@ -27,7 +27,7 @@ static bool has_only_plain_effects(LLVMValueRef function)
                 return false;
         }
     }
-    return !LLVMGetFirstUse(LLVMGetParam(function, CPU_LANE));
+    return !cpu_reads(function, CPU_LANE);
 }
 
 /* Rows that would take a loop, or much of their work, one after another gain nothing. */

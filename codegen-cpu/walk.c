@@ -1,5 +1,6 @@
 #include "codegen-cpu/walk.h"
 
+#include "codegen-cpu/cost.h"
 #include "ir/address.h"
 
 enum {
@@ -95,4 +96,10 @@ int64_t cpu_walk_step(const struct cpu_shapes *shapes, const struct ir_loop *loo
                       LLVMValueRef value)
 {
     return step_of((struct walk){shapes, loop, NULL}, value, 0);
+}
+
+bool cpu_walks_along(const struct cpu_shapes *shapes, LLVMValueRef access)
+{
+    const struct ir_loop *loop = ir_cfg_block_of(shapes->cfg, access)->loop;
+    return loop && cpu_walk_step(shapes, loop, ir_address_of(access)) == cpu_access_size(access);
 }

@@ -13,4 +13,8 @@
 int64_t cpu_walk_step(const struct cpu_shapes *shapes, const struct ir_loop *loop,
                       LLVMValueRef value);
 
+/* Whether each trip of its innermost loop, if it has one, moves an access on to the next element.
+ */
+bool cpu_walks_along(const struct cpu_shapes *shapes, LLVMValueRef access);
+
 #endif

@@ -100,7 +100,7 @@ static void sweep_in_turns(struct nest *self, LLVMValueRef function, LLVMValueRe
     piece = LLVMBuildOr(builder, piece, ir_int(self->id, CPU_MAX_STEP - 1), "");
     piece = nest_compute(self, LLVMAdd, piece, ir_int(self->id, 1));
     LLVMValueRef is_short = nest_is_below(self, length, ir_int(self->id, SHORTEST_CUT_RUN));
-    LLVMValueRef apart = LLVMBuildSelect(builder, is_short, step, piece, "");
+    LLVMValueRef turn_step = LLVMBuildSelect(builder, is_short, step, piece, "");
 
     struct nest_loop round = nest_open_loop(self, x, stop, "round");
     struct nest_loop turn =
@@ -111,8 +111,8 @@ static void sweep_in_turns(struct nest *self, LLVMValueRef function, LLVMValueRe
         nest_open_loop(self, nest_new_variable(self, turn.value, "x"), NULL, "x");
     nest_call_at(self, function, pass.value, end);
     nest_close_loop(self, &pass, ir_int(self->id, width), turn_end);
-    nest_close_loop(self, &turn, apart, stop);
-    nest_close_loop(self, &round, step, nest_compute(self, LLVMAdd, start, apart));
+    nest_close_loop(self, &turn, turn_step, stop);
+    nest_close_loop(self, &round, step, nest_compute(self, LLVMAdd, start, turn_step));
     LLVMBuildStore(builder, stop, x);
 }
 

@@ -22,7 +22,7 @@ arg_in: 1 int 3
 !*/
 
 /* Adds 1 to the work-item's element if it read what the others in its group wrote. */
-#define COUNT(guard)                                                                         \
+#define COUNT(guard)                                                                               \
     {                                                                                              \
         local int common[8][16], own[8][16];                                                       \
         int lx = get_local_id(0), ly = get_local_id(1);                                            \
@@ -41,5 +41,5 @@ arg_in: 1 int 3
             out[y * get_global_size(0) + x] += sum == expected;                                    \
     }
 
-kernel void unguarded(global int *out, int rounds) { COUNT(true) }
-kernel void guarded(global int *out, int rounds) { COUNT(x < 100 * rounds) }
+kernel void unguarded(global int *out, int rounds) COUNT(true)
+kernel void guarded(global int *out, int rounds) COUNT(x < 100 * rounds)
