@@ -38,8 +38,8 @@ static void add_traffic(const struct cpu_shapes *shapes, const struct ir_block *
     }
 }
 
-/* Returns a scatter in an innermost loop, if gathers and scatters are most of every such loop. No
- * one knows which of them runs longest. */
+/* Returns a scatter in an innermost loop, if every such loop has one, and does little else but
+ * gather. No one knows which of them runs longest. */
 static LLVMValueRef find_ruling_scatter(const struct cpu_shapes *shapes)
 {
     const ir_blocks *blocks = &shapes->cfg->blocks;
@@ -50,14 +50,14 @@ static LLVMValueRef find_ruling_scatter(const struct cpu_shapes *shapes)
             add_traffic(shapes, blocks->items[i], &rest);
             continue;
         }
-        struct traffic own = {.scatter = loops.scatter};
+        struct traffic own = {0};
         for (unsigned k = i; k <= loop->latch->number; k++)
             add_traffic(shapes, blocks->items[k], &own);
         bool only_fills = own.stores && own.cost <= FILLING_COST;
-        if (!only_fills && 5 * own.scattered < 3 * own.cost)
+        if (!only_fills && (!own.scatter || 5 * own.scattered < 3 * own.cost))
             return NULL;
         loops.cost += own.cost;
-        loops.scatter = own.scatter;
+        loops.scatter = own.scatter ? own.scatter : loops.scatter;
         i = loop->latch->number;
     }
     return rest.cost - rest.scattered <= MOST_OUTSIDE_LOOPS * loops.cost ? loops.scatter : NULL;
