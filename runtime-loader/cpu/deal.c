@@ -2,7 +2,7 @@
 
 enum {
     STEPS_PER_CHUNK = 4,
-    CHUNKS_PER_THREAD = 8,
+    CHUNKS_PER_THREAD = 32,
 
     /* A kernel can run this many neighbouring tiles together, so they go to one thread. */
     TILES_PER_BUNDLE = 4,

@@ -3,11 +3,13 @@
  */
 #include "runtime-loader/cpu/group_size.h"
 
+#include <stdbool.h>
 #include <string.h>
 
 enum {
     /* The cost of starting a group, in work-items. */
     GROUP_OVERHEAD = 16,
+    FUSED_GROUP_OVERHEAD = 1,
     /* A short row is joined by others up to this many work-items, */
     STACKED_ITEMS = 256,
     /* while each thread still has this many groups. */
@@ -24,7 +26,9 @@ static double launch_cost(const struct group_problem *problem, uint64_t length)
     /* What is left after the whole steps runs in single vectors, which do less for their time. */
     uint64_t left = length % problem->step;
     uint64_t tail = (left + problem->width - 1) / problem->width * problem->width;
-    double group = (double)(length - left + GROUP_OVERHEAD) + 1.5 * (double)tail;
+    bool is_one_row = problem->global[1] * problem->global[2] == 1;
+    uint64_t overhead = problem->fuses && is_one_row ? FUSED_GROUP_OVERHEAD : GROUP_OVERHEAD;
+    double group = (double)(length - left + overhead) + 1.5 * (double)tail;
 
     /* At the end, the other threads wait for up to one group. */
     double groups = (double)item_count(problem) / (double)length;

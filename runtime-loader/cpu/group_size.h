@@ -10,6 +10,7 @@ struct group_problem {
     uint64_t step;  /* see struct cpu_kernel */
     uint64_t width; /* of one vector */
     uint64_t threads;
+    uint64_t fuses; /* not zero if neighbours along x run as one */
 };
 
 /* Each local size divides its global size. */

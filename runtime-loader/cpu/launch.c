@@ -83,7 +83,8 @@ static void set_shape(struct cpu_launch *shape, struct kernel_code code,
                                         code.info->max_group_size,
                                         kernel->step,
                                         code.info->simd_width,
-                                        processor_count()};
+                                        processor_count(),
+                                        kernel->flags & CPU_KERNEL_FUSES_GROUPS};
         if ((has_local_memory || kernel->scratch_per_item) &&
             problem.limit > COOPERATIVE_GROUP_LIMIT)
             problem.limit = COOPERATIVE_GROUP_LIMIT;
