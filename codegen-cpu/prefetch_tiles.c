@@ -4,7 +4,8 @@
  *            barrier(); ...; t += 16;                     tile[y][x] = b[(t + y) * n + x];
  *
  * A tile's rows are far apart, so the processor's own prefetcher does not follow them, and the
- * region that copies them has no other work to do while it waits.
+ * region that copies them has no other work to do while it waits. The same goes for work-items that
+ * each load a piece of a row of their own.
  */
 #include "codegen-cpu/barriers.h"
 #include "codegen-cpu/cost.h"
