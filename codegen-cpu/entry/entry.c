@@ -143,7 +143,7 @@ static void hand_over_short_rows(const struct nest *self)
         kernel->columns.vectorised && !is_on_columns ? &kernel->columns : &kernel->one_lane);
 }
 
-/* Only pointers into shared virtual memory can be close without being equal. */
+/* Only the application's own pointers, as into shared virtual memory, can be close but unequal. */
 static void hand_over_close_buffers(const struct nest *self, struct cpu_apart pair)
 {
     LLVMBuilderRef builder = self->builder;

@@ -1,6 +1,5 @@
 /* Accesses whose lanes may be anywhere. */
 #include "codegen-cpu/widen/access.h"
-#include <stdlib.h>
 
 LLVMValueRef widen_whole_index(const struct widener *self, const struct indexed_address *indexed)
 {
@@ -107,28 +106,6 @@ static void move_pairs(const struct widener *self, struct access *access, LLVMVa
     }
 }
 
-static LLVMValueRef load_each(const struct widener *self, const struct access *access,
-                              const struct indexed_address *indexed, unsigned component)
-{
-    LLVMBuilderRef builder = self->builder;
-    LLVMValueRef all = LLVMGetPoison(widen_type(self, access->element));
-    LLVMValueRef base = ir_byte_offset(builder, indexed->base,
-                                       ir_int(self->build->i64, (int64_t)component * access->size));
-    LLVMValueRef indices = widen_whole_index(self, indexed);
-    for (unsigned lane = 0; lane < self->lanes; lane++) {
-        LLVMValueRef at = ir_int(self->build->i32, lane);
-        LLVMValueRef index = LLVMBuildExtractElement(builder, indices, at, "");
-        LLVMValueRef one =
-            LLVMBuildLoad2(builder, access->element,
-                           LLVMBuildGEP2(builder, LLVMArrayType2(self->build->i8, indexed->scale),
-                                         base, &index, 1, ""),
-                           "");
-        LLVMSetAlignment(one, access->alignment);
-        all = LLVMBuildInsertElement(builder, all, one, at, "");
-    }
-    return all;
-}
-
 void widen_gather(const struct widener *self, struct access *access,
                   const struct indexed_address *indexed)
 {
@@ -145,8 +122,6 @@ void widen_gather(const struct widener *self, struct access *access,
     for (unsigned i = 0; i < access->count; i++) {
         if (access->stores)
             scatter(self, access, access->data[i], pointers_to(self, access, indexed, i));
-        else if (getenv("EACH") && indexed && widen_is_full(access->mask))
-            access->data[i] = load_each(self, access, indexed, i);
         else if (within_words)
             access->data[i] = widen_gather_subword(self, access, indexed, i);
         else

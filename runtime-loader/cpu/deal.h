@@ -17,8 +17,7 @@ struct patch {
     uint64_t first[3], size[3];
 };
 
-/* `threads` is at least 1. A patch is more than part of a row only with CPU_KERNEL_PREFERS_PATCHES.
- */
+/* `threads` is at least 1. Without CPU_KERNEL_PREFERS_PATCHES, a patch is part of one row. */
 struct deal cpu_plan_deal(const struct cpu_kernel *kernel, const struct cpu_launch *block,
                           bool has_local_memory, uint64_t threads);
 

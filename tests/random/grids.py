@@ -77,7 +77,8 @@ class Grid:
         across, down = self.along[:2]
         names = ["a", "b", "c"][:dice.randint(1, 3)]
         return [
-            f"int lx = get_local_id({across}), ly = get_local_id({down}), gx = get_group_id({across});",
+            f"int lx = get_local_id({across}), ly = get_local_id({down});",
+            f"int gx = get_group_id({across});",
             *(f"local uint {name}[{self.local[1]}][{self.local[0] + dice.randrange(2)}];"
               for name in names),
             f"for (int t = 0; t < {dice.choice(['r', *['r + 1'] * 4, 'r + gx % 2'])}; t++) {{",
@@ -109,7 +110,8 @@ class Grid:
             low, high = dice.choice([low, "y % 16"]), f"{dice.randint(20, 60)} + y % 16"
         if dice.chance(0.25):
             return self.quotient(moving)
-        test = f"{moving} {dice.choice([*COMPARISONS, '==', '!='])} {dice.choice([low, high, '-2'])}"
+        comparison = dice.choice([*COMPARISONS, "==", "!="])
+        test = f"{moving} {comparison} {dice.choice([low, high, '-2'])}"
         return Statement([dice.choice([
             f"sum = sum * 3 + in[y * 512 + clamp((int){moving}, {low}, {high} + 3)];",
             f"sum = sum * 3 + in[min((uint){moving}, (uint)({high}))];",
@@ -163,10 +165,12 @@ class Grid:
         return [f"for (int k = 0; k < {self.slots} - {dice.choice(['r', 'x % 4'])}; k++) {step}"]
 
     def field(self, k: int, alike: str) -> str:
-        """Stores one field of a record, usually in the same way as the others."""
+        """Stores one field of a record, usually as `alike` says. There, A[n] is a field of the
+        work-item's input, and O[n] one of its output."""
         dice = self.dice
         other = dice.randrange(self.slots)
-        value = alike if dice.chance(0.85) else dice.choice(["A[k] + 1", f"A[{other}]", f"O[{other}]", "x"])
+        unalike = ["A[k] + 1", f"A[{other}]", f"O[{other}]", "x"]
+        value = alike if dice.chance(0.85) else dice.choice(unalike)
         for name, array in [("A[", "from"), ("O[", "to")]:
             value = value.replace(name, f"{array}[x * {self.slots} + ")
         return f"{{ const int k = {k}; to[x * {self.slots} + k] = {value}; }}"
@@ -175,7 +179,8 @@ class Grid:
         """Each work-item fills its own record, as a vector or field by field."""
         dice = self.dice
         self.cover([dice.choice([1, 16, 50]), 1, 1], [dice.randint(2, 40), 1, 1])
-        self.slots, element = dice.choice([2, 3, 4, 4, 5, 8, 16]), dice.choice(["uint", "uint", "ushort", "uchar"])
+        self.slots = dice.choice([2, 3, 4, 4, 5, 8, 16])
+        element = dice.choice(["uint", "uint", "ushort", "uchar"])
         if self.slots in (3, 5) or dice.chance(0.5):
             alike = dice.choice(["A[k] * 3 + r", "O[k] ^ A[k]", "A[k] > 99 ? O[k] : w", "A[k] + k"])
             fields = dice.sample(range(self.slots), self.slots) + [0] * dice.chance(0.2)
@@ -185,10 +190,11 @@ class Grid:
             uniform = f"({element})({element.rstrip('0123456789')})r"
             steps = [f"v = v * v + {uniform};", "v = max(v, to[x]);", "v ^= from[x + 1];",
                      "for (int k = 0; k < r; k++) v += from[x + k];", "if (r > 1) v = ~v;",
-                     *dice.sample(["v.s1 += 1;", "v += from[0];", "if (x % 5) v += v;", "v += v.s0;"], 1)]
+                     dice.choice(["v.s1 += 1;", "v += from[0];", "if (x % 5) v += v;", "v += v.s0;"])]
             body = [f"{element} v = from[x];", *dice.sample(steps, 3), "to[x] = v;"]
         return [f"global {element} *to = (global {element} *)out;",
-                f"global const {element} *from = (global const {element} *)in;", *self.guarded([*body])]
+                f"global const {element} *from = (global const {element} *)in;",
+                *self.guarded([*body])]
 
     def stream(self) -> list[str | Statement]:
         local = self.dice.choice([1, 24, 64, 100])
@@ -207,7 +213,8 @@ class Grid:
                for d, axis in enumerate("xyz")]
         if dice.chance(0.2):
             d = dice.randrange(3)
-            ids.append(f"if (get_num_groups({d}) * get_local_size({d}) != get_global_size({d})) return;")
+            covered = f"get_num_groups({d}) * get_local_size({d})"
+            ids.append(f"if ({covered} != get_global_size({d})) return;")
         tree = Statement([
             f"{self.attribute}kernel void {name}(global uint *out, global const uint *in, "
             "int w, int h, int r) {", *ids, "uint sum = 1;", *body, "}"])
@@ -216,10 +223,11 @@ class Grid:
         arguments = [
             {"output": "out", "type": "uint", "count": math.prod(self.size) * self.slots},
             {"type": "uint", "count": INPUT_COUNT}, *({"value": each} for each in values)]
-        local = self.in_launch_order(self.local) if self.fixes_local_size or dice.chance(0.7) else None
+        gives_local_size = self.fixes_local_size or dice.chance(0.7)
         return Kernel(self.seed, name, tree,
                       {"kernel": name, "seed": self.seed, "global": self.in_launch_order(self.size),
-                       "local": local, "offset": self.in_launch_order(offset), "arguments": arguments})
+                       "local": self.in_launch_order(self.local) if gives_local_size else None,
+                       "offset": self.in_launch_order(offset), "arguments": arguments})
 
 
 def generate(seed: int) -> Kernel:
