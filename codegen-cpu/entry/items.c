@@ -94,7 +94,7 @@ static void sweep_in_turns(struct nest *self, LLVMValueRef function, LLVMValueRe
     LLVMValueRef start = nest_read(self, x), step = ir_int(self->id, LINE_ITEMS);
     LLVMValueRef length = LLVMBuildAnd(builder, nest_compute(self, LLVMSub, end, start),
                                        ir_int(self->id, -width), "");
-    LLVMValueRef stop = nest_compute(self, LLVMAdd, start, length);
+    LLVMValueRef whole_end = nest_compute(self, LLVMAdd, start, length);
     /* Rounded up, so that no two runs share a cache line. */
     LLVMValueRef piece = LLVMBuildUDiv(builder, length, ir_int(self->id, CPU_TURNS), "");
     piece = LLVMBuildOr(builder, piece, ir_int(self->id, CPU_MAX_STEP - 1), "");
@@ -102,18 +102,18 @@ static void sweep_in_turns(struct nest *self, LLVMValueRef function, LLVMValueRe
     LLVMValueRef is_short = nest_is_below(self, length, ir_int(self->id, SHORTEST_CUT_RUN));
     LLVMValueRef turn_step = LLVMBuildSelect(builder, is_short, step, piece, "");
 
-    struct nest_loop round = nest_open_loop(self, x, stop, "round");
+    struct nest_loop round = nest_open_loop(self, x, whole_end, "round");
     struct nest_loop turn =
         nest_open_loop(self, nest_new_variable(self, round.value, "turn"), NULL, "turn");
     LLVMValueRef turn_end = ir_binary_intrinsic(
-        builder, "llvm.smin", nest_compute(self, LLVMAdd, turn.value, step), stop);
+        builder, "llvm.smin", nest_compute(self, LLVMAdd, turn.value, step), whole_end);
     struct nest_loop pass =
         nest_open_loop(self, nest_new_variable(self, turn.value, "x"), NULL, "x");
     nest_call_at(self, function, pass.value, end);
     nest_close_loop(self, &pass, ir_int(self->id, width), turn_end);
-    nest_close_loop(self, &turn, turn_step, stop);
+    nest_close_loop(self, &turn, turn_step, whole_end);
     nest_close_loop(self, &round, step, nest_compute(self, LLVMAdd, start, turn_step));
-    LLVMBuildStore(builder, stop, x);
+    LLVMBuildStore(builder, whole_end, x);
 }
 
 /* Does nothing unless the group's height is a whole number of stacks. */
