@@ -26,10 +26,7 @@ static struct survey survey_region(struct arena *arena, LLVMValueRef region)
     for (unsigned i = 0; i < along_x->cfg->blocks.count; i++) {
         const struct ir_block *block = along_x->cfg->blocks.items[i];
         IR_EACH_INSTRUCTION (instruction, block->ref) {
-            LLVMValueRef address = ir_address_of(instruction);
-            survey.walks_columns |= address && !cpu_is_dense(along_x, instruction) &&
-                                    cpu_shape_of(along_y, address).kind == CPU_STRIDED &&
-                                    cpu_is_dense(along_y, instruction);
+            survey.walks_columns |= cpu_walks_column(along_x, along_y, instruction);
             unsigned cost = block->loop ? cpu_cost_of(along_x, instruction) : 0;
             survey.cost += cost;
             if (cpu_is_uniform(along_x, instruction))

@@ -59,8 +59,9 @@ enum cpu_entry_param {
 #define CPU_SUB_GROUP_BARRIER CPU_BARRIER ".sub_group"
 
 enum {
-    CPU_MAX_STEP = 64,     /* work-items in one pass */
-    CPU_TURNS = 4,         /* see `takes_turns` */
+    CPU_MAX_STEP = 64, /* work-items in one pass */
+    CPU_TURNS = 2,     /* see `turn_items` */
+    CPU_BAND_ROWS = 32,
     CPU_LEAST_APART = 128, /* as buffers and sub-buffers always are */
     CPU_GENERIC = 4        /* the address space */
 };
@@ -75,11 +76,12 @@ struct cpu_region {
     LLVMValueRef bounds; /* see trim.c; NULL if every work-item must run */
     /* See interior.c. With these, `scalar` is for the interior alone, and `tail` is of `border`. */
     LLVMValueRef border, room;
-    bool is_idle;     /* `bounds` does all its work, which is the same for every work-item */
-    unsigned parts;   /* registers for each value in `wide` */
-    bool is_large;    /* so large that `narrow` would gain too little for its compile time */
-    bool is_heavy;    /* arithmetic outweighs what masks would cost */
-    bool takes_turns; /* `narrow` walks CPU_TURNS stretches of a long row at once */
+    bool is_idle;   /* `bounds` does all its work, which is the same for every work-item */
+    unsigned parts; /* registers for each value in `wide` */
+    bool is_large;  /* so large that `narrow` would gain too little for its compile time */
+    bool is_heavy;  /* arithmetic outweighs what masks would cost */
+    /* If not 0, `narrow` walks CPU_TURNS stretches of a long row, this much of each in turn. */
+    unsigned turn_items;
     unsigned rows, row_parts;  /* the shape of `stacked` */
     LLVMValueRef stacked;      /* several rows, or NULL */
     LLVMValueRef stacked_tail; /* as many rows of `tail`, in a band; or NULL */
@@ -236,6 +238,7 @@ void cpu_find_interior(struct cpu_build *build, struct cpu_path *path);
 void cpu_choose_width(struct cpu_build *build, struct cpu_path *path);
 void cpu_choose_bands(struct cpu_build *build, struct cpu_path *path);
 void cpu_prefetch_streams(struct cpu_build *build, struct cpu_path *path);
+void cpu_prefetch_columns(struct cpu_build *build, struct cpu_path *path);
 void cpu_widen(struct cpu_build *build, struct cpu_path *path);
 void cpu_make_entry(struct cpu_build *build, struct cpu_path *path);
 void cpu_flush_denormals(struct cpu_build *build, struct cpu_path *path);
@@ -261,9 +264,6 @@ void cpu_infer_address_spaces(struct cpu_build *build, LLVMValueRef function);
 
 /* Builds cpu_sub_group_size() of three 64-bit sizes. */
 LLVMValueRef cpu_max_sub_group_size(struct cpu_build *build, const LLVMValueRef *size);
-
-/* Builds a prefetch of what is `lead` bytes past `address`. */
-void cpu_prefetch_ahead(struct cpu_build *build, LLVMValueRef address, int64_t lead);
 
 /* Records that offsets within what `address` points to must fit `bits` bits, signed. */
 void cpu_limit_buffers(struct cpu_build *build, struct cpu_path *path, LLVMValueRef address,

@@ -113,3 +113,11 @@ bool cpu_is_rare(const struct ir_block *block)
     uint64_t other = LLVMConstIntGetZExtValue(LLVMGetOperand(weights, last - !first));
     return own * RARITY < other;
 }
+
+bool cpu_walks_column(const struct cpu_shapes *along_x, const struct cpu_shapes *along_y,
+                      LLVMValueRef instruction)
+{
+    LLVMValueRef address = ir_address_of(instruction);
+    return address && !cpu_is_dense(along_x, instruction) &&
+           cpu_shape_of(along_y, address).kind == CPU_STRIDED && cpu_is_dense(along_y, instruction);
+}

@@ -21,6 +21,10 @@ unsigned cpu_record_length(const struct cpu_shapes *shapes, LLVMValueRef access)
 /* Whether neighbouring work-items are sure or likely to access neighbouring memory. */
 bool cpu_is_dense(const struct cpu_shapes *shapes, LLVMValueRef access);
 
+/* Whether `instruction` is an access that is dense along y, and not along x. */
+bool cpu_walks_column(const struct cpu_shapes *along_x, const struct cpu_shapes *along_y,
+                      LLVMValueRef instruction);
+
 /* A rough cost of `instruction` for one vector of work-items, where a vector addition is 1. */
 unsigned cpu_cost_of(const struct cpu_shapes *shapes, LLVMValueRef instruction);
 

@@ -76,6 +76,7 @@ static const struct pass {
     {"choose-width", VECTOR, .on_path = cpu_choose_width},
     {"bands", VECTOR, .on_path = cpu_choose_bands},
     {"prefetch-streams", VECTOR, .on_path = cpu_prefetch_streams},
+    {"prefetch-columns", VECTOR, .on_path = cpu_prefetch_columns},
     {"widen", VECTOR, .on_path = cpu_widen},
     {"entry-points", BOTH, .on_path = cpu_make_entry},
     {"advise", .on_module = cpu_advise},

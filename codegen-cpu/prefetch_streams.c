@@ -6,12 +6,15 @@
  * to hide the last cache's latency.
  */
 #include "codegen-cpu/address_sum.h"
+#include "codegen-cpu/forecast.h"
 #include "codegen-cpu/shape.h"
 #include "codegen-cpu/streaming.h"
 
 enum {
     LEAD = 4096,     /* bytes */
     TILE_LEAD = 128, /* each row of a tile is a stream, so they come round more slowly */
+    /* Bytes of one stream in a turn. With one line, Zen 5 loses a sixth of its bandwidth. */
+    TURN = 1024,
     MAX_STRIDE = 32, /* bytes between work-items */
     MAX_STREAMS = 6  /* whose leads together fit a first-level cache */
 };
@@ -54,6 +57,16 @@ static bool only_streams(const struct cpu_path *path, const struct cpu_region *r
            !region->border && !region->is_large && !cpu_reads(region->scalar, CPU_GLOBAL_ID + 1);
 }
 
+/* A power of two, and at least one vector. */
+static unsigned items_in_turn(const struct cpu_shapes *shapes, const struct streams *streams)
+{
+    unsigned items = TURN / sizeof(float);
+    for (unsigned i = 0; i < streams->count; i++)
+        while (items * cpu_shape_of(shapes, ir_address_of(streams->accesses[i])).stride > TURN)
+            items /= 2;
+    return items;
+}
+
 static void prefetch_in_region(struct cpu_build *build, const struct cpu_path *path,
                                struct cpu_region *region)
 {
@@ -68,12 +81,13 @@ static void prefetch_in_region(struct cpu_build *build, const struct cpu_path *p
             if (!block->loop && is_stream(build, path, shapes, instruction))
                 add_if_new(build->scratch, &streams, instruction);
     }
-    region->takes_turns = streams.count && !has_loop && only_streams(path, region);
+    if (streams.count && !has_loop && only_streams(path, region))
+        region->turn_items = items_in_turn(shapes, &streams);
     int64_t lead = path->kernel->is_tiled || path->has_bands ? TILE_LEAD : LEAD;
     for (unsigned i = 0; i < streams.count; i++) {
         ir_position_before(build->builder, streams.accesses[i]);
         cpu_prefetch_ahead(build, ir_address_of(streams.accesses[i]),
-                           region->takes_turns ? lead / CPU_TURNS : lead);
+                           region->turn_items ? lead / CPU_TURNS : lead);
     }
 }
 

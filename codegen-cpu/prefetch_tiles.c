@@ -9,59 +9,48 @@
  */
 #include "codegen-cpu/barriers.h"
 #include "codegen-cpu/cost.h"
-#include "ir/clone.h"
-#include "ir/guard_division.h"
+#include "codegen-cpu/forecast.h"
 #include "ir/passes.h"
 
 enum {
-    MAX_DEPTH = 10,
     MAX_STRIDE = 16,     /* bytes between work-items */
     SHORTEST_PIECE = 16, /* bytes, to be worth a prefetch for each work-item */
     MAX_PREFETCHES = 16  /* in one loop */
 };
 
-struct forecast {
+struct tile_loop {
     struct cpu_build *build;
     const struct cpu_shapes *shapes;
     const struct ir_loop *loop;
     bool is_tiled;
 };
 
-static bool is_invariant(const struct forecast *self, LLVMValueRef value)
+static bool is_invariant(const struct tile_loop *self, LLVMValueRef value)
 {
     return !LLVMIsAInstruction(value) ||
            !ir_loop_contains(self->loop, ir_cfg_block_of(self->shapes->cfg, value));
 }
 
-/* Builds what `value` will be, `ahead` iterations on: 0 or 1. Returns NULL unless it is simple
- * arithmetic on the loop's counters. */
-static LLVMValueRef predict(const struct forecast *self, LLVMValueRef value, bool ahead,
-                            unsigned depth)
+static LLVMValueRef in_this_iteration(const void *data, LLVMValueRef value)
 {
-    if (is_invariant(self, value))
-        return value;
-    if (LLVMIsAPHINode(value) && LLVMGetInstructionParent(value) == self->loop->header->ref)
-        return ahead ? predict(self, ir_incoming_value(value, self->loop->latch->ref), false, 0)
-                     : value;
-    LLVMValueRef operands[3];
-    unsigned count = (unsigned)LLVMGetNumOperands(value);
-    if (depth == MAX_DEPTH || count > COUNT_OF(operands) || ir_is_division(value) ||
-        !(LLVMIsABinaryOperator(value) || LLVMIsACastInst(value) ||
-          LLVMIsAGetElementPtrInst(value)))
-        return NULL;
-    for (unsigned i = 0; i < count; i++) {
-        operands[i] = predict(self, LLVMGetOperand(value, i), ahead, depth + 1);
-        if (!operands[i])
-            return NULL;
-    }
-    /* Past the last iteration the result may be poison, which a prefetch tolerates. */
-    LLVMValueRef copy = ir_clone_instruction(self->build->builder, value);
-    for (unsigned i = 0; i < count; i++)
-        LLVMSetOperand(copy, i, operands[i]);
-    return copy;
+    const struct tile_loop *self = data;
+    bool is_counter =
+        LLVMIsAPHINode(value) && LLVMGetInstructionParent(value) == self->loop->header->ref;
+    return is_counter || is_invariant(self, value) ? value : NULL;
 }
 
-static bool prefetch(const struct forecast *self, LLVMValueRef load)
+static LLVMValueRef in_next_iteration(const void *data, LLVMValueRef value)
+{
+    const struct tile_loop *self = data;
+    if (is_invariant(self, value))
+        return value;
+    if (!in_this_iteration(self, value))
+        return NULL;
+    return cpu_forecast(self->build->builder, ir_incoming_value(value, self->loop->latch->ref),
+                        in_this_iteration, self);
+}
+
+static bool prefetch(const struct tile_loop *self, LLVMValueRef load)
 {
     LLVMValueRef address = LLVMIsALoadInst(load) ? ir_address_of(load) : NULL;
     if (!address || LLVMGetPointerAddressSpace(LLVMTypeOf(address)) != IR_GLOBAL ||
@@ -73,21 +62,10 @@ static bool prefetch(const struct forecast *self, LLVMValueRef load)
     if (!is_row && !(shape.kind == CPU_VARYING && cpu_access_size(load) >= SHORTEST_PIECE))
         return false;
     ir_position_before(self->build->builder, load);
-    LLVMValueRef next = predict(self, address, true, 0);
+    LLVMValueRef next = cpu_forecast(self->build->builder, address, in_next_iteration, self);
     if (next)
         cpu_prefetch_ahead(self->build, next, 0);
     return next;
-}
-
-void cpu_prefetch_ahead(struct cpu_build *build, LLVMValueRef address, int64_t lead)
-{
-    if (lead)
-        address = ir_byte_offset(build->builder, address, ir_int(build->i64, lead));
-    /* For reading, into every cache level, as data. */
-    LLVMTypeRef type = LLVMTypeOf(address);
-    LLVMValueRef args[] = {address, ir_int(build->i32, 0), ir_int(build->i32, 3),
-                           ir_int(build->i32, 1)};
-    ir_intrinsic(build->builder, "llvm.prefetch", &type, 1, args, COUNT_OF(args));
 }
 
 static bool loads_pieces(LLVMValueRef item)
@@ -106,8 +84,8 @@ void cpu_prefetch_tiles(struct cpu_build *build, struct cpu_path *path)
         !cpu_isolate_barriers(build, path->item).count)
         return;
     ir_canonicalise(path->item, build->machine);
-    struct forecast self = {build, cpu_analyse_shapes(build->scratch, path->item, CPU_ALONG_X),
-                            NULL, path->kernel->is_tiled};
+    struct tile_loop self = {build, cpu_analyse_shapes(build->scratch, path->item, CPU_ALONG_X),
+                             NULL, path->kernel->is_tiled};
     const ir_blocks *blocks = &self.shapes->cfg->blocks;
     for (unsigned h = 0; h < blocks->count; h++) {
         self.loop = blocks->items[h]->loop;

@@ -5,10 +5,6 @@
  */
 #include "codegen-cpu/entry/nest.h"
 
-enum {
-    BAND_ROWS = 32
-};
-
 /* Lowers `height` to the number of rows, from the band's first on, that have the same runs. */
 static void keep_rows_alike(struct nest *band, const struct cpu_region *region, LLVMValueRef height)
 {
@@ -44,7 +40,7 @@ void nest_run_bands(const struct nest *self, const struct cpu_region *region)
     band.row_start = zero;
     band.rows_inside = true;
     nest_pass_position(&band, 2, zero);
-    LLVMValueRef most = ir_binary_intrinsic(builder, "llvm.umin", ir_int(self->id, BAND_ROWS),
+    LLVMValueRef most = ir_binary_intrinsic(builder, "llvm.umin", ir_int(self->id, CPU_BAND_ROWS),
                                             nest_compute(self, LLVMSub, self->size[1], y.value));
     LLVMValueRef height = nest_new_variable(self, most, "height");
     if (region->bounds)

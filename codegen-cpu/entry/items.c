@@ -86,18 +86,19 @@ static void sweep(struct nest *self, LLVMValueRef function, LLVMValueRef x, LLVM
     nest_close_loop(self, &loop, ir_int(self->id, step), stop);
 }
 
-/* Cuts a long run into several, which take turns: memory serves several streams faster than one. */
-static void sweep_in_turns(struct nest *self, LLVMValueRef function, LLVMValueRef x,
+/* Cuts a long run into stretches that take turns. Some processors need several streams to keep the
+ * memory busy, while Zen 5 is slowed by more than a few. */
+static void sweep_in_turns(struct nest *self, const struct cpu_region *region, LLVMValueRef x,
                            LLVMValueRef end, int64_t width)
 {
     LLVMBuilderRef builder = self->builder;
-    LLVMValueRef start = nest_read(self, x), step = ir_int(self->id, LINE_ITEMS);
+    LLVMValueRef start = nest_read(self, x), step = ir_int(self->id, region->turn_items);
     LLVMValueRef length = LLVMBuildAnd(builder, nest_compute(self, LLVMSub, end, start),
                                        ir_int(self->id, -width), "");
     LLVMValueRef whole_end = nest_compute(self, LLVMAdd, start, length);
-    /* Rounded up, so that no two runs share a cache line. */
+    /* Rounded up to whole turns. */
     LLVMValueRef piece = LLVMBuildUDiv(builder, length, ir_int(self->id, CPU_TURNS), "");
-    piece = LLVMBuildOr(builder, piece, ir_int(self->id, CPU_MAX_STEP - 1), "");
+    piece = LLVMBuildOr(builder, piece, ir_int(self->id, region->turn_items - 1), "");
     piece = nest_compute(self, LLVMAdd, piece, ir_int(self->id, 1));
     LLVMValueRef is_short = nest_is_below(self, length, ir_int(self->id, SHORTEST_CUT_RUN));
     LLVMValueRef turn_step = LLVMBuildSelect(builder, is_short, step, piece, "");
@@ -109,7 +110,7 @@ static void sweep_in_turns(struct nest *self, LLVMValueRef function, LLVMValueRe
         builder, "llvm.smin", nest_compute(self, LLVMAdd, turn.value, step), whole_end);
     struct nest_loop pass =
         nest_open_loop(self, nest_new_variable(self, turn.value, "x"), NULL, "x");
-    nest_call_at(self, function, pass.value, end);
+    nest_call_at(self, region->narrow, pass.value, end);
     nest_close_loop(self, &pass, ir_int(self->id, width), turn_end);
     nest_close_loop(self, &turn, turn_step, whole_end);
     nest_close_loop(self, &round, step, nest_compute(self, LLVMAdd, start, turn_step));
@@ -186,8 +187,8 @@ static void run_items(struct nest *self, const struct cpu_region *region, LLVMVa
     sweep_stacked(self, region, region->stacked, x, end);
     sweep_stacked(self, region, region->stacked_tail, x, end);
     sweep(self, region->wide, x, end, region->parts * width, region->parts * width);
-    if (region->takes_turns)
-        sweep_in_turns(self, region->narrow, x, end, width);
+    if (region->turn_items)
+        sweep_in_turns(self, region, x, end, width);
     else
         sweep(self, region->narrow, x, end, width, width);
     if (region->narrow && region->tail)

@@ -5,6 +5,7 @@
  * jump is measured as the loop runs.
  */
 #include "codegen-cpu/cost.h"
+#include "codegen-cpu/forecast.h"
 #include "codegen-cpu/walk.h"
 #include "codegen-cpu/widen/access.h"
 
@@ -62,9 +63,11 @@ void widen_prefetch(const struct widener *self, LLVMValueRef load, LLVMValueRef 
 void widen_prefetch_call(const struct widener *self, LLVMValueRef call)
 {
     struct cpu_shape shape = cpu_shape_of(self->shapes, LLVMGetOperand(call, 0));
-    if (shape.kind == CPU_STRIDED)
+    bool is_close =
+        shape.kind == CPU_STRIDED && shape.stride >= -CACHE_LINE && shape.stride <= CACHE_LINE;
+    if (is_close)
         prefetch_lanes(self, widen_scalar(self, LLVMGetOperand(call, 0)), shape.stride);
-    for (unsigned i = 0; shape.kind == CPU_VARYING && i < self->parts * self->lanes; i++) {
+    for (unsigned i = 0; !is_close && i < self->parts * self->lanes; i++) {
         LLVMValueRef addresses = widen_vector(self, LLVMGetOperand(call, 0), 0, i / self->lanes);
         LLVMValueRef lane = ir_int(self->build->i32, i % self->lanes);
         cpu_prefetch_ahead(self->build, LLVMBuildExtractElement(self->builder, addresses, lane, ""),

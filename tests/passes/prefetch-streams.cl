@@ -4,7 +4,7 @@
 
 // Neighbouring elements are one stream, and an output that may go around the cache is none.
 // CHECK-LABEL: define void @smooth.vector.item(
-// CHECK: %[[AHEAD:[0-9]+]] = getelementptr i8, ptr addrspace(1) %{{.*}}, i64 1024
+// CHECK: %[[AHEAD:[0-9]+]] = getelementptr i8, ptr addrspace(1) %{{.*}}, i64 2048
 // CHECK-NEXT: call void @llvm.prefetch.p1(ptr addrspace(1) %[[AHEAD]],
 // ENTRY-LABEL: define internal void @smooth.vector(
 // ENTRY: {{^}}turn{{[0-9]*}}:
