@@ -6,6 +6,8 @@
 
 #include "ir/build.h"
 
+#include <string.h>
+
 static const struct helper {
     const char *name;
     const char *builtin; /* in ir/builtins/half_maths.cl */
@@ -15,6 +17,14 @@ static const struct helper {
     {"__truncsfhf2", "_Z13__ioc_to_halff", LLVMFloatTypeInContext},
     {"__truncdfhf2", "_Z13__ioc_to_halfd", LLVMDoubleTypeInContext},
 };
+
+bool ir_names_half_helper(const char *text)
+{
+    for (size_t i = 0; i < COUNT_OF(helpers); i++)
+        if (strncmp(text, helpers[i].name, strlen(helpers[i].name)) == 0)
+            return true;
+    return false;
+}
 
 static bool is_half(LLVMValueRef value)
 {

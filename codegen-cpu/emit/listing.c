@@ -7,6 +7,7 @@
  */
 #include "support/listing.h"
 #include "codegen-cpu/emit/emit.h"
+#include "ir/half_helpers.h"
 
 #include <string.h>
 
@@ -29,16 +30,21 @@ static bool is_noise(const char *statement)
     return false;
 }
 
-/* Each batch numbers its labels from zero, so those of the later ones get the batch's number. */
+/* Each batch numbers its labels from zero and has its own `half` helpers, whose names LLVM fixes.
+ * So in the later batches, both get the batch's number after their first two characters. */
 static void append_statement(struct text *out, const char *line, unsigned batch)
 {
     bool is_text = starts_with(line + strspn(line, " \t"), ".asci");
-    for (const char *label; batch && !is_text && (label = strstr(line, ".L")); line = label + 2) {
-        text_append(out, line, (size_t)(label + 2 - line));
-        if (label == line || strchr(" \t(,:+-*$\"", label[-1]))
+    const char *rest = line;
+    for (const char *at = line; batch && !is_text && *at; at++) {
+        if ((at == line || strchr(" \t(,:+-*$\"", at[-1])) &&
+            (starts_with(at, ".L") || ir_names_half_helper(at))) {
+            text_append(out, rest, (size_t)(at + 2 - rest));
             text_format(out, "%u_", batch);
+            rest = at + 2;
+        }
     }
-    text_format(out, "%s\n", line);
+    text_format(out, "%s\n", rest);
 }
 
 static void list_line(struct listing *listing, const char *line, unsigned batch,

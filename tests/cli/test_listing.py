@@ -46,6 +46,21 @@ class Listing(IocTest):
                     self.assertEqual(differences[:3], [])
                     self.assertEqual(len(listed), len(built))
 
+    def test_kernels_that_compile_apart_still_assemble_together(self):
+        body = ("int i = get_global_id(0), n = table[i & 3];\n" + "n = n * n + 1;\n" * 400 +
+                'a[i] = (half)d[i] * a[i] + n; if (n == 5) printf("%d __truncdfhf2 .L1", n);')
+        source = ("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
+                  "constant int table[4] = {3, 1, 4, 1};\n" +
+                  "".join(f"kernel void k{k}(global half *a, global double *d) {{\n{body}\n}}\n"
+                          for k in range(3)))
+        listing = self.ioc("-", "-simd=sse42", "-asm=-", stdin=source).stdout
+        self.write("listed.s", listing)
+        self.llvm_tool("llvm-mc", "-triple=x86_64-linux", "-filetype=obj", "listed.s", "-o", "listed.o")
+        defined = re.findall(r"^(\w*truncdfhf2):", listing, re.MULTILINE)
+        self.assertEqual(len(defined), 3)
+        self.assertEqual(set(re.findall(r"callq\t(\w*truncdfhf2)", listing)), set(defined))
+        self.assertEqual(listing.count('.asciz\t"%d __truncdfhf2 .L1"'), 3)
+
     def test_source_line_comes_before_its_instructions(self):
         for args, name in ((["k.cl"], "k.cl"), (["-"], "<stdin>"), (["./k.cl", "-bo=-g"], "k.cl"),
                            ([self.folder / "k.cl", "-bo=-g"], "k.cl"),
