@@ -15,13 +15,6 @@ enum {
     STACK_BUDGET = 16 * 1024
 };
 
-static bool is_hint(LLVMValueRef instruction)
-{
-    return ir_calls(instruction, "llvm.lifetime.") || ir_calls(instruction, "llvm.assume") ||
-           ir_calls(instruction, "llvm.experimental.noalias.") ||
-           ir_calls(instruction, "llvm.prefetch");
-}
-
 /* Lists the blocks that access the array. Returns false if its address goes somewhere that
  * cannot be followed. */
 static bool find_accesses(struct arena *arena, LLVMValueRef array, cpu_block_list *blocks)
@@ -87,7 +80,7 @@ void cpu_place_private_arrays(struct cpu_build *build, struct cpu_path *path)
 {
     ir_values all = ir_instructions(build->scratch, path->item), arrays = {0};
     for (unsigned i = 0; i < all.count; i++) {
-        if (is_hint(all.items[i]))
+        if (ir_is_hint(all.items[i]))
             LLVMInstructionEraseFromParent(all.items[i]);
         else if (LLVMIsAAllocaInst(all.items[i]))
             LIST_PUSH(build->scratch, arrays, all.items[i]);

@@ -63,6 +63,17 @@ bool ir_calls(LLVMValueRef value, const char *prefix)
     return LLVMIsACallInst(value) && ir_name_starts_with(LLVMGetCalledValue(value), prefix);
 }
 
+bool ir_is_hint(LLVMValueRef value)
+{
+    static const char *const hints[] = {
+        "llvm.lifetime.",      "llvm.assume",   "llvm.experimental.noalias.",
+        "llvm.var.annotation", "llvm.prefetch", "llvm.donothing"};
+    for (size_t i = 0; i < COUNT_OF(hints); i++)
+        if (ir_calls(value, hints[i]))
+            return true;
+    return false;
+}
+
 bool ir_constant_int(LLVMValueRef value, int64_t *result)
 {
     if (!LLVMIsAConstantInt(value) || LLVMGetTypeKind(LLVMTypeOf(value)) != LLVMIntegerTypeKind ||

@@ -44,6 +44,8 @@ LLVMOpcode ir_opcode(LLVMValueRef value);
 /* Returns the name of the function that `value` calls, or "" if it is not a direct call. */
 const char *ir_callee_name(LLVMValueRef value);
 bool ir_calls(LLVMValueRef value, const char *prefix);
+/* Whether `value` is a call that has no result and can be dropped, such as llvm.assume. */
+bool ir_is_hint(LLVMValueRef value);
 /* Reads an integer constant of at most 64 bits, sign-extended. */
 bool ir_constant_int(LLVMValueRef value, int64_t *result);
 /* The address operand of a load, store or atomic instruction; otherwise NULL. */

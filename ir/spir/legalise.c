@@ -8,11 +8,6 @@ enum {
     LARGEST_FILL_PATTERN = 1024 /* bytes; constant memory is scarce */
 };
 
-/* Intrinsics that only inform the optimiser. */
-static const char *const hints[] = {
-    "llvm.lifetime.",      "llvm.assume",   "llvm.experimental.noalias.",
-    "llvm.var.annotation", "llvm.prefetch", "llvm.donothing"};
-
 /* Intrinsics for which OpenCL C has a built-in that takes their first `count` operands. */
 static const struct equivalent {
     const char *prefix, *builtin;
@@ -219,14 +214,6 @@ static LLVMValueRef expand(struct arena *arena, LLVMBuilderRef builder, LLVMValu
     }
 }
 
-static bool is_hint(LLVMValueRef instruction)
-{
-    for (size_t i = 0; i < COUNT_OF(hints); i++)
-        if (ir_calls(instruction, hints[i]))
-            return true;
-    return false;
-}
-
 void spir_legalise(struct arena *arena, LLVMBuilderRef builder, LLVMValueRef function)
 {
     ir_values instructions = ir_instructions(arena, function);
@@ -236,7 +223,7 @@ void spir_legalise(struct arena *arena, LLVMBuilderRef builder, LLVMValueRef fun
         bool is_memset = ir_calls(instruction, "llvm.memset.p");
         if (is_memset)
             expand_memset(arena, builder, instruction);
-        if (is_memset || is_hint(instruction)) {
+        if (is_memset || ir_is_hint(instruction)) {
             LLVMInstructionEraseFromParent(instruction);
             continue;
         }

@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-static const char *const hints[] = {"llvm.lifetime.", "llvm.assume", "llvm.experimental.noalias."};
-
 /* Returns 0 for what is not a vector. */
 static unsigned lanes_of(LLVMTypeRef type)
 {
@@ -58,14 +56,6 @@ static LLVMValueRef lower(struct spirv_writer *writer, LLVMValueRef instruction)
     }
 }
 
-static bool is_hint(LLVMValueRef instruction)
-{
-    for (size_t i = 0; i < COUNT_OF(hints); i++)
-        if (ir_calls(instruction, hints[i]))
-            return true;
-    return false;
-}
-
 static void lower_instructions(struct spirv_writer *writer, LLVMValueRef function)
 {
     ir_values instructions = ir_instructions(writer->arena, function);
@@ -75,7 +65,7 @@ static void lower_instructions(struct spirv_writer *writer, LLVMValueRef functio
         LLVMValueRef replacement = lower(writer, instruction);
         if (replacement)
             ir_replace(instruction, replacement);
-        else if (is_hint(instruction))
+        else if (ir_is_hint(instruction))
             LLVMInstructionEraseFromParent(instruction);
     }
 }

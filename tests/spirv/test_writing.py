@@ -59,6 +59,17 @@ class Writing(IocTest):
         self.assertRegex(self.translate(source), r"OpStore %a %uint_42")
         self.assertIn("OpFunctionCall", self.translate(source, "-cl-opt-disable"))
 
+    def test_hints_to_the_optimiser_are_dropped(self):
+        source = """kernel void k(global int *a) {
+            __attribute__((annotate("seen"))) int v = a[1];
+            __builtin_prefetch(a + 64);
+            __builtin_assume(v > 0);
+            a[0] = v; }"""
+        for options in ("", "-cl-opt-disable"):
+            text = self.translate(source, options)
+            self.assertIn("OpStore", text)
+            self.assertNotIn("OpFunctionCall", text)
+
     def test_arguments_and_attributes_survive(self):
         text = self.translate("""typedef struct { int x; } S;
             kernel __attribute__((reqd_work_group_size(4, 2, 1), vec_type_hint(float4)))
