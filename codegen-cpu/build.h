@@ -220,6 +220,7 @@ void cpu_check_bounds(struct cpu_build *build, struct cpu_path *path);
 void cpu_lower_printf(struct cpu_build *build, struct cpu_path *path);
 void cpu_fork_bundle(struct cpu_build *build, struct cpu_path *one_lane);
 void cpu_place_local_variables(struct cpu_build *build, struct cpu_path *path);
+void cpu_relax_volatile_indices(struct cpu_build *build, struct cpu_path *path);
 void cpu_simplify(struct cpu_build *build, struct cpu_path *path);
 void cpu_fuse_reciprocal_roots(struct cpu_build *build, struct cpu_path *path);
 void cpu_scalarise(struct cpu_build *build, struct cpu_path *path);

@@ -54,6 +54,7 @@ static const struct pass {
     {"printf", ONE_LANE, .on_path = cpu_lower_printf},
     {"fork-bundle", ONE_LANE, .on_path = cpu_fork_bundle},
     {"local-variables", ONE_LANE, .on_path = cpu_place_local_variables},
+    {"volatile-indices", ONE_LANE, .on_path = cpu_relax_volatile_indices},
     {"simplify", ONE_LANE, .on_path = cpu_simplify, .only_if = is_ordinary},
     {"reciprocal-roots", ONE_LANE, .on_path = cpu_fuse_reciprocal_roots},
     {"relax-alignment", .on_module = cpu_relax_alignment},
