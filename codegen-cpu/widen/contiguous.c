@@ -131,16 +131,19 @@ static void store_interleaved(const struct widener *self, const struct access *a
     }
 }
 
-/* AVX-512 can sort up to four vectors with its two-source permutes. */
 static bool prefers_transposing(const struct widener *self, const struct access *access,
                                 int64_t spread)
 {
-    return widen_can_transpose(self, access) &&
-           !(self->build->target->has_mask_registers && spread == access->count &&
-             spread <= MAX_SCALAR_SPREAD);
+    const struct cpu_target *target = self->build->target;
+    /* AVX-512 can sort up to four vectors with its two-source permutes. At half its width, LLVM's
+     * sequence takes twice as many shuffles as a transposition. */
+    bool sorts_well =
+        target->has_mask_registers && self->lanes == target->lanes && spread <= MAX_SCALAR_SPREAD;
+    bool has_gaps = spread != access->count;
+    return widen_can_transpose(self, access) && (has_gaps || !(access->stores || sorts_well));
 }
 
-static void load_transposed(const struct widener *self, struct access *access, LLVMValueRef first,
+static void move_transposed(const struct widener *self, struct access *access, LLVMValueRef first,
                             int64_t spread)
 {
     LLVMValueRef addresses[WIDEN_MAX_LANES];
@@ -183,10 +186,10 @@ static void move_span(const struct widener *self, struct access *access, LLVMVal
     else if (access->stores && access->count == 1 && widen_is_full(access->mask) &&
              !self->build->target->has_mask_registers)
         store_each(self, access, first, spread);
+    else if (prefers_transposing(self, access, spread))
+        move_transposed(self, access, first, spread);
     else if (access->stores)
         store_interleaved(self, access, first, (unsigned)spread);
-    else if (prefers_transposing(self, access, spread))
-        load_transposed(self, access, first, spread);
     else
         load_interleaved(self, access, first, (unsigned)spread);
 }

@@ -20,8 +20,8 @@ static LLVMValueRef pointers_to(const struct widener *self, const struct access 
                          ir_byte_offset(self->builder, indexed->base, offset), &index, 1, "");
 }
 
-static void gather_records(const struct widener *self, struct access *access,
-                           const struct indexed_address *indexed)
+static void move_records(const struct widener *self, struct access *access,
+                         const struct indexed_address *indexed)
 {
     LLVMBuilderRef builder = self->builder;
     LLVMTypeRef i32 = self->build->i32;
@@ -110,7 +110,7 @@ void widen_gather(const struct widener *self, struct access *access,
                   const struct indexed_address *indexed)
 {
     if (widen_can_transpose(self, access)) {
-        gather_records(self, access, indexed);
+        move_records(self, access, indexed);
         return;
     }
     if (access->count == 2 && access->size == 4) {

@@ -50,7 +50,10 @@ static LLVMValueRef first_lane(const struct widener *self, LLVMValueRef instruct
     if (may_wrap && ir_opcode(instruction) == LLVMOr)
         return LLVMBuildAdd(self->builder, widen_scalar(self, LLVMGetOperand(instruction, 0)),
                             widen_scalar(self, LLVMGetOperand(instruction, 1)), "");
-    LLVMValueRef copy = ir_clone_instruction(self->builder, instruction);
+    LLVMValueRef copy = widen_uniform_pair(self, instruction);
+    if (copy)
+        return copy;
+    copy = ir_clone_instruction(self->builder, instruction);
     for (int i = 0; i < LLVMGetNumOperands(copy); i++)
         LLVMSetOperand(copy, i, widen_scalar(self, LLVMGetOperand(instruction, i)));
     if (may_wrap)

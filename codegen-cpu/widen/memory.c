@@ -72,6 +72,23 @@ static void broadcast(const struct widener *self, struct access *access, LLVMVal
     }
 }
 
+/* LLVM would load a float2 whole, and spend a shuffle on each broadcast. */
+LLVMValueRef widen_uniform_pair(const struct widener *self, LLVMValueRef load)
+{
+    LLVMTypeRef type = LLVMTypeOf(load), element = ir_scalar_type(type);
+    if (!LLVMIsALoadInst(load) || !ir_is_plain_access(load) || widen_component_count(type) != 2 ||
+        LLVMSizeOfTypeInBits(self->build->layout, element) != 32)
+        return NULL;
+    LLVMValueRef address = widen_scalar(self, ir_address_of(load)), pair = LLVMGetPoison(type);
+    for (int64_t i = 0; i < 2; i++) {
+        LLVMValueRef at = ir_byte_offset(self->builder, address, ir_int(self->build->i64, 4 * i));
+        LLVMValueRef half = LLVMBuildLoad2(self->builder, element, at, "");
+        LLVMSetAlignment(half, 1);
+        pair = LLVMBuildInsertElement(self->builder, pair, half, ir_int(self->build->i32, i), "");
+    }
+    return pair;
+}
+
 static void try_stride(struct widener *self, struct access *access,
                        const struct indexed_address *indexed, int64_t stride)
 {

@@ -1,21 +1,22 @@
-/* Load records of 16 bytes or more with one load for each lane, and transpose them.
+/* Move records of 16 bytes or more with one access for each lane, and a transposition.
  *
  * Each 16-byte piece goes straight into its place in a register, so that the shuffles which
  * follow stay within 128-bit halves. That takes a quarter of the memory accesses of gathering
- * four floats, and fewer shuffles than sorting whole vectors. Every lane must be on.
+ * or scattering four floats, and fewer shuffles than sorting whole vectors. Every lane must be on.
  */
 #include "codegen-cpu/widen/access.h"
 
 enum {
-    PIECE_BYTES = 16
+    PIECE_BYTES = 16,
+    MAX_ROWS = 4
 };
 
 bool widen_can_transpose(const struct widener *self, const struct access *access)
 {
     /* AVX-512 gathers eight doubles at once, and that is as quick. */
-    bool suits =
-        access->size == 4 || (access->size == 8 && !self->build->target->has_mask_registers);
-    return !access->stores && widen_is_full(access->mask) && suits &&
+    bool gathers_well = !access->stores && self->build->target->has_mask_registers;
+    bool suits = access->size == 4 || (access->size == 8 && !gathers_well);
+    return widen_is_full(access->mask) && suits &&
            access->size * access->count % PIECE_BYTES == 0 &&
            access->size * self->lanes >= PIECE_BYTES;
 }
@@ -49,22 +50,50 @@ static LLVMValueRef load_pieces(const struct widener *self, const struct access 
     return widen_concatenate(self, pieces, count);
 }
 
+/* Takes the pieces from `rows`, in the order of the lanes. */
+static void store_pieces(const struct widener *self, const struct access *access,
+                         const LLVMValueRef *addresses, unsigned offset, const LLVMValueRef *rows)
+{
+    unsigned length = PIECE_BYTES / access->size;
+    for (unsigned lane = 0; lane < self->lanes; lane++) {
+        int indices[MAX_ROWS];
+        for (unsigned i = 0; i < length; i++)
+            indices[i] = (int)(lane - lane % length + i);
+        LLVMValueRef piece = widen_shuffle(self, rows[lane % length], NULL, indices, length);
+        LLVMValueRef address =
+            ir_byte_offset(self->builder, addresses[lane], ir_int(self->build->i64, offset));
+        LLVMSetAlignment(LLVMBuildStore(self->builder, piece, address), access->alignment);
+    }
+}
+
+/* Transposes each square that the pieces of `length` vectors make. */
+static void transpose(const struct widener *self, const LLVMValueRef *from, LLVMValueRef *to,
+                      unsigned length)
+{
+    for (unsigned i = 0; i < length; i++) {
+        if (length == 2) {
+            to[i] = unpack(self, from[0], from[1], 2, 1, i);
+            continue;
+        }
+        LLVMValueRef near = unpack(self, from[0], from[1], 4, 1, i / 2);
+        LLVMValueRef far = unpack(self, from[2], from[3], 4, 1, i / 2);
+        to[i] = unpack(self, near, far, 4, 2, i % 2);
+    }
+}
+
 void widen_transpose(const struct widener *self, struct access *access,
                      const LLVMValueRef *addresses)
 {
     unsigned length = PIECE_BYTES / access->size;
     for (unsigned first = 0; first < access->count; first += length) {
-        LLVMValueRef rows[4] = {0};
+        LLVMValueRef rows[MAX_ROWS] = {0};
+        if (access->stores) {
+            transpose(self, access->data + first, rows, length);
+            store_pieces(self, access, addresses, first * access->size, rows);
+            continue;
+        }
         for (unsigned i = 0; i < length; i++)
             rows[i] = load_pieces(self, access, addresses, first * access->size, i);
-        for (unsigned i = 0; i < length; i++) {
-            if (length == 2) {
-                access->data[first + i] = unpack(self, rows[0], rows[1], 2, 1, i);
-                continue;
-            }
-            LLVMValueRef near = unpack(self, rows[0], rows[1], 4, 1, i / 2);
-            LLVMValueRef far = unpack(self, rows[2], rows[3], 4, 1, i / 2);
-            access->data[first + i] = unpack(self, near, far, 4, 2, i % 2);
-        }
+        transpose(self, rows, access->data + first, length);
     }
 }

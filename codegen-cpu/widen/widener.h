@@ -68,10 +68,12 @@ LLVMValueRef widen_any(const struct widener *self, const LLVMValueRef *masks, un
 LLVMBasicBlockRef widen_new_block(const struct widener *self, const char *name);
 
 /* Each of these writes one instruction of the region. Those that return false cannot. */
-void widen_instruction(struct widener *self, LLVMValueRef instruction);  /* instruction.c */
-bool widen_call(struct widener *self, LLVMValueRef call);                /* calls.c */
-bool widen_pixel_call(struct widener *self, LLVMValueRef call);          /* pixels.c */
-bool widen_access(struct widener *self, LLVMValueRef access);            /* memory.c */
+void widen_instruction(struct widener *self, LLVMValueRef instruction); /* instruction.c */
+bool widen_call(struct widener *self, LLVMValueRef call);               /* calls.c */
+bool widen_pixel_call(struct widener *self, LLVMValueRef call);         /* pixels.c */
+bool widen_access(struct widener *self, LLVMValueRef access);           /* memory.c */
+/* Returns NULL unless `load` is a plain load of two words. Its address must be uniform. */
+LLVMValueRef widen_uniform_pair(const struct widener *self, LLVMValueRef load);
 bool widen_atomic(struct widener *self, LLVMValueRef atomic);            /* atomics.c */
 void widen_prefetch_call(const struct widener *self, LLVMValueRef call); /* prefetch.c */
 void widen_per_lane(struct widener *self, LLVMValueRef instruction);     /* per_lane.c */

@@ -180,7 +180,7 @@ class Grid:
         dice = self.dice
         self.cover([dice.choice([1, 16, 50]), 1, 1], [dice.randint(2, 40), 1, 1])
         self.slots = dice.choice([2, 3, 4, 4, 5, 8, 16])
-        element = dice.choice(["uint", "uint", "ushort", "uchar"])
+        element = dice.choice(["uint", "uint", "uint", "ulong", "ushort", "uchar"])
         if self.slots in (3, 5) or dice.chance(0.5):
             alike = dice.choice(["A[k] * 3 + r", "O[k] ^ A[k]", "A[k] > 99 ? O[k] : w", "A[k] + k"])
             fields = dice.sample(range(self.slots), self.slots) + [0] * dice.chance(0.2)
@@ -191,7 +191,11 @@ class Grid:
             steps = [f"v = v * v + {uniform};", "v = max(v, to[x]);", "v ^= from[x + 1];",
                      "for (int k = 0; k < r; k++) v += from[x + k];", "if (r > 1) v = ~v;",
                      dice.choice(["v.s1 += 1;", "v += from[0];", "if (x % 5) v += v;", "v += v.s0;"])]
+            last = self.size[0] - 1
+            own = dice.choice(["x", "x", "x", "2 * x", f"{last} - x", f"x * 41 % ({last} + 1)"])
             body = [f"{element} v = from[x];", *dice.sample(steps, 3), "to[x] = v;"]
+            body = [str(line).replace("to[x]", f"to[{own}]") for line in body]
+        self.slots *= 4  # room for longs, and for gaps
         return [f"global {element} *to = (global {element} *)out;",
                 f"global const {element} *from = (global const {element} *)in;",
                 *self.guarded([*body])]
