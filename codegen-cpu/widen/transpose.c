@@ -21,6 +21,12 @@ bool widen_can_transpose(const struct widener *self, const struct access *access
            access->size * self->lanes >= PIECE_BYTES;
 }
 
+/* The elements in a piece. They are of 4 or 8 bytes. */
+static unsigned piece_length(const struct access *access)
+{
+    return access->size == 4 ? PIECE_BYTES / 4 : PIECE_BYTES / 8;
+}
+
 /* Within each piece, alternates between runs of `left` and `right`, from their low or high half. */
 static LLVMValueRef unpack(const struct widener *self, LLVMValueRef left, LLVMValueRef right,
                            unsigned length, unsigned run, bool high)
@@ -38,7 +44,7 @@ static LLVMValueRef unpack(const struct widener *self, LLVMValueRef left, LLVMVa
 static LLVMValueRef load_pieces(const struct widener *self, const struct access *access,
                                 const LLVMValueRef *addresses, unsigned offset, unsigned first_lane)
 {
-    unsigned length = PIECE_BYTES / access->size, count = self->lanes / length;
+    unsigned length = piece_length(access), count = self->lanes / length;
     LLVMValueRef pieces[WIDEN_MAX_LANES] = {0};
     for (unsigned i = 0; i < count; i++) {
         LLVMValueRef address = ir_byte_offset(self->builder, addresses[i * length + first_lane],
@@ -54,7 +60,7 @@ static LLVMValueRef load_pieces(const struct widener *self, const struct access 
 static void store_pieces(const struct widener *self, const struct access *access,
                          const LLVMValueRef *addresses, unsigned offset, const LLVMValueRef *rows)
 {
-    unsigned length = PIECE_BYTES / access->size;
+    unsigned length = piece_length(access);
     for (unsigned lane = 0; lane < self->lanes; lane++) {
         int indices[MAX_ROWS];
         for (unsigned i = 0; i < length; i++)
@@ -84,7 +90,7 @@ static void transpose(const struct widener *self, const LLVMValueRef *from, LLVM
 void widen_transpose(const struct widener *self, struct access *access,
                      const LLVMValueRef *addresses)
 {
-    unsigned length = PIECE_BYTES / access->size;
+    unsigned length = piece_length(access);
     for (unsigned first = 0; first < access->count; first += length) {
         LLVMValueRef rows[MAX_ROWS] = {0};
         if (access->stores) {
