@@ -20,8 +20,10 @@ def parse_options() -> argparse.Namespace:
                         help="check the platform of this .icd file or vendors folder instead")
     parser.add_argument("--benchmark", action="store_true",
                         help="print our speeds, with the peer's and the ratios if there is one")
+    parser.add_argument("--simd", choices=buildtree.runnable_sets(),
+                        help="hold ioc, but not the peer, to this instruction set")
     parser.add_argument("--keep", type=Path, metavar="FOLDER",
-                        help="keep logs and built kernels here; empty it when ioc changes")
+                        help="keep logs and built kernels here; empty it when ioc or --simd changes")
     parser.add_argument("--build", type=Path, default=buildtree.ROOT / "build")
     options = parser.parse_args()
     options.names = [name for name in (BENCHMARKS if options.benchmark else CHECKS)
@@ -37,7 +39,8 @@ def platforms_for(options: argparse.Namespace, folder: Path) -> list[Platform]:
     platforms = []
     folder.mkdir(parents=True, exist_ok=True)
     if options.benchmark or not options.peer:
-        platforms.append(Platform(buildtree.write_icd(options.build, folder), folder / "ioc"))
+        icd = buildtree.write_icd(options.build, folder)
+        platforms.append(Platform(icd, folder / "ioc", options.simd))
     if options.peer:
         platforms.append(Platform(options.peer.resolve(), folder / "peer"))
     for platform in platforms:

@@ -27,12 +27,13 @@ def require(condition: object, problem: str, log: str = "") -> None:
 class Platform:
     vendors: Path  # an .icd file, or a folder of them
     home: Path  # for all that the programs and the platform write
+    simd: str | None = None  # the latest instruction set that ioc may use
 
     def run(self, *command: str | Path) -> str:
         """Returns what the command printed, if it succeeded."""
         if not shutil.which(command[0]):
             raise Missing(command[0])
-        variables = buildtree.environment(self.vendors, self.home)
+        variables = buildtree.environment(self.vendors, self.home, self.simd)
         variables.update(HOME=str(self.home), XDG_DATA_HOME=str(self.home),
                          XDG_CONFIG_HOME=str(self.home), PYTHONPATH=str(buildtree.ROOT), LC_ALL="C")
         del variables["IOC_CACHE"]
