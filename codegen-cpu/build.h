@@ -252,6 +252,7 @@ void cpu_lower_single_lane_stores(struct cpu_build *build, const struct cpu_path
                                   LLVMValueRef function);
 void cpu_stream_stores(struct cpu_build *build, const struct cpu_path *path, LLVMValueRef function);
 void cpu_widen_masks(struct cpu_build *build, const struct cpu_path *path, LLVMValueRef function);
+void cpu_order_sums(struct cpu_build *build, const struct cpu_path *path, LLVMValueRef function);
 
 /* Passes that only add to `notes`. */
 void cpu_note_shapes(struct cpu_build *build, struct cpu_path *path);

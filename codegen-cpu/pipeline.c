@@ -91,6 +91,7 @@ static const struct pass {
     {"signalling-nans", .on_module = cpu_guard_signalling_nans},
     {"single-lane-stores", VECTOR, .on_function = cpu_lower_single_lane_stores},
     {"widen-masks", VECTOR, .on_function = cpu_widen_masks},
+    {"order-sums", BOTH, .on_function = cpu_order_sums, .only_if = is_ordinary},
 };
 
 static bool is_dumped(struct arena *arena, const char *name)

@@ -1,0 +1,127 @@
+/* In a long chain of integer vector arithmetic, add a sum's constant to its earliest term.
+ *
+ *   before:  (early + late) + 7      after:  fence(early + 7) + late
+ *
+ * LLVM moves constants to the end of a sum, so one more addition waits for the latest term. In the
+ * rounds of a hash that is a fifth of the time. The fence emits no instruction, and keeps
+ * instruction selection from moving the constant back.
+ */
+#include "codegen-cpu/build.h"
+#include "support/map.h"
+
+enum {
+    MAX_TERMS = 8,
+    /* The processor overlaps shorter chains with their neighbours. */
+    MIN_DEPTH = 12
+};
+
+struct sum {
+    const struct map *depths;
+    LLVMValueRef terms[MAX_TERMS]; /* earliest first, without the constant */
+    LLVMValueRef additions[MAX_TERMS];
+    unsigned term_count, addition_count;
+    LLVMValueRef constant;
+};
+
+/* The length of the longest chain of this block's instructions that ends in `value`. */
+static unsigned depth_of(const struct map *depths, LLVMValueRef value)
+{
+    const unsigned *depth = map_get(depths, value);
+    return depth ? *depth : 0;
+}
+
+/* Whether `value` is an addition whose only use is in another one beside it. */
+static bool is_partial_sum(LLVMValueRef value)
+{
+    LLVMUseRef use = ir_opcode(value) == LLVMAdd ? LLVMGetFirstUse(value) : NULL;
+    return use && !LLVMGetNextUse(use) && ir_opcode(LLVMGetUser(use)) == LLVMAdd &&
+           LLVMGetInstructionParent(LLVMGetUser(use)) == LLVMGetInstructionParent(value);
+}
+
+static bool add_term(struct sum *sum, LLVMValueRef term)
+{
+    if (LLVMIsAConstant(term) && !sum->constant) {
+        sum->constant = term;
+        return true;
+    }
+    if (sum->term_count == MAX_TERMS)
+        return false;
+    unsigned place = sum->term_count++, depth = depth_of(sum->depths, term);
+    for (; place > 0 && depth_of(sum->depths, sum->terms[place - 1]) > depth; place--)
+        sum->terms[place] = sum->terms[place - 1];
+    sum->terms[place] = term;
+    return true;
+}
+
+/* Lists each addition before those that it uses. Returns false if the sum is too long. */
+static bool gather(struct sum *sum, LLVMValueRef total)
+{
+    sum->additions[sum->addition_count++] = total;
+    for (unsigned i = 0; i < 2 * sum->addition_count; i++) {
+        LLVMValueRef operand = LLVMGetOperand(sum->additions[i / 2], i % 2);
+        if (is_partial_sum(operand) && sum->addition_count < MAX_TERMS)
+            sum->additions[sum->addition_count++] = operand;
+        else if (!add_term(sum, operand))
+            return false;
+    }
+    return true;
+}
+
+/* The fence takes only reals. Returns NULL unless `type` is whole registers of integers. */
+static LLVMTypeRef fenced_type(const struct cpu_build *build, LLVMTypeRef type)
+{
+    if (LLVMGetTypeKind(type) != LLVMVectorTypeKind)
+        return NULL;
+    unsigned bits = LLVMGetVectorSize(type) * LLVMGetIntTypeWidth(LLVMGetElementType(type));
+    bool suits = LLVMGetElementType(type) == build->i32 || LLVMGetElementType(type) == build->i64;
+    if (!suits || bits < 128 || (bits & (bits - 1)))
+        return NULL;
+    return LLVMVectorType(LLVMFloatTypeInContext(build->context), bits / 32);
+}
+
+/* Returns what now stands for `total`. */
+static LLVMValueRef reorder(struct cpu_build *build, const struct map *depths, LLVMValueRef total)
+{
+    struct sum sum = {.depths = depths};
+    LLVMTypeRef type = LLVMTypeOf(total), reals = fenced_type(build, type);
+    if (!reals || !gather(&sum, total) || !sum.constant || sum.term_count < 2)
+        return total;
+    unsigned latest = depth_of(depths, sum.terms[sum.term_count - 1]);
+    if (latest < MIN_DEPTH || depth_of(depths, sum.terms[0]) + sum.term_count > latest)
+        return total;
+
+    LLVMBuilderRef builder = build->builder;
+    ir_position_before(builder, total);
+    LLVMValueRef value = LLVMBuildAdd(builder, sum.terms[0], sum.constant, "");
+    value = LLVMBuildBitCast(builder, value, reals, "");
+    value = ir_intrinsic(builder, "llvm.arithmetic.fence", &reals, 1, &value, 1);
+    value = LLVMBuildBitCast(builder, value, type, "");
+    for (unsigned i = 1; i < sum.term_count; i++)
+        value = LLVMBuildAdd(builder, value, sum.terms[i], "");
+    LLVMReplaceAllUsesWith(total, value);
+    for (unsigned i = 0; i < sum.addition_count; i++)
+        LLVMInstructionEraseFromParent(sum.additions[i]);
+    return value;
+}
+
+static void order_block(struct cpu_build *build, LLVMBasicBlockRef block)
+{
+    struct map depths = {.arena = build->scratch};
+    for (LLVMValueRef at = ir_first_non_phi(block); at; at = LLVMGetNextInstruction(at)) {
+        unsigned *depth = ARENA_NEW(build->scratch, unsigned, 1);
+        for (int i = 0; i < LLVMGetNumOperands(at); i++) {
+            unsigned through = depth_of(&depths, LLVMGetOperand(at, i)) + 1;
+            *depth = through > *depth ? through : *depth;
+        }
+        if (ir_opcode(at) == LLVMAdd && !is_partial_sum(at))
+            at = reorder(build, &depths, at);
+        map_put(&depths, at, depth);
+    }
+}
+
+void cpu_order_sums(struct cpu_build *build, const struct cpu_path *path, LLVMValueRef function)
+{
+    (void)path;
+    IR_EACH_BLOCK (block, function)
+        order_block(build, block);
+}
