@@ -2,6 +2,7 @@
 
 #include "codegen-cpu/cost.h"
 #include "codegen-cpu/walk.h"
+#include "ir/schedule.h"
 
 enum {
     LARGEST_RECORD = 128 /* bytes; a longer stride is taken to be a row */
@@ -85,20 +86,6 @@ static unsigned invariants_in(const struct cpu_shapes *shapes, const struct ir_b
     return registers;
 }
 
-/* Returns when the result is ready, and enters that in `ready`. */
-static unsigned schedule(struct map *ready, const struct cpu_shapes *shapes,
-                         LLVMValueRef instruction)
-{
-    unsigned *time = ARENA_NEW(ready->arena, unsigned, 1);
-    for (int k = 0; k < LLVMGetNumOperands(instruction); k++) {
-        const unsigned *operand = map_get(ready, LLVMGetOperand(instruction, k));
-        *time = operand && *operand > *time ? *operand : *time;
-    }
-    *time += cpu_latency_of(shapes, instruction);
-    map_put(ready, instruction, time);
-    return *time;
-}
-
 static void note_access(struct cpu_estimate *estimate, const struct cpu_shapes *shapes,
                         const struct ir_loop *loop, LLVMValueRef access)
 {
@@ -149,7 +136,7 @@ struct cpu_estimate cpu_estimate_region(struct arena *arena, const struct cpu_sh
             continue;
         IR_EACH_INSTRUCTION (instruction, blocks->items[i]->ref) {
             estimate.cost += cpu_cost_of(shapes, instruction);
-            unsigned time = schedule(&ready, shapes, instruction);
+            unsigned time = ir_schedule(&ready, instruction, cpu_latency_of(shapes, instruction));
             estimate.latency = time > estimate.latency ? time : estimate.latency;
             if (cpu_divides(instruction))
                 estimate.dividing += cpu_cost_of(shapes, instruction);

@@ -7,7 +7,7 @@
  * instruction selection from moving the constant back.
  */
 #include "codegen-cpu/build.h"
-#include "support/map.h"
+#include "ir/schedule.h"
 
 enum {
     MAX_TERMS = 8,
@@ -16,26 +16,19 @@ enum {
 };
 
 struct sum {
-    const struct map *depths;
+    const struct map *depths;      /* the block's schedule, with one step for each instruction */
     LLVMValueRef terms[MAX_TERMS]; /* earliest first, without the constant */
     LLVMValueRef additions[MAX_TERMS];
     unsigned term_count, addition_count;
     LLVMValueRef constant;
 };
 
-/* The length of the longest chain of this block's instructions that ends in `value`. */
-static unsigned depth_of(const struct map *depths, LLVMValueRef value)
-{
-    const unsigned *depth = map_get(depths, value);
-    return depth ? *depth : 0;
-}
-
 /* Whether `value` is an addition whose only use is in another one beside it. */
 static bool is_partial_sum(LLVMValueRef value)
 {
-    LLVMUseRef use = ir_opcode(value) == LLVMAdd ? LLVMGetFirstUse(value) : NULL;
-    return use && !LLVMGetNextUse(use) && ir_opcode(LLVMGetUser(use)) == LLVMAdd &&
-           LLVMGetInstructionParent(LLVMGetUser(use)) == LLVMGetInstructionParent(value);
+    LLVMValueRef user = ir_opcode(value) == LLVMAdd ? ir_only_user(value) : NULL;
+    return user && ir_opcode(user) == LLVMAdd &&
+           LLVMGetInstructionParent(user) == LLVMGetInstructionParent(value);
 }
 
 static bool add_term(struct sum *sum, LLVMValueRef term)
@@ -46,8 +39,8 @@ static bool add_term(struct sum *sum, LLVMValueRef term)
     }
     if (sum->term_count == MAX_TERMS)
         return false;
-    unsigned place = sum->term_count++, depth = depth_of(sum->depths, term);
-    for (; place > 0 && depth_of(sum->depths, sum->terms[place - 1]) > depth; place--)
+    unsigned place = sum->term_count++, depth = ir_ready_time(sum->depths, term);
+    for (; place > 0 && ir_ready_time(sum->depths, sum->terms[place - 1]) > depth; place--)
         sum->terms[place] = sum->terms[place - 1];
     sum->terms[place] = term;
     return true;
@@ -80,14 +73,14 @@ static LLVMTypeRef fenced_type(const struct cpu_build *build, LLVMTypeRef type)
 }
 
 /* Returns what now stands for `total`. */
-static LLVMValueRef reorder(struct cpu_build *build, const struct map *depths, LLVMValueRef total)
+static LLVMValueRef reorder(struct cpu_build *build, struct map *depths, LLVMValueRef total)
 {
     struct sum sum = {.depths = depths};
     LLVMTypeRef type = LLVMTypeOf(total), reals = fenced_type(build, type);
     if (!reals || !gather(&sum, total) || !sum.constant || sum.term_count < 2)
         return total;
-    unsigned latest = depth_of(depths, sum.terms[sum.term_count - 1]);
-    if (latest < MIN_DEPTH || depth_of(depths, sum.terms[0]) + sum.term_count > latest)
+    unsigned latest = ir_ready_time(depths, sum.terms[sum.term_count - 1]);
+    if (latest < MIN_DEPTH || ir_ready_time(depths, sum.terms[0]) + sum.term_count > latest)
         return total;
 
     LLVMBuilderRef builder = build->builder;
@@ -98,6 +91,7 @@ static LLVMValueRef reorder(struct cpu_build *build, const struct map *depths, L
     value = LLVMBuildBitCast(builder, value, type, "");
     for (unsigned i = 1; i < sum.term_count; i++)
         value = LLVMBuildAdd(builder, value, sum.terms[i], "");
+    map_put(depths, value, map_get(depths, total));
     LLVMReplaceAllUsesWith(total, value);
     for (unsigned i = 0; i < sum.addition_count; i++)
         LLVMInstructionEraseFromParent(sum.additions[i]);
@@ -108,14 +102,9 @@ static void order_block(struct cpu_build *build, LLVMBasicBlockRef block)
 {
     struct map depths = {.arena = build->scratch};
     for (LLVMValueRef at = ir_first_non_phi(block); at; at = LLVMGetNextInstruction(at)) {
-        unsigned *depth = ARENA_NEW(build->scratch, unsigned, 1);
-        for (int i = 0; i < LLVMGetNumOperands(at); i++) {
-            unsigned through = depth_of(&depths, LLVMGetOperand(at, i)) + 1;
-            *depth = through > *depth ? through : *depth;
-        }
+        ir_schedule(&depths, at, 1);
         if (ir_opcode(at) == LLVMAdd && !is_partial_sum(at))
             at = reorder(build, &depths, at);
-        map_put(&depths, at, depth);
     }
 }
 

@@ -28,6 +28,12 @@ ir_values ir_users(struct arena *arena, LLVMValueRef value)
     return users;
 }
 
+LLVMValueRef ir_only_user(LLVMValueRef value)
+{
+    LLVMUseRef use = LLVMGetFirstUse(value);
+    return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
+}
+
 const char *ir_name(LLVMValueRef value)
 {
     size_t length;

@@ -36,6 +36,9 @@ typedef LIST(LLVMValueRef) ir_values;
 ir_values ir_instructions(struct arena *arena, LLVMValueRef function);
 ir_values ir_users(struct arena *arena, LLVMValueRef value);
 
+/* Returns NULL unless `value` has exactly one use. */
+LLVMValueRef ir_only_user(LLVMValueRef value);
+
 const char *ir_name(LLVMValueRef value);
 bool ir_name_starts_with(LLVMValueRef value, const char *prefix);
 bool ir_is_kernel(LLVMValueRef function);

@@ -11,7 +11,7 @@
 
 static bool is_fusable(LLVMValueRef product, LLVMValueRef sum)
 {
-    return ir_opcode(product) == LLVMFMul && !LLVMGetNextUse(LLVMGetFirstUse(product)) &&
+    return ir_opcode(product) == LLVMFMul && ir_only_user(product) &&
            LLVMGetInstructionParent(product) == LLVMGetInstructionParent(sum);
 }
 

@@ -15,7 +15,7 @@
 
 static bool is_unfused_product(LLVMValueRef value)
 {
-    return ir_opcode(value) == LLVMFMul && !LLVMGetNextUse(LLVMGetFirstUse(value)) &&
+    return ir_opcode(value) == LLVMFMul && ir_only_user(value) &&
            !(LLVMGetFastMathFlags(value) & LLVMFastMathAllowContract);
 }
 
