@@ -4,6 +4,7 @@ import json
 import random
 import signal
 import subprocess
+import sys
 
 from tests.trace import harness
 from tests.trace.harness import SUBJECT, TRACER
@@ -36,6 +37,19 @@ class Command(harness.Case):
     def test_standard_output(self):
         result = self.execute(TRACER, "-output=-", SUBJECT, "queries", "1")
         self.assertEqual(json.loads(result.stdout)["traceEvents"][-1]["name"], "clGetDeviceInfo")
+
+    def test_each_entry_of_the_layer(self):
+        """ocl-icd calls the first, and Khronos's loader the second."""
+        script = """if True:
+            import ctypes, sys
+            below, count, table = (ctypes.c_void_p * 4)(), ctypes.c_uint(), ctypes.c_void_p()
+            entry = ctypes.CDLL(sys.argv[1])[sys.argv[2]]
+            status = entry(4, below, ctypes.byref(count), ctypes.byref(table), None)
+            print(status, count.value, bool(table))"""
+        for entry in "clInitLayer", "clInitLayerWithProperties":
+            trace = self.trace("sh", "-c", '"$0" -c "$1" "$OPENCL_LAYERS" "$2"', sys.executable,
+                               script, entry)
+            self.assertEqual(trace.output, b"0 4 True\n", trace.log)
 
     def test_says_when_nothing_was_recorded(self):
         self.assertIn("warning: nothing was recorded", self.trace("true").log)

@@ -126,8 +126,8 @@ EXPORTED cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size
     return CL_SUCCESS;
 }
 
-EXPORTED cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
-                            cl_uint *num_entries_ret, const cl_icd_dispatch **layer_dispatch_ret)
+static cl_int start_layer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
+                          cl_uint *num_entries_ret, const cl_icd_dispatch **layer_dispatch_ret)
 {
     const char *folder = getenv(TRACE_FOLDER);
     size_t count = smaller(num_entries, sizeof driver / sizeof(void *));
@@ -144,4 +144,27 @@ EXPORTED cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_d
     *num_entries_ret = count;
     *layer_dispatch_ret = &layer_entries;
     return CL_SUCCESS;
+}
+
+EXPORTED cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
+                            cl_uint *num_entries_ret, const cl_icd_dispatch **layer_dispatch_ret)
+{
+    return start_layer(num_entries, target_dispatch, num_entries_ret, layer_dispatch_ret);
+}
+
+/* Khronos's loader calls this in place of clInitLayer. No property is defined. Older headers do not
+ * declare it. */
+EXPORTED cl_int clInitLayerWithProperties(cl_uint num_entries,
+                                          const cl_icd_dispatch *target_dispatch,
+                                          cl_uint *num_entries_ret,
+                                          const cl_icd_dispatch **layer_dispatch_ret,
+                                          const cl_properties *properties);
+
+cl_int clInitLayerWithProperties(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
+                                 cl_uint *num_entries_ret,
+                                 const cl_icd_dispatch **layer_dispatch_ret,
+                                 const cl_properties *properties)
+{
+    (void)properties;
+    return start_layer(num_entries, target_dispatch, num_entries_ret, layer_dispatch_ret);
 }

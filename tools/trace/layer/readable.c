@@ -25,8 +25,9 @@ static bool is_readable(const char *address)
         return true;
     char byte;
     struct iovec to = {&byte, 1}, from = {(void *)address, 1};
-    /* Where the call itself is forbidden, all we can do is trust the program. */
-    if (process_vm_readv(getpid(), &to, 1, &from, 1, 0) < 0 && errno == EFAULT)
+    /* Where the call itself is forbidden, all we can do is trust the program. The
+     * process's own number would name its first thread, which may have ended. */
+    if (process_vm_readv(gettid(), &to, 1, &from, 1, 0) < 0 && errno == EFAULT)
         return false;
     atomic_store_explicit(&known[page % REMEMBERED], page, memory_order_relaxed);
     return true;
