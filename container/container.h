@@ -47,6 +47,14 @@ enum container_arg_qualifier {
     CONTAINER_QUALIFIER_VOLATILE = 4
 };
 
+/* What the compiler found that a kernel may do with a buffer through one argument. */
+enum container_arg_use {
+    CONTAINER_USE_KNOWN = 1, /* without it, the other bits say nothing */
+    CONTAINER_USE_READ = 2,
+    CONTAINER_USE_WRITE = 4,
+    CONTAINER_USE_ESCAPE = 8 /* the address could not be followed, so it may do anything */
+};
+
 struct container_arg {
     const char *name;
     const char *type_name; /* as clGetKernelArgInfo gives it, such as "float4*" */
@@ -54,6 +62,7 @@ struct container_arg {
     uint32_t access;       /* enum container_arg_access */
     uint32_t qualifiers;   /* bits of enum container_arg_qualifier */
     uint32_t size;         /* bytes of a value; 8 for every other kind */
+    uint32_t use;          /* bits of enum container_arg_use */
 };
 
 struct container_kernel {

@@ -126,6 +126,7 @@ static void get_arg(struct reader in, struct container_arg *arg)
     arg->access = get_u32(&in);
     arg->qualifiers = get_u32(&in);
     arg->size = get_u32(&in);
+    arg->use = in.left ? get_u32(&in) : 0;
 }
 
 static void get_kernel(struct reader in, struct container_kernel *kernel)

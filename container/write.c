@@ -66,6 +66,7 @@ static void put_arg(struct writer *out, const struct container_arg *arg)
     put_u32(out, arg->access);
     put_u32(out, arg->qualifiers);
     put_u32(out, arg->size);
+    put_u32(out, arg->use);
     end_record(out, start);
 }
 

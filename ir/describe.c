@@ -1,5 +1,6 @@
 #include "ir/describe.h"
 
+#include "ir/analysis/buffer_use.h"
 #include "ir/metadata.h"
 
 #include <string.h>
@@ -127,12 +128,22 @@ static const char *attributes_of(LLVMValueRef kernel, struct arena *arena)
     return attributes;
 }
 
+static uint32_t use_of(LLVMValueRef parameter)
+{
+    struct ir_buffer_use use = ir_buffer_use(parameter);
+    return CONTAINER_USE_KNOWN | (use.is_read ? CONTAINER_USE_READ : 0) |
+           (use.is_written ? CONTAINER_USE_WRITE : 0) | (use.escapes ? CONTAINER_USE_ESCAPE : 0);
+}
+
 static struct container_kernel describe_kernel(LLVMValueRef function, struct arena *arena)
 {
     unsigned count = LLVMCountParams(function);
     struct container_arg *args = ARENA_NEW(arena, struct container_arg, count);
-    for (unsigned i = 0; i < count; i++)
+    for (unsigned i = 0; i < count; i++) {
         args[i] = ir_describe_arg(function, i, arena);
+        if (args[i].kind == CONTAINER_ARG_GLOBAL || args[i].kind == CONTAINER_ARG_CONSTANT)
+            args[i].use = use_of(LLVMGetParam(function, i));
+    }
 
     struct container_kernel kernel = {.name = arena_strdup(arena, ir_name(function)),
                                       .attributes = attributes_of(function, arena),

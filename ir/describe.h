@@ -13,7 +13,7 @@ typedef LIST(struct container_kernel) ir_kernels;
  * `max_group_size` on are left zero for a back end to fill. */
 ir_kernels ir_describe_kernels(LLVMModuleRef module, struct arena *arena);
 
-/* Describes one parameter of a kernel. */
+/* Describes one parameter of a kernel as it is declared, and so without its `use`. */
 struct container_arg ir_describe_arg(LLVMValueRef kernel, unsigned index, struct arena *arena);
 
 #endif

@@ -92,13 +92,15 @@ static cl_int hold_arguments(cl_event event, cl_kernel kernel)
     return status;
 }
 
-/* A kernel could cast `const` away, so it is believed only where it lets two devices read a buffer
- * at the same time. */
+/* `const` is no evidence, since it may be cast away. To write to read-only or `constant` memory is
+ * undefined, but programs do it, so even those are not believed against a write that was seen. */
 static bool only_reads(const struct container_arg *arg, cl_mem buffer)
 {
-    return (buffer->flags & CL_MEM_READ_ONLY) || arg->kind == CONTAINER_ARG_CONSTANT ||
-           arg->access == CONTAINER_ACCESS_READ ||
-           ((arg->qualifiers & CONTAINER_QUALIFIER_CONST) && buffer->context->device_count > 1);
+    if (arg->use & CONTAINER_USE_WRITE)
+        return false;
+    bool is_proved = (arg->use & CONTAINER_USE_KNOWN) && !(arg->use & CONTAINER_USE_ESCAPE);
+    return is_proved || (buffer->flags & CL_MEM_READ_ONLY) || arg->kind == CONTAINER_ARG_CONSTANT ||
+           arg->access == CONTAINER_ACCESS_READ;
 }
 
 /* A buffer had only to suit one of the context's devices when it was made. */

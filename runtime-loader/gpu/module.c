@@ -271,7 +271,7 @@ static void read_binary(const struct gpu_module *module, struct bytes *binary)
 
 static cl_int build_source(struct gpu_module *module, struct compilation *job)
 {
-    /* Knowing which arguments are buffers, and which are const, spares guesses and moves. */
+    /* Knowing which arguments are buffers, and which are `constant`, spares guesses and moves. */
     char *options;
     if (asprintf(&options, "-cl-kernel-arg-info %s", job->options) < 0)
         return CL_OUT_OF_HOST_MEMORY;

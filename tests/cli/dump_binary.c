@@ -17,6 +17,9 @@ static void print_kernel(const struct container_kernel *kernel)
         printf("%s[\"%s\", \"%s\", %u, %u, %u]", i ? ", " : "", arg->name, arg->type_name,
                arg->kind, arg->qualifiers, arg->size);
     }
+    printf("], \"uses\": [");
+    for (uint32_t i = 0; i < kernel->arg_count; i++)
+        printf("%s%u", i ? ", " : "", kernel->args[i].use);
     printf("]}");
 }
 

@@ -19,8 +19,9 @@ struct file {
 };
 
 static const struct container_arg args[] = {
-    {"in", "float4*", CONTAINER_ARG_GLOBAL, CONTAINER_ACCESS_NONE, CONTAINER_QUALIFIER_CONST, 8},
-    {"n", "int", CONTAINER_ARG_VALUE, CONTAINER_ACCESS_READ, 0, 4},
+    {"in", "float4*", CONTAINER_ARG_GLOBAL, CONTAINER_ACCESS_NONE, CONTAINER_QUALIFIER_CONST, 8,
+     CONTAINER_USE_KNOWN | CONTAINER_USE_READ},
+    {"n", "int", CONTAINER_ARG_VALUE, CONTAINER_ACCESS_READ, 0, 4, 0},
 };
 static const struct container_kernel kernels[] = {
     {"scale", "vec_type_hint(int)", args, 2, {8, 4, 2}, 64, 16, 1ULL << 33, 40, 24},
@@ -119,6 +120,7 @@ static void check_is_sample(struct file file)
         CHECK(strcmp(arg->type_name, args[i].type_name) == 0);
         CHECK(arg->kind == args[i].kind && arg->access == args[i].access);
         CHECK(arg->qualifiers == args[i].qualifiers && arg->size == args[i].size);
+        CHECK(arg->use == args[i].use);
     }
 
     struct file original = write_file(&sample), again = write_file(container);

@@ -72,6 +72,47 @@ static void check_one_wait_for_many_launches(cl_kernel mix, cl_mem out, cl_mem i
     OK(clReleaseEvent(gate));
 }
 
+/* Built by ioc for both devices, so that each slice says what the kernels write. */
+static cl_program load_for_both(const char *source)
+{
+    size_t size;
+    write_text("k.cl", source);
+    run_ioc((const char *[]){"-device=cpu,gpu", "-arch=spir64", "-input=k.cl", "-ir=k.ir", NULL});
+    unsigned char *binary = read_file("k.ir", &size);
+    cl_program program =
+        clCreateProgramWithBinary(context, 2, devices, (size_t[]){size, size},
+                                  (const unsigned char *[]){binary, binary}, NULL, &error);
+    OK(error);
+    free(binary);
+    return program;
+}
+
+/* Each device adds one, and must see what the other wrote. */
+static void check_cast_from_const(cl_program program, cl_mem_flags flags)
+{
+    cl_kernel kernel = take_kernel(program, "", "k");
+    cl_int value = 0;
+    cl_mem buffer = clCreateBuffer(context, flags | CL_MEM_COPY_HOST_PTR, 4, &value, &error);
+    set_buffer(kernel, 0, buffer);
+    for (int i = 0; i < 4; i++) {
+        queue = queues[i % 2];
+        OK(launch(kernel, 1, 1));
+        OK(clFinish(queue));
+    }
+    read_buffer(buffer, sizeof value, &value);
+    EXPECT(4, value);
+    OK(clReleaseKernel(kernel));
+    OK(clReleaseMemObject(buffer));
+}
+
+static void check_casts_from_const(void)
+{
+    static const char source[] = "kernel void k(global const int *p) { ++*(global int *)p; }";
+    check_cast_from_const(source_program(source), CL_MEM_READ_WRITE);
+    check_cast_from_const(load_for_both(source), CL_MEM_READ_WRITE);
+    check_cast_from_const(load_for_both(source), CL_MEM_READ_ONLY);
+}
+
 void test_gpu_moves(void)
 {
     cl_icd_dispatch *driver = intercept_oclgrind();
@@ -80,7 +121,7 @@ void test_gpu_moves(void)
     driver->clEnqueueReadBuffer = count_read;
     driver->clFinish = finish_when_let_go;
     open_both();
-    cl_kernel mix = take_kernel(source_program(mix_source), "", "mix_in");
+    cl_kernel mix = take_kernel(load_for_both(mix_source), "", "mix_in");
     cl_uint words[WORDS] = {0};
     cl_mem in = create_buffer(SIZE, words), out = create_buffer(SIZE, NULL);
     cl_mem low = create_part(out, 0, HALF), high = create_part(out, HALF, HALF);
@@ -112,4 +153,5 @@ void test_gpu_moves(void)
     const cl_mem buffers[] = {low, high, in, out};
     for (size_t i = 0; i < COUNT(buffers); i++)
         OK(clReleaseMemObject(buffers[i]));
+    check_casts_from_const();
 }

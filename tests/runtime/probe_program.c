@@ -3,17 +3,17 @@
 #include "tests/runtime/probe.h"
 
 static const struct container_arg simple[] = {
-    {"out", "int*", CONTAINER_ARG_GLOBAL, 0, CONTAINER_QUALIFIER_VOLATILE, 8},
-    {"value", "int", CONTAINER_ARG_VALUE, 0, 0, 4},
+    {"out", "int*", CONTAINER_ARG_GLOBAL, 0, CONTAINER_QUALIFIER_VOLATILE, 8, 0},
+    {"value", "int", CONTAINER_ARG_VALUE, 0, 0, 4, 0},
 };
 
 static const struct container_arg mixed[] = {
-    {"out", "struct report*", CONTAINER_ARG_GLOBAL, 0, 0, 8},
-    {"small", "uchar", CONTAINER_ARG_VALUE, 0, 0, 1},
-    {"first_local", "char*", CONTAINER_ARG_LOCAL, 0, 0, 8},
-    {"wide", "uint8", CONTAINER_ARG_VALUE, 0, 0, 32},
-    {"odd", "struct odd", CONTAINER_ARG_VALUE, 0, 0, 6},
-    {"second_local", "long16*", CONTAINER_ARG_LOCAL, 0, 0, 8},
+    {"out", "struct report*", CONTAINER_ARG_GLOBAL, 0, 0, 8, 0},
+    {"small", "uchar", CONTAINER_ARG_VALUE, 0, 0, 1, 0},
+    {"first_local", "char*", CONTAINER_ARG_LOCAL, 0, 0, 8, 0},
+    {"wide", "uint8", CONTAINER_ARG_VALUE, 0, 0, 32, 0},
+    {"odd", "struct odd", CONTAINER_ARG_VALUE, 0, 0, 6, 0},
+    {"second_local", "long16*", CONTAINER_ARG_LOCAL, 0, 0, 8, 0},
 };
 
 static const struct container_kernel kernels[] = {
