@@ -11,7 +11,7 @@ file(GLOB page_files report/page/*)
 set_source_files_properties(report/page.c PROPERTIES OBJECT_DEPENDS "${page_files}"
                             COMPILE_DEFINITIONS PAGE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/report/page")
 
-add_executable(ioc main.c new.c)
+add_executable(ioc for_runtime.c main.c new.c)
 file(GLOB templates starter/*.in)
 set_source_files_properties(new.c PROPERTIES OBJECT_DEPENDS "${templates}"
                             COMPILE_DEFINITIONS IOC_STARTER="${CMAKE_CURRENT_SOURCE_DIR}/starter")

@@ -1,8 +1,11 @@
 /* The ioc command. */
+#include "container/compiler_call.h"
 #include "ioc/batch.h"
+#include "ioc/for_runtime.h"
 #include "ioc/new.h"
 
 #include <llvm-c/Core.h>
+#include <string.h>
 #include <strings.h>
 
 /* Returns false unless the command line asks about ioc itself. */
@@ -21,6 +24,9 @@ static bool describe_self(const struct command_line *line, struct text *text)
 
 static enum status run(char **words, struct arena *arena, struct diag *usage)
 {
+    if (words[0] && strcmp(words[0], CALL_OPTION) == 0)
+        return for_runtime_serve(words + 1, arena, usage);
+
     struct command_line line;
     if (!command_line_parse(words, arena, &line, usage))
         return STATUS_ERROR;

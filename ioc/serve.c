@@ -5,6 +5,7 @@
 #include "ioc/inspect.h"
 #include "ir/spirv/spirv.h"
 #include "support/outputs.h"
+#include "support/standard_files.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -240,6 +241,7 @@ void serve_print_usage(const char *name, const struct diag *usage)
 int serve_main(const char *name, char **argv,
                enum status (*run)(char **words, struct arena *arena, struct diag *usage))
 {
+    standard_files_reserve();
     ir_spirv_serve_if_asked(argv);
     /* A closed pipe or a file size limit is then a failed write, which is cleaned up. */
     (void)signal(SIGPIPE, SIG_IGN);

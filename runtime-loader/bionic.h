@@ -19,6 +19,10 @@
 
 #define PTHREAD_MUTEX_ADAPTIVE_NP PTHREAD_MUTEX_NORMAL
 
+/* No thread can be cancelled. */
+#define pthread_setcancelstate(state, before) ((void)(state), (void)(before))
+#define PTHREAD_CANCEL_DISABLE 1
+
 /* After this failure, a thread inherits its creator's processors. */
 #define pthread_attr_setaffinity_np(attributes, size, mask) ENOSYS
 

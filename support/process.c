@@ -1,6 +1,8 @@
 /* Other threads may hold locks when we fork, so the children here make system calls only. */
 #include "support/process.h"
 
+#include "support/standard_files.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -10,8 +12,11 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 /* Files in memory, which unlike pipes cannot fill up. The first three are the standard ones. */
@@ -83,12 +88,9 @@ const char *process_find(struct arena *arena, const char *name)
 
 int process_channel_open(void)
 {
-    /* If our own standard files are closed, the first number may be one of theirs. */
-    int fd = memfd_create("ioc", MFD_CLOEXEC);
-    if (fd < 0)
-        return fd;
-    int channel = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    close(fd);
+    standard_files_reserve();
+    int channel = memfd_create("ioc", MFD_CLOEXEC);
+    standard_files_release();
     return channel;
 }
 
@@ -118,9 +120,11 @@ static char **make_environment(struct arena *arena, const struct process *proces
 }
 
 static _Noreturn void become_tool(const struct process *process, const int *channels,
-                                  char **environment)
+                                  char **environment, pid_t parent)
 {
     (void)prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent) /* it has died already */
+        _exit(EXIT_FAILURE);
     (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     if (process->cpu_seconds)
         (void)setrlimit(RLIMIT_CPU,
@@ -142,9 +146,9 @@ static int start_and_wait(const struct process *process, const int *channels, in
     (void)signal(SIGCHLD, SIG_DFL);
     struct arena arena = {0};
     char **environment = make_environment(&arena, process);
-    pid_t child = fork();
+    pid_t parent = getpid(), child = fork();
     if (child == 0)
-        become_tool(process, channels, environment);
+        become_tool(process, channels, environment, parent);
     int error = child < 0 || !wait_for(child, status) ? errno : 0;
     arena_free(&arena);
     if (!error && pread(channels[CHANNEL_START_ERROR], &error, sizeof error, 0) < 0)
@@ -198,7 +202,7 @@ static void remove_tree(int parent, const char *name)
 {
     if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0 || unlinkat(parent, name, 0) == 0)
         return;
-    int fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
+    int fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     if (fd < 0)
         return;
     _Alignas(struct dirent64) char buffer[2048];
@@ -213,38 +217,58 @@ static void remove_tree(int parent, const char *name)
     (void)unlinkat(parent, name, AT_REMOVEDIR);
 }
 
-/* The lifeline closes however its owner ends, which no signal handler could promise. */
-static _Noreturn void become_cleaner(const char *path, const int *lifeline)
+/* A tool that is being killed may still add a file. */
+static void remove_folder(const char *path)
+{
+    for (int tries = 0; tries < 20; tries++) {
+        remove_tree(AT_FDCWD, path);
+        if (access(path, F_OK) != 0)
+            return;
+        nanosleep(&(struct timespec){.tv_nsec = 5000000}, NULL);
+    }
+}
+
+/* The lifeline closes however its owner ends, which no signal handler could promise. The cleaner
+ * makes the folder itself, once no signal to our group can reach it, and answers with an errno and
+ * the path. */
+static _Noreturn void become_cleaner(char *path, int lifeline)
 {
     sigset_t all;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, NULL);
     (void)setsid();
-    close(lifeline[1]);
-    dup2(lifeline[0], STDIN_FILENO);
+    dup2(lifeline, STDIN_FILENO);
     closefrom(STDIN_FILENO + 1);
+    int error = mkdtemp(path) ? 0 : errno;
+    struct iovec answer[] = {{&error, sizeof error}, {path, strlen(path)}};
     char byte;
-    while (read(STDIN_FILENO, &byte, 1) < 0 && errno == EINTR)
-        continue;
-    remove_tree(AT_FDCWD, path);
+    if (writev(STDIN_FILENO, answer, COUNT_OF(answer)) > 0)
+        while (read(STDIN_FILENO, &byte, 1) < 0 && errno == EINTR)
+            continue;
+    if (!error)
+        remove_folder(path);
     _exit(EXIT_SUCCESS);
 }
 
-/* Returns 0 or an errno. */
-static int start_cleaner(struct process_folder *folder, const char *path)
+/* Completes `path`, which is a template. Returns 0 or an errno. */
+static int start_cleaner(struct process_folder *folder, char *path)
 {
     int lifeline[2];
-    if (pipe2(lifeline, O_CLOEXEC) != 0)
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, lifeline) != 0)
         return errno;
     pid_t cleaner = fork();
     if (cleaner == 0)
-        become_cleaner(path, lifeline);
-    int error = cleaner < 0 ? errno : 0;
+        become_cleaner(path, lifeline[0]);
+    int error = cleaner < 0 ? errno : EPIPE;
     close(lifeline[0]);
-    if (error)
+    if (cleaner < 0) {
         close(lifeline[1]);
-    else
-        *folder = (struct process_folder){path, cleaner, lifeline[1]};
+        return error;
+    }
+    *folder = (struct process_folder){path, cleaner, lifeline[1]};
+    struct iovec answer[] = {{&error, sizeof error}, {path, strlen(path)}};
+    while (readv(folder->lifeline, answer, COUNT_OF(answer)) < 0 && errno == EINTR)
+        continue;
     return error;
 }
 
@@ -253,14 +277,12 @@ bool process_folder_create(struct process_folder *folder, struct arena *arena, s
     *folder = (struct process_folder){0};
     const char *parent = getenv("TMPDIR");
     parent = parent && *parent ? full_path(arena, parent) : "/tmp";
-    char *path = arena_format(arena, "%s/ioc-XXXXXX", parent);
-    bool made = mkdtemp(path) != NULL;
-    int error = made ? start_cleaner(folder, path) : errno;
-    if (error)
+    int error = start_cleaner(folder, arena_format(arena, "%s/ioc-XXXXXX", parent));
+    if (error) {
         diag_error(diag, NOWHERE, "cannot create a temporary folder in '%s': %s", parent,
                    strerror(error));
-    if (error && made)
-        (void)rmdir(path);
+        process_folder_remove(folder);
+    }
     return !error;
 }
 

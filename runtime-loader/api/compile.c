@@ -16,6 +16,36 @@ struct order {
     void *user_data;
 };
 
+struct notice {
+    struct turn turn;
+    cl_program program; /* held */
+    program_notify *notify;
+    void *user_data;
+};
+
+static void deliver(void *data)
+{
+    struct notice *notice = data;
+    notice->notify(notice->program, notice->user_data);
+    object_drop(notice->program);
+    free(notice);
+}
+
+static void announce_end(cl_program program, const struct order *order)
+{
+    if (!order->notify)
+        return;
+    struct notice *notice = malloc(sizeof *notice);
+    if (!notice) {
+        order->notify(program, order->user_data);
+        return;
+    }
+    *notice =
+        (struct notice){.program = program, .notify = order->notify, .user_data = order->user_data};
+    object_hold(program);
+    call_in_turn(TURN_BUILD, &notice->turn, deliver, notice);
+}
+
 static cl_int check_order(const struct order *order, const cl_device_id *known, cl_uint count)
 {
     if (!order->devices != !order->device_count || (!order->notify && order->user_data))
@@ -66,7 +96,11 @@ static cl_int run_for_device(cl_program program, cl_uint index, const struct ord
         /* Other threads may query the program while the compiler runs. */
         build->status = CL_BUILD_IN_PROGRESS;
         pthread_mutex_unlock(&program->lock);
+        /* A thread that was cancelled here would leave the program building for ever. */
+        int cancellation = 0;
+        pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
         status = build_run(&fresh, program->context, device, job);
+        pthread_setcancelstate(cancellation, NULL);
         pthread_mutex_lock(&program->lock);
         if (!program_replace_build(program, index, &fresh)) {
             build_clear(&fresh, device);
@@ -129,8 +163,7 @@ static cl_int run_order(cl_program program, const struct order *order, struct co
     program->is_building = false;
     pthread_mutex_unlock(&program->lock);
 
-    if (order->notify)
-        order->notify(program, order->user_data);
+    announce_end(program, order);
     return result;
 }
 
@@ -278,7 +311,6 @@ cl_program clLinkProgram(cl_context context, cl_uint num_devices, const cl_devic
     /* The application gets the program of a failed link too, for its log. */
     if (errcode)
         *errcode = status;
-    if (notify)
-        notify(program, user_data);
+    announce_end(program, &order);
     return program;
 }

@@ -68,7 +68,7 @@ static cl_uint hold_distinct(cl_device_id *to, const cl_device_id *from, cl_uint
     return copied;
 }
 
-static void destroy_context(void *self)
+static void free_context(void *self)
 {
     cl_context context = self;
     gpu_links_destroy(context);
@@ -83,6 +83,12 @@ static void destroy_context(void *self)
         object_drop(context->devices[i]);
     free(context->devices);
     free(context);
+}
+
+static void destroy_context(void *self)
+{
+    cl_context context = self;
+    call_in_turn(TURN_DESTRUCTOR, &context->destruction, free_context, context);
 }
 
 cl_context clCreateContext(const cl_context_properties *properties, cl_uint num_devices,

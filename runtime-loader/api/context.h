@@ -1,6 +1,7 @@
 #ifndef IOC_RUNTIME_API_CONTEXT_H
 #define IOC_RUNTIME_API_CONTEXT_H
 
+#include "runtime-loader/api/in_turn.h"
 #include "runtime-loader/device.h"
 
 #include <pthread.h>
@@ -30,6 +31,8 @@ struct _cl_context { // NOLINT(bugprone-reserved-identifier)
     pthread_mutex_t lock;
     pthread_cond_t event_ended;
     struct context_destructor *destructors; /* the latest first */
+
+    struct turn destruction;
 };
 
 /* Returns the place in `devices` of the device or else of its nearest ancestor, or -1. */

@@ -1,28 +1,64 @@
 #include "runtime-loader/api/live.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 
 enum {
-    BUCKET_COUNT = 4093
+    FIRST_BUCKET_COUNT = 1024
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct live_entry *buckets[BUCKET_COUNT];
+static struct live_entry *first_buckets[FIRST_BUCKET_COUNT], **buckets = first_buckets;
+static size_t bucket_count = FIRST_BUCKET_COUNT, entry_count;
 
-/* Returns the link that points to the entry of `handle`, or the empty one where it belongs. */
+/* The multiplication spreads handles that are evenly spaced, as the allocator's are. */
+static struct live_entry **bucket_of(const void *handle)
+{
+    return &buckets[((uintptr_t)handle * UINT64_C(0x9e3779b97f4a7c15) >> 32) * bucket_count >> 32];
+}
+
+/* Returns the link that points to the entry of `handle`, or the empty one that ends its bucket. */
 static struct live_entry **find(const void *handle)
 {
-    struct live_entry **link = &buckets[(uintptr_t)handle % BUCKET_COUNT];
+    struct live_entry **link = bucket_of(handle);
     while (*link && (*link)->handle != handle)
         link = &(*link)->next;
     return link;
 }
 
+static void insert(struct live_entry *entry)
+{
+    struct live_entry **bucket = bucket_of(entry->handle);
+    entry->next = *bucket;
+    *bucket = entry;
+}
+
+/* If memory runs out, the buckets only grow longer. */
+static void grow(void)
+{
+    struct live_entry **old = buckets, **fresh = calloc(4 * bucket_count, sizeof(void *));
+    size_t old_count = bucket_count;
+    if (!fresh)
+        return;
+    buckets = fresh;
+    bucket_count *= 4;
+    for (size_t i = 0; i < old_count; i++) {
+        for (struct live_entry *next, *entry = old[i]; entry; entry = next) {
+            next = entry->next;
+            insert(entry);
+        }
+    }
+    if (old != first_buckets)
+        free(old);
+}
+
 void live_add(struct live_entry *entry, void *handle)
 {
-    *entry = (struct live_entry){NULL, handle};
+    entry->handle = handle;
     pthread_mutex_lock(&lock);
-    *find(handle) = entry;
+    if (++entry_count > bucket_count)
+        grow();
+    insert(entry);
     pthread_mutex_unlock(&lock);
 }
 
@@ -30,6 +66,7 @@ void live_remove(const struct live_entry *entry)
 {
     pthread_mutex_lock(&lock);
     *find(entry->handle) = entry->next;
+    entry_count--;
     pthread_mutex_unlock(&lock);
 }
 

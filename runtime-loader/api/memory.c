@@ -60,7 +60,7 @@ bool memory_inherit_flags(cl_mem source, cl_mem_flags *flags)
     return true;
 }
 
-static void destroy_memory(void *self)
+static void free_memory(void *self)
 {
     cl_mem memory = self;
     live_remove(&memory->live);
@@ -79,6 +79,16 @@ static void destroy_memory(void *self)
         object_drop(memory->parent);
     object_drop(memory->context);
     free(memory);
+}
+
+/* Both a destructor and the object that this was made from can lead to the next destruction. */
+static void destroy_memory(void *self)
+{
+    cl_mem memory = self;
+    if (memory->destructors || memory->associated)
+        call_in_turn(TURN_DESTRUCTOR, &memory->destruction, free_memory, memory);
+    else
+        free_memory(memory);
 }
 
 cl_mem memory_create(cl_context context, cl_mem_object_type type, cl_mem_flags flags, size_t size)

@@ -45,6 +45,7 @@ struct _cl_mem { // NOLINT(bugprone-reserved-identifier)
     struct mapping *mappings; /* its own, and those of the objects whose parent it is */
     struct destructor *destructors;
 
+    struct turn destruction;
     struct image image;
 };
 

@@ -72,7 +72,8 @@ static bool copy_list(const property *list, struct bytes *copy)
 struct processors device_processors(cl_device_id device)
 {
     const struct sub_device *sub = (struct sub_device *)device;
-    return device->parent ? (struct processors){sub->ids, sub->count} : process_processors();
+    return device->parent ? (struct processors){sub->ids, sub->count}
+                          : (struct processors){process_processors().ids, processor_count()};
 }
 
 bool sub_device_start(cl_device_id device)

@@ -18,7 +18,6 @@ enum {
     ALL_ATOMICS = CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
                   CL_DEVICE_ATOMIC_ORDER_SEQ_CST | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP |
                   CL_DEVICE_ATOMIC_SCOPE_DEVICE | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES,
-    USUAL_CACHE_LINE = 64,
     VARIABLE_SIZE = 16 << 20
 };
 
@@ -115,12 +114,6 @@ cl_ulong cpu_memory_size(void)
     return (cl_ulong)sysconf(_SC_PHYS_PAGES) * (cl_ulong)sysconf(_SC_PAGESIZE);
 }
 
-static cl_uint cache_line_size(void)
-{
-    long size = sysconf(_SC_LEVEL1_DCACHE_LINESIZE);
-    return size > 0 ? (cl_uint)size : USUAL_CACHE_LINE;
-}
-
 static void join(char *text, size_t size, const char *const *names)
 {
     for (size_t length = 0; *names && length < size; names++)
@@ -164,9 +157,9 @@ cl_int cpu_describe(cl_device_id device, enum cpu_isa isa, cl_device_info name, 
     case CL_DEVICE_GLOBAL_MEM_SIZE:
         return answer_ulong(query, cpu_memory_size());
     case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE:
-        return answer_ulong(query, topology_cache_size());
+        return answer_ulong(query, topology_last_cache()->size);
     case CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE:
-        return answer_uint(query, cache_line_size());
+        return answer_uint(query, topology_last_cache()->line_size);
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR:
         return answer_uint(query, registers[isa].integer_bytes);
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT:

@@ -61,7 +61,7 @@ static bool outgrows_cache(const struct container_kernel *info, const struct arg
         uint64_t size = arguments[i].buffer ? arguments[i].buffer->size : 0;
         bytes += size / MOST_BYTES_PER_ITEM < items ? size : items * MOST_BYTES_PER_ITEM;
     }
-    uint64_t cache = topology_cache_size();
+    uint64_t cache = topology_last_cache()->total;
     return cache && (bytes > cache || bytes > (uint64_t)MOST_CACHE_PER_THREAD * processor_count());
 }
 

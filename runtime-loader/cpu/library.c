@@ -1,10 +1,15 @@
 /* A slice is normally loaded from a file in memory, which is quick and leaves nothing behind. But
  * perf reads code by its path, after the program has ended. So one that is likely to be profiled or
  * debugged is loaded from a file in the cache.
+ *
+ * The system's loader slows down with each library that is open, and a debugger needs a descriptor
+ * for each. So once there are many, ours takes over.
  */
 #include "runtime-loader/cpu/library.h"
 
+#include "runtime-loader/cpu/own_loader.h"
 #include "runtime-loader/source/cache.h"
+#include "support/standard_files.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -27,18 +32,45 @@ static atomic_int open_files;
 
 /* The dynamic loader returns a library that is already open if the path is spelled the same, and
  * descriptor numbers are reused. So each path spells a serial number in binary, with "./" and "/".
- * It names the process by number because "self" means something else to a debugger. */
-static void append_unique_path(struct bytes *path, int file)
+ * It names `owner`, a link in /proc, by number because "self" means something else to a debugger.
+ */
+static void append_unique_path(struct bytes *path, const char *owner, int file)
 {
     static _Atomic uint64_t serial;
-    char text[32] = {0};
+    char text[48] = {0};
     bytes_append_text(path, "/proc/");
-    bytes_append_text(path, readlink("/proc/self", text, sizeof text - 1) > 0 ? text : "self");
+    bytes_append_text(path, readlink(owner, text, sizeof text - 1) > 0 ? text : "self");
     bytes_append_text(path, "/fd/");
     for (uint64_t bits = atomic_fetch_add(&serial, 1) + 1; bits; bits >>= 1)
         bytes_append_text(path, bits & 1 ? "./" : "/");
     (void)snprintf(text, sizeof text, "%d", file);
     bytes_append_text(path, text);
+}
+
+/* The process's folder lists no descriptors once its first thread has ended, but a thread's does.
+ */
+static cl_int open_descriptor(struct library *library, int file, char **why)
+{
+    static const char *const owners[] = {"/proc/self", "/proc/thread-self"};
+    for (size_t i = 0; i < sizeof owners / sizeof owners[0]; i++) {
+        struct bytes path = {0};
+        append_unique_path(&path, owners[i], file);
+        bool has_path = !path.failed;
+        library->handle = has_path ? dlopen(path.data, MODE) : NULL;
+        int error = errno;
+        bool is_final = !has_path || library->handle || access(path.data, F_OK) == 0;
+        bytes_free(&path);
+        errno = error;
+        if (!has_path)
+            return CL_OUT_OF_HOST_MEMORY;
+        if (is_final)
+            break;
+    }
+    if (library->handle)
+        return CL_SUCCESS;
+    const char *message = dlerror();
+    *why = message ? strdup(message) : NULL;
+    return CL_INVALID_BINARY;
 }
 
 static cl_int open_from_memory(struct library *library, const struct container_slice *slice,
@@ -50,18 +82,7 @@ static cl_int open_from_memory(struct library *library, const struct container_s
         return CL_OUT_OF_RESOURCES;
     }
 
-    struct bytes path = {0};
-    append_unique_path(&path, file);
-    cl_int status = CL_OUT_OF_HOST_MEMORY;
-    if (!path.failed) {
-        library->handle = dlopen(path.data, MODE);
-        status = library->handle ? CL_SUCCESS : CL_INVALID_BINARY;
-        const char *error = library->handle ? NULL : dlerror();
-        if (error)
-            *why = strdup(error);
-    }
-    bytes_free(&path);
-
+    cl_int status = open_descriptor(library, file, why);
     if (atomic_fetch_add(&open_files, 1) < MAX_OPEN_FILES) {
         library->file = file;
     } else {
@@ -104,14 +125,33 @@ static void *open_from_disk(const struct container_slice *slice)
     return handle;
 }
 
+static cl_int open_somehow(struct library *library, const struct container_slice *slice, char **why)
+{
+    if (should_keep(slice))
+        library->handle = open_from_disk(slice);
+    else if (atomic_load(&open_files) >= MAX_OPEN_FILES)
+        library->own = own_library_open(slice);
+    return library->handle || library->own ? CL_SUCCESS : open_from_memory(library, slice, why);
+}
+
 cl_int library_open(struct library *library, const struct container_slice *slice, char **why)
 {
-    *library = (struct library){should_keep(slice) ? open_from_disk(slice) : NULL, -1};
-    return library->handle ? CL_SUCCESS : open_from_memory(library, slice, why);
+    *library = (struct library){.file = -1};
+    standard_files_reserve();
+    cl_int status = open_somehow(library, slice, why);
+    standard_files_release();
+    return status;
+}
+
+const void *library_symbol(const struct library *library, const char *name)
+{
+    return library->own ? own_library_symbol(library->own, name) : dlsym(library->handle, name);
 }
 
 void library_close(struct library *library)
 {
+    if (library->own)
+        own_library_close(library->own);
     if (library->handle)
         dlclose(library->handle);
     if (library->file >= 0) {

@@ -1,4 +1,4 @@
-/* A slice's shared object, opened by the system's dynamic loader where tools can read it. */
+/* A slice's shared object, loaded where tools can read it. */
 #ifndef IOC_RUNTIME_CPU_LIBRARY_H
 #define IOC_RUNTIME_CPU_LIBRARY_H
 
@@ -6,12 +6,16 @@
 #include "runtime-loader/opencl.h"
 
 struct library {
-    void *handle; /* for dlsym, or NULL */
+    void *handle; /* the system loader's, or NULL */
     int file;     /* or -1 */
+    struct own_library *own;
 };
 
 /* On failure it may set `why` to a message that the caller frees. Close it even then. */
 cl_int library_open(struct library *library, const struct container_slice *slice, char **why);
 void library_close(struct library *library);
+
+/* Returns NULL if there is none. */
+const void *library_symbol(const struct library *library, const char *name);
 
 #endif

@@ -3,7 +3,6 @@
 #include "runtime-loader/cpu/library.h"
 #include "runtime-loader/source/bytes.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -66,14 +65,14 @@ static bool is_usable(const struct container_kernel *info, const struct cpu_kern
 static cl_int find_kernels(struct cpu_module *module, char **why)
 {
     const struct container_slice *slice = module->base.slice;
-    const struct cpu_program *program = dlsym(module->library.handle, CPU_PROGRAM_SYMBOL);
+    const struct cpu_program *program = library_symbol(&module->library, CPU_PROGRAM_SYMBOL);
     module->base.variable_size = program ? program->variable_size : 0;
     module->base.allows_non_uniform_groups = true;
     for (uint32_t i = 0; i < slice->kernel_count; i++) {
         char *symbol;
         if (asprintf(&symbol, CPU_KERNEL_PREFIX "%s", slice->kernels[i].name) < 0)
             return CL_OUT_OF_HOST_MEMORY;
-        module->kernels[i] = dlsym(module->library.handle, symbol);
+        module->kernels[i] = library_symbol(&module->library, symbol);
         free(symbol);
         if (!is_usable(&slice->kernels[i], module->kernels[i])) {
             if (asprintf(why, "kernel %s is missing or malformed", slice->kernels[i].name) < 0)

@@ -1,4 +1,4 @@
-/* A CPU slice, loaded by the system's dynamic loader. */
+/* A CPU slice that is loaded, and its kernels. */
 #ifndef IOC_RUNTIME_CPU_MODULE_H
 #define IOC_RUNTIME_CPU_MODULE_H
 

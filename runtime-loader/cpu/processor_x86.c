@@ -2,6 +2,8 @@
 
 #ifdef __x86_64__
 
+#include "support/standard_files.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,7 +22,9 @@ static const struct {
 /* One line of /proc/cpuinfo, for the first processor. `value` stays as it is if there is none. */
 static void read_cpuinfo(const char *key, char *value, size_t size)
 {
+    standard_files_reserve();
     FILE *file = fopen("/proc/cpuinfo", "re");
+    standard_files_release();
     if (!file)
         return;
     char line[256];

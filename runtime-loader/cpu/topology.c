@@ -1,15 +1,20 @@
 #include "runtime-loader/cpu/topology.h"
 
 #include "runtime-loader/sched/thread.h"
+#include "runtime-loader/source/bytes.h"
+#include "support/standard_files.h"
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #define PROCESSOR_FOLDER "/sys/devices/system/cpu/cpu%u"
+
+enum {
+    USUAL_CACHE_LINE = 64
+};
 
 static const cl_device_affinity_domain caches[] = {
     [1] = CL_DEVICE_AFFINITY_DOMAIN_L1_CACHE,
@@ -22,7 +27,7 @@ static const cl_device_affinity_domain caches[] = {
 static int read_number(const char *path)
 {
     char text[16] = "";
-    int file = open(path, O_RDONLY | O_CLOEXEC);
+    int file = file_open(path, 0);
     if (file < 0)
         return -1;
     ssize_t length = read(file, text, sizeof text - 1);
@@ -52,7 +57,9 @@ static int find_node(unsigned processor)
 {
     char path[128];
     (void)snprintf(path, sizeof path, PROCESSOR_FOLDER, processor);
+    standard_files_reserve();
     DIR *folder = opendir(path);
+    standard_files_release();
     if (!folder)
         return -1;
     int node = -1;
@@ -70,26 +77,48 @@ int topology_domain(unsigned processor, cl_device_affinity_domain domain)
                                                     : find_cache(processor, domain);
 }
 
-static uint64_t read_cache_size(void)
+static struct topology_cache last_cache = {.line_size = USUAL_CACHE_LINE};
+
+/* The list is such as "0-7,128-135". */
+static unsigned count_sharers(unsigned processor, int cache)
 {
-    long known = sysconf(_SC_LEVEL3_CACHE_SIZE);
-    if (known <= 0)
-        known = sysconf(_SC_LEVEL2_CACHE_SIZE);
-    if (known > 0)
-        return (uint64_t)known;
-    uint64_t last = 0;
-    for (int cache = 0, kibibytes; (kibibytes = read_cache_number(0, cache, "size")) > 0; cache++)
-        last = (uint64_t)kibibytes * 1024;
-    return last;
+    char path[128];
+    (void)snprintf(path, sizeof path, PROCESSOR_FOLDER "/cache/index%d/shared_cpu_list", processor,
+                   cache);
+    struct bytes list = {0};
+    unsigned count = 0;
+    for (char *at = bytes_read_system_file(&list, path) ? list.data : NULL; at;) {
+        unsigned long first = strtoul(at, &at, 10);
+        count += *at == '-' ? strtoul(at + 1, &at, 10) - first + 1 : 1;
+        at = *at == ',' ? at + 1 : NULL;
+    }
+    bytes_free(&list);
+    return count;
 }
 
-/* Asking the processor takes tens of microseconds in a virtual machine. */
-uint64_t topology_cache_size(void)
+/* The C library may give the sum of a whole package's caches, of which a core can use only one.
+ * It is asked only where sysfs lists none. */
+static void read_last_cache(void)
 {
-    static _Atomic uint64_t size = UINT64_MAX;
-    if (size == UINT64_MAX)
-        size = read_cache_size();
-    return size;
+    unsigned processor = process_processors().ids[0];
+    int last = -1;
+    for (int kibibytes; (kibibytes = read_cache_number(processor, last + 1, "size")) > 0; last++)
+        last_cache.size = (uint64_t)kibibytes * 1024;
+    long guess = last < 0 ? sysconf(_SC_LEVEL3_CACHE_SIZE) : 0;
+    if (guess > 0)
+        last_cache.size = (uint64_t)guess;
+    int line_size = read_cache_number(processor, 0, "coherency_line_size");
+    if (line_size > 0)
+        last_cache.line_size = (unsigned)line_size;
+    unsigned sharers = count_sharers(processor, last);
+    last_cache.total = last_cache.size * (sharers ? (processor_count() - 1) / sharers + 1 : 1);
+}
+
+const struct topology_cache *topology_last_cache(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_last_cache);
+    return &last_cache;
 }
 
 unsigned topology_megahertz(void)

@@ -8,8 +8,16 @@
  * if the machine has no such domain. */
 int topology_domain(unsigned processor, cl_device_affinity_domain domain);
 
-/* The bytes in the last level of cache, and the highest clock rate. Each is 0 if unknown. */
-uint64_t topology_cache_size(void);
+/* The last level of cache, in bytes. The sizes are 0 if unknown. */
+struct topology_cache {
+    uint64_t size;  /* of one */
+    uint64_t total; /* of as many as our threads must be spread over */
+    unsigned line_size;
+};
+
+const struct topology_cache *topology_last_cache(void);
+
+/* The highest clock rate, or 0. */
 unsigned topology_megahertz(void);
 
 #endif

@@ -6,6 +6,7 @@
 #include "runtime-loader/gpu/device.h"
 #include "runtime-loader/gpu/query.h"
 #include "runtime-loader/source/bytes.h"
+#include "support/standard_files.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -103,6 +104,7 @@ static void search(void)
     const char *vendors = secure_getenv("IOC_GPU_VENDORS");
     if (!vendors)
         vendors = "/etc/OpenCL/vendors";
+    standard_files_reserve(); /* for the files that the drivers open, too */
     struct dirent **entries = NULL;
     int count = vendors[0] ? scandir(vendors, &entries, is_icd_file, alphasort) : 0;
     if (count < 0 && errno == ENOTDIR)
@@ -114,6 +116,7 @@ static void search(void)
         free(entries[i]);
     }
     free(entries);
+    standard_files_release();
 }
 
 const cl_device_id *gpu_devices(cl_uint *count)

@@ -80,6 +80,18 @@ static bool start_thread(void)
     return result;
 }
 
+/* Needs the lock. */
+static void post(struct callback *callback, cl_int status)
+{
+    callback->next = NULL;
+    if (status < 0)
+        callback->status = status;
+    *end = callback;
+    end = &callback->next;
+    posted_count++;
+    pthread_cond_signal(&posted);
+}
+
 cl_int callbacks_add(cl_event event, cl_int trigger, event_notify *notify, void *user_data)
 {
     if (!start_thread())
@@ -87,28 +99,30 @@ cl_int callbacks_add(cl_event event, cl_int trigger, event_notify *notify, void 
     struct callback *callback = malloc(sizeof *callback);
     if (!callback)
         return CL_OUT_OF_HOST_MEMORY;
-    *callback = (struct callback){NULL, event, trigger, notify, user_data};
     object_hold(event);
+    /* The callback may release the last reference to the context before this returns. */
+    cl_context context = event->context;
+    object_hold(context);
 
-    pthread_mutex_lock(&event->context->lock);
+    pthread_mutex_lock(&context->lock);
+    *callback = (struct callback){event->callbacks, event, trigger, notify, user_data};
     cl_int status = atomic_load(&event->status);
     if (status > trigger) {
-        struct callback **link = &event->callbacks;
-        while (*link)
-            link = &(*link)->next;
-        *link = callback;
+        event->callbacks = callback;
+    } else {
+        pthread_mutex_lock(&lock);
+        post(callback, status);
+        pthread_mutex_unlock(&lock);
     }
-    pthread_mutex_unlock(&event->context->lock);
-
-    if (status <= trigger) {
-        callback->status = status < 0 ? status : trigger;
-        call(callback);
-    }
+    pthread_mutex_unlock(&context->lock);
+    object_drop(context);
     return CL_SUCCESS;
 }
 
+/* An event lists its newest callback first. */
 static void post_triggered(cl_event event, cl_int status)
 {
+    struct callback *oldest = NULL;
     for (struct callback **link = &event->callbacks; *link;) {
         struct callback *callback = *link;
         if (status > callback->status) {
@@ -116,13 +130,12 @@ static void post_triggered(cl_event event, cl_int status)
             continue;
         }
         *link = callback->next;
-        callback->next = NULL;
-        if (status < 0)
-            callback->status = status;
-        *end = callback;
-        end = &callback->next;
-        posted_count++;
-        pthread_cond_signal(&posted);
+        callback->next = oldest;
+        oldest = callback;
+    }
+    for (struct callback *next; oldest; oldest = next) {
+        next = oldest->next;
+        post(oldest, status);
     }
 }
 

@@ -7,7 +7,7 @@
 
 typedef void CL_CALLBACK event_notify(cl_event event, cl_int status, void *user_data);
 
-/* If the event has already reached `trigger`, this calls `notify` itself. */
+/* If the event has already reached `trigger`, the callback is posted at once. */
 cl_int callbacks_add(cl_event event, cl_int trigger, event_notify *notify, void *user_data);
 
 /* Sets the event's status and posts the callbacks that it triggers. Needs the context's lock. */

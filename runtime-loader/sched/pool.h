@@ -3,9 +3,9 @@
  * - a task, which one thread runs (a stream with commands that are ready);
  * - a loop, which the thread that starts it shares with all that are free (a launch, a copy).
  *
- * A pool has a seat for each processor. In the process's main pool seat 0, the host seat, is for an
- * application thread that would otherwise only wait. When none comes, a stand-in thread takes it.
- * A sub-device's pool has a worker in every seat.
+ * A pool has a seat for each compute unit. In the process's main pool seat 0, the host seat, is for
+ * an application thread that would otherwise only wait. When none comes, a stand-in thread takes
+ * it. A sub-device's pool has a worker in every seat.
  */
 #ifndef IOC_RUNTIME_SCHED_POOL_H
 #define IOC_RUNTIME_SCHED_POOL_H

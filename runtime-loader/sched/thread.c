@@ -1,5 +1,8 @@
 #include "runtime-loader/sched/thread.h"
 
+#include "runtime-loader/sched/quota.h"
+#include "support/standard_files.h"
+
 #include <errno.h>
 #include <limits.h>
 #include <linux/futex.h>
@@ -20,7 +23,7 @@ struct mask {
 };
 
 static uint16_t process_ids[MAX_PROCESSORS];
-static unsigned process_count;
+static unsigned process_count, usable_count;
 
 static void read_affinity(void)
 {
@@ -35,16 +38,28 @@ static void read_affinity(void)
     }
 }
 
+static void count_processors(void)
+{
+    read_affinity();
+    /* The process's own folder is of no use once its first thread has ended. */
+    usable_count = quota_limit("/proc/self", process_count);
+    if (!usable_count)
+        usable_count = quota_limit("/proc/thread-self", process_count);
+    if (!usable_count)
+        usable_count = process_count;
+}
+
 unsigned processor_count(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, read_affinity);
-    return process_count;
+    pthread_once(&once, count_processors);
+    return usable_count;
 }
 
 struct processors process_processors(void)
 {
-    return (struct processors){process_ids, processor_count()};
+    processor_count();
+    return (struct processors){process_ids, process_count};
 }
 
 /* With no mask, the thread inherits its creator's. */
@@ -86,7 +101,9 @@ bool thread_start(const char *name, struct processors where, void *(*run)(void *
     if (!started)
         return false;
 
+    standard_files_reserve(); /* the name is written to a file */
     pthread_setname_np(thread, name);
+    standard_files_release();
     pthread_detach(thread);
     return true;
 }

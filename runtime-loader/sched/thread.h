@@ -13,8 +13,10 @@ struct processors {
     unsigned count;
 };
 
-/* Those in the process's affinity mask when it was first asked for, and how many they are. */
+/* Those in the process's affinity mask when it was first asked for. */
 struct processors process_processors(void);
+
+/* How many of them can be kept busy, within the quota of the process's control group. */
 unsigned processor_count(void);
 
 /* Starts a detached thread that may run on any of the processors and takes none of the

@@ -1,5 +1,7 @@
 #include "runtime-loader/source/bytes.h"
 
+#include "support/standard_files.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdint.h>
@@ -72,12 +74,35 @@ bool bytes_read_descriptor(struct bytes *bytes, int file)
 
 bool bytes_read_file(struct bytes *bytes, const char *path)
 {
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    int file = file_open(path, O_NONBLOCK);
     if (file < 0)
         return false;
     bool whole = bytes_read_descriptor(bytes, file);
     close(file);
     return whole;
+}
+
+bool bytes_read_system_file(struct bytes *bytes, const char *path)
+{
+    int file = file_open(path, 0);
+    if (file < 0)
+        return false;
+    char block[4096];
+    ssize_t count;
+    do {
+        count = read(file, block, sizeof block);
+        bytes_append(bytes, block, count > 0 ? count : 0);
+    } while (count > 0);
+    close(file);
+    return count == 0 && !bytes->failed;
+}
+
+int file_open(const char *path, int flags)
+{
+    standard_files_reserve();
+    int file = open(path, O_RDONLY | O_CLOEXEC | flags);
+    standard_files_release();
+    return file;
 }
 
 void file_create_parents(char *path)
@@ -104,7 +129,9 @@ bool file_write_all(int file, const void *data, size_t size)
 
 int memory_file_create(const char *name, const void *data, size_t size)
 {
+    standard_files_reserve();
     int file = memfd_create(name, MFD_CLOEXEC);
+    standard_files_release();
     if (file < 0 || file_write_all(file, data, size))
         return file;
     int error = errno;

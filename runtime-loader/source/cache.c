@@ -5,6 +5,7 @@
 
 #include "runtime-loader/source/cache_limit.h"
 #include "runtime-loader/source/includes.h"
+#include "support/standard_files.h"
 
 #include <fcntl.h>
 #include <stdint.h>
@@ -169,7 +170,9 @@ static bool replace_file(const char *path, const void *data, size_t size)
     char temporary[PATH_MAX + 8];
     (void)snprintf(temporary, sizeof temporary, "%s.XXXXXX", path);
     file_create_parents(temporary);
+    standard_files_reserve();
     int file = mkostemp(temporary, O_CLOEXEC);
+    standard_files_release();
     if (file < 0)
         return false;
     bool is_written = file_write_all(file, data, size);
@@ -179,7 +182,8 @@ static bool replace_file(const char *path, const void *data, size_t size)
     return false;
 }
 
-void cache_store(const struct cache_slot *slot, const struct compilation *job, const char *depfile)
+void cache_store(const struct cache_slot *slot, const struct compilation *job,
+                 const struct bytes *depfile)
 {
     struct bytes file = {0}, headers = {0};
     const struct bytes *const parts[PART_COUNT] = {&headers, &job->log, &job->binary};

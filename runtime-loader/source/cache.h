@@ -25,7 +25,8 @@ bool cache_find_slot(const struct compilation *job, const char *compiler, struct
 
 /* Fills in the job's results. */
 bool cache_load(const struct cache_slot *slot, struct compilation *job);
-void cache_store(const struct cache_slot *slot, const struct compilation *job, const char *depfile);
+void cache_store(const struct cache_slot *slot, const struct compilation *job,
+                 const struct bytes *depfile);
 
 /* Keeps a file for other tools to read, as `name` in a folder that its contents and the number of
  * the copy decide, and gives its path. This works even if builds are not cached. */

@@ -3,10 +3,11 @@
  */
 #include "runtime-loader/source/cache_limit.h"
 
-#include "runtime-loader/source/folder.h"
+#include "support/standard_files.h"
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -103,6 +104,15 @@ static int compare_use(const void *left, const void *right)
     return (a.tv_nsec > b.tv_nsec) - (a.tv_nsec < b.tv_nsec);
 }
 
+static int remove_file(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status;
+    (void)type;
+    (void)place;
+    (void)remove(path);
+    return 0;
+}
+
 static void trim(const char *path, uint64_t target)
 {
     int descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -122,7 +132,7 @@ static void trim(const char *path, uint64_t target)
     for (size_t i = 0; i < count && total > target; i++) {
         char entry[PATH_MAX];
         if (snprintf(entry, sizeof entry, "%s%s", path, files[i].name) < (int)sizeof entry)
-            folder_remove(entry);
+            nftw(entry, remove_file, 8, FTW_DEPTH | FTW_PHYS);
         total -= files[i].size;
     }
     bytes_free(&list);
@@ -147,5 +157,7 @@ void cache_note_growth(const struct cache_slot *slot, size_t size)
     char folder[PATH_MAX];
     (void)snprintf(folder, sizeof folder, "%.*s", (int)(strrchr(slot->path, '/') + 1 - slot->path),
                    slot->path);
+    standard_files_reserve();
     trim(folder, limit - limit / HEADROOM_DIVISOR);
+    standard_files_release();
 }

@@ -1,8 +1,8 @@
 #include "runtime-loader/source/command_line.h"
 
-#include "runtime-loader/source/folder.h"
+#include "container/compiler_call.h"
 
-#include <errno.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -16,15 +16,13 @@ static void join(struct bytes *text, const char *first, const char *second, cons
     bytes_append_text(text, third);
 }
 
-static bool add_file(struct compilation *job, const char *folder, const char *name,
-                     const struct bytes *contents)
+static void add_file(struct command_line *line, const char *name, const struct bytes *contents)
 {
-    if (name[0] != '/' && folder_add_file(folder, name, contents))
-        return true;
-    const char *why = name[0] == '/' ? "its name is an absolute path" : strerror(errno);
-    join(&job->log, "error: cannot give the compiler '", name, "': ");
-    join(&job->log, why, "\n", "");
-    return false;
+    uint64_t size = contents->size;
+    bytes_append_text(&line->files, line->folder.data + strlen(CALL_INPUTS_PATH "/"));
+    bytes_append(&line->files, name, strlen(name) + 1);
+    bytes_append(&line->files, &size, sizeof size);
+    bytes_append(&line->files, contents->data, contents->size);
 }
 
 /* The folder is so deep that no header's ".." leads out of the temporary one. */
@@ -38,71 +36,75 @@ static void choose_header_folder(struct command_line *line, const struct compila
         depth = climbs > depth ? climbs : depth;
     }
     while (depth--)
-        bytes_append_text(&line->files, "in/");
+        bytes_append_text(&line->folder, "in/");
 }
 
 /* The source goes beside its embedded headers, so that they are found before any other. */
-static bool add_headers(struct command_line *line, struct compilation *job)
+static cl_int add_headers(struct command_line *line, struct compilation *job)
 {
-    choose_header_folder(line, job);
-    if (line->files.failed)
-        return false;
-    join(&line->input, "-input=", line->files.data, SOURCE_NAME);
-    join(&line->options, "-I", line->files.data, " -I. ");
-    bool is_written = add_file(job, line->files.data, SOURCE_NAME, job->input);
-    for (size_t i = 0; i < job->file_count && is_written; i++)
-        is_written = add_file(job, line->files.data, job->files[i].name, job->files[i].contents);
-    return is_written;
+    join(&line->input, "-input=", line->folder.data, SOURCE_NAME);
+    join(&line->options, "-I", line->folder.data, " -I. ");
+    add_file(line, SOURCE_NAME, job->input);
+    for (size_t i = 0; i < job->file_count; i++) {
+        const char *name = job->files[i].name;
+        if (name[0] == '/') {
+            join(&job->log, "error: cannot give the compiler '", name,
+                 "': its name is an absolute path\n");
+            return CL_BUILD_PROGRAM_FAILURE;
+        }
+        add_file(line, name, job->files[i].contents);
+    }
+    return CL_SUCCESS;
 }
 
-static bool add_objects(struct command_line *line, struct compilation *job)
+static cl_int add_objects(struct command_line *line, const struct compilation *job)
 {
     for (size_t i = 0; i < job->file_count; i++) {
         char name[48];
         (void)snprintf(name, sizeof name, "input_programs[%zu]", i);
-        join(&line->input, i ? "," : "-binary=", line->files.data, name);
-        if (!add_file(job, line->files.data, name, job->files[i].contents))
-            return false;
+        join(&line->input, i ? "," : "-binary=", line->folder.data, name);
+        add_file(line, name, job->files[i].contents);
     }
-    return true;
+    return CL_SUCCESS;
 }
 
-static bool add_inputs(struct command_line *line, struct compilation *job, const char *folder)
+static cl_int add_inputs(struct command_line *line, struct compilation *job)
 {
     if (job->file_count == 0) {
         bytes_append_text(&line->input, "-input=-");
-        return true;
+        return CL_SUCCESS;
     }
-    join(&line->files, folder, "/in/", "");
-    if (line->files.failed)
-        return false;
+    bytes_append_text(&line->folder, CALL_INPUTS_PATH "/");
+    if (job->step != STEP_LINK)
+        choose_header_folder(line, job);
+    if (line->folder.failed)
+        return CL_OUT_OF_HOST_MEMORY;
     return job->step == STEP_LINK ? add_objects(line, job) : add_headers(line, job);
 }
 
-cl_int command_line_create(struct command_line *line, struct compilation *job, const char *compiler,
-                           const char *folder)
+cl_int command_line_create(struct command_line *line, struct compilation *job, const char *compiler)
 {
     static const char *const commands[] = {
         [STEP_BUILD] = "-cmd=build", [STEP_COMPILE] = "-cmd=compile", [STEP_LINK] = "-cmd=link"};
     *line = (struct command_line){0};
     bytes_append_text(&line->options, "-bo=");
-    if (!add_inputs(line, job, folder))
-        return line->files.failed ? CL_OUT_OF_HOST_MEMORY : CL_BUILD_PROGRAM_FAILURE;
+    cl_int status = add_inputs(line, job);
+    if (status != CL_SUCCESS)
+        return status;
     bytes_append_text(&line->options, job->options);
-    join(&line->binary, "-ir=", folder, "/program.ir");
-    join(&line->depfile, "-depfile=", folder, "/program.d");
-    if (line->input.failed || line->options.failed || line->binary.failed || line->depfile.failed)
+    if (line->input.failed || line->options.failed || line->files.failed)
         return CL_OUT_OF_HOST_MEMORY;
 
     const char **next = line->argv;
     *next++ = compiler;
+    *next++ = CALL_OPTION;
     *next++ = commands[job->step];
     for (int i = 0; i < TARGET_OPTION_COUNT && job->target[i]; i++)
         *next++ = job->target[i];
     *next++ = line->input.data;
-    *next++ = line->binary.data;
+    *next++ = "-ir=" CALL_BINARY_PATH;
     if (job->file_count == 0)
-        *next++ = line->depfile.data;
+        *next++ = "-depfile=" CALL_DEPFILE_PATH;
     if (line->options.size > strlen("-bo="))
         *next++ = line->options.data;
     *next = job->constants;
@@ -112,8 +114,7 @@ cl_int command_line_create(struct command_line *line, struct compilation *job, c
 void command_line_free(struct command_line *line)
 {
     bytes_free(&line->input);
-    bytes_free(&line->binary);
-    bytes_free(&line->depfile);
     bytes_free(&line->options);
     bytes_free(&line->files);
+    bytes_free(&line->folder);
 }

@@ -5,16 +5,16 @@
 #include "runtime-loader/source/compiler.h"
 
 struct command_line {
-    const char *argv[8 + TARGET_OPTION_COUNT];
+    const char *argv[9 + TARGET_OPTION_COUNT];
 
-    /* Options with their values. */
-    struct bytes input, binary, depfile, options;
-    struct bytes files; /* the folder of the job's files, with a final slash, if it has any */
+    struct bytes input, options; /* options with their values */
+    struct bytes files;          /* the contents of CALL_INPUTS */
+    struct bytes folder; /* where ioc sees those, with a final slash; empty if there are none */
 };
 
-/* Also writes the job's files into `folder`. If that fails, the job's log says why. */
-cl_int command_line_create(struct command_line *line, struct compilation *job, const char *compiler,
-                           const char *folder);
+/* If the job is at fault, its log says why. */
+cl_int command_line_create(struct command_line *line, struct compilation *job,
+                           const char *compiler);
 void command_line_free(struct command_line *line);
 
 #endif

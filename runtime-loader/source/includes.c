@@ -47,11 +47,11 @@ static const char *read_make_word(const char *text, struct bytes *word)
     return text;
 }
 
-bool includes_read_depfile(const char *path, struct bytes *headers)
+bool includes_read_depfile(const struct bytes *depfile, struct bytes *headers)
 {
-    struct bytes text = {0}, word = {0};
-    bool past_target = false, whole = bytes_read_file(&text, path);
-    for (const char *next = text.data; whole && *next && *next != '\n';) {
+    struct bytes word = {0};
+    bool past_target = false, whole = depfile->size > 0;
+    for (const char *next = depfile->data; whole && *next && *next != '\n';) {
         word.size = 0;
         next = read_make_word(next, &word);
         if (word.size == 0)
@@ -62,7 +62,6 @@ bool includes_read_depfile(const char *path, struct bytes *headers)
             list_add(headers, word.data, word.size);
         whole = !word.failed && !headers->failed;
     }
-    bytes_free(&text);
     bytes_free(&word);
     return whole && past_target;
 }

@@ -11,7 +11,7 @@
 bool includes_text_is_volatile(const struct bytes *text);
 
 /* Appends the prerequisites in a Make depfile to a list. */
-bool includes_read_depfile(const char *path, struct bytes *headers);
+bool includes_read_depfile(const struct bytes *depfile, struct bytes *headers);
 
 /* Digests the headers' contents, and which files exist that could be found in their place. Fails
  * if one is unreadable or volatile, or if any of these files has changed after `since`. */

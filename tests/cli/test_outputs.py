@@ -20,6 +20,13 @@ class Failures(IocTest):
         super().setUp()
         self.write("old.ir", "old")
 
+    def test_closed_standard_streams(self):
+        self.ioc("k.cl", "-ir=open.ir")
+        self.ioc("k.cl", "-ir=closed.ir", preexec_fn=lambda: os.closerange(0, 3))
+        self.assertEqual(self.bytes("closed.ir"), self.bytes("open.ir"))
+        self.ioc("k.cl", "-ir=-", status=1, preexec_fn=lambda: os.close(1))
+        self.ioc("-", "-ir=none.ir", status=1, preexec_fn=lambda: os.close(0))
+
     def test_failed_build(self):
         self.ioc("bad.cl", "-ir=old.ir", "-asm", "-llvm", "-depfile", status=16)
         self.assert_untouched()

@@ -9,7 +9,8 @@
  *   linked:N     shared virtual memory that holds a pointer to N more ints
  *   null         no buffer                 words:A,B   a value made of 32-bit words
  *
- * The program is loaded twice, and each copy runs, if TWICE is set.
+ * The program is loaded twice, and each copy runs, if TWICE is set. If CROWDED is, a hundred
+ * copies are loaded first.
  */
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
@@ -155,6 +156,8 @@ int main(int argc, char **argv)
     check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 1, &device, NULL), "finding the device");
     context = clCreateContext(NULL, 1, &device, notify, NULL, NULL);
     queue = clCreateCommandQueueWithProperties(context, device, NULL, NULL);
+    for (int i = getenv("CROWDED") ? 100 : 0; i > 0; i--)
+        build(argv[1], argv[2]);
     run(argc, argv);
     if (getenv("TWICE"))
         run(argc, argv);

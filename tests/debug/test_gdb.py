@@ -72,6 +72,16 @@ class Gdb(harness.Case):
                                       ("walk", str(line("call"))), ("work_item", "")])
         self.assertIn("work_item (x=5, y=0, z=0)", output)
 
+    def test_one_of_very_many_programs(self):
+        """The system's loader does not know of this one."""
+        (self.folder / "k.cl").write_text("kernel void wild(global int *p) { *p = 1; }")
+        output = self.run_command(
+            "gdb", "-q", "-nx", "-batch", "-ex", "run", "-ex", "backtrace", "-ex", "info symbol $pc",
+            "--args", HOST, self.compile(self.folder / "k.cl", ""), "", "wild", "1", "1", "null",
+            CROWDED="1")
+        self.assertRegex(output, r"#0 .* in \S*wild\S* \(\)\n(#.*\n)*#.*libioc-runtime")
+        self.assertIn("<in-memory", output)
+
     def test_breaking_on_functions(self):
         output = self.debug(self.compile(SOURCE, OPTIONS), [
             "tbreak neighbour if own == 2", "run", "tbreak twice if x == 3", "continue", "continue"],

@@ -10,9 +10,13 @@ add_executable(runtime-test
   gpu_drivers_test.c gpu_harness.c gpu_moves_test.c gpu_program_test.c gpu_shared_test.c
   gpu_slices_test.c lifetime_test.c link_test.c probe_program.c sharing_test.c source_test.c
   stress_test.c sub_device_test.c unordered_test.c
+  chain_test.c host_test.c machine_test.c many_test.c
   ${PROJECT_SOURCE_DIR}/runtime-loader/cpu/deal.c
   ${PROJECT_SOURCE_DIR}/runtime-loader/sched/places.c
-  ${PROJECT_SOURCE_DIR}/runtime-loader/source/sha256.c)
+  ${PROJECT_SOURCE_DIR}/runtime-loader/sched/quota.c
+  ${PROJECT_SOURCE_DIR}/runtime-loader/source/bytes.c
+  ${PROJECT_SOURCE_DIR}/runtime-loader/source/sha256.c
+  ${PROJECT_SOURCE_DIR}/support/standard_files.c)
 add_executable(runtime-faults faults.c harness.c)
 
 foreach(program runtime-test runtime-faults)
@@ -36,13 +40,13 @@ endfunction()
 
 # The names are those in main.c and faults.c.
 set(threaded_suites api buffer event exit launch local one-core source stress sub-device thread-exit
-                    unordered gpu-moves gpu-shared)
+                    chain unordered gpu-moves gpu-shared)
 set(serial_suites binary cache cache-limit cache-sharing link no-compiler portable slice-ceiling
                   stored-binary gpu-broken-drivers gpu-drivers gpu-link gpu-no-compiler gpu-pair
                   gpu-program gpu-slices gpu-source gpu-spir-slice gpu-unhelpful-driver)
 # A sanitizer has an allocator of its own, and does not follow a fork or a cancelled thread.
 add_suites(runtime-test ${threaded_suites} ${serial_suites} deal flat-memory fork places
-           thread-cancel)
+           host machine many thread-cancel)
 add_suites(runtime-faults no-memory full-disk)
 
 include(sanitizers.cmake)

@@ -33,7 +33,7 @@ def footprint(library, folder):
 
     exported = symbols("--defined-only")
     entry_points = {"clGetExtensionFunctionAddress", "clGetPlatformInfo", "clIcdGetPlatformIDsKHR"}
-    assert exported == entry_points, exported
+    assert exported == entry_points | {"__jit_debug_descriptor", "__jit_debug_register_code"}, exported
 
     # The runtime lives in other people's processes, and must never end them.
     imported = symbols("--undefined-only")

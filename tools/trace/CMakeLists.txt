@@ -13,7 +13,7 @@ target_include_directories(ioc-trace-api SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DI
 # Drivers call back into the layer until the process ends, so it must never be unloaded.
 add_library(ioc-trace-layer MODULE api_entries.c layer/bindings.c layer/capture.c layer/commands.c
   layer/contents.c layer/facts.c layer/layer.c layer/log.c layer/profiling.c layer/readable.c
-  layer/table.c)
+  layer/table.c ${PROJECT_SOURCE_DIR}/support/standard_files.c)
 target_link_libraries(ioc-trace-layer PRIVATE ioc-trace-api Threads::Threads)
 target_link_options(ioc-trace-layer PRIVATE LINKER:-z,nodelete LINKER:-z,defs)
 set_target_properties(ioc-trace-api ioc-trace-layer PROPERTIES C_VISIBILITY_PRESET hidden)

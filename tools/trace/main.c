@@ -1,5 +1,6 @@
 /* ioc-trace: runs a program under the layer, then turns the logs into a trace and a page. */
 #include "support/outputs.h"
+#include "support/standard_files.h"
 #include "tools/common/options.h"
 #include "tools/trace/run.h"
 #include "tools/trace/trace.h"
@@ -163,6 +164,7 @@ static void write_outputs(const struct trace *trace, struct outputs outputs, con
 int main(int argc, char **argv)
 {
     static struct trace trace = {.strings.arena = &trace.arena};
+    standard_files_reserve();
     struct tool_line line = tool_parse(&tool, argv + (argc > 0), &trace.arena);
     const char *recovered = tool_value(&line, RECOVER), *folder = recovered;
     int status = 0;

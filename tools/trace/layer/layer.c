@@ -152,18 +152,13 @@ EXPORTED cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_d
     return start_layer(num_entries, target_dispatch, num_entries_ret, layer_dispatch_ret);
 }
 
-/* Khronos's loader calls this in place of clInitLayer. No property is defined. Older headers do not
- * declare it. */
+/* Khronos's loader calls this in place of clInitLayer. No property is defined. */
+// NOLINTNEXTLINE(misc-use-internal-linkage): older headers do not declare it
 EXPORTED cl_int clInitLayerWithProperties(cl_uint num_entries,
                                           const cl_icd_dispatch *target_dispatch,
                                           cl_uint *num_entries_ret,
                                           const cl_icd_dispatch **layer_dispatch_ret,
-                                          const cl_properties *properties);
-
-cl_int clInitLayerWithProperties(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
-                                 cl_uint *num_entries_ret,
-                                 const cl_icd_dispatch **layer_dispatch_ret,
-                                 const cl_properties *properties)
+                                          const cl_properties *properties)
 {
     (void)properties;
     return start_layer(num_entries, target_dispatch, num_entries_ret, layer_dispatch_ret);

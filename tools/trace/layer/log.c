@@ -1,5 +1,6 @@
 /* This process's log. It is a shared mapping of a file, so that a record costs no system call and
  * is still there after any crash. */
+#include "support/standard_files.h"
 #include "tools/trace/layer/layer.h"
 
 #include <errno.h>
@@ -58,7 +59,10 @@ static void open_log(void)
 {
     this_log.opened = true;
     snprintf(this_log.path, sizeof this_log.path, "%s/" LOG_PREFIX "XXXXXX", log_folder);
-    struct log_header *header = map_part(mkostemp(this_log.path, O_CLOEXEC), 0, LOG_START);
+    standard_files_reserve();
+    int file = mkostemp(this_log.path, O_CLOEXEC);
+    standard_files_release();
+    struct log_header *header = map_part(file, 0, LOG_START);
     if (!header)
         return;
     snprintf(header->name, sizeof header->name, "%s", program_invocation_short_name);
@@ -72,8 +76,10 @@ static void move_window(void)
 {
     if (this_log.window)
         munmap(this_log.window, WINDOW_SIZE);
-    this_log.window = map_part(open(this_log.path, O_RDWR | O_CLOEXEC),
-                               (off_t)(LOG_START + this_log.length), WINDOW_SIZE);
+    standard_files_reserve();
+    int file = open(this_log.path, O_RDWR | O_CLOEXEC);
+    standard_files_release();
+    this_log.window = map_part(file, (off_t)(LOG_START + this_log.length), WINDOW_SIZE);
     if (this_log.window)
         madvise(this_log.window, WINDOW_SIZE, MADV_POPULATE_WRITE); /* cheaper than page faults */
     else

@@ -1,0 +1,163 @@
+#include "ioc/for_runtime.h"
+
+#include "container/compiler_call.h"
+#include "support/outputs.h"
+#include "support/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+enum {
+    AMPLE_ROOM = 64 << 20,
+    WATCHER_STACK_SIZE = 256 << 10
+};
+
+static void *await_death_of_host(void *unused)
+{
+    struct flock whole = {.l_type = F_WRLCK};
+    if (fcntl(CALL_VERDICT, F_SETLKW, &whole) == 0)
+        kill(-getpid(), SIGKILL);
+    return unused;
+}
+
+/* The tools that we start, and theirs, stay in our process group and end with it. */
+static void end_with_host(void)
+{
+    (void)setpgid(0, 0);
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, WATCHER_STACK_SIZE);
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    pthread_t watcher;
+    (void)pthread_create(&watcher, &attributes, await_death_of_host, NULL);
+    pthread_attr_destroy(&attributes);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+static bool has_room(const char *path)
+{
+    struct statvfs disk;
+    return access(path, W_OK | X_OK) == 0 && statvfs(path, &disk) == 0 &&
+           (disk.f_blocks == 0 || disk.f_bavail * disk.f_frsize >= AMPLE_ROOM);
+}
+
+/* One full disk need not stop a build. */
+static void choose_temporary_folder(void)
+{
+    const char *const folders[] = {getenv("TMPDIR"), "/tmp", "/dev/shm"};
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        if (folders[i] && has_room(folders[i])) {
+            setenv("TMPDIR", folders[i], true);
+            return;
+        }
+    }
+}
+
+/* Returns 0 or an errno. Of two inputs with one name, the first counts. */
+static int write_input(char *name, const struct text *contents)
+{
+    for (char *slash = strchr(name, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        (void)mkdirat(CALL_INPUTS, name, S_IRWXU);
+        *slash = '/';
+    }
+    int file =
+        openat(CALL_INPUTS, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (file < 0)
+        return errno == EEXIST ? 0 : errno;
+    int error = output_write_all(file, contents);
+    return close(file) != 0 && !error ? errno : error;
+}
+
+static void write_inputs(const struct text *inputs, struct diag *usage)
+{
+    for (char *at = inputs->bytes, *end = at + inputs->length; at < end && !usage->errors;) {
+        char *name = at, *after_name = name + strlen(name) + 1;
+        uint64_t size;
+        memcpy(&size, after_name, sizeof size);
+        struct text contents = {.bytes = after_name + sizeof size, .length = size};
+        int error = write_input(name, &contents);
+        if (error)
+            diag_error(usage, NOWHERE, "cannot write '" CALL_INPUTS_PATH "/%s': %s", name,
+                       strerror(error));
+        at = contents.bytes + size;
+    }
+}
+
+static bool unpack_inputs(struct process_folder *folder, struct arena *arena, struct diag *usage)
+{
+    struct text inputs = {0};
+    if (!process_channel_read(CALL_INPUTS, &inputs))
+        diag_error(usage, NOWHERE, "cannot read the runtime's files: %s", strerror(errno));
+    if (inputs.length && process_folder_create(folder, arena, usage)) {
+        int opened = open(folder->path, O_PATH | O_CLOEXEC);
+        if (opened < 0 || dup3(opened, CALL_INPUTS, O_CLOEXEC) < 0)
+            diag_error(usage, NOWHERE, "cannot open '%s': %s", folder->path, strerror(errno));
+        if (opened >= 0)
+            close(opened);
+        write_inputs(&inputs, usage);
+    }
+    text_free(&inputs);
+    return !usage->errors;
+}
+
+static bool knows_target(const struct command_line *line, struct arena *arena)
+{
+    struct diag ignored = {0};
+    if (line->values[OPTION_ARCH])
+        (void)targets_from_command_line(line, arena, &ignored);
+    text_free(&ignored.text);
+    return !ignored.errors;
+}
+
+static bool has_valid_options(const struct request *request, struct arena *arena)
+{
+    struct diag ignored = {0};
+    struct build_options options = {0};
+    bool is_valid =
+        frontend_parse_options(request->build_options, arena, &options, &ignored) &&
+        (options.create_library ? request->command == COMMAND_LINK : !options.enable_link_options);
+    text_free(&ignored.text);
+    return is_valid;
+}
+
+static enum call_verdict build(char **words, struct arena *arena, struct diag *usage)
+{
+    struct command_line line;
+    struct request request;
+    if (!command_line_parse(words, arena, &line, usage))
+        return CALL_FAILED;
+    if (!request_from_command_line(&line, arena, &request, usage))
+        return knows_target(&line, arena) ? CALL_FAILED : CALL_UNKNOWN_TARGET;
+    if (serve(&request, arena, usage) == STATUS_OK)
+        return CALL_SUCCEEDED;
+    return has_valid_options(&request, arena) ? CALL_FAILED : CALL_BAD_OPTIONS;
+}
+
+enum status for_runtime_serve(char **words, struct arena *arena, struct diag *usage)
+{
+    for (int file = CALL_BINARY; file < CALL_FILE_COUNT; file++) {
+        if (fcntl(file, F_SETFD, FD_CLOEXEC) != 0) {
+            diag_error(usage, NOWHERE, "only the runtime can use " CALL_OPTION);
+            return STATUS_ERROR;
+        }
+    }
+    choose_temporary_folder();
+    end_with_host();
+    struct process_folder folder = {0};
+    unsigned char verdict =
+        unpack_inputs(&folder, arena, usage) ? build(words, arena, usage) : CALL_FAILED;
+    process_folder_remove(&folder);
+    bool is_told = write(CALL_VERDICT, &verdict, sizeof verdict) == sizeof verdict;
+    return is_told && verdict == CALL_SUCCEEDED ? STATUS_OK : STATUS_ERROR;
+}

@@ -1,0 +1,10 @@
+/* ioc as the runtime's compiler: see container/compiler_call.h. */
+#ifndef IOC_IOC_FOR_RUNTIME_H
+#define IOC_IOC_FOR_RUNTIME_H
+
+#include "ioc/serve.h"
+
+/* `words` are those after CALL_OPTION. */
+enum status for_runtime_serve(char **words, struct arena *arena, struct diag *usage);
+
+#endif
