@@ -1,11 +1,11 @@
 /* The calling convention between the runtime and a CPU slice.
  *
  * For each kernel K, the slice's shared object exports a `struct cpu_kernel` under the name
- * CPU_KERNEL_PREFIX K, and from version 2 a `struct cpu_program`. It may import functions from
- * libc and libm.
+ * CPU_KERNEL_PREFIX K, and a `struct cpu_program`. It may import
+ * functions from libc and libm.
  *
  * Stored binaries depend on all of this. Any change needs a new CPU_ABI_VERSION, except a flag that
- * a runtime is free to ignore, and the runtime keeps serving the older ones.
+ * a runtime is free to ignore, and the runtime keeps serving each that was released.
  */
 #ifndef IOC_CONTAINER_CPU_ABI_H
 #define IOC_CONTAINER_CPU_ABI_H
@@ -17,7 +17,7 @@
 #define CPU_PROGRAM_SYMBOL "ioc_program"
 
 enum {
-    CPU_ABI_VERSION = 2, /* it only adds to version 1 */
+    CPU_ABI_VERSION = 2,
     CPU_MAX_GROUP_SIZE = 4096,
     CPU_MAX_SUB_GROUP_SIZE = 32,
     /* Of the argument block, local memory, each `local` argument, scratch memory, and every
@@ -74,8 +74,6 @@ struct cpu_launch {
     uint64_t global_size[3];
     uint64_t local_size[3];  /* of the block's groups */
     uint64_t group_count[3]; /* in the block */
-
-    /* From version 2. */
     uint64_t first_group[3]; /* the id of the block's first group */
     uint64_t whole_group_count[3];
     uint64_t enqueued_size[3];

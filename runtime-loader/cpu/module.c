@@ -20,9 +20,9 @@ static const struct container_slice *choose_slice(const struct container *contai
     enum cpu_isa best_isa = CPU_ISA_SSE42, isa;
     for (uint32_t i = 0; i < container->slice_count; i++) {
         const struct container_slice *slice = &container->slices[i];
-        if (slice->kind == CONTAINER_SLICE_CPU && slice->abi_version >= 1 &&
-            slice->abi_version <= CPU_ABI_VERSION && cpu_isa_from_name(slice->target, &isa) &&
-            cpu_isa_runs_on(isa, ceiling) && (!best || isa > best_isa)) {
+        if (slice->kind == CONTAINER_SLICE_CPU && slice->abi_version == CPU_ABI_VERSION &&
+            cpu_isa_from_name(slice->target, &isa) && cpu_isa_runs_on(isa, ceiling) &&
+            (!best || isa > best_isa)) {
             best = slice;
             best_isa = isa;
         }

@@ -40,6 +40,10 @@ static void check_bad_slices(void)
     REFUSED(CL_INVALID_BINARY, load_slices(&slice, 1));
 
     slice = probe_slice("sse42", 1);
+    slice.abi_version = 1;
+    REFUSED(CL_INVALID_BINARY, load_slices(&slice, 1));
+
+    slice = probe_slice("sse42", 1);
     struct container_kernel missing = slice.kernels[0];
     missing.name = "missing";
     slice.kernels = &missing;
@@ -132,17 +136,23 @@ void test_no_compiler(void)
     EXPECT(5, tag_of(probe_program(5)));
 }
 
-/* fixtures/format-1.cl says what this binary is. */
-static cl_program load_fixture(const char *path)
+/* fixtures/convention-2.cl says what this binary is. */
+static cl_program load_fixture(void)
 {
     size_t size;
-    void *binary = read_file(path, &size);
+    void *binary = read_file(FIXTURES_PATH "/convention-2.bin", &size);
+    /* It does not say which buffers its kernels write, and nothing may be assumed. */
+    struct container *stored;
+    CHECK(container_read(binary, size, &stored) == CONTAINER_OK);
+    const struct container_arg *input = &stored->slices[0].kernels[2].args[2];
+    CHECK(input->qualifiers == CONTAINER_QUALIFIER_CONST && input->use == 0);
+    container_destroy(stored);
     cl_program program = load_binary(binary, size);
     free(binary);
     return program;
 }
 
-static void check_convention_1(void)
+static void check_stored_barrier(void)
 {
     enum {
         GROUP = 24,
@@ -152,7 +162,7 @@ static void check_convention_1(void)
     for (int i = 0; i < ITEMS; i++)
         in[i] = i * i;
 
-    cl_kernel kernel = take_kernel(load_fixture(FIXTURES_PATH "/format-1.bin"), NULL, "reverse");
+    cl_kernel kernel = take_kernel(load_fixture(), NULL, "reverse");
     cl_mem input = create_buffer(sizeof in, in), output = create_buffer(sizeof out, NULL);
     set_buffer(kernel, 0, output);
     OK(clSetKernelArg(kernel, 1, sizeof scale, &scale));
@@ -169,13 +179,13 @@ static void check_convention_1(void)
 }
 
 /* An image, a sampler, a program-scope variable, sub-groups and a short last group. */
-static void check_convention_2(void)
+static void check_stored_features(void)
 {
     enum {
         GROUP = 40,
         ITEMS = 50
     };
-    cl_program program = load_fixture(FIXTURES_PATH "/convention-2.bin");
+    cl_program program = load_fixture();
     OK(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
     cl_kernel count = clCreateKernel(program, "count", NULL),
               sums = clCreateKernel(program, "sums", NULL);
@@ -210,6 +220,6 @@ static void check_convention_2(void)
 void test_stored_binary(void)
 {
     open_device();
-    check_convention_1();
-    check_convention_2();
+    check_stored_barrier();
+    check_stored_features();
 }
