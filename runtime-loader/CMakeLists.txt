@@ -18,7 +18,7 @@ function(add_runtime_library target)
     target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-mtls-dialect=gnu2>)
   endif()
   if(ANDROID)
-    target_compile_options(${target} PRIVATE "SHELL:-include runtime-loader/bionic.h")
+    target_compile_options(${target} PRIVATE "SHELL:-include runtime-loader/base/bionic.h")
     target_link_options(${target} PRIVATE LINKER:-z,max-page-size=16384)
   endif()
 

@@ -1,5 +1,6 @@
 /* Creating buffers and sub-buffers. */
-#include "runtime-loader/api/svm.h"
+#include "runtime-loader/api/memory.h"
+#include "runtime-loader/core/svm.h"
 #include "runtime-loader/cpu/transfer.h"
 
 static cl_int check_size(cl_context context, size_t size)

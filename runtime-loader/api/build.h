@@ -2,7 +2,7 @@
 #ifndef IOC_RUNTIME_API_BUILD_H
 #define IOC_RUNTIME_API_BUILD_H
 
-#include "runtime-loader/api/context.h"
+#include "runtime-loader/core/context.h"
 
 struct build {
     cl_build_status status;

@@ -9,7 +9,7 @@
 #ifndef IOC_RUNTIME_API_CENSUS_H
 #define IOC_RUNTIME_API_CENSUS_H
 
-#include "runtime-loader/opencl.h"
+#include "runtime-loader/base/opencl.h"
 
 #include <stdbool.h>
 

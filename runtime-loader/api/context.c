@@ -1,37 +1,13 @@
-#include "runtime-loader/api/context.h"
+#include "runtime-loader/core/context.h"
 
 #include "runtime-loader/api/platform.h"
 #include "runtime-loader/gpu/link.h"
+#include "runtime-loader/gpu/route.h"
 #include "runtime-loader/sched/pool.h"
 #include "runtime-loader/sched/thread.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static int exact_index(const cl_device_id *devices, cl_uint count, cl_device_id device)
-{
-    for (cl_uint i = 0; i < count; i++) {
-        if (devices[i] == device)
-            return (int)i;
-    }
-    return -1;
-}
-
-int device_index(const cl_device_id *devices, cl_uint count, cl_device_id device)
-{
-    int index = exact_index(devices, count, device);
-    while (index < 0 && object_is(device, OBJECT_DEVICE) && device->parent) {
-        device = device->parent;
-        index = exact_index(devices, count, device);
-    }
-    return index;
-}
-
-void context_report(cl_context context, const char *message)
-{
-    if (context->notify)
-        context->notify(message, NULL, 0, context->user_data);
-}
 
 /* `count` includes the final zero. */
 static cl_int check_properties(const cl_context_properties *properties, size_t *count)
@@ -60,7 +36,7 @@ static cl_uint hold_distinct(cl_device_id *to, const cl_device_id *from, cl_uint
 {
     cl_uint copied = 0;
     for (cl_uint i = 0; i < count; i++) {
-        if (exact_index(from, i, from[i]) >= 0)
+        if (device_exact_index(from, i, from[i]) >= 0)
             continue;
         object_hold(from[i]);
         to[copied++] = from[i];
@@ -123,6 +99,7 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint num_
     context->property_count = property_count;
     context->notify = notify;
     context->user_data = user_data;
+    context->route = gpu_route;
     brief_mutex_init(&context->lock);
     pthread_cond_init(&context->event_ended, NULL);
     if (gpu_links_create(context))

@@ -1,9 +1,11 @@
-#include "runtime-loader/device.h"
+#include "runtime-loader/core/device.h"
 
 #include "runtime-loader/api/build.h"
 #include "runtime-loader/api/census.h"
-#include "runtime-loader/api/names.h"
 #include "runtime-loader/api/platform.h"
+#include "runtime-loader/api/sub_device.h"
+#include "runtime-loader/core/names.h"
+#include "runtime-loader/cpu/device.h"
 #include "runtime-loader/gpu/drivers.h"
 #include "runtime-loader/sched/thread.h"
 
@@ -87,6 +89,15 @@ static cl_int answer_extensions(cl_device_id device, cl_device_info name, struct
     return status;
 }
 
+/* The CPU knows nothing of how it has been divided. */
+static cl_int ask_device(cl_device_id device, cl_device_info name, struct query query)
+{
+    cl_int status = device->ops->get_info(device, name, query);
+    return status == CL_INVALID_VALUE && device->type == CL_DEVICE_TYPE_CPU
+               ? sub_device_answer(device, name, query)
+               : status;
+}
+
 /* Answers what the API layer decides or enforces, and leaves the rest to the device. */
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, void *value,
                        size_t *size_ret)
@@ -141,7 +152,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, vo
     case CL_DEVICE_REFERENCE_COUNT_EXT:
         return answer_uint(query, object_reference_count(device));
     default:
-        return device->ops->get_info(device, name, query);
+        return ask_device(device, name, query);
     }
 }
 

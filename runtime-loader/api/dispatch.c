@@ -1,4 +1,4 @@
-#include "runtime-loader/api/object.h"
+#include "runtime-loader/core/object.h"
 
 /* The Direct3D slots have no type outside Windows, and no loader there calls them. */
 static cl_int windows_only(void)

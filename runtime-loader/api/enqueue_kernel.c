@@ -1,3 +1,4 @@
+#include "runtime-loader/api/event.h"
 #include "runtime-loader/api/kernel.h"
 #include "runtime-loader/api/memory.h"
 #include "runtime-loader/sched/schedule.h"

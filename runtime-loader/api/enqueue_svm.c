@@ -1,7 +1,8 @@
 /* Commands on shared virtual memory. The host and the CPU device see the same bytes at all times,
  * so maps and migrations only keep their place in the order. */
-#include "runtime-loader/api/svm.h"
+#include "runtime-loader/api/memory.h"
 #include "runtime-loader/api/transfer.h"
+#include "runtime-loader/core/svm.h"
 #include "runtime-loader/sched/schedule.h"
 
 #include <string.h>

@@ -64,18 +64,6 @@ cl_event event_create(const struct request *request, enum command_kind kind, siz
     return event;
 }
 
-void event_hold(cl_event event, void *handle)
-{
-    object_hold(handle);
-    event->held[event->held_count++] = handle;
-}
-
-void event_drop_held(cl_event event)
-{
-    while (event->held_count)
-        object_drop(event->held[--event->held_count]);
-}
-
 void event_discard(cl_event event)
 {
     event_drop_held(event);

@@ -1,7 +1,7 @@
 /* Creating images, and the queries about them. */
 #include "runtime-loader/api/image_format.h"
-#include "runtime-loader/api/image_limits.h"
 #include "runtime-loader/api/memory.h"
+#include "runtime-loader/core/image_limits.h"
 #include "runtime-loader/cpu/transfer.h"
 
 #include <string.h>

@@ -3,7 +3,7 @@
 #define IOC_RUNTIME_API_IMAGE_FORMAT_H
 
 #include "container/cpu_image.h"
-#include "runtime-loader/api/image_type.h"
+#include "runtime-loader/core/image_type.h"
 
 /* Describes a format that an image of this type is to have, or tells why it cannot. */
 cl_int image_format_resolve(const cl_image_format *given, const struct image_type *type,

@@ -1,7 +1,8 @@
 /* Setting a kernel's arguments. */
 #include "runtime-loader/api/kernel.h"
+#include "runtime-loader/api/memory.h"
 #include "runtime-loader/api/sampler.h"
-#include "runtime-loader/api/svm.h"
+#include "runtime-loader/core/svm.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "runtime-loader/api/memory.h"
 
 #include "runtime-loader/api/mapping.h"
-#include "runtime-loader/api/queue.h"
+#include "runtime-loader/core/queue.h"
 #include "runtime-loader/gpu/replicas.h"
 
 #include <stdio.h>

@@ -1,73 +1,14 @@
-/* What buffers, images and allocations of shared virtual memory (SVM) have in common. */
+/* Creating and checking memory objects of every kind. */
 #ifndef IOC_RUNTIME_API_MEMORY_H
 #define IOC_RUNTIME_API_MEMORY_H
 
-#include "container/cpu_image.h"
-#include "runtime-loader/api/context.h"
-#include "runtime-loader/api/image_type.h"
-#include "runtime-loader/api/live.h"
-#include "runtime-loader/api/storage.h"
+#include "runtime-loader/core/memory.h"
 
 enum {
     KERNEL_ACCESS_FLAGS = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY,
     HOST_ACCESS_FLAGS = CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS,
     HOST_POINTER_FLAGS = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR
 };
-
-struct image {
-    const struct image_type *type;
-    /* In the coordinates of the API's origins and regions. Pitches are in bytes. */
-    size_t extent[3];
-    size_t row_pitch, slice_pitch;
-    /* What clGetImageInfo must say: those of the application's memory, not of our copy. */
-    size_t stated_row_pitch, stated_slice_pitch;
-    struct cpu_image descriptor;
-};
-
-struct _cl_mem { // NOLINT(bugprone-reserved-identifier)
-    struct object object;
-    struct live_entry live;
-    cl_context context;
-    cl_mem_object_type type;
-    cl_mem_flags flags;
-    size_t size;
-    char *data;
-    struct storage storage; /* empty if the bytes are the application's or another object's */
-    bool is_svm;            /* it stands for clSVMAlloc's memory, and has no handle outside */
-    bool has_properties;    /* it was given an empty list of them */
-
-    cl_mem associated;         /* the object that the application made it from */
-    cl_mem parent;             /* the owner of the bytes, if that is another object */
-    size_t origin;             /* in the parent */
-    struct replicas *replicas; /* NULL unless the context has GPUs */
-
-    /* Under the context's lock. */
-    struct mapping *mappings; /* its own, and those of the objects whose parent it is */
-    struct destructor *destructors;
-
-    struct turn destruction;
-    struct image image;
-};
-
-static inline bool memory_is_buffer(cl_mem handle)
-{
-    return object_is(handle, OBJECT_BUFFER) && handle->type == CL_MEM_OBJECT_BUFFER;
-}
-
-static inline bool memory_is_image(cl_mem handle)
-{
-    return object_is(handle, OBJECT_BUFFER) && handle->type != CL_MEM_OBJECT_BUFFER;
-}
-
-static inline cl_mem memory_root(cl_mem memory)
-{
-    return memory->parent ? memory->parent : memory;
-}
-
-static inline bool memory_contains(cl_mem memory, size_t offset, size_t size)
-{
-    return offset <= memory->size && size <= memory->size - offset;
-}
 
 bool memory_flags_are_valid(cl_mem_flags flags);
 

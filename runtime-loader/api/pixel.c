@@ -1,7 +1,7 @@
 /* The runtime links no maths library, so nothing here calls one. */
 #include "runtime-loader/api/pixel.h"
 
-#include "runtime-loader/opencl.h"
+#include "runtime-loader/base/opencl.h"
 
 #include <CL/cl_half.h>
 #include <stdbool.h>

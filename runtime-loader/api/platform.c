@@ -1,7 +1,7 @@
 #include "runtime-loader/api/platform.h"
 
 #include "runtime-loader/api/census.h"
-#include "runtime-loader/api/names.h"
+#include "runtime-loader/core/names.h"
 
 #include <string.h>
 

@@ -1,5 +1,6 @@
-#include "runtime-loader/api/queue.h"
+#include "runtime-loader/core/queue.h"
 
+#include "runtime-loader/api/event.h"
 #include "runtime-loader/api/sub_device.h"
 #include "runtime-loader/sched/runner.h"
 #include "runtime-loader/sched/schedule.h"

@@ -2,7 +2,7 @@
 #ifndef IOC_RUNTIME_API_REGION_H
 #define IOC_RUNTIME_API_REGION_H
 
-#include "runtime-loader/device.h"
+#include "runtime-loader/core/device.h"
 
 /* Rows that do not overlap each other, in rising order. */
 struct region {

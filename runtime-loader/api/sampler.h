@@ -1,7 +1,7 @@
 #ifndef IOC_RUNTIME_API_SAMPLER_H
 #define IOC_RUNTIME_API_SAMPLER_H
 
-#include "runtime-loader/api/live.h"
+#include "runtime-loader/core/live.h"
 
 struct _cl_sampler { // NOLINT(bugprone-reserved-identifier)
     struct object object;

@@ -2,7 +2,7 @@
 #ifndef IOC_RUNTIME_API_SUB_DEVICE_H
 #define IOC_RUNTIME_API_SUB_DEVICE_H
 
-#include "runtime-loader/device.h"
+#include "runtime-loader/core/device.h"
 #include "runtime-loader/sched/thread.h"
 
 /* Of the CPU device, or of a sub-device. */

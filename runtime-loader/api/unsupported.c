@@ -1,6 +1,6 @@
 /* The entry points of features that no device advertises. The ICD loader calls through the
  * dispatch table without looking, so each must exist and return its proper error. */
-#include "runtime-loader/api/context.h"
+#include "runtime-loader/core/context.h"
 
 /* The API fixes these signatures. */
 #pragma GCC diagnostic ignored "-Wunused-parameter"

@@ -1,7 +1,7 @@
 #include "runtime-loader/cpu/arguments.h"
 
 #include "container/cpu_abi.h"
-#include "runtime-loader/api/svm.h"
+#include "runtime-loader/core/svm.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef IOC_RUNTIME_CPU_ARGUMENTS_H
 #define IOC_RUNTIME_CPU_ARGUMENTS_H
 
-#include "runtime-loader/device.h"
+#include "runtime-loader/core/device.h"
 
 size_t cpu_arguments_size(const struct container_kernel *info);
 

@@ -1,7 +1,7 @@
 #include "runtime-loader/cpu/bounds.h"
 
-#include "runtime-loader/api/queue.h"
-#include "runtime-loader/api/svm.h"
+#include "runtime-loader/core/queue.h"
+#include "runtime-loader/core/svm.h"
 #include "runtime-loader/cpu/faults.h"
 #include "runtime-loader/cpu/module.h"
 #include "runtime-loader/cpu/origins.h"

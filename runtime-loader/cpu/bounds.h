@@ -3,7 +3,7 @@
 #define IOC_RUNTIME_CPU_BOUNDS_H
 
 #include "container/cpu_abi.h"
-#include "runtime-loader/device.h"
+#include "runtime-loader/core/device.h"
 
 /* The memory that a launch needs for this, which is zero for any other kernel. */
 size_t cpu_bounds_size(struct kernel_code code);

@@ -2,10 +2,9 @@
 
 #include "container/cpu_abi.h"
 #include "frontend/cpu_features.h"
-#include "runtime-loader/api/image_limits.h"
-#include "runtime-loader/api/names.h"
-#include "runtime-loader/api/platform.h"
-#include "runtime-loader/api/sub_device.h"
+#include "runtime-loader/core/image_limits.h"
+#include "runtime-loader/core/names.h"
+#include "runtime-loader/core/platform.h"
 #include "runtime-loader/cpu/processor.h"
 #include "runtime-loader/cpu/topology.h"
 
@@ -134,7 +133,7 @@ static cl_int answer_features(struct query query)
     return answer_versioned_names(query, text, CL_MAKE_VERSION(3, 0, 0));
 }
 
-cl_int cpu_describe(cl_device_id device, enum cpu_isa isa, cl_device_info name, struct query query)
+cl_int cpu_describe(enum cpu_isa isa, cl_device_info name, struct query query)
 {
     if (constant_find(constants, name))
         return answer_constant(query, constants, name);
@@ -176,6 +175,6 @@ cl_int cpu_describe(cl_device_id device, enum cpu_isa isa, cl_device_info name, 
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE:
         return answer_uint(query, registers[isa].float_bytes / 8);
     default:
-        return sub_device_answer(device, name, query);
+        return CL_INVALID_VALUE;
     }
 }

@@ -3,12 +3,12 @@
 #define IOC_RUNTIME_CPU_DESCRIBE_H
 
 #include "container/cpu_isa.h"
-#include "runtime-loader/device.h"
+#include "runtime-loader/core/device.h"
 
 /* Each name has a space before it. */
 const char *cpu_extensions(void);
 
 cl_ulong cpu_memory_size(void);
-cl_int cpu_describe(cl_device_id device, enum cpu_isa isa, cl_device_info name, struct query query);
+cl_int cpu_describe(enum cpu_isa isa, cl_device_info name, struct query query);
 
 #endif

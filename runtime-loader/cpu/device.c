@@ -27,7 +27,8 @@ static const char *extensions;
 
 static cl_int get_info(cl_device_id device, cl_device_info name, struct query query)
 {
-    return cpu_describe(device, ceiling, name, query);
+    (void)device;
+    return cpu_describe(ceiling, name, query);
 }
 
 static bool compiler_target(cl_device_id device, enum target_level level,

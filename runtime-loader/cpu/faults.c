@@ -1,6 +1,6 @@
 #include "runtime-loader/cpu/faults.h"
 
-#include "runtime-loader/api/context.h"
+#include "runtime-loader/core/context.h"
 
 #include <inttypes.h>
 #include <stdarg.h>

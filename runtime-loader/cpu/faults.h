@@ -3,7 +3,7 @@
 #define IOC_RUNTIME_CPU_FAULTS_H
 
 #include "container/cpu_abi.h"
-#include "runtime-loader/opencl.h"
+#include "runtime-loader/base/opencl.h"
 
 #include <stdbool.h>
 

@@ -1,6 +1,6 @@
 #include "runtime-loader/cpu/launch.h"
 
-#include "runtime-loader/api/memory.h"
+#include "runtime-loader/core/memory.h"
 #include "runtime-loader/cpu/arguments.h"
 #include "runtime-loader/cpu/bounds.h"
 #include "runtime-loader/cpu/deal.h"

@@ -3,7 +3,7 @@
 #define IOC_RUNTIME_CPU_LIBRARY_H
 
 #include "container/container.h"
-#include "runtime-loader/opencl.h"
+#include "runtime-loader/base/opencl.h"
 
 struct library {
     void *handle; /* the system loader's, or NULL */

@@ -1,7 +1,7 @@
 #include "runtime-loader/cpu/module.h"
 
+#include "runtime-loader/base/bytes.h"
 #include "runtime-loader/cpu/library.h"
-#include "runtime-loader/source/bytes.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 
 #include "container/cpu_abi.h"
 #include "container/cpu_isa.h"
-#include "runtime-loader/device.h"
+#include "runtime-loader/core/device.h"
 
 /* Loads the best slice that needs no more than `ceiling`. See device_ops.load. */
 cl_int cpu_module_load(const struct container *container, enum cpu_isa ceiling,

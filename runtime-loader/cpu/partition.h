@@ -2,7 +2,7 @@
 #ifndef IOC_RUNTIME_CPU_PARTITION_H
 #define IOC_RUNTIME_CPU_PARTITION_H
 
-#include "runtime-loader/opencl.h"
+#include "runtime-loader/base/opencl.h"
 #include "runtime-loader/sched/thread.h"
 
 struct partition {

@@ -1,7 +1,7 @@
 #include "runtime-loader/cpu/topology.h"
 
+#include "runtime-loader/base/bytes.h"
 #include "runtime-loader/sched/thread.h"
-#include "runtime-loader/source/bytes.h"
 #include "support/standard_files.h"
 
 #include <dirent.h>

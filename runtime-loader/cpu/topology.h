@@ -2,7 +2,7 @@
 #ifndef IOC_RUNTIME_CPU_TOPOLOGY_H
 #define IOC_RUNTIME_CPU_TOPOLOGY_H
 
-#include "runtime-loader/opencl.h"
+#include "runtime-loader/base/opencl.h"
 
 /* Returns a number that is the same for all processors that share the domain with this one, or -1
  * if the machine has no such domain. */

@@ -2,7 +2,7 @@
 #ifndef IOC_RUNTIME_CPU_TRANSFER_H
 #define IOC_RUNTIME_CPU_TRANSFER_H
 
-#include "runtime-loader/device.h"
+#include "runtime-loader/core/device.h"
 
 /* Carries out any command but a launch. */
 void cpu_transfer_run(const struct command *command);

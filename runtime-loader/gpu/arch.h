@@ -3,7 +3,7 @@
 #define IOC_RUNTIME_GPU_ARCH_H
 
 #include "container/container.h"
-#include "runtime-loader/opencl.h"
+#include "runtime-loader/base/opencl.h"
 
 #include <stdbool.h>
 

@@ -2,7 +2,7 @@
 #ifndef IOC_RUNTIME_GPU_DEVICE_H
 #define IOC_RUNTIME_GPU_DEVICE_H
 
-#include "runtime-loader/device.h"
+#include "runtime-loader/core/device.h"
 #include "runtime-loader/gpu/arch.h"
 
 #include <pthread.h>

@@ -2,10 +2,10 @@
  */
 #include "runtime-loader/gpu/drivers.h"
 
-#include "runtime-loader/api/platform.h"
+#include "runtime-loader/base/bytes.h"
+#include "runtime-loader/core/platform.h"
 #include "runtime-loader/gpu/device.h"
 #include "runtime-loader/gpu/query.h"
-#include "runtime-loader/source/bytes.h"
 #include "support/standard_files.h"
 
 #include <ctype.h>

@@ -2,7 +2,7 @@
 #ifndef IOC_RUNTIME_GPU_DRIVERS_H
 #define IOC_RUNTIME_GPU_DRIVERS_H
 
-#include "runtime-loader/opencl.h"
+#include "runtime-loader/base/opencl.h"
 
 /* With the CPU and the host, each must have a bit of a 64-bit set. */
 enum {

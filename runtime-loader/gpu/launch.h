@@ -2,7 +2,7 @@
 #ifndef IOC_RUNTIME_GPU_LAUNCH_H
 #define IOC_RUNTIME_GPU_LAUNCH_H
 
-#include "runtime-loader/device.h"
+#include "runtime-loader/core/device.h"
 
 cl_int gpu_check_argument(struct kernel_code code, cl_uint index, size_t size, const void *value);
 size_t gpu_launch_size(struct kernel_code code, const struct argument *arguments);

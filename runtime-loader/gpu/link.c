@@ -1,6 +1,6 @@
 #include "runtime-loader/gpu/link.h"
 
-#include "runtime-loader/api/queue.h"
+#include "runtime-loader/core/queue.h"
 
 #include <stdio.h>
 #include <stdlib.h>

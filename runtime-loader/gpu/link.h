@@ -2,7 +2,7 @@
 #ifndef IOC_RUNTIME_GPU_LINK_H
 #define IOC_RUNTIME_GPU_LINK_H
 
-#include "runtime-loader/api/context.h"
+#include "runtime-loader/core/context.h"
 #include "runtime-loader/gpu/device.h"
 
 struct gpu_link {

@@ -2,7 +2,7 @@
 #ifndef IOC_RUNTIME_GPU_QUERY_H
 #define IOC_RUNTIME_GPU_QUERY_H
 
-#include "runtime-loader/opencl.h"
+#include "runtime-loader/base/opencl.h"
 
 #include <stdbool.h>
 

@@ -1,6 +1,6 @@
 #include "runtime-loader/gpu/replicas.h"
 
-#include "runtime-loader/api/memory.h"
+#include "runtime-loader/core/memory.h"
 #include "runtime-loader/gpu/spans.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "runtime-loader/gpu/route.h"
 
-#include "runtime-loader/api/memory.h"
-#include "runtime-loader/api/queue.h"
+#include "runtime-loader/core/memory.h"
+#include "runtime-loader/core/queue.h"
 #include "runtime-loader/gpu/replicas.h"
 
 /* Whether the host should make a copy that was put on a GPU's queue. */

@@ -2,7 +2,7 @@
 #ifndef IOC_RUNTIME_GPU_ROUTE_H
 #define IOC_RUNTIME_GPU_ROUTE_H
 
-#include "runtime-loader/device.h"
+#include "runtime-loader/core/device.h"
 
 /* May set command->on_host. Returns when the bytes have arrived. */
 cl_int gpu_route(struct command *command);

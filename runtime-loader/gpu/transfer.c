@@ -1,6 +1,6 @@
 #include "runtime-loader/gpu/transfer.h"
 
-#include "runtime-loader/api/memory.h"
+#include "runtime-loader/core/memory.h"
 #include "runtime-loader/cpu/transfer.h"
 #include "runtime-loader/gpu/replicas.h"
 

@@ -3,7 +3,7 @@
 #ifndef IOC_RUNTIME_SCHED_CALLBACKS_H
 #define IOC_RUNTIME_SCHED_CALLBACKS_H
 
-#include "runtime-loader/api/event.h"
+#include "runtime-loader/core/event.h"
 
 typedef void CL_CALLBACK event_notify(cl_event event, cl_int status, void *user_data);
 

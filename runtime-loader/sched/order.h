@@ -5,7 +5,7 @@
 #ifndef IOC_RUNTIME_SCHED_ORDER_H
 #define IOC_RUNTIME_SCHED_ORDER_H
 
-#include "runtime-loader/api/event.h"
+#include "runtime-loader/core/event.h"
 
 static inline bool event_has_ended(cl_event event)
 {

@@ -10,7 +10,7 @@
 #ifndef IOC_RUNTIME_SCHED_POOL_H
 #define IOC_RUNTIME_SCHED_POOL_H
 
-#include "runtime-loader/sched/task.h"
+#include "runtime-loader/core/task.h"
 #include "runtime-loader/sched/thread.h"
 
 /* How long a thread without work spins before it sleeps. */

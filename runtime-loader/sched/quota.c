@@ -1,7 +1,7 @@
 /* The formats are those of cgroups(7) and proc_pid_mountinfo(5). */
 #include "runtime-loader/sched/quota.h"
 
-#include "runtime-loader/source/bytes.h"
+#include "runtime-loader/base/bytes.h"
 
 #include <limits.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef IOC_RUNTIME_SCHED_RUNNER_H
 #define IOC_RUNTIME_SCHED_RUNNER_H
 
-#include "runtime-loader/sched/task.h"
+#include "runtime-loader/core/task.h"
 
 /* A runner lasts as long as the process. Returns NULL if memory ran out. */
 struct runner *runner_create(void);

@@ -1,6 +1,5 @@
 #include "runtime-loader/sched/schedule.h"
 
-#include "runtime-loader/gpu/route.h"
 #include "runtime-loader/sched/callbacks.h"
 #include "runtime-loader/sched/order.h"
 #include "runtime-loader/sched/pool.h"
@@ -27,7 +26,7 @@ static cl_int execute_among_gpus(cl_event event)
 {
     struct command *command = &event->command;
     cl_ulong *times = event->times, start = clock_now();
-    cl_int status = gpu_route(command);
+    cl_int status = event->context->route(command);
     if (status == CL_SUCCESS)
         status = execute(event);
     if (command->kind == COMMAND_ORDER_ONLY)

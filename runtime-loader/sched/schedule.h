@@ -4,7 +4,7 @@
 #ifndef IOC_RUNTIME_SCHED_SCHEDULE_H
 #define IOC_RUNTIME_SCHED_SCHEDULE_H
 
-#include "runtime-loader/api/event.h"
+#include "runtime-loader/core/event.h"
 
 void schedule_init_stream(struct stream *stream, cl_command_queue queue);
 

@@ -2,8 +2,8 @@
 #ifndef IOC_RUNTIME_SOURCE_COMPILER_H
 #define IOC_RUNTIME_SOURCE_COMPILER_H
 
-#include "runtime-loader/opencl.h"
-#include "runtime-loader/source/bytes.h"
+#include "runtime-loader/base/bytes.h"
+#include "runtime-loader/base/opencl.h"
 
 enum {
     TARGET_OPTION_COUNT = 3

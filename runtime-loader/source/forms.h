@@ -2,7 +2,7 @@
 #ifndef IOC_RUNTIME_SOURCE_FORMS_H
 #define IOC_RUNTIME_SOURCE_FORMS_H
 
-#include "runtime-loader/source/bytes.h"
+#include "runtime-loader/base/bytes.h"
 
 #include <stdint.h>
 

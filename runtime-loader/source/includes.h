@@ -2,7 +2,7 @@
 #ifndef IOC_RUNTIME_SOURCE_INCLUDES_H
 #define IOC_RUNTIME_SOURCE_INCLUDES_H
 
-#include "runtime-loader/source/bytes.h"
+#include "runtime-loader/base/bytes.h"
 #include "runtime-loader/source/sha256.h"
 
 #include <time.h>

@@ -1,5 +1,5 @@
 /* A driver with one GPU. The name that its file is given makes it misbehave: see `is`. */
-#include "runtime-loader/opencl.h"
+#include "runtime-loader/base/opencl.h"
 
 #include <dlfcn.h>
 #include <signal.h>

@@ -1,5 +1,5 @@
 /* A loader that stops at OpenCL 1.1, and finds no platform. */
-#include "runtime-loader/opencl.h"
+#include "runtime-loader/base/opencl.h"
 
 /* Only its presence counts. */
 cl_mem clCreateSubBuffer(cl_mem buffer, cl_mem_flags flags,

@@ -14,7 +14,7 @@ add_executable(runtime-test
   ${PROJECT_SOURCE_DIR}/runtime-loader/cpu/deal.c
   ${PROJECT_SOURCE_DIR}/runtime-loader/sched/places.c
   ${PROJECT_SOURCE_DIR}/runtime-loader/sched/quota.c
-  ${PROJECT_SOURCE_DIR}/runtime-loader/source/bytes.c
+  ${PROJECT_SOURCE_DIR}/runtime-loader/base/bytes.c
   ${PROJECT_SOURCE_DIR}/runtime-loader/source/sha256.c
   ${PROJECT_SOURCE_DIR}/support/standard_files.c)
 add_executable(runtime-faults faults.c harness.c)
@@ -65,3 +65,5 @@ foreach(check footprint clinfo)
                    $<TARGET_FILE:ioc-runtime> ${PROJECT_BINARY_DIR}/etc/OpenCL/vendors)
   set_tests_properties(runtime/${check} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77)
 endforeach()
+
+add_test(NAME runtime/folders COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/folders.py)

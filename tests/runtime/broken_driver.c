@@ -1,5 +1,5 @@
 /* A driver with a platform for each way of being useless. */
-#include "runtime-loader/opencl.h"
+#include "runtime-loader/base/opencl.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #define IOC_TESTS_RUNTIME_HARNESS_H
 
 #include "container/container.h"
-#include "runtime-loader/opencl.h"
+#include "runtime-loader/base/opencl.h"
 
 #include <stdatomic.h>
 #include <stdbool.h>

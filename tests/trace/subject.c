@@ -1,5 +1,5 @@
 /* A program to be traced: subject SCENE [COUNT]. What it prints must not depend on the tracer. */
-#include "runtime-loader/opencl.h"
+#include "runtime-loader/base/opencl.h"
 
 #include <pthread.h>
 #include <signal.h>

@@ -2,7 +2,7 @@
 #ifndef IOC_TOOLS_COMMON_DEVICES_H
 #define IOC_TOOLS_COMMON_DEVICES_H
 
-#include "runtime-loader/opencl.h"
+#include "runtime-loader/base/opencl.h"
 #include "support/arena.h"
 #include "support/text.h"
 

@@ -1,6 +1,6 @@
 #include "tools/common/error_names.h"
 
-#include "runtime-loader/opencl.h"
+#include "runtime-loader/base/opencl.h"
 #include "support/arena.h"
 
 #include <stdio.h>

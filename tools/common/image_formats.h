@@ -2,7 +2,7 @@
 #ifndef IOC_TOOLS_COMMON_IMAGE_FORMATS_H
 #define IOC_TOOLS_COMMON_IMAGE_FORMATS_H
 
-#include "runtime-loader/opencl.h"
+#include "runtime-loader/base/opencl.h"
 
 struct channel_order {
     cl_channel_order code;

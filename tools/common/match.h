@@ -2,7 +2,7 @@
 #ifndef IOC_TOOLS_COMMON_MATCH_H
 #define IOC_TOOLS_COMMON_MATCH_H
 
-#include "runtime-loader/opencl.h"
+#include "runtime-loader/base/opencl.h"
 
 enum match {
     MATCH_NONE,

@@ -2,7 +2,7 @@
 #ifndef IOC_TOOLS_INFO_DESCRIBE_H
 #define IOC_TOOLS_INFO_DESCRIBE_H
 
-#include "runtime-loader/opencl.h"
+#include "runtime-loader/base/opencl.h"
 
 /* Sends a NODE_PLATFORM for each platform that `list` gives. The other calls go through `api`, or
  * through each platform's own dispatch table if that is NULL. */

@@ -2,7 +2,7 @@
 #ifndef IOC_TOOLS_INFO_PROPERTIES_H
 #define IOC_TOOLS_INFO_PROPERTIES_H
 
-#include "runtime-loader/opencl.h"
+#include "runtime-loader/base/opencl.h"
 
 enum form {
     FORM_STRING,

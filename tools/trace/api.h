@@ -4,7 +4,7 @@
 #ifndef IOC_TOOLS_TRACE_API_H
 #define IOC_TOOLS_TRACE_API_H
 
-#include "runtime-loader/opencl.h"
+#include "runtime-loader/base/opencl.h"
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,8 +1,8 @@
 /* The types of image. */
-#ifndef IOC_RUNTIME_API_IMAGE_TYPE_H
-#define IOC_RUNTIME_API_IMAGE_TYPE_H
+#ifndef IOC_RUNTIME_CORE_IMAGE_TYPE_H
+#define IOC_RUNTIME_CORE_IMAGE_TYPE_H
 
-#include "runtime-loader/opencl.h"
+#include "runtime-loader/base/opencl.h"
 
 #include <stdbool.h>
 

@@ -1,4 +1,4 @@
-#include "runtime-loader/source/bytes.h"
+#include "runtime-loader/base/bytes.h"
 
 #include "support/standard_files.h"
 

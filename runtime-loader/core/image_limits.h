@@ -1,6 +1,6 @@
 /* The CPU device's limits on images, in pixels. */
-#ifndef IOC_RUNTIME_API_IMAGE_LIMITS_H
-#define IOC_RUNTIME_API_IMAGE_LIMITS_H
+#ifndef IOC_RUNTIME_CORE_IMAGE_LIMITS_H
+#define IOC_RUNTIME_CORE_IMAGE_LIMITS_H
 
 enum {
     IMAGE_MAX_2D_SIZE = 32768,

@@ -1,7 +1,7 @@
 /* What the runtime takes from glibc and Android's C library lacks. A build for Android includes
  * this ahead of each file. */
-#ifndef IOC_RUNTIME_BIONIC_H
-#define IOC_RUNTIME_BIONIC_H
+#ifndef IOC_RUNTIME_BASE_BIONIC_H
+#define IOC_RUNTIME_BASE_BIONIC_H
 
 #include <errno.h>
 #include <pthread.h>

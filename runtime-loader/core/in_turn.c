@@ -1,4 +1,4 @@
-#include "runtime-loader/api/in_turn.h"
+#include "runtime-loader/core/in_turn.h"
 
 #include <stdbool.h>
 #include <stddef.h>

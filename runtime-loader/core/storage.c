@@ -1,4 +1,4 @@
-#include "runtime-loader/api/storage.h"
+#include "runtime-loader/core/storage.h"
 
 #include "container/cpu_abi.h"
 

@@ -1,8 +1,8 @@
-#ifndef IOC_RUNTIME_API_CONTEXT_H
-#define IOC_RUNTIME_API_CONTEXT_H
+#ifndef IOC_RUNTIME_CORE_CONTEXT_H
+#define IOC_RUNTIME_CORE_CONTEXT_H
 
-#include "runtime-loader/api/in_turn.h"
-#include "runtime-loader/device.h"
+#include "runtime-loader/core/device.h"
+#include "runtime-loader/core/in_turn.h"
 
 #include <pthread.h>
 
@@ -26,6 +26,8 @@ struct _cl_context { // NOLINT(bugprone-reserved-identifier)
     context_notify *notify;
     void *user_data;
     struct gpu_link *links; /* one for each device; NULL if none is a GPU */
+    /* With GPUs: brings a command's bytes to where it will run. */
+    cl_int (*route)(struct command *command);
 
     /* Guards the order of commands in all the context's queues, and its buffers' lists. */
     pthread_mutex_t lock;
@@ -34,6 +36,9 @@ struct _cl_context { // NOLINT(bugprone-reserved-identifier)
 
     struct turn destruction;
 };
+
+/* Returns the place in `devices` of the device, or -1. */
+int device_exact_index(const cl_device_id *devices, cl_uint count, cl_device_id device);
 
 /* Returns the place in `devices` of the device or else of its nearest ancestor, or -1. */
 int device_index(const cl_device_id *devices, cl_uint count, cl_device_id device);

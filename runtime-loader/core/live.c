@@ -1,4 +1,4 @@
-#include "runtime-loader/api/live.h"
+#include "runtime-loader/core/live.h"
 
 #include <pthread.h>
 #include <stdlib.h>

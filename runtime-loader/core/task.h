@@ -1,6 +1,6 @@
 /* Work for one thread, and lists of it. Whoever owns a list has a lock for it. */
-#ifndef IOC_RUNTIME_SCHED_TASK_H
-#define IOC_RUNTIME_SCHED_TASK_H
+#ifndef IOC_RUNTIME_CORE_TASK_H
+#define IOC_RUNTIME_CORE_TASK_H
 
 #include <stdatomic.h>
 #include <stdbool.h>

@@ -1,9 +1,9 @@
 /* The memory objects and samplers that exist. Kernel arguments are untyped, and a kernel does not
  * keep its arguments alive, so these handles must be checked without being read. */
-#ifndef IOC_RUNTIME_API_LIVE_H
-#define IOC_RUNTIME_API_LIVE_H
+#ifndef IOC_RUNTIME_CORE_LIVE_H
+#define IOC_RUNTIME_CORE_LIVE_H
 
-#include "runtime-loader/api/object.h"
+#include "runtime-loader/core/object.h"
 
 /* Lies in the object. */
 struct live_entry {

@@ -1,6 +1,6 @@
 /* The Khronos headers with every entry point declared: the dispatch table has a slot for each. */
-#ifndef IOC_RUNTIME_OPENCL_H
-#define IOC_RUNTIME_OPENCL_H
+#ifndef IOC_RUNTIME_BASE_OPENCL_H
+#define IOC_RUNTIME_BASE_OPENCL_H
 
 #define CL_TARGET_OPENCL_VERSION 300
 #define CL_USE_DEPRECATED_OPENCL_1_0_APIS

@@ -1,6 +1,6 @@
 /* A growing run of bytes, and whole files. Nothing here exits when memory runs out. */
-#ifndef IOC_RUNTIME_SOURCE_BYTES_H
-#define IOC_RUNTIME_SOURCE_BYTES_H
+#ifndef IOC_RUNTIME_BASE_BYTES_H
+#define IOC_RUNTIME_BASE_BYTES_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,8 +1,8 @@
-#ifndef IOC_RUNTIME_API_QUEUE_H
-#define IOC_RUNTIME_API_QUEUE_H
+#ifndef IOC_RUNTIME_CORE_QUEUE_H
+#define IOC_RUNTIME_CORE_QUEUE_H
 
-#include "runtime-loader/api/context.h"
-#include "runtime-loader/sched/task.h"
+#include "runtime-loader/core/context.h"
+#include "runtime-loader/core/task.h"
 
 /* Commands that run one after another, as sched/order.h describes. */
 struct stream {

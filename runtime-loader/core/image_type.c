@@ -1,6 +1,6 @@
-#include "runtime-loader/api/image_type.h"
+#include "runtime-loader/core/image_type.h"
 
-#include "runtime-loader/api/image_limits.h"
+#include "runtime-loader/core/image_limits.h"
 
 #include <string.h>
 

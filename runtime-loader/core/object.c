@@ -1,4 +1,4 @@
-#include "runtime-loader/api/object.h"
+#include "runtime-loader/core/object.h"
 
 #include <string.h>
 

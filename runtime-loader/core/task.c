@@ -1,4 +1,4 @@
-#include "runtime-loader/sched/task.h"
+#include "runtime-loader/core/task.h"
 
 #include <stddef.h>
 

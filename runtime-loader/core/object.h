@@ -1,8 +1,8 @@
 /* What every API object starts with, and the helpers that every entry point needs. */
-#ifndef IOC_RUNTIME_API_OBJECT_H
-#define IOC_RUNTIME_API_OBJECT_H
+#ifndef IOC_RUNTIME_CORE_OBJECT_H
+#define IOC_RUNTIME_CORE_OBJECT_H
 
-#include "runtime-loader/opencl.h"
+#include "runtime-loader/base/opencl.h"
 
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -31,6 +31,7 @@ struct object {
     void (*destroy)(void *self);
 };
 
+/* The one thing that this folder takes from api/: every handle must start with its address. */
 extern const cl_icd_dispatch api_dispatch;
 
 /* The object starts with one reference, the application's. */

@@ -1,6 +1,6 @@
-#include "runtime-loader/api/names.h"
+#include "runtime-loader/core/names.h"
 
-#include "runtime-loader/source/bytes.h"
+#include "runtime-loader/base/bytes.h"
 
 #include <stdio.h>
 #include <string.h>

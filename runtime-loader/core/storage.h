@@ -1,6 +1,6 @@
 /* The host memory behind a memory object. */
-#ifndef IOC_RUNTIME_API_STORAGE_H
-#define IOC_RUNTIME_API_STORAGE_H
+#ifndef IOC_RUNTIME_CORE_STORAGE_H
+#define IOC_RUNTIME_CORE_STORAGE_H
 
 #include <stdbool.h>
 #include <stddef.h>

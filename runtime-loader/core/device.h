@@ -1,10 +1,10 @@
 /* The interface between the API objects and a device. The API layer checks every argument and
  * orders the commands; a device loads code and carries commands out. */
-#ifndef IOC_RUNTIME_DEVICE_H
-#define IOC_RUNTIME_DEVICE_H
+#ifndef IOC_RUNTIME_CORE_DEVICE_H
+#define IOC_RUNTIME_CORE_DEVICE_H
 
 #include "container/container.h"
-#include "runtime-loader/api/object.h"
+#include "runtime-loader/core/object.h"
 #include "runtime-loader/source/compiler.h"
 
 /* The kind of an argument that a GPU's driver does not describe. Such an argument, and a value
@@ -173,8 +173,5 @@ struct _cl_device_id { // NOLINT(bugprone-reserved-identifier)
     cl_device_id parent;           /* NULL unless it is a sub-device */
     struct pool *pool;             /* a sub-device's own threads, once it has a queue */
 };
-
-/* Returns NULL if this processor can run no CPU slice. */
-cl_device_id cpu_device(void);
 
 #endif
