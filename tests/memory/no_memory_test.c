@@ -10,6 +10,15 @@ enum {
     ROOM = 48 * MIB
 };
 
+/* Workers start in the background, and the stack of a late one would take a third of the room. */
+static void await_workers(void)
+{
+    cl_uint units;
+    OK(clGetDeviceInfo(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL));
+    while (count_entries("/proc/self/task") <= (int)units)
+        usleep(1000);
+}
+
 static void limit_address_space(void)
 {
     char line[128];
@@ -29,6 +38,7 @@ static cl_mem create_of_size(size_t size)
 void test_no_memory(void)
 {
     open_device();
+    await_workers();
     limit_address_space();
     const size_t too_much = (size_t)2 * ROOM, most = (size_t)32 * MIB;
     REFUSED(CL_MEM_OBJECT_ALLOCATION_FAILURE, create_of_size(too_much));
