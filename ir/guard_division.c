@@ -10,6 +10,8 @@
  */
 #include "ir/guard_division.h"
 
+#include "ir/unspecified.h"
+
 bool ir_is_division(LLVMValueRef instruction)
 {
     LLVMOpcode opcode = ir_opcode(instruction);
@@ -57,6 +59,7 @@ static void guard(LLVMBuilderRef builder, LLVMValueRef division)
 
 void ir_guard_division(struct arena *arena, LLVMBuilderRef builder, LLVMValueRef function)
 {
+    ir_pin_unspecified(arena, builder, function);
     ir_values all = ir_instructions(arena, function);
     for (unsigned i = 0; i < all.count; i++)
         if (ir_is_division(all.items[i]) && !ir_has_safe_divisor(all.items[i]))

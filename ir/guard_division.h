@@ -10,7 +10,7 @@ bool ir_has_safe_divisor(LLVMValueRef division);
 LLVMValueRef ir_build_safe_division(LLVMBuilderRef builder, LLVMOpcode opcode,
                                     LLVMValueRef dividend, LLVMValueRef divisor);
 
-/* Makes each integer division in `function` unable to trap. */
+/* Makes each integer division in `function` unable to trap, after ir_pin_unspecified. */
 void ir_guard_division(struct arena *arena, LLVMBuilderRef builder, LLVMValueRef function);
 
 #endif

@@ -5,6 +5,7 @@
  *            call @_Z11read_imagef14ocl_image2d_ro11ocl_samplerDv2_i(target("spirv.Image", ..) %i,
  *                                                                   target("spirv.Sampler") %s, ..)
  */
+#include "ir/guard_division.h"
 #include "ir/handles.h"
 #include "ir/input/edit_bridge.h"
 #include "ir/input/reader.h"
@@ -158,18 +159,20 @@ static void retype_operands(struct retyping *r, LLVMValueRef function, LLVMValue
 }
 
 /* Takes handles out of variables, and reads the samplers that are constants of the program. */
-static void expose_handles(LLVMModuleRef module)
+static void expose_handles(struct input_reader *reader)
 {
-    IR_EACH_FUNCTION (function, module)
+    IR_EACH_FUNCTION (function, reader->module) {
         ir_remove_attribute(function, IR_FUNCTION, "optnone");
-    ir_run_on_module(module, "function(mem2reg,instsimplify)", NULL);
+        ir_guard_division(reader->arena, reader->builder, function);
+    }
+    ir_run_on_module(reader->module, "function(mem2reg,instsimplify)", NULL);
 }
 
 void input_retype_handles(struct input_reader *reader)
 {
     if (!input_find_handles(reader).count)
         return;
-    expose_handles(reader->module);
+    expose_handles(reader);
     struct arena *arena = reader->arena;
     struct retyping r = {
         reader, input_find_handles(reader), {.arena = arena}, {.arena = arena}, {0}};

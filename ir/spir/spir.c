@@ -1,6 +1,7 @@
 #include "ir/spir/spir.h"
 
 #include "ir/check.h"
+#include "ir/guard_division.h"
 #include "ir/metadata.h"
 #include "ir/passes.h"
 #include "ir/spir/convert/converter.h"
@@ -57,9 +58,12 @@ static void call_kernel_itself(struct arena *arena, LLVMModuleRef module, LLVMVa
 
 static void prepare(struct arena *arena, LLVMModuleRef module, bool optimise)
 {
-    IR_EACH_FUNCTION (function, module)
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    IR_EACH_FUNCTION (function, module) {
+        ir_guard_division(arena, builder, function);
         if (ir_name_starts_with(function, IR_KERNEL_BODY_PREFIX) && !LLVMIsDeclaration(function))
             mark_for_inlining(function);
+    }
     ir_run_on_module(module,
                      optimise ? REQUIRED_PASSES "," OPTIONAL_PASSES ",globaldce"
                               : REQUIRED_PASSES ",globaldce",
@@ -69,7 +73,6 @@ static void prepare(struct arena *arena, LLVMModuleRef module, bool optimise)
         if (ir_name_starts_with(function, IR_KERNEL_BODY_PREFIX) && LLVMIsDeclaration(function))
             call_kernel_itself(arena, module, function);
 
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     IR_EACH_FUNCTION (function, module)
         spir_legalise(arena, builder, function);
     LLVMDisposeBuilder(builder);

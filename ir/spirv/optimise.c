@@ -1,6 +1,7 @@
 /* Optimisation that suits any device. What depends on the machine, such as vectors, induction
  * variables and partial unrolling, is left to the driver's compiler. */
 #include "ir/describe.h"
+#include "ir/guard_division.h"
 #include "ir/passes.h"
 #include "ir/spirv/writer.h"
 #include "support/map.h"
@@ -93,6 +94,8 @@ void spirv_prepare(struct spirv_writer *writer, bool keep_exports)
             drop_restrict_in_callers(writer->arena, &seen, function);
         if (LLVMIsDeclaration(function))
             continue;
+        /* The guards stay in the output, since a driver's optimiser is LLVM's too. */
+        ir_guard_division(writer->arena, writer->builder, function);
         LLVMAddAttributeAtIndex(function, IR_FUNCTION, no_libc);
         ir_remove_attribute(function, IR_FUNCTION, "optnone");
         if (ir_is_kernel(function))
