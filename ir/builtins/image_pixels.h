@@ -57,10 +57,23 @@ HELPER bool has_plain_word(image from)
     return layout == CPU_LAYOUT_ONE_WORD || layout == CPU_LAYOUT_FOUR_BYTES;
 }
 
-HELPER uint from_byte(uint word, uint shift, enum kind kind)
+/* SPIR-V before 1.4 has one instruction for both kinds of integer, which is read as the signed one.
+ */
+HELPER bool is_signed(image from, enum kind kind)
 {
-    int byte = word >> shift & 0xff;
-    return kind == REAL ? as_uint(byte * (1 / 255.0f)) : kind == SIGNED ? (char)byte : byte;
+    return kind == SIGNED && from->format.encoding == CPU_ENCODING_SIGNED;
+}
+
+HELPER uint from_byte(image from, uint word, int channel, enum kind kind)
+{
+    int byte = word >> from->format.shift[channel] & 0xff, sign = is_signed(from, kind) << 7;
+    return kind == REAL ? as_uint(byte * (1 / 255.0f)) : (byte ^ sign) - sign;
+}
+
+HELPER uint to_byte(image to, uint word, enum kind kind)
+{
+    return is_signed(to, kind) ? to_field(word, 0xff, SIGNED)
+                               : to_field(word, 0xff, kind == REAL ? REAL : UNSIGNED);
 }
 
 HELPER uint4 read_pixel(image from, size_t number, enum kind kind)
@@ -73,7 +86,7 @@ HELPER uint4 read_pixel(image from, size_t number, enum kind kind)
     if (from->format.layout == CPU_LAYOUT_FOUR_BYTES) {
         uint word = colour.x;
         UNROLLED (c, 4)
-            colour[c] = from_byte(word, from->format.shift[c], kind);
+            colour[c] = from_byte(from, word, c, kind);
     }
     return colour;
 }
@@ -89,7 +102,7 @@ HELPER void write_pixel(image to, size_t number, uint4 colour, enum kind kind)
         if (to->format.layout == CPU_LAYOUT_FOUR_BYTES) {
             word = 0;
             UNROLLED (c, 4)
-                word |= to_field(colour[c], 0xff, kind) << to->format.shift[c];
+                word |= to_byte(to, colour[c], kind) << to->format.shift[c];
         }
         PIXEL(uint, to, number) = word;
     }
