@@ -106,12 +106,13 @@ static void (*const steps[])(struct input_reader *) = {
     input_split_kernels, /* before `verify`, which refuses calls to kernels */
     verify,
     input_check_subset,
+    input_tidy,
     input_respell_names,
+    input_mask_shifts, /* before anything folds constants */
     input_retype_handles,
     input_complete_kernel_metadata,
     input_set_conventions,
     input_contract,
-    input_mask_shifts,
     drop_foreign_metadata,
     verify,
 };

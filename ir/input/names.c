@@ -65,19 +65,20 @@ static bool has_metadata(LLVMModuleRef module, const char *name)
 }
 
 /* Clang does not write these, and both SPIR 1.2 and the translator do. */
-static bool is_foreign(LLVMModuleRef module)
+bool input_is_foreign(const struct input_reader *reader)
 {
+    LLVMModuleRef module = reader->module;
     return has_metadata(module, "opencl.used.extensions") || has_metadata(module, "opencl.kernels");
 }
 
 bool input_is_spir(const struct input_reader *reader)
 {
-    return is_foreign(reader->module) && !has_metadata(reader->module, "spirv.MemoryModel");
+    return input_is_foreign(reader) && !has_metadata(reader->module, "spirv.MemoryModel");
 }
 
 void input_respell_names(struct input_reader *reader)
 {
-    if (!is_foreign(reader->module))
+    if (!input_is_foreign(reader))
         return;
     enum ir_mangling mangling = input_is_spir(reader) ? IR_MANGLING_SPIR : IR_MANGLING_CLANG;
     IR_EACH_FUNCTION (function, reader->module)

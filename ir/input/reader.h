@@ -28,6 +28,7 @@ bool input_isolate(void (*work)(const void *argument, struct text *result, struc
 void input_attach_kernel_metadata(struct input_reader *reader);
 void input_split_kernels(struct input_reader *reader);
 void input_check_subset(struct input_reader *reader);
+void input_tidy(struct input_reader *reader);
 void input_respell_names(struct input_reader *reader);
 void input_retype_handles(struct input_reader *reader);
 void input_complete_kernel_metadata(struct input_reader *reader);
@@ -35,6 +36,8 @@ void input_set_conventions(struct input_reader *reader);
 void input_contract(struct input_reader *reader);
 void input_mask_shifts(struct input_reader *reader);
 
+/* Whether the module is SPIR 1.2 or the SPIR-V translator's, rather than Clang's. */
+bool input_is_foreign(const struct input_reader *reader);
 /* Whether the module is SPIR 1.2, rather than Clang's or the SPIR-V translator's. */
 bool input_is_spir(const struct input_reader *reader);
 

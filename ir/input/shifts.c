@@ -1,5 +1,6 @@
 /* OpenCL C takes a shift's count modulo the width, and LLVM leaves a greater count undefined. The
- * first compilers to write SPIR 1.2 did not mask it, and their modules rely on the wrapping.
+ * first compilers to write SPIR 1.2 did not mask it, and their modules rely on the wrapping. In
+ * SPIR-V such a shift gives an undefined value, which must not take other code with it.
  *
  *   before:  %r = shl i32 %x, %n       after:  %m = and i32 %n, 31
  *                                              %r = shl i32 %x, %m
@@ -28,7 +29,7 @@ static void mask_block(LLVMBuilderRef builder, LLVMBasicBlockRef block)
 
 void input_mask_shifts(struct input_reader *reader)
 {
-    if (!input_is_spir(reader))
+    if (!input_is_foreign(reader))
         return;
     IR_EACH_FUNCTION (function, reader->module)
         IR_EACH_BLOCK (block, function)

@@ -94,20 +94,29 @@ static bool run(struct arena *arena, const char *path, const struct process_fold
     return ok;
 }
 
-static bool validate(const struct ir_input *input, struct diag *diag)
+/* A module that is valid as it is costs one validation. */
+static bool make_valid(struct text *module, const char *name, struct diag *diag)
 {
-    struct text why = {0};
-    bool valid = ir_spirv_validate(input->bytes, input->size, &why);
+    struct text why = {0}, mended = {0};
+    struct diag ignored = {0};
+    bool valid = ir_spirv_validate(module->bytes, module->length, &why);
+    if (!valid && module->length % sizeof(uint32_t) == 0 &&
+        input_isolate(input_mend_spirv, module, name, &mended, &ignored) && mended.length) {
+        text_free(module);
+        text_free(&why);
+        text_append(module, mended.bytes, mended.length);
+        valid = ir_spirv_validate(module->bytes, module->length, &why);
+    }
     if (!valid)
-        diag_error(diag, NOWHERE, "'%s' is not valid SPIR-V: %s", input->name, why.bytes);
+        diag_error(diag, NOWHERE, "'%s' is not valid SPIR-V: %s", name, why.bytes);
     text_free(&why);
+    text_free(&mended);
+    text_free(&ignored.text);
     return valid;
 }
 
 static bool translate(const struct ir_input *input, struct text *bitcode, struct diag *diag)
 {
-    if (!validate(input, diag))
-        return false;
     struct arena arena = {0};
     struct translator translator = find_translator(&arena);
     if (!translator.path)
@@ -139,9 +148,14 @@ bool input_translate_spirv(const struct ir_input *input, struct text *bitcode, s
     bool swapped = words[0] != SpvMagicNumber;
     for (size_t i = 0; swapped && i < count; i++)
         words[i] = __builtin_bswap32(words[i]);
-    struct ir_input native = *input;
-    native.bytes = words;
-    bool ok = translate(&native, bitcode, diag);
+    struct text module = {0};
+    text_append(&module, words, input_tidy_spirv_words(&arena, words, input->size));
+    bool ok = make_valid(&module, input->name, diag);
+    struct ir_input valid = *input;
+    valid.bytes = module.bytes;
+    valid.size = module.length;
+    ok = ok && translate(&valid, bitcode, diag);
+    text_free(&module);
     arena_free(&arena);
     return ok;
 }

@@ -1,34 +1,14 @@
 /* Edits to a SPIR-V module as a whole. */
 #include "ir/input/spirv_edits.h"
 
+#include "ir/input/spirv_values.h"
+#include "ir/spirv/repairs.h"
+
 enum {
     /* Translators before this one refuse a module for saying that it is later than 1.4. */
     FIRST_TO_READ_1_6 = 19,
-    VERSION_1_4 = 0x10400,
     SOURCE_VERSION_2_0 = 200000
 };
-
-static bool is_scalar_type(const struct spirv_instruction *type)
-{
-    return type->op == SpvOpTypeBool || type->op == SpvOpTypeInt || type->op == SpvOpTypeFloat;
-}
-
-static void set_scalar(struct spirv_binary *binary, struct spirv_instruction *constant,
-                       uint64_t bits)
-{
-    const struct spirv_instruction *type = spirv_definition(binary, constant->type);
-    constant->operands.count = 0;
-    if (type->op == SpvOpTypeBool) {
-        constant->op = bits ? SpvOpConstantTrue : SpvOpConstantFalse;
-        return;
-    }
-    uint32_t width = type->operands.items[0];
-    constant->op = SpvOpConstant;
-    LIST_PUSH(binary->arena, constant->operands,
-              (uint32_t)(width < 32 ? bits & ((1U << width) - 1) : bits));
-    if (width > 32)
-        LIST_PUSH(binary->arena, constant->operands, (uint32_t)(bits >> 32));
-}
 
 /* SPIR-V's integers have no sign, so either reading of the bits will do. */
 static bool fits(const struct ir_spec_constant *value, uint32_t width)
@@ -52,14 +32,14 @@ static void specialise(struct spirv_binary *binary, const struct ir_spec_constan
             continue;
         struct spirv_instruction *constant = binary->definitions.items[operands[0]];
         const struct spirv_instruction *type = spirv_definition(binary, constant->type);
-        if (!is_scalar_type(type))
+        if (!spirv_is_scalar_type(type))
             continue;
         if (type->op != SpvOpTypeBool && !fits(value, type->operands.items[0]))
             diag_error(diag, NOWHERE,
                        "the value does not fit specialisation constant %u of '%s', "
                        "which has %u bits",
                        value->id, name, type->operands.items[0]);
-        set_scalar(binary, constant, value->bits);
+        spirv_set_scalar(binary, constant, value->bits);
         found = true;
     }
     if (!found)
@@ -94,17 +74,35 @@ static void simplify_decoration(const struct spirv_binary *binary,
         decoration->op = SpvOpNop;
 }
 
+/* Only the required size of a work-group changes what a kernel does. */
+static void spell_out_mode(const struct spirv_binary *binary, struct spirv_instruction *mode)
+{
+    uint32_t *operands = mode->operands.items;
+    if (operands[1] != SpvExecutionModeLocalSizeId) {
+        mode->op = SpvOpNop;
+        return;
+    }
+    uint64_t sizes[3];
+    for (unsigned i = 0; i < COUNT_OF(sizes); i++)
+        if (!spirv_read_constant(binary, operands[2 + i], &sizes[i]))
+            return;
+    mode->op = SpvOpExecutionMode;
+    operands[1] = SpvExecutionModeLocalSize;
+    for (unsigned i = 0; i < COUNT_OF(sizes); i++)
+        operands[2 + i] = (uint32_t)sizes[i];
+}
+
 /* Removes or respells what older translators abort on. */
 static void simplify_declaration(struct spirv_binary *binary, struct spirv_instruction *declaration)
 {
     switch (declaration->op) {
-    case SpvOpConstantNull:
-        if (is_scalar_type(spirv_definition(binary, declaration->type)))
-            set_scalar(binary, declaration, 0);
-        break;
     case SpvOpDecorate:
         simplify_decoration(binary, declaration);
         break;
+    case SpvOpExecutionModeId:
+        spell_out_mode(binary, declaration);
+        break;
+    case SpvOpNoLine:
     case SpvOpDecorateString:
     case SpvOpMemberDecorateString:
     case SpvOpModuleProcessed:
@@ -116,21 +114,37 @@ static void simplify_declaration(struct spirv_binary *binary, struct spirv_instr
     }
 }
 
+void input_drop_spirv_names(struct spirv_binary *b)
+{
+    for (unsigned i = 0; i < b->sections[SPIRV_NAMES].count; i++) {
+        struct spirv_instruction *name = b->sections[SPIRV_NAMES].items[i];
+        if (name->op == SpvOpName && spirv_definition(b, name->operands.items[0])->op == SpvOpNop)
+            name->op = SpvOpNop;
+    }
+}
+
 static void edit(struct spirv_binary *binary, const struct ir_input *input, unsigned version,
                  struct diag *diag)
 {
     for (unsigned i = 0; i < input->constant_count; i++)
         specialise(binary, &input->constants[i], input->name, diag);
-    if (version < FIRST_TO_READ_1_6 && binary->version > VERSION_1_4)
-        binary->version = VERSION_1_4;
-    for (unsigned i = 0; i < binary->sections[SPIRV_GLOBALS].count; i++)
-        simplify_declaration(binary, binary->sections[SPIRV_GLOBALS].items[i]);
-    for (unsigned i = 0; i < binary->sections[SPIRV_DECORATIONS].count; i++)
-        simplify_declaration(binary, binary->sections[SPIRV_DECORATIONS].items[i]);
+    if (version < FIRST_TO_READ_1_6 && binary->version > SPIRV_VERSION(4))
+        binary->version = SPIRV_VERSION(4);
+    spirv_spell_out_zeros(binary);
+    /* Only these have the types of pointers in their names. */
+    if (binary->generator >> 16 == SPIRV_LLVM_BACK_END)
+        spirv_unname_helpers(binary, "spirv.llvm_mem");
+    for (int section = 0; section < SPIRV_CODE; section++)
+        for (unsigned i = 0; i < binary->sections[section].count; i++)
+            simplify_declaration(binary, binary->sections[section].items[i]);
+    input_simplify_spirv_constants(binary);
+    input_load_spirv_samplers(binary);
+    input_list_spirv_phis(binary, PHI_BY_EDGE);
     input_simplify_spirv_code(binary);
+    input_drop_spirv_names(binary);
 }
 
-static bool has_capability(const struct spirv_binary *binary, SpvCapability capability)
+bool input_spirv_has(const struct spirv_binary *binary, SpvCapability capability)
 {
     const spirv_instructions *all = &binary->sections[SPIRV_CAPABILITIES];
     for (unsigned i = 0; i < all->count; i++)
@@ -146,7 +160,7 @@ static bool is_of_opencl_2(const struct spirv_binary *binary,
     switch (instruction->op) {
     case SpvOpSource: /* Clang casts to a generic pointer even for 1.2's wait_group_events. */
         return (operands[0] != SpvSourceLanguageOpenCL_C || operands[1] >= SOURCE_VERSION_2_0) &&
-               has_capability(binary, SpvCapabilityGenericPointer);
+               input_spirv_has(binary, SpvCapabilityGenericPointer);
     case SpvOpAtomicLoad:
     case SpvOpAtomicStore:
     case SpvOpAtomicFlagTestAndSet:
@@ -163,7 +177,7 @@ static bool needs_opencl_2(const struct spirv_binary *binary)
         for (unsigned i = 0; i < binary->sections[section].count; i++)
             if (is_of_opencl_2(binary, binary->sections[section].items[i]))
                 return true;
-    return has_capability(binary, SpvCapabilityGroups);
+    return input_spirv_has(binary, SpvCapabilityGroups);
 }
 
 bool input_edit_spirv(const struct ir_input *input, unsigned version, struct edited_spirv *result,

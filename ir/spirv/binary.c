@@ -4,6 +4,10 @@
 
 #include <string.h>
 
+enum {
+    MOST_IDS = 4194303 /* one of the specification's universal limits */
+};
+
 static enum spirv_section section_of(const struct spirv_binary *binary, SpvOp op)
 {
     switch (op) {
@@ -15,13 +19,16 @@ static enum spirv_section section_of(const struct spirv_binary *binary, SpvOp op
     case SpvOpMemoryModel:
     case SpvOpEntryPoint:
     case SpvOpExecutionMode:
+    case SpvOpExecutionModeId:
         return SPIRV_ENTRIES;
     case SpvOpString:
     case SpvOpSource:
+    case SpvOpSourceContinued:
     case SpvOpSourceExtension:
         return SPIRV_STRINGS;
     case SpvOpName:
     case SpvOpMemberName:
+    case SpvOpModuleProcessed:
         return SPIRV_NAMES;
     case SpvOpDecorate:
     case SpvOpMemberDecorate:
@@ -37,6 +44,8 @@ static spv_result_t on_header(void *user, spv_endianness_t endian, uint32_t magi
 {
     (void)endian, (void)magic, (void)reserved;
     struct spirv_binary *binary = user;
+    if (bound > MOST_IDS)
+        return SPV_ERROR_INVALID_BINARY;
     binary->version = version;
     binary->generator = generator;
     while (binary->definitions.count < bound)
@@ -107,6 +116,11 @@ const struct spirv_instruction *spirv_definition(const struct spirv_binary *bina
 const char *spirv_string(const struct spirv_instruction *instruction, unsigned operand)
 {
     return (const char *)(instruction->operands.items + operand);
+}
+
+unsigned spirv_after_string(const struct spirv_instruction *instruction, unsigned operand)
+{
+    return operand + (unsigned)(strlen(spirv_string(instruction, operand)) / sizeof(uint32_t)) + 1;
 }
 
 struct spirv_instruction *spirv_add(struct spirv_binary *binary, enum spirv_section section,

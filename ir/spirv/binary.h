@@ -22,6 +22,9 @@ enum spirv_section {
     SPIRV_SECTION_COUNT
 };
 
+/* SPIR-V 1.N, as the header gives it. */
+#define SPIRV_VERSION(minor) (0x10000U | (minor) << 8)
+
 typedef LIST(uint32_t) spirv_words;
 
 struct spirv_instruction {
@@ -50,6 +53,8 @@ void spirv_serialise(const struct spirv_binary *binary, struct text *result);
 const struct spirv_instruction *spirv_definition(const struct spirv_binary *binary, uint32_t id);
 /* The string that starts at an operand. */
 const char *spirv_string(const struct spirv_instruction *instruction, unsigned operand);
+/* The index of the operand that follows that string. */
+unsigned spirv_after_string(const struct spirv_instruction *instruction, unsigned operand);
 
 /* Each appends an instruction to `section`. A value gets a new id. */
 struct spirv_instruction *spirv_add(struct spirv_binary *binary, enum spirv_section section,

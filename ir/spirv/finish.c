@@ -1,32 +1,10 @@
 /* Put right what LLVM's back end wrote, for the validator and for the drivers in use. */
 #include "ir/describe.h"
+#include "ir/spirv/repairs.h"
 #include "ir/spirv/writer.h"
 
 #include <spirv/unified1/OpenCL.std.h>
 #include <string.h>
-
-static bool is_number(const struct spirv_instruction *type, SpvOp op, unsigned bits)
-{
-    return type->op == op && type->operands.items[0] == bits;
-}
-
-/* Readers built on older Khronos translators abort on OpConstantNull of a scalar. */
-static void spell_out_zeros(struct spirv_binary *binary)
-{
-    for (unsigned i = 0; i < binary->sections[SPIRV_GLOBALS].count; i++) {
-        struct spirv_instruction *constant = binary->sections[SPIRV_GLOBALS].items[i];
-        const struct spirv_instruction *type = spirv_definition(binary, constant->type);
-        if (constant->op != SpvOpConstantNull)
-            continue;
-        if (type->op == SpvOpTypeBool)
-            constant->op = SpvOpConstantFalse;
-        if (type->op != SpvOpTypeInt && type->op != SpvOpTypeFloat)
-            continue;
-        constant->op = SpvOpConstant;
-        for (unsigned bits = 0; bits < type->operands.items[0]; bits += 32)
-            LIST_PUSH(binary->arena, constant->operands, 0);
-    }
-}
 
 static void cast_to_bytes(struct spirv_binary *binary, uint32_t *operands, unsigned count)
 {
@@ -51,29 +29,14 @@ static void cast_byte_pointers(struct spirv_binary *binary)
     }
 }
 
-/* The back end defines such functions as spirv.llvm_memset_p0_i64. The Khronos translator turns
- * those names back into intrinsics, which its own LLVM may spell otherwise. */
-static bool is_helper_name(const char *name)
-{
-    return strncmp(name, "spirv.", strlen("spirv.")) == 0;
-}
-
 /* Other names depend on what else was compiled, as with "struct.S.1", and nothing reads them. */
 static void keep_only_source_names(struct spirv_binary *binary)
 {
     for (unsigned i = 0; i < binary->sections[SPIRV_NAMES].count; i++) {
         struct spirv_instruction *name = binary->sections[SPIRV_NAMES].items[i];
         SpvOp named = spirv_definition(binary, name->operands.items[0])->op;
-        if ((named != SpvOpFunction && named != SpvOpFunctionParameter && named != SpvOpVariable) ||
-            is_helper_name(spirv_string(name, 1)))
+        if (named != SpvOpFunction && named != SpvOpFunctionParameter && named != SpvOpVariable)
             name->op = SpvOpNop;
-    }
-    for (unsigned i = 0; i < binary->sections[SPIRV_DECORATIONS].count; i++) {
-        struct spirv_instruction *note = binary->sections[SPIRV_DECORATIONS].items[i];
-        if (note->op == SpvOpDecorate &&
-            note->operands.items[1] == SpvDecorationLinkageAttributes &&
-            is_helper_name(spirv_string(note, 2)))
-            note->op = SpvOpNop;
     }
 }
 
@@ -164,40 +127,6 @@ static void remove_unused(struct spirv_binary *binary)
     }
 }
 
-static void require_for_type(struct spirv_binary *binary, const struct spirv_instruction *type)
-{
-    if (is_number(type, SpvOpTypeInt, 8))
-        spirv_require(binary, SpvCapabilityInt8);
-    if (is_number(type, SpvOpTypeInt, 16))
-        spirv_require(binary, SpvCapabilityInt16);
-    if (is_number(type, SpvOpTypeInt, 64))
-        spirv_require(binary, SpvCapabilityInt64);
-    if (is_number(type, SpvOpTypeFloat, 16))
-        spirv_require(binary, SpvCapabilityFloat16Buffer);
-    if (is_number(type, SpvOpTypeFloat, 64))
-        spirv_require(binary, SpvCapabilityFloat64);
-    if (type->op == SpvOpTypePointer && type->operands.items[0] == SpvStorageClassGeneric)
-        spirv_require(binary, SpvCapabilityGenericPointer);
-    if (type->op == SpvOpTypeVector && type->operands.items[1] > 4)
-        spirv_require(binary, SpvCapabilityVector16);
-}
-
-static void require_for_value(struct spirv_binary *binary, const struct spirv_instruction *value)
-{
-    const struct spirv_instruction *type = spirv_definition(binary, value->type);
-    if (value->op == SpvOpAtomicStore)
-        type = spirv_definition(binary, spirv_definition(binary, value->operands.items[3])->type);
-    if (type->op == SpvOpTypeVector)
-        type = spirv_definition(binary, type->operands.items[0]);
-    if (is_number(type, SpvOpTypeFloat, 16))
-        spirv_require(binary, SpvCapabilityFloat16);
-    if (value->op == SpvOpGroupAll || value->op == SpvOpGroupAny)
-        spirv_require(binary, SpvCapabilityGroups);
-    if (is_number(type, SpvOpTypeInt, 64) && value->op >= SpvOpAtomicLoad &&
-        value->op <= SpvOpAtomicXor)
-        spirv_require(binary, SpvCapabilityInt64Atomics);
-}
-
 /* The back end asks for half arithmetic when there are only pointers to half, and for generic
  * pointers that it does not use. A device without them would refuse the module. */
 static void update_capabilities(struct spirv_binary *binary)
@@ -208,11 +137,20 @@ static void update_capabilities(struct spirv_binary *binary)
             capability->operands.items[0] == SpvCapabilityGenericPointer)
             capability->op = SpvOpNop;
     }
-    for (int section = SPIRV_GLOBALS; section <= SPIRV_CODE; section++) {
-        for (unsigned i = 0; i < binary->sections[section].count; i++) {
-            require_for_type(binary, binary->sections[section].items[i]);
-            require_for_value(binary, binary->sections[section].items[i]);
-        }
+    spirv_require_for_types(binary);
+}
+
+/* The mode came with SPIR-V 1.1, and the back end writes it without its capability. */
+static void allow_sub_group_sizes(struct spirv_binary *binary)
+{
+    for (unsigned i = 0; i < binary->sections[SPIRV_ENTRIES].count; i++) {
+        const struct spirv_instruction *mode = binary->sections[SPIRV_ENTRIES].items[i];
+        if (mode->op != SpvOpExecutionMode ||
+            mode->operands.items[1] != SpvExecutionModeSubgroupSize)
+            continue;
+        spirv_require(binary, SpvCapabilitySubgroupDispatch);
+        if (binary->version < SPIRV_VERSION(1))
+            binary->version = SPIRV_VERSION(1);
     }
 }
 
@@ -228,13 +166,15 @@ static void drop_relaxed_printf(struct spirv_binary *binary)
 
 void spirv_finish(const struct spirv_writer *writer, struct spirv_binary *binary)
 {
-    spell_out_zeros(binary);
+    spirv_spell_out_zeros(binary);
     cast_byte_pointers(binary);
     keep_only_source_names(binary);
+    spirv_unname_helpers(binary, "spirv.");
     if (may_contract_everything(writer->module))
         allow_contraction(binary);
     record_argument_types(writer, binary);
     remove_unused(binary);
     update_capabilities(binary);
+    allow_sub_group_sizes(binary);
     drop_relaxed_printf(binary);
 }

@@ -7,3 +7,8 @@ endfunction()
 
 add_piglit_test(piglit-api api/ custom/ program/build/ program/check program/run)
 add_piglit_test(piglit-execute --execute)
+
+find_package(OpenCL REQUIRED)
+add_library(use-il MODULE use_il.c)
+target_link_libraries(use-il PRIVATE OpenCL::OpenCL)
+set_target_properties(use-il PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

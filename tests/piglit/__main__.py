@@ -5,11 +5,14 @@ import ast
 import gzip
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 from xml.etree import ElementTree
 
 from .. import buildtree
-from .tester import PIGLIT, PROGRAM_TESTER, Test, program_test, run_all
+from ..spirv.producers import PRODUCERS, is_installed
+from .tester import PIGLIT, PROGRAM_TESTER, Test, program_test, run_all, run_one
+from .through_spirv import miscompiled, run_through, runs_kernels
 
 
 def all_tests() -> list[Test]:
@@ -55,6 +58,11 @@ def main() -> int:
     parser.add_argument("--lanes", type=int, choices=[1, 4, 8, 16, 32, 64])
     parser.add_argument("--peer", type=Path, metavar="PATH",
                         help="test the platform of this .icd file or vendors folder instead")
+    parser.add_argument("--spirv", choices=list(PRODUCERS),
+                        help="run the tests that have kernels, from this compiler's SPIR-V")
+    parser.add_argument("-O", dest="level", choices=list("0123s"), default="2",
+                        help="that compiler's level of optimisation (default: 2)")
+    parser.add_argument("-g", action="store_true", help="have it write debug information")
     parser.add_argument("--build", type=Path, default=buildtree.ROOT / "build")
     options = parser.parse_args()
 
@@ -64,8 +72,17 @@ def main() -> int:
     if options.simd and options.simd not in buildtree.runnable_sets():
         print(f"skipped: this processor cannot run {options.simd}")
         return buildtree.SKIP
+    if options.spirv and not is_installed(options.spirv):
+        print(f"skipped: this needs {' and '.join(PRODUCERS[options.spirv])}")
+        return buildtree.SKIP
     tests = [test for test in (execute_tests() if options.execute else all_tests())
              if any(word in test.name for word in options.words or [""])]
+    expected, run = exceptions(), run_one
+    if options.spirv:
+        tests = [test for test in tests if runs_kernels(test) and test.name not in expected]
+        expected = miscompiled(options.spirv, options.level)
+        run = partial(run_through, options.spirv, [f"-O{options.level}", *["-g"] * options.g],
+                      options.build.resolve() / "tests/piglit/libuse-il.so")
     with tempfile.TemporaryDirectory(prefix="ioc-piglit-") as folder:
         scratch = Path(folder)
         try:
@@ -73,8 +90,8 @@ def main() -> int:
         except OSError as error:
             parser.error(str(error))
         environment = buildtree.environment(vendors, scratch, options.simd, options.lanes)
-        expected = None if options.peer else exceptions()
-        return 0 if run_all(tests, environment, options.execute, expected) else 1
+        return 0 if run_all(tests, environment, options.execute,
+                            None if options.peer else expected, run) else 1
 
 
 if __name__ == "__main__":

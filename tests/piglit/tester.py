@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 from collections import Counter
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,7 +22,7 @@ class Test:
 
 @dataclass
 class Verdict:
-    result: str  # pass, fail, skip, warn, crash or timeout
+    result: str  # pass, fail, skip, warn, crash, timeout or uncompiled
     output: str
 
 
@@ -60,20 +61,22 @@ def excerpt(output: str) -> list[str]:
 
 
 def run_all(tests: list[Test], environment: dict[str, str], strict: bool,
-            expected: dict[str, str] | None = None) -> bool:
+            expected: dict[str, str] | None = None,
+            run: Callable[[Test, dict[str, str], bool], Verdict] = run_one) -> bool:
     """Prints the tests that did not pass, and the counts. If `strict`, a skip is a failure.
 
     With `expected`, the tests that it names must have those results, and all others must pass.
+    One that another compiler could not compile is only counted.
     """
     counts: Counter[str] = Counter()
     surprises = 0
     tolerated = {"pass"} if strict else {"pass", "skip"}
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        verdicts = pool.map(lambda test: run_one(test, environment, strict), tests)
+        verdicts = pool.map(lambda test: run(test, environment, strict), tests)
         for test, verdict in zip(tests, verdicts):
             counts[verdict.result] += 1
             accepted = tolerated if expected is None else {expected.get(test.name, "pass")}
-            if verdict.result not in accepted:
+            if verdict.result not in {*accepted, "uncompiled"}:
                 surprises += 1
                 print(f"{verdict.result}: {test.name} (unexpected)")
                 print("".join(f"    {line}\n" for line in excerpt(verdict.output)), end="",
@@ -81,4 +84,4 @@ def run_all(tests: list[Test], environment: dict[str, str], strict: bool,
             elif verdict.result != "pass":
                 print(f"{verdict.result}: {test.name}", flush=True)
     print(f"{len(tests)} tests: " + ", ".join(f"{n} {result}" for result, n in counts.most_common()))
-    return bool(tests) and not surprises
+    return counts["uncompiled"] < len(tests) and not surprises

@@ -1,1 +1,1 @@
-ioc_add_command_tests(spirv writing results)
+ioc_add_command_tests(spirv writing results reading)

@@ -7,9 +7,10 @@
 
 /* Clang attaches these to a kernel. SPIR lists them after it, each starting with its name. */
 static const char *const kernel_properties[] = {
-    "kernel_arg_addr_space", "kernel_arg_access_qual", "kernel_arg_type",
-    "kernel_arg_type_qual",  "kernel_arg_base_type",   "kernel_arg_name",
-    "work_group_size_hint",  "reqd_work_group_size",   "vec_type_hint",
+    "kernel_arg_addr_space",     "kernel_arg_access_qual", "kernel_arg_type",
+    "kernel_arg_type_qual",      "kernel_arg_base_type",   "kernel_arg_name",
+    "work_group_size_hint",      "reqd_work_group_size",   "vec_type_hint",
+    "intel_reqd_sub_group_size",
 };
 
 /* The build options that still matter once the source is compiled. */
