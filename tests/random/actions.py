@@ -1,11 +1,12 @@
 """Random statements with no control flow of their own: declarations, stores and atomics."""
 
 import itertools
+from dataclasses import replace
 
 from . import indices
 from .expressions import Expressions, bits_of, storable
-from .model import (DOUBLE, FLOAT, INPUT_COUNT, SCALARS, UCHAR, UINT, ULONG, USHORT, VECTORS, Array,
-                    Dice, Owned, Scope, Statement, Type, Variable)
+from .model import (DOUBLE, FLOAT, INPUT_COUNT, SCALARS, UCHAR, UINT, ULONG, UNSIGNED, USHORT,
+                    VECTORS, Array, Dice, Owned, Plan, Scope, Statement, Type, Variable)
 
 RECORD_MEMBERS = {"tag": UCHAR, "count": UINT, "pair[0]": USHORT, "pair[1]": USHORT, "big": ULONG,
                   "weight": FLOAT}
@@ -25,8 +26,8 @@ def fold(text: str, type_: Type) -> list[str]:
 
 
 class Actions:
-    def __init__(self, dice: Dice, group_size: int) -> None:
-        self.dice, self.group_size = dice, group_size
+    def __init__(self, dice: Dice, plan: Plan) -> None:
+        self.dice, self.plan = dice, plan
         self.numbers = itertools.count()
 
     def name(self, prefix: str) -> str:
@@ -108,6 +109,28 @@ class Actions:
         type_ = self.dice.choice([UINT] * 6 + [ULONG, FLOAT, DOUBLE])
         return Statement(fold(self.values(scope).value(type_), type_))
 
+    def hash_row(self, scope: Scope) -> Statement:
+        """Uses a row or a column both as a subscript and in wide arithmetic."""
+        part = self.dice.choice([scope.splits[0], *scope.splits])
+        index = indices.plus(part.text, -part.low)
+        if part.high - part.low >= INPUT_COUNT:
+            index = f"({index}) % {INPUT_COUNT}"
+        wide = self.values(scope).wide_quotient(ULONG, part)
+        return Statement(fold(f"{wide} + in_{self.dice.choice(UNSIGNED)}[{index}]", ULONG))
+
+    def estimate(self, scope: Scope) -> Statement:
+        """Counts a native_ function that is right to fewer than 20 bits."""
+        type_ = self.dice.choice([FLOAT, FLOAT, FLOAT.times(4)])
+        scale = f"0x1p{self.dice.randint(-30, 30)}f"
+        call, exact = self.dice.choice([
+            ("recip(t)", "1 / d"), ("recip(-t)", "-1 / d"), ("rsqrt(t)", "1 / sqrt(d)"),
+            ("sqrt(t)", "sqrt(d)"), (f"divide(({type_})(3), t)", "3 / d")])
+        lane = ".s2" * (type_.width > 1)
+        return Statement([
+            "{", f"{type_} t = (fabs({self.stored(scope, type_)}) + 0.01f) * {scale};",
+            f"double d = t{lane}, exact = {exact};",
+            f"hash += fabs(native_{call}{lane} - exact) > fabs(exact) * 0x1p-20;", "}"])
+
     def store_private(self, scope: Scope) -> Statement:
         array = self.dice.choice([each for each in scope.arrays if each.space == "private"])
         values = self.values(scope)
@@ -125,6 +148,12 @@ class Actions:
         return self.store_to(scope, scope.owned[-1] if scope.owned[-1].space == "local" else owned)
 
     def store_to(self, scope: Scope, owned: Owned) -> Statement:
+        if not owned.twin:
+            return self.store_by_one_name(scope, owned)
+        return Statement(self.store_by_one_name(scope, replace(owned, name=name))
+                         for name in self.dice.choices([owned.name, owned.twin], k=self.dice.randint(1, 3)))
+
+    def store_by_one_name(self, scope: Scope, owned: Owned) -> Statement:
         place = owned.element(f"({self.values(scope).index(owned.slots)})")
         roll = self.dice.random()
         if owned.slots > 1 and owned.plane == 1 and roll < 0.5:
@@ -161,7 +190,7 @@ class Actions:
     def atomic(self, scope: Scope) -> Statement:
         values = self.values(scope)
         if scope.local_atomic:
-            place = f"&pool[{values.index(self.group_size)}]"
+            place = f"&pool[{values.index(self.plan.group_size)}]"
             return Statement([f"atomic_{scope.local_atomic}({place}, {values.value(UINT)});"])
         if self.dice.chance(0.2):
             # Who draws which ticket is unspecified, but the set of tickets is not.

@@ -1,6 +1,7 @@
-"""Build and run kernels in several ways, and find where the results differ."""
+"""Build and run kernels on the oracle and in other ways, and find where the results differ."""
 
 import json
+import pickle
 import re
 import signal
 import subprocess
@@ -10,43 +11,40 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from .. import buildtree
+from .buffers import elements
 from .kernel import Kernel, source
 from .model import Statement
 
 PATIENCE_SECONDS = 240
+HERE = Path(__file__).parent
 Outputs = dict[str, list[int]]
+RawOutputs = dict[str, tuple[str, bytes]]
+
+# With no optimisation, so that the oracle shares none of LLVM's passes with ioc either.
+CLANG = ["clang-22", "-O0", "-w", "-ffp-contract=off", "-fPIC", "-shared", "-nostdlib",
+         "-Wl,-Bsymbolic"]
+TRAPS = ["-fsanitize=signed-integer-overflow,array-bounds,float-cast-overflow", "-fsanitize-trap=all"]
+AS_AUTHOR_MEANT = "-DOMITTED_BARRIER=barrier(CLK_LOCAL_MEM_FENCE)"
+FORMS = {"source": None, "spirv": "-spirv64", "spir": "-spir64"}
 
 
 class Failure(Exception):
     def __init__(self, kind: str, detail: str) -> None:
-        super().__init__(f"{kind}: {detail}")
+        super().__init__(kind, detail)
         self.kind = kind
 
-
-@dataclass(frozen=True)
-class Way:
-    """One way to run a kernel: through ioc, or from source on a peer."""
-
-    name: str
-    vendors: Path
-    ioc: Path | None = None
-    simd: str | None = None
-    lanes: int | None = None
+    def __str__(self) -> str:
+        return ": ".join(self.args)
 
 
-@dataclass
-class Outcome:
-    vectorised: int = 0
-    failures: list[tuple[Kernel, Failure]] = field(default_factory=list)
-
-
-def execute(step: str, command: list[str | Path], environment: dict[str, str]) -> str:
+def execute(step: str, command: list[str | Path], environment: dict[str, str] | None = None,
+            seconds: int = PATIENCE_SECONDS) -> str:
     try:
         done = subprocess.run(command, env=environment, stdout=subprocess.PIPE,
                               stderr=subprocess.STDOUT, text=True, errors="replace",
-                              timeout=PATIENCE_SECONDS)
+                              timeout=seconds)
     except subprocess.TimeoutExpired:
-        raise Failure(f"{step} hung", f"no end in {PATIENCE_SECONDS} s") from None
+        raise Failure(f"{step} hung", f"no end in {seconds} s") from None
     last_words = "\n".join(done.stdout.strip().splitlines()[-12:])
     if done.returncode == -signal.SIGALRM:
         raise Failure(f"{step} hung", "the launch did not finish")
@@ -58,21 +56,83 @@ def execute(step: str, command: list[str | Path], environment: dict[str, str]) -
     return done.stdout
 
 
-def run(way: Way, folder: Path) -> tuple[list[Outputs], int]:
-    """Returns each kernel's outputs, and how many kernels were vectorised."""
-    environment = buildtree.environment(way.vendors, folder, way.simd, way.lanes)
-    program, results, vectorised = folder / "kernels.cl", folder / "results.json", 0
-    if way.ioc:
-        binary = folder / "kernels.ir"
-        log = execute(f"the {way.name} build", [way.ioc, f"-simd={way.simd}", f"-input={program}",
-                                                f"-ir={binary}", "-bo=-w"], environment)
-        program = binary
+def launch(who: str, program: Path, launches: list[dict[str, object]],
+           environment: dict[str, str] | None = None, options: str = "") -> list[RawOutputs]:
+    listed, results = program.with_name("launches.json"), program.with_name("results.pickle")
+    listed.write_text(json.dumps(launches))
+    execute(f"{who}'s run", [sys.executable, "-I", "-S", HERE / "device.py", program, listed,
+                             results, options], environment)
+    outputs: list[RawOutputs] = pickle.loads(results.read_bytes())
+    return outputs
+
+
+class Oracle:
+    def __init__(self, scratch: Path) -> None:
+        self.library, items = scratch / "liboracle.so", scratch / "work_items.o"
+        execute("the oracle's build", [*CLANG, "-O1", "-ffreestanding", "-c",
+                                       HERE / "oracle/work_items.c", "-o", items])
+        execute("the oracle's build", [*CLANG, "-cl-std=CL3.0", "-cl-no-stdinc",
+                                       HERE / "oracle/builtins.cl", items, "-o", self.library])
+
+    def run(self, kernels: list[Kernel], program: Path) -> list[RawOutputs]:
+        compiled = program.with_suffix(".so")
+        execute("the oracle's build", [*CLANG, *TRAPS, "-cl-std=CL3.0", AS_AUTHOR_MEANT, program,
+                                       self.library, "-o", compiled])
+        return launch("the oracle", compiled,
+                      [kernel.launch | kernel.oracle_limits for kernel in kernels])
+
+
+@dataclass(frozen=True)
+class Peer:
+    """Another OpenCL platform, which builds the source itself."""
+
+    name: str
+    vendors: Path
+    standard: str
+
+    def run(self, kernels: list[Kernel], program: Path) -> tuple[list[RawOutputs], int]:
+        # Peers need not take buffers at odd addresses.
+        launches = [kernel.launch | {"arguments": [each | {"gap": 0, "at_end": False, "size": 0}
+                                                   for each in kernel.launch["arguments"]]}
+                    for kernel in kernels]
+        return launch(self.name, program, launches,
+                      buildtree.environment(self.vendors, program.parent),
+                      f"-w -cl-std={self.standard} {AS_AUTHOR_MEANT}"), 0
+
+
+@dataclass(frozen=True)
+class Ioc:
+    ioc: Path
+    vendors: Path
+    standard: str
+    form: str
+    simd: str
+    lanes: int
+    build_seconds: int
+    name: str = "ioc"
+
+    def run(self, kernels: list[Kernel], program: Path) -> tuple[list[RawOutputs], int]:
+        """Also returns how many kernels were vectorised."""
+        environment = buildtree.environment(self.vendors, program.parent, self.simd, self.lanes)
+        options, binary = f"-bo=-w -cl-std={self.standard}", program.with_suffix(".ir")
+        if option := FORMS[self.form]:
+            module = program.with_suffix(f".{self.form}")
+            execute(f"ioc's {option}", [self.ioc, "-cmd=compile", f"-input={program}", options,
+                                        f"{option}={module}"], environment, self.build_seconds)
+            program, options = module, "-bo=-w"
+        log = execute("ioc's build", [self.ioc, f"-simd={self.simd}", f"-input={program}", options,
+                                      f"-ir={binary}"], environment, self.build_seconds)
         vectorised = len(set(re.findall(r'Kernel "(\w+)" was successfully vectorized', log)))
-        if way.lanes == 1 and vectorised:
+        if self.lanes == 1 and vectorised:
             raise Failure("the one-lane build was vectorised", log)
-    execute(f"the {way.name} run", [sys.executable, "-I", Path(__file__).with_name("device.py"),
-                                    program, folder / "launches.json", results], environment)
-    return json.loads(results.read_text()), vectorised
+        launches = [kernel.launch for kernel in kernels]
+        return launch(self.name, binary, launches, environment), vectorised
+
+
+@dataclass
+class Outcome:
+    vectorised: int = 0
+    failures: list[tuple[Kernel, Failure]] = field(default_factory=list)
 
 
 def first_difference(actual: Outputs, expected: Outputs) -> str | None:
@@ -84,43 +144,47 @@ def first_difference(actual: Outputs, expected: Outputs) -> str | None:
     return None
 
 
-def compare_together(kernels: list[Kernel], ways: list[Way]) -> Outcome:
-    outcome = Outcome()
+def first_raw_difference(actual: RawOutputs, expected: RawOutputs) -> str | None:
+    names = [name for name in expected if actual[name] != expected[name]]
+    return first_difference(*({name: elements(each[name][1], each[name][0]) for name in names}
+                              for each in (actual, expected)))
+
+
+def compare_together(kernels: list[Kernel], oracle: Oracle, ways: list[Ioc | Peer]) -> Outcome:
     with tempfile.TemporaryDirectory(prefix="ioc-random-") as scratch:
-        folder = Path(scratch)
-        (folder / "kernels.cl").write_text(source(kernels))
-        (folder / "launches.json").write_text(json.dumps([kernel.launch for kernel in kernels]))
-        runs = [run(way, folder) for way in ways]
-    outcome.vectorised = sum(vectorised for _, vectorised in runs)
+        program = Path(scratch) / "kernels.cl"
+        program.write_text(source(kernels))
+        expected = oracle.run(kernels, program)
+        runs = [way.run(kernels, program) for way in ways]
+    outcome = Outcome(sum(vectorised for _, vectorised in runs))
     for index, kernel in enumerate(kernels):
-        for way, (outputs, _) in zip(ways[1:], runs[1:]):
-            if difference := first_difference(outputs[index], runs[0][0][index]):
-                kind = f"{way.name} differs from {ways[0].name}"
-                outcome.failures.append((kernel, Failure(kind, difference)))
+        for way, (outputs, _) in zip(ways, runs):
+            if difference := first_raw_difference(outputs[index], expected[index]):
+                failure = Failure(f"{way.name} differs from the oracle", difference)
+                outcome.failures.append((kernel, failure))
                 break
     return outcome
 
 
-def compare(kernels: list[Kernel], ways: list[Way]) -> Outcome:
-    """The first way is the oracle."""
+def compare(kernels: list[Kernel], oracle: Oracle, ways: list[Ioc | Peer]) -> Outcome:
     try:
-        return compare_together(kernels, ways)
+        return compare_together(kernels, oracle, ways)
     except Failure as failure:
         if len(kernels) == 1:
             return Outcome(failures=[(kernels[0], failure)])
-        singles = [compare([kernel], ways) for kernel in kernels]
+        singles = [compare([kernel], oracle, ways) for kernel in kernels]
         failures = [each for single in singles for each in single.failures]
         together = Failure(f"with the {len(kernels) - 1} seeds after it", str(failure))
         return Outcome(sum(single.vectorised for single in singles),
                        failures or [(kernels[0], together)])
 
 
-def reduce(kernel: Kernel, ways: list[Way], kind: str, tree: Statement) -> None:
+def reduce(kernel: Kernel, oracle: Oracle, ways: list[Ioc | Peer], kind: str, tree: Statement) -> None:
     """Removes each statement of `tree` without which the kernel still fails in the same way."""
     for index in reversed(range(len(tree))):
         statement = tree[index]
         if isinstance(statement, Statement):
             del tree[index]
-            if [failure.kind for _, failure in compare([kernel], ways).failures] != [kind]:
+            if [failure.kind for _, failure in compare([kernel], oracle, ways).failures] != [kind]:
                 tree.insert(index, statement)
-                reduce(kernel, ways, kind, statement)
+                reduce(kernel, oracle, ways, kind, statement)

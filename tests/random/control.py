@@ -1,21 +1,18 @@
-"""Random control flow that always ends, and that keeps barriers out of divergent code.
-
-Local memory may be read anywhere. It is written only in a phase between two barriers, in which
-the array being written is read by no one but each element's owner.
-"""
+"""Random control flow that always ends, and that keeps barriers out of divergent code."""
 
 from dataclasses import dataclass
 
 from . import indices
-from .actions import Actions, fold
+from .actions import fold
 from .expressions import Expressions
-from .model import (ELEMENTS, INDEX_TYPES, INPUT_COUNT, UINT, Bounded, Dice, Jump, Owned, Scope,
-                    Statement, Type, Variable)
+from .model import (ELEMENTS, INDEX_TYPES, INPUT_COUNT, UINT, Bounded, Dice, Jump, Owned, Plan,
+                    Scope, Statement, Type, Variable)
+from .synchronise import Form, Synchronisation
 
 MAX_DEPTH = 5
 MAX_TRIPS = 150  # of all the loops around a statement together
+MAX_WORK = 800_000  # those trips in all work-items
 LOOP_TRIPS = 9
-BARRIER = "barrier(CLK_LOCAL_MEM_FENCE);"
 
 
 @dataclass(frozen=True)
@@ -35,9 +32,9 @@ class LoopShape:
     item: Variable | None = None
 
 
-class Control(Actions):
-    def __init__(self, dice: Dice, group_size: int) -> None:
-        super().__init__(dice, group_size)
+class Control(Synchronisation):
+    def __init__(self, dice: Dice, plan: Plan) -> None:
+        super().__init__(dice, plan)
         self.tiles: list[Owned] = []  # empty in a function that has no barriers
         self.helpers: list[Helper] = []
         self.budget = 0  # statements left for this function
@@ -46,24 +43,32 @@ class Control(Actions):
     def condition(self, scope: Scope, uniform: bool) -> str:
         return Expressions(self.dice, scope, uniform, self.dice.choice([0, 1, 1, 2])).condition()
 
-    def statement(self, scope: Scope) -> Statement:
-        self.budget -= 1
+    def can_nest(self, scope: Scope) -> bool:
+        return self.budget > 0 and scope.depth < MAX_DEPTH
+
+    def can_loop(self, scope: Scope) -> bool:
+        return scope.trips * LOOP_TRIPS <= min(MAX_TRIPS, MAX_WORK // self.plan.items)
+
+    def forms(self, scope: Scope) -> dict[Form, float]:
+        """The statements that may come next, with their weights."""
         has_private = any(array.space == "private" for array in scope.arrays)
-        forms = {self.assign: 5, self.observe: 4, self.declare: 2, self.store_owned: 3,
-                 self.store_private: 4 * has_private, self.guarded_read: 1,
-                 self.declare_pointer: 0.7, self.declare_array: 0.2,
-                 self.atomic: 6 if scope.local_atomic else 0.7}
-        if self.budget > 0 and scope.depth < MAX_DEPTH:
-            can_loop = scope.trips * LOOP_TRIPS <= MAX_TRIPS
-            can_wait = scope.converged and bool(self.tiles)
+        forms = self.synchronising_forms(scope) | {
+            self.assign: 5, self.observe: 4, self.declare: 2, self.store_owned: 3,
+            self.store_private: 4 * has_private, self.guarded_read: 1, self.declare_pointer: 0.7,
+            self.declare_array: 0.2, self.atomic: 6 if scope.local_atomic else 0.7,
+            self.hash_row: 4 * bool(scope.splits), self.estimate: 0.2}
+        if self.can_nest(scope):
+            can_loop = self.can_loop(scope)
             forms |= {self.branch: 6, self.switch: 1.5, self.labelled_block: 1,
                       self.loop: 6 * can_loop, self.tangle: 3 * (can_loop and self.irreducible),
-                      self.exchange: 8 * can_wait, self.barrier: 2 * can_wait,
-                      self.reduction: 1.5 * (can_wait and can_loop),
                       self.call: 3 * (can_loop and bool(self.callable(scope)))}
         if scope.depth > 0:
             forms |= {self.conditional_jump: min(2 * len(self.open_jumps(scope)), 5)}
-        return self.dice.weighted(forms)(scope)
+        return forms
+
+    def statement(self, scope: Scope) -> Statement:
+        self.budget -= 1
+        return self.dice.weighted(self.forms(scope))(scope)
 
     def block(self, scope: Scope) -> list[Statement]:
         return [self.statement(scope) for _ in range(self.dice.choice([1, 1, 2, 2, 3, 4]))]
@@ -104,7 +109,7 @@ class Control(Actions):
     def labelled_block(self, scope: Scope) -> Statement:
         label, body = self.name("out"), scope.inner(self.dice.chance(0.3))
         body.jumps[label] = Jump(f"goto {label};", body.converged)
-        first = self.loop(body) if body.trips * LOOP_TRIPS <= MAX_TRIPS else self.branch(body)
+        first = self.loop(body) if self.can_loop(body) else self.branch(body)
         return Statement(["{", first, self.statement(body), "}", f"{label}:;"])
 
     def tangle(self, scope: Scope) -> Statement:
@@ -137,7 +142,7 @@ class Control(Actions):
 
     def strided_loop(self, scope: Scope, uniform: bool) -> LoopShape:
         """The work-items of a group share out a range."""
-        i, end = self.name("i"), self.dice.randint(1, 4 * self.group_size)
+        i, end = self.name("i"), self.dice.randint(1, 4 * self.plan.group_size)
         header = f"for ({i} = {'0' if uniform else 'lid'}; {i} < {end}; {i} += lsize) {{"
         return LoopShape([f"{self.dice.choice(INDEX_TYPES)} {i};"], [header], ["}"], i,
                          Bounded(i, 0, end - 1))
@@ -167,7 +172,8 @@ class Control(Actions):
         # Uniform bounds with divergent exits are the commonest loop of all.
         body = scope.inner(uniform and self.dice.chance(0.75 if self.tiles else 0.3), LOOP_TRIPS)
         shape = self.dice.weighted({self.counted_loop: 5, self.conditional_loop: 3,
-                                    self.strided_loop: 1, self.pointer_loop: 1.5})(scope, uniform)
+                                    self.strided_loop: self.plan.sees_groups,
+                                    self.pointer_loop: 1.5})(scope, uniform)
         body.jumps |= {name: Jump(f"{name};", body.converged) for name in ("break", "continue")}
         if shape.bounded:
             body.bounded.append(Bounded(shape.counter, 0, shape.bounded.high, body.converged))
@@ -175,36 +181,6 @@ class Control(Actions):
             body.variables.append(shape.item)
         after = fold(f"(uint){shape.counter}", UINT) if self.dice.chance(0.5) else []
         return Statement([*shape.before, *shape.opening, *self.block(body), *shape.closing, *after])
-
-    def barrier(self, scope: Scope) -> Statement:
-        assert scope.converged
-        return Statement([BARRIER])
-
-    def exchange(self, scope: Scope) -> Statement:
-        tile, phase = self.dice.choice(self.tiles), scope.inner(converged=False)
-        phase.arrays = [array for array in phase.arrays if array.name != tile.name]
-        phase.jumps = {}
-        if tile.name == "pool" and self.dice.chance(0.3):
-            phase.local_atomic = self.dice.choice(["add", "xor", "min", "max", "or"])
-            first = self.atomic(phase)
-        else:
-            phase.owned.append(tile)
-            first = self.store_to(phase, tile)
-        more = self.block(phase) if self.dice.chance(0.4) else []
-        guard = self.dice.choice(["", "", "if (lid == 0) ", f"if {self.condition(scope, False)} "])
-        neighbour = f"{tile.name}[{self.values(scope).index(self.group_size * tile.slots)}]"
-        return Statement([BARRIER, f"{guard}{{", first, *more, "}", BARRIER,
-                          Statement(fold(neighbour, tile.type))])
-
-    def reduction(self, scope: Scope) -> Statement:
-        s, size = self.name("s"), self.group_size
-        guard = f"lid < {s}" + (f" && lid + {s} < lsize" if size & (size - 1) else "")
-        return Statement([
-            BARRIER, f"pool[lid] += {self.values(scope).leaf(UINT)};", BARRIER,
-            f"for ({self.dice.choice(INDEX_TYPES)} {s} = {(1 << (size - 1).bit_length()) // 2}; "
-            f"{s} > 0; {s} >>= 1) {{",
-            f"if ({guard}) pool[lid] {self.dice.choice('+^')}= pool[lid + {s}];", BARRIER, "}",
-            *fold("pool[0]", UINT)])
 
     def callable(self, scope: Scope) -> list[Helper]:
         return [helper for helper in self.helpers

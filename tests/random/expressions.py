@@ -6,7 +6,7 @@ the sign of a zero is never observed.
 
 from . import indices
 from .model import (DOUBLE, ELEMENTS, FLOAT, FLOAT_LIMIT, INPUT_COUNT, INTEGERS, SCALARS, UINT,
-                    UNSIGNED, Array, Dice, Scope, Type)
+                    UNSIGNED, Array, Bounded, Dice, Scope, Type)
 
 BINARY_BUILTINS = "min max add_sat sub_sat hadd rhadd mul_hi rotate".split()
 COMPARISONS = "< <= > >= == != < >".split()
@@ -58,7 +58,8 @@ class Expressions:
         if type_.is_float:
             forms |= {self.float_arithmetic: 5, self.float_builtin: 2}
         else:
-            forms |= {self.arithmetic: 7, self.shift: 2, self.division: 1, self.builtin: 1}
+            forms |= {self.arithmetic: 7, self.shift: 2, self.division: 1, self.builtin: 1,
+                      self.wide_quotient: 0.5}
         return self.dice.weighted(forms)(type_)
 
     def constant(self, type_: Type) -> str:
@@ -140,6 +141,21 @@ class Expressions:
             divisor = f"({type_})({divisor} % 5)"  # often 0 or -1
         guard = f"{divisor} != 0" + ("" if type_.is_unsigned else f" && {divisor} != -1")
         return f"({type_})({guard} ? {start} {divisor} : {self.leaf(type_)})"
+
+    def wide_quotient(self, type_: Type, base: Bounded | None = None) -> str:
+        """Scales an id until it is near the end of 32 or 64 bits, or past it, and divides that."""
+        dice, base = self.dice, base or indices.atom(self.dice, self.scope, self.uniform)
+        wide, end = dice.choice([("ulong", 32)] * 5 + [("ulong", 64), ("uint", 32), ("long", 32)])
+        factor = max(int(2 ** (end + dice.uniform(-2, 3))) // max(base.high, 1), 1)
+        factor %= 2 ** (32 if wide == "uint" else 64)
+        scaled = dice.choice([f"({wide}){base.text} * ({wide}){factor}ul"] * 3
+                             + [f"(({wide}){base.text} << {max(factor.bit_length() - 1, 0)})"])
+        small = dice.choice([f"(uchar){self.operand(UINT)}", f"(ushort){self.leaf(UINT)}",
+                             f"in_{dice.choice(['uchar', 'ushort'])}[{self.index(INPUT_COUNT)}]",
+                             f"({wide}){indices.atom(dice, self.scope, self.uniform).text}"])
+        divisor = dice.choice(["big", "big", "w", "m", "1000003", "10", "4294967311"])
+        return (f"({type_})(({scaled} {dice.choice('+++|^-')} {small}) {dice.choice('/%')} "
+                f"({wide}){divisor})")
 
     def builtin(self, type_: Type) -> str:
         if self.dice.chance(0.25):

@@ -1,17 +1,18 @@
 """Random kernels shaped like real ones on grids, at sizes where groups and rows run together.
 
 Each work-item folds what it reads into `sum`, and then updates its own element of `out`. So one
-that runs twice, or not at all, shows.
+that runs twice, or not at all, shows. `same` is the same buffer as `out`.
 """
 
 import math
 from collections.abc import Callable
+from typing import Any
 
 from .kernel import Kernel
-from .model import Dice, Statement
+from .model import BARRIER, Dice, Statement
+from .placement import place
 
 INPUT_COUNT = 1 << 16
-BARRIER = "barrier(CLK_LOCAL_MEM_FENCE);"
 COMPARISONS = ["<", "<=", ">", ">="]
 
 
@@ -39,7 +40,8 @@ class Grid:
         own = f"out[(z * {self.size[1]} + y) * {self.size[0]} + x]"
         if self.dice.chance(0.2):
             own = f"out[(z * {self.size[0]} + x) * {self.size[1]} + y]"
-        store = self.dice.choice([f"{own} = sum;", f"{own} = {own} * 3 + sum;"])
+        store = self.dice.choice([f"{own} = sum;", f"{own} = {own} * 3 + sum;"] * 2
+                                 + [f"{own} = sum; {own} = same{own[3:]} * 3 + 1;"])
         return Statement([f"if ({self.guard()}) {{", store, "}"] if self.dice.chance(0.5) else [store])
 
     def tile_source(self) -> str:
@@ -185,6 +187,7 @@ class Grid:
             alike = dice.choice(["A[k] * 3 + r", "O[k] ^ A[k]", "A[k] > 99 ? O[k] : w", "A[k] + k"])
             fields = dice.sample(range(self.slots), self.slots) + [0] * dice.chance(0.2)
             body = [self.field(k, alike) for k in fields[dice.chance(0.2):]]
+            in_place = dice.chance(0.3)
         else:
             element += str(self.slots)
             uniform = f"({element})({element.rstrip('0123456789')})r"
@@ -195,15 +198,18 @@ class Grid:
             own = dice.choice(["x", "x", "x", "2 * x", f"{last} - x", f"x * 41 % ({last} + 1)"])
             body = [f"{element} v = from[x];", *dice.sample(steps, 3), "to[x] = v;"]
             body = [str(line).replace("to[x]", f"to[{own}]") for line in body]
+            in_place = False
         self.slots *= 4  # room for longs, and for gaps
         return [f"global {element} *to = (global {element} *)out;",
-                f"global const {element} *from = (global const {element} *)in;",
+                f"global const {element} *from = (global const {element} *){'same' if in_place else 'in'};",
                 *self.guarded([*body])]
 
     def stream(self) -> list[str | Statement]:
         local = self.dice.choice([1, 24, 64, 100])
-        self.cover([local, 1, 1], [self.dice.randint(40000, 60000) // local, 1, 1])
-        store = "out[x] = out[x] * 3 + in[x + 1];"
+        least = self.dice.choices([40000, 1 << 20], [3, 1])[0]
+        self.cover([local, 1, 1], [self.dice.randint(least, least * 3 // 2) // local, 1, 1])
+        value = "in[x + 1]" if least < INPUT_COUNT else "in[(ushort)x] + x"
+        store = f"out[x] = {self.dice.choice(['out[x] * 3', 'same[x] * 3', 'r', 'r'])} + {value};"
         return [self.dice.choice([store, f"if (x < w) {store}", f"if (x > r) {store}"])]
 
     def kernel(self) -> Kernel:
@@ -221,12 +227,14 @@ class Grid:
             ids.append(f"if ({covered} != get_global_size({d})) return;")
         tree = Statement([
             f"{self.attribute}kernel void {name}(global uint *out, global const uint *in, "
-            "int w, int h, int r) {", *ids, "uint sum = 1;", *body, "}"])
+            "global const uint *same, int w, int h, int r) {", *ids, "uint sum = 1;", *body, "}"])
         values = [max(self.size[0] - dice.choice([0, 1, dice.randrange(40)]), 4),
                   max(self.size[1] - dice.choice([0, 1, 6]), 0), dice.randint(0, 3)]
-        arguments = [
+        arguments: list[dict[str, Any]] = [
             {"output": "out", "type": "uint", "count": math.prod(self.size) * self.slots},
-            {"type": "uint", "count": INPUT_COUNT}, *({"value": each} for each in values)]
+            {"type": "uint", "count": INPUT_COUNT}, {"same_as": 0},
+            *({"value": each} for each in values)]
+        place(dice, arguments, math.prod(self.size))
         gives_local_size = self.fixes_local_size or dice.chance(0.7)
         return Kernel(self.seed, name, tree,
                       {"kernel": name, "seed": self.seed, "global": self.in_launch_order(self.size),

@@ -1,28 +1,31 @@
 """A whole random kernel and its launch, as a function of a seed."""
 
-import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from .actions import COUNTER_COUNT, RECORD, fold
-from .control import BARRIER, LOOP_TRIPS, Control, Helper
-from .model import (ELEMENTS, INDEX_TYPES, INPUT_COUNT, SCALARS, UINT, ULONG, VECTORS, Array,
-                    Bounded, Dice, Jump, Owned, Scope, Statement, Variable)
-
-LOCAL_SIZES = [1, 2, 3, 4, 7, 8, 16, 17, 31, 32, 33, 35, 64, 64, 65, 100, 128, 256]
-# The last two put an id's wrap in `int` or `uint` inside the launch.
-OFFSETS = [1, 5, 16, 250, 2**31 - 9, 2**32 - 21]
-MAX_GROUP, MAX_ITEMS = 256, 1100
+from .barriers import Barriers
+from .control import LOOP_TRIPS, Helper
+from .model import (BARRIER, ELEMENTS, INPUT_COUNT, SCALARS, UINT, VECTORS, Array, Bounded, Dice,
+                    Jump, Kept, Owned, Scope, Statement, Variable)
+from .placement import place
+from .ranges import Range
 
 OUTPUTS = {f"out_{type_}": type_ for type_ in ELEMENTS}
 PARAMETERS = ([(f"global {type_} *", name) for name, type_ in OUTPUTS.items()]
-              + [("global uint *", "result"), ("global uint *", "counters")]
+              + [(f"global {type_} *", f"twin_{type_}") for type_ in ELEMENTS]
+              + [("global uint *", name) for name in "result counters totals board posted".split()]
+              + [("global const uint *", "seen")]
               + [(f"global const {type_} *", f"in_{type_}") for type_ in ELEMENTS]
-              + [("local uint *", "pool"), ("int ", "n"), ("uint ", "m"), ("uint ", "key")])
+              + [("local uint *", "pool"), ("int ", "n"), ("uint ", "m"), ("uint ", "key"),
+                 ("int ", "w"), ("ulong ", "big")])
 TABLE = [number * number * 2654435761 % 2**32 for number in range(1, 14)]
 PRELUDE = f"""\
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #pragma OPENCL FP_CONTRACT OFF
+#ifndef OMITTED_BARRIER
+#define OMITTED_BARRIER
+#endif
 #define PARAMETERS {", ".join(type_ + name for type_, name in PARAMETERS)}
 #define ARGUMENTS {", ".join(name for _, name in PARAMETERS)}
 {RECORD}
@@ -34,49 +37,10 @@ constant uint table[] = {{{", ".join(f"{number}u" for number in TABLE)}}};
 class Kernel:
     seed: int
     name: str
-    tree: Statement  # follows PRELUDE
+    tree: Statement  # follows the prelude
     launch: dict[str, Any]  # as device.py reads it
-
-
-class Range:
-    """The sizes of a launch, and the ids that a kernel computes from them."""
-
-    def __init__(self, dice: Dice) -> None:
-        self.local = [dice.choice(LOCAL_SIZES)]
-        self.size = [self.local[0] * dice.randint(1, 4 if self.local[0] > 8 else 20)]
-        for _ in range(dice.choice([0, 0, 0, 1, 1, 2])):
-            room = min(MAX_GROUP // math.prod(self.local), MAX_ITEMS // math.prod(self.size))
-            local = dice.choice([each for each in (1, 2, 3, 4, 5, 16) if each <= room])
-            most_groups = min(3, MAX_ITEMS // (math.prod(self.size) * local))
-            self.local.append(local)
-            self.size.append(local * dice.randint(1, most_groups))
-        has_offset = dice.chance(0.3)
-        self.offset = [dice.choice(OFFSETS) if has_offset else 0 for _ in self.size]
-        self.items, self.group_size = math.prod(self.size), math.prod(self.local)
-
-    def coordinate(self, dice: Dice, d: int) -> str:
-        if dice.chance(0.15):
-            return f"get_group_id({d}) * get_local_size({d}) + get_local_id({d})"
-        return f"get_global_id({d})" + (f" - get_global_offset({d})" if self.offset[d] else "")
-
-    def declare_ids(self, dice: Dice, scope: Scope) -> list[str]:
-        dimensions = range(len(self.size))
-        groups = [size // local for size, local in zip(self.size, self.local)]
-        ids = [("xyz"[d], self.coordinate(dice, d), self.size[d], False) for d in dimensions]
-        gid, lid = "xyz"[dimensions[-1]], f"get_local_id({dimensions[-1]})"
-        for d in reversed(dimensions[:-1]):
-            width = dice.choice([self.size[d], f"get_global_size({d})"])
-            gid = f"({gid}) * {width} + {'xyz'[d]}"
-            lid = f"({lid}) * get_local_size({d}) + get_local_id({d})"
-        ids += [("gid", gid, self.items, False), ("lid", lid, self.group_size, False),
-                ("lx", "get_local_id(0)", self.local[0], False),
-                ("group", f"get_group_id({dimensions[-1]})", groups[-1], True),
-                ("lsize", " * ".join(f"get_local_size({d})" for d in dimensions),
-                 self.group_size + 1, True)]
-        scope.bounded += [Bounded(name, 0, end - 1, uniform) for name, _, end, uniform in ids]
-        scope.bounded.append(Bounded("gid", 0, self.items - 1))
-        scope.variables.append(Variable("get_global_id(0)", ULONG, writable=False))
-        return [f"{dice.choice(INDEX_TYPES)} {name} = {value};" for name, value, _, _ in ids]
+    prelude: str = PRELUDE
+    oracle_limits: dict[str, int] = field(default_factory=dict)  # if it may never end
 
 
 def choose_owner(dice: Dice, id_: str, count: int) -> tuple[str, str, int]:
@@ -96,26 +60,29 @@ def choose_owner(dice: Dice, id_: str, count: int) -> tuple[str, str, int]:
 
 
 class Generator:
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, modern: bool) -> None:
         self.seed, self.dice = seed, Dice(seed)
-        self.range = Range(self.dice)
-        self.control = Control(self.dice, self.range.group_size)
+        self.range = Range(self.dice, modern)
+        self.plan = self.range.plan
+        self.control = Barriers(self.dice, self.plan)
+        self.has_twins = self.dice.chance(0.25)
         width = self.range.size[0]
         self.n = self.dice.choice([width, width - 1, self.dice.randint(0, width + 2)])
         self.m = self.dice.randint(1, 12)
         self.counts: dict[str, int] = {}
         self.outputs = [self.lay_out_output(name) for name in OUTPUTS]
-        self.tiles = self.lay_out_tiles() if self.dice.chance(0.45) else []
+        self.tiles = self.lay_out_tiles() if self.plan.sees_groups and self.dice.chance(0.6) else []
 
     def lay_out_output(self, name: str) -> Owned:
-        owner, guard, limit = choose_owner(self.dice, "gid", self.range.items)
-        slots = self.dice.choice([1, 1, 2, 3, 4, 8])
+        owner, guard, limit = choose_owner(self.dice, "gid", self.plan.items)
+        slots = 1 if self.plan.streams else self.dice.choice([1, 1, 2, 3, 4, 8])
         self.counts[name] = limit * slots
         return Owned(name, OUTPUTS[name], "global", owner, slots,
-                     self.dice.choice([1, 1, limit]), guard)
+                     self.dice.choice([1, 1, limit]), guard,
+                     f"twin_{OUTPUTS[name]}" if self.has_twins else "")
 
     def lay_out_tiles(self) -> list[Owned]:
-        size = self.range.group_size
+        size = self.plan.group_size
         owners = ["lid", "lid", "lid", f"{size - 1} - lid", "(lid + 1) % lsize"]
         return [Owned("tile", self.dice.choice(ELEMENTS), "local", self.dice.choice(owners),
                       self.dice.choice([1, 1, 2, 4]), self.dice.choice([1, size])),
@@ -133,7 +100,7 @@ class Generator:
         return scope, lines
 
     def tile_arrays(self) -> list[Array]:
-        return [Array(tile.name, tile.type, self.range.group_size * tile.slots, "local")
+        return [Array(tile.name, tile.type, self.plan.group_size * tile.slots, "local")
                 for tile in self.tiles]
 
     def statements(self, scope: Scope, leave: int = 0) -> list[Statement]:
@@ -162,11 +129,23 @@ class Generator:
 
     def fill_tiles(self, scope: Scope) -> list[str]:
         tile = self.tiles[0]
-        lines = [f"local {tile.type} tile[{self.range.group_size * tile.slots}];"]
+        lines = [f"local {tile.type} tile[{self.plan.group_size * tile.slots}];"]
         lines += [f"{each.element(str(slot))} = {self.control.stored(scope, each.type)};"
                   for each in self.tiles for slot in range(each.slots)]
+        for _ in range(self.dice.choice([0, 0, 1, 2])):
+            lines += self.declare_kept(scope)
         scope.arrays += self.tile_arrays()
-        return [*lines, BARRIER]
+        scope.has_latch = True
+        return [*lines, "local uint latch[3];", BARRIER]
+
+    def declare_kept(self, scope: Scope) -> list[str]:
+        name, type_ = self.control.name("s"), self.dice.choice(SCALARS)
+        size, index = self.dice.choice([("", ""), ("", ""), ("[3]", "[1]")])
+        keeper = self.dice.choice(["lid == 0", "lid == 0", "lid < 1", "lid == lsize - 1",
+                                   f"lid == {self.dice.randrange(self.plan.group_size)}"])
+        scope.kept.append(Kept(name + index, type_, keeper))
+        return [f"local {type_} {name}{size};",
+                f"if ({keeper}) {name}{index} = {self.control.stored(scope, type_)};"]
 
     def declarations(self, scope: Scope) -> list[Statement]:
         control = self.control
@@ -178,7 +157,9 @@ class Generator:
     def bounds_guard(self, scope: Scope) -> tuple[list[str], list[str]]:
         """The lines that open and close a test of the ids, as kernels usually start."""
         inside = ["x < n", "x < n", "n > x", "x <= n", "x + 1 < n", "x > 0 && x < n - 1",
-                  "x >= m && x < n", "gid < n", "lid < m", "lid == 0"]
+                  "x >= m && x < n", "gid < n"]
+        if self.plan.sees_groups:
+            inside += ["lid < m", "lid == 0", "lx >= m"]
         if len(self.range.size) > 1:
             inside += ["x < n && y < m", "y < m && x < n", "x > 0 && y > 0 && x < n && y < m"] * 2
         test = self.dice.choice(inside)
@@ -199,49 +180,74 @@ class Generator:
         return [*lines, "result[gid] = hash;"]
 
     def body(self) -> list[str | Statement]:
-        scope, ids = self.enter_function(self.tiles, self.dice.choice([3, 6, 10, 15, 20, 30]))
-        lines: list[str | Statement] = [*ids, "uint hash = in_uint[gid];"]
+        budget = self.dice.choice([2, 3, 4] if self.plan.streams else [3, 6, 10, 15, 20, 30])
+        scope, ids = self.enter_function(self.tiles, budget)
+        first = "gid" if self.plan.items <= INPUT_COUNT else f"gid % {INPUT_COUNT}"
+        lines: list[str | Statement] = [*ids, f"uint hash = in_uint[{first}];"]
         leave = Jump("result[gid] = ~hash; return;", needs_all=True)
         scope.jumps["return"] = leave
         if self.tiles:
             lines += [*self.fill_tiles(scope), *self.declarations(scope)]
             lines += self.statements(scope, leave=self.control.budget // 4)
+        has_late_arrays = self.tiles and self.dice.chance(0.25)
+        if has_late_arrays:
+            declarations, fill, arrays = self.control.declare_late(scope)
+            lines += [*declarations, BARRIER]
         # No barrier follows, so work-items may now return on their own.
         self.control.tiles = []
         opening, closing = self.bounds_guard(scope) if self.dice.chance(0.45) else ([], [])
         lines += opening
+        if has_late_arrays:
+            lines += [*fill(scope), self.control.read_last(scope, arrays)]
         if not self.tiles:
             lines += self.declarations(scope)
         if self.dice.chance(0.5):
             scope.converged, scope.jumps["return"] = False, replace(leave, needs_all=False)
         return [*lines, *self.statements(scope), *self.write_result(scope), *closing]
 
+    def buffers(self) -> list[dict[str, Any]]:
+        def output(name: str, type_: object, count: int) -> dict[str, Any]:
+            return {"output": name, "type": str(type_), "count": count}
+
+        listed = [output(name, type_, self.counts[name]) for name, type_ in OUTPUTS.items()]
+        listed += [output(each.twin, each.type, self.counts[each.name])
+                   if each.twin and self.dice.chance(0.25) else {"same_as": index}
+                   for index, each in enumerate(self.outputs)]
+        listed += [output("result", UINT, self.plan.items), output("counters", UINT, COUNTER_COUNT)]
+        zeros = {"type": "uint", "count": self.control.words, "series": [0, 0]}
+        listed += [zeros | {"output": "totals"}, zeros | {"scratch": True}, zeros | {"output": "posted"}]
+        listed.append({"same_as": len(listed) - 1})
+        return listed + [{"type": str(type_), "count": INPUT_COUNT} for type_ in ELEMENTS]
+
     def arguments(self) -> list[dict[str, Any]]:
-        outputs = [(name, type_, self.counts[name]) for name, type_ in OUTPUTS.items()]
-        outputs += [("result", UINT, self.range.items), ("counters", UINT, COUNTER_COUNT)]
-        arguments: list[dict[str, Any]] = [
-            {"output": name, "type": str(type_), "count": count} for name, type_, count in outputs]
-        arguments += [{"type": str(type_), "count": INPUT_COUNT} for type_ in ELEMENTS]
-        arguments.append({"local": 4 * self.range.group_size})
-        return arguments + [{"value": each} for each in (self.n, self.m, self.dice.getrandbits(32))]
+        buffers = self.buffers()
+        place(self.dice, buffers, self.plan.items,
+              atomic=("out_uint", "twin_uint", "counters", "totals", "posted"))
+        values = [self.n, self.m, self.dice.getrandbits(32), self.range.row_width]
+        big = self.dice.getrandbits(self.dice.choice([10, 20, 31, 33, 62])) | 1
+        return [*buffers, {"local": 4 * self.plan.group_size}, *({"value": each} for each in values),
+                {"value": big, "bytes": 8}]
 
     def kernel(self) -> Kernel:
-        name = f"seed{self.seed}"
+        name, size = f"seed{self.seed}", self.plan.sub_group_size
         helpers = [self.helper() for _ in range(self.dice.choice([0, 0, 0, 1, 1, 2]))]
-        tree = Statement([*helpers, f"kernel void {name}(PARAMETERS) {{", *self.body(), "}"])
+        attribute = f"__attribute__((intel_reqd_sub_group_size({size}))) " if size else ""
+        tree = Statement([*helpers, f"{attribute}kernel void {name}(PARAMETERS) {{", *self.body(), "}"])
+        gives_local_size = self.plan.sees_groups or self.dice.chance(0.6)
         launch = {"kernel": name, "seed": self.seed, "global": self.range.size,
-                  "local": self.range.local, "offset": self.range.offset,
-                  "arguments": self.arguments()}
+                  "local": self.range.local if gives_local_size else None,
+                  "offset": self.range.offset, "sub_group_size": size, "arguments": self.arguments()}
         return Kernel(self.seed, name, tree, launch)
 
 
-def generate(seed: int) -> Kernel:
-    return Generator(seed).kernel()
+def generate(seed: int, modern: bool = False) -> Kernel:
+    """`modern` allows OpenCL C 3.0."""
+    return Generator(seed, modern).kernel()
 
 
 def source(kernels: list[Kernel]) -> str:
-    return PRELUDE + "".join(
+    return kernels[0].prelude + "".join(
         f"\n// global size {kernel.launch['global']}, local size {kernel.launch['local']}, "
-        f"offset {kernel.launch['offset']}; n, m and key are "
+        f"offset {kernel.launch['offset']}; the values are "
         f"{[each['value'] for each in kernel.launch['arguments'] if 'value' in each]}\n"
         + kernel.tree.render() for kernel in kernels)

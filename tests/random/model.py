@@ -58,6 +58,19 @@ INDEX_TYPES = ["int", "int", "uint", "size_t", "long"]
 
 INPUT_COUNT = 4096  # elements in each input buffer; a whole number of pages
 FLOAT_LIMIT = 1000  # stored floats are no larger, so no expression reaches an infinity or a NaN
+BARRIER = "barrier(CLK_LOCAL_MEM_FENCE);"
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What holds for a whole kernel."""
+
+    items: int
+    group_size: int
+    sees_groups: bool  # if not, it reads no local or group id
+    streams: bool  # its buffers outgrow the caches
+    modern: bool  # OpenCL C 3.0
+    sub_group_size: int  # that it requires, or 0
 
 
 @dataclass(frozen=True)
@@ -98,6 +111,7 @@ class Owned:
     slots: int
     plane: int  # the distance between one work-item's slots
     guard: str = ""  # a work-item for which this is false has no slots
+    twin: str = ""  # another argument with the same layout, which may be the same buffer
 
     def element(self, slot: str) -> str:
         if self.slots == 1:
@@ -105,6 +119,15 @@ class Owned:
         if self.plane == 1:
             return f"{self.name}[({self.owner}) * {self.slots} + {slot}]"
         return f"{self.name}[{slot} * {self.plane} + ({self.owner})]"
+
+
+@dataclass(frozen=True)
+class Kept:
+    """A local scalar that one work-item of the group looks after."""
+
+    text: str
+    type: Type
+    keeper: str  # true for that work-item
 
 
 @dataclass(frozen=True)
@@ -121,7 +144,10 @@ class Scope:
     bounded: list[Bounded] = field(default_factory=list)
     arrays: list[Array] = field(default_factory=list)  # private ones are writable
     owned: list[Owned] = field(default_factory=list)
+    kept: list[Kept] = field(default_factory=list)
+    splits: list[Bounded] = field(default_factory=list)  # a flat id's row and column
     jumps: dict[str, Jump] = field(default_factory=dict)
+    has_latch: bool = False  # `latch` is three local words for a lock
     local_atomic: str = ""  # the one operation that this phase applies to `pool`
     converged: bool = False  # all work-items of the group get here together
     trips: int = 1  # the most times that one work-item gets here
