@@ -1,6 +1,8 @@
 /* Export a struct cpu_kernel for each kernel, a struct cpu_program, and nothing else. */
 #include "codegen-cpu/build.h"
+#include "codegen-cpu/emit/emit.h"
 #include "container/cpu_abi.h"
+#include "ir/own_names.h"
 
 #include <assert.h>
 #include <string.h>
@@ -13,6 +15,7 @@ static uint64_t larger(uint64_t left, uint64_t right)
 static void export_fields(struct cpu_build *build, const char *name, LLVMValueRef *fields,
                           unsigned count)
 {
+    ir_free_name(build->module, name);
     LLVMValueRef value = LLVMConstStructInContext(build->context, fields, count, false);
     LLVMValueRef global = LLVMAddGlobal(build->module, LLVMTypeOf(value), name);
     LLVMSetInitializer(global, value);
@@ -50,6 +53,7 @@ static void export_kernel(struct cpu_build *build, const struct cpu_kernel_state
                    (kernel->allows_short_groups ? CPU_KERNEL_ALLOWS_SHORT_GROUPS : 0)),
     };
     static_assert(sizeof fields == sizeof(struct cpu_kernel), "one field is missing");
+    kernel->report->name = ir_shown_name(kernel->report->name);
     export_fields(build, arena_format(build->scratch, CPU_KERNEL_PREFIX "%s", kernel->report->name),
                   fields, COUNT_OF(fields));
 }
@@ -66,8 +70,12 @@ static void name_copy(struct cpu_build *build, LLVMValueRef global)
 void cpu_export_kernels(struct cpu_build *build)
 {
     for (LLVMValueRef global = LLVMGetFirstGlobal(build->module); global;
-         global = LLVMGetNextGlobal(global))
+         global = LLVMGetNextGlobal(global)) {
+        /* Code generation calls the C library by name, whatever has that name. */
+        if (!LLVMIsDeclaration(global) && cpu_may_import(build->target->system, ir_name(global)))
+            ir_hide_name(global);
         name_copy(build, global);
+    }
     IR_EACH_FUNCTION (function, build->module) {
         if (LLVMIsDeclaration(function))
             continue;

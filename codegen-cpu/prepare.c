@@ -5,6 +5,7 @@
 #include "ir/flush_arguments.h"
 #include "ir/guard_division.h"
 #include "ir/half_helpers.h"
+#include "ir/own_names.h"
 #include "ir/passes.h"
 
 #include <string.h>
@@ -27,6 +28,8 @@ static void answer_query(struct cpu_build *build, const char *name, bool answer)
 
 void cpu_link_builtins(struct cpu_build *build)
 {
+    ir_hide_reserved_names(build->module);
+    ir_hide_kernel_names(build->module);
     if (build->options->flush_denormals)
         ir_flush_arguments(build->module);
     if (build->target->system->family->calls_half_helpers)

@@ -1,11 +1,14 @@
 #include "frontend/base_header.h"
 
-__asm__(".pushsection .rodata\n"
-        ".globl frontend_base_header\n"
-        ".type frontend_base_header, @object\n"
-        "frontend_base_header:\n"
-        ".ascii \"_Pragma(\\\"clang system_header\\\") \"\n"
-        ".incbin \"" IOC_BASE_HEADER "\"\n"
-        ".byte 0\n"
-        ".size frontend_base_header, . - frontend_base_header\n"
-        ".popsection");
+__asm__(
+    ".pushsection .rodata\n"
+    ".globl frontend_base_header\n"
+    ".type frontend_base_header, @object\n"
+    "frontend_base_header:\n"
+    ".ascii \"_Pragma(\\\"clang system_header\\\") \"\n"
+    ".incbin \"" IOC_BASE_HEADER "\"\n"
+    /* A device that has `half` takes it with no pragma. */
+    ".ascii \"\\n#ifdef cl_khr_fp16\\n#pragma OPENCL EXTENSION cl_khr_fp16 : enable\\n#endif\\n\"\n"
+    ".byte 0\n"
+    ".size frontend_base_header, . - frontend_base_header\n"
+    ".popsection");

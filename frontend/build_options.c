@@ -8,6 +8,7 @@ enum action {
     PASS_ON,
     RECORD, /* no more than setting its field, if it has one */
     MACRO,
+    WARNING,
     INCLUDE,
     STANDARD,
     SOURCE_NAME,
@@ -38,6 +39,7 @@ static const struct option_spec {
     {"-check-bounds", FLAG, RECORD, FIELD(check_bounds)},
     {"-w", FLAG, PASS_ON, 0},
     {"-Werror", FLAG, RECORD, FIELD(warnings_are_errors)},
+    {"-W", EITHER, WARNING, 0},
     {"-cl-std=", JOINED, STANDARD, 0},
     {"-cl-opt-disable", FLAG, NO_OPTIMISATION, 0},
     {"-cl-single-precision-constant", FLAG, PASS_ON, 0},
@@ -57,7 +59,15 @@ static const struct option_spec {
     {"-cl-no-subgroup-ifp", FLAG, RECORD, 0},
     /* Those of cl_khr_spir. Inputs are recognised by their content. */
     {"-x", SEPARATE, LANGUAGE, 0},
+    {"-spir-std=1.0", FLAG, RECORD, 0},
     {"-spir-std=1.2", FLAG, RECORD, 0},
+    /* Intel's. These ask for line tables, and a profile needs them to be kept. */
+    {"-gline-tables-only", FLAG, RECORD, FIELD(debug_info)},
+    {"-profiling", FLAG, RECORD, FIELD(debug_info)},
+    {"-coverage", FLAG, RECORD, FIELD(debug_info)},
+    /* The device decides these. */
+    {"-triple", SEPARATE, RECORD, 0},
+    {"-target-triple", SEPARATE, RECORD, 0},
 };
 
 /* The first is the default. */
@@ -66,35 +76,59 @@ static const struct language_standard standards[] = {
     {"CL3.0", 300}, {"CLC++", 200}, {"CLC++1.0", 200}, {"CLC++2021", 300},
 };
 
-/* Whether the quote at `quote` opens a C literal such as 'a' or '\n', which a macro must keep. */
-static size_t character_literal_length(const char *quote)
+/* The length of the C constant at `quote`, such as 'a', '\x41' or 'RGBA'; or 0. */
+static size_t character_constant_length(const char *quote)
 {
-    size_t length = quote[1] == '\\' ? 4 : 3;
-    return strnlen(quote, length) == length && quote[length - 1] == '\'' ? length : 0;
+    enum {
+        MOST_CHARACTERS = 4
+    };
+    const char *at = quote + 1;
+    unsigned count = 0;
+    for (; *at && *at != '\'' && count < MOST_CHARACTERS; count++) {
+        if (isspace((unsigned char)*at) && (count || at[1] != '\''))
+            return 0;
+        bool is_escape = *at++ == '\\';
+        if (!is_escape || !*at)
+            continue;
+        bool is_number = *at == 'x' || isdigit((unsigned char)*at);
+        for (at++; is_number && isxdigit((unsigned char)*at);)
+            at++;
+    }
+    return *at == '\'' && count ? (size_t)(at + 1 - quote) : 0;
+}
+
+/* An apostrophe is part of many a folder's name, so it quotes only a whole word or value. `word` is
+ * what has been read before it. */
+static bool opens_quotation(const char *quote, const char *word)
+{
+    size_t length = strlen(word);
+    const char *end = strchr(quote + 1, '\'');
+    return (!length || word[length - 1] == '=' || (length == 2 && word[0] == '-')) && end &&
+           (!end[1] || isspace((unsigned char)end[1]));
 }
 
 /* Copies one word to `word`, less its quoting, and returns its end; NULL if a quote is open. */
 static const char *read_word(const char *at, char *word)
 {
-    char quote = 0;
-    while (*at && (quote || !isspace((unsigned char)*at))) {
-        size_t literal = !quote && *at == '\'' ? character_literal_length(at) : 0;
-        if (literal) {
-            word = mempcpy(word, at, literal);
-            at += literal;
+    char quote = 0, *next = word;
+    for (*next = '\0'; *at && (quote || !isspace((unsigned char)*at)); *next = '\0') {
+        bool is_apostrophe = !quote && *at == '\'';
+        size_t constant = is_apostrophe && strchr(word, '=') ? character_constant_length(at) : 0;
+        if (constant) {
+            next = mempcpy(next, at, constant);
+            at += constant;
         } else if (*at == '\\' && quote != '\'' && at[1] && strchr(quote ? "\"" : "\"' ", at[1])) {
-            *word++ = at[1];
+            *next++ = at[1];
             at += 2;
         } else if (quote && *at == quote) {
             quote = 0;
             at++;
-        } else if (!quote && (*at == '"' || *at == '\'')) {
+        } else if ((!quote && *at == '"') || (is_apostrophe && opens_quotation(at, word))) {
             quote = *at++;
         } else {
-            *word++ = *at++;
+            *next++ = *at++;
         }
     }
-    *word = '\0';
     return quote ? NULL : at;
 }
 
@@ -151,6 +185,9 @@ static void apply(const struct option_spec *spec, const char *value, struct aren
         LIST_PUSH(arena, options->clang_args, spec->name);
         LIST_PUSH(arena, options->clang_args, value);
         break;
+    case WARNING:
+        LIST_PUSH(arena, options->clang_args, arena_format(arena, "-W%s", value));
+        break;
     case INCLUDE:
         LIST_PUSH(arena, options->include_folders, value);
         break;
@@ -164,8 +201,8 @@ static void apply(const struct option_spec *spec, const char *value, struct aren
         options->optimise = false;
         break;
     case LANGUAGE:
-        if (strcmp(value, "spir") != 0)
-            diag_error(diag, NOWHERE, "build option -x takes spir, not '%s'", value);
+        if (strcmp(value, "spir") != 0 && strcmp(value, "cl") != 0 && strcmp(value, "clc++") != 0)
+            diag_error(diag, NOWHERE, "build option -x takes spir, cl or clc++, not '%s'", value);
         break;
     }
 }
@@ -198,6 +235,7 @@ bool frontend_parse_options(const char *text, struct arena *arena, struct build_
             continue;
         }
         const char *value = words.items[i] + strlen(spec->name);
+        value += strspn(value, " \t"); /* as in "-I folder", quoted whole */
         if (!*value && (spec->form == SEPARATE || spec->form == EITHER)) {
             if (++i == words.count) {
                 diag_error(diag, NOWHERE, "build option %s needs a value", spec->name);

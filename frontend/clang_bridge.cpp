@@ -1,5 +1,6 @@
 #include "frontend/clang_bridge.h"
 
+#include "frontend/clang_dialect.h"
 #include "frontend/clang_files.h"
 #include "frontend/clang_limits.h"
 #include "frontend/editor.h"
@@ -38,6 +39,21 @@ class KeepInlineBodies : public clang::ASTConsumer
                 (function->hasAttr<clang::NoInlineAttr>() ||
                  function->hasAttr<clang::DeviceKernelAttr>()))
                 function->addAttr(clang::GNUInlineAttr::CreateImplicit(function->getASTContext()));
+        }
+        return true;
+    }
+};
+
+/* A function that replaces a built-in inherits its promise to have no effects. */
+class ForgetBuiltinPromises : public clang::ASTConsumer
+{
+  public:
+    bool HandleTopLevelDecl(clang::DeclGroupRef group) override
+    {
+        for (clang::Decl *decl : group) {
+            const auto *function = llvm::dyn_cast<clang::FunctionDecl>(decl);
+            if (function && function->getFirstDecl()->isImplicit())
+                decl->dropAttrs<clang::ConstAttr, clang::PureAttr>();
         }
         return true;
     }
@@ -98,10 +114,13 @@ class Action : public clang::EmitLLVMOnlyAction
         const OverLimit stop = [this](clang::SourceLocation where, const char *what, int limit) {
             abandon(where, what, limit);
         };
-        clang_limit_tokens(compiler.getPreprocessor(), stop);
+        clang_limit_tokens(compiler.getPreprocessor(), stop,
+                           {clang_keep_builtins_visible(compiler), clang_take_plain_asm(compiler)});
+        clang_take_extension_pragmas(compiler);
         std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
         consumers.push_back(clang_limit_declarations(stop));
         consumers.push_back(std::make_unique<KeepInlineBodies>());
+        consumers.push_back(std::make_unique<ForgetBuiltinPromises>());
         consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
         return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
     }
@@ -174,6 +193,8 @@ std::unique_ptr<llvm::Module> compile(const clang_job &job, llvm::LLVMContext *c
         return nullptr;
     log.enable_colors(invocation->getDiagnosticOpts().ShowColors);
     invocation->getDiagnosticOpts().ErrorLimit = LIMIT_DIAGNOSTICS;
+    /* Lets a function be named `main`. The option would also keep LLVM from making a memset. */
+    invocation->getLangOpts().Freestanding = true;
 
     /* In a last line that has no ending, Clang finds each column by scanning back to its start. */
     std::string source(job.source, job.source_size);
@@ -203,7 +224,8 @@ std::unique_ptr<llvm::Module> compile(const clang_job &job, llvm::LLVMContext *c
     }
     auto action = std::make_unique<Action>(context);
     const std::optional<bool> ok = action->run(*compiler);
-    if (compiler->hasSourceManager() && compiler->getSourceManager().getMainFileID().isValid())
+    if (job.on_line && compiler->hasSourceManager() &&
+        compiler->getSourceManager().getMainFileID().isValid())
         report_files(job, compiler->getSourceManager());
     if (ok.has_value())
         return *ok ? action->takeModule() : nullptr;

@@ -20,7 +20,7 @@ struct clang_job {
 
     void *user;
     void (*on_diagnostics)(void *user, const char *text, size_t length);
-    /* Once for each file that was read from disk. */
+    /* The other two may both be NULL. Once for each file that was read from disk. */
     void (*on_include)(void *user, const char *path);
     /* For each line of the source and of those files, numbered as #line directives say. */
     void (*on_line)(void *user, const char *file, unsigned line, const char *text, size_t length);

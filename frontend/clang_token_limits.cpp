@@ -112,12 +112,13 @@ class TokenLimits : public clang::PPCallbacks
     {
     }
 
-    void on_token(const clang::Token &token)
+    /* Returns whether the token is for the parser. */
+    bool on_token(const clang::Token &token)
     {
         count(token);
         /* The others belong to directives, or to the arguments of macros. */
         if (std::exchange(parsed, preprocessor.getTokenCount()) == preprocessor.getTokenCount())
-            return;
+            return false;
         follow(token);
         check(token, brackets.size() - 1, LIMIT_BRACKETS, "levels of brackets");
         check(token, depth.statements, LIMIT_STATEMENT_DEPTH,
@@ -126,6 +127,7 @@ class TokenLimits : public clang::PPCallbacks
         check(token, depth.sequenced, LIMIT_SEQUENCED,
               "of &&, ||, ?: and assignment in one expression");
         check(token, depth.prefixes, LIMIT_PREFIXES, "operators or casts in a row");
+        return true;
     }
 
     void MacroExpands(const clang::Token &name, const clang::MacroDefinition & /*definition*/,
@@ -150,11 +152,16 @@ class TokenLimits : public clang::PPCallbacks
 
 } // namespace
 
-void clang_limit_tokens(clang::Preprocessor &preprocessor, const OverLimit &stop)
+void clang_limit_tokens(clang::Preprocessor &preprocessor, const OverLimit &stop,
+                        std::vector<TokenHook> hooks)
 {
     auto limits = std::make_unique<TokenLimits>(preprocessor, stop);
     preprocessor.setPreprocessToken(true);
     preprocessor.setTokenWatcher(
-        [watcher = limits.get()](const clang::Token &token) { watcher->on_token(token); });
+        [watcher = limits.get(), hooks = std::move(hooks)](const clang::Token &token) {
+            if (watcher->on_token(token))
+                for (const TokenHook &hook : hooks)
+                    hook(const_cast<clang::Token &>(token));
+        });
     preprocessor.addPPCallbacks(std::move(limits));
 }

@@ -10,7 +10,8 @@ struct frontend_device {
     unsigned opencl_version;       /* __OPENCL_VERSION__ */
     const char *const *extensions; /* and the features of OpenCL C 3.0; ends with NULL */
     bool has_images;
-    bool is_portable; /* the output is SPIR or SPIR-V, so the source may see __SPIR__ */
+    bool has_assembly; /* its back end takes `asm` statements */
+    bool is_portable;  /* the output is SPIR or SPIR-V, so the source may see __SPIR__ */
     /* The same device with `double` emulated, for source that does not compile without; or NULL.
      * Source that can do without must not see the macro, or it would choose the slow way. */
     const struct frontend_device *with_emulated_doubles;

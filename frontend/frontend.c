@@ -2,7 +2,10 @@
 
 #include "frontend/base_header.h"
 #include "frontend/clang_bridge.h"
+#include "frontend/empty_asm.h"
 #include "frontend/missing_features.h"
+#include "frontend/symbols.h"
+#include "frontend/wide_numbers.h"
 #include "ir/build.h"
 #include "ir/debug_files.h"
 
@@ -13,6 +16,7 @@
 
 /* The name that outputs give the source, unless -g asks for its own. */
 #define ANONYMOUS "program"
+#define HEADER_NAME "/<built-in>/opencl-c-base.h"
 
 static const char *const fixed_args[] = {
     "-xcl",
@@ -23,6 +27,8 @@ static const char *const fixed_args[] = {
     "-cl-kernel-arg-info",
     /* A program has no moment at which to destroy its program-scope objects. */
     "-fc++-static-destructors=none",
+    /* The full range of `_Complex` needs a support library. */
+    "-complex-range=improved",
     "-nostdsysteminc",
     "-nobuiltininc",
     "-disable-pragma-debug-crash",
@@ -71,6 +77,19 @@ static const char *full_path(const struct compilation *c, const char *path)
     return *path ? arena_format(c->arena, "%s/%s", c->working_folder, path) : c->working_folder;
 }
 
+/* Clang defines the macro only of an extension that it knows, from the version of the language that
+ * it came with. Hosts go by the device's list, whatever the language. */
+static void add_extension(struct compilation *c, const struct frontend_device *device,
+                          const char *name)
+{
+    add_arg(c, arena_format(c->arena, "-cl-ext=+%s", name));
+    /* In a portable form, the macro would make source choose what many devices lack. */
+    if (device->is_portable && strcmp(name, "cl_khr_subgroups") == 0)
+        add_arg(c, "-D__opencl_subgroup_builtins");
+    else if (strncmp(name, "cl_", strlen("cl_")) == 0)
+        add_arg(c, arena_format(c->arena, "-D%s", name));
+}
+
 static void add_device_args(struct compilation *c, const struct frontend_device *device,
                             const struct build_options *options)
 {
@@ -88,7 +107,7 @@ static void add_device_args(struct compilation *c, const struct frontend_device 
     if (options->standard->opencl_version == 200)
         add_arg(c, "-cl-ext=+__opencl_c_generic_address_space");
     for (const char *const *name = device->extensions; *name; name++)
-        add_arg(c, arena_format(c->arena, "-cl-ext=+%s", *name));
+        add_extension(c, device, *name);
 }
 
 static void add_include_args(struct compilation *c, const struct frontend_input *input,
@@ -171,6 +190,30 @@ static const char *find_working_folder(struct arena *arena)
     return copy;
 }
 
+/* The library is compiled only for the few programs that need it, and with none of their options.
+ */
+static bool lower_wide_numbers(struct compilation *c, LLVMModuleRef module,
+                               const struct frontend_device *device)
+{
+    const char *const args[] = {"-xcl",    "-cl-std=CL1.2", "-O2", "-disable-llvm-passes",
+                                "-triple", device->triple,  "-w"};
+    struct clang_job job = {
+        .args = args,
+        .arg_count = COUNT_OF(args),
+        .name = "wide_numbers.cl",
+        .source = frontend_wide_source,
+        .source_size = strlen(frontend_wide_source),
+        .header_name = HEADER_NAME,
+        .header = "",
+        .user = c,
+        .on_diagnostics = on_diagnostics,
+    };
+    LLVMModuleRef library = clang_bridge_compile(&job, LLVMGetModuleContext(module));
+    if (!library)
+        c->diag->errors++;
+    return library && frontend_lower_wide_numbers(module, library, c->diag);
+}
+
 LLVMModuleRef frontend_compile(const struct frontend_input *input,
                                const struct build_options *options,
                                const struct frontend_device *device, LLVMContextRef context,
@@ -191,7 +234,7 @@ LLVMModuleRef frontend_compile(const struct frontend_input *input,
         .name = name,
         .source = input->text,
         .source_size = input->size,
-        .header_name = "/<built-in>/opencl-c-base.h",
+        .header_name = HEADER_NAME,
         .header = frontend_base_header,
         .editor = input->editor,
         .user = &c,
@@ -208,6 +251,12 @@ LLVMModuleRef frontend_compile(const struct frontend_input *input,
     }
 
     keep_inline_definitions(module);
+    frontend_make_symbols_plain(module);
+    frontend_lower_empty_asm(module, device);
+    if (frontend_has_wide_numbers(module) && !lower_wide_numbers(&c, module, device)) {
+        LLVMDisposeModule(module);
+        return NULL;
+    }
     hide_constructor_kernel(module);
     if (!options->debug_info)
         LLVMSetSourceFileName(module, ANONYMOUS, strlen(ANONYMOUS));

@@ -4,6 +4,7 @@
 #include "ioc/binary.h"
 #include "ioc/depfile.h"
 #include "ioc/embed.h"
+#include "ioc/oddities.h"
 #include "ioc/portable.h"
 #include "ioc/report/report.h"
 #include "ioc/thread.h"
@@ -141,6 +142,7 @@ static bool compile_and_link(struct build *build)
     const char *stage = compiles ? "Compilation" : "Linking";
     log_line(build->log, "%s started", stage);
     build->programs.completeness = completeness_of(build);
+    build->programs.are_objects = may_have_imports(build);
     bool ok = get_programs(build);
     if (ok)
         warn_if_no_kernel(build);
@@ -270,9 +272,12 @@ static bool make_portable_forms(struct build *build)
             continue;
         struct text *binary = result_text(build->result, build->request, form->binary);
         struct text *text = result_text(build->result, build->request, form->text);
-        if (!portable_write(form->kind, programs_get(&build->programs, device)->module,
-                            build->request, &build->options, binary, text, build->diag))
+        LLVMModuleRef module = programs_get(&build->programs, device)->module;
+        if (!portable_write(form->kind, module, build->request, &build->options, binary, text,
+                            build->diag)) {
+            oddities_suggest(module, build->diag);
             return false;
+        }
     }
     return true;
 }

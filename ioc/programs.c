@@ -3,12 +3,15 @@
 #include "codegen-gpu/vendors.h"
 #include "frontend/limits.h"
 #include "ioc/link_options.h"
+#include "ioc/oddities.h"
 #include "ioc/size_limits.h"
 #include "ir/builtins.h"
 #include "ir/check.h"
 #include "ir/debug_files.h"
 #include "ir/link.h"
+#include "ir/own_names.h"
 #include "ir/serialise.h"
+#include "ir/unreached.h"
 #include "support/budget.h"
 
 #include <llvm-c/Core.h>
@@ -122,18 +125,23 @@ static LLVMModuleRef load_and_link(struct programs *programs, const struct front
 static bool check_builtins(LLVMModuleRef module, struct diag *diag)
 {
     LLVMModuleRef copy = LLVMCloneModule(module);
+    ir_hide_reserved_names(copy);
     bool ok = ir_link_builtins(copy, diag) && ir_check_undefined_overloads(copy, diag);
     LLVMDisposeModule(copy);
     return ok;
 }
 
-static bool check(const struct program *program, enum completeness completeness, struct diag *diag)
+static bool check(const struct program *program, enum completeness completeness, bool is_object,
+                  struct diag *diag)
 {
     const struct frontend_device *device = program->device;
     struct ir_features features = {device->name, device->has_images, device->extensions};
-    if (!ir_check_features(program->module, &features, diag))
+    if (!ir_check_features(program->module, &features, diag) ||
+        !oddities_check(program->module, diag))
         return false;
     bool ok = ir_check_recursion(program->module, diag) && size_limits_check(program->module, diag);
+    if (ok && completeness != MAY_HAVE_IMPORTS && !is_object)
+        ir_define_unreached(program->module);
     if (completeness != MAY_HAVE_IMPORTS)
         ok &= ir_check_undefined(program->module, diag);
     /* Other devices have built-ins that the library lacks. */
@@ -145,7 +153,11 @@ static bool check(const struct program *program, enum completeness completeness,
 static bool make_program(struct programs *programs, struct program *program, struct diag *diag)
 {
     program->module = load_and_link(programs, program->device, diag);
-    if (!program->module || !check(program, programs->completeness, diag))
+    if (!program->module)
+        return false;
+    /* Other tools may optimise an object or the listing of one. */
+    ir_disown_c_library(program->module);
+    if (!check(program, programs->completeness, programs->are_objects, diag))
         return false;
     link_options_load(program->module, programs->options);
     ir_write_bitcode(program->module, &program->bitcode);

@@ -24,6 +24,7 @@ struct programs {
     const struct input *inputs;    /* as many as the request names */
     struct build_options *options; /* gains what objects were compiled with */
     enum completeness completeness;
+    bool are_objects; /* they are written out for a later link */
     LLVMContextRef context;
     struct arena *arena;
     struct frontend_files *read;

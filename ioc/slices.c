@@ -3,6 +3,7 @@
 #include "ioc/slices.h"
 
 #include "codegen-gpu/vendors.h"
+#include "ioc/oddities.h"
 #include "ioc/portable.h"
 #include "ioc/thread.h"
 #include "ir/serialise.h"
@@ -165,9 +166,12 @@ bool slices_build(struct slice *slices, unsigned count, const struct request *re
     /* LLVM keeps its targets in a list with no lock. */
     LLVMInitializeAllTargetInfos();
     threads_run(work.tasks.count, take_tasks, &work);
-    for (unsigned i = 0; i < count; i++)
-        if (slices[i].job)
-            finish_for_cpu(&slices[i]);
+    for (struct slice *slice = slices; slice < slices + count; slice++) {
+        if (slice->job)
+            finish_for_cpu(slice);
+        if (!slice->ok)
+            oddities_suggest(slice->program->module, &slice->diag);
+    }
     arena_free(&arena);
     return gather_diagnostics(slices, count, diag);
 }

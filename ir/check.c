@@ -5,6 +5,7 @@
 #include "ir/describe.h"
 #include "ir/features.h"
 #include "ir/handles.h"
+#include "ir/own_names.h"
 #include "support/map.h"
 
 #include <ctype.h>
@@ -75,8 +76,8 @@ static bool is_overloaded(LLVMValueRef function)
 
 const char *ir_source_name(struct arena *arena, LLVMValueRef global)
 {
-    const char *name = ir_name(global);
-    if (is_overloaded(global)) {
+    const char *name = ir_shown_name(ir_name(global));
+    if (starts_with(name, "_Z") && isdigit((unsigned char)name[2])) {
         char *start;
         size_t length = strtoul(name + 2, &start, 10);
         return arena_strndup(arena, start, strnlen(start, length));
@@ -295,7 +296,7 @@ static void report_undefined_call(struct arena *arena, LLVMValueRef call, struct
                ir_source_name(arena, callee_of(call)));
 }
 
-static bool must_be_defined(LLVMValueRef function)
+bool ir_must_be_defined(LLVMValueRef function)
 {
     return !LLVMGetIntrinsicID(function) && !is_overloaded(function) &&
            !is_one_of(ir_name(function), plain_builtins, COUNT_OF(plain_builtins));
@@ -309,7 +310,7 @@ bool ir_check_undefined(LLVMModuleRef module, struct diag *diag)
         ir_values calls = calls_in(&arena, function);
         for (unsigned i = 0; i < calls.count; i++) {
             LLVMValueRef callee = callee_of(calls.items[i]);
-            if (LLVMIsDeclaration(callee) && must_be_defined(callee))
+            if (LLVMIsDeclaration(callee) && ir_must_be_defined(callee))
                 report_undefined_call(&arena, calls.items[i], diag);
         }
     }

@@ -25,6 +25,9 @@ bool ir_check_features(LLVMModuleRef module, const struct ir_features *features,
 
 bool ir_check_recursion(LLVMModuleRef module, struct diag *diag);
 
+/* Whether no library or back end could define a function of this name. */
+bool ir_must_be_defined(LLVMValueRef function);
+
 /* Functions and variables that are used and not defined. Overloaded functions may be built-ins,
  * and are left to the next check. */
 bool ir_check_undefined(LLVMModuleRef module, struct diag *diag);

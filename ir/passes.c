@@ -1,5 +1,6 @@
 #include "ir/passes.h"
 
+#include "ir/own_names.h"
 #include "support/diag.h"
 
 #include <llvm-c/Core.h>
@@ -10,6 +11,7 @@
 
 void ir_run_on_module(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine)
 {
+    ir_disown_c_library(module);
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     LLVMCantFail(LLVMRunPasses(module, passes, machine, options));
     LLVMDisposePassBuilderOptions(options);

@@ -9,6 +9,7 @@
 /* Unrolls only loops with a small constant count, and those that ask for it. */
 #define IR_FULL_UNROLL "loop-unroll<O3;no-partial;no-runtime;no-peeling;no-upperbound>"
 
+/* The passes take none of the module's functions for the C library's, from then on. */
 void ir_run_on_module(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine);
 void ir_run_on_function(LLVMValueRef function, const char *passes, LLVMTargetMachineRef machine);
 

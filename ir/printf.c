@@ -1,5 +1,7 @@
 #include "ir/printf.h"
 
+#include "ir/string_choices.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,7 +30,7 @@ static struct conversion read_conversion(const char *start)
     conversion.style_length = (int)(at - start);
     if (*at == 'v')
         conversion.lanes = (unsigned)strtoul(at + 1, &at, 10);
-    size_t length = strspn(at, "hl");
+    size_t length = strspn(at, "hlL");
     if (length && at[0] == 'l')
         conversion.bits = 64;
     else if (length && at[length - 1] == 'h')
@@ -137,4 +139,30 @@ const char *ir_printf_format(struct arena *arena, LLVMValueRef call)
     bool is_as_declared =
         LLVMGetNumArgOperands(call) && LLVMTypeOf(call) == LLVMInt32TypeInContext(ir_context(call));
     return is_as_declared ? ir_string_literal(arena, LLVMGetOperand(call, 0)) : NULL;
+}
+
+bool ir_printf_fits(LLVMValueRef call)
+{
+    struct arena arena = {0};
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(ir_context(call));
+    const char *format = ir_printf_format(&arena, call);
+    bool fits = format && !ir_expand_printf(&arena, builder, call, format, &(ir_printf_pieces){0});
+    LLVMDisposeBuilder(builder);
+    arena_free(&arena);
+    return fits;
+}
+
+bool ir_printf_reads(LLVMValueRef call, unsigned operand)
+{
+    struct arena arena = {0};
+    const char *at = ir_printf_format(&arena, call);
+    char letter = 's';
+    while (operand && at && (at = strchr(at, '%'))) {
+        struct conversion conversion = read_conversion(at);
+        letter = conversion.letter;
+        operand -= letter != '%';
+        at = conversion.end;
+    }
+    arena_free(&arena);
+    return !operand && letter == 's';
 }

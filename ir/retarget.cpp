@@ -1,6 +1,8 @@
 /* A bridge to LLVM's value mapper: the C API cannot change the type of a value. */
 #include "ir/retarget.h"
 
+#include <llvm/IR/AttributeMask.h>
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Intrinsics.h>
@@ -13,13 +15,10 @@ using namespace llvm;
 namespace
 {
 
-class TypeMap final : public ValueMapTypeRemapper
+/* Changes some types, and so those that are made of them. */
+class TypeMap : public ValueMapTypeRemapper
 {
   public:
-    explicit TypeMap(const ir_target &target) : target(target)
-    {
-    }
-
     Type *remapType(Type *type) override
     {
         if (Type *found = known.lookup(type))
@@ -29,26 +28,9 @@ class TypeMap final : public ValueMapTypeRemapper
         return result;
     }
 
-    unsigned space(unsigned old) const
+  protected:
+    virtual Type *convert(Type *type)
     {
-        return old < std::size(target.address_spaces) ? target.address_spaces[old] : 0;
-    }
-
-  private:
-    Type *handle(const TargetExtType *type) const
-    {
-        if (type->getName() == "spirv.Event")
-            return unwrap(target.event);
-        return unwrap(type->getName() == "spirv.Sampler" ? target.sampler : target.image);
-    }
-
-    Type *convert(Type *type)
-    {
-        if (type->isPointerTy())
-            return PointerType::get(type->getContext(), space(type->getPointerAddressSpace()));
-        if (const auto *opaque = dyn_cast<TargetExtType>(type))
-            return handle(opaque);
-
         SmallVector<Type *> parts;
         for (Type *part : type->subtypes())
             parts.push_back(remapType(part));
@@ -63,8 +45,104 @@ class TypeMap final : public ValueMapTypeRemapper
         return StructType::get(type->getContext(), parts, cast<StructType>(type)->isPacked());
     }
 
-    const ir_target &target;
+  private:
     DenseMap<Type *, Type *> known;
+};
+
+class TargetTypes final : public TypeMap
+{
+  public:
+    explicit TargetTypes(const ir_target &target) : target(target)
+    {
+    }
+
+  protected:
+    Type *convert(Type *type) override
+    {
+        if (type->isPointerTy())
+            return PointerType::get(type->getContext(), space(type->getPointerAddressSpace()));
+        if (const auto *opaque = dyn_cast<TargetExtType>(type))
+            return handle(opaque);
+        return TypeMap::convert(type);
+    }
+
+  private:
+    unsigned space(unsigned old) const
+    {
+        return old < std::size(target.address_spaces) ? target.address_spaces[old] : 0;
+    }
+
+    Type *handle(const TargetExtType *type) const
+    {
+        if (type->getName() == "spirv.Event")
+            return unwrap(target.event);
+        return unwrap(type->getName() == "spirv.Sampler" ? target.sampler : target.image);
+    }
+
+    const ir_target &target;
+};
+
+bool is_wide(const Type *type)
+{
+    return type->getScalarSizeInBits() > 64;
+}
+
+// NOLINTNEXTLINE(misc-multiple-inheritance): the second is an interface
+class Pairs final : public TypeMap, public ValueMaterializer
+{
+  public:
+    explicit Pairs(const DataLayout &layout) : layout(layout)
+    {
+    }
+
+    Value *materialize(Value *value) override
+    {
+        if (!isa<Constant>(value) || !is_wide(value->getType()) || isa<BitCastOperator>(value))
+            return nullptr;
+        const auto *integer = dyn_cast<ConstantInt>(value);
+        const auto *real = dyn_cast<ConstantFP>(value);
+        if (!integer && !real) {
+            if (!isa<UndefValue>(value))
+                problem = "an address that is known only when the program is loaded";
+            return Constant::getNullValue(remapType(value->getType()));
+        }
+        const APInt bits = real ? real->getValue().bitcastToAPInt() : integer->getValue().zext(128);
+        return ConstantDataVector::get(value->getContext(), ArrayRef(bits.getRawData(), 2));
+    }
+
+    const char *fault() const
+    {
+        return problem;
+    }
+
+  protected:
+    Type *convert(Type *type) override
+    {
+        if (is_wide(type) && type->isVectorTy())
+            problem = "an element of a vector";
+        if (is_wide(type))
+            return FixedVectorType::get(Type::getInt64Ty(type->getContext()), 2);
+        Type *result = TypeMap::convert(type);
+        auto *structure = dyn_cast<StructType>(result);
+        if (result == type || !structure || has_layout_of(structure, cast<StructType>(type)))
+            return result;
+        /* A pair is aligned more strictly than LLVM aligns an i128. */
+        structure = StructType::get(type->getContext(), structure->elements(), true);
+        if (!has_layout_of(structure, cast<StructType>(type)))
+            problem = "in a structure that is packed in this way";
+        return structure;
+    }
+
+  private:
+    bool has_layout_of(StructType *changed, StructType *old) const
+    {
+        const StructLayout *a = layout.getStructLayout(changed), *b = layout.getStructLayout(old);
+        return a->getSizeInBytes() == b->getSizeInBytes() &&
+               a->getMemberOffsets() == b->getMemberOffsets();
+    }
+
+    const DataLayout &layout;
+    const char *problem = nullptr;
 };
 
 /* The operand of an address-space cast, or null for any other value. */
@@ -97,9 +175,10 @@ class CastRemover final : public ValueMaterializer
 void remove_idle_casts(Function *function)
 {
     for (Instruction &instruction : make_early_inc_range(instructions(function))) {
-        Value *pointer = cast_pointer(&instruction);
-        if (pointer && pointer->getType() == instruction.getType()) {
-            instruction.replaceAllUsesWith(pointer);
+        Value *source =
+            instruction.isCast() ? unwrap(LLVMGetOperand(wrap(&instruction), 0)) : nullptr;
+        if (source && source->getType() == instruction.getType()) {
+            instruction.replaceAllUsesWith(source);
             instruction.eraseFromParent();
         }
     }
@@ -110,7 +189,9 @@ GlobalVariable *replace_variable(GlobalVariable *old, TypeMap &types)
     auto *variable = new GlobalVariable(
         *old->getParent(), types.remapType(old->getValueType()), old->isConstant(),
         old->getLinkage(), nullptr, "", nullptr, GlobalValue::NotThreadLocal,
-        old->getName().starts_with("llvm.") ? 0 : types.space(old->getAddressSpace()));
+        old->getName().starts_with("llvm.")
+            ? 0
+            : types.remapType(old->getType())->getPointerAddressSpace());
     variable->copyAttributesFrom(old);
     variable->copyMetadata(old, 0);
     variable->takeName(old);
@@ -130,7 +211,7 @@ void remap_parameter_attributes(Function *function, TypeMap &types)
     function->setAttributes(list);
 }
 
-Function *replace_function(Function *old, TypeMap &types, const ir_target &target)
+Function *replace_function(Function *old, TypeMap &types)
 {
     Function *function = Function::Create(cast<FunctionType>(types.remapType(old->getValueType())),
                                           old->getLinkage(), 0, "", old->getParent());
@@ -142,16 +223,15 @@ Function *replace_function(Function *old, TypeMap &types, const ir_target &targe
     function->setName(name);
     function->stealArgumentListFrom(*old);
     function->splice(function->end(), old);
-    const bool kernel = old->getCallingConv() == CallingConv::SPIR_KERNEL;
-    function->setCallingConv(kernel ? unsigned{target.kernel_convention}
-                                    : unsigned{CallingConv::C});
     remap_parameter_attributes(function, types);
     return function;
 }
 
-void finish_function(Function *function)
+void finish_function(Function *function, const ir_target &target)
 {
-    remove_idle_casts(function);
+    const bool kernel = function->getCallingConv() == CallingConv::SPIR_KERNEL;
+    function->setCallingConv(kernel ? unsigned{target.kernel_convention}
+                                    : unsigned{CallingConv::C});
     for (User *user : function->users())
         if (auto *call = dyn_cast<CallInst>(user))
             call->setCallingConv(function->getCallingConv());
@@ -172,27 +252,35 @@ void set_machine(LLVMModuleRef module, LLVMTargetMachineRef machine)
     LLVMDisposeMessage(triple);
 }
 
-} // namespace
-
-void ir_retarget(LLVMModuleRef module, const struct ir_target *target)
+/* Such as `signext` or `nofpclass`, on what has become a vector. */
+template <typename Holder> void drop_unfit_attributes(Holder &holder)
 {
-    set_machine(module, target->machine);
+    const FunctionType *type = holder.getFunctionType();
+    const AttributeList list = holder.getAttributes();
+    holder.removeRetAttrs(
+        AttributeFuncs::typeIncompatible(type->getReturnType(), list.getRetAttrs()));
+    for (unsigned i = 0; i < type->getNumParams(); i++)
+        holder.removeParamAttrs(
+            i, AttributeFuncs::typeIncompatible(type->getParamType(i), list.getParamAttrs(i)));
+}
+
+/* Returns the new functions. */
+SmallVector<Function *> change_types(LLVMModuleRef module, TypeMap &types,
+                                     ValueToValueMapTy &values, ValueMaterializer &constants)
+{
     const SmallVector<GlobalVariable *> variables(make_pointer_range(unwrap(module)->globals()));
     const SmallVector<Function *> functions(make_pointer_range(unwrap(module)->functions()));
-    TypeMap types(*target);
-    ValueToValueMapTy values;
     SmallVector<Function *> replacements;
     for (GlobalVariable *old : variables)
         values[old] = replace_variable(old, types);
     for (Function *old : functions) {
-        replacements.push_back(replace_function(old, types, *target));
+        replacements.push_back(replace_function(old, types));
         values[old] = replacements.back();
     }
 
     // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): these are bit flags
     const auto flags = RemapFlags(unsigned{RF_IgnoreMissingLocals} | RF_NoModuleLevelChanges);
-    CastRemover casts(values, types);
-    ValueMapper mapper(values, flags, &types, &casts);
+    ValueMapper mapper(values, flags, &types, &constants);
     for (GlobalVariable *old : variables)
         if (old->hasInitializer())
             cast<GlobalVariable>(values[old])
@@ -209,5 +297,31 @@ void ir_retarget(LLVMModuleRef module, const struct ir_target *target)
     for (Function *old : functions)
         old->eraseFromParent();
     for (Function *function : replacements)
-        finish_function(function);
+        remove_idle_casts(function);
+    return replacements;
+}
+
+} // namespace
+
+void ir_retarget(LLVMModuleRef module, const struct ir_target *target)
+{
+    set_machine(module, target->machine);
+    TargetTypes types(*target);
+    ValueToValueMapTy values;
+    CastRemover casts(values, types);
+    for (Function *function : change_types(module, types, values, casts))
+        finish_function(function, *target);
+}
+
+const char *ir_pair_wide_numbers(LLVMModuleRef module)
+{
+    Pairs pairs(unwrap(module)->getDataLayout());
+    ValueToValueMapTy values;
+    for (Function *function : change_types(module, pairs, values, pairs)) {
+        drop_unfit_attributes(*function);
+        for (User *user : function->users())
+            if (auto *call = dyn_cast<CallInst>(user))
+                drop_unfit_attributes(*call);
+    }
+    return pairs.fault();
 }

@@ -1,4 +1,4 @@
-/* Moving portable IR to a target that has other address spaces and calling conventions. */
+/* Changing the types in portable IR, for a target that has other address spaces or fewer types. */
 #ifndef IOC_IR_RETARGET_H
 #define IOC_IR_RETARGET_H
 
@@ -23,6 +23,11 @@ struct ir_target {
  * Functions other than kernels get the C convention. Mangled names keep spir64's address spaces,
  * and ir_link_builtins and ir_describe_kernels must come first. A null pointer stays zero. */
 void ir_retarget(LLVMModuleRef module, const struct ir_target *target);
+
+/* Makes each number of more than 64 bits a <2 x i64>, likewise in place. Expects no operation on
+ * one but those that suit a vector too, and casts that this makes idle. Returns NULL, or words for
+ * what such a number cannot be; the module is then fit only to be disposed of. */
+const char *ir_pair_wide_numbers(LLVMModuleRef module);
 
 #ifdef __cplusplus
 }

@@ -44,6 +44,7 @@ void diag_error(struct diag *diag, struct location where, const char *format, ..
     report(diag, where, "error", "31", format, args);
     va_end(args);
     diag->errors++;
+    diag->has_placed_error |= where.file != NULL;
 }
 
 void diag_warning(struct diag *diag, struct location where, const char *format, ...)

@@ -19,6 +19,7 @@ bool location_same_line(struct location a, struct location b);
 struct diag {
     struct text text; /* whole lines, ready to print */
     unsigned errors;
+    bool has_placed_error; /* one that diag_error was given a place for */
     bool colour;
     const struct sources *sources; /* if set, reports quote their line, with a caret */
 };

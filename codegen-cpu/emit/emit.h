@@ -3,6 +3,7 @@
 #define IOC_CODEGEN_CPU_EMIT_EMIT_H
 
 #include "codegen-cpu/cpu.h"
+#include "codegen-cpu/target.h"
 #include "support/diag.h"
 #include "support/sources.h"
 
@@ -15,5 +16,8 @@ bool cpu_link_objects(const LLVMMemoryBufferRef *objects, unsigned count,
 /* Tidies a batch's assembly, and gives it the source's lines as comments. */
 void cpu_emit_listing(const char *assembly, unsigned batch, const struct sources *sources,
                       struct text *result);
+
+/* Whether the C library of every such system has `name`. */
+bool cpu_may_import(const struct cpu_system *system, const char *name);
 
 #endif

@@ -33,7 +33,7 @@ static bool is_among(const char *name, const char *const *names, const char *suf
     return false;
 }
 
-static bool provides(const struct cpu_system *system, const char *name)
+bool cpu_may_import(const struct cpu_system *system, const char *name)
 {
     return is_among(name, c_symbols, "") || is_among(name, c_maths, "f") ||
            (system->has_gnu_maths && is_among(name, gnu_maths, "f"));
@@ -62,7 +62,7 @@ static bool check_imports(const struct cpu_system *system, LLVMMemoryBufferRef o
             continue;
         const char *name = LLVMGetSymbolName(symbol);
         ++*count;
-        if (!provides(system, name))
+        if (!cpu_may_import(system, name))
             diag_error(diag, NOWHERE, "the program needs '%s', which the CPU device lacks", name);
     }
     LLVMDisposeSymbolIterator(symbol);

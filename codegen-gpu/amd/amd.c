@@ -14,6 +14,7 @@ static const struct frontend_device with_images = {
     .opencl_version = 120,
     .extensions = (const char *const[]){COMMON_EXTENSIONS, IMAGE_FEATURES, NULL},
     .has_images = true,
+    .has_assembly = true,
 };
 
 /* CDNA 2 lacks the sampling instructions that the library uses, and CDNA 3 has no image ones. */
@@ -22,6 +23,7 @@ static const struct frontend_device without_images = {
     .triple = "spir64-unknown-unknown",
     .opencl_version = 120,
     .extensions = (const char *const[]){COMMON_EXTENSIONS, NULL},
+    .has_assembly = true,
 };
 
 static const struct gpu_arch archs[] = {

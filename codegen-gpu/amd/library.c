@@ -9,6 +9,7 @@
 #include "ir/flush_arguments.h"
 #include "ir/guard_division.h"
 #include "ir/mangle.h"
+#include "ir/own_names.h"
 #include "support/map.h"
 
 #include <assert.h>
@@ -103,6 +104,12 @@ static void adapt_portable(struct amd_build *build, LLVMValueRef function)
 
 void amd_link_portable_builtins(struct amd_build *build)
 {
+    ir_hide_reserved_names(build->module);
+    ir_hide_kernel_names(build->module);
+    /* A kernel's variable `kd` would have the name of its descriptor. */
+    for (LLVMValueRef v = LLVMGetFirstGlobal(build->module); v; v = LLVMGetNextGlobal(v))
+        if (!LLVMIsDeclaration(v) && LLVMGetLinkage(v) != LLVMAppendingLinkage)
+            ir_hide_name(v);
     struct map users = {.arena = build->arena};
     IR_EACH_FUNCTION (function, build->module) {
         if (LLVMIsDeclaration(function))
@@ -161,6 +168,7 @@ void amd_link_own_builtins(struct amd_build *build)
     /* The linker reports its own errors, and frees the library. */
     LLVMLinkModules2(build->module, build->library);
     build->library = NULL;
+    ir_show_kernel_names(build->module);
 
     IR_EACH_FUNCTION (function, build->module) {
         if (!ir_name_starts_with(function, PREFIX) || LLVMIsDeclaration(function))

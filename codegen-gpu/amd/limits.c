@@ -21,6 +21,7 @@ static const struct missing_operation {
     {"exp10", true},  {"log", true},   {"log2", true},   {"log10", true}, {"pow", true},
     {"powi", true},   {"tan", false},  {"asin", false},  {"acos", false}, {"atan", false},
     {"atan2", false}, {"sinh", false}, {"cosh", false},  {"tanh", false}, {"frameaddress", false},
+    {"modf", false},
 };
 
 static void check_operation(struct amd_build *build, LLVMValueRef instruction)

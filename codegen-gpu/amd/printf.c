@@ -9,6 +9,7 @@
  */
 #include "ir/printf.h"
 #include "codegen-gpu/amd/build.h"
+#include "ir/string_choices.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -81,7 +82,7 @@ static const char *add_conversion(struct amd_build *build, struct record *record
     if (*letter == 'F' || *letter == 'A' || memchr(start, '*', (size_t)(letter - start)))
         return "AMD's runtime cannot print %F, %A or a width of *";
     if (*letter == 's' && !text)
-        return "the argument for %s must be a string literal";
+        return "the argument for %s must be one of the program's own constant strings";
     if (*letter == 's' && !*text) {
         /* The runtime would take it for a null pointer. */
         unsigned long width = strtoul(start + strspn(start, "%-+ #"), NULL, 10);
@@ -102,7 +103,7 @@ static const char *read_call(struct amd_build *build, LLVMValueRef call, struct 
     unsigned count = LLVMGetNumArgOperands(call), index = 1;
     const char *rest = count ? ir_string_literal(build->arena, LLVMGetOperand(call, 0)) : NULL;
     if (!rest)
-        return "its format must be a string literal";
+        return "its format must be one of the program's own constant strings";
     for (const char *percent, *letter; (percent = next_conversion(rest, &letter));
          rest = letter + 1) {
         if (index == count)
@@ -179,6 +180,7 @@ static void lower_call(struct amd_build *build, LLVMValueRef call)
 void amd_lower_printf(struct amd_build *build)
 {
     LLVMTypeRef word = LLVMInt32TypeInContext(build->context);
+    ir_split_string_choices(build->module, true);
     IR_EACH_FUNCTION (kernel, build->module) {
         ir_values all = ir_instructions(build->arena, kernel);
         for (unsigned i = 0; i < all.count; i++)

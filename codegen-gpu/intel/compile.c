@@ -3,6 +3,7 @@
 #include "codegen-gpu/intel/listing.h"
 #include "codegen-gpu/intel/ocloc.h"
 #include "ir/build.h"
+#include "ir/own_names.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -108,6 +109,7 @@ static bool report_kernel(struct build *build, const char *name)
 bool intel_compile(LLVMModuleRef module, const struct gpu_job *job, struct gpu_result *result)
 {
     struct build build = {module, job, result, .files.arena = job->arena};
+    ir_hide_reserved_names(module);
     if (!make_binary(&build) || !read_binary(&build))
         return false;
     if (job->wants_listing || job->options->debug_info)

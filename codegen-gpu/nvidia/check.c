@@ -13,8 +13,9 @@ enum {
 
 /* Clang's __builtin_sinf and the like, which need a C library. */
 static const char *const library_intrinsics[] = {
-    "acos",  "asin", "atan", "atan2", "cos", "cosh",   "exp",  "exp10", "frexp", "ldexp", "log",
-    "log10", "modf", "pow",  "powi",  "sin", "sincos", "sinh", "tan",   "tanh",  "exp2",  "log2",
+    "acos",   "asin",  "atan", "atan2", "cos",  "cosh", "exp",   "exp10",
+    "frexp",  "ldexp", "log",  "log10", "modf", "pow",  "powi",  "sin",
+    "sincos", "sinh",  "tan",  "tanh",  "exp2", "log2", "lrint", "lround",
 };
 
 static const char *const reserved_names[] = {"_", "$", "WARP_SZ", "function_name", "inlined_at"};

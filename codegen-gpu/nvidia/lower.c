@@ -1,6 +1,7 @@
 /* The NVIDIA back end's passes, in order. */
 #include "codegen-gpu/nvidia/build.h"
 #include "ir/guard_division.h"
+#include "ir/own_names.h"
 #include "ir/passes.h"
 #include "ir/retarget.h"
 
@@ -23,6 +24,8 @@ static void rename_internal(struct nvidia_build *build, LLVMValueRef value)
 /* Afterwards, a name of the user's cannot be taken for a built-in's or for one of PTX's own. */
 static void hide_user_names(struct nvidia_build *build)
 {
+    ir_hide_reserved_names(build->module);
+    ir_hide_kernel_names(build->module);
     IR_EACH_FUNCTION (function, build->module)
         if (!ir_is_kernel(function))
             rename_internal(build, function);
@@ -92,6 +95,7 @@ static void inline_calls(struct nvidia_build *build)
                      "strip-nonlinetable-debuginfo,globaldce,function(lower-expect,sroa),"
                      "always-inline,globaldce,function(sroa,early-cse,simplifycfg)",
                      build->machine);
+    ir_show_kernel_names(build->module);
 }
 
 static void verify(struct nvidia_build *build)

@@ -26,6 +26,7 @@ static const struct frontend_device device = {
     .opencl_version = 120,
     .extensions = extensions,
     .has_images = true,
+    .has_assembly = true,
 };
 
 static const struct gpu_arch archs[] = {

@@ -9,6 +9,7 @@
  */
 #include "ir/printf.h"
 #include "codegen-gpu/nvidia/build.h"
+#include "ir/string_choices.h"
 #include "support/map.h"
 
 enum {
@@ -174,7 +175,7 @@ static void lower_call(struct nvidia_build *build, LLVMValueRef call)
     if (format)
         print(&printer, format);
     else
-        printer.problem = "the format must be one string literal";
+        printer.problem = "the format must be one of the program's own constant strings";
     text_free(&printer.format);
     if (printer.problem) {
         diag_error(build->diag, ir_location(build->arena, call),
@@ -198,6 +199,7 @@ void nvidia_lower_printf(struct nvidia_build *build)
     LLVMTypeRef pointer = LLVMPointerTypeInContext(build->context, NVIDIA_GENERIC);
     LLVMAddFunction(build->module, "vprintf",
                     LLVMFunctionType(build->i32, (LLVMTypeRef[]){pointer, pointer}, 2, false));
+    ir_split_string_choices(build->module, false);
     ir_values calls = ir_users(build->arena, function);
     for (unsigned i = 0; i < calls.count; i++)
         if (LLVMIsACallInst(calls.items[i]))

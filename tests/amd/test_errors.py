@@ -38,8 +38,8 @@ class Errors(AmdTest):
                      before="int __attribute__((overloadable)) get_local_id(float);")
 
     def test_printf(self):
-        for call, reason in {'printf(*out ? "a" : "b");': "its format must be a string literal",
-                             'printf("%s", *out ? "a" : "b");': "the argument for %s must be",
+        for call, reason in {'printf((constant char *)(long)*out);': "its format must be one of",
+                             'printf("%s", (constant char *)(long)*out);': "the argument for %s must be",
                              'printf("%d %d", 1);': "its format has more conversions",
                              'printf("%A", 1.0f);': "AMD's runtime cannot print %F, %A"}.items():
             self.refused(call, f"t.cl:4:1: error: cannot compile this call to 'printf' for gfx1030: {reason}")

@@ -70,9 +70,8 @@ class SharedObject(IocTest):
         self.assertRegex(headers, r"NEEDED.*libm\.so\.6")
 
     def test_import_that_could_not_be_loaded(self):
-        source = """kernel void k(global ulong *a) {
-            a[0] = ((unsigned long long)a[1] << 64 | a[2]) / a[3]; }"""
-        self.assertIn("needs '__udivti3'", self.ioc("-", stdin=source, status=16).stdout)
+        source = """kernel void k(global double *a) { a[0] = __builtin_powi(a[1], a[2]); }"""
+        self.assertIn("needs '__powidf2'", self.ioc("-", stdin=source, status=16).stdout)
 
 
 class Reproducible(IocTest):

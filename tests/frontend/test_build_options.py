@@ -21,6 +21,10 @@ class Splitting(IocTest):
                                    (r"-DA=1\ +\ 2", "A == 3"),
                                    (r'-DS=\"abc\"', "sizeof(S) == 4"),
                                    (r"-DC='a' -DN='\n'", "C == 97 && N == 10"),
+                                   (r"-DC='\x41' -DS=' ' -DQ='\''", "C == 65 && S == 32 && Q == 39"),
+                                   ("-w -DM='ab' -DT='float'", "M == 0x6162 && sizeof(T) == 4"),
+                                   ("-I/bob's -DA=1 -I /al's -DB=2", "A == 1 && B == 2"),
+                                   ('-w "-D A=1 + 2" \'-DB=3 + 4\'', "A == 3 && B == 7"),
                                    ("-DF(x)=x*2", "F(4) == 8"),
                                    ("-DA=1 -UA -DA=2", "A == 2")):
             with self.subTest(options):
@@ -53,6 +57,21 @@ class Effects(IocTest):
         self.assertEqual(self.check(WARNS, "-w"), "")
         self.assertIn("t.cl:1:37: error: ", self.check(WARNS, "-Werror", status=1))
 
+    def test_named_warnings(self):
+        unused = "void f(void) { int x; }"
+        self.assertEqual(self.check(unused), "")
+        for options in ("-Wall", "-W unused"):
+            self.assertIn("warning: unused variable", self.check(unused, options))
+        self.check(unused, "-Werror=unused", status=1)
+        self.assertEqual(self.check(WARNS, "-Werror -Wno-unused-comparison"), "")
+
+    def test_intels_options(self):
+        for options in ("-profiling", "-coverage", "-gline-tables-only"):
+            listing = self.ioc("-cmd=compile", "k.cl", "-llvm=-", f"-bo={options}").stdout
+            self.assertIn("!DILocation(line: 4", listing)
+        self.assertEqual(self.check("constant int class = 1;", "-x clc++ -x cl -spir-std=1.0 "
+                                    "-triple spir64 -target-triple spir64"), "")
+
     def test_source_name(self):
         log = self.check("void f(void); kernel void k() { f(); }", '-s "my file.cl"', status=1)
         self.assertRegex(log, r"^my file\.cl:1:33: error: .*\n.*f\(\); }\n")
@@ -63,6 +82,9 @@ class Effects(IocTest):
         self.check('#include "h.h"\n' + holds("FROM == 1"), '-I "my dir"')
         self.check("#include <h.h>\n" + holds("FROM == 2"), '-I"my dir"')
         self.check("#include <h.h>\n" + holds("FROM == 1"))
+        self.write("bob's/h.h", "#define FROM 3\n")
+        self.check("#include <h.h>\n" + holds("FROM == 3"), "-I bob's -I al's")
+        self.check("#include <h.h>\n" + holds("FROM == 2"), "-I'my dir'")
 
     def test_maths(self):
         self.check(holds("sizeof(1.0) == 8"))

@@ -29,7 +29,8 @@ CASES = {
     "local in a function": ("void f(void) { local int @x; }", "non-kernel function.*local"),
     "local in a block": ("kernel void k() { { local int @x; } }", "local.*outermost scope"),
     "local at file scope": ("local int @x;", "program scope variable"),
-    "half": ("kernel void k() { half @h; }", "half"),
+    "half": ("#pragma OPENCL EXTENSION cl_khr_fp16 : disable\nkernel void k() { half @h; }", "half"),
+    "long double": ("kernel void k(global double *p) { *p = @__builtin_sinl(*p); }", "not supported"),
     "missing header": ('#include @"absent.h"', "'absent.h' file not found"),
 }
 
@@ -57,7 +58,7 @@ class Errors(IocTest):
 
     def test_included_files_have_full_paths(self):
         for body in ("x;", "u();"):
-            self.write("inc/h.h", f"void u(void);\nvoid f(void) {{ {body} }}\n")
+            self.write("inc/h.h", f"void u(void);\nvoid f(void) {{ {body} }} kernel void k() {{ f(); }}\n")
             for source, options in (('#include "inc/h.h"', ""), ("#include <h.h>", "-I./inc -g")):
                 self.assertRegex(self.check(source, options, status=1),
                                  rf"(?m)^{self.folder}/inc/h\.h:2:16: error: .*\n.*void f")
@@ -76,6 +77,27 @@ class Errors(IocTest):
     def test_an_object_may_have_undefined_functions_but_no_recursion(self):
         self.ioc("-cmd=compile", "-", "-ir", stdin="void u(void); kernel void k() { u(); }")
         self.ioc("-cmd=compile", "-", "-ir", stdin="void f(void) { f(); }", status=1)
+
+    def test_what_a_target_cannot_do(self):
+        cpu, nvidia, amd, spirv = "-ir=o", "-arch=sm_50", "-arch=gfx803", "-spirv64=o"
+        for statement, targets in {
+                "here: *p = (long)&&here;": [cpu, nvidia, amd, spirv],
+                '__asm__ goto("jmp %l0" :::: there); there:;': [cpu, nvidia, amd, spirv],
+                "*p = (long)__builtin_dwarf_cfa();": [cpu, amd],
+                "__builtin___clear_cache(0, 0);": [nvidia, amd],
+                "__bf16 b = *p; *p = b * b;": [cpu, spirv],
+                "*p = __builtin_powi(*p, p[1]);": [cpu],
+                "*p = __builtin_lrint(*p);": [nvidia],
+                "double whole; *p = __builtin_modf(*p, &whole);": [amd],
+                "*p = __builtin_readcyclecounter();": [spirv],
+                '__asm__ volatile("no_such_instruction");': [amd, spirv]}.items():
+            self.write("t.cl", f"kernel void k(global double *p) {{\n{statement}\n}}")
+            for target in targets:
+                with self.subTest(statement, target=target):
+                    command, status = ("compile", 1) if target == spirv else ("build", 16)
+                    result = self.ioc(f"-cmd={command}", "t.cl", target, status=status)
+                    self.assertRegex(result.stdout, r"(?m)^t\.cl:2:\d+: error: ")
+                    self.assertEqual(result.stderr, "")
 
     def test_inline_assembly(self):
         source = 'kernel void k() { __asm__ volatile("not an instruction"); }'

@@ -19,7 +19,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         if (strcmp(arg, "-D") == 0 || strcmp(arg, "-U") == 0)
             i++;
         else
-            assert(strcmp(arg, "-w") == 0 || strncmp(arg, "-cl-", strlen("-cl-")) == 0);
+            assert(strcmp(arg, "-w") == 0 || strncmp(arg, "-W", strlen("-W")) == 0 ||
+                   strncmp(arg, "-cl-", strlen("-cl-")) == 0);
         assert(i < options.clang_args.count);
     }
     free(text);

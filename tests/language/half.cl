@@ -1,5 +1,4 @@
 #include "check.h"
-#pragma OPENCL EXTENSION cl_khr_fp16 : enable
 
 /* A value that the compiler cannot know. */
 #define H(bits) as_half((ushort)((bits) + (id >> 20)))

@@ -8,6 +8,7 @@ import sys
 import unittest
 from pathlib import Path
 
+import wide_numbers
 from harness import IOC, ROOT, IocTest
 
 sys.path.insert(0, str(ROOT))
@@ -17,7 +18,8 @@ HERE = Path(__file__).parent
 GROUPS, GROUP_SIZE = 3, 20  # as in check.h
 ITEMS = GROUPS * GROUP_SIZE
 LANGUAGES = {"half.cl": "CL1.2", "generic.cl": "CL2.0", "atomics.cl": "CL3.0",
-             "optional.cl": "CL3.0", "classes.cl": "CLC++", "constructors.cl": "CLC++2021"}
+             "optional.cl": "CL3.0", "classes.cl": "CLC++", "constructors.cl": "CLC++2021",
+             "names.cl": "CL1.2", "overloads.cl": "CLC++", "from_c.cl": "CL1.2"}
 PORTABLE = [name for name in LANGUAGES if name != "constructors.cl"]
 
 
@@ -63,6 +65,20 @@ class Results(IocTest):
                     self.assertEqual(log, "")
                     self.assertEqual(self.failures(HERE / name, "k.spv"), {})
 
+    def test_through_spir(self):
+        for name in ("names.cl", "from_c.cl"):
+            with self.subTest(name):
+                self.ioc("-q", HERE / name, "-spir64=k.bc", "-spir32=k32.bc", "-spirv32=k32.spv")
+                self.assertEqual(self.failures(HERE / name, "k.bc"), {})
+
+    def test_through_an_object(self):
+        self.ioc("-q", "-cmd=compile", HERE / "names.cl", "-ir=names.o")
+        self.assertEqual(self.failures(HERE / "names.cl", "-binary=names.o", "-cmd=link"), {})
+
+    def test_wide_numbers(self):
+        source = self.write("t.cl", wide_numbers.source(ITEMS))
+        self.assertEqual(self.failures(source, source, f"-bo=-I {HERE}"), {})
+
     def builds_for(self, arch, names):
         for name in names:
             with self.subTest(name, arch=arch):
@@ -76,7 +92,7 @@ class Results(IocTest):
 
     def test_other_gpus(self):
         for arch in ("sm_50", "gfx803"):
-            self.builds_for(arch, ["generic.cl", "classes.cl"])
+            self.builds_for(arch, ["generic.cl", "classes.cl", "names.cl", "from_c.cl"])
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 // RUN: %after(printf) -bo=-w | FileCheck %s
 // RUN: %ioc | FileCheck %s --check-prefix=LOG
-// RUN: not %ioc -bo=-DCHOOSE | FileCheck %s --check-prefix=CHOOSE
+// RUN: %after(printf) -bo=-DCHOOSE | FileCheck %s --check-prefix=CHOOSE
 
 // CHECK: c"%5.1f,%5.1f %llu%%\0A\00"
 // CHECK-LABEL: define void @k.one_lane.item(
@@ -14,7 +14,7 @@ kernel void k(global float2 *p, global int *result)
     // LOG: printf.cl:[[@LINE+1]]:15: warning: this call of 'printf' prints nothing: the format has a conversion
     *result = printf("%n", result);
 #ifdef CHOOSE
-    // CHOOSE: printf.cl:[[@LINE+1]]:5: error: the format of 'printf' must be one string literal
+    // CHOOSE: call i32 @__ioc_cold_printf(ptr addrspace(2) %{{.*}}, i64 0)
     printf(*result ? "a" : "b");
 #endif
 }

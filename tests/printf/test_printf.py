@@ -1,5 +1,6 @@
 """printf on the CPU device, vectorised and at one lane: test_printf.py BUILD."""
 
+import itertools
 import json
 import subprocess
 import sys
@@ -22,6 +23,22 @@ kernel void k(global uint *results)
                             (long2)(-i, 1L << 40), 'a' + i % 26, (short)-i, i / 4.0, "");
 }
 """
+# The same, with the format chosen as the kernel runs, from a table and through a helper.
+CHOSEN = r"""
+constant char formats[][64] = {"%d %s %n", "%03d %s %#v2hhx %.1v3hlf %v2ld %c %hd %e%%%9000s|\n"};
+
+int say(constant char *format, int i)
+{
+    return printf(format, i, i & 1 ? "odd" : "even", (uchar2)(i, 255), (float3)(i, 0.5f, -1),
+                  (long2)(-i, 1L << 40), 'a' + i % 26, (short)-i, i / 4.0, "");
+}
+
+kernel void k(global uint *results)
+{
+    int i = get_global_id(0);
+    results[i] = say(formats[i % 3 != 0], i) & 7;
+}
+"""
 
 
 def expected_line(i):
@@ -35,9 +52,9 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         icd = buildtree.write_icd(Path(sys.argv[1]), scratch)
-        (scratch / "k.cl").write_text(SOURCE)
         (scratch / "launch.json").write_text(json.dumps([launch]))
-        for lanes in (None, 1):
+        for source, lanes in itertools.product((SOURCE, CHOSEN), (None, 1)):
+            (scratch / "k.cl").write_text(source)
             printed = subprocess.run(
                 [sys.executable, "-u", buildtree.ROOT / "tests/random/device.py", "k.cl", "launch.json",
                  "results.json"], cwd=scratch, check=True, stdout=subprocess.PIPE, text=True,

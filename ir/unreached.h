@@ -1,0 +1,11 @@
+/* Undefined functions and variables that do not matter to a program. */
+#ifndef IOC_IR_UNREACHED_H
+#define IOC_IR_UNREACHED_H
+
+#include <llvm-c/Types.h>
+
+/* Gives an empty definition to each undefined function and variable that no kernel can need, so
+ * that only the others are errors. Expects a whole program with no recursion. */
+void ir_define_unreached(LLVMModuleRef module);
+
+#endif
