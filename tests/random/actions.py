@@ -115,7 +115,7 @@ class Actions:
         index = indices.plus(part.text, -part.low)
         if part.high - part.low >= INPUT_COUNT:
             index = f"({index}) % {INPUT_COUNT}"
-        wide = self.values(scope).wide_quotient(ULONG, part)
+        wide = Expressions(self.dice, scope, depth=1).wide_quotient(ULONG, part)
         return Statement(fold(f"{wide} + in_{self.dice.choice(UNSIGNED)}[{index}]", ULONG))
 
     def estimate(self, scope: Scope) -> Statement:

@@ -151,10 +151,11 @@ class Expressions:
         scaled = dice.choice([f"({wide}){base.text} * ({wide}){factor}ul"] * 3
                              + [f"(({wide}){base.text} << {max(factor.bit_length() - 1, 0)})"])
         small = dice.choice([f"(uchar){self.operand(UINT)}", f"(ushort){self.leaf(UINT)}",
-                             f"in_{dice.choice(['uchar', 'ushort'])}[{self.index(INPUT_COUNT)}]",
                              f"({wide}){indices.atom(dice, self.scope, self.uniform).text}"])
+        if not self.uniform and dice.chance(0.6):
+            small = f"in_{dice.choice(['uchar', 'ushort'])}[gid % {INPUT_COUNT}]"
         divisor = dice.choice(["big", "big", "w", "m", "1000003", "10", "4294967311"])
-        return (f"({type_})(({scaled} {dice.choice('+++|^-')} {small}) {dice.choice('/%')} "
+        return (f"({type_})(({scaled} {dice.choice('++++++|^-')} {small}) {dice.choice('/%')} "
                 f"({wide}){divisor})")
 
     def builtin(self, type_: Type) -> str:
