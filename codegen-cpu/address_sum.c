@@ -38,7 +38,7 @@ static uint64_t possible_bits(LLVMValueRef value)
 {
     int param = cpu_param_index(LLVMIsATruncInst(value) ? LLVMGetOperand(value, 0) : value);
     if (param >= CPU_LOCAL_ID && param < CPU_LOCAL_ID + 3)
-        return CPU_MAX_GROUP_SIZE - 1;
+        return (uint64_t)cpu_param_facts((unsigned)param).most;
     struct cpu_range range = cpu_range_of(value);
     return range.low >= 0 && range.high > 0 ? UINT64_MAX >> __builtin_clzll((uint64_t)range.high)
                                             : UINT64_MAX;

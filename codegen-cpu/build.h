@@ -3,43 +3,9 @@
 #define IOC_CODEGEN_CPU_BUILD_H
 
 #include "codegen-cpu/batches.h"
+#include "codegen-cpu/lower/params.h"
 #include "codegen-cpu/target.h"
 #include "ir/build.h"
-
-/* A kernel becomes an item function: the code of one work-item, which gets all that it knows of
- * its surroundings as these parameters. The kernel's own arguments follow them, and then, if it
- * checks bounds, its struct cpu_checker. Regions and their widened forms take the same parameters.
- * Those named for a dimension come in threes. */
-enum cpu_param { // NOLINT(readability-enum-initial-value): only the threes need numbers
-    CPU_LOCAL_ID = 0,
-    CPU_GLOBAL_ID = 3,
-    CPU_GROUP_ID = 6,
-    CPU_LOCAL_SIZE = 9,
-    CPU_GLOBAL_SIZE = 12,
-    CPU_GROUP_COUNT = 15,
-    CPU_GLOBAL_OFFSET = 18,
-    CPU_ENQUEUED_SIZE = 21,
-    CPU_WORK_DIM = 24,
-    CPU_ITEM,          /* the work-item's number in its group */
-    CPU_ITEM_COUNT,    /* work-items in the group, rounded up */
-    CPU_LANE,          /* the work-item's number among those that run together */
-    CPU_LANE_COUNT,    /* work-items that run together, at most */
-    CPU_REMAINING,     /* work-items along x that are still to run, this one included */
-    CPU_STRETCH_START, /* the global id along x at which `room` was last called */
-    CPU_SUB_GROUP_ID,
-    CPU_SUB_GROUP_START, /* the local id along x of its first work-item */
-    CPU_WORKSPACE_SIZE,  /* of local memory and the scratch memory that follows it */
-
-    CPU_LOCAL_MEMORY,
-    CPU_FIRST_POINTER = CPU_LOCAL_MEMORY,
-    CPU_CONTEXT,     /* each work-item's values that are live across a barrier */
-    CPU_ITEM_MEMORY, /* private arrays that are live across a barrier */
-    CPU_LANE_MEMORY, /* other private arrays */
-    CPU_SHARED_IN,   /* the values common to the group, as they were at the last barrier */
-    CPU_SHARED_OUT,  /* the same for the next barrier; it starts with the next region's number */
-
-    CPU_FIRST_ARGUMENT
-};
 
 /* The parameters of a cpu_entry. */
 enum cpu_entry_param {
@@ -59,8 +25,7 @@ enum cpu_entry_param {
 #define CPU_SUB_GROUP_BARRIER CPU_BARRIER ".sub_group"
 
 enum {
-    CPU_MAX_STEP = 64, /* work-items in one pass */
-    CPU_TURNS = 2,     /* see `turn_items` */
+    CPU_TURNS = 2, /* see `turn_items` */
     CPU_BAND_ROWS = 32,
     CPU_LEAST_APART = 128, /* as buffers and sub-buffers always are */
     CPU_GENERIC = 4        /* the address space */
@@ -278,12 +243,6 @@ uint64_t cpu_fixed_scratch_size(const struct cpu_path *path);
 static inline bool cpu_is_debuggable(const struct cpu_options *options)
 {
     return options->debug_info && !options->optimise;
-}
-
-/* `param` is an enum cpu_param, plus any dimension or argument number. */
-static inline bool cpu_reads(LLVMValueRef function, unsigned param)
-{
-    return LLVMGetFirstUse(LLVMGetParam(function, param)) != NULL;
 }
 
 static inline bool cpu_is_bundle(const struct cpu_path *path)

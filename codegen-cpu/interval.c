@@ -35,7 +35,10 @@ static LLVMValueRef repeat(LLVMBuilderRef builder, LLVMValueRef value, const LLV
         return ir_binary_intrinsic(builder, "llvm.umax", operands[0], operands[1]);
     if (ir_is_division(value) && !ir_has_safe_divisor(value))
         return ir_build_safe_division(builder, ir_opcode(value), operands[0], operands[1]);
-    return LLVMBuildBinOp(builder, ir_opcode(value), operands[0], operands[1], "");
+    /* The stride counts on a disjoint `or` being a sum, which it need not be in an idle lane. */
+    bool is_sum = ir_opcode(value) == LLVMOr && LLVMGetIsDisjoint(value);
+    return LLVMBuildBinOp(builder, is_sum ? LLVMAdd : ir_opcode(value), operands[0], operands[1],
+                          "");
 }
 
 /* Returns 0 for a value that repeat() cannot build. */

@@ -13,41 +13,15 @@
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
-static const char *const param_names[CPU_FIRST_ARGUMENT] = {
-    [CPU_LOCAL_ID] = "local_id",
-    [CPU_GLOBAL_ID] = "global_id",
-    [CPU_GROUP_ID] = "group_id",
-    [CPU_LOCAL_SIZE] = "local_size",
-    [CPU_GLOBAL_SIZE] = "global_size",
-    [CPU_GROUP_COUNT] = "group_count",
-    [CPU_GLOBAL_OFFSET] = "global_offset",
-    [CPU_ENQUEUED_SIZE] = "enqueued_size",
-    [CPU_WORKSPACE_SIZE] = "workspace_size",
-    [CPU_SUB_GROUP_ID] = "sub_group_id",
-    [CPU_SUB_GROUP_START] = "sub_group_start",
-    [CPU_WORK_DIM] = "work_dim",
-    [CPU_ITEM] = "item",
-    [CPU_ITEM_COUNT] = "item_count",
-    [CPU_LANE] = "lane",
-    [CPU_LANE_COUNT] = "lane_count",
-    [CPU_REMAINING] = "remaining",
-    [CPU_STRETCH_START] = "stretch_start",
-    [CPU_LOCAL_MEMORY] = "local_memory",
-    [CPU_CONTEXT] = "context",
-    [CPU_ITEM_MEMORY] = "item_memory",
-    [CPU_LANE_MEMORY] = "lane_memory",
-    [CPU_SHARED_IN] = "shared_in",
-    [CPU_SHARED_OUT] = "shared_out",
-};
-
 static void name_param(LLVMValueRef function, unsigned param, const char *name)
 {
     LLVMSetValueName2(LLVMGetParam(function, param), name, strlen(name));
 }
 
 static void bound_param(struct cpu_build *build, LLVMValueRef function, unsigned param,
-                        uint64_t low, uint64_t end)
+                        uint64_t low)
 {
+    uint64_t end = (uint64_t)cpu_param_facts(param).most + 1;
     unsigned kind = LLVMGetEnumAttributeKindForName("range", strlen("range"));
     LLVMAddAttributeAtIndex(function, param + 1,
                             LLVMCreateConstantRangeAttribute(build->context, kind, 64, &low, &end));
@@ -57,9 +31,12 @@ static LLVMValueRef declare_item(struct cpu_build *build, LLVMValueRef source, c
 {
     unsigned count = CPU_FIRST_ARGUMENT + LLVMCountParams(source) + build->options->check_bounds;
     LLVMTypeRef *types = ARENA_NEW(build->scratch, LLVMTypeRef, count);
+    const LLVMTypeRef known[] = {[CPU_INTEGER] = build->i64,
+                                 [CPU_POINTER] = build->pointer,
+                                 [CPU_LOCAL_POINTER] =
+                                     LLVMPointerTypeInContext(build->context, IR_LOCAL)};
     for (unsigned i = 0; i < count; i++)
-        types[i] = i < CPU_FIRST_POINTER ? build->i64 : build->pointer;
-    types[CPU_LOCAL_MEMORY] = LLVMPointerTypeInContext(build->context, IR_LOCAL);
+        types[i] = i < CPU_FIRST_ARGUMENT ? known[cpu_param_facts(i).type] : build->pointer;
     LLVMGetParamTypes(LLVMGlobalGetValueType(source), types + CPU_FIRST_ARGUMENT);
 
     LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(build->context), types, count, false);
@@ -67,14 +44,16 @@ static LLVMValueRef declare_item(struct cpu_build *build, LLVMValueRef source, c
     cpu_set_function_target(item, build->target);
     for (unsigned i = 0; i < CPU_FIRST_ARGUMENT; i++) {
         ir_add_attribute(item, i + 1, "noundef", 0);
+        struct cpu_param_facts facts = cpu_param_facts(i);
         name_param(item, i,
-                   i < CPU_WORK_DIM
-                       ? arena_format(build->scratch, "%s.%u", param_names[i - i % 3], i % 3)
-                       : param_names[i]);
+                   facts.has_dimensions
+                       ? arena_format(build->scratch, "%s.%u", facts.name, facts.dimension)
+                       : facts.name);
     }
+    /* These bounds hold for any launch. */
     for (unsigned d = 0; d < 3; d++) {
-        bound_param(build, item, CPU_LOCAL_ID + d, 0, CPU_MAX_GROUP_SIZE);
-        bound_param(build, item, CPU_LOCAL_SIZE + d, 1, CPU_MAX_GROUP_SIZE + 1);
+        bound_param(build, item, CPU_LOCAL_ID + d, 0);
+        bound_param(build, item, CPU_LOCAL_SIZE + d, 1);
     }
     return item;
 }

@@ -19,7 +19,7 @@ static bool can_fuse_groups(struct cpu_build *build, LLVMValueRef item)
 {
     if (cpu_reads(item, CPU_LOCAL_ID) || cpu_reads(item, CPU_GROUP_ID))
         return false;
-    for (unsigned i = CPU_FIRST_POINTER; i < LLVMCountParams(item); i++) {
+    for (unsigned i = 0; i < LLVMCountParams(item); i++) {
         LLVMValueRef param = LLVMGetParam(item, i);
         if (LLVMTypeOf(param) == LLVMPointerTypeInContext(build->context, IR_LOCAL) &&
             LLVMGetFirstUse(param))
@@ -71,7 +71,7 @@ static bool works_on_columns(const struct cpu_kernel_state *kernel)
 static void exchange_with_x(struct cpu_build *build, LLVMValueRef item, unsigned dimension)
 {
     ir_values all = ir_instructions(build->scratch, item);
-    for (unsigned param = 0; param < CPU_WORK_DIM; param += 3) {
+    for (unsigned param = 0; cpu_param_facts(param).has_dimensions; param += 3) {
         LLVMValueRef x = LLVMGetParam(item, param), other = LLVMGetParam(item, param + dimension);
         for (unsigned i = 0; i < all.count; i++) {
             for (int k = 0; k < LLVMGetNumOperands(all.items[i]); k++) {

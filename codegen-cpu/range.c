@@ -7,30 +7,20 @@ enum {
     MAX_DEPTH = 7
 };
 
-int cpu_param_index(LLVMValueRef value)
-{
-    if (!LLVMIsAArgument(value))
-        return -1;
-    int index = 0;
-    while ((value = LLVMGetPreviousParam(value)))
-        index++;
-    return index;
-}
-
 static struct cpu_range any_of_width(unsigned bits)
 {
     int64_t high = bits >= 64 ? INT64_MAX : (INT64_C(1) << (bits - 1)) - 1;
     return (struct cpu_range){-high - 1, high};
 }
 
-static struct cpu_range param_range(int index)
+static struct cpu_range param_range(unsigned param)
 {
-    if (index >= CPU_FIRST_POINTER)
+    if (param >= CPU_FIRST_ARGUMENT)
         return any_of_width(64);
-    if (index < CPU_GLOBAL_ID || (index >= CPU_LOCAL_SIZE && index < CPU_GLOBAL_SIZE) ||
-        (index >= CPU_WORK_DIM && index != CPU_REMAINING))
-        return (struct cpu_range){0, CPU_MAX_GROUP_SIZE + CPU_MAX_STEP};
-    return (struct cpu_range){0, CPU_VECTOR_ID_LIMIT + CPU_MAX_STEP};
+    /* The lanes that are off at the end of a row go on counting. */
+    struct cpu_param_facts facts = cpu_param_facts(param);
+    bool counts = facts.shape == CPU_COUNTS || facts.shape == CPU_COUNTS_THROUGH_ROWS;
+    return (struct cpu_range){0, facts.most + (counts ? CPU_MAX_STEP : 0)};
 }
 
 static struct cpu_range multiply(struct cpu_range left, struct cpu_range right)
@@ -90,7 +80,7 @@ static struct cpu_range range_at(LLVMValueRef value, unsigned depth)
 
     LLVMOpcode opcode = ir_opcode(value);
     if (LLVMIsAArgument(value)) {
-        range = param_range(cpu_param_index(value));
+        range = param_range((unsigned)cpu_param_index(value));
     } else if (opcode == LLVMTrunc || opcode == LLVMSExt || opcode == LLVMZExt) {
         LLVMValueRef source = LLVMGetOperand(value, 0);
         range = range_at(source, depth + 1);

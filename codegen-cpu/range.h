@@ -12,7 +12,4 @@ struct cpu_range {
 /* Holds for every lane, also one that is switched off, so it makes no use of `nsw` or `nuw`. */
 struct cpu_range cpu_range_of(LLVMValueRef value);
 
-/* Returns the index of a function's parameter, or -1 for any other value. */
-int cpu_param_index(LLVMValueRef value);
-
 #endif

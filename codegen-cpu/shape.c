@@ -40,26 +40,23 @@ static bool update(struct cpu_shapes *shapes, LLVMValueRef value, struct cpu_sha
     return old.kind != slot->kind || old.stride != slot->stride || old.bits != slot->bits;
 }
 
+static struct cpu_shape param_shape(struct cpu_param_facts facts, enum cpu_span span)
+{
+    static const struct cpu_shape counting = {CPU_STRIDED, 1, 64, true};
+    if (facts.shape == CPU_SAME_IN_GROUP)
+        return uniform;
+    if (span == CPU_WHOLE_GROUP || facts.shape == CPU_UNPREDICTABLE)
+        return varying;
+    if (facts.shape != CPU_SAME_IN_SUB_GROUP && span == CPU_ALONG_X + facts.dimension)
+        return counting;
+    return facts.shape == CPU_COUNTS || span == CPU_ALONG_X ? uniform : varying;
+}
+
 static void seed(struct cpu_shapes *shapes)
 {
-    static const enum cpu_param along_x[] = {CPU_LOCAL_ID, CPU_GLOBAL_ID, CPU_ITEM, CPU_LANE};
-    LLVMValueRef function = shapes->cfg->function;
-    bool group = shapes->span == CPU_WHOLE_GROUP;
-    struct cpu_shape counting = {CPU_STRIDED, 1, 64, true};
-    if (shapes->span == CPU_ALONG_Y || shapes->span == CPU_ALONG_Z) {
-        update(shapes, LLVMGetParam(function, CPU_LOCAL_ID + shapes->span), counting);
-        update(shapes, LLVMGetParam(function, CPU_GLOBAL_ID + shapes->span), counting);
-        update(shapes, LLVMGetParam(function, CPU_ITEM), varying);
-        return;
-    }
-    for (unsigned i = 0; i < COUNT_OF(along_x); i++)
-        update(shapes, LLVMGetParam(function, along_x[i]), group ? varying : counting);
-    for (unsigned d = 1; group && d < 3; d++) {
-        update(shapes, LLVMGetParam(function, CPU_LOCAL_ID + d), varying);
-        update(shapes, LLVMGetParam(function, CPU_GLOBAL_ID + d), varying);
-    }
-    for (unsigned param = CPU_SUB_GROUP_ID; group && param <= CPU_SUB_GROUP_START; param++)
-        update(shapes, LLVMGetParam(function, param), varying);
+    for (unsigned param = 0; param < CPU_FIRST_ARGUMENT; param++)
+        update(shapes, LLVMGetParam(shapes->cfg->function, param),
+               param_shape(cpu_param_facts(param), shapes->span));
 }
 
 /* The walk from one divergent branch. Each block that work-items can reach is labelled with the

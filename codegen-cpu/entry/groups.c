@@ -102,7 +102,7 @@ static void exchange_with_x(LLVMValueRef *three, unsigned dimension)
 static void turn_to_columns(struct nest *self)
 {
     unsigned dimension = self->path->kernel->column_dimension;
-    for (unsigned param = 0; param < CPU_WORK_DIM; param += 3)
+    for (unsigned param = 0; cpu_param_facts(param).has_dimensions; param += 3)
         exchange_with_x(&self->args[param], dimension);
     exchange_with_x(self->size, dimension);
     exchange_with_x(self->first_id, dimension);
