@@ -74,21 +74,21 @@ static bool find_local_accesses(struct arena *arena, LLVMValueRef item, ir_value
 
 static void find_differences(struct cpu_jam *jam, LLVMValueRef item, ir_values accesses)
 {
-    cpu_jam_depend(jam, LLVMGetParam(item, CPU_GROUP_ID));
-    cpu_jam_depend(jam, LLVMGetParam(item, CPU_GLOBAL_ID));
-    for (unsigned known = 0; known < jam->dependent.count;) {
-        known = jam->dependent.count;
+    ir_depend(&jam->differs, LLVMGetParam(item, CPU_GROUP_ID));
+    ir_depend(&jam->differs, LLVMGetParam(item, CPU_GLOBAL_ID));
+    for (unsigned known = 0; known < jam->differs.dependent.count;) {
+        known = jam->differs.dependent.count;
         for (unsigned i = 0; i < accesses.count; i++)
-            if (LLVMIsAStoreInst(accesses.items[i]) && cpu_jam_depends(jam, accesses.items[i]))
-                cpu_jam_depend(jam, variable_of(item, accesses.items[i]));
+            if (LLVMIsAStoreInst(accesses.items[i]) && ir_depends(&jam->differs, accesses.items[i]))
+                ir_depend(&jam->differs, variable_of(item, accesses.items[i]));
     }
 }
 
 static bool shares_loads(const struct cpu_jam *jam, ir_values accesses)
 {
     for (unsigned i = 0; i < accesses.count; i++)
-        if (LLVMIsALoadInst(accesses.items[i]) && !cpu_jam_depends(jam, accesses.items[i]) &&
-            ir_cfg_block_of(jam->cfg, accesses.items[i])->loop)
+        if (LLVMIsALoadInst(accesses.items[i]) && !ir_depends(&jam->differs, accesses.items[i]) &&
+            ir_cfg_block_of(jam->differs.cfg, accesses.items[i])->loop)
             return true;
     return false;
 }
@@ -97,10 +97,11 @@ static bool shares_loads(const struct cpu_jam *jam, ir_values accesses)
 static unsigned carried_registers(const struct cpu_build *build, const struct cpu_jam *jam)
 {
     unsigned most = 0;
-    for (unsigned i = 0; i < jam->cfg->blocks.count; i++) {
+    for (unsigned i = 0; i < jam->differs.cfg->blocks.count; i++) {
         unsigned bytes = 0;
-        IR_EACH_PHI (phi, jam->cfg->blocks.items[i]->ref)
-            if (ir_is_loop_header(jam->cfg->blocks.items[i]) && cpu_jam_depends(jam, phi))
+        IR_EACH_PHI (phi, jam->differs.cfg->blocks.items[i]->ref)
+            if (ir_is_loop_header(jam->differs.cfg->blocks.items[i]) &&
+                ir_depends(&jam->differs, phi))
                 bytes += (unsigned)LLVMStoreSizeOfType(build->layout, LLVMTypeOf(phi));
         most = bytes / 4 > most ? bytes / 4 : most;
     }
@@ -110,14 +111,14 @@ static unsigned carried_registers(const struct cpu_build *build, const struct cp
 static unsigned choose_groups(const struct cpu_build *build, const struct cpu_jam *jam,
                               ir_values accesses)
 {
-    if (jam->is_impossible || !shares_loads(jam, accesses))
+    if (jam->differs.may_not_join || !shares_loads(jam, accesses))
         return 1;
-    for (unsigned i = 0; i < jam->dependent.count; i++)
-        if (ir_calls(jam->dependent.items[i], CPU_BARRIER))
+    for (unsigned i = 0; i < jam->differs.dependent.count; i++)
+        if (ir_calls(jam->differs.dependent.items[i], CPU_BARRIER))
             return 1;
     unsigned groups = MAX_GROUPS, carried = carried_registers(build, jam);
     while (groups > 1 && (groups * carried > build->target->registers / 2 ||
-                          (groups - 1) * jam->dependent.count > MAX_ADDED_INSTRUCTIONS))
+                          (groups - 1) * jam->differs.dependent.count > MAX_ADDED_INSTRUCTIONS))
         groups /= 2;
     return groups;
 }
@@ -126,11 +127,12 @@ static unsigned choose_groups(const struct cpu_build *build, const struct cpu_ja
 static bool can_repeat_group(const struct cpu_jam *jam)
 {
     bool loads = false, stores = false;
-    for (unsigned i = 0; i < jam->cfg->blocks.count; i++) {
-        IR_EACH_INSTRUCTION (instruction, jam->cfg->blocks.items[i]->ref) {
+    for (unsigned i = 0; i < jam->differs.cfg->blocks.count; i++) {
+        IR_EACH_INSTRUCTION (instruction, jam->differs.cfg->blocks.items[i]->ref) {
             bool counts = !reaches_local_memory(instruction);
-            loads = jam->serial[i] && (loads || (counts && LLVMIsALoadInst(instruction)));
-            stores = jam->serial[i] && (stores || (counts && LLVMIsAStoreInst(instruction)));
+            loads = jam->differs.guarded[i] && (loads || (counts && LLVMIsALoadInst(instruction)));
+            stores =
+                jam->differs.guarded[i] && (stores || (counts && LLVMIsAStoreInst(instruction)));
             if (loads && stores)
                 return false;
         }

@@ -104,16 +104,6 @@ static void add_up_costs(struct lineariser *self)
     }
 }
 
-/* Whether every lane of the block's anchor gets to the block, within one iteration. */
-static bool collects_all_lanes(const struct ir_cfg *cfg, const struct ir_block *block)
-{
-    for (unsigned i = block->anchor->number; i < block->number; i++)
-        for (unsigned s = 0; s < cfg->blocks.items[i]->successors.count; s++)
-            if (cfg->blocks.items[i]->successors.items[s]->number > block->number)
-                return false;
-    return true;
-}
-
 /* Whether the block is entered only by uniform branches that carry all the lanes of its anchor. */
 static bool is_entered_whole(const struct lineariser *self, const struct ir_block *block)
 {
@@ -140,7 +130,7 @@ static void choose_mask(struct lineariser *self, const struct ir_block *block)
     if (!block->anchor || plan->masked_loop)
         return;
     plan->blends = !ir_is_loop_header(block) && !is_entered_whole(self, block);
-    if (!plan->blends || collects_all_lanes(self->shapes->cfg, block)) {
+    if (!plan->blends || ir_leads_to(self->shapes->cfg, block->anchor, block)) {
         plan->mask_owner = self->plan[block->anchor->number].mask_owner;
         return;
     }

@@ -27,8 +27,7 @@ struct tile_loop {
 
 static bool is_invariant(const struct tile_loop *self, LLVMValueRef value)
 {
-    return !LLVMIsAInstruction(value) ||
-           !ir_loop_contains(self->loop, ir_cfg_block_of(self->shapes->cfg, value));
+    return !ir_loop_defines(self->shapes->cfg, self->loop, value);
 }
 
 static LLVMValueRef in_this_iteration(const void *data, LLVMValueRef value)

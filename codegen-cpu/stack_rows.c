@@ -34,21 +34,21 @@ static bool has_only_plain_effects(LLVMValueRef function)
 static bool stays_in_lockstep(const struct cpu_jam *jam)
 {
     unsigned serial = 0;
-    for (unsigned i = 0; i < jam->cfg->blocks.count; i++) {
-        if (!jam->serial[i])
+    for (unsigned i = 0; i < jam->differs.cfg->blocks.count; i++) {
+        if (!jam->differs.guarded[i])
             continue;
-        if (ir_is_loop_header(jam->cfg->blocks.items[i]))
+        if (ir_is_loop_header(jam->differs.cfg->blocks.items[i]))
             return false;
-        IR_EACH_INSTRUCTION (instruction, jam->cfg->blocks.items[i]->ref)
+        IR_EACH_INSTRUCTION (instruction, jam->differs.cfg->blocks.items[i]->ref)
             serial++;
     }
-    return !jam->is_impossible && 2 * serial < jam->dependent.count;
+    return !jam->differs.may_not_join && 2 * serial < jam->differs.dependent.count;
 }
 
 static void add_row(struct cpu_build *build, struct cpu_jam *jam, unsigned row)
 {
     LLVMBuilderRef builder = build->builder;
-    LLVMValueRef function = jam->cfg->function;
+    LLVMValueRef function = jam->differs.cfg->function;
     struct ir_cloner cloner = ir_cloner_start(build->scratch, builder, function, function);
     ir_position_before(builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
     for (unsigned i = 0; i < COUNT_OF(along_y); i++) {
@@ -68,7 +68,7 @@ bool cpu_stack_rows(struct cpu_build *build, LLVMValueRef function, unsigned row
     ir_canonicalise(function, build->machine);
     struct cpu_jam jam = cpu_jam_start(build->scratch, function);
     for (unsigned i = 0; i < COUNT_OF(along_y); i++)
-        cpu_jam_depend(&jam, LLVMGetParam(function, along_y[i]));
+        ir_depend(&jam.differs, LLVMGetParam(function, along_y[i]));
     if (!stays_in_lockstep(&jam))
         return false;
     for (unsigned row = rows - 1; row > 0; row--)

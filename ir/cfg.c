@@ -26,6 +26,20 @@ bool ir_is_loop_header(const struct ir_block *block)
     return block->loop && block->loop->header == block;
 }
 
+bool ir_loop_defines(const struct ir_cfg *cfg, const struct ir_loop *loop, LLVMValueRef value)
+{
+    return LLVMIsAInstruction(value) && ir_loop_contains(loop, ir_cfg_block_of(cfg, value));
+}
+
+bool ir_leads_to(const struct ir_cfg *cfg, const struct ir_block *from, const struct ir_block *to)
+{
+    for (unsigned i = from->number; i < to->number; i++)
+        for (unsigned s = 0; s < cfg->blocks.items[i]->successors.count; s++)
+            if (cfg->blocks.items[i]->successors.items[s]->number > to->number)
+                return false;
+    return true;
+}
+
 static struct ir_block *add_block(struct arena *arena, struct ir_cfg *cfg, LLVMBasicBlockRef ref)
 {
     struct ir_block *block = ARENA_NEW(arena, struct ir_block, 1);

@@ -48,6 +48,11 @@ struct ir_block *ir_cfg_block(const struct ir_cfg *cfg, LLVMBasicBlockRef ref);
 struct ir_block *ir_cfg_block_of(const struct ir_cfg *cfg, LLVMValueRef instruction);
 bool ir_loop_contains(const struct ir_loop *loop, const struct ir_block *block);
 bool ir_is_loop_header(const struct ir_block *block);
+/* Whether `value` is an instruction in `loop`. */
+bool ir_loop_defines(const struct ir_cfg *cfg, const struct ir_loop *loop, LLVMValueRef value);
+/* Whether every way on from `from` passes `to`, which is not before it, without going round a loop
+ * that holds both. */
+bool ir_leads_to(const struct ir_cfg *cfg, const struct ir_block *from, const struct ir_block *to);
 
 /* Lists the blocks at whose start `instruction` is live. A phi reads its operand at the end of
  * the predecessor. `visited` has an entry for each block, and is shared between calls. */
