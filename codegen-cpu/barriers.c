@@ -1,10 +1,14 @@
 #include "codegen-cpu/barriers.h"
 
-#include "codegen-cpu/shape.h"
+#include "ir/analysis/effects.h"
 #include "ir/clone.h"
 
-enum {
-    MAX_OVERLAP = 4
+#include <assert.h>
+
+static const char *const names[] = {
+    [CPU_GROUP_BARRIER] = CPU_BARRIER ".group",
+    [CPU_SUB_GROUP_BARRIER] = CPU_BARRIER ".sub_group",
+    [CPU_YIELD] = CPU_BARRIER ".yield",
 };
 
 cpu_block_list cpu_isolate_barriers(struct cpu_build *build, LLVMValueRef function)
@@ -15,9 +19,10 @@ cpu_block_list cpu_isolate_barriers(struct cpu_build *build, LLVMValueRef functi
     for (unsigned i = 0; i < all.count; i++)
         if (ir_calls(all.items[i], CPU_BARRIER))
             ir_split_before(build->scratch, build->builder, all.items[i]);
-    IR_EACH_BLOCK (block, function)
-        if (cpu_starts_with_barrier(block))
-            LIST_PUSH(build->scratch, blocks, block);
+    for (unsigned kind = 0; kind < COUNT_OF(names); kind++)
+        IR_EACH_BLOCK (block, function)
+            if (ir_calls(LLVMGetFirstInstruction(block), names[kind]))
+                LIST_PUSH(build->scratch, blocks, block);
     return blocks;
 }
 
@@ -58,8 +63,9 @@ bool cpu_has_barrier(const struct ir_cfg *cfg, const struct ir_loop *loop)
     return false;
 }
 
-void cpu_call_barrier(struct cpu_build *build, const char *name)
+void cpu_call_barrier(struct cpu_build *build, enum cpu_barrier kind)
 {
+    const char *name = names[kind];
     LLVMValueRef barrier = LLVMGetNamedFunction(build->module, name);
     if (!barrier) {
         LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(build->context), NULL, 0, false);
@@ -70,78 +76,50 @@ void cpu_call_barrier(struct cpu_build *build, const char *name)
     ir_call(build->builder, barrier, NULL, 0);
 }
 
-/* The starts of the regions that reach a block, as far as they are counted. */
-struct origins {
-    const struct ir_block *starts[MAX_OVERLAP + 1];
-    unsigned count;
-};
-
-static void add_origins(struct origins *to, const struct origins *from)
+enum cpu_barrier cpu_barrier_kind(LLVMValueRef barrier)
 {
-    for (unsigned i = 0; i < from->count && to->count <= MAX_OVERLAP; i++) {
-        unsigned at = 0;
-        while (at < to->count && to->starts[at] != from->starts[i])
-            at++;
-        if (at == to->count)
-            to->starts[to->count++] = from->starts[i];
-    }
+    unsigned kind = 0;
+    while (kind + 1 < COUNT_OF(names) && !ir_calls(barrier, names[kind]))
+        kind++;
+    assert(ir_calls(barrier, names[kind]));
+    return kind;
 }
 
-/* Work-items that skip a barrier would wait at one of ours, and the group could go either way. */
-static bool may_skip_barrier(const struct cpu_shapes *shapes)
+bool cpu_is_group_barrier(LLVMValueRef instruction)
 {
-    for (unsigned i = 0; i < shapes->cfg->blocks.count; i++)
-        if (shapes->blocks[i].partial && cpu_starts_with_barrier(shapes->cfg->blocks.items[i]->ref))
-            return true;
+    return ir_calls(instruction, names[CPU_GROUP_BARRIER]) ||
+           ir_calls(instruction, "_Z7barrierj") || ir_calls(instruction, "_Z18work_group_barrierj");
+}
+
+static bool meets_on_every_trip(const struct ir_loop *loop)
+{
+    for (const struct ir_block *block = loop->latch; block != loop->preheader;
+         block = block->anchor)
+        IR_EACH_INSTRUCTION (instruction, block->ref)
+            if (cpu_is_group_barrier(instruction))
+                return true;
     return false;
 }
 
-/* After n barriers that may each be skipped, n regions hold the rest of the kernel. A barrier is
- * harmless wherever the whole group is known to be together. */
-void cpu_limit_region_overlap(struct cpu_build *build, LLVMValueRef function)
+bool cpu_may_wait_within_group(struct arena *arena, const struct ir_cfg *cfg)
 {
-    const struct cpu_shapes *shapes = cpu_analyse_shapes(build->scratch, function, CPU_WHOLE_GROUP);
-    const ir_blocks *blocks = &shapes->cfg->blocks;
-    if (may_skip_barrier(shapes))
-        return;
-
-    struct origins *origins = ARENA_NEW(build->scratch, struct origins, blocks->count);
-    for (unsigned i = 0; i < blocks->count; i++) {
-        const struct ir_block *block = blocks->items[i];
-        for (unsigned p = 0; p < block->predecessors.count; p++)
-            add_origins(&origins[i], &origins[block->predecessors.items[p]->number]);
-        bool starts_region = i == 0 || cpu_starts_with_barrier(block->ref);
-        if (!starts_region && origins[i].count > MAX_OVERLAP && !shapes->blocks[i].partial) {
-            ir_position_before(build->builder, ir_first_non_phi(block->ref));
-            cpu_call_barrier(build, CPU_BARRIER);
-            starts_region = true;
-        }
-        if (starts_region)
-            origins[i] = (struct origins){{block}, 1};
+    for (unsigned i = 0; i < cfg->blocks.count; i++) {
+        const struct ir_block *block = cfg->blocks.items[i];
+        if (ir_is_loop_header(block) && !meets_on_every_trip(block->loop) &&
+            ir_find_wait(arena, cfg, block->loop))
+            return true;
     }
+    return false;
 }
 
-static void add_barrier(struct cpu_build *build, const struct cpu_shapes *shapes,
-                        const struct ir_block *block)
+void cpu_announce(struct cpu_build *build, const struct cpu_kernel_state *kernel,
+                  LLVMValueRef region, LLVMValueRef number)
 {
-    if (shapes->blocks[block->number].partial)
-        return;
-    ir_position_before(build->builder, ir_first_non_phi(block->ref));
-    cpu_call_barrier(build, CPU_BARRIER);
-}
-
-void cpu_fence_loops(struct cpu_build *build, LLVMValueRef function)
-{
-    const struct cpu_shapes *shapes = cpu_analyse_shapes(build->scratch, function, CPU_WHOLE_GROUP);
-    const ir_blocks *blocks = &shapes->cfg->blocks;
-    if (may_skip_barrier(shapes))
-        return;
-    for (unsigned i = 0; i < blocks->count; i++) {
-        const struct ir_loop *loop = blocks->items[i]->loop;
-        if (!ir_is_loop_header(blocks->items[i]) || !cpu_has_barrier(shapes->cfg, loop))
-            continue;
-        add_barrier(build, shapes, loop->header);
-        for (unsigned e = 0; e < loop->exits.count; e++)
-            add_barrier(build, shapes, loop->exits.items[e]);
-    }
+    LLVMValueRef next = LLVMGetParam(region, CPU_SHARED_OUT);
+    /* Without yields, all that go on at all go to the same region. */
+    if (kernel->yields)
+        LLVMBuildAtomicRMW(build->builder, LLVMAtomicRMWBinOpUMax, next, number,
+                           LLVMAtomicOrderingMonotonic, false);
+    else
+        LLVMBuildStore(build->builder, number, next);
 }

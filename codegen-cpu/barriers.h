@@ -7,7 +7,8 @@
 
 typedef LIST(LLVMBasicBlockRef) cpu_block_list;
 
-/* Makes each barrier the start of a block with one predecessor, and lists those blocks. */
+/* Makes each barrier the start of a block with one predecessor, and lists those blocks in the order
+ * of their kinds. */
 cpu_block_list cpu_isolate_barriers(struct cpu_build *build, LLVMValueRef function);
 bool cpu_starts_with_barrier(LLVMBasicBlockRef block);
 
@@ -18,16 +19,19 @@ void cpu_add_reachable(struct map *seen, cpu_block_list *blocks, bool through_ba
 /* Needs no canonical form. */
 bool cpu_is_in_loop(struct arena *arena, LLVMValueRef instruction);
 
-/* Builds a CPU_BARRIER or CPU_SUB_GROUP_BARRIER at the builder's position. */
-void cpu_call_barrier(struct cpu_build *build, const char *name);
+/* Builds a barrier at the builder's position. */
+void cpu_call_barrier(struct cpu_build *build, enum cpu_barrier kind);
+enum cpu_barrier cpu_barrier_kind(LLVMValueRef barrier);
+/* Whether it is a barrier for the whole group, as the source or cpu_call_barrier() spells one. */
+bool cpu_is_group_barrier(LLVMValueRef instruction);
 
-/* Adds barriers where many regions would otherwise each get a copy of the code that follows.
- * Expects isolated barriers, and leaves the new ones to be isolated. */
-void cpu_limit_region_overlap(struct cpu_build *build, LLVMValueRef function);
+/* Whether a work-item may wait, in a loop with no barrier of the group's, for another to go on. */
+bool cpu_may_wait_within_group(struct arena *arena, const struct ir_cfg *cfg);
 
-/* Adds barriers at the head and the exits of each loop that has one. The loop's own test is then in
- * a region by itself, and runs once for the group. */
-void cpu_fence_loops(struct cpu_build *build, LLVMValueRef function);
+/* Builds what tells the entry point that a work-item of `region` is to go on with region `number`.
+ */
+void cpu_announce(struct cpu_build *build, const struct cpu_kernel_state *kernel,
+                  LLVMValueRef region, LLVMValueRef number);
 
 bool cpu_has_barrier(const struct ir_cfg *cfg, const struct ir_loop *loop);
 

@@ -21,8 +21,8 @@ enum cpu_entry_param {
 #define CPU_VARIABLE_SIZE "private memory must have a constant size"
 /* The name of a loop that runs an instruction lane by lane. Advice looks for it in the assembly. */
 #define CPU_EACH_LANE "each_lane"
+/* How the name of every kind of barrier starts. */
 #define CPU_BARRIER "ioc.barrier"
-#define CPU_SUB_GROUP_BARRIER CPU_BARRIER ".sub_group"
 
 enum {
     CPU_TURNS = 2, /* see `turn_items` */
@@ -31,10 +31,17 @@ enum {
     CPU_GENERIC = 4        /* the address space */
 };
 
+/* Regions are numbered in this order, so of those that work-items wait for, the last must run. */
+enum cpu_barrier {
+    CPU_GROUP_BARRIER,
+    CPU_SUB_GROUP_BARRIER,
+    CPU_YIELD /* it waits for nothing, but lets the other sub-groups have a turn */
+};
+
 /* The code from the start of the kernel, or from a barrier, to the next barriers. */
 struct cpu_region {
     LLVMValueRef scalar;
-    bool follows_sub_group_barrier;
+    enum cpu_barrier follows;
     bool repeats; /* it starts at a barrier in a loop */
     /* The numbers of the regions that can follow. 0 stands for the kernel's end. */
     LIST(unsigned) successors;
@@ -90,9 +97,12 @@ struct cpu_kernel_state {
     struct cpu_kernel_report *report;
     LLVMMetadataRef subprogram; /* may be NULL */
     LIST(struct cpu_argument) arguments;
-    unsigned required_size[3]; /* zeros unless the kernel has reqd_work_group_size */
-    bool allows_short_groups;  /* the local size need not divide the global size */
-    bool has_sub_groups;       /* otherwise the work-group is its one sub-group */
+    unsigned required_size[3];        /* zeros unless the kernel has reqd_work_group_size */
+    bool allows_short_groups;         /* the local size need not divide the global size */
+    bool has_sub_groups;              /* otherwise the work-group is its one sub-group */
+    unsigned required_sub_group_size; /* or 0 */
+    bool yields;                      /* a sub-group may wait for another */
+    bool synchronises;                /* see ir_synchronises() */
     bool fuses_groups;
     bool prefers_columns;      /* see orientation.c */
     unsigned column_dimension; /* 1 or 2, if it has a path on columns */
@@ -190,6 +200,7 @@ void cpu_simplify(struct cpu_build *build, struct cpu_path *path);
 void cpu_fuse_reciprocal_roots(struct cpu_build *build, struct cpu_path *path);
 void cpu_scalarise(struct cpu_build *build, struct cpu_path *path);
 void cpu_expand_copies(struct cpu_build *build, struct cpu_path *path);
+void cpu_add_barriers(struct cpu_build *build, struct cpu_path *path);
 void cpu_place_private_arrays(struct cpu_build *build, struct cpu_path *path);
 void cpu_prefetch_tiles(struct cpu_build *build, struct cpu_path *path);
 void cpu_split_regions(struct cpu_build *build, struct cpu_path *path);
@@ -229,8 +240,9 @@ bool cpu_stays_a_call(LLVMValueRef function);
 /* Gives generic pointers their real address space where that is known. */
 void cpu_infer_address_spaces(struct cpu_build *build, LLVMValueRef function);
 
-/* Builds cpu_sub_group_size() of three 64-bit sizes. */
-LLVMValueRef cpu_max_sub_group_size(struct cpu_build *build, const LLVMValueRef *size);
+/* Builds the size of the kernel's sub-groups, given the three 64-bit sizes that were enqueued. */
+LLVMValueRef cpu_max_sub_group_size(struct cpu_build *build, const struct cpu_kernel_state *kernel,
+                                    const LLVMValueRef *size);
 
 /* Records that offsets within what `address` points to must fit `bits` bits, signed. */
 void cpu_limit_buffers(struct cpu_build *build, struct cpu_path *path, LLVMValueRef address,

@@ -105,12 +105,31 @@ static bool recognise(LLVMValueRef call, struct collective *result)
     return false;
 }
 
-static void wait_for_others(struct cpu_build *build, const struct cpu_path *path,
-                            struct collective what)
+static void wait_for_others(struct cpu_build *build, struct collective what)
 {
-    cpu_call_barrier(build, what.in_sub_group && path->kernel->has_sub_groups
-                                ? CPU_SUB_GROUP_BARRIER
-                                : CPU_BARRIER);
+    cpu_call_barrier(build, what.in_sub_group ? CPU_SUB_GROUP_BARRIER : CPU_GROUP_BARRIER);
+}
+
+/* Forbids LLVM to copy the block into both sides of a branch, whose lanes would run out of order.
+ */
+static void keep_together(struct cpu_build *build)
+{
+    static const char name[] = "__ioc_together";
+    LLVMValueRef function = LLVMGetNamedFunction(build->module, name);
+    if (!function) {
+        function = LLVMAddFunction(
+            build->module, name,
+            LLVMFunctionType(LLVMVoidTypeInContext(build->context), NULL, 0, false));
+        LLVMSetLinkage(function, LLVMInternalLinkage);
+        cpu_set_function_target(function, build->target);
+        ir_add_attribute(function, IR_FUNCTION, "convergent", 0);
+        ir_add_attribute(function, IR_FUNCTION, "alwaysinline", 0);
+        LLVMBuilderRef body = LLVMCreateBuilderInContext(build->context);
+        LLVMPositionBuilderAtEnd(body, LLVMAppendBasicBlockInContext(build->context, function, ""));
+        LLVMBuildRetVoid(body);
+        LLVMDisposeBuilder(body);
+    }
+    ir_call(build->builder, function, NULL, 0);
 }
 
 /* Sub-groups could share a word, but then its value would pass for the same in all of them. */
@@ -121,7 +140,7 @@ static LLVMValueRef add_word(struct cpu_build *build, const struct cpu_path *pat
     LLVMValueRef words = LLVMAddGlobalInAddressSpace(build->module, pair, "collective", IR_LOCAL);
     LLVMSetInitializer(words, LLVMGetUndef(pair));
     LLVMSetLinkage(words, LLVMInternalLinkage);
-    if (!what.in_sub_group || !path->kernel->has_sub_groups)
+    if (!what.in_sub_group)
         return words;
     LLVMValueRef index = LLVMBuildAnd(build->builder, LLVMGetParam(path->item, CPU_SUB_GROUP_ID),
                                       ir_int(build->i64, 1), "");
@@ -173,12 +192,14 @@ static LLVMValueRef exchange(struct cpu_build *build, const struct cpu_path *pat
                  cpu_update_identity(update, type), word);
         LLVMValueRef before = LLVMBuildAtomicRMW(builder, what.operation, word, value,
                                                  LLVMAtomicOrderingMonotonic, false);
+        if (what.form == EXCLUSIVE_SCAN || what.form == INCLUSIVE_SCAN)
+            keep_together(build);
         if (what.form == EXCLUSIVE_SCAN)
             return before;
         if (what.form == INCLUSIVE_SCAN)
             return cpu_update_apply(builder, update, before, value);
     }
-    wait_for_others(build, path, what);
+    wait_for_others(build, what);
     return LLVMBuildLoad2(builder, type, word, "");
 }
 
@@ -202,14 +223,17 @@ static void lower(struct cpu_build *build, struct cpu_path *path, LLVMValueRef c
         /* This is no instruction on x86, but Arm needs it. */
         if (has_wide_scope(call))
             LLVMBuildFence(build->builder, LLVMAtomicOrderingAcquireRelease, false, "");
-        wait_for_others(build, path, what);
+        wait_for_others(build, what);
         LLVMInstructionEraseFromParent(call);
         return;
     }
     path->kernel->is_ordered = true;
+    /* Those that have yielded would come out of order. */
+    if (path->kernel->yields)
+        wait_for_others(build, what);
     LLVMValueRef result = exchange(build, path, call, what);
     if (cpu_is_in_loop(build->scratch, call))
-        wait_for_others(build, path, what);
+        wait_for_others(build, what);
     ir_replace(call, result);
 }
 

@@ -7,8 +7,11 @@
 #include "codegen-cpu/context.h"
 
 #include "container/cpu_abi.h"
+#include "ir/address.h"
 #include "ir/clone.h"
 #include "ir/guard_division.h"
+
+#include <assert.h>
 
 enum {
     RECOMPUTE_BUDGET = 24, /* instructions */
@@ -176,10 +179,13 @@ static void assign_array(struct planner *self, struct cpu_kept_value *kept)
 
 static void keep(struct planner *self, LLVMValueRef value, bool *live_at)
 {
+    /* A work-item is in another lane after a barrier. */
+    assert(ir_underlying_pointer(self->build->scratch, value) !=
+           LLVMGetParam(self->path->item, CPU_LANE_MEMORY));
     struct cpu_kept_value *kept = ARENA_NEW(self->build->scratch, struct cpu_kept_value, 1);
     kept->value = value;
     kept->live_at = live_at;
-    kept->shared = cpu_is_uniform(self->group, value);
+    kept->shared = cpu_is_uniform(self->group, value) && !self->path->kernel->yields;
     kept->shape.kind = CPU_VARYING;
     assign_array(self, kept);
     if (!kept->shared) {
@@ -195,7 +201,7 @@ static void keep(struct planner *self, LLVMValueRef value, bool *live_at)
 
 static void plan_waiting(struct planner *self)
 {
-    bool partial = false;
+    bool partial = self->path->kernel->yields;
     for (unsigned b = 0; b < self->barriers.count; b++)
         partial |=
             self->group->blocks[ir_cfg_block(self->group->cfg, self->barriers.items[b])->number]
@@ -219,8 +225,9 @@ struct cpu_context cpu_plan_context(struct cpu_build *build, struct cpu_path *pa
         .build = build,
         .path = path,
         .barriers = barriers,
-        .group = cpu_analyse_shapes(arena, path->item, CPU_WHOLE_GROUP),
-        .along_x = path->vectorised ? cpu_analyse_shapes(arena, path->item, CPU_ALONG_X) : NULL,
+        .group = cpu_analyse_across_barriers(arena, path->item, CPU_WHOLE_GROUP),
+        .along_x =
+            path->vectorised ? cpu_analyse_across_barriers(arena, path->item, CPU_ALONG_X) : NULL,
         .barrier_numbers.arena = arena,
         .context.by_value.arena = arena,
     };

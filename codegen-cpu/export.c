@@ -46,6 +46,7 @@ static void export_kernel(struct cpu_build *build, const struct cpu_kernel_state
         ir_int(build->i64, cpu_fuses_columns(kernel) ? kernel->columns.step : best->step),
         ir_int(build->i64,
                (kernel->has_sub_groups ? CPU_KERNEL_HAS_SUB_GROUPS : 0) |
+                   kernel->required_sub_group_size << CPU_KERNEL_SUB_GROUP_SHIFT |
                    (build->options->check_bounds ? CPU_KERNEL_CHECKS_BOUNDS : 0) |
                    (cpu_prefers_patches(kernel) ? CPU_KERNEL_PREFERS_PATCHES : 0) |
                    (cpu_fuses_columns(kernel) ? steps_along[kernel->column_dimension] : 0) |

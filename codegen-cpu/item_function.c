@@ -10,6 +10,7 @@
 #include "ir/metadata.h"
 #include "ir/uniform_groups.h"
 
+#include <inttypes.h>
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
@@ -65,6 +66,27 @@ static void read_required_size(struct cpu_kernel_state *kernel, LLVMValueRef sou
         if (LLVMIsAConstantInt(ir_metadata_operand(node, d)))
             kernel->required_size[d] =
                 (unsigned)LLVMConstIntGetZExtValue(ir_metadata_operand(node, d));
+}
+
+static void read_sub_group_size(struct cpu_build *build, struct cpu_kernel_state *kernel,
+                                LLVMValueRef source)
+{
+    static const size_t sizes[] = {CPU_REQUIRED_SUB_GROUP_SIZES};
+    int64_t wanted;
+    LLVMValueRef number =
+        ir_metadata_operand(ir_function_metadata(source, "intel_reqd_sub_group_size"), 0);
+    if (!number || !ir_constant_int(number, &wanted))
+        return;
+    for (unsigned i = 0; i < COUNT_OF(sizes); i++)
+        if (sizes[i] == (size_t)wanted)
+            kernel->required_sub_group_size = (unsigned)wanted;
+    if (!kernel->required_sub_group_size)
+        diag_error(build->diag,
+                   kernel->subprogram ? ir_subprogram_location(build->scratch, kernel->subprogram)
+                                      : NOWHERE,
+                   "kernel '%s' requires sub-groups of %" PRId64
+                   ", but those of the CPU device are a power of two from %zu to %zu",
+                   kernel->report->name, wanted, sizes[0], sizes[COUNT_OF(sizes) - 1]);
 }
 
 /* A struct arrives as a pointer into the argument block, and each work-item may change its own
@@ -126,6 +148,7 @@ static void make_item_function(struct cpu_build *build, LLVMValueRef source,
     kernel->subprogram = LLVMGetSubprogram(source);
     kernel->allows_short_groups = !ir_needs_uniform_groups(source);
     read_required_size(kernel, source);
+    read_sub_group_size(build, kernel, source);
 
     struct cpu_path *path = &kernel->one_lane;
     path->kernel = kernel;

@@ -1,4 +1,4 @@
-/* Make atomics on local memory ordinary instructions.
+/* Make atomics on local and private memory ordinary instructions.
  *
  * One thread runs a whole work-group, so nothing else can touch its local memory, and a locked
  * instruction costs about twenty times as much. Runs after widening, which has already put the
@@ -51,7 +51,8 @@ void cpu_lower_local_atomics(struct cpu_build *build, const struct cpu_path *pat
     ir_values all = ir_instructions(build->scratch, function);
     for (unsigned i = 0; i < all.count; i++) {
         LLVMValueRef address = ir_address_of(all.items[i]);
-        if (address && LLVMGetPointerAddressSpace(LLVMTypeOf(address)) == IR_LOCAL)
+        unsigned space = address ? LLVMGetPointerAddressSpace(LLVMTypeOf(address)) : IR_GLOBAL;
+        if (space == IR_LOCAL || space == IR_PRIVATE)
             lower(build->builder, all.items[i]);
     }
 }

@@ -53,24 +53,12 @@ static LLVMValueRef apply(LLVMBuilderRef builder, const char *name, LLVMValueRef
     return ir_intrinsic(builder, name, &type, 1, (LLVMValueRef[]){a, b}, b ? 2 : 1);
 }
 
-/* One Newton step, a factor near 1, takes 8 bits to 15. */
 static LLVMValueRef neon_estimate(const struct cpu_build *build, enum operation operation,
                                   LLVMValueRef x)
 {
-    LLVMBuilderRef builder = build->builder;
-    LLVMValueRef y, factor;
-    if (operation == RSQRT) {
-        y = apply(builder, "llvm.aarch64.neon.frsqrte", x, NULL);
-        factor = apply(builder, "llvm.aarch64.neon.frsqrts", LLVMBuildFMul(builder, x, y, ""), y);
-        /* It is a NaN where x is zero or infinite, and the estimate exact. */
-        factor = apply(builder, "llvm.aarch64.neon.fminnm", factor, ir_real(LLVMTypeOf(x), 2));
-    } else {
-        y = apply(builder, "llvm.aarch64.neon.frecpe", x, NULL);
-        factor = apply(builder, "llvm.aarch64.neon.frecps", x, y);
-        /* It is negative where the estimate overflows. */
-        factor = apply(builder, "llvm.fabs", factor, NULL);
-    }
-    return LLVMBuildFMul(builder, y, factor, "");
+    return apply(build->builder,
+                 operation == RSQRT ? "llvm.aarch64.neon.frsqrte" : "llvm.aarch64.neon.frecpe", x,
+                 NULL);
 }
 
 static LLVMValueRef (*const estimators[])(const struct cpu_build *, enum operation,
@@ -80,7 +68,6 @@ static LLVMValueRef (*const estimators[])(const struct cpu_build *, enum operati
     [CPU_ESTIMATES_NEON] = neon_estimate,
 };
 
-/* Gives at least 11 good bits. */
 static LLVMValueRef estimate(const struct cpu_build *build, enum operation operation,
                              LLVMValueRef x)
 {
@@ -139,6 +126,35 @@ static LLVMValueRef accurate_rsqrt(const struct cpu_build *build, LLVMValueRef x
     return LLVMBuildExtractElement(builder, all, ir_int(build->i32, 0), "");
 }
 
+/* A step of Newton's method: a factor near 1, which doubles the good bits of `y`. */
+static LLVMValueRef improve(LLVMBuilderRef builder, enum operation operation, LLVMValueRef x,
+                            LLVMValueRef y)
+{
+    LLVMTypeRef type = LLVMTypeOf(x);
+    LLVMValueRef terms[] = {x, LLVMBuildFNeg(builder, y, ""), ir_real(type, 2)};
+    if (operation == RSQRT) {
+        terms[0] = LLVMBuildFMul(builder, x, y, "");
+        terms[1] = LLVMBuildFMul(builder, y, ir_real(type, -0.5), "");
+        terms[2] = ir_real(type, 1.5);
+    }
+    /* Where the estimate is zero or infinite it must stay, but the factor is negative or a NaN. */
+    LLVMValueRef factor = apply(builder, "llvm.fabs",
+                                ir_intrinsic(builder, "llvm.fmuladd", &type, 1, terms, 3), NULL);
+    LLVMValueRef is_usual = LLVMBuildFCmp(builder, LLVMRealOLT, factor, ir_real(type, 2), "");
+    return LLVMBuildFMul(builder, y,
+                         LLVMBuildSelect(builder, is_usual, factor, ir_real(type, 2), ""), "");
+}
+
+/* Gives at least 20 good bits, as GPUs do. Programs count on that. */
+static LLVMValueRef native(const struct cpu_build *build, enum operation operation, LLVMValueRef x)
+{
+    if (operation == RSQRT && build->target->estimates == CPU_ESTIMATES_AVX512)
+        return accurate_rsqrt(build, x);
+    LLVMValueRef y = improve(build->builder, operation, x, estimate(build, operation, x));
+    return build->target->estimates == CPU_ESTIMATES_NEON ? improve(build->builder, operation, x, y)
+                                                          : y;
+}
+
 static void lower_call(struct cpu_build *build, LLVMValueRef call)
 {
     LLVMValueRef x = LLVMGetOperand(call, 0);
@@ -146,9 +162,9 @@ static void lower_call(struct cpu_build *build, LLVMValueRef call)
     if (ir_calls(call, "__ioc_rsqrt"))
         ir_replace(call, accurate_rsqrt(build, x));
     else if (ir_calls(call, "__ioc_native_rsqrt"))
-        ir_replace(call, estimate(build, RSQRT, x));
+        ir_replace(call, native(build, RSQRT, x));
     else if (ir_calls(call, "__ioc_native_recip"))
-        ir_replace(call, estimate(build, RECIPROCAL, x));
+        ir_replace(call, native(build, RECIPROCAL, x));
     else
         diag_error(build->diag, ir_location(build->scratch, call), "undefined function '%s'",
                    ir_callee_name(call));

@@ -1,5 +1,6 @@
 /* Give each kernel a vector path beside its one-lane path, or take it away again. */
 #include "codegen-cpu/build.h"
+#include "ir/analysis/effects.h"
 #include "ir/clone.h"
 #include "ir/sites.h"
 
@@ -110,6 +111,7 @@ void cpu_fork_paths(struct cpu_build *build)
         struct cpu_kernel_state *kernel = build->kernels.items[i];
         kernel->fuses_groups = !kernel->is_ordered && can_fuse_groups(build, kernel->one_lane.item);
         kernel->is_tiled = cpu_is_tiled(kernel);
+        kernel->synchronises = ir_function_synchronises(kernel->one_lane.item);
         if (!cpu_vectorises(build->options)) {
             cpu_keep_one_lane(build, kernel, why_options_forbid(build->options), NULL);
             continue;

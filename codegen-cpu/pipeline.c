@@ -61,6 +61,7 @@ static const struct pass {
     {"fork-paths", .on_module = cpu_fork_paths},
     {"expand-copies", VECTOR, .on_path = cpu_expand_copies},
     {"scalarise", VECTOR, .on_path = cpu_scalarise},
+    {"add-barriers", BOTH, .on_path = cpu_add_barriers, .only_if = is_ordinary},
     {"private-arrays", BOTH, .on_path = cpu_place_private_arrays, .only_if = is_ordinary},
     {"prefetch-tiles", VECTOR, .on_path = cpu_prefetch_tiles},
     {"split-regions", BOTH, .on_path = cpu_split_regions, .only_if = is_ordinary},

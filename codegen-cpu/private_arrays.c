@@ -5,6 +5,8 @@
  * Otherwise they lie one after another.
  *
  * The one-lane path of a kernel with no barrier leaves small arrays on the stack.
+ *
+ * Expects the barriers to be final.
  */
 #include "codegen-cpu/barriers.h"
 #include "codegen-cpu/interleave.h"
@@ -15,20 +17,27 @@ enum {
     STACK_BUDGET = 16 * 1024
 };
 
-/* Lists the blocks that access the array. Returns false if its address goes somewhere that
- * cannot be followed. */
+/* Such a pointer is computed again after a barrier, where any other may be saved: see context.c. */
+static bool is_at_fixed_offset(LLVMValueRef pointer)
+{
+    for (; LLVMIsAGetElementPtrInst(pointer); pointer = LLVMGetOperand(pointer, 0))
+        for (int i = 1; i < LLVMGetNumOperands(pointer); i++)
+            if (!LLVMIsAConstant(LLVMGetOperand(pointer, i)))
+                return false;
+    return LLVMIsAAllocaInst(pointer);
+}
+
+/* Lists the blocks that must agree on where the array is. Returns false if its address goes
+ * somewhere that cannot be followed. */
 static bool find_accesses(struct arena *arena, LLVMValueRef array, cpu_block_list *blocks)
 {
     ir_values pointers = ir_derived_pointers(arena, array);
     for (unsigned i = 0; i < pointers.count; i++) {
-        IR_EACH_USE (use, pointers.items[i]) {
-            LLVMValueRef user = LLVMGetUser(use);
-            if (LLVMIsAPtrToIntInst(user) || LLVMIsAAddrSpaceCastInst(user) ||
-                (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) == pointers.items[i]))
-                return false;
-            if (ir_address_of(user) || LLVMIsACallInst(user))
-                LIST_PUSH(arena, *blocks, LLVMGetInstructionParent(user));
-        }
+        if (ir_escapes(pointers.items[i]))
+            return false;
+        IR_EACH_USE (use, pointers.items[i])
+            if (!is_at_fixed_offset(LLVMGetUser(use)))
+                LIST_PUSH(arena, *blocks, LLVMGetInstructionParent(LLVMGetUser(use)));
     }
     return true;
 }

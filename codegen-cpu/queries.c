@@ -65,9 +65,9 @@ static LLVMValueRef linear_id(struct cpu_build *build, const struct cpu_path *pa
 
 LLVMValueRef cpu_own_number(struct cpu_build *build, const struct cpu_path *path, bool in_sub_group)
 {
-    if (!in_sub_group || !path->kernel->has_sub_groups)
+    if (!in_sub_group)
         return linear_id(build, path, CPU_LOCAL_ID, CPU_LOCAL_SIZE);
-    return LLVMBuildNSWSub(build->builder, LLVMGetParam(path->item, CPU_LOCAL_ID),
+    return LLVMBuildNSWSub(build->builder, LLVMGetParam(path->item, CPU_ITEM),
                            LLVMGetParam(path->item, CPU_SUB_GROUP_START), "");
 }
 
@@ -82,19 +82,15 @@ static LLVMValueRef volume(struct cpu_build *build, const struct cpu_path *path,
 
 static LLVMValueRef max_sub_group_size(struct cpu_build *build, const struct cpu_path *path)
 {
-    if (!path->kernel->has_sub_groups)
-        return volume(build, path, CPU_ENQUEUED_SIZE);
     LLVMValueRef size[3];
     for (unsigned d = 0; d < 3; d++)
         size[d] = param_value(build, path, CPU_ENQUEUED_SIZE, d);
-    return cpu_max_sub_group_size(build, size);
+    return cpu_max_sub_group_size(build, path->kernel, size);
 }
 
 static LLVMValueRef sub_group_size(struct cpu_build *build, const struct cpu_path *path)
 {
-    if (!path->kernel->has_sub_groups)
-        return volume(build, path, CPU_LOCAL_SIZE);
-    LLVMValueRef left = LLVMBuildSub(build->builder, param_value(build, path, CPU_LOCAL_SIZE, 0),
+    LLVMValueRef left = LLVMBuildSub(build->builder, volume(build, path, CPU_LOCAL_SIZE),
                                      LLVMGetParam(path->item, CPU_SUB_GROUP_START), "");
     return ir_binary_intrinsic(build->builder, "llvm.umin", left, max_sub_group_size(build, path));
 }
@@ -104,14 +100,9 @@ static LLVMValueRef sub_group_count(struct cpu_build *build, const struct cpu_pa
 {
     LLVMBuilderRef builder = build->builder;
     LLVMValueRef one = ir_int(build->i64, 1);
-    if (!path->kernel->has_sub_groups)
-        return one;
-    LLVMValueRef last = LLVMBuildSub(builder, param_value(build, path, size, 0), one, "");
-    LLVMValueRef count = LLVMBuildAdd(
-        builder, LLVMBuildUDiv(builder, last, max_sub_group_size(build, path), ""), one, "");
-    for (unsigned d = 1; d < 3; d++)
-        count = LLVMBuildMul(builder, count, param_value(build, path, size, d), "");
-    return count;
+    LLVMValueRef last = LLVMBuildSub(builder, volume(build, path, size), one, "");
+    return LLVMBuildAdd(builder, LLVMBuildUDiv(builder, last, max_sub_group_size(build, path), ""),
+                        one, "");
 }
 
 /* Returns NULL unless `call` is a query. */

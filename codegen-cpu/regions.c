@@ -8,11 +8,13 @@
  * On reaching a barrier, a region saves what it has changed and the number of the next region.
  */
 #include "codegen-cpu/context.h"
+#include "ir/address.h"
 #include "ir/clone.h"
 #include "ir/passes.h"
 
 struct splitter {
     struct cpu_build *build;
+    const struct cpu_kernel_state *kernel;
     const struct cpu_context *context;
     cpu_block_list barriers;
     unsigned number;
@@ -77,8 +79,7 @@ static void add_exit(struct splitter *self, unsigned barrier)
                      read_variable(self, map_get(&self->variables, kept->value)));
     }
     set_waiting(self, barrier + 1);
-    LLVMBuildStore(build->builder, ir_int(build->i32, barrier + 1),
-                   LLVMGetParam(function, CPU_SHARED_OUT));
+    cpu_announce(build, self->kernel, function, ir_int(build->i32, barrier + 1));
     LLVMBuildRetVoid(build->builder);
 }
 
@@ -92,11 +93,13 @@ static void enter(const struct splitter *self, LLVMBasicBlockRef prelude, LLVMBa
         return;
     }
     LLVMBasicBlockRef elsewhere = LLVMAppendBasicBlockInContext(build->context, function, "");
-    LLVMValueRef is_here = LLVMBuildICmp(build->builder, LLVMIntEQ,
-                                         cpu_restore(build, function, self->context->waiting_for),
-                                         ir_int(build->i32, self->number), "");
+    LLVMValueRef wanted = cpu_restore(build, function, self->context->waiting_for);
+    LLVMValueRef is_here =
+        LLVMBuildICmp(build->builder, LLVMIntEQ, wanted, ir_int(build->i32, self->number), "");
     LLVMBuildCondBr(build->builder, is_here, first, elsewhere);
     LLVMPositionBuilderAtEnd(build->builder, elsewhere);
+    if (self->kernel->yields)
+        cpu_announce(build, self->kernel, function, wanted);
     LLVMBuildRetVoid(build->builder);
 }
 
@@ -175,15 +178,35 @@ static void extract(struct splitter *self, LLVMValueRef item)
         LLVMInstructionEraseFromParent(ir_cloned(&self->cloner, LLVMGetFirstInstruction(start)));
 }
 
+/* Whether a region could get a pointer into the same memory as `param`, other than from it. */
+static bool is_handed_on(struct arena *arena, const struct cpu_context *context, LLVMValueRef param)
+{
+    ir_values pointers = ir_derived_pointers(arena, param);
+    for (unsigned i = 0; i < pointers.count; i++)
+        if (map_get(&context->by_value, pointers.items[i]) || ir_escapes(pointers.items[i]))
+            return true;
+    return false;
+}
+
+/* `restrict` speaks for one work-item, so it holds only where no other can signal it: within a
+ * region, if the kernel does not synchronise. `context` is NULL if there is one region. */
+static void mark_restricted(struct cpu_build *build, const struct cpu_path *path,
+                            const struct cpu_context *context)
+{
+    const struct cpu_kernel_state *kernel = path->kernel;
+    for (unsigned i = 0; !kernel->synchronises && i < kernel->arguments.count; i++) {
+        unsigned param = CPU_FIRST_ARGUMENT + i;
+        if (!kernel->arguments.items[i].restricted ||
+            (context && is_handed_on(build->scratch, context, LLVMGetParam(path->item, param))))
+            continue;
+        for (unsigned r = 0; r < path->regions.count; r++)
+            ir_add_attribute(path->regions.items[r].scalar, param + 1, "noalias", 0);
+    }
+}
+
 static void split(struct cpu_build *build, struct cpu_path *path)
 {
     ir_canonicalise(path->item, build->machine);
-    cpu_isolate_barriers(build, path->item);
-    if (cpu_is_bundle(path)) {
-        cpu_fence_loops(build, path->item);
-        cpu_isolate_barriers(build, path->item);
-    }
-    cpu_limit_region_overlap(build, path->item);
     cpu_block_list barriers = cpu_isolate_barriers(build, path->item);
     struct cpu_context context = cpu_plan_context(build, path, barriers);
     for (unsigned number = 0; number <= barriers.count; number++) {
@@ -192,13 +215,13 @@ static void split(struct cpu_build *build, struct cpu_path *path)
                 path->item, arena_format(build->scratch, "%s.region%u", path->name, number),
                 LLVMVoidTypeInContext(build->context)),
         };
-        region.follows_sub_group_barrier =
-            number &&
-            ir_calls(LLVMGetFirstInstruction(barriers.items[number - 1]), CPU_SUB_GROUP_BARRIER);
-        region.repeats =
-            number &&
-            cpu_is_in_loop(build->scratch, LLVMGetFirstInstruction(barriers.items[number - 1]));
+        if (number) {
+            LLVMValueRef barrier = LLVMGetFirstInstruction(barriers.items[number - 1]);
+            region.follows = cpu_barrier_kind(barrier);
+            region.repeats = cpu_is_in_loop(build->scratch, barrier);
+        }
         struct splitter self = {.build = build,
+                                .kernel = path->kernel,
                                 .context = &context,
                                 .barriers = barriers,
                                 .number = number,
@@ -208,6 +231,7 @@ static void split(struct cpu_build *build, struct cpu_path *path)
         extract(&self, path->item);
         LIST_PUSH(build->arena, path->regions, region);
     }
+    mark_restricted(build, path, &context);
     LLVMDeleteFunction(path->item);
 }
 
@@ -231,17 +255,12 @@ void cpu_split_regions(struct cpu_build *build, struct cpu_path *path)
         struct cpu_region whole = {.scalar = path->item};
         LIST_PUSH(build->arena, whole.successors, 0);
         LIST_PUSH(build->arena, path->regions, whole);
+        mark_restricted(build, path, NULL);
     }
     path->item = NULL;
 
-    for (unsigned r = 0; r < path->regions.count; r++) {
+    for (unsigned r = 0; path->vectorised && r < path->regions.count; r++) {
         LLVMValueRef function = path->regions.items[r].scalar;
-        /* Work-items cannot signal each other within a region, so `restrict` holds there. */
-        for (unsigned i = 0; i < path->kernel->arguments.count; i++)
-            if (path->kernel->arguments.items[i].restricted)
-                ir_add_attribute(function, CPU_FIRST_ARGUMENT + i + 1, "noalias", 0);
-        if (!path->vectorised)
-            continue;
         if (path->regions.count > 1 || path->lane_memory)
             tidy(build, function);
         ir_canonicalise(function, build->machine);

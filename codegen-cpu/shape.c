@@ -6,6 +6,7 @@
  */
 #include "codegen-cpu/shape.h"
 
+#include "codegen-cpu/analysis/traffic.h"
 #include "codegen-cpu/build.h"
 
 #include <inttypes.h>
@@ -154,10 +155,9 @@ static bool visit(struct cpu_shapes *shapes, const struct ir_block *block,
     return changed;
 }
 
-struct cpu_shapes *cpu_analyse_shapes(struct arena *arena, LLVMValueRef function,
-                                      enum cpu_span span)
+static struct cpu_shapes *analyse(struct arena *arena, const struct ir_cfg *cfg, enum cpu_span span,
+                                  ir_values known_to_vary)
 {
-    const struct ir_cfg *cfg = ir_cfg_create(arena, function);
     struct cpu_shapes *shapes = ARENA_NEW(arena, struct cpu_shapes, 1);
     *shapes = (struct cpu_shapes){
         .arena = arena,
@@ -168,12 +168,27 @@ struct cpu_shapes *cpu_analyse_shapes(struct arena *arena, LLVMValueRef function
     };
     const struct ir_block **labels = ARENA_NEW(arena, const struct ir_block *, cfg->blocks.count);
     seed(shapes);
+    for (unsigned i = 0; i < known_to_vary.count; i++)
+        update(shapes, known_to_vary.items[i], varying);
     for (bool changed = true; changed;) {
         changed = false;
         for (unsigned i = 0; i < cfg->blocks.count; i++)
             changed |= visit(shapes, cfg->blocks.items[i], labels);
     }
     return shapes;
+}
+
+struct cpu_shapes *cpu_analyse_shapes(struct arena *arena, LLVMValueRef function,
+                                      enum cpu_span span)
+{
+    return analyse(arena, ir_cfg_create(arena, function), span, (ir_values){0});
+}
+
+struct cpu_shapes *cpu_analyse_across_barriers(struct arena *arena, LLVMValueRef function,
+                                               enum cpu_span span)
+{
+    const struct ir_cfg *cfg = ir_cfg_create(arena, function);
+    return analyse(arena, cfg, span, cpu_unsettled_loads(arena, cfg));
 }
 
 static void note_instruction(struct text *notes, const struct cpu_shapes *shapes,

@@ -48,6 +48,11 @@ struct cpu_shapes {
 /* Expects the form that ir_canonicalise() gives. */
 struct cpu_shapes *cpu_analyse_shapes(struct arena *arena, LLVMValueRef function,
                                       enum cpu_span span);
+/* For an item function with isolated barriers. The shapes hold between work-items that pass at
+ * different times, and not only between lanes in lockstep. */
+struct cpu_shapes *cpu_analyse_across_barriers(struct arena *arena, LLVMValueRef function,
+                                               enum cpu_span span);
+
 struct cpu_shape cpu_shape_of(const struct cpu_shapes *shapes, LLVMValueRef value);
 bool cpu_is_uniform(const struct cpu_shapes *shapes, LLVMValueRef value);
 

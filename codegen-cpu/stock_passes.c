@@ -1,5 +1,6 @@
 /* The steps that are LLVM's own passes. Its loop and SLP vectorisers are never among them. */
 #include "codegen-cpu/build.h"
+#include "ir/metadata.h"
 #include "ir/passes.h"
 
 /* Unrolling comes early because it turns most private arrays into values. `indvars` is left out:
@@ -29,11 +30,24 @@ void cpu_inline_regions(struct cpu_build *build)
     ir_run_on_module(build->module, "always-inline,globaldce", build->machine);
 }
 
+/* Programs put memory to use for another type after a barrier, which the regions no longer have. */
+static void forget_types(LLVMValueRef function)
+{
+    IR_EACH_BLOCK (block, function) {
+        IR_EACH_INSTRUCTION (instruction, block) {
+            ir_set_metadata(instruction, "tbaa", NULL);
+            ir_set_metadata(instruction, "tbaa.struct", NULL);
+        }
+    }
+}
+
 void cpu_clean_up(struct cpu_build *build, const struct cpu_path *path, LLVMValueRef function)
 {
     static const char thorough[] =
         "sroa,early-cse<memssa>," IR_INSTCOMBINE ",simplifycfg,jump-threading,"
         "loop-mssa(licm),early-cse<memssa>,adce," IR_INSTCOMBINE ",simplifycfg";
+    if (path->regions.count > 1)
+        forget_types(function);
     /* The one-lane path of a vectorised kernel runs only for launches of unusual size, and its own
      * loops have been optimised already. */
     bool seldom_run = !path->vectorised && path->kernel->vector.vectorised;

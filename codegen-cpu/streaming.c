@@ -36,6 +36,9 @@ bool cpu_may_stream(struct cpu_build *build, const struct cpu_path *path,
     if (!build->target->system->family->streaming_fence || !path->kernel->fuses_groups ||
         !LLVMIsAStoreInst(access))
         return false;
+    /* A release does not wait for stores that go around the cache. */
+    if (path->kernel->synchronises)
+        return false;
     const struct ir_block *block = ir_cfg_block_of(shapes->cfg, access);
     struct cpu_shape shape = cpu_shape_of(shapes, ir_address_of(access));
     LLVMTypeRef type = ir_accessed_type(access);
@@ -90,8 +93,7 @@ static void fork_store(struct cpu_build *build, LLVMValueRef store, LLVMValueRef
 
 void cpu_stream_stores(struct cpu_build *build, const struct cpu_path *path, LLVMValueRef function)
 {
-    if (!path->kernel->fuses_groups) /* any such mark is the source's own */
-        return;
+    (void)path;
     ir_values all = ir_instructions(build->scratch, function);
     unsigned alignment = sizeof(float) * build->target->lanes;
     LLVMValueRef forbidden = NULL;

@@ -41,7 +41,7 @@ struct cpu_system {
 enum cpu_estimates {
     CPU_ESTIMATES_SSE,    /* 11 good bits */
     CPU_ESTIMATES_AVX512, /* 14 */
-    CPU_ESTIMATES_NEON    /* 8, with an instruction for each step of Newton's method */
+    CPU_ESTIMATES_NEON    /* 8 */
 };
 
 struct cpu_target {

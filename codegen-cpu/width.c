@@ -8,6 +8,7 @@
 #include "codegen-cpu/estimate.h"
 #include "codegen-cpu/one_lane.h"
 #include "codegen-cpu/order_chains.h"
+#include "container/cpu_abi.h"
 
 enum {
     MAX_PARTS = 4,
@@ -63,6 +64,13 @@ static unsigned required_size(const struct cpu_path *path, unsigned dimension)
     return path->kernel->required_size[dimension];
 }
 
+/* At most. */
+static unsigned sub_group_size(const struct cpu_kernel_state *kernel)
+{
+    return kernel->required_sub_group_size ? kernel->required_sub_group_size
+                                           : CPU_MAX_SUB_GROUP_SIZE;
+}
+
 static unsigned choose_parts(const struct cpu_build *build, const struct cpu_path *path,
                              const struct cpu_region *region, struct cpu_estimate estimate)
 {
@@ -74,9 +82,11 @@ static unsigned choose_parts(const struct cpu_build *build, const struct cpu_pat
     bool waits = 2 * estimate.latency >= estimate.cost && 2 * estimate.dividing < estimate.cost;
     unsigned room = build->target->registers * (waits ? SPILL_FACTOR : 1);
     unsigned pressure = estimate.pressure - (waits ? estimate.invariants : 0);
-    while (parts > 1 && (parts * pressure > room || parts * estimate.cost > MAX_TOTAL_COST ||
-                         (required && parts * lanes > required) ||
-                         path->lane_memory * parts * lanes > MAX_PRIVATE_BYTES))
+    while (parts > 1 &&
+           (parts * pressure > room || parts * estimate.cost > MAX_TOTAL_COST ||
+            (required && parts * lanes > required) ||
+            (path->kernel->has_sub_groups && parts * lanes > sub_group_size(path->kernel)) ||
+            path->lane_memory * parts * lanes > MAX_PRIVATE_BYTES))
         parts /= 2;
     return parts;
 }
@@ -118,6 +128,8 @@ unsigned cpu_lanes_for(const struct cpu_build *build, const struct cpu_kernel_st
     unsigned lanes = build->target->lanes;
     if (build->options->lanes)
         return build->options->lanes < lanes ? build->options->lanes : lanes;
+    if (kernel->has_sub_groups && sub_group_size(kernel) < lanes)
+        return sub_group_size(kernel);
     if (kernel->fuses_groups || kernel->columns.vectorised || lanes <= SHORT_ROW)
         return lanes;
     if (kernel->required_size[0])

@@ -15,6 +15,8 @@
 
 #define CPU_KERNEL_PREFIX "ioc_kernel."
 #define CPU_PROGRAM_SYMBOL "ioc_program"
+/* What intel_reqd_sub_group_size may ask for. */
+#define CPU_REQUIRED_SUB_GROUP_SIZES 4, 8, 16, 32, 64
 
 enum {
     CPU_ABI_VERSION = 2,
@@ -114,6 +116,11 @@ enum cpu_kernel_flag {
     CPU_KERNEL_STEPS_ALONG_Z = 64
 };
 
+enum {
+    /* The flags' second byte is the size of sub-groups that the kernel requires, or 0. */
+    CPU_KERNEL_SUB_GROUP_SHIFT = 8
+};
+
 struct cpu_kernel {
     /* For launches within CPU_VECTOR_ID_LIMIT and `vector_buffer_limit`. */
     cpu_entry *vector_entry;
@@ -140,8 +147,9 @@ static inline size_t cpu_arg_offset(size_t end, size_t size)
     return (end + alignment - 1) & ~(alignment - 1);
 }
 
-/* Each row of a group along x is cut into sub-groups of this size, given the enqueued size. Only
- * the group's last may be shorter, so with several rows it divides their length. */
+/* A sub-group is this many work-items, in the order of their linear ids, unless the kernel requires
+ * another number. `size` is the enqueued one. With several rows, the result divides their length.
+ */
 static inline uint64_t cpu_sub_group_size(const uint64_t size[3])
 {
     uint64_t x = size[0];

@@ -8,7 +8,7 @@
 /* Each is at version 1.0.0. */
 #define CPU_LANGUAGE_EXTENSIONS                                                                    \
     CORE_EXTENSIONS, LONG_ATOMIC_EXTENSIONS, "cl_khr_3d_image_writes", "cl_khr_depth_images",      \
-        "cl_khr_fp16", "cl_khr_fp64", "cl_khr_subgroups"
+        "cl_khr_fp16", "cl_khr_fp64", "cl_khr_subgroups", "cl_intel_required_subgroup_size"
 
 /* The optional features of OpenCL C 3.0, each at version 3.0.0. */
 #define CPU_LANGUAGE_FEATURES                                                                      \

@@ -62,6 +62,11 @@ LLVMValueRef ir_underlying_pointer(struct arena *arena, LLVMValueRef pointer)
     return root;
 }
 
+static bool derives(LLVMValueRef user)
+{
+    return LLVMIsAGetElementPtrInst(user) || LLVMIsAPHINode(user) || LLVMIsASelectInst(user);
+}
+
 ir_values ir_derived_pointers(struct arena *arena, LLVMValueRef pointer)
 {
     struct map seen = {.arena = arena};
@@ -70,9 +75,28 @@ ir_values ir_derived_pointers(struct arena *arena, LLVMValueRef pointer)
     for (unsigned i = 0; i < derived.count; i++) {
         IR_EACH_USE (use, derived.items[i]) {
             LLVMValueRef user = LLVMGetUser(use);
-            if (LLVMIsAGetElementPtrInst(user) || LLVMIsAPHINode(user) || LLVMIsASelectInst(user))
+            if (derives(user))
                 add_once(arena, &seen, &derived, user);
         }
     }
     return derived;
+}
+
+static bool keeps_to_itself(LLVMValueRef user, LLVMValueRef pointer)
+{
+    if (!ir_address_of(user))
+        return derives(user) || LLVMIsAICmpInst(user) || LLVMIsAMemIntrinsic(user) ||
+               ir_is_hint(user);
+    unsigned uses = 0;
+    for (int i = 0; i < LLVMGetNumOperands(user); i++)
+        uses += LLVMGetOperand(user, i) == pointer;
+    return uses == 1 && ir_address_of(user) == pointer;
+}
+
+bool ir_escapes(LLVMValueRef pointer)
+{
+    IR_EACH_USE (use, pointer)
+        if (!keeps_to_itself(LLVMGetUser(use), pointer))
+            return true;
+    return false;
 }

@@ -26,4 +26,8 @@ LLVMValueRef ir_underlying_pointer(struct arena *arena, LLVMValueRef pointer);
  * getelementptr or select comes after at least one of its operands. */
 ir_values ir_derived_pointers(struct arena *arena, LLVMValueRef pointer);
 
+/* Whether `pointer` is used other than to derive such pointers, to be compared, or to reach memory.
+ * It may then turn up again where it cannot be followed. */
+bool ir_escapes(LLVMValueRef pointer);
+
 #endif

@@ -117,11 +117,14 @@ static void add_type_hint(struct text *text, LLVMValueRef kernel)
 static const char *attributes_of(LLVMValueRef kernel, struct arena *arena)
 {
     static const char *const sizes[] = {"reqd_work_group_size", "work_group_size_hint"};
+    static const char sub_groups[] = "intel_reqd_sub_group_size";
     struct text text = {0};
     for (size_t i = 0; i < COUNT_OF(sizes); i++)
         if (metadata_operand(kernel, sizes[i], 0))
             text_format(&text, " %s(%u,%u,%u)", sizes[i], metadata_number(kernel, sizes[i], 0),
                         metadata_number(kernel, sizes[i], 1), metadata_number(kernel, sizes[i], 2));
+    if (metadata_operand(kernel, sub_groups, 0))
+        text_format(&text, " %s(%u)", sub_groups, metadata_number(kernel, sub_groups, 0));
     add_type_hint(&text, kernel);
     const char *attributes = text.length ? arena_strdup(arena, text.bytes + 1) : "";
     text_free(&text);

@@ -51,3 +51,10 @@ LLVMValueRef ir_metadata_string(LLVMContextRef context, const char *text)
 {
     return LLVMMetadataAsValue(context, LLVMMDStringInContext2(context, text, strlen(text)));
 }
+
+void ir_set_metadata(LLVMValueRef instruction, const char *kind, LLVMValueRef node)
+{
+    LLVMSetMetadata(instruction,
+                    LLVMGetMDKindIDInContext(ir_context(instruction), kind, (unsigned)strlen(kind)),
+                    node);
+}

@@ -1,4 +1,5 @@
-/* Reading and writing the metadata of functions. Nodes are in their form as values. */
+/* Reading and writing the metadata of functions and instructions. Nodes are in their form as
+ * values. */
 #ifndef IOC_IR_METADATA_H
 #define IOC_IR_METADATA_H
 
@@ -8,6 +9,9 @@
 LLVMValueRef ir_function_metadata(LLVMValueRef function, const char *kind);
 void ir_set_function_metadata(LLVMValueRef function, const char *kind, LLVMValueRef *operands,
                               unsigned count);
+
+/* A NULL `node` removes the instruction's. */
+void ir_set_metadata(LLVMValueRef instruction, const char *kind, LLVMValueRef node);
 
 /* Returns NULL if `node` is NULL, or is no node, or is too short. */
 LLVMValueRef ir_metadata_operand(LLVMValueRef node, unsigned index);

@@ -20,9 +20,8 @@
  * ENDED. */
 enum region_number {
     START,
-    AFTER_GROUP_BARRIER,
-    AFTER_SUB_GROUP_BARRIER,
-    REGION_COUNT
+    AFTER_BARRIER, /* plus its kind */
+    REGION_COUNT = AFTER_BARRIER + CPU_YIELD + 1
 };
 
 enum {
@@ -105,8 +104,7 @@ static void lower_barriers(const struct fibres *self, cpu_block_list barriers)
         LLVMValueRef barrier = LLVMGetFirstInstruction(barriers.items[i]);
         ir_position_before(self->build->builder, barrier);
         cpu_switch_stacks(self->build, stack_top(self, params),
-                          ir_calls(barrier, CPU_SUB_GROUP_BARRIER) ? AFTER_SUB_GROUP_BARRIER
-                                                                   : AFTER_GROUP_BARRIER);
+                          AFTER_BARRIER + cpu_barrier_kind(barrier));
         LLVMInstructionEraseFromParent(barrier);
     }
 }
@@ -185,16 +183,20 @@ static LLVMValueRef write_region(const struct fibres *self, unsigned number, LLV
     const LLVMValueRef *params = params_of(self, function);
     LLVMValueRef top = stack_top(self, params);
     LLVMValueRef last = ir_byte_offset(builder, top, ir_int(build->i64, MESSAGE_OFFSET));
-    if (number != START)
-        return_unless(self, function,
-                      LLVMBuildICmp(builder, LLVMIntEQ,
-                                    LLVMBuildLoad2(builder, build->i32, last, ""),
-                                    ir_int(build->i32, number), ""));
+    if (number != START) {
+        LLVMValueRef wanted = LLVMBuildLoad2(builder, build->i32, last, "");
+        LLVMValueRef own = ir_int(build->i32, number);
+        LLVMValueRef is_here = LLVMBuildICmp(builder, LLVMIntEQ, wanted, own, "");
+        if (self->path->kernel->yields)
+            cpu_announce(build, self->path->kernel, function,
+                         LLVMBuildSelect(builder, is_here, ir_int(build->i32, ENDED), wanted, ""));
+        return_unless(self, function, is_here);
+    }
     LLVMValueRef message = number == START ? start_item(self, params, top, outermost)
                                            : cpu_switch_stacks(build, top, 0);
     LLVMBuildStore(builder, message, last);
     return_unless(self, function, LLVMBuildIsNotNull(builder, message, ""));
-    LLVMBuildStore(builder, message, params[CPU_SHARED_OUT]);
+    cpu_announce(build, self->path->kernel, function, message);
     LLVMBuildRetVoid(builder);
     return function;
 }
@@ -221,7 +223,7 @@ void cpu_make_fibres(struct cpu_build *build, struct cpu_path *path)
     unsigned count = self.has_barriers ? REGION_COUNT : 1;
     for (unsigned number = 0; number < count; number++) {
         struct cpu_region region = {.scalar = write_region(&self, number, outermost),
-                                    .follows_sub_group_barrier = number == AFTER_SUB_GROUP_BARRIER};
+                                    .follows = number ? number - AFTER_BARRIER : CPU_GROUP_BARRIER};
         for (unsigned next = 0; next < count; next++)
             LIST_PUSH(build->arena, region.successors, next);
         LIST_PUSH(build->arena, path->regions, region);

@@ -271,8 +271,11 @@ static void write_runner(struct nest self, const struct cpu_region *region, LLVM
     ir_remove_attribute(runner, IR_FUNCTION, "alwaysinline");
     ir_add_attribute(runner, IR_FUNCTION, "noinline", 0);
     cpu_align_spills(runner, self.build->target);
-    for (unsigned param = CPU_CONTEXT; param <= CPU_SHARED_OUT; param++)
-        ir_add_attribute(runner, param + 1, "noalias", 0);
+    /* Not CPU_ITEM_MEMORY, since pointers into that are also read from the context. */
+    static const enum cpu_param own[] = {CPU_CONTEXT, CPU_LANE_MEMORY, CPU_SHARED_IN,
+                                         CPU_SHARED_OUT};
+    for (unsigned i = 0; i < COUNT_OF(own); i++)
+        ir_add_attribute(runner, own[i] + 1, "noalias", 0);
     nest_start(&self, runner);
 
     const LLVMValueRef *outer = self.args;
@@ -316,8 +319,8 @@ LLVMValueRef nest_run_region(struct nest *self, const struct cpu_region *region)
 {
     LLVMValueRef out = self->args[CPU_SHARED_OUT];
     LLVMBuildStore(self->builder, ir_int(self->build->i32, 0), out);
-    if (self->sub_group_start)
-        nest_run_row(self, region, self->sub_group_start, self->row_end);
+    if (self->sub_group)
+        nest_run_sub_group(self, region);
     else if (self->path->regions.count > MAX_REGIONS_IN_ENTRY)
         run_apart(self, region);
     else

@@ -4,6 +4,12 @@
 
 #include "codegen-cpu/build.h"
 
+/* Its work-items are numbered from `start` up to `end` in the group, and may be in several rows. */
+struct nest_sub_group {
+    LLVMValueRef start, end;
+    LLVMValueRef first[3]; /* local ids */
+};
+
 struct nest {
     struct cpu_build *build;
     struct cpu_path *path;
@@ -16,8 +22,8 @@ struct nest {
     LLVMValueRef group_count[3], first_group[3]; /* see struct cpu_launch */
     LLVMValueRef size[3], first_id[3];           /* of the groups that are running, as ids */
     LLVMValueRef row_start;                      /* the number of the row's first work-item */
-    LLVMValueRef sub_group_start, row_end; /* the x to run, if the loops over y and z are outside */
-    bool rows_inside;                      /* the loops over y and z are inside the one over x */
+    const struct nest_sub_group *sub_group;      /* the one that is running, or NULL */
+    bool rows_inside; /* the loops over y and z are inside the one over x */
 };
 
 struct nest_loop {
@@ -89,7 +95,9 @@ void nest_run_bands(const struct nest *self, const struct cpu_region *region);
 void nest_hand_over_ragged_groups(struct nest *self);
 void nest_run_bundles(struct nest *self);
 
-/* sub_groups.c: runs the whole of a group. */
+/* sub_groups.c */
+void nest_run_sub_group(struct nest *self, const struct cpu_region *region);
+/* Runs the whole of a group. */
 void nest_run_sub_groups(struct nest *self);
 
 #endif

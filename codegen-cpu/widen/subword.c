@@ -1,5 +1,6 @@
-/* x86 gathers nothing smaller than 32 bits, so fetch the aligned word around each element. Such a
- * word never crosses a page. */
+/* x86 gathers nothing smaller than 32 bits, so fetch a word around each element. It stays within
+ * the aligned words that the element touches, and so within their pages. Two bytes may touch two
+ * words, since CL_MEM_USE_HOST_PTR takes any address. */
 #include "codegen-cpu/walk.h"
 #include "codegen-cpu/widen/access.h"
 
@@ -9,38 +10,66 @@ struct word_address {
     unsigned unit;
 };
 
+/* For a base that is `skew` bytes past an aligned word, and an index that counts bytes. */
+static struct word_address locate_by_bytes(const struct widener *self, struct word_address at,
+                                           LLVMValueRef skew, unsigned size)
+{
+    LLVMBuilderRef builder = self->builder;
+    LLVMTypeRef words = LLVMTypeOf(at.index);
+    at.index = LLVMBuildAdd(builder, at.index, ir_splat(builder, skew, self->lanes), "");
+    at.byte = LLVMBuildAnd(builder, at.index, ir_int(words, 3), "");
+    if (size > 1)
+        at.byte = ir_binary_intrinsic(builder, "llvm.umin", at.byte, ir_int(words, 4 - size));
+    at.index = LLVMBuildSub(builder, at.index, at.byte, "");
+    return at;
+}
+
+/* The same for an index that counts pairs. With an odd skew, a pair is in the middle of its word.
+ */
+static struct word_address locate_by_pairs(const struct widener *self, struct word_address at,
+                                           LLVMValueRef skew)
+{
+    LLVMBuilderRef builder = self->builder;
+    LLVMValueRef one = ir_int(self->build->i32, 1), odd = LLVMBuildAnd(builder, skew, one, "");
+    LLVMValueRef pairs = ir_splat(builder, LLVMBuildLShr(builder, skew, one, ""), self->lanes);
+    LLVMValueRef is_even = ir_splat(builder, LLVMBuildXor(builder, odd, one, ""), self->lanes);
+    at.index = LLVMBuildAdd(builder, at.index, pairs, "");
+    LLVMValueRef half = LLVMBuildAnd(builder, at.index, is_even, "");
+    at.index = LLVMBuildXor(builder, at.index, half, "");
+    at.byte = LLVMBuildOr(builder, LLVMBuildAdd(builder, half, half, ""),
+                          ir_splat(builder, odd, self->lanes), "");
+    return at;
+}
+
+/* The buffer limit leaves room for the skew in an index. */
 static struct word_address locate(const struct widener *self, const struct access *access,
                                   const struct indexed_address *indexed, unsigned component)
 {
     LLVMBuilderRef builder = self->builder;
-    LLVMTypeRef i64 = self->build->i64, words = widen_type(self, self->build->i32);
-    LLVMValueRef base =
-        ir_byte_offset(builder, indexed->base, ir_int(i64, (int64_t)component * access->size));
+    LLVMTypeRef i32 = self->build->i32;
+    LLVMValueRef base = ir_byte_offset(builder, indexed->base,
+                                       ir_int(self->build->i64, (int64_t)component * access->size));
     LLVMValueRef skew =
-        LLVMBuildAnd(builder, LLVMBuildPtrToInt(builder, base, i64, ""), ir_int(i64, 3), "");
-    base = ir_byte_offset(builder, base, LLVMBuildNeg(builder, skew, ""));
+        LLVMBuildAnd(builder, LLVMBuildPtrToInt(builder, base, i32, ""), ir_int(i32, 3), "");
+    if (indexed->scale > 2)
+        skew = ir_binary_intrinsic(builder, "llvm.umin", skew, ir_int(i32, 4 - access->size));
+    struct word_address at = {.base =
+                                  ir_byte_offset(builder, base, LLVMBuildNeg(builder, skew, "")),
+                              .index = widen_whole_index(self, indexed),
+                              .byte = ir_splat(builder, skew, self->lanes),
+                              .unit = indexed->scale};
+    if (at.unit == 1)
+        return locate_by_bytes(self, at, skew, access->size);
+    if (at.unit > 2)
+        return at;
+    if (access->size == 2)
+        return locate_by_pairs(self, at, skew);
 
-    LLVMValueRef index = widen_whole_index(self, indexed), three = ir_int(words, 3);
-    LLVMValueRef byte =
-        ir_splat(builder, LLVMBuildTrunc(builder, skew, self->build->i32, ""), self->lanes);
-    unsigned unit = indexed->scale;
-    if (unit == access->size) {
-        /* The skew is a whole number of elements, and the buffer limit leaves room for it. */
-        LLVMValueRef shift = ir_int(words, unit / 2);
-        index = LLVMBuildAdd(builder, index, LLVMBuildLShr(builder, byte, shift, ""), "");
-        byte = LLVMBuildAnd(builder, LLVMBuildShl(builder, index, shift, ""), three, "");
-        index = LLVMBuildAnd(builder, index, ir_int(words, -(int64_t)(4 / unit)), "");
-    } else if (unit < 4) {
-        /* Count in units of the scale, so that the index still fits 32 bits. */
-        LLVMValueRef within = LLVMBuildAnd(builder, index, ir_int(words, 4 / unit - 1), "");
-        byte =
-            LLVMBuildAdd(builder, byte, LLVMBuildMul(builder, within, ir_int(words, unit), ""), "");
-        index = LLVMBuildAdd(builder, LLVMBuildAShr(builder, index, ir_int(words, 2 / unit), ""),
-                             LLVMBuildLShr(builder, byte, ir_int(words, 2), ""), "");
-        byte = LLVMBuildAnd(builder, byte, three, "");
-        unit = 4;
-    }
-    return (struct word_address){base, index, byte, unit};
+    /* One byte of each pair. Only the even part of the skew moves the word. */
+    LLVMValueRef odd = LLVMBuildAnd(builder, skew, ir_int(i32, 1), "");
+    at = locate_by_pairs(self, at, LLVMBuildXor(builder, skew, odd, ""));
+    at.byte = LLVMBuildOr(builder, at.byte, ir_splat(builder, odd, self->lanes), "");
+    return at;
 }
 
 static LLVMValueRef gather_words(const struct widener *self, struct word_address at,
@@ -48,7 +77,7 @@ static LLVMValueRef gather_words(const struct widener *self, struct word_address
 {
     LLVMValueRef pointers = LLVMBuildGEP2(self->builder, LLVMArrayType2(self->build->i8, at.unit),
                                           at.base, &at.index, 1, "");
-    return widen_masked_load(self, "llvm.masked.gather", LLVMTypeOf(at.index), pointers, 4, mask);
+    return widen_masked_load(self, "llvm.masked.gather", LLVMTypeOf(at.index), pointers, 1, mask);
 }
 
 /* Whether each lane reads its next byte on each trip of a loop, while memory stays as it is. */
@@ -113,7 +142,7 @@ LLVMValueRef widen_gather_subword(const struct widener *self, const struct acces
 {
     LLVMBuilderRef builder = self->builder;
     struct word_address at = locate(self, access, indexed, component);
-    LLVMValueRef word = at.unit == 1 && walks_bytes(self, access->original)
+    LLVMValueRef word = at.unit == 1 && access->size == 1 && walks_bytes(self, access->original)
                             ? reuse_words(self, at, access->mask)
                             : gather_words(self, at, access->mask);
     word = LLVMBuildLShr(builder, word,

@@ -149,6 +149,9 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
         return answer_size(query, info->simd_width);
     case CL_KERNEL_PRIVATE_MEM_SIZE:
         return answer_ulong(query, info->private_size);
+    case CL_KERNEL_SPILL_MEM_SIZE_INTEL: /* spills go on the thread's stack, and take no memory of
+                                            their own */
+        return device->type & CL_DEVICE_TYPE_CPU ? answer_ulong(query, 0) : CL_INVALID_VALUE;
     default:
         return CL_INVALID_VALUE;
     }
@@ -164,16 +167,22 @@ struct sub_groups {
     size_t size, count;
 };
 
+static size_t required_sub_group_size(struct kernel_code code)
+{
+    return (uint8_t)(cpu_module_kernel(code)->flags >> CPU_KERNEL_SUB_GROUP_SHIFT);
+}
+
 static struct sub_groups divide_group(struct kernel_code code, const size_t *local,
                                       size_t dimensions)
 {
     uint64_t size[3] = {1, 1, 1};
     for (size_t i = 0; i < dimensions; i++)
         size[i] = local[i];
-    if (!(cpu_module_kernel(code)->flags & CPU_KERNEL_HAS_SUB_GROUPS) || size[0] == 0)
-        return (struct sub_groups){size[0] * size[1] * size[2], 1};
-    size_t each = cpu_sub_group_size(size);
-    return (struct sub_groups){each, ((size[0] - 1) / each + 1) * size[1] * size[2]};
+    size_t items = size[0] * size[1] * size[2], each = required_sub_group_size(code);
+    if (!each && items && (cpu_module_kernel(code)->flags & CPU_KERNEL_HAS_SUB_GROUPS))
+        each = cpu_sub_group_size(size);
+    return each ? (struct sub_groups){each, (items + each - 1) / each}
+                : (struct sub_groups){items, 1};
 }
 
 /* Answers with zeros if no work-group has that many. */
@@ -184,8 +193,9 @@ static cl_int answer_local_size(struct query query, struct kernel_code code, siz
     if (dimensions == 0)
         return CL_INVALID_VALUE;
     const uint32_t *required = code.info->required_group_size;
+    size_t each = required_sub_group_size(code);
     const size_t choices[][3] = {{required[0], required[1], required[2]},
-                                 {count * CPU_MAX_SUB_GROUP_SIZE, 1, 1},
+                                 {count * (each ? each : CPU_MAX_SUB_GROUP_SIZE), 1, 1},
                                  {1, count, 1}};
     for (size_t i = 0; count <= most && i < (required[0] ? 1 : 3); i++) {
         const size_t *local = choices[i];
@@ -223,6 +233,8 @@ cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_
         return dimensions == 1 ? answer_local_size(query, code, *input) : CL_INVALID_VALUE;
     case CL_KERNEL_MAX_NUM_SUB_GROUPS:
         return answer_size(query, divide_group(code, (size_t[]){1, info->max_group_size}, 2).count);
+    case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL:
+        return answer_size(query, required_sub_group_size(code));
     case CL_KERNEL_COMPILE_NUM_SUB_GROUPS:
         return answer_size(query, 0);
     default:

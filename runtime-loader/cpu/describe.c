@@ -29,6 +29,8 @@ static const cl_name_version languages[] = {{CL_MAKE_VERSION(1, 0, 0), "OpenCL C
                                             {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"},
                                             {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"}};
 
+static const size_t sub_group_sizes[] = {CPU_REQUIRED_SUB_GROUP_SIZES};
+
 /* The numbers that are the same on every machine. */
 static const struct constant constants[] = {
     {CL_DEVICE_ADDRESS_BITS, sizeof(cl_uint), 64},
@@ -151,6 +153,8 @@ cl_int cpu_describe(enum cpu_isa isa, cl_device_info name, struct query query)
         return answer_bytes(query, languages, sizeof languages);
     case CL_DEVICE_OPENCL_C_FEATURES:
         return answer_features(query);
+    case CL_DEVICE_SUB_GROUP_SIZES_INTEL:
+        return answer_bytes(query, sub_group_sizes, sizeof sub_group_sizes);
     case CL_DEVICE_PROFILE:
         return answer_string(query, "FULL_PROFILE");
     case CL_DEVICE_GLOBAL_MEM_SIZE:

@@ -7,6 +7,7 @@
 #define NEAREST 0.501
 /* A relative error of about 1e-5. */
 #define NATIVE 168
+#define TWENTY_BITS 8
 
 static long double exact_acospi(long double x)
 {
@@ -289,7 +290,7 @@ const struct maths_function maths_functions[] = {
     {"half_powr", 8192, .binary = exact_powr, .flags = FLOAT_ONLY},
     {"native_cos", NATIVE, .unary = cosl, .flags = FLOAT_ONLY | ORDINARY},
     {"native_exp", NATIVE, .unary = expl, .flags = FLOAT_ONLY | ORDINARY},
-    {"native_exp2", NATIVE, .unary = exp2l, .flags = FLOAT_ONLY | ORDINARY},
+    {"native_exp2", TWENTY_BITS, .unary = exp2l, .flags = FLOAT_ONLY | ORDINARY},
     {"native_exp10", NATIVE, .unary = exp10l, .flags = FLOAT_ONLY | ORDINARY},
     {"native_log", NATIVE, .unary = logl, .flags = FLOAT_ONLY | ORDINARY},
     {"native_log2", NATIVE, .unary = log2l, .flags = FLOAT_ONLY | ORDINARY},
@@ -297,8 +298,8 @@ const struct maths_function maths_functions[] = {
     {"native_sin", NATIVE, .unary = sinl, .flags = FLOAT_ONLY | ORDINARY},
     {"native_sqrt", NATIVE, .unary = sqrtl, .flags = FLOAT_ONLY | ORDINARY},
     {"native_tan", NATIVE, .unary = tanl, .flags = FLOAT_ONLY | ORDINARY},
-    {"native_recip", 8192, .unary = exact_recip, .flags = FLOAT_ONLY | ORDINARY},
-    {"native_rsqrt", 8192, .unary = exact_rsqrt, .flags = FLOAT_ONLY | ORDINARY},
+    {"native_recip", TWENTY_BITS, .unary = exact_recip, .flags = FLOAT_ONLY | ORDINARY},
+    {"native_rsqrt", TWENTY_BITS, .unary = exact_rsqrt, .flags = FLOAT_ONLY | ORDINARY},
     {"native_divide", NATIVE, .binary = exact_divide, .flags = FLOAT_ONLY | ORDINARY},
     {"native_powr", NATIVE, .binary = exact_powr, .flags = FLOAT_ONLY | ORDINARY},
 };

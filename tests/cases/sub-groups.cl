@@ -33,14 +33,6 @@ dimensions: 1
 global_size: 64 0 0
 local_size: 64 0 0
 arg_out: 0 buffer int[64] repeat 3202
-
-[test]
-name: a kernel that may wait has one sub-group
-kernel_name: waits
-dimensions: 1
-global_size: 100 0 0
-local_size: 100 0 0
-arg_out: 0 buffer int[100] repeat 100
 !*/
 
 /* Sub-groups take different ways between the work-group's barriers. A work-item writes the number
@@ -83,14 +75,4 @@ kernel void test(global int *out)
 kernel void asks(global int *out)
 {
 	out[get_global_id(0)] = 100 * get_max_sub_group_size() + get_enqueued_num_sub_groups();
-}
-
-kernel void waits(global int *out)
-{
-	local atomic_int ready;
-	atomic_init(&ready, 1);
-	barrier(CLK_LOCAL_MEM_FENCE);
-	while (!atomic_load(&ready))
-		;
-	out[get_global_id(0)] = sub_group_reduce_add(1) * get_num_sub_groups();
 }

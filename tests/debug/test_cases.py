@@ -17,6 +17,8 @@ class Cases(harness.Case):
     def check(self, options):
         tests = []
         for path in sorted((buildtree.ROOT / "tests/cases").glob("*.cl")):
+            if path.name == "barrier-left-out-after-clearing.cl":
+                continue  # It has races, which are left for the debugger to show.
             text = with_options(path.read_text(), options)
             self.assertIn(options, text)
             (self.folder / path.name).write_text(text)

@@ -1,6 +1,10 @@
 /* Clones, native kernels, sub-group queries, and the ranges that OpenCL 3.0 allows. */
 #include "tests/memory/memory.h"
 
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
 static const char source[] =
     "kernel void add(global int *out, int n) { atomic_add(out, n); }\n"
     "kernel __attribute__((reqd_work_group_size(4, 1, 1))) void fixed(global int *out, int n)\n"
@@ -90,6 +94,89 @@ static void check_sub_groups(void)
     OK(clReleaseKernel(kernel));
 }
 
+static size_t ask_of_sub_groups(cl_kernel kernel, cl_kernel_sub_group_info name, size_t input)
+{
+    size_t answer;
+    OK(clGetKernelSubGroupInfo(kernel, NULL, name, sizeof input, &input, sizeof answer, &answer,
+                               NULL));
+    return answer;
+}
+
+static void check_required_sub_groups(void)
+{
+    static const char sized[] =
+        "kernel __attribute__((intel_reqd_sub_group_size(SIZE))) void k(global int *p) {}";
+    size_t sizes[8], bytes;
+    OK(clGetDeviceInfo(device, CL_DEVICE_SUB_GROUP_SIZES_INTEL, sizeof sizes, sizes, &bytes));
+    CHECK(bytes > 0);
+    for (size_t i = 0; i < bytes / sizeof *sizes; i++) {
+        char text[64], attributes[64];
+        (void)snprintf(text, sizeof text, "-DSIZE=%zu", sizes[i]);
+        cl_kernel kernel = take_kernel(source_program(sized), text, "k");
+        EXPECT(sizes[i], ask_of_sub_groups(kernel, CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL, 0));
+        EXPECT(sizes[i], ask_of_sub_groups(kernel, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, 256));
+        EXPECT(4,
+               ask_of_sub_groups(kernel, CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, 3 * sizes[i] + 1));
+        EXPECT(3 * sizes[i],
+               ask_of_sub_groups(kernel, CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT, 3));
+        OK(clGetKernelInfo(kernel, CL_KERNEL_ATTRIBUTES, sizeof attributes, attributes, NULL));
+        (void)snprintf(text, sizeof text, "intel_reqd_sub_group_size(%zu)", sizes[i]);
+        CHECK(strcmp(attributes, text) == 0);
+        OK(clReleaseKernel(kernel));
+    }
+    cl_program program = source_program(sized);
+    EXPECT(CL_BUILD_PROGRAM_FAILURE, clBuildProgram(program, 0, NULL, "-DSIZE=12", NULL, NULL));
+    OK(clReleaseProgram(program));
+}
+
+/* The table ends where a page that cannot be read begins, or up to three bytes before. */
+static void check_gathers_from_any_address(void)
+{
+    enum {
+        ITEMS = 256,
+        BYTES = 4 * ITEMS
+    };
+    static const char gathers[] =
+        "kernel void k(global int *out, global const ushort *p, global const uchar *bytes)\n"
+        "{\n"
+        "    int i = get_global_id(0), at = out[i];\n"
+        "    out[i] = p[at] + 3 * p[at + 256] + 5 * p[2 * (long)at + 1] + 7 * bytes[2 * (long)at] "
+        "+\n"
+        "             11 * *(global const ushort *)(bytes + 2 * at);\n"
+        "}\n";
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    unsigned char *pages =
+        mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    CHECK(pages != MAP_FAILED && mprotect(pages + page, page, PROT_NONE) == 0);
+    for (size_t i = 0; i < page; i++)
+        pages[i] = (unsigned char)(i * 37 + i / 256);
+    cl_kernel kernel = take_kernel(source_program(gathers), "", "k");
+    for (size_t gap = 0; gap < 4; gap++) {
+        unsigned char *bytes = pages + page - BYTES - gap;
+        cl_ushort pairs[BYTES / 2];
+        memcpy(pairs, bytes, BYTES);
+        cl_int values[ITEMS];
+        for (int i = 0; i < ITEMS; i++)
+            values[i] = i * 29 % ITEMS;
+        cl_mem out = create_buffer(sizeof values, values);
+        cl_mem table = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, BYTES, bytes, &error);
+        OK(error);
+        set_buffer(kernel, 0, out);
+        set_buffer(kernel, 1, table);
+        set_buffer(kernel, 2, table);
+        OK(launch(kernel, ITEMS, 64));
+        read_buffer(out, sizeof values, values);
+        for (size_t i = 0, at; at = i * 29 % ITEMS, i < ITEMS; i++)
+            EXPECT(12 * pairs[at] + 3 * pairs[at + ITEMS] + 5 * pairs[2 * at + 1] +
+                       7 * bytes[2 * at],
+                   values[i]);
+        OK(clReleaseMemObject(table));
+        OK(clReleaseMemObject(out));
+    }
+    OK(clReleaseKernel(kernel));
+    CHECK(munmap(pages, 2 * page) == 0);
+}
+
 struct native_args {
     cl_int n;
     cl_int *out;
@@ -133,6 +220,8 @@ void test_kernel(void)
     sum = create_buffer(sizeof(cl_int), &(cl_int){0});
     check_clone();
     check_sub_groups();
+    check_required_sub_groups();
+    check_gathers_from_any_address();
     check_native();
     check_ranges();
     OK(clReleaseMemObject(sum));

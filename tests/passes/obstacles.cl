@@ -62,3 +62,33 @@ kernel void tickets(volatile global int *next, global int *p, int n)
     for (int i; (i = atomic_inc(next)) < n;)
         p[i] = i;
 }
+
+// CHECK: Kernel "largest" was successfully vectorized (8)
+kernel void largest(volatile global int *most, global const float *x)
+{
+    float own = x[get_global_id(0)];
+    for (int seen = *most, expected; as_float(seen) < own;) {
+        expected = seen;
+        seen = atomic_cmpxchg(most, expected, as_int(own));
+        if (seen == expected)
+            break;
+    }
+}
+
+// What it watches decides only where it stores.
+// CHECK: Kernel "append" was successfully vectorized (8)
+kernel void append(volatile global int *count, global int *out, global const int *ends)
+{
+    for (int i = 0; i < ends[get_global_id(0)]; i++)
+        if (atomic_inc(count) < 100)
+            out[atomic_inc(count + 1)] = i;
+}
+
+// CHECK: Kernel "own_counter" was successfully vectorized (8)
+kernel void own_counter(global float *p)
+{
+    float x = p[get_global_id(0)];
+    for (volatile int i = 0; i < 100; i++)
+        x = sqrt(x + 1);
+    p[get_global_id(0)] = x;
+}

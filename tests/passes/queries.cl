@@ -4,7 +4,7 @@
 // CHECK-LABEL: define void @ids.one_lane.item(
 // CHECK: store i64 %global_id.1,
 // CHECK: store i64 1,
-// CHECK: call void @ioc.barrier()
+// CHECK: call void @ioc.barrier.group()
 // CHECK: select i1 %{{.*}}, i64 %group_id.0, i64 0
 // CHECK: select i1 %{{.*}}, i64 %group_id.2,
 kernel void ids(global ulong *p, uint d)

@@ -14,3 +14,15 @@ kernel void copy(global float *to, global float *from) { to[get_global_id(0)] = 
 // CHECK-NOT: nontemporal
 // CHECK: {{^}$}}
 kernel void update(global float *p) { p[get_global_id(0)] *= 2; }
+
+// A release would not wait for them.
+// CHECK-LABEL: define internal void @publish.vector(
+// CHECK-NOT: nontemporal
+// CHECK: store <16 x float>
+// CHECK-NOT: nontemporal
+// CHECK: {{^}$}}
+kernel void publish(global float *p, volatile global int *ready)
+{
+    p[get_global_id(0)] = 1;
+    ready[get_global_id(0)] = 1;
+}

@@ -106,7 +106,6 @@ def polynomials(double: bool) -> dict[str, Polynomial]:
         # log2(erfc(x)), weighted by its effect on erf(x).
         "erf_far": Polynomial(erf, lambda x: erf(x) + (1 - erf(x)) * (1 - erf(x)).ln(),
                               lambda x: (erf(x) - 1) * LN2, ONE, Decimal(4), 6),
-        "native_exp2": exponential(LN2, 4),
         "native_sin": odd(sin, PI / 2, 4, ONE),
     }
 

@@ -11,7 +11,7 @@ BUILTIN float native_exp2(float x)
     /* At the two bounds, the power of two has the bits of zero and of infinity. */
     x = min(max(x, -127.0f), 128.0f);
     float shifted = x + (SHIFTER + BIAS), r = x - (shifted - (SHIFTER + BIAS));
-    return mad(native_exp2_polynomial(r), r, 1.0f) * from_bits(bits_of(shifted) << FRACTION_BITS);
+    return mad(exp2_polynomial(r), r, 1.0f) * from_bits(bits_of(shifted) << FRACTION_BITS);
 }
 
 /* sin(x - k pi), negated if `shifted` is odd. */

@@ -1,0 +1,199 @@
+/* Add the barriers that are not in the source. There are no more after this pass.
+ *
+ * A barrier is harmless wherever the whole group is known to be together, unless a work-item may
+ * hold a lock there. Some make the regions smaller. Others stand in for one that the program has
+ * left out:
+ *
+ *   for (i = 0; i < 256; i++) tile[i] = 0;
+ *   while (...) { tile[id] = x; barrier(); ... }
+ *
+ * The specification promises nothing for this race, but published programs have it. They get by
+ * where work-items run nearly in step, or where the compiler puts barriers round loops and branches
+ * that have one. Here, the last work-item's clearing would undo all the others' stores.
+ */
+#include "codegen-cpu/analysis/traffic.h"
+#include "codegen-cpu/barriers.h"
+#include "codegen-cpu/shape.h"
+#include "ir/analysis/dependence.h"
+
+enum {
+    MAX_OVERLAP = 4
+};
+
+/* Adds barriers to a function whose own are isolated, and leaves the new ones to be isolated. */
+typedef void adder(struct cpu_build *build, const struct cpu_shapes *shapes);
+
+static void add_before(struct cpu_build *build, LLVMValueRef instruction)
+{
+    ir_position_before(build->builder, instruction);
+    cpu_call_barrier(build, CPU_GROUP_BARRIER);
+}
+
+static bool is_together(const struct cpu_shapes *shapes, const struct ir_block *block)
+{
+    return !shapes->blocks[block->number].partial;
+}
+
+/* Whether the end of `block` leads into a loop with a barrier, or chooses whether one is met. */
+static bool decides_barrier(const struct ir_cfg *cfg, const struct ir_block *block)
+{
+    if (block->successors.count < 2) {
+        const struct ir_loop *next =
+            block->successors.count ? block->successors.items[0]->loop : NULL;
+        return next && next->preheader == block && cpu_has_barrier(cfg, next);
+    }
+    struct ir_span span = ir_span_of_branch(cfg, block);
+    for (unsigned i = span.start + 1; i < span.end; i++)
+        if (cpu_starts_with_barrier(cfg->blocks.items[i]->ref))
+            return true;
+    return false;
+}
+
+/* The stores to local memory since the last barrier, each kind including those before it. */
+enum stored {
+    NOTHING,
+    SOMETHING,
+    THE_SAME_BY_ALL
+};
+
+static bool is_same_store_by_all(const struct cpu_shapes *shapes, const struct ir_block *block,
+                                 LLVMValueRef writer)
+{
+    bool is_plain = LLVMIsAMemIntrinsic(writer) || LLVMIsAStoreInst(writer);
+    for (int i = 0; is_plain && i < LLVMGetNumOperands(writer); i++)
+        is_plain = cpu_is_uniform(shapes, LLVMGetOperand(writer, i));
+    return is_plain && is_together(shapes, block);
+}
+
+/* The last place before `instruction` where the whole group is together. */
+static LLVMValueRef last_meeting(const struct cpu_shapes *shapes, LLVMValueRef instruction)
+{
+    const struct ir_block *block = ir_cfg_block_of(shapes->cfg, instruction);
+    for (; !is_together(shapes, block); block = block->anchor)
+        instruction = block->anchor->terminator;
+    return instruction;
+}
+
+static void add_omitted(struct cpu_build *build, const struct cpu_shapes *shapes)
+{
+    const struct ir_cfg *cfg = shapes->cfg;
+    const struct cpu_traffic *traffic = cpu_traffic_between_barriers(build->scratch, cfg);
+    enum stored *at_end = ARENA_NEW(build->scratch, enum stored, cfg->blocks.count);
+    for (unsigned i = 0; i < cfg->blocks.count; i++) {
+        const struct ir_block *block = cfg->blocks.items[i];
+        enum stored stored = NOTHING;
+        for (unsigned p = 0; !cpu_starts_with_barrier(block->ref) && p < block->predecessors.count;
+             p++) {
+            enum stored other = at_end[block->predecessors.items[p]->number];
+            stored = other > stored ? other : stored;
+        }
+        IR_EACH_INSTRUCTION (writer, block->ref) {
+            if (!(cpu_traffic_of(build->scratch, writer) & CPU_WRITES_LOCAL))
+                continue;
+            if (is_same_store_by_all(shapes, block, writer)) {
+                stored = THE_SAME_BY_ALL;
+                continue;
+            }
+            if (stored == THE_SAME_BY_ALL) {
+                LLVMValueRef meeting = last_meeting(shapes, writer);
+                add_before(build, meeting);
+                for (unsigned k = ir_cfg_block_of(cfg, meeting)->number; k < i; k++)
+                    at_end[k] = NOTHING;
+            }
+            stored = SOMETHING;
+        }
+        if (stored && (traffic[i].after & (CPU_READS_LOCAL | CPU_WRITES_LOCAL)) &&
+            is_together(shapes, block) && decides_barrier(cfg, block)) {
+            add_before(build, block->terminator);
+            stored = NOTHING;
+        }
+        at_end[i] = stored;
+    }
+}
+
+static void add_at_start(struct cpu_build *build, const struct cpu_shapes *shapes,
+                         const struct ir_block *block)
+{
+    if (is_together(shapes, block))
+        add_before(build, ir_first_non_phi(block->ref));
+}
+
+/* With barriers at its head and exits, a loop's own test is in a region by itself, and runs once
+ * for the group. */
+static void add_round_loops(struct cpu_build *build, const struct cpu_shapes *shapes)
+{
+    const ir_blocks *blocks = &shapes->cfg->blocks;
+    for (unsigned i = 0; i < blocks->count; i++) {
+        const struct ir_loop *loop = blocks->items[i]->loop;
+        if (!ir_is_loop_header(blocks->items[i]) || !cpu_has_barrier(shapes->cfg, loop))
+            continue;
+        add_at_start(build, shapes, loop->header);
+        for (unsigned e = 0; e < loop->exits.count; e++)
+            add_at_start(build, shapes, loop->exits.items[e]);
+    }
+}
+
+/* The starts of the regions that reach a block, as far as they are counted. */
+struct origins {
+    const struct ir_block *starts[MAX_OVERLAP + 1];
+    unsigned count;
+};
+
+static void add_origins(struct origins *to, const struct origins *from)
+{
+    for (unsigned i = 0; i < from->count && to->count <= MAX_OVERLAP; i++) {
+        unsigned at = 0;
+        while (at < to->count && to->starts[at] != from->starts[i])
+            at++;
+        if (at == to->count)
+            to->starts[to->count++] = from->starts[i];
+    }
+}
+
+/* After n barriers that may each be skipped, n regions would hold the rest of the kernel. */
+static void limit_overlap(struct cpu_build *build, const struct cpu_shapes *shapes)
+{
+    const ir_blocks *blocks = &shapes->cfg->blocks;
+    struct origins *origins = ARENA_NEW(build->scratch, struct origins, blocks->count);
+    for (unsigned i = 0; i < blocks->count; i++) {
+        const struct ir_block *block = blocks->items[i];
+        for (unsigned p = 0; p < block->predecessors.count; p++)
+            add_origins(&origins[i], &origins[block->predecessors.items[p]->number]);
+        bool starts_region = i == 0 || cpu_starts_with_barrier(block->ref);
+        if (!starts_region && origins[i].count > MAX_OVERLAP && is_together(shapes, block)) {
+            add_at_start(build, shapes, block);
+            starts_region = true;
+        }
+        if (starts_region)
+            origins[i] = (struct origins){{block}, 1};
+    }
+}
+
+/* Work-items that skip a barrier would wait at one of ours, and the group could go either way. */
+static bool may_skip_barrier(const struct cpu_shapes *shapes)
+{
+    for (unsigned i = 0; i < shapes->cfg->blocks.count; i++)
+        if (shapes->blocks[i].partial && cpu_starts_with_barrier(shapes->cfg->blocks.items[i]->ref))
+            return true;
+    return false;
+}
+
+void cpu_add_barriers(struct cpu_build *build, struct cpu_path *path)
+{
+    if (!cpu_isolate_barriers(build, path->item).count || path->kernel->yields)
+        return;
+    ir_canonicalise(path->item, build->machine);
+    /* A barrier of the group's could part a sub-group's collective from its word. */
+    adder *const adders[] = {path->kernel->has_sub_groups ? NULL : add_omitted,
+                             cpu_is_bundle(path) ? add_round_loops : NULL, limit_overlap};
+    for (unsigned i = 0; i < COUNT_OF(adders); i++) {
+        if (!adders[i])
+            continue;
+        cpu_isolate_barriers(build, path->item);
+        const struct cpu_shapes *shapes =
+            cpu_analyse_across_barriers(build->scratch, path->item, CPU_WHOLE_GROUP);
+        if (may_skip_barrier(shapes) || cpu_may_wait_within_group(build->scratch, shapes->cfg))
+            return;
+        adders[i](build, shapes);
+    }
+}
