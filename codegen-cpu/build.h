@@ -73,7 +73,8 @@ struct cpu_path {
     struct cpu_kernel_state *kernel;
     bool vectorised;
     const char *name;
-    LLVMValueRef item; /* NULL once it is split into regions */
+    LLVMValueRef item;      /* NULL once it is split into regions */
+    unsigned barrier_count; /* once they are final */
     LIST(struct cpu_region) regions;
     uint64_t shared_size, context_size; /* bytes */
     uint64_t item_memory, lane_memory;  /* bytes for each work-item */

@@ -1,10 +1,12 @@
 /* The CPU back end's passes, in order.
  *
  * IOC_DUMP=NAME[,NAME...] or IOC_DUMP=all prints the module to standard error after those passes,
- * with what each pass noted. IOC_VERIFY=1 checks the module after every pass.
+ * with what each pass noted. IOC_VERIFY=1 checks the module after every pass, and what each
+ * expects before it.
  */
 #include "codegen-cpu/advice/advice.h"
 #include "codegen-cpu/build.h"
+#include "codegen-cpu/forms.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/DebugInfo.h>
@@ -17,6 +19,15 @@ enum paths {
     ONE_LANE = 1,
     VECTOR = 2,
     BOTH = ONE_LANE | VECTOR
+};
+
+/* What the passes expect. */
+enum {
+    LOWERED = CPU_WHOLE | CPU_LOWERED,
+    PLACED = LOWERED | CPU_LOCALS_PLACED,
+    FINAL = PLACED | CPU_BARRIERS_FINAL,
+    REGIONS = CPU_SPLIT | CPU_ARRAYS_PLACED | CPU_CANONICAL,
+    LOCKSTEP = REGIONS | CPU_NEVER_WAITS
 };
 
 static bool is_ordinary(const struct cpu_options *options)
@@ -32,6 +43,7 @@ static bool checks_bounds(const struct cpu_options *options)
 static const struct pass {
     const char *name;
     enum paths paths;
+    unsigned expects;
     void (*on_module)(struct cpu_build *);
     void (*on_path)(struct cpu_build *, struct cpu_path *);
     void (*on_function)(struct cpu_build *, const struct cpu_path *, LLVMValueRef);
@@ -45,54 +57,54 @@ static const struct pass {
     {"keep-frames", .on_module = cpu_keep_frames},
     {"inline-calls", .on_module = cpu_inline_calls},
     {"item-functions", .on_module = cpu_make_item_functions},
-    {"sub-groups", ONE_LANE, .on_path = cpu_plan_sub_groups},
-    {"queries", ONE_LANE, .on_path = cpu_answer_queries},
-    {"collectives", ONE_LANE, .on_path = cpu_lower_collectives},
-    {"generic-pointers", ONE_LANE, .on_path = cpu_lower_generic_pointers},
-    {"check-calls", ONE_LANE, .on_path = cpu_check_calls},
-    {"check-bounds", ONE_LANE, .on_path = cpu_check_bounds, .only_if = checks_bounds},
-    {"printf", ONE_LANE, .on_path = cpu_lower_printf},
-    {"fork-bundle", ONE_LANE, .on_path = cpu_fork_bundle},
-    {"local-variables", ONE_LANE, .on_path = cpu_place_local_variables},
-    {"volatile-indices", ONE_LANE, .on_path = cpu_relax_volatile_indices},
-    {"simplify", ONE_LANE, .on_path = cpu_simplify, .only_if = is_ordinary},
-    {"reciprocal-roots", ONE_LANE, .on_path = cpu_fuse_reciprocal_roots},
+    {"sub-groups", ONE_LANE, CPU_WHOLE, .on_path = cpu_plan_sub_groups},
+    {"queries", ONE_LANE, CPU_WHOLE, .on_path = cpu_answer_queries},
+    {"collectives", ONE_LANE, CPU_WHOLE, .on_path = cpu_lower_collectives},
+    {"generic-pointers", ONE_LANE, CPU_WHOLE, .on_path = cpu_lower_generic_pointers},
+    {"check-calls", ONE_LANE, CPU_WHOLE, .on_path = cpu_check_calls},
+    {"check-bounds", ONE_LANE, LOWERED, .on_path = cpu_check_bounds, .only_if = checks_bounds},
+    {"printf", ONE_LANE, LOWERED, .on_path = cpu_lower_printf},
+    {"fork-bundle", ONE_LANE, LOWERED, .on_path = cpu_fork_bundle},
+    {"local-variables", ONE_LANE, LOWERED, .on_path = cpu_place_local_variables},
+    {"volatile-indices", ONE_LANE, PLACED, .on_path = cpu_relax_volatile_indices},
+    {"simplify", ONE_LANE, PLACED, .on_path = cpu_simplify, .only_if = is_ordinary},
+    {"reciprocal-roots", ONE_LANE, PLACED, .on_path = cpu_fuse_reciprocal_roots},
     {"relax-alignment", .on_module = cpu_relax_alignment},
     {"fork-paths", .on_module = cpu_fork_paths},
-    {"expand-copies", VECTOR, .on_path = cpu_expand_copies},
-    {"scalarise", VECTOR, .on_path = cpu_scalarise},
-    {"add-barriers", BOTH, .on_path = cpu_add_barriers, .only_if = is_ordinary},
-    {"private-arrays", BOTH, .on_path = cpu_place_private_arrays, .only_if = is_ordinary},
-    {"prefetch-tiles", VECTOR, .on_path = cpu_prefetch_tiles},
-    {"split-regions", BOTH, .on_path = cpu_split_regions, .only_if = is_ordinary},
-    {"fibres", ONE_LANE, .on_path = cpu_make_fibres, .only_if = cpu_is_debuggable},
-    {"trim", VECTOR, .on_path = cpu_trim},
-    {"obstacles", VECTOR, .on_path = cpu_find_obstacles},
-    {"retry-loops", VECTOR, .on_path = cpu_outline_retry_loops},
-    {"pointer-walks", VECTOR, .on_path = cpu_count_pointer_walks},
-    {"merge-stores", VECTOR, .on_path = cpu_merge_stores},
-    {"merge-loads", VECTOR, .on_path = cpu_merge_loads},
-    {"interior", VECTOR, .on_path = cpu_find_interior},
-    {"shapes", VECTOR, .on_path = cpu_note_shapes},
-    {"linearise", VECTOR, .on_path = cpu_note_linear_order},
-    {"choose-width", VECTOR, .on_path = cpu_choose_width},
-    {"bands", VECTOR, .on_path = cpu_choose_bands},
-    {"prefetch-streams", VECTOR, .on_path = cpu_prefetch_streams},
-    {"prefetch-columns", VECTOR, .on_path = cpu_prefetch_columns},
-    {"widen", VECTOR, .on_path = cpu_widen},
-    {"entry-points", BOTH, .on_path = cpu_make_entry},
+    {"expand-copies", VECTOR, PLACED, .on_path = cpu_expand_copies},
+    {"scalarise", VECTOR, PLACED, .on_path = cpu_scalarise},
+    {"add-barriers", BOTH, PLACED, .on_path = cpu_add_barriers, .only_if = is_ordinary},
+    {"private-arrays", BOTH, FINAL, .on_path = cpu_place_private_arrays, .only_if = is_ordinary},
+    {"prefetch-tiles", VECTOR, FINAL, .on_path = cpu_prefetch_tiles},
+    {"split-regions", BOTH, FINAL, .on_path = cpu_split_regions, .only_if = is_ordinary},
+    {"fibres", ONE_LANE, PLACED, .on_path = cpu_make_fibres, .only_if = cpu_is_debuggable},
+    {"trim", VECTOR, REGIONS, .on_path = cpu_trim},
+    {"obstacles", VECTOR, REGIONS, .on_path = cpu_find_obstacles},
+    {"retry-loops", VECTOR, LOCKSTEP, .on_path = cpu_outline_retry_loops},
+    {"pointer-walks", VECTOR, LOCKSTEP, .on_path = cpu_count_pointer_walks},
+    {"merge-stores", VECTOR, LOCKSTEP, .on_path = cpu_merge_stores},
+    {"merge-loads", VECTOR, LOCKSTEP, .on_path = cpu_merge_loads},
+    {"interior", VECTOR, LOCKSTEP, .on_path = cpu_find_interior},
+    {"shapes", VECTOR, LOCKSTEP, .on_path = cpu_note_shapes},
+    {"linearise", VECTOR, LOCKSTEP, .on_path = cpu_note_linear_order},
+    {"choose-width", VECTOR, LOCKSTEP, .on_path = cpu_choose_width},
+    {"bands", VECTOR, LOCKSTEP, .on_path = cpu_choose_bands},
+    {"prefetch-streams", VECTOR, LOCKSTEP, .on_path = cpu_prefetch_streams},
+    {"prefetch-columns", VECTOR, LOCKSTEP, .on_path = cpu_prefetch_columns},
+    {"widen", VECTOR, LOCKSTEP, .on_path = cpu_widen},
+    {"entry-points", BOTH, CPU_SPLIT, .on_path = cpu_make_entry},
     {"advise", .on_module = cpu_advise},
     {"export", .on_module = cpu_export_kernels},
     {"inline-regions", .on_module = cpu_inline_regions},
-    {"local-atomics", BOTH, .on_function = cpu_lower_local_atomics},
+    {"local-atomics", BOTH, CPU_JOINED, .on_function = cpu_lower_local_atomics},
     {"lower-maths", .on_module = cpu_lower_maths},
-    {"clean-up", BOTH, .on_function = cpu_clean_up},
-    {"streaming", VECTOR, .on_function = cpu_stream_stores},
-    {"flush-denormals", BOTH, .on_path = cpu_flush_denormals},
+    {"clean-up", BOTH, CPU_JOINED, .on_function = cpu_clean_up},
+    {"streaming", VECTOR, CPU_JOINED, .on_function = cpu_stream_stores},
+    {"flush-denormals", BOTH, CPU_JOINED, .on_path = cpu_flush_denormals},
     {"signalling-nans", .on_module = cpu_guard_signalling_nans},
-    {"single-lane-stores", VECTOR, .on_function = cpu_lower_single_lane_stores},
-    {"widen-masks", VECTOR, .on_function = cpu_widen_masks},
-    {"order-sums", BOTH, .on_function = cpu_order_sums, .only_if = is_ordinary},
+    {"single-lane-stores", VECTOR, CPU_JOINED, .on_function = cpu_lower_single_lane_stores},
+    {"widen-masks", VECTOR, CPU_JOINED, .on_function = cpu_widen_masks},
+    {"order-sums", BOTH, CPU_JOINED, .on_function = cpu_order_sums, .only_if = is_ordinary},
 };
 
 static bool is_dumped(struct arena *arena, const char *name)
@@ -113,6 +125,13 @@ static void verify(struct cpu_build *build, const char *after)
 
 static void run_on_path(struct cpu_build *build, const struct pass *pass, struct cpu_path *path)
 {
+    const char *problem =
+        getenv("IOC_VERIFY") ? cpu_check_forms(build->scratch, path, pass->expects) : NULL;
+    if (problem) {
+        diag_error(build->diag, NOWHERE, "internal fault: pass '%s' cannot take '%s': %s",
+                   pass->name, path->name, problem);
+        return;
+    }
     if (pass->on_path)
         pass->on_path(build, path);
     for (unsigned i = 0; pass->on_function && i < path->functions.count; i++)

@@ -178,10 +178,8 @@ static bool may_skip_barrier(const struct cpu_shapes *shapes)
     return false;
 }
 
-void cpu_add_barriers(struct cpu_build *build, struct cpu_path *path)
+static void add_all(struct cpu_build *build, const struct cpu_path *path)
 {
-    if (!cpu_isolate_barriers(build, path->item).count || path->kernel->yields)
-        return;
     ir_canonicalise(path->item, build->machine);
     /* A barrier of the group's could part a sub-group's collective from its word. */
     adder *const adders[] = {path->kernel->has_sub_groups ? NULL : add_omitted,
@@ -196,4 +194,11 @@ void cpu_add_barriers(struct cpu_build *build, struct cpu_path *path)
             return;
         adders[i](build, shapes);
     }
+}
+
+void cpu_add_barriers(struct cpu_build *build, struct cpu_path *path)
+{
+    if (cpu_isolate_barriers(build, path->item).count && !path->kernel->yields)
+        add_all(build, path);
+    path->barrier_count = cpu_isolate_barriers(build, path->item).count;
 }
