@@ -22,7 +22,8 @@ enum {
     MAX_DEPTH = 6
 };
 
-enum truth {
+/* Truths, which multiply as signs do. */
+enum {
     NO = -1,
     UNKNOWN,
     YES
@@ -37,7 +38,7 @@ struct prover {
 };
 
 /* What a comparison gives once the atomic has had its way. */
-typedef enum truth judge(const struct prover *self, LLVMValueRef test);
+typedef int judge(const struct prover *self, LLVMValueRef test);
 
 static bool is_invariant(const struct prover *self, LLVMValueRef value)
 {
@@ -61,8 +62,8 @@ static bool may_overlap(struct arena *arena, LLVMValueRef left, LLVMValueRef rig
     return objects[0] == objects[1];
 }
 
-static enum truth evaluate(const struct prover *self, judge *decide, LLVMValueRef condition,
-                           unsigned depth)
+static int evaluate(const struct prover *self, judge *decide, LLVMValueRef condition,
+                    unsigned depth)
 {
     condition = without_casts(condition);
     if (LLVMIsAConstantInt(condition))
@@ -71,13 +72,13 @@ static enum truth evaluate(const struct prover *self, judge *decide, LLVMValueRe
     if (opcode != LLVMAnd && opcode != LLVMOr && opcode != LLVMXor && opcode != LLVMSelect)
         return decide(self, condition);
 
-    enum truth first = evaluate(self, decide, LLVMGetOperand(condition, 0), depth + 1);
-    enum truth second = evaluate(self, decide, LLVMGetOperand(condition, 1), depth + 1);
+    int first = evaluate(self, decide, LLVMGetOperand(condition, 0), depth + 1);
+    int second = evaluate(self, decide, LLVMGetOperand(condition, 1), depth + 1);
     if (opcode == LLVMXor)
         return -first * second;
     if (opcode != LLVMSelect)
         return (first < second) == (opcode == LLVMAnd) ? first : second;
-    enum truth third = evaluate(self, decide, LLVMGetOperand(condition, 2), depth + 1);
+    int third = evaluate(self, decide, LLVMGetOperand(condition, 2), depth + 1);
     if (first == UNKNOWN)
         return second == third ? second : UNKNOWN;
     return first == YES ? second : third;
@@ -90,7 +91,7 @@ static bool is_sure_to_leave(const struct prover *self, judge *decide)
          block = block->anchor) {
         if (block->successors.count != 2)
             continue;
-        enum truth truth = evaluate(self, decide, LLVMGetCondition(block->terminator), 0);
+        int truth = evaluate(self, decide, LLVMGetCondition(block->terminator), 0);
         if (truth != UNKNOWN && !ir_loop_contains(self->loop, block->successors.items[truth == NO]))
             return true;
     }
@@ -104,7 +105,7 @@ static bool is_result(LLVMValueRef value, LLVMValueRef swap, unsigned field)
 }
 
 /* If it tests whether two values are equal, says what it gives when they are. */
-static enum truth for_equal_operands(LLVMValueRef test)
+static int for_equal_operands(LLVMValueRef test)
 {
     if (LLVMIsAICmpInst(test))
         return (LLVMGetICmpPredicate(test) == LLVMIntEQ) -
@@ -116,7 +117,7 @@ static enum truth for_equal_operands(LLVMValueRef test)
            (predicate == LLVMRealONE || predicate == LLVMRealUNE);
 }
 
-static enum truth after_success(const struct prover *self, LLVMValueRef test)
+static int after_success(const struct prover *self, LLVMValueRef test)
 {
     if (is_result(test, self->atomic, 1))
         return YES;
@@ -198,7 +199,7 @@ static bool is_limit(const struct prover *self, LLVMValueRef value)
     return is_invariant(self, is_loaded ? ir_address_of(value) : value);
 }
 
-static enum truth after_enough_tickets(const struct prover *self, LLVMValueRef test)
+static int after_enough_tickets(const struct prover *self, LLVMValueRef test)
 {
     if (!LLVMIsAICmpInst(test) || for_equal_operands(test) != UNKNOWN)
         return UNKNOWN;
