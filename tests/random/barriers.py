@@ -28,7 +28,8 @@ class Barriers(Control):
             can_loop = self.can_loop(scope)
             forms |= {self.exchange: 8, self.barrier: 2, self.reduction: 1.5 * can_loop,
                       self.ladder: self.late / 3, self.late_arrays: self.late,
-                      self.cleared_tile: 0.5 * can_loop, self.broadcast: 2 * bool(scope.kept),
+                      self.cleared_tile: 2 * (can_loop and self.omits_barriers),
+                      self.broadcast: 2 * bool(scope.kept),
                       self.local_lock: self.locks * (scope.has_latch and scope.trips <= LOOP_TRIPS)}
         return forms
 

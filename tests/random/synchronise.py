@@ -70,11 +70,14 @@ class Synchronisation(Actions):
         super().__init__(dice, plan)
         self.words = CLUSTER  # of each buffer, so far
         self.locks = 4 * dice.chance(0.1)
+        # A barrier cannot safely be put back where work-items may wait for each other.
+        self.omits_barriers = dice.chance(0.2) and not self.locks and not plan.sub_group_size
         self.flags = 8 * dice.chance(0.6 if plan.streams else 0.15)
 
     def synchronising_forms(self, scope: Scope) -> dict[Form, float]:
         can_contend, runs_once = scope.trips * self.plan.items <= 20000, scope.trips == 1
-        return {self.global_lock: self.locks * can_contend, self.retry: 0.3 * can_contend,
+        return {self.global_lock: self.locks * can_contend,
+                self.retry: 0.3 * (can_contend and not self.omits_barriers),
                 self.post: self.flags * (runs_once and self.words < 2 * self.plan.items),
                 self.last_one_out: self.flags / 3 * (runs_once and not self.plan.streams),
                 self.sub_group: 6 * (scope.converged and self.plan.sub_group_size > 0)}
