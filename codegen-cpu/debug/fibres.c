@@ -20,12 +20,12 @@
  * ENDED. */
 enum region_number {
     START,
-    AFTER_BARRIER, /* plus its kind */
-    REGION_COUNT = AFTER_BARRIER + CPU_YIELD + 1
+    AFTER_BARRIER /* plus its kind */
 };
 
 enum {
     ENDED = 0,
+    REGION_COUNT = AFTER_BARRIER + CPU_YIELD + 1,
     /* For printf, signal handlers and the debugger's calls. Untouched pages cost nothing. */
     STACK_RESERVE = 96 * 1024,
     /* Above a stack are its saved pointer and the work-item's last message. */
