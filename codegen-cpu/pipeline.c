@@ -5,8 +5,8 @@
  * expects before it.
  */
 #include "codegen-cpu/advice/advice.h"
+#include "codegen-cpu/analysis/expectations.h"
 #include "codegen-cpu/build.h"
-#include "codegen-cpu/forms.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/DebugInfo.h>

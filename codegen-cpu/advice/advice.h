@@ -3,8 +3,8 @@
 #ifndef IOC_CODEGEN_CPU_ADVICE_ADVICE_H
 #define IOC_CODEGEN_CPU_ADVICE_ADVICE_H
 
+#include "codegen-cpu/analysis/shape.h"
 #include "codegen-cpu/build.h"
-#include "codegen-cpu/shape.h"
 
 /* The pass. It follows `entry-points`. */
 void cpu_advise(struct cpu_build *build);

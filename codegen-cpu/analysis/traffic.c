@@ -9,7 +9,7 @@
  */
 #include "codegen-cpu/analysis/traffic.h"
 
-#include "codegen-cpu/barriers.h"
+#include "codegen-cpu/regions/barriers.h"
 #include "ir/analysis/effects.h"
 
 enum {

@@ -7,10 +7,10 @@
  * The usual loops do the rest. Region 0 starts a work-item, and there is a region for each kind of
  * barrier, which resumes those that wait at one.
  */
-#include "codegen-cpu/barriers.h"
 #include "codegen-cpu/debug/chosen.h"
 #include "codegen-cpu/debug/describe.h"
 #include "codegen-cpu/debug/stacks.h"
+#include "codegen-cpu/regions/barriers.h"
 #include "container/cpu_abi.h"
 #include "ir/clone.h"
 

@@ -11,9 +11,9 @@
  * where work-items run nearly in step, or where the compiler puts barriers round loops and branches
  * that have one. Here, the last work-item's clearing would undo all the others' stores.
  */
+#include "codegen-cpu/analysis/shape.h"
 #include "codegen-cpu/analysis/traffic.h"
-#include "codegen-cpu/barriers.h"
-#include "codegen-cpu/shape.h"
+#include "codegen-cpu/regions/barriers.h"
 #include "ir/analysis/dependence.h"
 
 enum {

@@ -4,7 +4,7 @@
  * the lanes' combined operand has the same effect as one for each. The old value that a lane would
  * have seen follows from the operands of the lanes before it.
  */
-#include "codegen-cpu/update.h"
+#include "codegen-cpu/lower/update.h"
 #include "codegen-cpu/widen/widener.h"
 #include "ir/clone.h"
 

@@ -4,7 +4,7 @@
  * target's phis in the lanes that take it, and adds those lanes to the target's mask. That also
  * captures a value at the moment when its lane leaves a loop.
  */
-#include "codegen-cpu/cost.h"
+#include "codegen-cpu/plan/cost.h"
 #include "codegen-cpu/widen/widener.h"
 
 #include <llvm-c/DebugInfo.h>

@@ -4,7 +4,7 @@
  * point, which is exact while the significand has more bits than the operands: float for up to
  * 16 bits, double for 32. Only 64-bit division is left to run lane by lane.
  */
-#include "codegen-cpu/range.h"
+#include "codegen-cpu/analysis/range.h"
 #include "codegen-cpu/widen/widener.h"
 #include "ir/guard_division.h"
 

@@ -6,7 +6,7 @@
  * Each stored component is compared with the first, down to the loads. It is all or nothing: every
  * value on the way must be used for nothing else.
  */
-#include "codegen-cpu/cost.h"
+#include "codegen-cpu/plan/cost.h"
 #include "codegen-cpu/widen/access.h"
 
 struct comparer {

@@ -4,7 +4,7 @@
  *   likely    the same after a test, with a gather to fall back on
  *   varying   a gather or scatter; see gather.c
  */
-#include "codegen-cpu/streaming.h"
+#include "codegen-cpu/finish/streaming.h"
 #include "codegen-cpu/widen/access.h"
 #include "ir/address.h"
 

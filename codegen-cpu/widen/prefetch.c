@@ -4,9 +4,9 @@
  * not follow. A light loop runs ahead far enough by itself; a heavy one waits for every miss. The
  * jump is measured as the loop runs.
  */
-#include "codegen-cpu/cost.h"
-#include "codegen-cpu/forecast.h"
-#include "codegen-cpu/walk.h"
+#include "codegen-cpu/analysis/forecast.h"
+#include "codegen-cpu/analysis/walk.h"
+#include "codegen-cpu/plan/cost.h"
 #include "codegen-cpu/widen/access.h"
 
 enum {

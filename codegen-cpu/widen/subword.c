@@ -1,7 +1,7 @@
 /* x86 gathers nothing smaller than 32 bits, so fetch a word around each element. It stays within
  * the aligned words that the element touches, and so within their pages. Two bytes may touch two
  * words, since CL_MEM_USE_HOST_PTR takes any address. */
-#include "codegen-cpu/walk.h"
+#include "codegen-cpu/analysis/walk.h"
 #include "codegen-cpu/widen/access.h"
 
 /* The word at base + index * unit, and the element's byte within it. */

@@ -1,5 +1,5 @@
 /* Make the widened versions of each region: see struct cpu_region. */
-#include "codegen-cpu/stack_rows.h"
+#include "codegen-cpu/transform/stack_rows.h"
 #include "codegen-cpu/widen/widener.h"
 #include "ir/clone.h"
 #include "ir/passes.h"

@@ -8,7 +8,7 @@
 #define IOC_CODEGEN_CPU_WIDEN_WIDENER_H
 
 #include "codegen-cpu/build.h"
-#include "codegen-cpu/linearise.h"
+#include "codegen-cpu/plan/linearise.h"
 
 struct wide_value {
     LLVMValueRef scalar;   /* if the shape is uniform or strided */

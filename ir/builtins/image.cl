@@ -1,6 +1,6 @@
 /* The CPU's image functions (OpenCL C 3.0, section 6.15.15).
  *
- * Their names start with __ioc_, since other back ends have their own. codegen-cpu/images.c sends
+ * Their names start with __ioc_, since other back ends have their own. codegen-cpu/lower/images.c sends
  * calls here, and lowers the __ioc_handle_ functions.
  */
 #include "ir/builtins/half.h"

@@ -1,0 +1,123 @@
+#include "codegen-cpu/plan/cost.h"
+
+#include "ir/guard_division.h"
+
+enum {
+    COST_CONTIGUOUS = 3,
+    COST_DIVIDE = 12,
+    WIDEST_SPREAD = 4,
+    DENSE_STRIDE = 16, /* bytes */
+    COST_PER_LANE = 60,
+    LATENCY_REAL = 4,
+    LATENCY_MULTIPLY = 10,
+    RARITY = 100 /* how much less often a rare edge is taken than the other */
+};
+
+unsigned cpu_registers_for(const struct cpu_shapes *shapes, LLVMValueRef value)
+{
+    struct cpu_shape shape = cpu_shape_of(shapes, value);
+    LLVMTypeRef type = LLVMTypeOf(value);
+    if (shape.kind <= CPU_STRIDED || LLVMGetTypeKind(type) == LLVMVoidTypeKind)
+        return 0;
+    /* Most 64-bit integers and pointers are addresses, which widening narrows to 32 bits. */
+    if (LLVMIsAGetElementPtrInst(value) || LLVMIsASExtInst(value) || LLVMIsAZExtInst(value))
+        return 1;
+    return (unsigned)(LLVMStoreSizeOfType(ir_layout(shapes->cfg->function), type) + 3) / 4;
+}
+
+bool cpu_divides(LLVMValueRef instruction)
+{
+    return ir_opcode(instruction) == LLVMFDiv || ir_calls(instruction, "llvm.sqrt.") ||
+           ir_calls(instruction, "__ioc_rsqrt") || ir_is_division(instruction);
+}
+
+int64_t cpu_access_size(LLVMValueRef access)
+{
+    LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(access));
+    return (int64_t)LLVMStoreSizeOfType(ir_layout(function), ir_accessed_type(access));
+}
+
+unsigned cpu_record_length(const struct cpu_shapes *shapes, LLVMValueRef access)
+{
+    LLVMTypeRef type = ir_accessed_type(access);
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    unsigned bits = kind == LLVMIntegerTypeKind ? LLVMGetIntTypeWidth(type) : 0;
+    if (kind != LLVMFloatTypeKind && kind != LLVMDoubleTypeKind && bits != 8 && bits != 16 &&
+        bits != 32 && bits != 64)
+        return 0;
+    struct cpu_shape shape = cpu_shape_of(shapes, ir_address_of(access));
+    int64_t size = cpu_access_size(access), length = shape.stride / size;
+    return shape.kind == CPU_STRIDED && shape.stride % size == 0 && length > 1 &&
+                   length <= CPU_MAX_FIELDS
+               ? (unsigned)length
+               : 0;
+}
+
+bool cpu_is_dense(const struct cpu_shapes *shapes, LLVMValueRef access)
+{
+    struct cpu_shape shape = cpu_shape_of(shapes, ir_address_of(access));
+    int64_t size = cpu_access_size(access);
+    int64_t limit = size > DENSE_STRIDE ? size : DENSE_STRIDE;
+    return shape.kind != CPU_VARYING && shape.stride >= -limit && shape.stride <= limit;
+}
+
+unsigned cpu_cost_of(const struct cpu_shapes *shapes, LLVMValueRef instruction)
+{
+    if (cpu_runs_per_lane(instruction) || ir_calls(instruction, "__ioc_cold_"))
+        return COST_PER_LANE;
+    LLVMValueRef address = ir_address_of(instruction);
+    if (address) {
+        struct cpu_shape shape = cpu_shape_of(shapes, address);
+        if (shape.kind == CPU_UNIFORM)
+            return 1;
+        /* A wider stride is as costly as a gather, unless the access fills most of it. */
+        int64_t widest = WIDEST_SPREAD * cpu_access_size(instruction);
+        return shape.kind == CPU_STRIDED && shape.stride >= -widest && shape.stride <= widest
+                   ? COST_CONTIGUOUS
+                   : CPU_COST_GATHER;
+    }
+    unsigned registers = cpu_registers_for(shapes, instruction);
+    if (cpu_divides(instruction))
+        return COST_DIVIDE * registers * (ir_calls(instruction, "__ioc_rsqrt") ? 2 : 1);
+    return LLVMIsAExtractElementInst(instruction) || LLVMIsAInsertElementInst(instruction)
+               ? 0
+               : registers;
+}
+
+unsigned cpu_latency_of(const struct cpu_shapes *shapes, LLVMValueRef instruction)
+{
+    if (!cpu_registers_for(shapes, instruction) || LLVMIsAPHINode(instruction))
+        return 0;
+    unsigned cost = cpu_cost_of(shapes, instruction);
+    if (cost >= COST_DIVIDE || !cost)
+        return cost;
+    LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(instruction));
+    if (kind == LLVMIntegerTypeKind || kind == LLVMPointerTypeKind)
+        return ir_opcode(instruction) == LLVMMul ? LATENCY_MULTIPLY : 1;
+    return LLVMIsABitCastInst(instruction) ? 0 : LATENCY_REAL;
+}
+
+bool cpu_is_rare(const struct ir_block *block)
+{
+    if (block->predecessors.count != 1)
+        return false;
+    const struct ir_block *from = block->predecessors.items[0];
+    LLVMValueRef weights = LLVMGetMetadata(
+        from->terminator, LLVMGetMDKindIDInContext(ir_context(from->terminator), "prof", 4));
+    if (!weights || from->successors.count != 2)
+        return false;
+    /* The node ends with the weights of the two edges. */
+    unsigned last = LLVMGetMDNodeNumOperands(weights) - 1,
+             first = from->successors.items[0] == block;
+    uint64_t own = LLVMConstIntGetZExtValue(LLVMGetOperand(weights, last - first));
+    uint64_t other = LLVMConstIntGetZExtValue(LLVMGetOperand(weights, last - !first));
+    return own * RARITY < other;
+}
+
+bool cpu_walks_column(const struct cpu_shapes *along_x, const struct cpu_shapes *along_y,
+                      LLVMValueRef instruction)
+{
+    LLVMValueRef address = ir_address_of(instruction);
+    return address && !cpu_is_dense(along_x, instruction) &&
+           cpu_shape_of(along_y, address).kind == CPU_STRIDED && cpu_is_dense(along_y, instruction);
+}

@@ -1,0 +1,153 @@
+#include "codegen-cpu/plan/estimate.h"
+
+#include "codegen-cpu/analysis/walk.h"
+#include "codegen-cpu/plan/cost.h"
+#include "ir/schedule.h"
+
+enum {
+    LARGEST_RECORD = 128 /* bytes; a longer stride is taken to be a row */
+};
+
+/* The most registers that are live at once in `block`, given those live at its end. */
+static unsigned pressure_in(struct arena *arena, const struct cpu_shapes *shapes,
+                            const struct ir_block *block, ir_values live_out)
+{
+    struct map live = {.arena = arena};
+    unsigned now = 0;
+    for (unsigned i = 0; i < live_out.count; i++) {
+        now += map_get(&live, live_out.items[i]) ? 0 : cpu_registers_for(shapes, live_out.items[i]);
+        map_put(&live, live_out.items[i], live_out.items[i]);
+    }
+    unsigned most = now;
+    for (LLVMValueRef instruction = block->terminator; instruction && !LLVMIsAPHINode(instruction);
+         instruction = LLVMGetPreviousInstruction(instruction)) {
+        if (map_get(&live, instruction))
+            now -= cpu_registers_for(shapes, instruction);
+        for (int k = 0; k < LLVMGetNumOperands(instruction); k++) {
+            LLVMValueRef operand = LLVMGetOperand(instruction, k);
+            if (!LLVMIsAInstruction(operand) || map_get(&live, operand))
+                continue;
+            map_put(&live, operand, operand);
+            now += cpu_registers_for(shapes, operand);
+        }
+        most = now > most ? now : most;
+    }
+    return most;
+}
+
+static bool is_used_in(const struct ir_cfg *cfg, LLVMValueRef value, const struct ir_loop *loop)
+{
+    IR_EACH_USE (use, value)
+        if (ir_loop_contains(loop, ir_cfg_block_of(cfg, LLVMGetUser(use))))
+            return true;
+    return false;
+}
+
+/* A value that only passes through a loop can be spilled around it for free, and is left out. */
+static ir_values *find_live_out(struct arena *arena, const struct cpu_shapes *shapes)
+{
+    const struct ir_cfg *cfg = shapes->cfg;
+    ir_values *live_out = ARENA_NEW(arena, ir_values, cfg->blocks.count);
+    LLVMValueRef *visited = ARENA_NEW(arena, LLVMValueRef, cfg->blocks.count);
+    ir_values all = ir_instructions(arena, cfg->function);
+    ir_blocks live_in = {0};
+    for (unsigned i = 0; i < all.count; i++) {
+        LLVMValueRef value = all.items[i];
+        for (int k = 0; LLVMIsAPHINode(value) && k < LLVMGetNumOperands(value); k++) {
+            const struct ir_block *from = ir_cfg_block(cfg, LLVMGetIncomingBlock(value, k));
+            LIST_PUSH(arena, live_out[from->number], LLVMGetOperand(value, k));
+        }
+        if (!cpu_registers_for(shapes, value))
+            continue;
+        ir_live_in_blocks(arena, cfg, value, visited, &live_in);
+        for (unsigned b = 0; b < live_in.count; b++) {
+            for (unsigned p = 0; p < live_in.items[b]->predecessors.count; p++) {
+                const struct ir_block *from = live_in.items[b]->predecessors.items[p];
+                if (!from->loop || is_used_in(cfg, value, from->loop))
+                    LIST_PUSH(arena, live_out[from->number], value);
+            }
+        }
+    }
+    return live_out;
+}
+
+static unsigned invariants_in(const struct cpu_shapes *shapes, const struct ir_block *block,
+                              ir_values live_out)
+{
+    struct map seen = {.arena = shapes->arena};
+    unsigned registers = 0;
+    for (unsigned i = 0; block->loop && i < live_out.count; i++) {
+        LLVMValueRef value = live_out.items[i];
+        if (LLVMIsAInstruction(value) && !map_get(&seen, value) &&
+            !ir_loop_contains(block->loop, ir_cfg_block_of(shapes->cfg, value)))
+            registers += cpu_registers_for(shapes, value);
+        map_put(&seen, value, value);
+    }
+    return registers;
+}
+
+static void note_access(struct cpu_estimate *estimate, const struct cpu_shapes *shapes,
+                        const struct ir_loop *loop, LLVMValueRef access)
+{
+    LLVMValueRef address = ir_address_of(access);
+    bool is_load = LLVMIsALoadInst(access);
+    bool varies = cpu_shape_of(shapes, address).kind == CPU_VARYING;
+    if (!cpu_is_uniform(shapes, address) && cpu_access_size(access) > estimate->widest_access)
+        estimate->widest_access = cpu_access_size(access);
+    if (is_load && varies) {
+        estimate->gathering += cpu_cost_of(shapes, access);
+        estimate->reads_records |= cpu_registers_for(shapes, access) >= 4;
+    }
+    if (cpu_is_dense(shapes, access) ||
+        LLVMGetPointerAddressSpace(LLVMTypeOf(address)) != IR_GLOBAL)
+        return;
+    struct cpu_shape shape = cpu_shape_of(shapes, address);
+    if (shape.kind == CPU_STRIDED && shape.stride > 0 && shape.stride <= LARGEST_RECORD &&
+        LLVMGetTypeKind(ir_accessed_type(access)) != LLVMVectorTypeKind) {
+        estimate->fields += cpu_cost_of(shapes, access);
+        estimate->field_store = is_load ? estimate->field_store : access;
+    }
+    /* Smaller elements than words share their gathers: see widen/subword.c. */
+    if (cpu_access_size(access) < 4 || !cpu_walks_along(shapes, access))
+        return;
+    estimate->walking += cpu_cost_of(shapes, access);
+    if (is_load && varies && shapes->blocks[loop->header->number].divergent_loop)
+        estimate->ragged_walk = access;
+}
+
+struct cpu_estimate cpu_estimate_region(struct arena *arena, const struct cpu_shapes *shapes)
+{
+    const ir_blocks *blocks = &shapes->cfg->blocks;
+    struct cpu_estimate estimate = {0};
+    for (unsigned i = 0; i < blocks->count; i++) {
+        /* A loop that only steps the group's counters, between barriers, does not count. */
+        IR_EACH_INSTRUCTION (instruction, blocks->items[i]->ref)
+            estimate.has_loop |= blocks->items[i]->loop && !cpu_is_uniform(shapes, instruction);
+        estimate.has_divergent_loop |= shapes->blocks[i].divergent_loop;
+    }
+    struct map ready = {.arena = arena};
+    const ir_values *live_out = find_live_out(arena, shapes);
+    for (unsigned i = 0; i < blocks->count; i++) {
+        if (cpu_is_rare(blocks->items[i])) {
+            i = blocks->items[i]->subtree_end - 1;
+            continue;
+        }
+        if (estimate.has_loop && !blocks->items[i]->loop)
+            continue;
+        IR_EACH_INSTRUCTION (instruction, blocks->items[i]->ref) {
+            estimate.cost += cpu_cost_of(shapes, instruction);
+            unsigned time = ir_schedule(&ready, instruction, cpu_latency_of(shapes, instruction));
+            estimate.latency = time > estimate.latency ? time : estimate.latency;
+            if (cpu_divides(instruction))
+                estimate.dividing += cpu_cost_of(shapes, instruction);
+            if (ir_is_plain_access(instruction))
+                note_access(&estimate, shapes, blocks->items[i]->loop, instruction);
+        }
+        unsigned pressure = pressure_in(arena, shapes, blocks->items[i], live_out[i]);
+        if (pressure > estimate.pressure) {
+            estimate.pressure = pressure;
+            estimate.invariants = invariants_in(shapes, blocks->items[i], live_out[i]);
+        }
+    }
+    return estimate;
+}

@@ -1,0 +1,27 @@
+/* What one vector of work-items asks of the processor in a region: in its loops, if it has any. */
+#ifndef IOC_CODEGEN_CPU_PLAN_ESTIMATE_H
+#define IOC_CODEGEN_CPU_PLAN_ESTIMATE_H
+
+#include "codegen-cpu/analysis/shape.h"
+
+struct cpu_estimate {
+    unsigned cost, pressure;
+    unsigned invariants; /* of that pressure, what a loop only reads, and could from memory */
+    unsigned latency;    /* of the longest chain of operations */
+    bool has_loop, has_divergent_loop;
+    bool reads_records;    /* each lane loads vectors from an address of its own */
+    int64_t widest_access; /* in bytes, of those that are not uniform */
+
+    /* Parts of the cost. */
+    unsigned dividing;  /* divisions and roots */
+    unsigned gathering; /* loads from anywhere */
+    unsigned walking;   /* accesses along each work-item's own row */
+    unsigned fields;    /* accesses to single words of each work-item's own record */
+
+    LLVMValueRef ragged_walk; /* a load among `walking`, in a divergent loop */
+    LLVMValueRef field_store; /* a store among `fields` */
+};
+
+struct cpu_estimate cpu_estimate_region(struct arena *arena, const struct cpu_shapes *shapes);
+
+#endif

@@ -1,0 +1,125 @@
+#include "codegen-cpu/regions/barriers.h"
+
+#include "ir/analysis/effects.h"
+#include "ir/clone.h"
+
+#include <assert.h>
+
+static const char *const names[] = {
+    [CPU_GROUP_BARRIER] = CPU_BARRIER ".group",
+    [CPU_SUB_GROUP_BARRIER] = CPU_BARRIER ".sub_group",
+    [CPU_YIELD] = CPU_BARRIER ".yield",
+};
+
+cpu_block_list cpu_isolate_barriers(struct cpu_build *build, LLVMValueRef function)
+{
+    cpu_block_list blocks = {0};
+    ir_values all = ir_instructions(build->scratch, function);
+    /* Splitting leaves a barrier in its old block only until the next one there is split off. */
+    for (unsigned i = 0; i < all.count; i++)
+        if (ir_calls(all.items[i], CPU_BARRIER))
+            ir_split_before(build->scratch, build->builder, all.items[i]);
+    for (unsigned kind = 0; kind < COUNT_OF(names); kind++)
+        IR_EACH_BLOCK (block, function)
+            if (ir_calls(LLVMGetFirstInstruction(block), names[kind]))
+                LIST_PUSH(build->scratch, blocks, block);
+    return blocks;
+}
+
+bool cpu_starts_with_barrier(LLVMBasicBlockRef block)
+{
+    return ir_calls(LLVMGetFirstInstruction(block), CPU_BARRIER);
+}
+
+void cpu_add_reachable(struct map *seen, cpu_block_list *blocks, bool through_barriers)
+{
+    for (unsigned i = 0; i < blocks->count; i++) {
+        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(blocks->items[i]);
+        for (unsigned s = 0; s < LLVMGetNumSuccessors(terminator); s++) {
+            LLVMBasicBlockRef next = LLVMGetSuccessor(terminator, s);
+            if (map_get(seen, next) || (!through_barriers && cpu_starts_with_barrier(next)))
+                continue;
+            map_put(seen, next, next);
+            LIST_PUSH(seen->arena, *blocks, next);
+        }
+    }
+}
+
+bool cpu_is_in_loop(struct arena *arena, LLVMValueRef instruction)
+{
+    struct map seen = {.arena = arena};
+    cpu_block_list blocks = {0};
+    LIST_PUSH(arena, blocks, LLVMGetInstructionParent(instruction));
+    cpu_add_reachable(&seen, &blocks, true);
+    return map_get(&seen, blocks.items[0]);
+}
+
+bool cpu_has_barrier(const struct ir_cfg *cfg, const struct ir_loop *loop)
+{
+    for (unsigned i = loop->header->number; i <= loop->latch->number; i++)
+        IR_EACH_INSTRUCTION (instruction, cfg->blocks.items[i]->ref)
+            if (ir_calls(instruction, CPU_BARRIER))
+                return true;
+    return false;
+}
+
+void cpu_call_barrier(struct cpu_build *build, enum cpu_barrier kind)
+{
+    const char *name = names[kind];
+    LLVMValueRef barrier = LLVMGetNamedFunction(build->module, name);
+    if (!barrier) {
+        LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(build->context), NULL, 0, false);
+        barrier = LLVMAddFunction(build->module, name, type);
+        ir_add_attribute(barrier, IR_FUNCTION, "convergent", 0);
+        ir_add_attribute(barrier, IR_FUNCTION, "nounwind", 0);
+    }
+    ir_call(build->builder, barrier, NULL, 0);
+}
+
+enum cpu_barrier cpu_barrier_kind(LLVMValueRef barrier)
+{
+    unsigned kind = 0;
+    while (kind + 1 < COUNT_OF(names) && !ir_calls(barrier, names[kind]))
+        kind++;
+    assert(ir_calls(barrier, names[kind]));
+    return kind;
+}
+
+bool cpu_is_group_barrier(LLVMValueRef instruction)
+{
+    return ir_calls(instruction, names[CPU_GROUP_BARRIER]) ||
+           ir_calls(instruction, "_Z7barrierj") || ir_calls(instruction, "_Z18work_group_barrierj");
+}
+
+static bool meets_on_every_trip(const struct ir_loop *loop)
+{
+    for (const struct ir_block *block = loop->latch; block != loop->preheader;
+         block = block->anchor)
+        IR_EACH_INSTRUCTION (instruction, block->ref)
+            if (cpu_is_group_barrier(instruction))
+                return true;
+    return false;
+}
+
+bool cpu_may_wait_within_group(struct arena *arena, const struct ir_cfg *cfg)
+{
+    for (unsigned i = 0; i < cfg->blocks.count; i++) {
+        const struct ir_block *block = cfg->blocks.items[i];
+        if (ir_is_loop_header(block) && !meets_on_every_trip(block->loop) &&
+            ir_find_wait(arena, cfg, block->loop))
+            return true;
+    }
+    return false;
+}
+
+void cpu_announce(struct cpu_build *build, const struct cpu_kernel_state *kernel,
+                  LLVMValueRef region, LLVMValueRef number)
+{
+    LLVMValueRef next = LLVMGetParam(region, CPU_SHARED_OUT);
+    /* Without yields, all that go on at all go to the same region. */
+    if (kernel->yields)
+        LLVMBuildAtomicRMW(build->builder, LLVMAtomicRMWBinOpUMax, next, number,
+                           LLVMAtomicOrderingMonotonic, false);
+    else
+        LLVMBuildStore(build->builder, number, next);
+}

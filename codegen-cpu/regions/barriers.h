@@ -1,0 +1,38 @@
+#ifndef IOC_CODEGEN_CPU_REGIONS_BARRIERS_H
+#define IOC_CODEGEN_CPU_REGIONS_BARRIERS_H
+
+#include "codegen-cpu/build.h"
+#include "ir/cfg.h"
+#include "support/map.h"
+
+typedef LIST(LLVMBasicBlockRef) cpu_block_list;
+
+/* Makes each barrier the start of a block with one predecessor, and lists those blocks in the order
+ * of their kinds. */
+cpu_block_list cpu_isolate_barriers(struct cpu_build *build, LLVMValueRef function);
+bool cpu_starts_with_barrier(LLVMBasicBlockRef block);
+
+/* Extends `blocks` with all that can be reached from them, and enters each in `seen`.
+ * Unless `through_barriers` is set, it stops short of any block that starts with a barrier. */
+void cpu_add_reachable(struct map *seen, cpu_block_list *blocks, bool through_barriers);
+
+/* Needs no canonical form. */
+bool cpu_is_in_loop(struct arena *arena, LLVMValueRef instruction);
+
+/* Builds a barrier at the builder's position. */
+void cpu_call_barrier(struct cpu_build *build, enum cpu_barrier kind);
+enum cpu_barrier cpu_barrier_kind(LLVMValueRef barrier);
+/* Whether it is a barrier for the whole group, as the source or cpu_call_barrier() spells one. */
+bool cpu_is_group_barrier(LLVMValueRef instruction);
+
+/* Whether a work-item may wait, in a loop with no barrier of the group's, for another to go on. */
+bool cpu_may_wait_within_group(struct arena *arena, const struct ir_cfg *cfg);
+
+/* Builds what tells the entry point that a work-item of `region` is to go on with region `number`.
+ */
+void cpu_announce(struct cpu_build *build, const struct cpu_kernel_state *kernel,
+                  LLVMValueRef region, LLVMValueRef number);
+
+bool cpu_has_barrier(const struct ir_cfg *cfg, const struct ir_loop *loop);
+
+#endif
