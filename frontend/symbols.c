@@ -1,6 +1,7 @@
 #include "frontend/symbols.h"
 
 #include "ir/build.h"
+#include "ir/own_names.h"
 #include "ir/passes.h"
 
 static const char *const lists[] = {"llvm.used", "llvm.compiler.used", "llvm.global.annotations",
@@ -38,7 +39,11 @@ void frontend_make_symbols_plain(LLVMModuleRef module)
         drop_annotations(&arena, function);
         LLVMSetSection(function, "");
     }
-    for (LLVMValueRef v = LLVMGetFirstGlobal(module); v; v = LLVMGetNextGlobal(v))
+    for (LLVMValueRef v = LLVMGetFirstGlobal(module); v; v = LLVMGetNextGlobal(v)) {
         LLVMSetSection(v, "");
+        /* A variable of a function that is named `llvm`, which no output could hold. */
+        if (ir_name_starts_with(v, "llvm.") && LLVMGetLinkage(v) != LLVMAppendingLinkage)
+            ir_hide_name(v);
+    }
     arena_free(&arena);
 }

@@ -15,6 +15,7 @@
 #include "ir/build.h"
 #include "ir/passes.h"
 #include "ir/retarget.h"
+#include "support/map.h"
 
 #include <llvm-c/Linker.h>
 #include <string.h>
@@ -375,6 +376,26 @@ static bool lower(const struct lowering *self, LLVMValueRef old)
     }
 }
 
+/* Clang leaves some wide operands where a narrow one or an instruction would do. */
+static void simplify_operands(const struct lowering *self, LLVMValueRef instruction)
+{
+    LLVMOpcode opcode = ir_opcode(instruction);
+    for (int i = 0; i < LLVMGetNumOperands(instruction) && opcode != LLVMPHI; i++) {
+        LLVMValueRef operand = LLVMGetOperand(instruction, (unsigned)i);
+        LLVMTypeRef type = LLVMTypeOf(operand);
+        if (width_of(type) <= 64)
+            continue;
+        if (LLVMIsAConstantExpr(operand) && LLVMGetConstOpcode(operand) == LLVMPtrToInt) {
+            LLVMValueRef pointer = LLVMBuildFreeze(self->builder, LLVMGetOperand(operand, 0), "");
+            operand = convert(self, pointer, type, false);
+        }
+        bool is_index = opcode == LLVMGetElementPtr || opcode == LLVMExtractElement ||
+                        (opcode == LLVMInsertElement && i == 2);
+        LLVMSetOperand(instruction, (unsigned)i,
+                       is_index ? convert(self, operand, self->i64, false) : operand);
+    }
+}
+
 static void lower_function(const struct lowering *self, LLVMValueRef function, struct diag *diag)
 {
     /* Lowering one instruction can erase those that only take its result apart. */
@@ -385,7 +406,9 @@ static void lower_function(const struct lowering *self, LLVMValueRef function, s
     for (unsigned i = 0; i < wide.count; i++) {
         LLVMValueRef instruction = wide.items[i];
         ir_position_before(self->builder, instruction);
-        if (width_of(wide_type_in(instruction)) && lower(self, instruction))
+        simplify_operands(self, instruction);
+        LLVMTypeRef type = wide_type_in(instruction);
+        if (!type || (width_of(type) && lower(self, instruction)))
             continue;
         diag_error(diag, ir_location(self->arena, instruction),
                    "this operation is not supported on 'long long', 'long double' or other "
@@ -394,14 +417,45 @@ static void lower_function(const struct lowering *self, LLVMValueRef function, s
     }
 }
 
+/* `seen` has the arrays and structures that have been searched. */
+static bool holds_wide(struct map *seen, LLVMTypeRef type)
+{
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    if (kind != LLVMArrayTypeKind && kind != LLVMStructTypeKind)
+        return is_wide(type);
+    if (map_get(seen, type))
+        return false;
+    map_put(seen, type, type);
+    if (kind == LLVMArrayTypeKind)
+        return holds_wide(seen, LLVMGetElementType(type));
+    for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
+        if (holds_wide(seen, LLVMStructGetTypeAtIndex(type, i)))
+            return true;
+    return false;
+}
+
+static bool names_wide(struct map *seen, LLVMValueRef instruction)
+{
+    if (LLVMIsAAllocaInst(instruction))
+        return holds_wide(seen, LLVMGetAllocatedType(instruction));
+    return wide_type_in(instruction) ||
+           (LLVMIsAGetElementPtrInst(instruction) &&
+            holds_wide(seen, LLVMGetGEPSourceElementType(instruction)));
+}
+
 bool frontend_has_wide_numbers(LLVMModuleRef module)
 {
+    struct arena arena = {0};
+    struct map seen = {.arena = &arena};
+    bool found = false;
+    for (LLVMValueRef v = LLVMGetFirstGlobal(module); v; v = LLVMGetNextGlobal(v))
+        found |= holds_wide(&seen, LLVMGlobalGetValueType(v));
     IR_EACH_FUNCTION (function, module)
         IR_EACH_BLOCK (block, function)
             IR_EACH_INSTRUCTION (instruction, block)
-                if (wide_type_in(instruction))
-                    return true;
-    return false;
+                found = found || names_wide(&seen, instruction);
+    arena_free(&arena);
+    return found;
 }
 
 bool frontend_lower_wide_numbers(LLVMModuleRef module, LLVMModuleRef library, struct diag *diag)

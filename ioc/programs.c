@@ -141,7 +141,7 @@ static bool check(const struct program *program, enum completeness completeness,
         return false;
     bool ok = ir_check_recursion(program->module, diag) && size_limits_check(program->module, diag);
     if (ok && completeness != MAY_HAVE_IMPORTS && !is_object)
-        ir_define_unreached(program->module);
+        ir_define_unreached(program->module, ir_must_be_defined);
     if (completeness != MAY_HAVE_IMPORTS)
         ok &= ir_check_undefined(program->module, diag);
     /* Other devices have built-ins that the library lacks. */

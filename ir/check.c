@@ -6,6 +6,7 @@
 #include "ir/features.h"
 #include "ir/handles.h"
 #include "ir/own_names.h"
+#include "ir/unreached.h"
 #include "support/map.h"
 
 #include <ctype.h>
@@ -330,15 +331,23 @@ static bool is_back_end_builtin(const char *name)
            has_prefix(name, group_prefixes, COUNT_OF(group_prefixes)) || is_image_function(name);
 }
 
+static bool is_missing_overload(LLVMValueRef function)
+{
+    struct arena arena = {0};
+    bool is_missing = LLVMIsDeclaration(function) && is_overloaded(function) &&
+                      !is_back_end_builtin(ir_source_name(&arena, function));
+    arena_free(&arena);
+    return is_missing;
+}
+
 bool ir_check_undefined_overloads(LLVMModuleRef module, struct diag *diag)
 {
+    ir_define_unreached(module, is_missing_overload);
     struct arena arena = {0};
     unsigned errors = diag->errors;
     ir_values calls = calls_of_kernels(&arena, module);
     for (unsigned i = 0; i < calls.count; i++) {
-        LLVMValueRef callee = callee_of(calls.items[i]);
-        if (LLVMIsDeclaration(callee) && is_overloaded(callee) &&
-            !is_back_end_builtin(ir_source_name(&arena, callee)))
+        if (is_missing_overload(callee_of(calls.items[i])))
             report_undefined_call(&arena, calls.items[i], diag);
     }
     arena_free(&arena);

@@ -33,7 +33,8 @@ bool ir_must_be_defined(LLVMValueRef function);
 bool ir_check_undefined(LLVMModuleRef module, struct diag *diag);
 
 /* Overloaded functions that kernels use and that are undefined even after ir_link_builtins. Those
- * that are a back end's to define, such as the work-item and image functions, are let through. */
+ * that are a back end's to define, such as the work-item and image functions, are let through,
+ * and those that no kernel needs are given a definition. */
 bool ir_check_undefined_overloads(LLVMModuleRef module, struct diag *diag);
 
 #endif

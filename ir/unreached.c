@@ -5,22 +5,21 @@
 #include "ir/unreached.h"
 
 #include "ir/build.h"
-#include "ir/check.h"
 #include "ir/own_names.h"
 #include "ir/passes.h"
 
 #define TIDY "function(sroa,early-cse,sccp," IR_INSTCOMBINE ",simplifycfg)"
 
-static ir_values find_undefined(struct arena *arena, LLVMModuleRef module)
+static ir_values find_undefined(struct arena *arena, LLVMModuleRef module,
+                                bool (*is_missing)(LLVMValueRef))
 {
     ir_values found = {0};
     IR_EACH_FUNCTION (function, module)
-        if (LLVMIsDeclaration(function) && LLVMGetFirstUse(function) &&
-            ir_must_be_defined(function) && !ir_is_kernel(function))
+        if (LLVMIsDeclaration(function) && LLVMGetFirstUse(function) && is_missing(function) &&
+            !ir_is_kernel(function))
             LIST_PUSH(arena, found, function);
     for (LLVMValueRef v = LLVMGetFirstGlobal(module); v; v = LLVMGetNextGlobal(v))
-        if (LLVMIsDeclaration(v) && LLVMGetFirstUse(v) &&
-            LLVMTypeIsSized(LLVMGlobalGetValueType(v)))
+        if (LLVMIsDeclaration(v) && LLVMGetFirstUse(v))
             LIST_PUSH(arena, found, v);
     return found;
 }
@@ -42,6 +41,12 @@ static LLVMModuleRef optimised_copy(LLVMModuleRef module)
 static void define(LLVMValueRef global)
 {
     LLVMTypeRef type = LLVMGlobalGetValueType(global);
+    if (!LLVMIsAFunction(global) && !LLVMTypeIsSized(type)) {
+        /* Of an incomplete type, so that only its address is used. */
+        LLVMReplaceAllUsesWith(global, LLVMConstNull(LLVMTypeOf(global)));
+        LLVMDeleteGlobal(global);
+        return;
+    }
     LLVMSetLinkage(global, LLVMInternalLinkage);
     if (!LLVMIsAFunction(global)) {
         LLVMSetInitializer(global, LLVMConstNull(type));
@@ -58,10 +63,10 @@ static void define(LLVMValueRef global)
     LLVMGlobalClearMetadata(global);
 }
 
-void ir_define_unreached(LLVMModuleRef module)
+void ir_define_unreached(LLVMModuleRef module, bool (*is_missing)(LLVMValueRef function))
 {
     struct arena arena = {0};
-    ir_values undefined = find_undefined(&arena, module);
+    ir_values undefined = find_undefined(&arena, module, is_missing);
     LLVMModuleRef copy = undefined.count ? optimised_copy(module) : NULL;
     for (unsigned i = 0; i < undefined.count; i++) {
         const char *name = ir_name(undefined.items[i]);

@@ -3,9 +3,11 @@
 #define IOC_IR_UNREACHED_H
 
 #include <llvm-c/Types.h>
+#include <stdbool.h>
 
 /* Gives an empty definition to each undefined function and variable that no kernel can need, so
- * that only the others are errors. Expects a whole program with no recursion. */
-void ir_define_unreached(LLVMModuleRef module);
+ * that only the others are errors. Expects a whole program with no recursion. `is_missing`
+ * says which declared functions count as undefined. */
+void ir_define_unreached(LLVMModuleRef module, bool (*is_missing)(LLVMValueRef function));
 
 #endif

@@ -49,6 +49,19 @@ class Language(IocTest):
                 kernels = self.binary("t.ir")["slices"][0]["kernels"]
                 self.assertEqual([kernel["name"] for kernel in kernels], [*names, more])
 
+    def test_portable_kernel_named_llvm(self):
+        self.write("t.cl", "kernel void llvm(global int *p) { local int t[2]; t[*p] = 1; *p = *t; }")
+        self.ioc("t.cl", "-spir64=t.bc", "-spirv64=t.spv")
+        self.assertIn("@llvm(", self.spir("t.bc", 64))
+        self.assertRegex(self.spirv("t.spv", 64), 'OpEntryPoint Kernel .* "llvm"')
+
+    def test_wide_type_that_is_only_in_memory(self):
+        for source in ("constant long long t[] = {1, 2};"
+                       "kernel void k(global long *p) { *p = ((constant long *)t)[*p]; }",
+                       "struct s { int a; long double b; }; kernel void k(global struct s *p) { p[1].a++; }"):
+            self.write("t.cl", source)
+            self.assertEqual(self.ioc("t.cl", "-q", "-spir64=t.bc", "-spirv64=t.spv").stdout, "")
+
     def test_formats_that_gpus_choose(self):
         self.write("t.cl", r"""
             constant char rows[][12] = {"first %d", "second %d"};

@@ -27,6 +27,9 @@ TEST(wide_literals)
     struct state s = seeds[id & 1];
     ulong word = s.word;
     CHECK(s.tag == 1 + (id & 1) && next(&s) == word * 6364136223846793005UL + 1);
+    local int aligned[4] __attribute__((aligned(16)));
+    int4 v = (int4)(1, 2, 3, 4);
+    CHECK(((u64)aligned & 15) == 0 && v[id & 3ULL] == id % 4 + 1 && failed + (id + 0LL) == &failed[id]);
     switch (id * (1LL << 64)) {
     case 1LL << 65:
         CHECK(id == 2);

@@ -157,16 +157,18 @@ TEST(c_library)
 }
 
 int nowhere(int a);
+OVERLOAD int nowhere_overloaded(int a);
 extern constant int never_defined;
+extern constant struct incomplete opaque;
 
 int spare(int a)
 {
-    return nowhere(a) + never_defined;
+    return nowhere(a) + never_defined + (size_t)&opaque;
 }
 
 int guarded(int is_tracing, int a)
 {
-    return is_tracing ? nowhere(a) : a;
+    return is_tracing ? nowhere(a) + nowhere_overloaded(a) : a;
 }
 
 TEST(undefined_but_unreached)
