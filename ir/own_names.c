@@ -5,12 +5,18 @@
 
 #include <string.h>
 
+/* On a definition, the attribute would stop LLVM from inferring anything from its body. */
 void ir_disown_c_library(LLVMModuleRef module)
 {
+    LLVMAttributeRef attribute = ir_attribute(LLVMGetModuleContext(module), "nobuiltin", 0);
     IR_EACH_FUNCTION (function, module) {
-        bool may_be_builtin = LLVMIsDeclaration(function) && ir_name_starts_with(function, "_Z");
-        if (!may_be_builtin && !LLVMGetIntrinsicID(function))
-            ir_add_attribute(function, IR_FUNCTION, "nobuiltin", 0);
+        if (!LLVMIsDeclaration(function)) {
+            IR_EACH_USE (use, function)
+                if (LLVMIsACallInst(LLVMGetUser(use)))
+                    LLVMAddCallSiteAttribute(LLVMGetUser(use), IR_FUNCTION, attribute);
+        } else if (!ir_name_starts_with(function, "_Z") && !LLVMGetIntrinsicID(function)) {
+            LLVMAddAttributeAtIndex(function, IR_FUNCTION, attribute);
+        }
     }
 }
 
