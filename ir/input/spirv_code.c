@@ -194,6 +194,22 @@ static uint32_t image_of(const struct spirv_binary *b, uint32_t sampled)
     return pair->op == SpvOpSampledImage ? pair->operands.items[0] : 0;
 }
 
+/* Clang 22 may point to a whole array, and its stride of 1 has 32 bits whatever the count has. The
+ * validator looks at neither. */
+static void type_group_copy(struct spirv_binary *b, uint32_t *operands)
+{
+    for (unsigned i = 1; i <= 2; i++) {
+        const struct spirv_instruction *pointer = spirv_type_of(b, operands[i]);
+        if (pointer->op != SpvOpTypePointer)
+            return;
+        const struct spirv_instruction *element = spirv_definition(b, pointer->operands.items[1]);
+        while (element->op == SpvOpTypeArray)
+            element = spirv_definition(b, spirv_part_type(element, 0));
+        operands[i] = spirv_cast_pointer(b, operands[i], element->id);
+    }
+    operands[4] = spirv_resize(b, operands[4], spirv_type_of(b, operands[3])->id);
+}
+
 /* Returns the value that replaces `old`, or 0 to keep it. */
 static uint32_t expand(struct spirv_binary *b, struct spirv_instruction *old)
 {
@@ -216,8 +232,8 @@ static uint32_t expand(struct spirv_binary *b, struct spirv_instruction *old)
         return spirv_resize(b, size_of(b, operands[0]), old->type);
     case SpvOpLoad:
         return load_lane(b, old);
-    case SpvOpGroupAsyncCopy: /* Clang 22's stride of 1 has 32 bits, whatever the count has. */
-        old->operands.items[4] = spirv_resize(b, operands[4], spirv_type_of(b, operands[3])->id);
+    case SpvOpGroupAsyncCopy:
+        type_group_copy(b, old->operands.items);
         return 0;
     case SpvOpImage:
         return image_of(b, operands[0]);

@@ -121,6 +121,29 @@ static void mend_compare_exchange(struct spirv_binary *b, struct spirv_instructi
     old->operands.count = 1;
 }
 
+static bool is_size(const struct spirv_binary *b, uint32_t variable)
+{
+    for (unsigned i = 0; i < b->sections[SPIRV_DECORATIONS].count; i++) {
+        const struct spirv_instruction *note = b->sections[SPIRV_DECORATIONS].items[i];
+        const uint32_t *words = note->operands.items;
+        if (note->op == SpvOpDecorate && words[0] == variable && words[1] == SpvDecorationBuiltIn)
+            return words[2] == SpvBuiltInNumWorkgroups || words[2] == SpvBuiltInWorkgroupSize ||
+                   words[2] == SpvBuiltInGlobalSize || words[2] == SpvBuiltInEnqueuedWorkgroupSize;
+    }
+    return false;
+}
+
+/* For the translator, get_global_size(3) is a fourth lane. OpenCL C makes it 1, and an id 0. */
+static void answer_past_last_dimension(struct spirv_binary *b, struct spirv_instruction *extract)
+{
+    const struct spirv_instruction *load = spirv_definition(b, extract->operands.items[0]);
+    if (load->op != SpvOpLoad || extract->operands.count != 2 || extract->operands.items[1] < 3)
+        return;
+    const struct spirv_instruction *variable = spirv_definition(b, load->operands.items[0]);
+    if (variable->op == SpvOpVariable && variable->operands.items[0] == SpvStorageClassInput)
+        spirv_become(b, extract, spirv_constant(b, extract->type, is_size(b, variable->id)));
+}
+
 static void mend_instruction(struct spirv_binary *b, struct spirv_instruction *instruction)
 {
     switch (instruction->op) {
@@ -141,6 +164,9 @@ static void mend_instruction(struct spirv_binary *b, struct spirv_instruction *i
     case SpvOpFConvert:
         if (spirv_type_of(b, instruction->operands.items[0])->id == instruction->type)
             instruction->op = SpvOpCopyObject;
+        break;
+    case SpvOpCompositeExtract:
+        answer_past_last_dimension(b, instruction);
         break;
     case SpvOpBitwiseAnd:
         resize_masked(b, instruction);

@@ -16,7 +16,7 @@ arg_in: 1 buffer int[4] 3 2 -1 0
 
 [test]
 kernel_name: built_ins
-arg_out: 0 buffer int[8] 1 0 1 24 -1 3 2 3
+arg_out: 0 buffer int[11] 1 0 1 24 -1 3 2 3 1 3 2
 arg_in: 1 buffer int[4] 3 2 -1 0
 
 [test]
@@ -81,6 +81,9 @@ KERNEL(built_ins)
     wait_group_events(1, &copied);
     vstore2(vload2(0, tile), 0, out + 5);
     out[7] = (uchar)(in[0] + (ulong)in[3] + 256);
+    out[8] = get_global_size(3) + 2 * get_local_id(5);
+    copied = async_work_group_copy(out + 9, tile, 2, 0);
+    wait_group_events(1, &copied);
 }
 
 KERNEL(idioms)
