@@ -127,7 +127,7 @@ class Writing(IocTest):
         self.assertEqual(self.new_files(), {"t.cl"})
 
     def test_failure_in_the_back_end_is_an_error(self):
-        self.refuses_source("""kernel void k(global _BitInt(128) *a) { a[0] = a[1] / a[2]; }""",
+        self.refuses_source("""kernel void k(global ulong *a) { *a = __builtin_readcyclecounter(); }""",
                             "error: LLVM's SPIR-V back end")
 
     def test_variable_that_holds_its_own_address(self):

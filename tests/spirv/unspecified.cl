@@ -6,7 +6,7 @@ global_size: 4 0 0
 
 [test]
 kernel_name: divisors
-arg_out: 0 buffer int[4] 255 0 0 255
+arg_out: 0 buffer int[4] 511 0 0 511
 arg_in: 1 buffer int[4] 0 1 4 0
 
 [test]
@@ -53,7 +53,7 @@ KERNEL(divisors)
     int found = 0;
     AFTER(int, 1000, /, 0, ) AFTER(int, 1000, %, 0, ) AFTER(uint, 1000, /, 0, )
     AFTER(ulong, 1000, %, 0, ) AFTER(long, 1000, /, 0, ) AFTER(char, 100, /, 0, )
-    AFTER(uchar4, 100, %, 0, .z) AFTER(short3, 1000, /, 0, .y)
+    AFTER(uchar4, 100, %, 0, .z) AFTER(short3, 1000, /, 0, .y) AFTER(long long, 1000, /, 0, )
     RESULT = found;
 }
 
