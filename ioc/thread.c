@@ -1,6 +1,7 @@
 #include "ioc/thread.h"
 
 #include "ioc/crash.h"
+#include "support/quota.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -57,13 +58,14 @@ static rlim_t limit_on(int resource)
 unsigned threads_processor_count(void)
 {
     cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed) : 1;
+    bool is_known = sched_getaffinity(0, sizeof allowed, &allowed) == 0;
+    return is_known ? quota_own_limit((unsigned)CPU_COUNT(&allowed)) : 1;
 }
 
 void threads_run(unsigned most, void *(*work)(void *), void *argument)
 {
     rlim_t space = least(limit_on(RLIMIT_AS), limit_on(RLIMIT_DATA));
-    rlim_t wanted = least(least(most, MOST_THREADS), threads_processor_count());
+    rlim_t wanted = most > 1 ? least(least(most, MOST_THREADS), threads_processor_count()) : 1;
     wanted = least(wanted, space / SPACE_PER_THREAD);
     wanted += !wanted;
     struct task task = {work, argument, least(STACK_SIZE, space / STACK_SHARE / wanted)};

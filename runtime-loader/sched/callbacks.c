@@ -38,7 +38,7 @@ static void *run_callbacks(void *unused)
     pthread_mutex_lock(&lock);
     for (;;) {
         while (!first)
-            pthread_cond_wait(&posted, &lock);
+            condition_idle(&posted, &lock);
         struct callback *callback = first;
         first = callback->next;
         if (!first)

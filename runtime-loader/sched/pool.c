@@ -5,6 +5,7 @@
  */
 #include "runtime-loader/sched/pool.h"
 
+#include "runtime-loader/sched/last_thread.h"
 #include "runtime-loader/sched/places.h"
 
 #include <sched.h>
@@ -413,8 +414,10 @@ static bool spin_for_work(struct pool *pool, uint64_t patience, bool wants_loop,
 
 static void await_call(sem_t *call)
 {
+    last_thread_begin_idling();
     while (sem_wait(call) != 0)
         continue;
+    last_thread_end_idling();
 }
 
 static void leave_pool(struct pool *pool)

@@ -27,7 +27,7 @@ static void *run_tasks(void *data)
     for (;;) {
         pthread_mutex_lock(&runner->lock);
         while (!runner->tasks.first)
-            pthread_cond_wait(&runner->offered, &runner->lock);
+            condition_idle(&runner->offered, &runner->lock);
         struct task *task = runner->tasks.first;
         task_remove(&runner->tasks, task);
         pthread_mutex_unlock(&runner->lock);

@@ -1,6 +1,7 @@
 #include "runtime-loader/sched/thread.h"
 
-#include "runtime-loader/sched/quota.h"
+#include "runtime-loader/sched/last_thread.h"
+#include "support/quota.h"
 #include "support/standard_files.h"
 
 #include <errno.h>
@@ -41,12 +42,7 @@ static void read_affinity(void)
 static void count_processors(void)
 {
     read_affinity();
-    /* The process's own folder is of no use once its first thread has ended. */
-    usable_count = quota_limit("/proc/self", process_count);
-    if (!usable_count)
-        usable_count = quota_limit("/proc/thread-self", process_count);
-    if (!usable_count)
-        usable_count = process_count;
+    usable_count = quota_own_limit(process_count);
 }
 
 unsigned processor_count(void)
@@ -80,6 +76,7 @@ static bool create_thread(pthread_t *thread, const struct mask *mask, void *(*ru
 
 bool thread_start(const char *name, struct processors where, void *(*run)(void *data), void *data)
 {
+    last_thread_watch();
     struct mask mask = {0};
     for (unsigned i = 0; i < where.count; i++)
         CPU_SET_S(where.ids[i], sizeof mask, mask.sets);
@@ -138,6 +135,13 @@ bool condition_wait(pthread_cond_t *condition, pthread_mutex_t *mutex, uint64_t 
                      : pthread_cond_wait(condition, mutex);
     pthread_cleanup_pop(false);
     return error == 0;
+}
+
+void condition_idle(pthread_cond_t *condition, pthread_mutex_t *mutex)
+{
+    last_thread_begin_idling();
+    pthread_cond_wait(condition, mutex);
+    last_thread_end_idling();
 }
 
 void spin_pause(void)

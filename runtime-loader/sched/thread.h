@@ -33,6 +33,9 @@ void brief_mutex_init(pthread_mutex_t *mutex);
  * time. A thread that is cancelled meanwhile does not keep the mutex. */
 bool condition_wait(pthread_cond_t *condition, pthread_mutex_t *mutex, uint64_t deadline);
 
+/* How one of our threads waits for a signal when it has no work. */
+void condition_idle(pthread_cond_t *condition, pthread_mutex_t *mutex);
+
 /* One step of a busy wait. */
 void spin_pause(void);
 

@@ -23,4 +23,4 @@ target_include_directories(fuzz-command_line SYSTEM PRIVATE ${IOC_LLVM_INCLUDEDI
 ioc_add_fuzz_target(build_options SOURCES frontend/build_options.c)
 ioc_add_fuzz_target(printf SOURCES ir/printf.c ir/build.c LIBRARIES ioc-llvm)
 ioc_add_fuzz_target(decode)
-ioc_add_fuzz_target(quota SOURCES runtime-loader/sched/quota.c runtime-loader/base/bytes.c)
+ioc_add_fuzz_target(quota)

@@ -1,5 +1,5 @@
 /* The input is a process's list of control groups, a zero byte, and its list of mounts. */
-#include "runtime-loader/sched/quota.h"
+#include "support/quota.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdbool.h>

@@ -13,7 +13,7 @@ add_executable(runtime-test
   chain_test.c host_test.c machine_test.c many_test.c
   ${PROJECT_SOURCE_DIR}/runtime-loader/cpu/deal.c
   ${PROJECT_SOURCE_DIR}/runtime-loader/sched/places.c
-  ${PROJECT_SOURCE_DIR}/runtime-loader/sched/quota.c
+  ${PROJECT_SOURCE_DIR}/support/quota.c
   ${PROJECT_SOURCE_DIR}/runtime-loader/base/bytes.c
   ${PROJECT_SOURCE_DIR}/runtime-loader/source/sha256.c
   ${PROJECT_SOURCE_DIR}/support/standard_files.c)

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 static const char plain[] = "kernel void k(global int *out) { *out = 5; }";
@@ -83,6 +84,45 @@ static void run_without_first_thread(int unused)
     static pthread_t first, second;
     first = pthread_self();
     OK(pthread_create(&second, NULL, build_after, &first));
+    pthread_exit(NULL);
+}
+
+static void CL_CALLBACK finish_slowly(cl_event event, cl_int status, void *unused)
+{
+    (void)event, (void)status, (void)unused;
+    usleep(600000);
+    is_done = 1;
+}
+
+static void fail_unless_done(void)
+{
+    if (!is_done)
+        _exit(1);
+}
+
+static void *leave_a_callback(void *unused)
+{
+    usleep(400000);
+    cl_event event = clCreateUserEvent(context, &error);
+    OK(clSetEventCallback(event, CL_COMPLETE, finish_slowly, NULL));
+    OK(clSetUserEventStatus(event, CL_COMPLETE));
+    return unused;
+}
+
+static void end_without_exit(int unused)
+{
+    (void)unused;
+    open_device();
+    EXPECT(5, kernel_result(take_kernel(source_program(plain), NULL, "k")));
+    OK(atexit(fail_unless_done));
+    /* Only this signal can end a process in which every thread blocks the others. */
+    timer_t timer;
+    OK(timer_create(CLOCK_MONOTONIC,
+                    &(struct sigevent){.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGKILL},
+                    &timer));
+    OK(timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_sec = 20}, NULL));
+    pthread_t last;
+    OK(pthread_create(&last, NULL, leave_a_callback, NULL));
     pthread_exit(NULL);
 }
 
@@ -206,6 +246,7 @@ void test_host(void)
 {
     await_child(start_child(run_with_closed_streams, 0));
     await_child(start_child(run_without_first_thread, 0));
+    await_child(start_child(end_without_exit, 0));
     await_child(start_child(run_with_sigchld, false));
     await_child(start_child(run_with_sigchld, true));
     check_deaths();

@@ -1,6 +1,6 @@
 /* What the runtime learns of the machine: its quota, from files made here, and its caches. */
 #include "runtime-loader/base/bytes.h"
-#include "runtime-loader/sched/quota.h"
+#include "support/quota.h"
 #include "tests/runtime/harness.h"
 
 #include <limits.h>

@@ -1,9 +1,10 @@
 /* The formats are those of cgroups(7) and proc_pid_mountinfo(5). */
-#include "runtime-loader/sched/quota.h"
+#include "support/quota.h"
 
-#include "runtime-loader/base/bytes.h"
+#include "support/standard_files.h"
 
 #include <limits.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -53,26 +54,39 @@ static char *unescape(char *path)
     return path;
 }
 
-static bool read_in(const char *folder, const char *name, struct bytes *text)
+/* The caller frees the text. Returns NULL if there is none. */
+static char *read_in(const char *folder, const char *name)
 {
-    char path[PATH_MAX];
-    return snprintf(path, sizeof path, "%s/%s", folder, name) < (int)sizeof path &&
-           bytes_read_system_file(text, path);
+    char path[PATH_MAX], *text = NULL;
+    if (snprintf(path, sizeof path, "%s/%s", folder, name) >= (int)sizeof path)
+        return NULL;
+    standard_files_reserve();
+    FILE *file = fopen(path, "re");
+    standard_files_release();
+    if (!file)
+        return NULL;
+    size_t capacity = 0;
+    if (getdelim(&text, &capacity, '\0', file) < 0) {
+        free(text);
+        text = NULL;
+    }
+    (void)fclose(file);
+    return text;
 }
 
-/* Either way, the text is a quota and then a period. With no quota, that is "max" or -1. */
+/* Version 2 has the period after the quota. With no quota, that is "max" or -1. */
 static unsigned apply_quota(const char *folder, bool is_v2, unsigned count)
 {
-    struct bytes text = {0};
-    if (is_v2 ? read_in(folder, "cpu.max", &text)
-              : read_in(folder, "cpu.cfs_quota_us", &text) &&
-                    read_in(folder, "cpu.cfs_period_us", &text)) {
-        char *rest;
-        long long quota = strtoll(text.data, &rest, 10), period = strtoll(rest, NULL, 10);
-        if (quota > 0 && period > 0 && (quota - 1) / period < count)
-            count = (unsigned)((quota - 1) / period) + 1;
+    char *text = read_in(folder, is_v2 ? "cpu.max" : "cpu.cfs_quota_us"), *rest = NULL;
+    long long quota = text ? strtoll(text, &rest, 10) : 0;
+    if (quota > 0 && !is_v2) {
+        free(text);
+        rest = text = read_in(folder, "cpu.cfs_period_us");
     }
-    bytes_free(&text);
+    long long period = rest ? strtoll(rest, NULL, 10) : 0;
+    if (quota > 0 && period > 0 && (quota - 1) / period < count)
+        count = (unsigned)((quota - 1) / period) + 1;
+    free(text);
     return count;
 }
 
@@ -117,12 +131,21 @@ static unsigned apply_mount(char *line, struct groups groups, unsigned count)
 
 unsigned quota_limit(const char *proc, unsigned count)
 {
-    struct bytes membership = {0}, mounts = {0};
-    bool is_readable = read_in(proc, "cgroup", &membership) && read_in(proc, "mountinfo", &mounts);
-    struct groups groups = find_groups(membership.data);
-    for (char *rest = mounts.data, *line; is_readable && (line = strsep(&rest, "\n"));)
+    char *membership = read_in(proc, "cgroup"), *mounts = read_in(proc, "mountinfo");
+    bool is_readable = membership && mounts;
+    struct groups groups = find_groups(membership);
+    for (char *rest = mounts, *line; is_readable && (line = strsep(&rest, "\n"));)
         count = apply_mount(line, groups, count);
-    bytes_free(&membership);
-    bytes_free(&mounts);
+    free(membership);
+    free(mounts);
     return is_readable ? count : 0;
+}
+
+unsigned quota_own_limit(unsigned count)
+{
+    /* The process's own folder is of no use once its first thread has ended. */
+    unsigned limit = quota_limit("/proc/self", count);
+    if (!limit)
+        limit = quota_limit("/proc/thread-self", count);
+    return limit ? limit : count;
 }
