@@ -26,4 +26,6 @@ endif()
 
 add_library(ioc-llvm INTERFACE)
 target_include_directories(ioc-llvm SYSTEM INTERFACE ${IOC_LLVM_INCLUDEDIR})
-target_link_libraries(ioc-llvm INTERFACE ${IOC_LLVM_LIBRARY})
+# The loader searches libraries in this order for each of LLVM's symbols, which is most of the time
+# that ioc takes to start. So the C++ library comes before those that have few of them.
+target_link_libraries(ioc-llvm INTERFACE ${IOC_LLVM_LIBRARY} stdc++)

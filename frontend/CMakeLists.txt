@@ -12,4 +12,4 @@ set_source_files_properties(base_header.c PROPERTIES OBJECT_DEPENDS ${IOC_BASE_H
 set(wide_source ${CMAKE_CURRENT_SOURCE_DIR}/wide_numbers.cl)
 set_source_files_properties(wide_numbers.c PROPERTIES OBJECT_DEPENDS ${wide_source}
                             COMPILE_DEFINITIONS IOC_WIDE_SOURCE="${wide_source}")
-target_link_libraries(ioc-frontend PUBLIC ioc-ir PRIVATE ${IOC_CLANG_LIBRARY})
+target_link_libraries(ioc-frontend PUBLIC ioc-ir PRIVATE ${IOC_CLANG_LIBRARY} ioc-decode)

@@ -6,7 +6,7 @@ add_library(ioc-driver STATIC advice.c arg_names.c batch.c binary.c build.c comm
                           report/page.c report/xml.c request.c response_file.c result.c serve.c
                           size_limits.c slices.c spec_constants.c targets.c thread.c)
 target_link_libraries(ioc-driver PUBLIC ioc-frontend ioc-codegen-cpu ioc-codegen-gpu Threads::Threads
-                             PRIVATE LibXml2::LibXml2)
+                             PRIVATE LibXml2::LibXml2 ioc-decode)
 file(GLOB page_files report/page/*)
 set_source_files_properties(report/page.c PROPERTIES OBJECT_DEPENDS "${page_files}"
                             COMPILE_DEFINITIONS PAGE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/report/page")

@@ -2,78 +2,77 @@
 
 #include "support/arena.h"
 
-#include <errno.h>
-#include <iconv.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unicode/ucnv.h>
+#include <unicode/ucsdet.h>
 
 enum {
-    BYTES_TO_SNIFF = 512,
+    /* ICU tells UTF-16 by its first 15 characters, and takes time for each byte that it is given.
+     */
+    BYTES_TO_DETECT = 32,
+    EVEN_ODDS = 50,
+    BYTES_TO_CHECK = 512,
     DOS_END_OF_FILE = 0x1a
 };
 
-/* Without a mark, the first characters are taken to be ASCII: `x` is any byte but zero. */
-static const struct wide_encoding {
-    const char *name, *mark;
-    size_t width;
-    const char *shape;
-} wide_encodings[] = {
-    {"UTF-32LE", "\xff\xfe\0\0", 4, "x000x000"},
-    {"UTF-32BE", "\0\0\xfe\xff", 4, "000x000x"},
-    {"UTF-16LE", "\xff\xfe", 2, "x0x0"},
-    {"UTF-16BE", "\xfe\xff", 2, "0x0x"},
-};
-
-static bool has_shape(const char *bytes, size_t size, const char *shape)
+const char *decode_wide_encoding(const char *bytes, size_t size)
 {
-    for (size_t i = 0; shape[i]; i++)
-        if (i == size || (shape[i] == '0') != (bytes[i] == '\0'))
-            return false;
-    return true;
-}
-
-static const struct wide_encoding *find_wide_encoding(const char *bytes, size_t size)
-{
-    for (size_t i = 0; i < COUNT_OF(wide_encodings); i++) {
-        const struct wide_encoding *encoding = &wide_encodings[i];
-        if ((size >= encoding->width && memcmp(bytes, encoding->mark, encoding->width) == 0) ||
-            has_shape(bytes, size, encoding->shape))
-            return encoding;
+    UErrorCode status = U_ZERO_ERROR;
+    UCharsetDetector *detector = ucsdet_open(&status);
+    ucsdet_setText(detector, size ? bytes : "",
+                   size < BYTES_TO_DETECT ? (int32_t)size : BYTES_TO_DETECT, &status);
+    int32_t count = 0;
+    const UCharsetMatch **matches = ucsdet_detectAll(detector, &count, &status);
+    const char *found = NULL;
+    for (int32_t i = 0; i < count && !found; i++) {
+        const char *name = ucsdet_getName(matches[i], &status); /* a literal of ICU's */
+        if (ucsdet_getConfidence(matches[i], &status) >= EVEN_ODDS &&
+            (strstr(name, "UTF-16") || strstr(name, "UTF-32")))
+            found = name;
     }
-    return NULL;
+    ucsdet_close(detector);
+    return found;
 }
 
-static bool convert(const struct wide_encoding *encoding, const char *bytes, size_t size,
-                    struct text *text)
+static bool convert(const char *encoding, const char *bytes, size_t size, struct text *text)
 {
-    iconv_t converter = iconv_open("UTF-8", encoding->name);
-    if ((size_t)converter == (size_t)-1)
+    if (size > INT32_MAX / 4)
+        return false;
+    UErrorCode status = U_ZERO_ERROR;
+    UConverter *converter = ucnv_open(encoding, &status);
+    ucnv_setToUCallBack(converter, UCNV_TO_U_CALLBACK_STOP, NULL, NULL, NULL, &status);
+    if (U_FAILURE(status))
         return false;
     /* Programs add and drop terminators a byte at a time, which can cut the last character. */
     struct text whole = {0};
     text_append(&whole, bytes, size);
-    text_append(&whole, "\0\0\0", -size % encoding->width);
-    size = whole.length;
-    char *rest = whole.bytes, block[4096];
-    for (bool full = true; full;) {
-        char *end = block;
-        size_t room = sizeof block;
-        full = iconv(converter, &rest, &size, &end, &room) == (size_t)-1 && errno == E2BIG;
-        text_append(text, block, (size_t)(end - block));
-    }
-    iconv_close(converter);
+    text_append(&whole, "\0\0\0", -size % (size_t)ucnv_getMinCharSize(converter));
+    size_t room = 2 * whole.length;
+    char *utf8 = checked_realloc(NULL, room);
+    int32_t length = ucnv_toAlgorithmic(UCNV_UTF8, converter, utf8, (int32_t)room, whole.bytes,
+                                        (int32_t)whole.length, &status);
+    if (U_SUCCESS(status))
+        text_append(text, utf8, (size_t)length);
+    free(utf8);
     text_free(&whole);
-    return !size;
+    ucnv_close(converter);
+    return U_SUCCESS(status);
 }
 
-/* A NUL alone is not enough: programs join strings with their terminators. */
-static bool looks_binary(const struct text *text)
+/* A few NULs are no fault: programs join strings with their terminators. */
+static const char *check_is_text(const struct text *text)
 {
-    size_t controls = 0, size = text->length < BYTES_TO_SNIFF ? text->length : BYTES_TO_SNIFF;
+    size_t size = text->length < BYTES_TO_CHECK ? text->length : BYTES_TO_CHECK;
+    size_t controls = 0, nuls = 0;
     for (size_t i = 0; i < size; i++) {
         unsigned char byte = (unsigned char)text->bytes[i];
+        nuls += !byte;
         controls += byte && byte < ' ' && !strchr("\t\n\v\f\r\x1a\x1b", byte);
     }
-    return controls > (memchr(text->bytes, '\0', size) ? 0 : BYTES_TO_SNIFF / 32);
+    if (nuls && (controls || nuls > size / 4))
+        return "it is a binary file, or UTF-16 or UTF-32 that needs a byte-order mark";
+    return controls > BYTES_TO_CHECK / 32 ? "it is a binary file" : NULL;
 }
 
 /* Files that were joined have a byte-order mark at the start of a later line. */
@@ -101,12 +100,10 @@ static void tidy_lines(struct text *text)
 
 const char *decode_text(const char *bytes, size_t size, struct text *text)
 {
-    const struct wide_encoding *wide = find_wide_encoding(bytes, size);
+    const char *wide = decode_wide_encoding(bytes, size);
     text_append(text, bytes, wide ? 0 : size);
     if (wide && !convert(wide, bytes, size, text))
         return "it is a binary file, or damaged UTF-16 or UTF-32";
-    if (looks_binary(text))
-        return "it is a binary file";
     tidy_lines(text);
-    return NULL;
+    return check_is_text(text);
 }

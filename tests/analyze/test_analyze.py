@@ -122,6 +122,15 @@ class Buffers(Case):
         self.assertIn("out matches the reference", self.analyze(f"{SCALE} -ref-device=cpu"))
         self.assertIn("same arguments", self.analyze(f"{SCALE} -ref-kernel=add_one", 2))
 
+    def test_writes_to_const_are_compared(self):
+        program = self.folder / "cast.cl"
+        program.write_text("""// in UTF-16, as Visual Studio saves it
+            kernel void a(global const int *in, global int *out) { *(global int *)in = 1; }
+            kernel void b(global const int *in, global int *out) { *(global int *)in = 2; }
+            """, encoding="utf-16")
+        self.assertIn("in[0] is 1, expected 2",
+                      self.analyze("-kernel=a -ref-kernel=b -arg 1 -arg 1", 1, program))
+
     def test_sweep(self):
         # Were the inputs not restored, each size would find other outputs.
         report = self.analyze("-kernel=add_one -arg 24 -sweep -runs=2")

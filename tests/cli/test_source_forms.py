@@ -16,6 +16,8 @@ FORMS = {
     "UTF-16 with a terminator": lambda text: (text + "\0").encode("utf-16"),
     "UTF-16 as the runtime trims it": lambda text: text.encode("utf-16").rstrip(b"\0"),
     "UTF-32": lambda text: text.encode("utf-32"),
+    "big-endian with no mark": lambda text: text.encode("utf-16-be"),
+    "UTF-32 with no mark": lambda text: text.encode("utf-32-be"),
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
     "CRLF twice over": lambda text: text.replace("\n", "\r\r\n").encode(),
     "CR": lambda text: text.replace("\n", "\r").encode(),
@@ -57,6 +59,15 @@ class Forms(IocTest):
                 self.assertIn("/h.h:4:27: error: ", log)
                 self.assertIn("t.cl:5:7: error: ", log)
 
+    def test_legacy_bytes_are_kept(self):
+        for literal in (bytes(range(0x80, 0x100)), "日本語のコメントです".encode("shift-jis"),
+                        "Привет, это строка".encode("koi8-r")):
+            kernel = b'// %s\nkernel void k(global char *a) { *a = "%s"[*a]; }'
+            self.write("t.cl", kernel % (literal, b"".join(b"\\%o" % byte for byte in literal)))
+            expected = self.build("t.cl")
+            self.write("t.cl", kernel % (literal, literal))
+            self.assertEqual(self.build("t.cl", "-bo=-w")[0], expected[0])
+
     def test_any_path(self):
         self.save(str.encode)
         expected = self.build("t.cl")[0]
@@ -80,6 +91,12 @@ class NotPrograms(IocTest):
     def test_no_kernel(self):
         self.assertEqual(self.check(HEADER), "")
         self.assertIn("warning: the program has no kernel", self.ioc("t.cl", "-q").stdout)
+
+    def test_utf16_that_icu_cannot_tell(self):
+        source = "//漢字漢字漢字漢字漢字漢字漢字\n" + ADD
+        self.assertEqual(self.check(source.encode("utf-16")), "")
+        self.write("b", source.encode("utf-16-le"))
+        self.refuses(["b"], "needs a byte-order mark")
 
     def test_binary(self):
         for contents in (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x01", bytes(range(1, 256)),

@@ -18,9 +18,10 @@ function(ioc_add_fuzz_target name)
 endfunction()
 
 ioc_add_fuzz_target(container LIBRARIES ioc-container)
-ioc_add_fuzz_target(command_line SOURCES ioc/command_line.c ioc/response_file.c ioc/spec_constants.c)
+ioc_add_fuzz_target(command_line SOURCES ioc/command_line.c ioc/response_file.c ioc/spec_constants.c
+                    LIBRARIES ioc-decode)
 target_include_directories(fuzz-command_line SYSTEM PRIVATE ${IOC_LLVM_INCLUDEDIR})
 ioc_add_fuzz_target(build_options SOURCES frontend/build_options.c)
 ioc_add_fuzz_target(printf SOURCES ir/printf.c ir/build.c LIBRARIES ioc-llvm)
-ioc_add_fuzz_target(decode)
+ioc_add_fuzz_target(decode LIBRARIES ioc-decode)
 ioc_add_fuzz_target(quota)

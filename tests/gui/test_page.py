@@ -133,6 +133,16 @@ class Page(harness.Case):
         listed = subprocess.check_output([BIN / "ioc", "-cmd=info", f"-binary={binary}"], text=True)
         self.assertRegex(listed, "(?s)avx2.*lookup.*gfx1030")
 
+    def test_legacy_bytes_survive(self):
+        before = b"// " + bytes(range(0x80, 0x100)) + "日本語".encode("shift-jis") + b"\n"
+        path = self.write("old.cl", before)
+        page = self.open(path)
+        page.press("End", "Control")
+        page.type("x")
+        page.press("s", "Control")
+        page.says("Saved")
+        self.assertEqual(path.read_bytes(), before + b"x")
+
     def test_encodings_and_line_endings_survive(self):
         text = "// é\r\n// mixed\n// old\r// end\r\n"
         forms = [("", "utf-8"), ("\ufeff", "utf-8"), ("", "latin-1"), ("\ufeff", "utf-16-le"),

@@ -119,9 +119,9 @@ static void read_parameter(struct kernel *kernel, unsigned index)
         .name = *name ? name : arena_format(kernel->arena, "%u", index),
         .type = arena_strndup(kernel->arena, type, strcspn(type, "*")),
         .kind = kind_of(of, type),
+        /* A kernel may cast `const` away. */
         .read_only = of.space == CL_KERNEL_ARG_ADDRESS_CONSTANT ||
-                     of.access == CL_KERNEL_ARG_ACCESS_READ_ONLY ||
-                     of.type & CL_KERNEL_ARG_TYPE_CONST,
+                     of.access == CL_KERNEL_ARG_ACCESS_READ_ONLY,
     };
     kernel->signature =
         arena_format(kernel->arena, "%s%s%s%s %s", kernel->signature, index ? ", " : "",

@@ -1,5 +1,6 @@
 #include "tools/analyze/program.h"
 
+#include "support/decode.h"
 #include "tools/common/child.h"
 #include "tools/common/error_names.h"
 #include "tools/common/files.h"
@@ -32,12 +33,11 @@ static bool is_binary(const struct text *file)
 static cl_program from_source(cl_context context, const char *path, const struct text *file,
                               cl_int *error)
 {
-    const char *mark = "\xef\xbb\xbf";
     struct text source = {0};
     text_format(&source, "#line 1 \"");
     for (const char *at = path; *at; at++)
         text_format(&source, strchr("\"\\\n\r", *at) ? "\\%03o" : "%c", *at);
-    text_format(&source, "\"\n%s", file->bytes + (starts_with(file, mark) ? strlen(mark) : 0));
+    text_format(&source, "\"\n%s", file->bytes);
     cl_program program =
         clCreateProgramWithSource(context, 1, (const char **)&source.bytes, NULL, error);
     text_free(&source);
@@ -88,18 +88,20 @@ cl_program program_build(const struct target *target, const struct tool_device *
     if (why)
         tool_fail(EXIT_USAGE, "cannot read '%s': %s", path, strerror(why));
 
+    struct text source = {0};
     cl_int error = CL_SUCCESS;
     cl_program program;
     if (is_spirv(&file)) {
         program = from_spirv(context, device, path, &file, &error);
-    } else if (is_binary(&file)) {
+    } else if (decode_text(file.bytes, file.length, &source) || is_binary(&source)) {
         program = clCreateProgramWithBinary(context, 1, &device->id, &file.length,
                                             (const unsigned char **)&file.bytes, NULL, &error);
     } else {
-        program = from_source(context, path, &file, &error);
+        program = from_source(context, path, &source, &error);
         includes = include_option(arena, path);
     }
     text_free(&file);
+    text_free(&source);
     if (error)
         tool_fail(EXIT_CANNOT_RUN, "'%s' is not a program for '%s' on the platform '%s': %s", path,
                   device->name, device->platform_name, error_text(error));

@@ -6,7 +6,8 @@ find_path(CODEMIRROR_FOLDER lib/codemirror.js
 
 add_executable(ioc-gui assets.c browser.c build.c document.c guard.c job.c main.c reply.c routes.c
                        server.c session.c)
-target_link_libraries(ioc-gui PRIVATE ioc-container ioc-tools-common ${JANSSON_LIBRARY} ${MICROHTTPD_LIBRARY})
+target_link_libraries(ioc-gui PRIVATE ioc-container ioc-decode ioc-tools-common ${JANSSON_LIBRARY}
+                                      ${MICROHTTPD_LIBRARY})
 add_dependencies(ioc-gui ioc)
 
 file(GLOB page_files page/*)

@@ -1,5 +1,7 @@
 #include "tools/gui/routes.h"
 
+#include "support/decode.h"
+#include "support/utf8.h"
 #include "tools/common/options.h"
 #include "tools/gui/assets.h"
 
@@ -50,6 +52,20 @@ static void put_file(struct request *request)
         request->reply = document_write(document, version, &request->body);
 }
 
+/* The page asks, so that it reads a file as ioc does. Any bytes survive being shown as Latin-1. */
+static void name_encoding(struct request *request)
+{
+    const struct text *body = &request->body;
+    struct text text = {0};
+    const char *problem = decode_text(body->bytes, body->length, &text);
+    const char *wide = decode_wide_encoding(body->bytes, body->length);
+    const char *narrow = utf8_is_valid(body->bytes, body->length) ? "UTF-8" : "Latin-1";
+    text_free(&text);
+    request->reply = problem ? reply_message(MHD_HTTP_UNSUPPORTED_MEDIA_TYPE, "Cannot open %s: %s.",
+                                             argument(request, "name"), problem)
+                             : reply_message(MHD_HTTP_OK, "%s", wide ? wide : narrow);
+}
+
 static void start_build(struct request *request)
 {
     /* Text from the browser's file picker has a name, but no number and no folder. */
@@ -95,10 +111,11 @@ static const struct {
     const char *method, *route;
     void (*answer)(struct request *request);
 } routes[] = {
-    {"GET", "session", get_session},  {"GET", "file", get_file}, /* ?file=NUMBER */
-    {"PUT", "file", put_file},                                   /* ?file=NUMBER, with If-Match */
-    {"POST", "build", start_build}, /* ?file=NUMBER or name, product, simd, arch, options */
-    {"POST", "cancel", cancel_build}, {"POST", "quit", quit},
+    {"GET", "session", get_session},     {"GET", "file", get_file}, /* ?file=NUMBER */
+    {"PUT", "file", put_file},           /* ?file=NUMBER, with If-Match */
+    {"POST", "encoding", name_encoding}, /* ?name=NAME */
+    {"POST", "build", start_build},      /* ?file=NUMBER or name, product, simd, arch, options */
+    {"POST", "cancel", cancel_build},    {"POST", "quit", quit},
 };
 
 void routes_answer(struct request *request, const char *method, const char *route)

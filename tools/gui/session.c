@@ -2,6 +2,7 @@
 
 #include "container/cpu_isa.h"
 #include "support/process.h"
+#include "support/utf8.h"
 #include "tools/common/options.h"
 #include "tools/gui/build.h"
 
@@ -23,19 +24,9 @@ static const char *find_compiler(struct arena *arena)
 /* JSON is Unicode, and a file's name need not be: ioc's reports replace such bytes too. */
 static json_t *any_string(const char *bytes)
 {
-    json_t *string = json_string(bytes);
-    if (string)
-        return string;
     struct text clean = {0};
-    while (*bytes) {
-        size_t length = 1;
-        while (length <= 4 && !(string = json_stringn(bytes, strnlen(bytes, length))))
-            length++;
-        text_format(&clean, "%s", string ? json_string_value(string) : "\xef\xbf\xbd");
-        bytes += string ? length : 1;
-        json_decref(string);
-    }
-    string = json_string(clean.bytes);
+    utf8_append_mended(&clean, bytes);
+    json_t *string = json_string(clean.bytes);
     text_free(&clean);
     return string;
 }

@@ -1,5 +1,6 @@
 #include "tools/info/print.h"
 
+#include "support/utf8.h"
 #include "tools/common/options.h"
 
 #include <dlfcn.h>
@@ -24,25 +25,12 @@ static bool is_numbered(const struct node *node)
     return node->kind == NODE_PLATFORM || node->kind == NODE_DEVICE;
 }
 
-/* Returns the length of the printable character at `at`, or 0. */
+/* Returns the length of the printable character that starts `text`, or 0. */
 static int printable_length(const char *text)
 {
-    /* By length. Anything less is a control character, or should have been shorter. */
-    static const unsigned least[] = {0, 0x20, 0xa0, 0x800, 0x10000};
-    const unsigned char *at = (const unsigned char *)text;
-    int ones = 0;
-    while (*at << ones & 0x80)
-        ones++;
-    if (ones == 1 || ones > 4)
-        return 0;
-    int length = ones ? ones : 1;
-    unsigned code = *at & 0x7fU >> ones;
-    for (int i = 1; i < length; i++) {
-        if ((at[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (at[i] & 0x3f);
-    }
-    return code >= least[length] && code != 0x7f && xmlIsCharQ(code) ? length : 0;
+    struct utf8_character first = utf8_first(text, strnlen(text, 4));
+    bool is_control = first.code < ' ' || (first.code >= 0x7f && first.code < 0xa0);
+    return !is_control && xmlIsCharQ(first.code) ? (int)first.length : 0;
 }
 
 /* `kept` lists the control characters that need no escape. */

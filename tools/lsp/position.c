@@ -1,6 +1,6 @@
 #include "tools/lsp/position.h"
 
-#include "tools/lsp/unicode.h"
+#include "support/utf8.h"
 
 static json_int_t units_in(size_t character_length)
 {
@@ -29,7 +29,7 @@ size_t position_offset(const struct text *text, const json_t *position)
     for (; lines > 0 && at < text->length; at++)
         lines -= bytes[at] == '\n' || (bytes[at] == '\r' && bytes[at + 1] != '\n');
     while (units > 0 && at < text->length && !ends_line(bytes[at])) {
-        size_t length = unicode_length(bytes + at, text->length - at);
+        size_t length = utf8_first(bytes + at, text->length - at).length;
         units -= units_in(length);
         at += length;
     }
@@ -40,7 +40,7 @@ json_int_t position_units(const char *bytes, size_t size)
 {
     json_int_t units = 0;
     for (size_t at = 0, length; at < size; at += length) {
-        length = unicode_length(bytes + at, size - at);
+        length = utf8_first(bytes + at, size - at).length;
         units += units_in(length);
     }
     return units;

@@ -1,6 +1,6 @@
 #include "tools/lsp/unicode.h"
 
-#include "support/text.h"
+#include "support/utf8.h"
 
 #include <string.h>
 
@@ -8,38 +8,13 @@ enum {
     ESCAPE_LENGTH = 6 /* \uXXXX */
 };
 
-/* The well-formed sequences, from table 3-7 of the Unicode standard. */
-static const struct sequence {
-    unsigned char first_low, first_high, second_low, second_high, length;
-} sequences[] = {
-    {0xc2, 0xdf, 0x80, 0xbf, 2}, {0xe0, 0xe0, 0xa0, 0xbf, 3}, {0xe1, 0xec, 0x80, 0xbf, 3},
-    {0xed, 0xed, 0x80, 0x9f, 3}, {0xee, 0xef, 0x80, 0xbf, 3}, {0xf0, 0xf0, 0x90, 0xbf, 4},
-    {0xf1, 0xf3, 0x80, 0xbf, 4}, {0xf4, 0xf4, 0x80, 0x8f, 4}, {0},
-};
-
-size_t unicode_length(const char *bytes, size_t size)
-{
-    const unsigned char *at = (const unsigned char *)bytes;
-    if (at[0] < 0x80)
-        return 1;
-    const struct sequence *form = sequences;
-    while (form->length && (at[0] < form->first_low || at[0] > form->first_high))
-        form++;
-    if (!form->length || size < form->length || at[1] < form->second_low ||
-        at[1] > form->second_high)
-        return 1;
-    for (size_t i = 2; i < form->length; i++)
-        if ((at[i] & 0xc0) != 0x80)
-            return 1;
-    return form->length;
-}
-
 static void mend_bytes(char *bytes, size_t size)
 {
-    for (size_t at = 0, length; at < size; at += length) {
-        length = unicode_length(bytes + at, size - at);
-        if (length == 1 && (bytes[at] & 0x80))
+    for (size_t at = 0; at < size;) {
+        struct utf8_character next = utf8_first(bytes + at, size - at);
+        if (next.code < 0)
             bytes[at] = '?';
+        at += next.length;
     }
 }
 

@@ -12,7 +12,4 @@ json_t *unicode_format(const char *format, ...) __attribute__((format(printf, 1,
  * character, so positions hold. */
 void unicode_mend_json(char *bytes, size_t size);
 
-/* The number of bytes in the first character; 1 if it is not UTF-8. `size` is not 0. */
-size_t unicode_length(const char *bytes, size_t size);
-
 #endif

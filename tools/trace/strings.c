@@ -1,40 +1,16 @@
+#include "support/utf8.h"
 #include "tools/common/options.h"
 #include "tools/trace/replay.h"
 
 #include <jansson.h>
 #include <stdlib.h>
 
-/* Returns the length of the valid UTF-8 character that starts `text`, or 0. */
-static size_t character_length(const char *text)
-{
-    for (size_t length = 1; length <= strnlen(text, 4); length++) {
-        json_t *valid = json_stringn(text, length);
-        json_decref(valid);
-        if (valid)
-            return length;
-    }
-    return 0;
-}
-
-/* JSON cannot hold invalid UTF-8, so each such byte becomes U+FFFD. */
-static json_t *repaired_string(const char *text)
-{
-    struct text repaired = {0};
-    while (*text) {
-        size_t length = character_length(text);
-        text_append(&repaired, length ? text : "\xEF\xBF\xBD", length ? length : 3);
-        text += length ? length : 1;
-    }
-    json_t *string = json_string(repaired.bytes);
-    text_free(&repaired);
-    return string;
-}
-
 static const char *quote(struct arena *arena, const char *text)
 {
-    json_t *string = json_string(text);
-    if (!string)
-        string = repaired_string(text);
+    struct text valid = {0};
+    utf8_append_mended(&valid, text);
+    json_t *string = json_string(valid.bytes);
+    text_free(&valid);
     char *json = json_dumps(string, JSON_ENCODE_ANY);
     if (!json)
         tool_fail(EXIT_FAILURE, "out of memory");

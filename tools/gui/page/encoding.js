@@ -1,67 +1,55 @@
-// Bytes to lines and back, with nothing lost. Encodings and line endings are told apart as ioc does
-// (support/decode.c), so that its line numbers are the editor's.
+// Bytes to lines and back, with nothing lost. The server names the encoding, and lines end where
+// ioc ends them (support/decode.c), so that its line numbers are the editor's.
 // A format is { encoding, mark, rest }: its byte-order mark, and any bytes of a cut last character.
 
 const utf8 = new TextEncoder();
+const decoder = label => bytes => new TextDecoder(label, { fatal: true, ignoreBOM: true }).decode(bytes);
 
-const UTF8 = {
-  name: "UTF-8", width: 1,
-  decode: bytes => new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes),
-  encode: text => utf8.encode(text),
-};
-
-/** An encoding whose units are code points or, with a width of 2, JavaScript's own. */
-function fixedWidth(name, width, little, signs) {
-  const [get, set] = [`getUint${width * 8}`, `setUint${width * 8}`];
-  return {
-    name, width, signs,
-    decode(bytes) {
-      const view = new DataView(bytes.buffer, bytes.byteOffset);
-      return Array.from({ length: bytes.length / width },
-                        (_, i) => String.fromCodePoint(view[get](i * width, little))).join("");
-    },
-    encode(text) {
-      const units = width === 2 ? text.split("") : [...text];
-      const view = new DataView(new ArrayBuffer(units.length * width));
-      units.forEach((unit, i) => {
-        if (unit.codePointAt(0) >= 256 ** width) throw new RangeError(`${name} has no character “${unit}”.`);
-        view[set](i * width, unit.codePointAt(0), little);
-      });
-      return new Uint8Array(view.buffer);
-    },
-  };
+/** Browsers encode only UTF-8. */
+function pack(units, width, little) {
+  const view = new DataView(new ArrayBuffer(units.length * width));
+  units.forEach((unit, i) => view[`setUint${width * 8}`](i * width, unit.codePointAt(0), little));
+  return new Uint8Array(view.buffer);
 }
 
-/** It keeps the bytes of any other 8-bit encoding too. */
-const LATIN1 = fixedWidth("Latin-1", 1);
+const UTF8 = { name: "UTF-8", width: 1, decode: decoder("utf-8"), encode: text => utf8.encode(text) };
 
-/** The signs, in the first bytes, are a mark or two ASCII characters. */
-const WIDE_ENCODINGS = [
-  fixedWidth("UTF-32LE", 4, true, /^(\xff\xfe\0\0|([^\0]\0\0\0){2})/),
-  fixedWidth("UTF-32BE", 4, false, /^(\0\0\xfe\xff|(\0\0\0[^\0]){2})/),
-  fixedWidth("UTF-16LE", 2, true, /^(\xff\xfe|([^\0]\0){2})/),
-  fixedWidth("UTF-16BE", 2, false, /^(\xfe\xff|(\0[^\0]){2})/),
-];
+const utf16 = (name, little) =>
+  ({ name, width: 2, decode: decoder(name), encode: text => pack(text.split(""), 2, little) });
 
+/** TextDecoder lacks it. */
+const utf32 = (name, little) => ({
+  name, width: 4,
+  decode(bytes) {
+    const view = new DataView(bytes.buffer, bytes.byteOffset);
+    return Array.from({ length: bytes.length / 4 }, (_, i) => String.fromCodePoint(view.getUint32(4 * i, little))).join("");
+  },
+  encode: text => pack([...text], 4, little),
+});
+
+/** A browser's Latin-1 has a character for every byte, so it keeps any other 8-bit encoding too. */
+const LATIN1_BYTES = new Map(Array.from({ length: 256 }, (_, byte) => [decoder("latin1")(Uint8Array.of(byte)), byte]));
+const LATIN1 = {
+  name: "Latin-1", width: 1, decode: decoder("latin1"),
+  encode: text => Uint8Array.from(text, character => {
+    if (!LATIN1_BYTES.has(character)) throw new RangeError(`Latin-1 has no character “${character}”.`);
+    return LATIN1_BYTES.get(character);
+  }),
+};
+
+const ENCODINGS = [UTF8, LATIN1, utf16("UTF-16LE", true), utf16("UTF-16BE", false),
+                   utf32("UTF-32LE", true), utf32("UTF-32BE", false)];
 const PLAIN_FORMAT = { encoding: UTF8, mark: "", rest: [] };
 
-function decodeText(bytes) {
-  const start = LATIN1.decode(bytes.subarray(0, 8));
-  const encoding = WIDE_ENCODINGS.find(({ signs }) => signs.test(start)) ?? UTF8;
-  const end = bytes.length - bytes.length % encoding.width;
-  try {
-    return { encoding, text: encoding.decode(bytes.subarray(0, end)), rest: bytes.slice(end) };
-  } catch {
-    return { encoding: LATIN1, text: LATIN1.decode(bytes), rest: [] };
-  }
+async function encodingOf(bytes, name) {
+  const answer = await (await call("POST", "encoding", { name }, { body: bytes })).text();
+  return ENCODINGS.find(encoding => encoding.name === answer.trim());
 }
 
 /** Returns { format, lines, endings }, with an ending for each line but the last. */
-function decode(bytes, name) {
-  const { encoding, text, rest } = decodeText(bytes);
-  const start = text.slice(0, 512);
-  if (start.includes("\0") && /[\x01-\x08\x0e-\x19]/.test(start))
-    throw new Error(`Cannot open ${name}: it is a binary file.`);
+function decode(bytes, encoding) {
+  const end = bytes.length - bytes.length % encoding.width;
+  const text = encoding.decode(bytes.subarray(0, end)), rest = bytes.slice(end);
   const mark = text.startsWith("\ufeff") ? "\ufeff" : "";
   const pieces = text.slice(mark.length).split(/(\r\r\n|\r\n|\r|\n)/);
   return {

@@ -29,8 +29,8 @@ class SourceFile {
   get isUnsaved() { return !this.doc.isClean(this.savedGeneration); }
 
   /** Each line keeps its own ending, and new lines get the commonest. */
-  setBytes(bytes) {
-    const { format, lines, endings } = decode(bytes, this.name);
+  setBytes(bytes, encoding) {
+    const { format, lines, endings } = decode(bytes, encoding);
     const [cursor, isFirst] = [this.doc.getCursor(), !this.format];
     this.doc.setValue(lines.join("\n"));
     this.doc.setCursor(cursor);
@@ -62,8 +62,10 @@ class SourceFile {
   async load(mayReplace = () => true) {
     const known = this.version, response = await call("GET", "file", { file: this.number });
     const bytes = new Uint8Array(await response.arrayBuffer()), version = response.headers.get("ETag");
-    if (version === known || this.version !== known || !mayReplace(response.status === 204)) return false;
-    this.setBytes(bytes);
+    if (version === known) return false;
+    const encoding = await encodingOf(bytes, this.name);
+    if (this.version !== known || !mayReplace(response.status === 204)) return false;
+    this.setBytes(bytes, encoding);
     this.version = version;
     showFileState();
     return true;
@@ -143,9 +145,9 @@ function addFile(file) {
   return file;
 }
 
-function openBytes(name, bytes) {
+function openBytes(name, bytes, encoding) {
   const file = new SourceFile({ name });
-  file.setBytes(bytes);
+  file.setBytes(bytes, encoding);
   show(addFile(file));
   editor.focus();
 }
@@ -153,13 +155,14 @@ function openBytes(name, bytes) {
 function newFile() {
   let name = "untitled.cl";
   for (let n = 2; files.some(file => file.name === name); n++) name = `untitled-${n}.cl`;
-  openBytes(name, utf8.encode(STARTER));
+  openBytes(name, utf8.encode(STARTER), UTF8);
 }
 
 async function openPicked(picked) {
   for (const file of picked) {
     if (file.size > MOST_BYTES) throw new Error(`${file.name} is over the limit of ${MOST_BYTES >> 20} MiB.`);
-    openBytes(file.name, new Uint8Array(await file.arrayBuffer()));
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    openBytes(file.name, bytes, await encodingOf(bytes, file.name));
     say(`Opened a copy of ${file.name}: Save downloads it.`);
   }
 }
