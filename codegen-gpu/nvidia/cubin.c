@@ -3,6 +3,7 @@
 #include "codegen-gpu/nvidia/cubin.h"
 
 #include "codegen-gpu/nvidia/report.h"
+#include "ir/elf/read.h"
 
 #include <elf.h>
 
@@ -23,8 +24,7 @@ struct span {
 };
 
 struct cubin {
-    struct span file;
-    Elf64_Ehdr header;
+    struct elf_file elf;
     unsigned sm;
     bool damaged;
 };
@@ -38,47 +38,14 @@ static struct span part(struct cubin *cubin, struct span span, uint64_t offset, 
     return (struct span){span.bytes, 0};
 }
 
-static void read_at(struct cubin *cubin, struct span span, uint64_t offset, void *out, size_t size)
+/* Empty if there is no such section. */
+static struct span contents(struct cubin *cubin, const char *name)
 {
-    struct span source = part(cubin, span, offset, size);
-    memset(out, 0, size);
-    memcpy(out, source.bytes, source.size);
-}
-
-static Elf64_Shdr section_at(struct cubin *cubin, unsigned index)
-{
-    Elf64_Shdr section;
-    struct span table =
-        part(cubin, cubin->file, cubin->header.e_shoff, cubin->header.e_shnum * sizeof section);
-    read_at(cubin, table, index * sizeof section, &section, sizeof section);
-    return section;
-}
-
-static struct span contents(struct cubin *cubin, Elf64_Shdr section)
-{
-    return part(cubin, cubin->file, section.sh_offset, section.sh_size);
-}
-
-static const char *string_at(struct cubin *cubin, unsigned table, uint32_t offset)
-{
-    struct span strings = contents(cubin, section_at(cubin, table));
-    if (offset < strings.size && memchr(strings.bytes + offset, 0, strings.size - offset))
-        return (const char *)strings.bytes + offset;
-    cubin->damaged = true;
-    return "";
-}
-
-/* Returns an empty section if there is none named `prefix` followed by `name`. */
-static Elf64_Shdr find_section(struct cubin *cubin, const char *prefix, const char *name)
-{
-    for (unsigned i = 0; i < cubin->header.e_shnum && !cubin->damaged; i++) {
-        Elf64_Shdr section = section_at(cubin, i);
-        const char *found = string_at(cubin, cubin->header.e_shstrndx, section.sh_name);
-        if (strncmp(found, prefix, strlen(prefix)) == 0 &&
-            strcmp(found + strlen(prefix), name) == 0)
-            return section;
-    }
-    return (Elf64_Shdr){0};
+    const struct elf_section *section = elf_find_section(&cubin->elf, name);
+    if (section && section->bytes)
+        return (struct span){section->bytes, section->size};
+    cubin->damaged |= section != NULL;
+    return (struct span){(const unsigned char *)"", 0};
 }
 
 /* Takes records from the front of `records` up to the first of `kind`, and reads three numbers from
@@ -90,8 +57,9 @@ static bool take_record(struct cubin *cubin, struct span *records, unsigned kind
         struct {
             uint8_t format, kind;
             uint16_t size;
-        } head;
-        read_at(cubin, *records, 0, &head, sizeof head);
+        } head = {0};
+        struct span start = part(cubin, *records, 0, sizeof head);
+        memcpy(&head, start.bytes, start.size);
         struct span value =
             part(cubin, *records, sizeof head, head.format == SIZED_FORMAT ? head.size : 0);
         size_t taken = sizeof head + value.size, wanted = 3 * sizeof *numbers;
@@ -146,8 +114,8 @@ static unsigned largest_group(const struct cubin *cubin, unsigned registers)
 static void read_kernel(struct cubin *cubin, uint32_t symbol, struct arena *arena,
                         struct gpu_kernel_report *report)
 {
-    struct span common = contents(cubin, find_section(cubin, ".nv.info", ""));
-    struct span own = contents(cubin, find_section(cubin, ".nv.info.", report->name));
+    struct span common = contents(cubin, ".nv.info");
+    struct span own = contents(cubin, arena_format(arena, ".nv.info.%s", report->name));
     uint32_t numbers[3];
     report->measured = find_record(cubin, common, REGISTERS, symbol, numbers);
     report->registers = report->measured ? numbers[1] : 0;
@@ -155,50 +123,43 @@ static void read_kernel(struct cubin *cubin, uint32_t symbol, struct arena *aren
     report->max_group_size = find_record(cubin, own, REQUIRED_SIZE, 0, numbers)
                                  ? numbers[0] * numbers[1] * numbers[2]
                                  : largest_group(cubin, report->registers);
-    report->local_size = find_section(cubin, ".nv.shared.", report->name).sh_size;
+    const struct elf_section *shared =
+        elf_find_section(&cubin->elf, arena_format(arena, ".nv.shared.%s", report->name));
+    report->local_size = shared ? shared->size : 0;
     if (cubin->sm >= 90 && report->local_size >= RESERVED_SHARED)
         report->local_size -= RESERVED_SHARED;
     read_parameters(cubin, own, arena, report);
-    contents(cubin, find_section(cubin, ".text.", report->name)); /* only to check its bounds */
+    contents(cubin, arena_format(arena, ".text.%s", report->name)); /* only to check its bounds */
 }
 
 bool cubin_recognise(const void *bytes, size_t size)
 {
-    Elf64_Ehdr header;
-    if (size < sizeof header)
-        return false;
-    memcpy(&header, bytes, sizeof header);
-    return memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 && header.e_ident[EI_CLASS] == ELFCLASS64 &&
-           header.e_machine == EM_CUDA;
+    struct elf_header header;
+    return elf_read_header(bytes, size, &header) && header.machine == EM_CUDA;
 }
 
 bool cubin_read(const void *bytes, size_t size, const struct gpu_job *job, const char **arch,
                 struct gpu_result *result)
 {
-    struct cubin cubin = {.file = {bytes, size}};
-    read_at(&cubin, cubin.file, 0, &cubin.header, sizeof cubin.header);
+    struct cubin cubin = {0};
+    const char *damage = elf_read(bytes, size, job->arena, &cubin.elf);
     /* Version 8 of the format moved the architecture up a byte. */
-    cubin.sm = (cubin.header.e_flags >> (cubin.header.e_ident[EI_ABIVERSION] >= 8 ? 8 : 0)) & 0xff;
+    cubin.sm = (cubin.elf.header.flags >> (cubin.elf.header.abi_version >= 8 ? 8 : 0)) & 0xff;
     *arch = arena_format(job->arena, "sm_%u", cubin.sm);
-    part(&cubin, cubin.file, cubin.header.e_phoff, cubin.header.e_phnum * sizeof(Elf64_Phdr));
-
-    Elf64_Shdr table = find_section(&cubin, ".symtab", "");
-    struct span symbols = contents(&cubin, table);
-    cubin.damaged |= symbols.size == 0;
+    cubin.damaged = damage || !cubin.elf.symbols.count;
     /* ptxas writes the last kernel first. */
-    for (size_t i = symbols.size / sizeof(Elf64_Sym); i-- > 1 && !cubin.damaged;) {
-        Elf64_Sym symbol;
-        read_at(&cubin, symbols, i * sizeof symbol, &symbol, sizeof symbol);
-        if (ELF64_ST_TYPE(symbol.st_info) != STT_FUNC || !(symbol.st_other & ENTRY_FLAG))
+    for (unsigned i = cubin.elf.symbols.count; i-- > 1 && !cubin.damaged;) {
+        const struct elf_symbol *symbol = &cubin.elf.symbols.items[i];
+        if (!symbol->is_function || !(symbol->other & ENTRY_FLAG))
             continue;
-        const char *name = string_at(&cubin, table.sh_link, symbol.st_name);
+        const char *name = symbol->name;
         if (!nvidia_find_report(result, name, strlen(name)))
             LIST_PUSH(job->arena, result->kernels,
                       nvidia_new_report(arena_strdup(job->arena, name)));
-        read_kernel(&cubin, (uint32_t)i, job->arena,
-                    nvidia_find_report(result, name, strlen(name)));
+        read_kernel(&cubin, i, job->arena, nvidia_find_report(result, name, strlen(name)));
     }
     if (cubin.damaged)
-        diag_error(job->diag, NOWHERE, "the cubin is damaged: its tables do not fit the file");
+        diag_error(job->diag, NOWHERE, "the cubin is damaged: %s",
+                   damage ? damage : "its tables do not fit the file");
     return !cubin.damaged;
 }

@@ -24,4 +24,5 @@ target_include_directories(fuzz-command_line SYSTEM PRIVATE ${IOC_LLVM_INCLUDEDI
 ioc_add_fuzz_target(build_options SOURCES frontend/build_options.c)
 ioc_add_fuzz_target(printf SOURCES ir/printf.c ir/build.c LIBRARIES ioc-llvm)
 ioc_add_fuzz_target(decode LIBRARIES ioc-decode)
+ioc_add_fuzz_target(elf SOURCES ir/elf/read.cpp LIBRARIES ioc-llvm)
 ioc_add_fuzz_target(quota)
