@@ -6,7 +6,7 @@
  */
 #include "codegen-cpu/batches.h"
 
-#include "codegen-cpu/build.h"
+#include "codegen-cpu/state.h"
 #include "ir/passes.h"
 #include "support/map.h"
 

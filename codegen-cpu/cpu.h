@@ -12,7 +12,7 @@
 struct cpu_options {
     enum cpu_isa isa;
     bool optimise;        /* false for -cl-opt-disable, which also means one lane */
-    bool vectorise;       /* false builds the one-lane path alone */
+    bool vectorise;       /* false builds the one-lane form alone */
     unsigned lanes;       /* work-items for each pass; 0 leaves it to the cost model */
     bool debug_info;      /* -g */
     bool check_bounds;    /* -check-bounds, which also means one lane */
@@ -32,13 +32,35 @@ struct cpu_loop_estimate {
     const char *model;
 };
 
+/* Why a kernel is not vectorised. */
+enum cpu_refusal {
+    CPU_NOT_REFUSED,
+    CPU_REFUSED_UNOPTIMISED,
+    CPU_REFUSED_CHECKS_BOUNDS,
+    CPU_REFUSED_TURNED_OFF,
+    CPU_REFUSED_LARGE_ARRAYS,
+    CPU_REFUSED_ENDLESS_LOOP,
+    CPU_REFUSED_WAITS,
+    CPU_REFUSED_NESTED_AGGREGATE,
+    /* For these, one lane is faster. */
+    CPU_REFUSED_OWN_VECTORS,
+    CPU_REFUSED_RAGGED_ROWS,
+    CPU_REFUSED_OWN_ROWS,
+    CPU_REFUSED_SCATTERS,
+    CPU_REFUSED_OWN_RECORDS
+};
+
+/* Clauses for people. The remedy is NULL if there is nothing to change. */
+const char *cpu_refusal_reason(enum cpu_refusal refusal);
+const char *cpu_refusal_remedy(enum cpu_refusal refusal);
+
 /* What became of one kernel. */
 struct cpu_kernel_report {
     const char *name;
-    unsigned width;        /* work-items in one register; 1 if not vectorised */
-    unsigned step;         /* work-items in one pass of the widest code: a multiple of `width` */
-    const char *why_not;   /* a clause that says why `width` is 1, or NULL */
-    struct location where; /* of the cause in `why_not`, if it has one */
+    unsigned width; /* work-items in one register; 1 if not vectorised */
+    unsigned step;  /* work-items in one pass of the widest code: a multiple of `width` */
+    enum cpu_refusal refusal;
+    struct location where; /* of its cause */
     uint64_t local_size, private_size;
     const char *fastest; /* the name of the entry point that usually runs */
 
@@ -50,6 +72,7 @@ struct cpu_kernel_report {
 
 struct cpu_report {
     LIST(struct cpu_kernel_report) kernels; /* in the module's order */
+    struct text schedules;                  /* a batch's, as comments for its listing */
 };
 
 struct cpu_result {

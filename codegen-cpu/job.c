@@ -67,6 +67,7 @@ static void use_assembly(const struct cpu_job *job, unsigned number, LLVMModuleR
     struct text assembly = {0};
     text_append(&assembly, LLVMGetBufferStart(file), LLVMGetBufferSize(file));
     LLVMDisposeMemoryBuffer(file);
+    text_append(&piece->listing, piece->report.schedules.bytes, piece->report.schedules.length);
     if (job->options.wants_listing)
         cpu_emit_listing(assembly.bytes, number, piece->diag.sources, &piece->listing);
     if (job->options.wants_advice)
@@ -153,6 +154,7 @@ void cpu_job_destroy(struct cpu_job *job)
         struct piece *piece = &job->pieces[i];
         LLVMDisposeMemoryBuffer(piece->object);
         text_free(&piece->listing);
+        text_free(&piece->report.schedules);
         text_free(&piece->bitcode);
         text_free(&piece->diag.text);
         arena_free(&piece->arena);

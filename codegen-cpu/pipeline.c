@@ -6,7 +6,17 @@
  */
 #include "codegen-cpu/advice/advice.h"
 #include "codegen-cpu/analysis/expectations.h"
-#include "codegen-cpu/build.h"
+#include "codegen-cpu/bounds/check.h"
+#include "codegen-cpu/debug/debug.h"
+#include "codegen-cpu/entry/entry.h"
+#include "codegen-cpu/finish/finish.h"
+#include "codegen-cpu/lower/lower.h"
+#include "codegen-cpu/plan/linearise.h"
+#include "codegen-cpu/plan/plan.h"
+#include "codegen-cpu/regions/regions.h"
+#include "codegen-cpu/transform/ranges/ranges.h"
+#include "codegen-cpu/transform/transform.h"
+#include "codegen-cpu/widen/widen.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/DebugInfo.h>
@@ -14,7 +24,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum paths {
+enum forms {
     NEITHER = 0,
     ONE_LANE = 1,
     VECTOR = 2,
@@ -40,15 +50,40 @@ static bool checks_bounds(const struct cpu_options *options)
     return options->check_bounds;
 }
 
+static void note_shapes(struct cpu_build *build, struct cpu_form *form)
+{
+    for (unsigned r = 0; build->notes && r < form->regions.count; r++)
+        ir_describe_shapes(ir_shapes_of(&build->facts, form->regions.items[r].scalar, IR_ALONG_X),
+                           build->notes);
+}
+
+static void note_linear_order(struct cpu_build *build, struct cpu_form *form)
+{
+    for (unsigned r = 0; build->notes && r < form->regions.count; r++)
+        cpu_describe_linear_order(
+            build->target->costs,
+            ir_shapes_of(&build->facts, form->regions.items[r].scalar, IR_ALONG_X), build->notes);
+}
+
+static void note_schedule(struct cpu_build *build, struct cpu_kernel_state *kernel)
+{
+    if (build->notes)
+        cpu_describe_schedule(kernel, "; ", build->notes);
+    if (build->options->wants_listing)
+        cpu_describe_schedule(kernel, "# ", &build->report->schedules);
+}
+
 static const struct pass {
     const char *name;
-    enum paths paths;
+    enum forms forms;
     unsigned expects;
     void (*on_module)(struct cpu_build *);
-    void (*on_path)(struct cpu_build *, struct cpu_path *);
-    void (*on_function)(struct cpu_build *, const struct cpu_path *, LLVMValueRef);
+    void (*on_kernel)(struct cpu_build *, struct cpu_kernel_state *);
+    void (*on_form)(struct cpu_build *, struct cpu_form *);
+    void (*on_function)(struct cpu_build *, const struct cpu_form *, LLVMValueRef);
     bool (*only_if)(const struct cpu_options *);
 } passes[] = {
+    {"read-wishes", .on_module = cpu_read_wishes},
     {"keep-batch", .on_module = cpu_keep_batch},
     {"guard-division", .on_module = cpu_guard_division},
     {"name-image-functions", .on_module = cpu_name_image_functions},
@@ -57,50 +92,57 @@ static const struct pass {
     {"keep-frames", .on_module = cpu_keep_frames},
     {"inline-calls", .on_module = cpu_inline_calls},
     {"item-functions", .on_module = cpu_make_item_functions},
-    {"sub-groups", ONE_LANE, CPU_WHOLE, .on_path = cpu_plan_sub_groups},
-    {"queries", ONE_LANE, CPU_WHOLE, .on_path = cpu_answer_queries},
-    {"collectives", ONE_LANE, CPU_WHOLE, .on_path = cpu_lower_collectives},
-    {"generic-pointers", ONE_LANE, CPU_WHOLE, .on_path = cpu_lower_generic_pointers},
-    {"check-calls", ONE_LANE, CPU_WHOLE, .on_path = cpu_check_calls},
-    {"check-bounds", ONE_LANE, LOWERED, .on_path = cpu_check_bounds, .only_if = checks_bounds},
-    {"printf", ONE_LANE, LOWERED, .on_path = cpu_lower_printf},
-    {"fork-bundle", ONE_LANE, LOWERED, .on_path = cpu_fork_bundle},
-    {"local-variables", ONE_LANE, LOWERED, .on_path = cpu_place_local_variables},
-    {"volatile-indices", ONE_LANE, PLACED, .on_path = cpu_relax_volatile_indices},
-    {"simplify", ONE_LANE, PLACED, .on_path = cpu_simplify, .only_if = is_ordinary},
-    {"reciprocal-roots", ONE_LANE, PLACED, .on_path = cpu_fuse_reciprocal_roots},
+    {"sub-groups", ONE_LANE, CPU_WHOLE, .on_form = cpu_lower_sub_groups},
+    {"queries", ONE_LANE, CPU_WHOLE, .on_form = cpu_answer_queries},
+    {"collectives", ONE_LANE, CPU_WHOLE, .on_form = cpu_lower_collectives},
+    {"generic-pointers", ONE_LANE, CPU_WHOLE, .on_form = cpu_lower_generic_pointers},
+    {"check-calls", ONE_LANE, CPU_WHOLE, .on_form = cpu_check_calls},
+    {"check-bounds", ONE_LANE, LOWERED, .on_form = cpu_check_bounds, .only_if = checks_bounds},
+    {"printf", ONE_LANE, LOWERED, .on_form = cpu_lower_printf},
+    {"fork-bundle", .on_kernel = cpu_fork_bundle},
+    {"local-variables", ONE_LANE, LOWERED, .on_form = cpu_place_local_variables},
+    {"volatile-indices", ONE_LANE, PLACED, .on_form = cpu_relax_volatile_indices},
+    {"simplify", ONE_LANE, PLACED, .on_form = cpu_simplify, .only_if = is_ordinary},
+    {"reciprocal-roots", ONE_LANE, PLACED, .on_form = cpu_fuse_reciprocal_roots},
     {"relax-alignment", .on_module = cpu_relax_alignment},
-    {"fork-paths", .on_module = cpu_fork_paths},
-    {"expand-copies", VECTOR, PLACED, .on_path = cpu_expand_copies},
-    {"scalarise", VECTOR, PLACED, .on_path = cpu_scalarise},
-    {"add-barriers", BOTH, PLACED, .on_path = cpu_add_barriers, .only_if = is_ordinary},
-    {"private-arrays", BOTH, FINAL, .on_path = cpu_place_private_arrays, .only_if = is_ordinary},
-    {"prefetch-tiles", VECTOR, FINAL, .on_path = cpu_prefetch_tiles},
-    {"split-regions", BOTH, FINAL, .on_path = cpu_split_regions, .only_if = is_ordinary},
-    {"fibres", ONE_LANE, PLACED, .on_path = cpu_make_fibres, .only_if = cpu_is_debuggable},
-    {"trim", VECTOR, REGIONS, .on_path = cpu_trim},
-    {"obstacles", VECTOR, REGIONS, .on_path = cpu_find_obstacles},
-    {"retry-loops", VECTOR, LOCKSTEP, .on_path = cpu_outline_retry_loops},
-    {"pointer-walks", VECTOR, LOCKSTEP, .on_path = cpu_count_pointer_walks},
-    {"merge-stores", VECTOR, LOCKSTEP, .on_path = cpu_merge_stores},
-    {"merge-loads", VECTOR, LOCKSTEP, .on_path = cpu_merge_loads},
-    {"interior", VECTOR, LOCKSTEP, .on_path = cpu_find_interior},
-    {"shapes", VECTOR, LOCKSTEP, .on_path = cpu_note_shapes},
-    {"linearise", VECTOR, LOCKSTEP, .on_path = cpu_note_linear_order},
-    {"choose-width", VECTOR, LOCKSTEP, .on_path = cpu_choose_width},
-    {"bands", VECTOR, LOCKSTEP, .on_path = cpu_choose_bands},
-    {"prefetch-streams", VECTOR, LOCKSTEP, .on_path = cpu_prefetch_streams},
-    {"prefetch-columns", VECTOR, LOCKSTEP, .on_path = cpu_prefetch_columns},
-    {"widen", VECTOR, LOCKSTEP, .on_path = cpu_widen},
-    {"entry-points", BOTH, CPU_SPLIT, .on_path = cpu_make_entry},
+
+    {"plan-forms", .on_kernel = cpu_plan_forms},
+    {"fork-forms", .on_kernel = cpu_fork_forms},
+    {"expand-copies", VECTOR, PLACED, .on_form = cpu_expand_copies},
+    {"scalarise", VECTOR, PLACED, .on_form = cpu_scalarise},
+    {"add-barriers", BOTH, PLACED, .on_form = cpu_add_barriers, .only_if = is_ordinary},
+    {"private-arrays", BOTH, FINAL, .on_form = cpu_place_private_arrays, .only_if = is_ordinary},
+    {"plan-tiles", VECTOR, FINAL, .on_form = cpu_plan_tiles},
+    {"prefetch-tiles", VECTOR, FINAL, .on_form = cpu_prefetch},
+    {"split-regions", BOTH, FINAL, .on_form = cpu_split_regions, .only_if = is_ordinary},
+    {"fibres", ONE_LANE, PLACED, .on_form = cpu_make_fibres, .only_if = cpu_is_debuggable},
+
+    {"trim", VECTOR, REGIONS, .on_form = cpu_split_at_guards},
+    {"obstacles", VECTOR, REGIONS, .on_form = cpu_find_obstacles},
+    {"retry-loops", VECTOR, LOCKSTEP, .on_form = cpu_outline_retry_loops},
+    {"pointer-walks", VECTOR, LOCKSTEP, .on_form = cpu_count_pointer_walks},
+    {"merge-stores", VECTOR, LOCKSTEP, .on_form = cpu_merge_stores},
+    {"merge-loads", VECTOR, LOCKSTEP, .on_form = cpu_merge_loads},
+    {"interior", VECTOR, LOCKSTEP, .on_form = cpu_split_at_edges},
+    {"shapes", VECTOR, LOCKSTEP, .on_form = note_shapes},
+    {"linearise", VECTOR, LOCKSTEP, .on_form = note_linear_order},
+
+    {"plan-regions", VECTOR, LOCKSTEP, .on_form = cpu_plan_regions},
+    {"schedule", .on_kernel = note_schedule},
+    {"tune-one-lane", .on_kernel = cpu_tune_one_lane},
+    {"order-chains", VECTOR, LOCKSTEP, .on_form = cpu_order_chains},
+    {"prefetch", VECTOR, LOCKSTEP, .on_form = cpu_prefetch},
+    {"widen", VECTOR, LOCKSTEP, .on_form = cpu_widen},
+    {"entry-points", BOTH, CPU_SPLIT, .on_form = cpu_make_entry},
     {"advise", .on_module = cpu_advise},
     {"export", .on_module = cpu_export_kernels},
+
     {"inline-regions", .on_module = cpu_inline_regions},
     {"local-atomics", BOTH, CPU_JOINED, .on_function = cpu_lower_local_atomics},
     {"lower-maths", .on_module = cpu_lower_maths},
     {"clean-up", BOTH, CPU_JOINED, .on_function = cpu_clean_up},
     {"streaming", VECTOR, CPU_JOINED, .on_function = cpu_stream_stores},
-    {"flush-denormals", BOTH, CPU_JOINED, .on_path = cpu_flush_denormals},
+    {"flush-denormals", BOTH, CPU_JOINED, .on_form = cpu_flush_denormals},
     {"signalling-nans", .on_module = cpu_guard_signalling_nans},
     {"single-lane-stores", VECTOR, CPU_JOINED, .on_function = cpu_lower_single_lane_stores},
     {"widen-masks", VECTOR, CPU_JOINED, .on_function = cpu_widen_masks},
@@ -123,19 +165,19 @@ static void verify(struct cpu_build *build, const char *after)
     LLVMDisposeMessage(problem);
 }
 
-static void run_on_path(struct cpu_build *build, const struct pass *pass, struct cpu_path *path)
+static void run_on_form(struct cpu_build *build, const struct pass *pass, struct cpu_form *form)
 {
     const char *problem =
-        getenv("IOC_VERIFY") ? cpu_check_forms(build->scratch, path, pass->expects) : NULL;
+        getenv("IOC_VERIFY") ? cpu_check_expectations(build->scratch, form, pass->expects) : NULL;
     if (problem) {
         diag_error(build->diag, NOWHERE, "internal fault: pass '%s' cannot take '%s': %s",
-                   pass->name, path->name, problem);
+                   pass->name, form->name, problem);
         return;
     }
-    if (pass->on_path)
-        pass->on_path(build, path);
-    for (unsigned i = 0; pass->on_function && i < path->functions.count; i++)
-        pass->on_function(build, path, path->functions.items[i]);
+    if (pass->on_form)
+        pass->on_form(build, form);
+    for (unsigned i = 0; pass->on_function && i < form->functions.count; i++)
+        pass->on_function(build, form, form->functions.items[i]);
 }
 
 static void run_pass(struct cpu_build *build, const struct pass *pass)
@@ -146,14 +188,13 @@ static void run_pass(struct cpu_build *build, const struct pass *pass)
         pass->on_module(build);
     for (unsigned i = 0; i < build->kernels.count; i++) {
         struct cpu_kernel_state *kernel = build->kernels.items[i];
-        if (pass->paths & ONE_LANE)
-            run_on_path(build, pass, &kernel->one_lane);
-        /* Each path's entry point may call those before it. */
-        struct cpu_path *vector_paths[] = {&kernel->columns, &kernel->vector, &kernel->bundle};
-        for (unsigned k = 0; k < COUNT_OF(vector_paths); k++)
-            if ((pass->paths & VECTOR) && vector_paths[k]->vectorised)
-                run_on_path(build, pass, vector_paths[k]);
-        arena_free(build->scratch);
+        if (pass->on_kernel)
+            pass->on_kernel(build, kernel);
+        for (unsigned kind = 0; kind < CPU_FORM_COUNT; kind++)
+            if ((pass->forms & (kind == CPU_ONE_LANE ? ONE_LANE : VECTOR)) &&
+                kernel->schedule.forms[kind].is_used)
+                run_on_form(build, pass, &kernel->forms[kind]);
+        cpu_clear_scratch(build);
     }
     if (build->notes) {
         char *ir = LLVMPrintModuleToString(build->module);
@@ -185,6 +226,7 @@ bool cpu_lower_module(LLVMModuleRef module, const struct cpu_batch *batch,
         .pointer = LLVMPointerTypeInContext(context, 0),
         .arena = arena,
         .scratch = &scratch,
+        .facts = {&scratch, cpu_find_id, .overrun = CPU_MAX_STEP},
         .diag = diag,
         .report = report,
         .variable_size = cpu_program_variable_size(module),

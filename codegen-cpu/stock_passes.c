@@ -1,26 +1,29 @@
-/* The steps that are LLVM's own passes. Its loop and SLP vectorisers are never among them. */
-#include "codegen-cpu/build.h"
+/* The steps that are LLVM's own passes. */
+#include "codegen-cpu/finish/finish.h"
+#include "codegen-cpu/lower/lower.h"
+#include "codegen-cpu/regions/regions.h"
+#include "codegen-cpu/transform/transform.h"
 #include "ir/metadata.h"
 #include "ir/passes.h"
 
 /* Unrolling comes early because it turns most private arrays into values. `indvars` is left out:
  * it would widen counters to 64 bits, which doubles their registers once they are vectors. */
-void cpu_simplify(struct cpu_build *build, struct cpu_path *path)
+void cpu_simplify(struct cpu_build *build, struct cpu_form *form)
 {
     static const char passes[] =
         "sroa,early-cse<memssa>,simplifycfg," IR_INSTCOMBINE ",loop-mssa(loop-rotate,licm),"
         "simplifycfg," IR_FULL_UNROLL ",sroa,early-cse<memssa>," IR_INSTCOMBINE
         ",simplifycfg," IR_FULL_UNROLL ",sroa,correlated-propagation,gvn<no-pre;no-load-pre>,"
         "dse,adce," IR_INSTCOMBINE ",simplifycfg";
-    ir_run_on_function(path->item, build->options->optimise ? passes : "sroa", build->machine);
+    ir_run_on_function(form->item, build->options->optimise ? passes : "sroa", build->machine);
     /* Pointers that were in arrays or structs are values by now. */
-    cpu_infer_address_spaces(build, path->item);
+    cpu_infer_address_spaces(build, form->item);
 }
 
 /* Loads and stores of vectors stay whole, so that widening sees each as one access. */
-void cpu_scalarise(struct cpu_build *build, struct cpu_path *path)
+void cpu_scalarise(struct cpu_build *build, struct cpu_form *form)
 {
-    ir_run_on_function(path->item,
+    ir_run_on_function(form->item,
                        "scalarizer,early-cse," IR_INSTCOMBINE ",loop-mssa(licm),adce,simplifycfg",
                        build->machine);
 }
@@ -41,16 +44,28 @@ static void forget_types(LLVMValueRef function)
     }
 }
 
-void cpu_clean_up(struct cpu_build *build, const struct cpu_path *path, LLVMValueRef function)
+void cpu_clean_up(struct cpu_build *build, const struct cpu_form *form, LLVMValueRef function)
 {
     static const char thorough[] =
         "sroa,early-cse<memssa>," IR_INSTCOMBINE ",simplifycfg,jump-threading,"
         "loop-mssa(licm),early-cse<memssa>,adce," IR_INSTCOMBINE ",simplifycfg";
-    if (path->regions.count > 1)
+    if (form->regions.count > 1)
         forget_types(function);
-    /* The one-lane path of a vectorised kernel runs only for launches of unusual size, and its own
+    /* The one-lane form of a vectorised kernel runs only for launches of unusual size, and its own
      * loops have been optimised already. */
-    bool seldom_run = !path->vectorised && path->kernel->vector.vectorised;
+    bool seldom_run = !cpu_is_vector(form) && form->kernel->schedule.forms[CPU_ROWS].is_used;
     bool quick = seldom_run || !build->options->optimise;
     ir_run_on_function(function, quick ? "sroa,simplifycfg" : thorough, build->machine);
+}
+
+void cpu_tune_one_lane(struct cpu_build *build, struct cpu_kernel_state *kernel)
+{
+    static const char *const passes[] = {
+        [CPU_REGROUP_SCALARS] =
+            "simplifycfg<bonus-inst-threshold=4>,slp-vectorizer,vector-combine," IR_INSTCOMBINE,
+        [CPU_VECTORISE_LOOPS] = "loop(indvars),loop-vectorize," IR_INSTCOMBINE};
+    const struct cpu_form *form = &kernel->forms[CPU_ONE_LANE];
+    for (unsigned r = 0; kernel->schedule.tuning && r < form->regions.count; r++)
+        ir_run_on_function(form->regions.items[r].scalar, passes[kernel->schedule.tuning],
+                           build->machine);
 }

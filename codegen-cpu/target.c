@@ -1,5 +1,6 @@
 #include "codegen-cpu/target.h"
 
+#include "codegen-cpu/lower/lower.h"
 #include "ir/build.h"
 
 #include <assert.h>
@@ -48,8 +49,20 @@ static const struct cpu_system arm_linux = {"aarch64-unknown-linux-gnu", &aarch6
 static const struct cpu_system android = {"aarch64-unknown-linux-android23", &aarch64, "libm.so",
                                           false};
 
+/* Measured on x86. No instruction set has yet needed its own. */
+static const struct cpu_costs costs = {.contiguous = 3,
+                                       .gather = 20,
+                                       .divide = 12,
+                                       .per_lane = 60,
+                                       .real_latency = 4,
+                                       .multiply_latency = 10,
+                                       .largest_pass = 1600,
+                                       .cache_ways = 8,
+                                       .private_bytes = 16 * 1024};
+
 #define NEON(its_system)                                                                           \
     {.system = (its_system),                                                                       \
+     .costs = &costs,                                                                              \
      .cpu = "generic",                                                                             \
      .features = "+neon",                                                                          \
      .tune = "generic",                                                                            \
@@ -62,6 +75,7 @@ static const struct cpu_system android = {"aarch64-unknown-linux-android23", &aa
 
 static const struct cpu_target targets[CPU_ISA_COUNT] = {
     [CPU_ISA_SSE42] = {.system = &x86_linux,
+                       .costs = &costs,
                        .cpu = "x86-64-v2",
                        .features = "",
                        .tune = "nehalem",
@@ -69,6 +83,7 @@ static const struct cpu_target targets[CPU_ISA_COUNT] = {
                        .registers = 16,
                        .estimates = CPU_ESTIMATES_SSE},
     [CPU_ISA_AVX] = {.system = &x86_linux,
+                     .costs = &costs,
                      .cpu = "x86-64-v2",
                      .features = "+avx",
                      .tune = "ivybridge",
@@ -76,6 +91,7 @@ static const struct cpu_target targets[CPU_ISA_COUNT] = {
                      .registers = 16,
                      .estimates = CPU_ESTIMATES_SSE},
     [CPU_ISA_AVX2] = {.system = &x86_linux,
+                      .costs = &costs,
                       .cpu = "x86-64-v3",
                       .features = "",
                       .tune = "skylake",
@@ -86,6 +102,7 @@ static const struct cpu_target targets[CPU_ISA_COUNT] = {
                       .has_half_convert = true,
                       .has_gather = true},
     [CPU_ISA_AVX512] = {.system = &x86_linux,
+                        .costs = &costs,
                         .cpu = "x86-64-v4",
                         .features = "",
                         .tune = "icelake-server",

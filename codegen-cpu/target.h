@@ -44,7 +44,19 @@ enum cpu_estimates {
     CPU_ESTIMATES_NEON    /* 8 */
 };
 
+/* Rough costs for one vector of work-items, where a vector addition is 1. */
+struct cpu_costs {
+    unsigned contiguous, gather, divide, per_lane;
+    unsigned real_latency, multiply_latency; /* in cycles */
+    unsigned largest_pass;                   /* whose code fits the cache of decoded instructions */
+    /* Of a first-level cache, at least. Rows are often a multiple of 4 KiB apart, and then it holds
+     * a line from no more of them than this. */
+    unsigned cache_ways;
+    unsigned private_bytes; /* for all the lanes' arrays: half of that cache */
+};
+
 struct cpu_target {
+    const struct cpu_costs *costs;
     const struct cpu_system *system;
     const char *cpu;      /* LLVM's name for the baseline */
     const char *features; /* added to the baseline */

@@ -33,33 +33,14 @@ static void add_for_source(struct gathering *all, const struct slice *slice)
         add(all, found.items[i]);
 }
 
-static const char *remedy_for(const char *obstacle)
-{
-    static const struct {
-        const char *words, *remedy;
-    } remedies[] = {
-        {"waits on", "; use an atomic update or a barrier in place of waiting"},
-        {"never ends", "; give the loop an exit"},
-        {"aggregate", "; keep its fields in variables of their own"},
-        {"private arrays", "; make them smaller, or move them to global memory"},
-        {"own row", "; for vector code, pad the rows to one length and interleave them"},
-        {"own record", "; for vector code, keep each field in an array of its own"},
-        {"optimisation", "; build without -cl-opt-disable"},
-        {"checks bounds", "; build without -check-bounds"},
-        {"vectoriser", "; unset CL_CONFIG_USE_VECTORIZER and CL_CONFIG_CPU_VECTORIZER_MODE"},
-    };
-    for (size_t i = 0; i < COUNT_OF(remedies); i++)
-        if (strstr(obstacle, remedies[i].words))
-            return remedies[i].remedy;
-    return "";
-}
-
 static struct advice why_not_vectorised(struct arena *arena, const struct slice *slice,
                                         const struct cpu_kernel_report *kernel)
 {
+    const char *remedy = cpu_refusal_remedy(kernel->refusal);
     return (struct advice){ADVICE_NOT_VECTORISED, kernel->where,
-                           arena_format(arena, "kernel '%s' was not vectorized: %s%s", kernel->name,
-                                        kernel->why_not, remedy_for(kernel->why_not)),
+                           arena_format(arena, "kernel '%s' was not vectorized: %s%s%s",
+                                        kernel->name, cpu_refusal_reason(kernel->refusal),
+                                        remedy ? "; " : "", remedy ? remedy : ""),
                            kernel->name, slice->target->name};
 }
 
@@ -67,7 +48,7 @@ static void add_for_cpu(struct gathering *all, const struct slice *slice)
 {
     for (unsigned i = 0; i < slice->report.kernels.count; i++) {
         const struct cpu_kernel_report *kernel = &slice->report.kernels.items[i];
-        if (kernel->why_not)
+        if (kernel->refusal)
             add(all, why_not_vectorised(all->arena, slice, kernel));
         for (unsigned k = 0; k < kernel->advice.count; k++) {
             struct advice advice = kernel->advice.items[k];

@@ -92,8 +92,8 @@ static void log_kernel_width(struct log *log, const struct cpu_kernel_report *ke
         return;
     }
     log_line(log, "Kernel \"%s\" was not vectorized", kernel->name);
-    if (kernel->why_not && !log->quiet && !log->scholar)
-        diag_remark(&log->diag, kernel->where, "note", "%s", kernel->why_not);
+    if (kernel->refusal && !log->quiet && !log->scholar)
+        diag_remark(&log->diag, kernel->where, "note", "%s", cpu_refusal_reason(kernel->refusal));
 }
 
 static void log_outcome(struct log *log, const struct slice *slice, bool one_of_several)

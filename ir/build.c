@@ -299,3 +299,14 @@ void ir_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const 
 {
     LLVMRemoveEnumAttributeAtIndex(function, index, attribute_kind(name));
 }
+
+int64_t ir_access_size(LLVMValueRef access)
+{
+    LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(access));
+    return (int64_t)LLVMStoreSizeOfType(ir_layout(function), ir_accessed_type(access));
+}
+
+bool ir_is_signed(LLVMIntPredicate predicate)
+{
+    return predicate >= LLVMIntSGT;
+}

@@ -9,7 +9,7 @@
 #include <llvm-c/Target.h>
 #include <stdint.h>
 
-enum ir_address_space {
+enum ir_address_space { // NOLINT(performance-enum-size): C has no other size
     IR_PRIVATE,
     IR_GLOBAL,
     IR_CONSTANT,
@@ -55,6 +55,9 @@ bool ir_constant_int(LLVMValueRef value, int64_t *result);
 LLVMValueRef ir_address_of(LLVMValueRef instruction);
 /* The type that a load, store or atomic instruction reads or writes. */
 LLVMTypeRef ir_accessed_type(LLVMValueRef instruction);
+/* Its size in bytes. */
+int64_t ir_access_size(LLVMValueRef access);
+bool ir_is_signed(LLVMIntPredicate predicate);
 /* Whether `instruction` is a load or store that is neither volatile nor atomic. */
 bool ir_is_plain_access(LLVMValueRef instruction);
 /* The alignment that a call promises for a pointer argument, counted from 0. */

@@ -3,8 +3,8 @@
 #ifndef IOC_CODEGEN_CPU_ADVICE_ADVICE_H
 #define IOC_CODEGEN_CPU_ADVICE_ADVICE_H
 
-#include "codegen-cpu/analysis/shape.h"
-#include "codegen-cpu/build.h"
+#include "codegen-cpu/state.h"
+#include "ir/analysis/shape.h"
 
 /* The pass. It follows `entry-points`. */
 void cpu_advise(struct cpu_build *build);
@@ -19,8 +19,8 @@ void cpu_advise_on_assembly(const char *assembly, const struct cpu_options *opti
 struct adviser {
     struct cpu_build *build;
     struct cpu_kernel_report *report;
-    const struct cpu_shapes *shapes; /* of one region */
-    LLVMValueRef fastest;            /* the version of it that does most of the work */
+    const struct ir_shapes *shapes; /* of one region */
+    LLVMValueRef fastest;           /* the version of it that does most of the work */
 };
 
 /* Does nothing if `instruction` has no source position. */

@@ -42,23 +42,25 @@ unsigned advice_base(const struct adviser *self, LLVMValueRef access)
     return UINT_MAX;
 }
 
-/* A kernel that has a path on columns is usually launched for it. */
-static const struct cpu_path *usual_path(const struct cpu_kernel_state *kernel)
+/* A kernel that has a form on columns is usually launched for it. */
+static const struct cpu_form *usual_form(const struct cpu_kernel_state *kernel)
 {
-    if (kernel->columns.vectorised)
-        return &kernel->columns;
-    return kernel->vector.vectorised ? &kernel->vector : &kernel->one_lane;
+    if (kernel->schedule.forms[CPU_COLUMNS].is_used)
+        return &kernel->forms[CPU_COLUMNS];
+    return kernel->schedule.forms[CPU_ROWS].is_used ? &kernel->forms[CPU_ROWS]
+                                                    : &kernel->forms[CPU_ONE_LANE];
 }
 
-static struct version fastest_version(const struct cpu_path *path, const struct cpu_region *region)
+static struct version fastest_version(const struct cpu_form *form, const struct cpu_region *region)
 {
-    unsigned width = path->kernel->report->width;
-    if (!path->vectorised)
+    unsigned width = form->kernel->schedule.lanes;
+    if (!cpu_is_vector(form))
         return (struct version){region->scalar, 1};
     if (region->stacked)
-        return (struct version){region->stacked, region->rows * region->row_parts * width};
+        return (struct version){region->stacked,
+                                region->schedule->rows * region->schedule->row_parts * width};
     if (region->wide)
-        return (struct version){region->wide, region->parts * width};
+        return (struct version){region->wide, region->schedule->parts * width};
     return (struct version){region->narrow ? region->narrow : region->tail, width};
 }
 
@@ -120,33 +122,33 @@ static void advise_on_barriers(const struct adviser *self, LLVMValueRef region)
         advise_on_barrier(self, *savings.items[i]);
 }
 
-static void advise_on_region(struct cpu_build *build, const struct cpu_path *path,
+static void advise_on_region(struct cpu_build *build, const struct cpu_form *form,
                              const struct cpu_region *region)
 {
-    struct adviser self = {build, path->kernel->report,
-                           .fastest = fastest_version(path, region).function};
+    struct adviser self = {build, form->kernel->report,
+                           .fastest = fastest_version(form, region).function};
     advise_on_barriers(&self, region->scalar);
-    if (path->vectorised) {
-        self.shapes = cpu_analyse_shapes(build->scratch, region->scalar, CPU_ALONG_X);
+    if (cpu_is_vector(form)) {
+        self.shapes = ir_shapes_of(&build->facts, region->scalar, IR_ALONG_X);
         advise_on_gathers(&self);
         advise_on_lanes(&self);
         advise_on_divergent_loops(&self);
     }
-    arena_free(build->scratch);
+    cpu_clear_scratch(build);
 }
 
 void cpu_advise(struct cpu_build *build)
 {
     for (unsigned i = 0; i < build->kernels.count; i++) {
-        const struct cpu_path *path = usual_path(build->kernels.items[i]);
-        path->kernel->report->fastest = path->name;
-        for (unsigned r = 0; r < path->regions.count; r++) {
-            if (path->regions.items[r].is_idle)
+        const struct cpu_form *form = usual_form(build->kernels.items[i]);
+        form->kernel->report->fastest = form->name;
+        for (unsigned r = 0; r < form->regions.count; r++) {
+            if (form->regions.items[r].is_idle)
                 continue;
             /* Always, so that asking for advice changes no byte of debug information. */
-            mark_calls(build, fastest_version(path, &path->regions.items[r]));
+            mark_calls(build, fastest_version(form, &form->regions.items[r]));
             if (build->options->wants_advice && build->options->optimise)
-                advise_on_region(build, path, &path->regions.items[r]);
+                advise_on_region(build, form, &form->regions.items[r]);
         }
     }
 }

@@ -9,7 +9,7 @@
 
 #include "support/listing.h"
 
-#include "codegen-cpu/build.h"
+#include "codegen-cpu/state.h"
 
 #include <ctype.h>
 #include <stdlib.h>

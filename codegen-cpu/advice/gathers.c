@@ -7,10 +7,6 @@
 #include <llvm-c/DebugInfo.h>
 #include <stdlib.h>
 
-enum {
-    MAX_DEPTH = 12
-};
-
 /* Why an address has no stride that is known, from the weakest reason to the strongest. */
 enum cause {
     NOT_LINEAR,
@@ -44,8 +40,8 @@ static enum cause own_cause(const struct adviser *self, LLVMValueRef value)
     if (ir_is_division(value))
         return DIVISION;
     for (unsigned i = 0; ir_opcode(value) == LLVMMul && i < 2; i++)
-        if (cpu_is_uniform(self->shapes, LLVMGetOperand(value, i)) &&
-            cpu_shape_of(self->shapes, LLVMGetOperand(value, !i)).kind != CPU_VARYING &&
+        if (ir_is_uniform(self->shapes, LLVMGetOperand(value, i)) &&
+            ir_shape_of(self->shapes, LLVMGetOperand(value, !i)).kind != IR_VARYING &&
             !LLVMIsAConstant(LLVMGetOperand(value, i)))
             return RUN_TIME_STRIDE;
     return NOT_LINEAR;
@@ -61,7 +57,7 @@ static enum cause find_cause(const struct adviser *self, LLVMValueRef address)
     while (pending.count) {
         LLVMValueRef value = pending.items[--pending.count];
         if (map_get(&seen, value) || !LLVMIsAInstruction(value) ||
-            cpu_shape_of(self->shapes, value).kind != CPU_VARYING)
+            ir_shape_of(self->shapes, value).kind != IR_VARYING)
             continue;
         map_put(&seen, value, value);
         enum cause cause = own_cause(self, value);
@@ -72,66 +68,28 @@ static enum cause find_cause(const struct adviser *self, LLVMValueRef address)
     return strongest;
 }
 
-/* How much `value` grows from one work-item to the next along y; 0 if that is not known. */
-static uint64_t step_along_y(const struct adviser *self, LLVMValueRef value, unsigned depth)
-{
-    LLVMValueRef function = self->shapes->cfg->function;
-    if (value == LLVMGetParam(function, CPU_GLOBAL_ID + 1) ||
-        value == LLVMGetParam(function, CPU_LOCAL_ID + 1))
-        return 1;
-    if (depth++ == MAX_DEPTH || !LLVMIsAInstruction(value) || ir_address_of(value) ||
-        !LLVMGetNumOperands(value))
-        return 0;
-    uint64_t step = step_along_y(self, LLVMGetOperand(value, 0), depth);
-    int64_t constant = 0;
-    if (LLVMIsABinaryOperator(value))
-        ir_constant_int(LLVMGetOperand(value, 1), &constant);
-    struct ir_offset offset = {0};
-    switch (ir_opcode(value)) {
-    case LLVMGetElementPtr:
-        ir_add_gep_offset(self->build->scratch, value, &offset);
-        for (unsigned i = 0; i < offset.terms.count; i++)
-            step += (uint64_t)offset.terms.items[i].factor *
-                    step_along_y(self, offset.terms.items[i].value, depth);
-        return step;
-    case LLVMAdd:
-    case LLVMOr:
-        return step + step_along_y(self, LLVMGetOperand(value, 1), depth);
-    case LLVMMul:
-        return step * (uint64_t)constant;
-    case LLVMShl:
-        return step << (constant & 63);
-    case LLVMAShr:
-    case LLVMLShr:
-        return step >> (constant & 63);
-    case LLVMAnd:
-    case LLVMSub:
-        return step;
-    default:
-        return LLVMIsACastInst(value) ? step : 0;
-    }
-}
-
 /* Returns NULL where there is nothing to change. */
 static const char *explain(const struct adviser *self, LLVMValueRef access)
 {
     LLVMValueRef address = ir_address_of(access);
-    struct cpu_shape shape = cpu_shape_of(self->shapes, address);
+    struct ir_shape shape = ir_shape_of(self->shapes, address);
     unsigned base = advice_base(self, access);
     if (base == CPU_ITEM_MEMORY || base == CPU_LANE_MEMORY)
         return "work-items use different elements of a private array; give it the same index in "
                "all of them, such as a loop's counter";
 
     enum cause cause = find_cause(self, address);
-    uint64_t size = LLVMABISizeOfType(self->build->layout, ir_accessed_type(access));
-    if (cause <= RUN_TIME_STRIDE && step_along_y(self, address, 0) == size) {
+    const struct ir_shapes *along_y =
+        ir_shapes_of(&self->build->facts, self->shapes->cfg->function, IR_ALONG_Y);
+    if (cause <= RUN_TIME_STRIDE &&
+        ir_shape_of(along_y, address).stride == ir_access_size(access)) {
         /* That is the work of a tile in local memory. */
         if (LLVMGetPointerAddressSpace(LLVMTypeOf(address)) == IR_LOCAL)
             return NULL;
         return "neighbouring elements go with y, but work-items run side by side along x; swap "
                "the ids of dimensions 0 and 1, or transpose through a tile in local memory";
     }
-    if (shape.kind == CPU_VARYING)
+    if (shape.kind == IR_VARYING)
         return explanations[cause];
     return arena_format(self->build->scratch,
                         "it has a stride of %lld bytes between work-items; lay the data out so "
@@ -185,13 +143,13 @@ void advise_on_gathers(const struct adviser *self)
         if (!ir_is_plain_access(access) || !LLVMGetDebugLocLine(access))
             continue;
         bool stores = LLVMIsAStoreInst(access);
-        struct cpu_shape shape = cpu_shape_of(self->shapes, ir_address_of(access));
+        struct ir_shape shape = ir_shape_of(self->shapes, ir_address_of(access));
         /* A macro's accesses share one position, so the contiguous ones are told by their stride.
          */
         bool is_spread = (uint64_t)llabs(shape.stride) >
                              LLVMABISizeOfType(self->build->layout, ir_accessed_type(access)) &&
                          map_get(&places[stores], LLVMInstructionGetDebugLoc(access));
-        const char *why = (shape.kind == CPU_VARYING || is_spread) && is_users(self, access)
+        const char *why = (shape.kind == IR_VARYING || is_spread) && is_users(self, access)
                               ? explain(self, access)
                               : NULL;
         if (why)

@@ -19,7 +19,7 @@ static bool is_slow_division(LLVMValueRef instruction)
 static const char *explain(const struct adviser *self, LLVMValueRef instruction)
 {
     struct arena *arena = self->build->scratch;
-    if (!cpu_runs_per_lane(instruction) && !LLVMIsACallInst(instruction))
+    if (!ir_runs_per_lane(instruction) && !LLVMIsACallInst(instruction))
         return NULL;
     if (ir_calls(instruction, "llvm.") || ir_calls(instruction, "__ioc_cold_"))
         return NULL;
@@ -56,9 +56,9 @@ void advise_on_lanes(const struct adviser *self)
 }
 
 /* A bound such as `i < n`, with `i` from an id, parts neighbouring work-items only at the end. */
-static bool is_bound_on_id(const struct cpu_shapes *shapes, LLVMValueRef condition, unsigned depth)
+static bool is_bound_on_id(const struct ir_shapes *shapes, LLVMValueRef condition, unsigned depth)
 {
-    if (cpu_is_uniform(shapes, condition))
+    if (ir_is_uniform(shapes, condition))
         return true;
     bool compares = LLVMIsAICmpInst(condition);
     if (!compares && (depth == MAX_DEPTH ||
@@ -66,7 +66,7 @@ static bool is_bound_on_id(const struct cpu_shapes *shapes, LLVMValueRef conditi
         return false;
     for (int i = 0; i < LLVMGetNumOperands(condition); i++) {
         LLVMValueRef operand = LLVMGetOperand(condition, i);
-        if (compares ? cpu_shape_of(shapes, operand).kind == CPU_VARYING
+        if (compares ? ir_shape_of(shapes, operand).kind == IR_VARYING
                      : !is_bound_on_id(shapes, operand, depth + 1))
             return false;
     }
@@ -74,7 +74,7 @@ static bool is_bound_on_id(const struct cpu_shapes *shapes, LLVMValueRef conditi
 }
 
 /* Whether a divergent loop is so only by such bounds, as one that strides over a buffer is. */
-static bool ends_nearly_together(const struct cpu_shapes *shapes, const struct ir_loop *loop)
+static bool ends_nearly_together(const struct ir_shapes *shapes, const struct ir_loop *loop)
 {
     bool has_bound = false;
     for (unsigned i = loop->header->number; i <= loop->latch->number; i++) {
@@ -92,7 +92,7 @@ static bool ends_nearly_together(const struct cpu_shapes *shapes, const struct i
 
 void advise_on_divergent_loops(const struct adviser *self)
 {
-    const struct cpu_shapes *shapes = self->shapes;
+    const struct ir_shapes *shapes = self->shapes;
     for (unsigned i = 0; i < shapes->cfg->blocks.count; i++) {
         if (!shapes->blocks[i].divergent_loop)
             continue;

@@ -2,21 +2,21 @@
 
 #include "ir/analysis/effects.h"
 
-static const char *check_instruction(LLVMValueRef instruction, unsigned forms)
+static const char *check_instruction(LLVMValueRef instruction, unsigned expected)
 {
-    if ((forms & CPU_LOWERED) && ir_calls(instruction, "_Z") &&
+    if ((expected & CPU_LOWERED) && ir_calls(instruction, "_Z") &&
         LLVMIsDeclaration(LLVMGetCalledValue(instruction)))
         return "it still calls a built-in";
-    for (int i = 0; (forms & CPU_LOCALS_PLACED) && i < LLVMGetNumOperands(instruction); i++) {
+    for (int i = 0; (expected & CPU_LOCALS_PLACED) && i < LLVMGetNumOperands(instruction); i++) {
         LLVMValueRef variable = LLVMIsAGlobalVariable(LLVMGetOperand(instruction, i));
         if (variable && LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) == IR_LOCAL)
             return "a local variable has no place";
     }
-    if ((forms & CPU_SPLIT) && ir_calls(instruction, CPU_BARRIER))
+    if ((expected & CPU_SPLIT) && ir_calls(instruction, CPU_BARRIER))
         return "a region has a barrier";
-    if ((forms & CPU_ARRAYS_PLACED) && LLVMIsAAllocaInst(instruction))
+    if ((expected & CPU_ARRAYS_PLACED) && LLVMIsAAllocaInst(instruction))
         return "a private array has no place";
-    return (forms & CPU_CANONICAL) && LLVMIsASwitchInst(instruction) ? "it has a switch" : NULL;
+    return (expected & CPU_CANONICAL) && LLVMIsASwitchInst(instruction) ? "it has a switch" : NULL;
 }
 
 static bool is_used_after_its_loop(const struct ir_cfg *cfg, const struct ir_loop *loop,
@@ -34,7 +34,7 @@ static bool is_used_after_its_loop(const struct ir_cfg *cfg, const struct ir_loo
     return false;
 }
 
-static const char *check_loops(struct arena *arena, LLVMValueRef function, unsigned forms)
+static const char *check_loops(struct arena *arena, LLVMValueRef function, unsigned expected)
 {
     const struct ir_cfg *cfg = ir_cfg_create(arena, function);
     if (cfg->blocks.count != LLVMCountBasicBlocks(function))
@@ -44,40 +44,41 @@ static const char *check_loops(struct arena *arena, LLVMValueRef function, unsig
         IR_EACH_INSTRUCTION (value, block->ref)
             if (block->loop && is_used_after_its_loop(cfg, block->loop, value))
                 return "a value leaves a loop without a phi";
-        if ((forms & CPU_NEVER_WAITS) && ir_is_loop_header(block) &&
+        if ((expected & CPU_NEVER_WAITS) && ir_is_loop_header(block) &&
             ir_find_wait(arena, cfg, block->loop))
             return "a loop may wait";
     }
     return NULL;
 }
 
-static const char *check_function(struct arena *arena, const struct cpu_path *path,
-                                  LLVMValueRef function, unsigned forms)
+static const char *check_function(struct arena *arena, const struct cpu_form *form,
+                                  LLVMValueRef function, unsigned expected)
 {
     ir_values all = ir_instructions(arena, function);
     unsigned barriers = 0;
     for (unsigned i = 0; i < all.count; i++) {
-        const char *problem = check_instruction(all.items[i], forms);
+        const char *problem = check_instruction(all.items[i], expected);
         if (problem)
             return problem;
         barriers += ir_calls(all.items[i], CPU_BARRIER);
     }
-    if ((forms & CPU_BARRIERS_FINAL) && barriers > path->barrier_count)
+    if ((expected & CPU_BARRIERS_FINAL) && barriers > form->barrier_count)
         return "it has gained a barrier";
-    return forms & CPU_CANONICAL ? check_loops(arena, function, forms) : NULL;
+    return expected & CPU_CANONICAL ? check_loops(arena, function, expected) : NULL;
 }
 
-const char *cpu_check_forms(struct arena *arena, const struct cpu_path *path, unsigned forms)
+const char *cpu_check_expectations(struct arena *arena, const struct cpu_form *form,
+                                   unsigned expected)
 {
-    if (forms & CPU_JOINED)
-        return path->entry ? NULL : "it has no entry point";
-    if ((forms & CPU_WHOLE) && !path->item)
+    if (expected & CPU_JOINED)
+        return form->entry ? NULL : "it has no entry point";
+    if ((expected & CPU_WHOLE) && !form->item)
         return "it has been split";
-    if (path->item)
-        return forms & CPU_SPLIT ? "it has not been split"
-                                 : check_function(arena, path, path->item, forms);
+    if (form->item)
+        return expected & CPU_SPLIT ? "it has not been split"
+                                    : check_function(arena, form, form->item, expected);
     const char *problem = NULL;
-    for (unsigned r = 0; !problem && r < path->regions.count; r++)
-        problem = check_function(arena, path, path->regions.items[r].scalar, forms);
+    for (unsigned r = 0; !problem && r < form->regions.count; r++)
+        problem = check_function(arena, form, form->regions.items[r].scalar, expected);
     return problem;
 }

@@ -1,10 +1,10 @@
-/* What a pass may expect of a path. IOC_VERIFY=1 checks it before the pass runs. */
+/* What a pass may expect of a form. IOC_VERIFY=1 checks it before the pass runs. */
 #ifndef IOC_CODEGEN_CPU_ANALYSIS_EXPECTATIONS_H
 #define IOC_CODEGEN_CPU_ANALYSIS_EXPECTATIONS_H
 
-#include "codegen-cpu/build.h"
+#include "codegen-cpu/state.h"
 
-enum cpu_form {
+enum cpu_expectation {
     CPU_WHOLE = 1,          /* it is one item function */
     CPU_LOWERED = 2,        /* it calls no built-in by its name in OpenCL C */
     CPU_LOCALS_PLACED = 4,  /* it names no `local` variable */
@@ -16,7 +16,8 @@ enum cpu_form {
     CPU_JOINED = 256        /* it has an entry point */
 };
 
-/* Returns how the path falls short of all of `forms`, or NULL. */
-const char *cpu_check_forms(struct arena *arena, const struct cpu_path *path, unsigned forms);
+/* Returns how the form falls short of all of `expected`, or NULL. */
+const char *cpu_check_expectations(struct arena *arena, const struct cpu_form *form,
+                                   unsigned expected);
 
 #endif

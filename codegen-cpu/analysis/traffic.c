@@ -101,7 +101,9 @@ static bool is_relied_on(const struct ir_cfg *cfg, const struct ir_block *home, 
     return false;
 }
 
-ir_values cpu_unsettled_loads(struct arena *arena, const struct ir_cfg *cfg)
+/* The plain loads from which work-items that run at different times may get different values, at
+ * one address and with no race in the source. */
+static ir_values unsettled_loads(struct arena *arena, const struct ir_cfg *cfg)
 {
     const struct cpu_traffic *traffic = cpu_traffic_between_barriers(arena, cfg);
     ir_values loads = {0};
@@ -119,4 +121,11 @@ ir_values cpu_unsettled_loads(struct arena *arena, const struct ir_cfg *cfg)
         }
     }
     return loads;
+}
+
+const struct ir_shapes *cpu_shapes_across_barriers(const struct ir_facts *facts,
+                                                   LLVMValueRef function, enum ir_axis axis)
+{
+    const struct ir_cfg *cfg = ir_cfg_create(facts->arena, function);
+    return ir_analyse_shapes(facts, cfg, axis, unsettled_loads(facts->arena, cfg));
 }

@@ -2,7 +2,7 @@
 #ifndef IOC_CODEGEN_CPU_ANALYSIS_TRAFFIC_H
 #define IOC_CODEGEN_CPU_ANALYSIS_TRAFFIC_H
 
-#include "ir/cfg.h"
+#include "ir/analysis/shape.h"
 
 enum cpu_traffic_bit {
     CPU_READS_LOCAL = 1,
@@ -22,8 +22,9 @@ struct cpu_traffic {
 /* Expects isolated barriers, and returns an entry for each block. */
 struct cpu_traffic *cpu_traffic_between_barriers(struct arena *arena, const struct ir_cfg *cfg);
 
-/* Lists the plain loads for which work-items that run at different times may get different values
- * from one address, although the source has no race. */
-ir_values cpu_unsettled_loads(struct arena *arena, const struct ir_cfg *cfg);
+/* For an item function with isolated barriers. These shapes hold between work-items that pass at
+ * different times, and not only between lanes in lockstep. They are not kept. */
+const struct ir_shapes *cpu_shapes_across_barriers(const struct ir_facts *facts,
+                                                   LLVMValueRef function, enum ir_axis axis);
 
 #endif

@@ -7,6 +7,7 @@
  * The built-in functions have been inlined, so theirs are tested too, and have the position of the
  * call. It runs before the optimiser, which would assume that every access is in bounds.
  */
+#include "codegen-cpu/bounds/check.h"
 #include "codegen-cpu/bounds/extents.h"
 #include "container/cpu_abi.h"
 #include "ir/clone.h"
@@ -230,10 +231,10 @@ static void guard(const struct checker *self, const struct access *access)
         give_zero_if_skipped(builder, instruction, skipped, rest);
 }
 
-void cpu_check_bounds(struct cpu_build *build, struct cpu_path *path)
+void cpu_check_bounds(struct cpu_build *build, struct cpu_form *form)
 {
     /* Pointers are quicker to follow as values. Dead code may define one in terms of itself. */
-    ir_run_on_function(path->item,
+    ir_run_on_function(form->item,
                        cpu_is_debuggable(build->options) ? "unreachableblockelim"
                                                          : "unreachableblockelim,sroa",
                        build->machine);
@@ -242,8 +243,8 @@ void cpu_check_bounds(struct cpu_build *build, struct cpu_path *path)
 
     struct checker self = {
         .build = build,
-        .extents = {.build = build, .item = path->item, .by_pointer.arena = build->scratch}};
-    ir_values all = ir_instructions(build->scratch, path->item);
+        .extents = {.build = build, .item = form->item, .by_pointer.arena = build->scratch}};
+    ir_values all = ir_instructions(build->scratch, form->item);
     for (unsigned i = 0; i < all.count; i++)
         survey(&self, all.items[i]);
     for (unsigned i = 0; i < self.accesses.count; i++)

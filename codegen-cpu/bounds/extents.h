@@ -2,7 +2,7 @@
 #ifndef IOC_CODEGEN_CPU_BOUNDS_EXTENTS_H
 #define IOC_CODEGEN_CPU_BOUNDS_EXTENTS_H
 
-#include "codegen-cpu/build.h"
+#include "codegen-cpu/state.h"
 #include "support/map.h"
 
 /* The fields of a struct cpu_extent. */

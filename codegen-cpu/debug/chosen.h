@@ -2,7 +2,7 @@
 #ifndef IOC_CODEGEN_CPU_DEBUG_CHOSEN_H
 #define IOC_CODEGEN_CPU_DEBUG_CHOSEN_H
 
-#include "codegen-cpu/build.h"
+#include "codegen-cpu/state.h"
 
 /* These names and the hash in chosen.c are shared with tools/gdb/ioc.py. */
 #define CPU_CHOSEN_STARTS "ioc_chosen_starts"

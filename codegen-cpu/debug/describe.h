@@ -2,7 +2,7 @@
 #ifndef IOC_CODEGEN_CPU_DEBUG_DESCRIBE_H
 #define IOC_CODEGEN_CPU_DEBUG_DESCRIBE_H
 
-#include "codegen-cpu/build.h"
+#include "codegen-cpu/state.h"
 
 /* Each describes `function`, and returns the position for its code, or NULL if the kernel has no
  * debug information. */

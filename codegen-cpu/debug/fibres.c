@@ -8,6 +8,7 @@
  * barrier, which resumes those that wait at one.
  */
 #include "codegen-cpu/debug/chosen.h"
+#include "codegen-cpu/debug/debug.h"
 #include "codegen-cpu/debug/describe.h"
 #include "codegen-cpu/debug/stacks.h"
 #include "codegen-cpu/regions/barriers.h"
@@ -35,7 +36,7 @@ enum {
 
 struct fibres {
     struct cpu_build *build;
-    struct cpu_path *path;
+    struct cpu_form *form;
     bool has_barriers; /* otherwise one stack serves all */
     uint64_t stack_size;
     LLVMTypeRef params; /* a struct of the item function's */
@@ -69,13 +70,13 @@ static void add_frame(const struct cpu_build *build, LLVMValueRef function, stru
 static void plan_stacks(struct fibres *self)
 {
     struct frame_size size = {0};
-    add_frame(self->build, self->path->item, &size);
-    self->path->kernel->report->private_size = size.variables;
+    add_frame(self->build, self->form->item, &size);
+    self->form->kernel->report->private_size = size.variables;
     IR_EACH_FUNCTION (function, self->build->module)
         if (cpu_stays_a_call(function))
             add_frame(self->build, function, &size);
     self->stack_size = cpu_round_up(size.variables + size.spills + STACK_RESERVE, CPU_ALIGNMENT);
-    *(self->has_barriers ? &self->path->item_memory : &self->path->lane_memory) = self->stack_size;
+    *(self->has_barriers ? &self->form->item_memory : &self->form->lane_memory) = self->stack_size;
 }
 
 static LLVMValueRef stack_top(const struct fibres *self, const LLVMValueRef *params)
@@ -99,7 +100,7 @@ static LLVMValueRef *params_of(const struct fibres *self, LLVMValueRef function)
 
 static void lower_barriers(const struct fibres *self, cpu_block_list barriers)
 {
-    const LLVMValueRef *params = params_of(self, self->path->item);
+    const LLVMValueRef *params = params_of(self, self->form->item);
     for (unsigned i = 0; i < barriers.count; i++) {
         LLVMValueRef barrier = LLVMGetFirstInstruction(barriers.items[i]);
         ir_position_before(self->build->builder, barrier);
@@ -126,14 +127,14 @@ static LLVMValueRef write_outermost(const struct fibres *self)
     struct cpu_build *build = self->build;
     LLVMBuilderRef builder = build->builder;
     LLVMValueRef function = LLVMAddFunction(
-        build->module, arena_format(build->scratch, "%s.work_item", self->path->name),
+        build->module, arena_format(build->scratch, "%s.work_item", self->form->name),
         LLVMFunctionType(LLVMVoidTypeInContext(build->context), &build->pointer, 1, false));
     cpu_set_function_target(function, build->target);
     start_body(self, function);
     LLVMValueRef copy = LLVMBuildAlloca(builder, self->params, "params");
     LLVMBuildMemCpy(builder, copy, 1, LLVMGetParam(function, 0), 1, LLVMSizeOf(self->params));
     LLVMSetCurrentDebugLocation2(builder,
-                                 cpu_describe_work_item(build, self->path->kernel, function, copy));
+                                 cpu_describe_work_item(build, self->form->kernel, function, copy));
 
     unsigned count = LLVMCountStructElementTypes(self->params);
     LLVMValueRef *args = ARENA_NEW(build->scratch, LLVMValueRef, count);
@@ -143,7 +144,7 @@ static LLVMValueRef write_outermost(const struct fibres *self)
     bool is_described = LLVMGetSubprogram(function);
     if (is_described)
         cpu_call_if_chosen(build, &args[CPU_GLOBAL_ID], CPU_CHOSEN_STARTS);
-    ir_call(builder, self->path->item, args, count);
+    ir_call(builder, self->form->item, args, count);
     if (is_described)
         cpu_call_if_chosen(build, &args[CPU_GLOBAL_ID], CPU_CHOSEN_ENDS);
     cpu_switch_stacks(build, stack_top(self, args), ENDED);
@@ -177,7 +178,7 @@ static LLVMValueRef write_region(const struct fibres *self, unsigned number, LLV
     struct cpu_build *build = self->build;
     LLVMBuilderRef builder = build->builder;
     LLVMValueRef function = ir_add_function_like(
-        self->path->item, arena_format(build->scratch, "%s.region%u", self->path->name, number),
+        self->form->item, arena_format(build->scratch, "%s.region%u", self->form->name, number),
         LLVMVoidTypeInContext(build->context));
     start_body(self, function);
     const LLVMValueRef *params = params_of(self, function);
@@ -187,8 +188,8 @@ static LLVMValueRef write_region(const struct fibres *self, unsigned number, LLV
         LLVMValueRef wanted = LLVMBuildLoad2(builder, build->i32, last, "");
         LLVMValueRef own = ir_int(build->i32, number);
         LLVMValueRef is_here = LLVMBuildICmp(builder, LLVMIntEQ, wanted, own, "");
-        if (self->path->kernel->yields)
-            cpu_announce(build, self->path->kernel, function,
+        if (self->form->kernel->yields)
+            cpu_announce(build, self->form->kernel, function,
                          LLVMBuildSelect(builder, is_here, ir_int(build->i32, ENDED), wanted, ""));
         return_unless(self, function, is_here);
     }
@@ -196,7 +197,7 @@ static LLVMValueRef write_region(const struct fibres *self, unsigned number, LLV
                                            : cpu_switch_stacks(build, top, 0);
     LLVMBuildStore(builder, message, last);
     return_unless(self, function, LLVMBuildIsNotNull(builder, message, ""));
-    cpu_announce(build, self->path->kernel, function, message);
+    cpu_announce(build, self->form->kernel, function, message);
     LLVMBuildRetVoid(builder);
     return function;
 }
@@ -209,13 +210,13 @@ static LLVMTypeRef struct_of_params(struct cpu_build *build, LLVMValueRef functi
     return LLVMStructTypeInContext(build->context, types, count, false);
 }
 
-void cpu_make_fibres(struct cpu_build *build, struct cpu_path *path)
+void cpu_make_fibres(struct cpu_build *build, struct cpu_form *form)
 {
-    cpu_block_list barriers = cpu_isolate_barriers(build, path->item);
+    cpu_block_list barriers = cpu_isolate_barriers(build, form->item);
     struct fibres self = {.build = build,
-                          .path = path,
+                          .form = form,
                           .has_barriers = barriers.count > 0,
-                          .params = struct_of_params(build, path->item)};
+                          .params = struct_of_params(build, form->item)};
     plan_stacks(&self);
     lower_barriers(&self, barriers);
 
@@ -226,11 +227,9 @@ void cpu_make_fibres(struct cpu_build *build, struct cpu_path *path)
                                     .follows = number ? number - AFTER_BARRIER : CPU_GROUP_BARRIER};
         for (unsigned next = 0; next < count; next++)
             LIST_PUSH(build->arena, region.successors, next);
-        LIST_PUSH(build->arena, path->regions, region);
+        LIST_PUSH(build->arena, form->regions, region);
     }
-    LLVMSetSubprogram(path->item, path->kernel->subprogram);
-    path->item = NULL;
-    path->shared_size = sizeof(int32_t);
-    /* The debugger shows the local and group ids even if the kernel does not read them. */
-    path->kernel->fuses_groups = false;
+    LLVMSetSubprogram(form->item, form->kernel->subprogram);
+    form->item = NULL;
+    form->shared_size = sizeof(int32_t);
 }

@@ -3,7 +3,7 @@
  * A function that needs nothing from the item function's parameters stays a call, so the debugger
  * can call it and show what it returns. The others are inlined, and still appear as frames.
  */
-#include "codegen-cpu/build.h"
+#include "codegen-cpu/debug/debug.h"
 #include "codegen-cpu/debug/records.h"
 #include "support/map.h"
 

@@ -3,7 +3,7 @@
 #ifndef IOC_CODEGEN_CPU_DEBUG_STACKS_H
 #define IOC_CODEGEN_CPU_DEBUG_STACKS_H
 
-#include "codegen-cpu/build.h"
+#include "codegen-cpu/state.h"
 
 /* Each builds a call, whose result is the 32-bit message with which the other side switches back.
  * `function` is called with `argument`, and must not return. */

@@ -1,4 +1,4 @@
-/* The loops of a path with bands: see ../bands.c.
+/* The loops of a form with bands: see plan/jamming.c.
  *
  *   for each z, for each band of rows that `bounds` treats alike
  *       for each run of x, for each vector in it, for each row of the band
@@ -48,8 +48,8 @@ void nest_run_bands(const struct nest *self, const struct cpu_region *region)
     band.size[1] = nest_read(self, height);
     band.size[2] = one;
     if (region->stacked) {
-        LLVMValueRef stacks =
-            LLVMBuildAnd(builder, band.size[1], ir_int(self->id, -(int64_t)region->rows), "");
+        LLVMValueRef stacks = LLVMBuildAnd(builder, band.size[1],
+                                           ir_int(self->id, -(int64_t)region->schedule->rows), "");
         band.size[1] = LLVMBuildSelect(builder, LLVMBuildIsNull(builder, stacks, ""), band.size[1],
                                        stacks, "");
     }

@@ -1,32 +1,34 @@
-/* The loop of a bundle's entry point: see ../bundle.c. Groups that make no whole bundle, or whose
- * size does not suit, are left to the vector path. */
+/* The loop of a bundle's entry point: see plan/jamming.c. Groups that make no whole bundle, or
+ * whose size does not suit, are left to the vector form. */
 #include "codegen-cpu/entry/nest.h"
 
 void nest_hand_over_ragged_groups(struct nest *self)
 {
     LLVMBuilderRef builder = self->builder;
-    const struct cpu_path *path = self->path;
+    const struct cpu_form *form = self->form;
     unsigned row_bits = 0;
-    for (unsigned r = 0; r < path->regions.count; r++)
-        row_bits |= path->regions.items[r].stacked ? path->regions.items[r].rows - 1 : 0;
-    LLVMValueRef tail =
-        LLVMBuildAnd(builder, self->size[0], ir_int(self->id, path->kernel->report->width - 1), "");
+    for (unsigned r = 0; r < form->regions.count; r++)
+        row_bits |= form->regions.items[r].stacked ? form->regions.items[r].schedule->rows - 1 : 0;
+    LLVMValueRef tail = LLVMBuildAnd(builder, self->size[0],
+                                     ir_int(self->id, form->kernel->schedule.lanes - 1), "");
     LLVMValueRef odd_rows = LLVMBuildAnd(builder, self->size[1], ir_int(self->id, row_bits), "");
     LLVMValueRef one = ir_int(self->id, 1), layers = LLVMBuildXor(builder, self->size[2], one, "");
     LLVMValueRef any = LLVMBuildOr(builder, LLVMBuildOr(builder, tail, odd_rows, ""), layers, "");
-    nest_hand_over_if(self, LLVMBuildIsNotNull(builder, any, ""), "ragged", &path->kernel->vector);
+    nest_hand_over_if(self, LLVMBuildIsNotNull(builder, any, ""), "ragged",
+                      &form->kernel->forms[CPU_ROWS]);
     self->size[2] = one;
 }
 
 static LLVMValueRef is_whole(const struct nest *self, LLVMValueRef count, LLVMValueRef left_in_row)
 {
     LLVMBuilderRef builder = self->builder;
-    if (self->path->repeats_group) {
+    if (self->form->kernel->schedule.repeats_group) {
         LLVMValueRef ends_row = LLVMBuildICmp(builder, LLVMIntEQ, count, left_in_row, "");
         count = LLVMBuildAdd(builder, count, LLVMBuildZExt(builder, ends_row, self->build->i64, ""),
                              "");
     }
-    return nest_is_below(self, ir_int(self->build->i64, self->path->groups - 1), count);
+    return nest_is_below(self, ir_int(self->build->i64, self->form->kernel->schedule.groups - 1),
+                         count);
 }
 
 void nest_run_bundles(struct nest *self)
@@ -42,13 +44,13 @@ void nest_run_bundles(struct nest *self)
     LLVMValueRef count = ir_binary_intrinsic(builder, "llvm.umin", left_in_row,
                                              LLVMBuildSub(builder, end, loop.value, ""));
     count = ir_binary_intrinsic(builder, "llvm.umin", count,
-                                ir_int(self->build->i64, self->path->groups));
+                                ir_int(self->build->i64, self->form->kernel->schedule.groups));
 
     LLVMBasicBlockRef whole = nest_new_block(self, "bundle"), few = nest_new_block(self, "few"),
                       done = nest_new_block(self, "");
     LLVMBuildCondBr(builder, is_whole(self, count, left_in_row), whole, few);
     nest_continue_in(self, few);
-    nest_call_entry(self, &self->path->kernel->vector, loop.value,
+    nest_call_entry(self, &self->form->kernel->forms[CPU_ROWS], loop.value,
                     LLVMBuildAdd(builder, loop.value, count, ""));
     LLVMBuildBr(builder, done);
 

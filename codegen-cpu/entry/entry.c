@@ -1,4 +1,4 @@
-/* Build a path's entry point: the loops over work-groups and regions.
+/* Build a form's entry point: the loops over work-groups and regions.
  *
  *   for each group
  *       region = 0
@@ -8,13 +8,14 @@
  *
  * container/cpu_abi.h gives the parameters.
  */
+#include "codegen-cpu/entry/entry.h"
 #include "codegen-cpu/entry/nest.h"
 #include "container/cpu_abi.h"
 
 static LLVMValueRef read_launch(const struct nest *self, size_t offset)
 {
     LLVMValueRef field =
-        ir_byte_offset(self->builder, LLVMGetParam(self->path->entry, CPU_ENTRY_LAUNCH),
+        ir_byte_offset(self->builder, LLVMGetParam(self->form->entry, CPU_ENTRY_LAUNCH),
                        ir_int(self->build->i64, (int64_t)offset));
     return LLVMBuildLoad2(self->builder, self->build->i64, field, "");
 }
@@ -25,9 +26,9 @@ static LLVMValueRef read_launch(const struct nest *self, size_t offset)
 
 static void read_sizes(struct nest *self)
 {
-    const struct cpu_kernel_state *kernel = self->path->kernel;
+    const struct cpu_kernel_state *kernel = self->form->kernel;
     bool is_required =
-        kernel->required_size[0] && (self->path->vectorised || !kernel->allows_short_groups);
+        kernel->required_size[0] && (cpu_is_vector(self->form) || !kernel->allows_short_groups);
     nest_pass_id(self, CPU_WORK_DIM, READ_LAUNCH(self, work_dim, 0));
     self->args[CPU_WORKSPACE_SIZE] = read_launch(self, offsetof(struct cpu_launch, workspace_size));
     LLVMValueRef items = ir_int(self->id, 1);
@@ -40,7 +41,7 @@ static void read_sizes(struct nest *self)
         nest_pass_id(self, CPU_GLOBAL_OFFSET + d, READ_LAUNCH(self, global_offset, d));
         LLVMValueRef count = READ_LAUNCH(self, group_count, d);
         self->group_count[d] = LLVMBuildZExtOrBitCast(self->builder, count, self->build->i64, "");
-        bool is_part = kernel->allows_short_groups || cpu_prefers_patches(kernel);
+        bool is_part = kernel->allows_short_groups || cpu_prefers_patches(&kernel->schedule);
         nest_pass_id(self, CPU_GROUP_COUNT + d,
                      is_part ? READ_LAUNCH(self, whole_group_count, d) : count);
         nest_pass_id(self, CPU_ENQUEUED_SIZE + d,
@@ -56,11 +57,11 @@ static void read_sizes(struct nest *self)
 static void read_arguments(const struct nest *self)
 {
     struct cpu_build *build = self->build;
-    LLVMValueRef entry = self->path->entry;
-    for (unsigned i = 0; i < self->path->kernel->arguments.count; i++) {
-        const struct cpu_argument *argument = &self->path->kernel->arguments.items[i];
+    LLVMValueRef entry = self->form->entry;
+    for (unsigned i = 0; i < self->form->kernel->arguments.count; i++) {
+        const struct cpu_argument *argument = &self->form->kernel->arguments.items[i];
         LLVMTypeRef type =
-            LLVMTypeOf(LLVMGetParam(self->path->regions.items[0].scalar, CPU_FIRST_ARGUMENT + i));
+            LLVMTypeOf(LLVMGetParam(self->form->regions.items[0].scalar, CPU_FIRST_ARGUMENT + i));
         LLVMValueRef value = ir_byte_offset(self->builder, LLVMGetParam(entry, CPU_ENTRY_ARGS),
                                             ir_int(build->i64, (int64_t)argument->offset));
         if (type == LLVMPointerTypeInContext(build->context, IR_LOCAL))
@@ -76,45 +77,46 @@ static void read_arguments(const struct nest *self)
             "");
 }
 
-static uint64_t lane_memory_start(const struct cpu_path *path)
+static uint64_t lane_memory_start(const struct cpu_form *form)
 {
-    return cpu_round_up(path->context_size, CPU_ALIGNMENT);
+    return cpu_round_up(form->context_size, CPU_ALIGNMENT);
 }
 
 /* A bundle's `local` variables are too many for the group's local memory. */
-static uint64_t bundle_memory_start(const struct cpu_path *path)
+static uint64_t bundle_memory_start(const struct cpu_form *form)
 {
-    return lane_memory_start(path) + cpu_round_up(path->lane_memory * path->step, CPU_ALIGNMENT);
+    return lane_memory_start(form) +
+           cpu_round_up(form->lane_memory * form->schedule->step, CPU_ALIGNMENT);
 }
 
-uint64_t cpu_fixed_scratch_size(const struct cpu_path *path)
+uint64_t cpu_fixed_scratch_size(const struct cpu_form *form)
 {
-    return bundle_memory_start(path) + (cpu_is_bundle(path) ? path->local_size : 0);
+    return bundle_memory_start(form) + (form->kind == CPU_BUNDLE ? form->local_size : 0);
 }
 
 static void divide_memory(const struct nest *self)
 {
     struct cpu_build *build = self->build;
-    const struct cpu_path *path = self->path;
-    LLVMValueRef scratch = LLVMGetParam(path->entry, CPU_ENTRY_SCRATCH);
+    const struct cpu_form *form = self->form;
+    LLVMValueRef scratch = LLVMGetParam(form->entry, CPU_ENTRY_SCRATCH);
     self->args[CPU_SUB_GROUP_ID] = self->args[CPU_SUB_GROUP_START] = ir_int(build->i64, 0);
-    self->args[CPU_LANE] = self->args[CPU_STRETCH_START] = ir_int(build->i64, 0);
-    self->args[CPU_LANE_COUNT] = ir_int(build->i64, path->step);
-    self->args[CPU_LOCAL_MEMORY] = LLVMGetParam(path->entry, CPU_ENTRY_LOCAL_MEMORY);
-    if (cpu_is_bundle(path))
+    self->args[CPU_LANE] = self->args[CPU_RUN_START] = ir_int(build->i64, 0);
+    self->args[CPU_LANE_COUNT] = ir_int(build->i64, form->schedule->step);
+    self->args[CPU_LOCAL_MEMORY] = LLVMGetParam(form->entry, CPU_ENTRY_LOCAL_MEMORY);
+    if (form->kind == CPU_BUNDLE)
         self->args[CPU_LOCAL_MEMORY] = LLVMBuildAddrSpaceCast(
             self->builder,
             ir_byte_offset(self->builder, scratch,
-                           ir_int(build->i64, (int64_t)bundle_memory_start(path))),
+                           ir_int(build->i64, (int64_t)bundle_memory_start(form))),
             LLVMTypeOf(self->args[CPU_LOCAL_MEMORY]), "");
     self->args[CPU_CONTEXT] = scratch;
     self->args[CPU_LANE_MEMORY] = ir_byte_offset(
-        self->builder, scratch, ir_int(build->i64, (int64_t)lane_memory_start(path)));
+        self->builder, scratch, ir_int(build->i64, (int64_t)lane_memory_start(form)));
     self->args[CPU_ITEM_MEMORY] = ir_byte_offset(
-        self->builder, scratch, ir_int(build->i64, (int64_t)cpu_fixed_scratch_size(path)));
+        self->builder, scratch, ir_int(build->i64, (int64_t)cpu_fixed_scratch_size(form)));
     for (unsigned param = CPU_SHARED_IN; param <= CPU_SHARED_OUT; param++) {
         self->args[param] =
-            ir_variable(self->builder, LLVMArrayType2(build->i8, path->shared_size), "shared");
+            ir_variable(self->builder, LLVMArrayType2(build->i8, form->shared_size), "shared");
         LLVMSetAlignment(self->args[param], CPU_ALIGNMENT);
     }
 }
@@ -122,25 +124,29 @@ static void divide_memory(const struct nest *self)
 /* Half a vector of contiguous work-items is better than a whole one that gathers. */
 static void hand_over_long_columns(const struct nest *self)
 {
-    const struct cpu_kernel_state *kernel = self->path->kernel;
-    LLVMValueRef too_short = ir_int(self->build->i64, (kernel->report->width - 1) / 2);
+    const struct cpu_kernel_state *kernel = self->form->kernel;
+    LLVMValueRef too_short = ir_int(self->build->i64, (kernel->schedule.lanes - 1) / 2);
     nest_hand_over_if(
-        self, nest_is_below(self, too_short, nest_longest_run(self, kernel->column_dimension)),
-        "long_columns", &kernel->columns);
+        self,
+        nest_is_below(self, too_short, nest_longest_run(self, kernel->schedule.column_dimension)),
+        "long_columns", &kernel->forms[CPU_COLUMNS]);
 }
 
 /* Rows of one or two work-items would run with nearly every lane off. */
 static void hand_over_short_rows(const struct nest *self)
 {
-    const struct cpu_kernel_state *kernel = self->path->kernel;
-    bool is_on_columns = cpu_is_on_columns(self->path);
-    LLVMValueRef shortest = ir_int(self->build->i64, kernel->report->width > 4 ? 3 : 2);
+    const struct cpu_kernel_state *kernel = self->form->kernel;
+    bool is_on_columns = self->form->kind == CPU_COLUMNS;
+    LLVMValueRef shortest = ir_int(self->build->i64, kernel->schedule.lanes > 4 ? 3 : 2);
     nest_hand_over_if(
         self,
-        nest_is_below(self, nest_longest_run(self, is_on_columns ? kernel->column_dimension : 0),
+        nest_is_below(self,
+                      nest_longest_run(self, is_on_columns ? kernel->schedule.column_dimension : 0),
                       shortest),
         "short_rows",
-        kernel->columns.vectorised && !is_on_columns ? &kernel->columns : &kernel->one_lane);
+        kernel->schedule.forms[CPU_COLUMNS].is_used && !is_on_columns
+            ? &kernel->forms[CPU_COLUMNS]
+            : &kernel->forms[CPU_ONE_LANE]);
 }
 
 /* Only the application's own pointers, as into shared virtual memory, can be close but unequal. */
@@ -156,15 +162,15 @@ static void hand_over_close_buffers(const struct nest *self, struct cpu_apart pa
         ir_int(i64, 2 * CPU_LEAST_APART - 1), "");
     if (pair.may_coincide)
         is_close = LLVMBuildAnd(builder, is_close, LLVMBuildIsNotNull(builder, distance, ""), "");
-    nest_hand_over_if(self, is_close, "close_buffers", &self->path->kernel->one_lane);
+    nest_hand_over_if(self, is_close, "close_buffers", &self->form->kernel->forms[CPU_ONE_LANE]);
 }
 
-static LLVMValueRef declare_entry(struct cpu_build *build, const struct cpu_path *path)
+static LLVMValueRef declare_entry(struct cpu_build *build, const struct cpu_form *form)
 {
     LLVMTypeRef types[CPU_ENTRY_PARAM_COUNT] = {
         build->pointer, build->pointer, LLVMPointerTypeInContext(build->context, IR_LOCAL),
         build->pointer, build->i64,     build->i64};
-    LLVMValueRef entry = LLVMAddFunction(build->module, path->name,
+    LLVMValueRef entry = LLVMAddFunction(build->module, form->name,
                                          LLVMFunctionType(LLVMVoidTypeInContext(build->context),
                                                           types, CPU_ENTRY_PARAM_COUNT, false));
     LLVMSetLinkage(entry, LLVMInternalLinkage);
@@ -179,30 +185,30 @@ static LLVMValueRef declare_entry(struct cpu_build *build, const struct cpu_path
     return entry;
 }
 
-void cpu_make_entry(struct cpu_build *build, struct cpu_path *path)
+void cpu_make_entry(struct cpu_build *build, struct cpu_form *form)
 {
     struct nest self = {
         .build = build,
-        .path = path,
+        .form = form,
         .builder = build->builder,
-        .id = path->vectorised ? build->i32 : build->i64,
-        .arg_count = LLVMCountParams(path->regions.items[0].scalar),
+        .id = cpu_is_vector(form) ? build->i32 : build->i64,
+        .arg_count = LLVMCountParams(form->regions.items[0].scalar),
     };
     self.args = ARENA_NEW(build->scratch, LLVMValueRef, self.arg_count);
-    path->entry = declare_entry(build, path);
-    nest_start(&self, path->entry);
+    form->entry = declare_entry(build, form);
+    nest_start(&self, form->entry);
     read_sizes(&self);
-    if (path == &path->kernel->vector && path->kernel->prefers_columns)
+    if (form->kind == CPU_ROWS && form->kernel->schedule.prefers_columns)
         hand_over_long_columns(&self);
-    if (cpu_is_bundle(path))
+    if (form->kind == CPU_BUNDLE)
         nest_hand_over_ragged_groups(&self);
-    else if (path->vectorised && (!build->options->lanes || path->kernel->columns.vectorised))
+    else if (cpu_is_vector(form) && !form->kernel->schedule.keeps_short_rows)
         hand_over_short_rows(&self);
     read_arguments(&self);
-    for (unsigned i = 0; i < path->apart.count; i++)
-        hand_over_close_buffers(&self, path->apart.items[i]);
+    for (unsigned i = 0; i < form->apart.count; i++)
+        hand_over_close_buffers(&self, form->apart.items[i]);
     divide_memory(&self);
-    if (cpu_is_bundle(path))
+    if (form->kind == CPU_BUNDLE)
         nest_run_bundles(&self);
     else
         nest_run_groups(&self);

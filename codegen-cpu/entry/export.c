@@ -1,6 +1,6 @@
 /* Export a struct cpu_kernel for each kernel, a struct cpu_program, and nothing else. */
-#include "codegen-cpu/build.h"
 #include "codegen-cpu/emit/emit.h"
+#include "codegen-cpu/entry/entry.h"
 #include "container/cpu_abi.h"
 #include "ir/own_names.h"
 
@@ -22,35 +22,47 @@ static void export_fields(struct cpu_build *build, const char *name, LLVMValueRe
     LLVMSetGlobalConstant(global, true);
 }
 
+/* See CPU_KERNEL_STEPS_ALONG_Y. */
+static bool fuses_columns(const struct cpu_schedule *schedule)
+{
+    return schedule->forms[CPU_COLUMNS].is_used && schedule->fuses_groups;
+}
+
+bool cpu_prefers_patches(const struct cpu_schedule *schedule)
+{
+    return cpu_has_bands(&schedule->forms[CPU_ROWS]) || fuses_columns(schedule);
+}
+
 static void export_kernel(struct cpu_build *build, const struct cpu_kernel_state *kernel)
 {
     static const unsigned steps_along[] = {0, CPU_KERNEL_STEPS_ALONG_Y, CPU_KERNEL_STEPS_ALONG_Z};
-    const struct cpu_path *one_lane = &kernel->one_lane;
-    const struct cpu_path *best = kernel->vector.vectorised ? &kernel->vector : one_lane;
-    const struct cpu_path *paths[] = {one_lane, &kernel->vector, &kernel->columns, &kernel->bundle};
+    const struct cpu_schedule *schedule = &kernel->schedule;
+    const struct cpu_form *best = &kernel->forms[CPU_ONE_LANE];
     uint64_t fixed = 0, per_item = 0, buffer_limit = UINT64_MAX;
-    for (unsigned i = 0; i < COUNT_OF(paths); i++) {
-        if (!paths[i]->entry)
+    for (unsigned kind = 0; kind < CPU_FORM_COUNT; kind++) {
+        const struct cpu_form *form = &kernel->forms[kind];
+        if (!form->schedule->is_used)
             continue;
-        fixed = larger(fixed, cpu_fixed_scratch_size(paths[i]));
-        per_item = larger(per_item, paths[i]->item_memory);
-        if (paths[i]->vectorised && paths[i]->buffer_limit < buffer_limit)
-            buffer_limit = paths[i]->buffer_limit;
+        best = form;
+        fixed = larger(fixed, cpu_fixed_scratch_size(form));
+        per_item = larger(per_item, form->item_memory);
+        buffer_limit = form->buffer_limit < buffer_limit ? form->buffer_limit : buffer_limit;
     }
     LLVMValueRef fields[] = {
-        kernel->bundle.vectorised ? kernel->bundle.entry : best->entry,
-        one_lane->entry,
+        best->entry,
+        kernel->forms[CPU_ONE_LANE].entry,
         ir_int(build->i64, (int64_t)buffer_limit),
         ir_int(build->i64, (int64_t)fixed),
         ir_int(build->i64, (int64_t)per_item),
-        ir_int(build->i64, cpu_fuses_columns(kernel) ? kernel->columns.step : best->step),
+        ir_int(build->i64,
+               fuses_columns(schedule) ? schedule->forms[CPU_COLUMNS].step : kernel->report->step),
         ir_int(build->i64,
                (kernel->has_sub_groups ? CPU_KERNEL_HAS_SUB_GROUPS : 0) |
                    kernel->required_sub_group_size << CPU_KERNEL_SUB_GROUP_SHIFT |
                    (build->options->check_bounds ? CPU_KERNEL_CHECKS_BOUNDS : 0) |
-                   (cpu_prefers_patches(kernel) ? CPU_KERNEL_PREFERS_PATCHES : 0) |
-                   (cpu_fuses_columns(kernel) ? steps_along[kernel->column_dimension] : 0) |
-                   (kernel->fuses_groups ? CPU_KERNEL_FUSES_GROUPS : 0) |
+                   (cpu_prefers_patches(schedule) ? CPU_KERNEL_PREFERS_PATCHES : 0) |
+                   (fuses_columns(schedule) ? steps_along[kernel->schedule.column_dimension] : 0) |
+                   (kernel->schedule.fuses_groups ? CPU_KERNEL_FUSES_GROUPS : 0) |
                    (kernel->allows_short_groups ? CPU_KERNEL_ALLOWS_SHORT_GROUPS : 0)),
     };
     static_assert(sizeof fields == sizeof(struct cpu_kernel), "one field is missing");

@@ -24,8 +24,8 @@ static LLVMValueRef whole_layers(const struct nest *self, LLVMValueRef groups, u
 LLVMValueRef nest_longest_run(const struct nest *self, unsigned dimension)
 {
     LLVMBuilderRef builder = self->builder;
-    LLVMValueRef entry = self->path->entry, size = self->args[CPU_LOCAL_SIZE + dimension];
-    if (!self->path->kernel->fuses_groups)
+    LLVMValueRef entry = self->form->entry, size = self->args[CPU_LOCAL_SIZE + dimension];
+    if (!self->form->kernel->schedule.fuses_groups)
         return size;
     LLVMValueRef groups = LLVMBuildSub(builder, LLVMGetParam(entry, CPU_ENTRY_END_GROUP),
                                        LLVMGetParam(entry, CPU_ENTRY_FIRST_GROUP), "");
@@ -48,9 +48,10 @@ static LLVMValueRef groups_in_row(const struct nest *self, LLVMValueRef x, LLVMV
     return least(self, in_tile, least(self, in_row, to_run));
 }
 
-static unsigned last_fused_dimension(const struct cpu_path *path)
+static unsigned last_fused_dimension(const struct cpu_form *form)
 {
-    return cpu_is_on_columns(path) ? path->kernel->column_dimension : path->has_bands;
+    return form->kind == CPU_COLUMNS ? form->kernel->schedule.column_dimension
+                                     : cpu_has_bands(form->schedule);
 }
 
 /* Sets `box` to the groups to run as one, from `group` on, with `to_run` still to come. */
@@ -60,11 +61,11 @@ static void choose_box(const struct nest *self, const LLVMValueRef *group, LLVMV
     LLVMBuilderRef builder = self->builder;
     LLVMValueRef one = ir_int(self->build->i64, 1);
     box[0] = box[1] = box[2] = one;
-    if (!self->path->kernel->fuses_groups)
+    if (!self->form->kernel->schedule.fuses_groups)
         return;
     box[0] = groups_in_row(self, group[0], to_run);
     LLVMValueRef starts_layer = ir_int(self->build->i1, 1);
-    for (unsigned d = 1; d <= last_fused_dimension(self->path); d++) {
+    for (unsigned d = 1; d <= last_fused_dimension(self->form); d++) {
         starts_layer =
             LLVMBuildAnd(builder, starts_layer, LLVMBuildIsNull(builder, group[d - 1], ""), "");
         LLVMValueRef layers = least(self, whole_layers(self, to_run, d),
@@ -101,7 +102,7 @@ static void exchange_with_x(LLVMValueRef *three, unsigned dimension)
 
 static void turn_to_columns(struct nest *self)
 {
-    unsigned dimension = self->path->kernel->column_dimension;
+    unsigned dimension = self->form->kernel->schedule.column_dimension;
     for (unsigned param = 0; cpu_param_facts(param).has_dimensions; param += 3)
         exchange_with_x(&self->args[param], dimension);
     exchange_with_x(self->size, dimension);
@@ -111,8 +112,8 @@ static void turn_to_columns(struct nest *self)
 void nest_run_groups(struct nest *self)
 {
     LLVMBuilderRef builder = self->builder;
-    LLVMValueRef first = LLVMGetParam(self->path->entry, CPU_ENTRY_FIRST_GROUP);
-    LLVMValueRef end = LLVMGetParam(self->path->entry, CPU_ENTRY_END_GROUP);
+    LLVMValueRef first = LLVMGetParam(self->form->entry, CPU_ENTRY_FIRST_GROUP);
+    LLVMValueRef end = LLVMGetParam(self->form->entry, CPU_ENTRY_END_GROUP);
     LLVMValueRef variables[3], rest = first;
     for (unsigned d = 0; d < 3; d++) {
         LLVMValueRef count = self->group_count[d];
@@ -134,9 +135,9 @@ void nest_run_groups(struct nest *self)
             self->size[d] = nest_compute(self, LLVMMul, self->size[d], nest_as_id(self, box[d]));
         total = LLVMBuildMul(builder, total, box[d], "");
     }
-    if (cpu_is_on_columns(self->path))
+    if (self->form->kind == CPU_COLUMNS)
         turn_to_columns(self);
-    if (self->path->kernel->has_sub_groups)
+    if (self->form->kernel->has_sub_groups)
         nest_run_sub_groups(self);
     else
         nest_run_regions(self);

@@ -17,7 +17,7 @@ enum {
 void nest_pass_position(const struct nest *self, unsigned dimension, LLVMValueRef local_id)
 {
     /* Fused groups have no local id along x; the kernel does not read it. */
-    bool fused = dimension == 0 && self->path->kernel->fuses_groups;
+    bool fused = dimension == 0 && self->form->kernel->schedule.fuses_groups;
     nest_pass_id(self, CPU_LOCAL_ID + dimension, fused ? ir_int(self->id, 0) : local_id);
     nest_pass_id(self, CPU_GLOBAL_ID + dimension,
                  nest_compute(self, LLVMAdd, self->first_id[dimension], local_id));
@@ -52,7 +52,7 @@ struct nest_rows nest_open_rows(struct nest *self)
     LLVMValueRef plane = nest_compute(self, LLVMMul, rows.z.value, self->size[1]);
     LLVMValueRef row = nest_compute(self, LLVMAdd, plane, rows.y.value);
     self->row_start =
-        self->path->regions.count > 1 ? nest_compute(self, LLVMMul, row, self->size[0]) : zero;
+        self->form->regions.count > 1 ? nest_compute(self, LLVMMul, row, self->size[0]) : zero;
     return rows;
 }
 
@@ -86,19 +86,18 @@ static void sweep(struct nest *self, LLVMValueRef function, LLVMValueRef x, LLVM
     nest_close_loop(self, &loop, ir_int(self->id, step), stop);
 }
 
-/* Cuts a long run into stretches that take turns. Some processors need several streams to keep the
- * memory busy, while Zen 5 is slowed by more than a few. */
+/* Cuts a long run into pieces that take turns. */
 static void sweep_in_turns(struct nest *self, const struct cpu_region *region, LLVMValueRef x,
                            LLVMValueRef end, int64_t width)
 {
     LLVMBuilderRef builder = self->builder;
-    LLVMValueRef start = nest_read(self, x), step = ir_int(self->id, region->turn_items);
+    LLVMValueRef start = nest_read(self, x), step = ir_int(self->id, region->schedule->turn_items);
     LLVMValueRef length = LLVMBuildAnd(builder, nest_compute(self, LLVMSub, end, start),
                                        ir_int(self->id, -width), "");
     LLVMValueRef whole_end = nest_compute(self, LLVMAdd, start, length);
     /* Rounded up to whole turns. */
     LLVMValueRef piece = LLVMBuildUDiv(builder, length, ir_int(self->id, CPU_TURNS), "");
-    piece = LLVMBuildOr(builder, piece, ir_int(self->id, region->turn_items - 1), "");
+    piece = LLVMBuildOr(builder, piece, ir_int(self->id, region->schedule->turn_items - 1), "");
     piece = nest_compute(self, LLVMAdd, piece, ir_int(self->id, 1));
     LLVMValueRef is_short = nest_is_below(self, length, ir_int(self->id, SHORTEST_CUT_RUN));
     LLVMValueRef turn_step = LLVMBuildSelect(builder, is_short, step, piece, "");
@@ -125,9 +124,10 @@ static void sweep_stacked(struct nest *self, const struct cpu_region *region, LL
         return;
     LLVMBuilderRef builder = self->builder;
     bool is_tail = function == region->stacked_tail;
-    unsigned step = (is_tail ? 1 : region->row_parts) * self->path->kernel->report->width;
+    unsigned step =
+        (is_tail ? 1 : region->schedule->row_parts) * self->form->kernel->schedule.lanes;
     LLVMValueRef odd_rows =
-        LLVMBuildAnd(builder, self->size[1], ir_int(self->id, region->rows - 1), "");
+        LLVMBuildAnd(builder, self->size[1], ir_int(self->id, region->schedule->rows - 1), "");
     LLVMValueRef stop =
         LLVMBuildSelect(builder, LLVMBuildIsNull(builder, odd_rows, ""),
                         LLVMBuildSub(builder, end, ir_int(self->id, is_tail ? 0 : step - 1), ""),
@@ -135,7 +135,7 @@ static void sweep_stacked(struct nest *self, const struct cpu_region *region, LL
     struct nest_loop loop = nest_open_loop(self, x, stop, "x");
     struct nest_rows rows = nest_open_rows(self);
     nest_call_at(self, function, loop.value, end);
-    nest_close_rows(self, &rows, region->rows);
+    nest_close_rows(self, &rows, region->schedule->rows);
     nest_close_loop(self, &loop, ir_int(self->id, step), stop);
 }
 
@@ -152,13 +152,13 @@ static void run_tail(struct nest *self, const struct cpu_region *region, LLVMVal
 static void run_with_border(struct nest *self, const struct cpu_region *region, LLVMValueRef x,
                             LLVMValueRef end)
 {
-    unsigned width = self->path->kernel->report->width;
-    struct nest_loop loop = nest_open_loop(self, x, end, "stretch");
-    nest_pass_id(self, CPU_STRETCH_START,
-                 nest_compute(self, LLVMAdd, self->first_id[0], loop.value));
+    unsigned width = self->form->kernel->schedule.lanes;
+    struct nest_loop loop = nest_open_loop(self, x, end, "run");
+    nest_pass_id(self, CPU_RUN_START, nest_compute(self, LLVMAdd, self->first_id[0], loop.value));
     LLVMValueRef room = nest_as_id(self, nest_call_at(self, region->room, loop.value, end));
     LLVMValueRef stop = nest_compute(self, LLVMAdd, loop.value, room);
-    sweep(self, region->wide, x, stop, region->parts * width, region->parts * width);
+    sweep(self, region->wide, x, stop, region->schedule->parts * width,
+          region->schedule->parts * width);
     sweep(self, region->narrow, x, stop, width, width);
 
     /* The border takes one vector, and only where the interior has no room for one. */
@@ -174,9 +174,9 @@ static void run_with_border(struct nest *self, const struct cpu_region *region, 
 static void run_items(struct nest *self, const struct cpu_region *region, LLVMValueRef start,
                       LLVMValueRef end)
 {
-    unsigned width = self->path->kernel->report->width;
+    unsigned width = self->form->kernel->schedule.lanes;
     LLVMValueRef x = nest_new_variable(self, start, "x");
-    if (!self->path->vectorised) {
+    if (!cpu_is_vector(self->form)) {
         sweep(self, region->scalar, x, end, 1, 1);
         return;
     }
@@ -186,8 +186,9 @@ static void run_items(struct nest *self, const struct cpu_region *region, LLVMVa
     }
     sweep_stacked(self, region, region->stacked, x, end);
     sweep_stacked(self, region, region->stacked_tail, x, end);
-    sweep(self, region->wide, x, end, region->parts * width, region->parts * width);
-    if (region->turn_items)
+    sweep(self, region->wide, x, end, region->schedule->parts * width,
+          region->schedule->parts * width);
+    if (region->schedule->order == CPU_IN_TURNS)
         sweep_in_turns(self, region, x, end, width);
     else
         sweep(self, region->narrow, x, end, width, width);
@@ -228,7 +229,7 @@ void nest_run_row(struct nest *self, const struct cpu_region *region, LLVMValueR
     struct nest_loop loop =
         nest_open_loop(self, nest_new_variable(self, start, "start"), NULL, "run");
     LLVMValueRef run = nest_as_id(self, nest_call_at(self, region->bounds, loop.value, end));
-    if (self->path->kernel->fuses_groups)
+    if (self->form->kernel->schedule.fuses_groups)
         run = align_run(self, loop.value, run);
     LLVMBasicBlockRef busy = nest_new_block(self, "busy"), done = nest_new_block(self, "");
     LLVMBuildCondBr(self->builder, nest_is_below(self, zero, run), busy, done);
@@ -239,9 +240,6 @@ void nest_run_row(struct nest *self, const struct cpu_region *region, LLVMValueR
     nest_close_loop(self, &loop, nest_run_length(self, run), end);
 }
 
-/* A kernel that reads its local id along y works on a tile, whose rows are a vector or two long.
- * With the rows as the inner loop, there is less loop overhead, and what depends on x alone, such
- * as a column of a matrix, can stay in registers. */
 static void run_here(struct nest *self, const struct cpu_region *region)
 {
     if (region->is_idle) {
@@ -251,11 +249,12 @@ static void run_here(struct nest *self, const struct cpu_region *region)
         nest_call_at(self, region->bounds, self->row_start, self->size[0]);
         return;
     }
-    if (self->path->has_bands) {
+    enum cpu_order order = cpu_is_vector(self->form) ? region->schedule->order : CPU_ROW_BY_ROW;
+    if (order == CPU_IN_BANDS) {
         nest_run_bands(self, region);
         return;
     }
-    self->rows_inside = self->path->vectorised && self->path->kernel->is_tiled && !region->bounds;
+    self->rows_inside = order == CPU_DOWN_THE_GROUP;
     if (self->rows_inside) {
         run_items(self, region, ir_int(self->id, 0), self->size[0]);
         return;
@@ -310,7 +309,7 @@ static void run_apart(struct nest *self, const struct cpu_region *region)
 void nest_copy_shared(const struct nest *self, LLVMValueRef to, LLVMValueRef from)
 {
     LLVMBuildMemCpy(self->builder, to, 1, from, 1,
-                    ir_int(self->build->i64, (int64_t)self->path->shared_size));
+                    ir_int(self->build->i64, (int64_t)self->form->shared_size));
 }
 
 /* A region reads the group's values from one copy and writes them to another, or each vector of
@@ -321,7 +320,7 @@ LLVMValueRef nest_run_region(struct nest *self, const struct cpu_region *region)
     LLVMBuildStore(self->builder, ir_int(self->build->i32, 0), out);
     if (self->sub_group)
         nest_run_sub_group(self, region);
-    else if (self->path->regions.count > MAX_REGIONS_IN_ENTRY)
+    else if (self->form->regions.count > MAX_REGIONS_IN_ENTRY)
         run_apart(self, region);
     else
         run_here(self, region);
@@ -332,14 +331,14 @@ LLVMValueRef nest_run_region(struct nest *self, const struct cpu_region *region)
 void nest_run_regions(struct nest *self)
 {
     LLVMBuilderRef builder = self->builder;
-    const struct cpu_path *path = self->path;
+    const struct cpu_form *form = self->form;
     LLVMBasicBlockRef *starts =
-        ARENA_NEW(self->build->scratch, LLVMBasicBlockRef, path->regions.count);
-    for (unsigned r = 0; r < path->regions.count; r++)
+        ARENA_NEW(self->build->scratch, LLVMBasicBlockRef, form->regions.count);
+    for (unsigned r = 0; r < form->regions.count; r++)
         starts[r] = nest_new_block(self, r ? "region" : "group_end");
 
-    for (unsigned r = 0; r < path->regions.count; r++) {
-        const struct cpu_region *region = &path->regions.items[r];
+    for (unsigned r = 0; r < form->regions.count; r++) {
+        const struct cpu_region *region = &form->regions.items[r];
         if (r)
             nest_continue_in(self, starts[r]);
         const unsigned *next = region->successors.items, count = region->successors.count;

@@ -5,10 +5,10 @@
 void nest_start(struct nest *self, LLVMValueRef function)
 {
     self->function = function;
-    LIST_PUSH(self->build->arena, self->path->functions, function);
+    LIST_PUSH(self->build->arena, self->form->functions, function);
     LLVMPositionBuilderAtEnd(self->builder, nest_new_block(self, ""));
     LLVMSetCurrentDebugLocation2(self->builder,
-                                 cpu_describe_loops(self->build, self->path->kernel, function));
+                                 cpu_describe_loops(self->build, self->form->kernel, function));
 }
 
 LLVMBasicBlockRef nest_new_block(const struct nest *self, const char *name)
@@ -38,7 +38,7 @@ LLVMValueRef nest_compute(const struct nest *self, LLVMOpcode opcode, LLVMValueR
                           LLVMValueRef right)
 {
     LLVMValueRef result = LLVMBuildBinOp(self->builder, opcode, left, right, "");
-    if (LLVMIsAInstruction(result) && self->path->vectorised) {
+    if (LLVMIsAInstruction(result) && cpu_is_vector(self->form)) {
         LLVMSetNSW(result, true);
         LLVMSetNUW(result, true);
     }
@@ -59,7 +59,7 @@ void nest_pass_id(const struct nest *self, unsigned param, LLVMValueRef id)
 
 LLVMValueRef nest_is_below(const struct nest *self, LLVMValueRef left, LLVMValueRef right)
 {
-    return LLVMBuildICmp(self->builder, self->path->vectorised ? LLVMIntSLT : LLVMIntULT, left,
+    return LLVMBuildICmp(self->builder, cpu_is_vector(self->form) ? LLVMIntSLT : LLVMIntULT, left,
                          right, "");
 }
 
@@ -97,24 +97,24 @@ void nest_enter_group(struct nest *self, unsigned dimension, LLVMValueRef in_blo
                      nest_as_id(self, self->args[CPU_GLOBAL_OFFSET + dimension]));
 }
 
-void nest_call_entry(const struct nest *self, const struct cpu_path *other, LLVMValueRef first,
+void nest_call_entry(const struct nest *self, const struct cpu_form *other, LLVMValueRef first,
                      LLVMValueRef end)
 {
     LLVMValueRef params[CPU_ENTRY_PARAM_COUNT];
-    LLVMGetParams(self->path->entry, params);
+    LLVMGetParams(self->form->entry, params);
     params[CPU_ENTRY_FIRST_GROUP] = first;
     params[CPU_ENTRY_END_GROUP] = end;
     ir_call(self->builder, other->entry, params, CPU_ENTRY_PARAM_COUNT);
 }
 
 void nest_hand_over_if(const struct nest *self, LLVMValueRef condition, const char *name,
-                       const struct cpu_path *other)
+                       const struct cpu_form *other)
 {
     LLVMBasicBlockRef hand_over = nest_new_block(self, name), rest = nest_new_block(self, "");
     LLVMBuildCondBr(self->builder, condition, hand_over, rest);
     nest_continue_in(self, hand_over);
-    nest_call_entry(self, other, LLVMGetParam(self->path->entry, CPU_ENTRY_FIRST_GROUP),
-                    LLVMGetParam(self->path->entry, CPU_ENTRY_END_GROUP));
+    nest_call_entry(self, other, LLVMGetParam(self->form->entry, CPU_ENTRY_FIRST_GROUP),
+                    LLVMGetParam(self->form->entry, CPU_ENTRY_END_GROUP));
     LLVMBuildRetVoid(self->builder);
     nest_continue_in(self, rest);
 }

@@ -2,7 +2,7 @@
 #ifndef IOC_CODEGEN_CPU_ENTRY_NEST_H
 #define IOC_CODEGEN_CPU_ENTRY_NEST_H
 
-#include "codegen-cpu/build.h"
+#include "codegen-cpu/state.h"
 
 /* Its work-items are numbered from `start` up to `end` in the group, and may be in several rows. */
 struct nest_sub_group {
@@ -12,10 +12,10 @@ struct nest_sub_group {
 
 struct nest {
     struct cpu_build *build;
-    struct cpu_path *path;
+    struct cpu_form *form;
     LLVMBuilderRef builder;
     LLVMValueRef function; /* the one being written */
-    /* Of ids. Telling LLVM that the vector path's fit 32 bits lets it drop their conversions. */
+    /* Of ids. Telling LLVM that the vector form's fit 32 bits lets it drop their conversions. */
     LLVMTypeRef id;
     LLVMValueRef *args; /* for the next call of a region */
     unsigned arg_count;
@@ -33,7 +33,7 @@ struct nest_loop {
 
 /* nest.c */
 
-/* Starts the body of `function`, which becomes one of the path's. */
+/* Starts the body of `function`, which becomes one of the form's. */
 void nest_start(struct nest *self, LLVMValueRef function);
 LLVMBasicBlockRef nest_new_block(const struct nest *self, const char *name);
 void nest_continue_in(const struct nest *self, LLVMBasicBlockRef block);
@@ -52,12 +52,12 @@ void nest_close_loop(const struct nest *self, const struct nest_loop *loop, LLVM
                      LLVMValueRef end);
 /* Sets the ids of the group that is at `in_block` along a dimension. */
 void nest_enter_group(struct nest *self, unsigned dimension, LLVMValueRef in_block);
-/* Has another path run some of the groups. */
-void nest_call_entry(const struct nest *self, const struct cpu_path *other, LLVMValueRef first,
+/* Has another form run some of the groups. */
+void nest_call_entry(const struct nest *self, const struct cpu_form *other, LLVMValueRef first,
                      LLVMValueRef end);
-/* Leaves the whole call to another path if `condition` holds. */
+/* Leaves the whole call to another form if `condition` holds. */
 void nest_hand_over_if(const struct nest *self, LLVMValueRef condition, const char *name,
-                       const struct cpu_path *other);
+                       const struct cpu_form *other);
 
 /* groups.c */
 

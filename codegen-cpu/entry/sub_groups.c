@@ -8,6 +8,7 @@
  * the next round is for the work-items that did, and the others stay where they are.
  */
 #include "codegen-cpu/entry/nest.h"
+#include "codegen-cpu/lower/lower.h"
 
 void nest_run_sub_group(struct nest *self, const struct cpu_region *region)
 {
@@ -37,10 +38,10 @@ void nest_run_sub_group(struct nest *self, const struct cpu_region *region)
     nest_close_loop(self, &row, self->size[0], own->end);
 }
 
-static bool may_follow(const struct cpu_path *path, const struct cpu_region *region,
+static bool may_follow(const struct cpu_form *form, const struct cpu_region *region,
                        unsigned number)
 {
-    bool found = path->kernel->yields;
+    bool found = form->kernel->yields;
     for (unsigned s = 0; s < region->successors.count; s++)
         found |= region->successors.items[s] == number;
     return found;
@@ -51,9 +52,9 @@ static bool may_follow(const struct cpu_path *path, const struct cpu_region *reg
 static LLVMValueRef run_turn(struct nest *self, LLVMValueRef first)
 {
     LLVMBuilderRef builder = self->builder;
-    const struct cpu_path *path = self->path;
-    const struct cpu_region *regions = path->regions.items;
-    unsigned count = path->regions.count;
+    const struct cpu_form *form = self->form;
+    const struct cpu_region *regions = form->regions.items;
+    unsigned count = form->regions.count;
     LLVMBasicBlockRef *starts = ARENA_NEW(self->build->scratch, LLVMBasicBlockRef, count);
     for (unsigned r = 0; r < count; r++)
         starts[r] = nest_new_block(self, "region");
@@ -76,7 +77,7 @@ static LLVMValueRef run_turn(struct nest *self, LLVMValueRef first)
         LLVMValueRef next = LLVMBuildSwitch(builder, wanted, stopped, 0);
         for (unsigned number = 0; number < count; number++)
             if (regions[number].follows == CPU_SUB_GROUP_BARRIER &&
-                may_follow(path, &regions[r], number))
+                may_follow(form, &regions[r], number))
                 LLVMAddCase(next, ir_int(self->build->i32, number), starts[number]);
     }
     nest_continue_in(self, stopped);
@@ -104,7 +105,7 @@ void nest_run_sub_groups(struct nest *self)
     LLVMBuilderRef builder = self->builder;
     LLVMTypeRef i32 = self->build->i32;
     LLVMValueRef zero = ir_int(self->id, 0), one = ir_int(self->id, 1);
-    LLVMValueRef step = nest_as_id(self, cpu_max_sub_group_size(self->build, self->path->kernel,
+    LLVMValueRef step = nest_as_id(self, cpu_max_sub_group_size(self->build, self->form->kernel,
                                                                 &self->args[CPU_ENQUEUED_SIZE]));
     /* Each starts with the number of the region to run. */
     LLVMValueRef last = new_copy_of_shared(self), coming = new_copy_of_shared(self);

@@ -3,7 +3,7 @@
  * The mode is set in a wrapper, since LLVM would move arithmetic across the change within one
  * function.
  */
-#include "codegen-cpu/build.h"
+#include "codegen-cpu/finish/finish.h"
 #include "ir/clone.h"
 
 static LLVMValueRef get_mode(const struct cpu_build *build, const struct cpu_family *family)
@@ -26,16 +26,16 @@ static void set_mode(const struct cpu_build *build, const struct cpu_family *fam
     ir_intrinsic(build->builder, family->set_mode, NULL, 0, &mode, 1);
 }
 
-void cpu_flush_denormals(struct cpu_build *build, struct cpu_path *path)
+void cpu_flush_denormals(struct cpu_build *build, struct cpu_form *form)
 {
     if (!build->options->flush_denormals)
         return;
     LLVMBuilderRef builder = build->builder;
     LLVMValueRef wrapper =
-        ir_add_function_like(path->entry, arena_format(build->scratch, "%s.flushing", path->name),
+        ir_add_function_like(form->entry, arena_format(build->scratch, "%s.flushing", form->name),
                              LLVMVoidTypeInContext(build->context));
-    LLVMReplaceAllUsesWith(path->entry, wrapper);
-    ir_add_attribute(path->entry, IR_FUNCTION, "noinline", 0);
+    LLVMReplaceAllUsesWith(form->entry, wrapper);
+    ir_add_attribute(form->entry, IR_FUNCTION, "noinline", 0);
 
     LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(build->context, wrapper, ""));
     LLVMSetCurrentDebugLocation2(builder, NULL);
@@ -47,7 +47,7 @@ void cpu_flush_denormals(struct cpu_build *build, struct cpu_path *path)
     unsigned count = LLVMCountParams(wrapper);
     LLVMValueRef *args = ARENA_NEW(build->scratch, LLVMValueRef, count);
     LLVMGetParams(wrapper, args);
-    ir_call(builder, path->entry, args, count);
+    ir_call(builder, form->entry, args, count);
     set_mode(build, family, saved);
     LLVMBuildRetVoid(builder);
 }

@@ -4,7 +4,7 @@
  * instruction costs about twenty times as much. Runs after widening, which has already put the
  * lanes in sequence.
  */
-#include "codegen-cpu/build.h"
+#include "codegen-cpu/finish/finish.h"
 #include "codegen-cpu/lower/update.h"
 
 static LLVMValueRef load_old(LLVMBuilderRef builder, LLVMValueRef atomic)
@@ -44,10 +44,10 @@ static void lower(LLVMBuilderRef builder, LLVMValueRef access)
         lower_update(builder, access);
 }
 
-void cpu_lower_local_atomics(struct cpu_build *build, const struct cpu_path *path,
+void cpu_lower_local_atomics(struct cpu_build *build, const struct cpu_form *form,
                              LLVMValueRef function)
 {
-    (void)path;
+    (void)form;
     ir_values all = ir_instructions(build->scratch, function);
     for (unsigned i = 0; i < all.count; i++) {
         LLVMValueRef address = ir_address_of(all.items[i]);

@@ -1,9 +1,9 @@
 /* Lower the built-in library's primitives (see ir/builtins.h) to estimate instructions.
  *
  * A scalar goes through the same instructions as a vector, so that a work-item's result does not
- * depend on the path that ran it.
+ * depend on the form that ran it.
  */
-#include "codegen-cpu/build.h"
+#include "codegen-cpu/finish/finish.h"
 
 enum {
     SMALLEST_REGISTER = 4, /* floats */

@@ -6,7 +6,7 @@
  * rounds of a hash that is a fifth of the time. The fence emits no instruction, and keeps
  * instruction selection from moving the constant back.
  */
-#include "codegen-cpu/build.h"
+#include "codegen-cpu/finish/finish.h"
 #include "ir/schedule.h"
 
 enum {
@@ -108,9 +108,9 @@ static void order_block(struct cpu_build *build, LLVMBasicBlockRef block)
     }
 }
 
-void cpu_order_sums(struct cpu_build *build, const struct cpu_path *path, LLVMValueRef function)
+void cpu_order_sums(struct cpu_build *build, const struct cpu_form *form, LLVMValueRef function)
 {
-    (void)path;
+    (void)form;
     IR_EACH_BLOCK (block, function)
         order_block(build, block);
 }

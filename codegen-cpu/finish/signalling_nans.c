@@ -9,7 +9,7 @@
  *
  * The result of arithmetic is quiet already. Runs after instcombine, which would undo it.
  */
-#include "codegen-cpu/build.h"
+#include "codegen-cpu/finish/finish.h"
 
 static bool may_signal(LLVMValueRef value)
 {

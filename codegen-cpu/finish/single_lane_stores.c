@@ -3,7 +3,7 @@
  * LLVM 22 does this itself, wrongly where AVX-512 has folded a truncation into the store: it
  * writes the whole untruncated element, over the bytes that follow.
  */
-#include "codegen-cpu/build.h"
+#include "codegen-cpu/finish/finish.h"
 
 /* Returns -1 unless `mask` is constant with exactly one lane on. */
 static int only_lane(const struct cpu_build *build, LLVMValueRef mask)
@@ -19,10 +19,10 @@ static int only_lane(const struct cpu_build *build, LLVMValueRef mask)
     return found;
 }
 
-void cpu_lower_single_lane_stores(struct cpu_build *build, const struct cpu_path *path,
+void cpu_lower_single_lane_stores(struct cpu_build *build, const struct cpu_form *form,
                                   LLVMValueRef function)
 {
-    (void)path;
+    (void)form;
     LLVMBuilderRef builder = build->builder;
     ir_values all = ir_instructions(build->scratch, function);
     for (unsigned i = 0; i < all.count; i++) {

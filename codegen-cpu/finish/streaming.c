@@ -4,12 +4,10 @@
  *                                  else *p = v;
  *
  * An ordinary store first reads its cache line from memory, which is a third of a copy's traffic.
- * Widening marks the stores that fill whole lines of a buffer which the kernel does not read.
+ * Widening marks the stores that the schedule lists.
  */
-#include "codegen-cpu/finish/streaming.h"
-
+#include "codegen-cpu/finish/finish.h"
 #include "container/cpu_abi.h"
-#include "ir/address.h"
 #include "ir/clone.h"
 
 #include <string.h>
@@ -17,37 +15,6 @@
 static unsigned mark_kind(const struct cpu_build *build)
 {
     return LLVMGetMDKindIDInContext(build->context, "nontemporal", strlen("nontemporal"));
-}
-
-static bool is_only_written(struct arena *arena, LLVMValueRef buffer)
-{
-    ir_values pointers = ir_derived_pointers(arena, buffer);
-    for (unsigned i = 0; i < pointers.count; i++)
-        IR_EACH_USE (use, pointers.items[i])
-            if (ir_address_of(LLVMGetUser(use)) && !LLVMIsAStoreInst(LLVMGetUser(use)))
-                return false;
-    return true;
-}
-
-bool cpu_may_stream(struct cpu_build *build, const struct cpu_path *path,
-                    const struct cpu_shapes *shapes, LLVMValueRef access)
-{
-    /* Only groups that run as one are sure to have long rows. */
-    if (!build->target->system->family->streaming_fence || !path->kernel->fuses_groups ||
-        !LLVMIsAStoreInst(access))
-        return false;
-    /* A release does not wait for stores that go around the cache. */
-    if (path->kernel->synchronises)
-        return false;
-    const struct ir_block *block = ir_cfg_block_of(shapes->cfg, access);
-    struct cpu_shape shape = cpu_shape_of(shapes, ir_address_of(access));
-    LLVMTypeRef type = ir_accessed_type(access);
-    if (block->loop || shapes->blocks[block->number].partial || shape.kind != CPU_STRIDED ||
-        shape.stride != (int64_t)LLVMStoreSizeOfType(build->layout, type))
-        return false;
-    LLVMValueRef buffer = ir_underlying_pointer(build->scratch, ir_address_of(access));
-    return LLVMIsAArgument(buffer) && LLVMGetPointerAddressSpace(LLVMTypeOf(buffer)) == IR_GLOBAL &&
-           is_only_written(build->scratch, buffer);
 }
 
 void cpu_mark_for_streaming(const struct cpu_build *build, LLVMValueRef store)
@@ -91,9 +58,9 @@ static void fork_store(struct cpu_build *build, LLVMValueRef store, LLVMValueRef
     LLVMInstructionEraseFromParent(store);
 }
 
-void cpu_stream_stores(struct cpu_build *build, const struct cpu_path *path, LLVMValueRef function)
+void cpu_stream_stores(struct cpu_build *build, const struct cpu_form *form, LLVMValueRef function)
 {
-    (void)path;
+    (void)form;
     ir_values all = ir_instructions(build->scratch, function);
     unsigned alignment = sizeof(float) * build->target->lanes;
     LLVMValueRef forbidden = NULL;

@@ -6,7 +6,7 @@
  *
  * Runs last, since instcombine would undo it.
  */
-#include "codegen-cpu/build.h"
+#include "codegen-cpu/finish/finish.h"
 #include "ir/passes.h"
 #include "support/map.h"
 
@@ -131,9 +131,9 @@ static void carry_operand(struct carrier *self, LLVMValueRef user, unsigned oper
         LLVMBuildICmp(self->build->builder, LLVMIntSLT, wide, LLVMConstNull(LLVMTypeOf(wide)), ""));
 }
 
-void cpu_widen_masks(struct cpu_build *build, const struct cpu_path *path, LLVMValueRef function)
+void cpu_widen_masks(struct cpu_build *build, const struct cpu_form *form, LLVMValueRef function)
 {
-    (void)path;
+    (void)form;
     if (build->target->has_mask_registers)
         return;
     struct carrier self = {build, {.arena = build->scratch}};

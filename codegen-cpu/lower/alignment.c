@@ -4,7 +4,7 @@
  * and x86 faults on an aligned move from there. Unaligned moves cost nothing on aligned data.
  * There is no unaligned move that goes around the cache, so the source's requests for one go too.
  */
-#include "codegen-cpu/build.h"
+#include "codegen-cpu/lower/lower.h"
 #include "ir/metadata.h"
 
 enum {

@@ -11,7 +11,7 @@
  * keeps the first work-item from starting the next round before the last has ended this one.
  * Widening and local_atomics.c later make the atomics vector reductions and plain instructions.
  */
-#include "codegen-cpu/lower/queries.h"
+#include "codegen-cpu/lower/lower.h"
 #include "codegen-cpu/lower/update.h"
 #include "codegen-cpu/regions/barriers.h"
 #include "ir/clone.h"
@@ -19,7 +19,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum form {
+enum kind {
     BARRIER,
     BROADCAST,
     VOTE,
@@ -30,8 +30,8 @@ enum form {
 
 static const struct {
     const char *prefix;
-    enum form form;
-} forms[] = {
+    enum kind kind;
+} kinds[] = {
     {"barrier", BARRIER},
     {"broadcast", BROADCAST},
     {"all", VOTE},
@@ -53,7 +53,7 @@ static const struct {
 };
 
 struct collective {
-    enum form form;
+    enum kind kind;
     LLVMAtomicRMWBinOp operation;
     bool in_sub_group;
 };
@@ -68,7 +68,7 @@ static bool skip(const char **text, const char *prefix)
 static bool recognise(LLVMValueRef call, struct collective *result)
 {
     const char *name = ir_callee_name(call);
-    *result = (struct collective){.form = BARRIER};
+    *result = (struct collective){.kind = BARRIER};
     if (strcmp(name, "_Z7barrierj") == 0)
         return true;
     if (!skip(&name, "_Z"))
@@ -84,14 +84,14 @@ static bool recognise(LLVMValueRef call, struct collective *result)
         return false;
 
     unsigned f = 0;
-    while (f < COUNT_OF(forms) && !skip(&name, forms[f].prefix))
+    while (f < COUNT_OF(kinds) && !skip(&name, kinds[f].prefix))
         f++;
-    if (f == COUNT_OF(forms))
+    if (f == COUNT_OF(kinds))
         return false;
-    result->form = forms[f].form;
-    if (result->form == BARRIER || result->form == BROADCAST)
+    result->kind = kinds[f].kind;
+    if (result->kind == BARRIER || result->kind == BROADCAST)
         return name == params;
-    if (result->form != VOTE && name + 3 != params)
+    if (result->kind != VOTE && name + 3 != params)
         return false;
     for (unsigned i = 0; i < COUNT_OF(operations); i++) {
         if (strncmp(params - 3, operations[i].name, 3) != 0)
@@ -133,7 +133,7 @@ static void keep_together(struct cpu_build *build)
 }
 
 /* Sub-groups could share a word, but then its value would pass for the same in all of them. */
-static LLVMValueRef add_word(struct cpu_build *build, const struct cpu_path *path, LLVMTypeRef type,
+static LLVMValueRef add_word(struct cpu_build *build, const struct cpu_form *form, LLVMTypeRef type,
                              struct collective what)
 {
     LLVMTypeRef pair = LLVMArrayType2(type, 2);
@@ -142,7 +142,7 @@ static LLVMValueRef add_word(struct cpu_build *build, const struct cpu_path *pat
     LLVMSetLinkage(words, LLVMInternalLinkage);
     if (!what.in_sub_group)
         return words;
-    LLVMValueRef index = LLVMBuildAnd(build->builder, LLVMGetParam(path->item, CPU_SUB_GROUP_ID),
+    LLVMValueRef index = LLVMBuildAnd(build->builder, LLVMGetParam(form->item, CPU_SUB_GROUP_ID),
                                       ir_int(build->i64, 1), "");
     return LLVMBuildInBoundsGEP2(build->builder, type, words, &index, 1, "");
 }
@@ -157,14 +157,14 @@ static void store_if(struct cpu_build *build, LLVMValueRef call, LLVMValueRef co
     ir_position_before(build->builder, call);
 }
 
-static LLVMValueRef is_source(struct cpu_build *build, const struct cpu_path *path,
+static LLVMValueRef is_source(struct cpu_build *build, const struct cpu_form *form,
                               LLVMValueRef call, bool in_sub_group)
 {
     LLVMBuilderRef builder = build->builder;
     LLVMValueRef result = ir_int(build->i1, 1);
     for (unsigned d = 0; d + 1 < LLVMGetNumArgOperands(call); d++) {
-        LLVMValueRef own = in_sub_group ? cpu_own_number(build, path, true)
-                                        : LLVMGetParam(path->item, CPU_LOCAL_ID + d);
+        LLVMValueRef own = in_sub_group ? cpu_own_number(build, form, true)
+                                        : LLVMGetParam(form->item, CPU_LOCAL_ID + d);
         LLVMValueRef wanted =
             LLVMBuildIntCast2(builder, LLVMGetOperand(call, d + 1), build->i64, false, "");
         result =
@@ -173,30 +173,30 @@ static LLVMValueRef is_source(struct cpu_build *build, const struct cpu_path *pa
     return result;
 }
 
-static LLVMValueRef exchange(struct cpu_build *build, const struct cpu_path *path,
+static LLVMValueRef exchange(struct cpu_build *build, const struct cpu_form *form,
                              LLVMValueRef call, struct collective what)
 {
     LLVMBuilderRef builder = build->builder;
     LLVMValueRef value = LLVMGetOperand(call, 0);
     LLVMTypeRef type = LLVMTypeOf(value);
-    LLVMValueRef word = add_word(build, path, type, what);
+    LLVMValueRef word = add_word(build, form, type, what);
 
-    if (what.form == BROADCAST) {
-        store_if(build, call, is_source(build, path, call, what.in_sub_group), value, word);
+    if (what.kind == BROADCAST) {
+        store_if(build, call, is_source(build, form, call, what.in_sub_group), value, word);
     } else {
         const struct cpu_update *update = cpu_update_of(what.operation);
-        if (what.form == VOTE)
+        if (what.kind == VOTE)
             value = LLVMBuildZExt(builder, LLVMBuildIsNotNull(builder, value, ""), type, "");
         store_if(build, call,
-                 LLVMBuildIsNull(builder, cpu_own_number(build, path, what.in_sub_group), ""),
+                 LLVMBuildIsNull(builder, cpu_own_number(build, form, what.in_sub_group), ""),
                  cpu_update_identity(update, type), word);
         LLVMValueRef before = LLVMBuildAtomicRMW(builder, what.operation, word, value,
                                                  LLVMAtomicOrderingMonotonic, false);
-        if (what.form == EXCLUSIVE_SCAN || what.form == INCLUSIVE_SCAN)
+        if (what.kind == EXCLUSIVE_SCAN || what.kind == INCLUSIVE_SCAN)
             keep_together(build);
-        if (what.form == EXCLUSIVE_SCAN)
+        if (what.kind == EXCLUSIVE_SCAN)
             return before;
-        if (what.form == INCLUSIVE_SCAN)
+        if (what.kind == INCLUSIVE_SCAN)
             return cpu_update_apply(builder, update, before, value);
     }
     wait_for_others(build, what);
@@ -216,10 +216,10 @@ static bool has_wide_scope(LLVMValueRef barrier)
             scope == SCOPE_ALL_DEVICES);
 }
 
-static void lower(struct cpu_build *build, struct cpu_path *path, LLVMValueRef call,
+static void lower(struct cpu_build *build, struct cpu_form *form, LLVMValueRef call,
                   struct collective what)
 {
-    if (what.form == BARRIER) {
+    if (what.kind == BARRIER) {
         /* This is no instruction on x86, but Arm needs it. */
         if (has_wide_scope(call))
             LLVMBuildFence(build->builder, LLVMAtomicOrderingAcquireRelease, false, "");
@@ -227,11 +227,11 @@ static void lower(struct cpu_build *build, struct cpu_path *path, LLVMValueRef c
         LLVMInstructionEraseFromParent(call);
         return;
     }
-    path->kernel->is_ordered = true;
+    form->kernel->is_ordered = true;
     /* Those that have yielded would come out of order. */
-    if (path->kernel->yields)
+    if (form->kernel->yields)
         wait_for_others(build, what);
-    LLVMValueRef result = exchange(build, path, call, what);
+    LLVMValueRef result = exchange(build, form, call, what);
     if (cpu_is_in_loop(build->scratch, call))
         wait_for_others(build, what);
     ir_replace(call, result);
@@ -243,9 +243,9 @@ static bool is_fence(const char *name)
            strcmp(name, "_Z15write_mem_fencej") == 0;
 }
 
-void cpu_lower_collectives(struct cpu_build *build, struct cpu_path *path)
+void cpu_lower_collectives(struct cpu_build *build, struct cpu_form *form)
 {
-    ir_values all = ir_instructions(build->scratch, path->item);
+    ir_values all = ir_instructions(build->scratch, form->item);
     for (unsigned i = 0; i < all.count; i++) {
         LLVMValueRef call = all.items[i];
         struct collective what;
@@ -253,7 +253,7 @@ void cpu_lower_collectives(struct cpu_build *build, struct cpu_path *path)
             continue;
         ir_position_before(build->builder, call);
         if (recognise(call, &what)) {
-            lower(build, path, call, what);
+            lower(build, form, call, what);
         } else if (is_fence(ir_callee_name(call))) {
             LLVMBuildFence(build->builder, LLVMAtomicOrderingAcquireRelease, false, "");
             LLVMInstructionEraseFromParent(call);

@@ -5,7 +5,7 @@
  * cheap. Where the space cannot be inferred, to_global() and its kin look at the address: local
  * and private memory lie in the thread's workspace, and all else is global.
  */
-#include "codegen-cpu/build.h"
+#include "codegen-cpu/lower/lower.h"
 #include "ir/passes.h"
 
 #include <string.h>
@@ -84,11 +84,11 @@ void cpu_infer_address_spaces(struct cpu_build *build, LLVMValueRef function)
     LLVMDisposeTargetMachine(spirv);
 }
 
-void cpu_lower_generic_pointers(struct cpu_build *build, struct cpu_path *path)
+void cpu_lower_generic_pointers(struct cpu_build *build, struct cpu_form *form)
 {
-    cpu_infer_address_spaces(build, path->item);
-    ir_values all = ir_instructions(build->scratch, path->item);
+    cpu_infer_address_spaces(build, form->item);
+    ir_values all = ir_instructions(build->scratch, form->item);
     for (unsigned i = 0; i < all.count; i++)
         if (LLVMIsACallInst(all.items[i]))
-            lower_call(build, path->item, all.items[i]);
+            lower_call(build, form->item, all.items[i]);
 }

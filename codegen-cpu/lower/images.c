@@ -6,7 +6,7 @@
  * One pass runs on each side of linking the built-ins, which brings in ir/builtins/image.cl. Both
  * come before inlining, so that the inliner drops the code that a constant sampler cannot reach.
  */
-#include "codegen-cpu/build.h"
+#include "codegen-cpu/lower/lower.h"
 #include "ir/handles.h"
 #include "ir/mangle.h"
 #include "ir/passes.h"

@@ -5,7 +5,8 @@
  *
  * Expects every call to a defined function to have been inlined.
  */
-#include "codegen-cpu/build.h"
+#include "codegen-cpu/debug/debug.h"
+#include "codegen-cpu/lower/lower.h"
 #include "container/cpu_abi.h"
 #include "ir/metadata.h"
 #include "ir/uniform_groups.h"
@@ -22,7 +23,7 @@ static void name_param(LLVMValueRef function, unsigned param, const char *name)
 static void bound_param(struct cpu_build *build, LLVMValueRef function, unsigned param,
                         uint64_t low)
 {
-    uint64_t end = (uint64_t)cpu_param_facts(param).most + 1;
+    uint64_t end = (uint64_t)cpu_param_facts(param).id.most + 1;
     unsigned kind = LLVMGetEnumAttributeKindForName("range", strlen("range"));
     LLVMAddAttributeAtIndex(function, param + 1,
                             LLVMCreateConstantRangeAttribute(build->context, kind, 64, &low, &end));
@@ -48,7 +49,7 @@ static LLVMValueRef declare_item(struct cpu_build *build, LLVMValueRef source, c
         struct cpu_param_facts facts = cpu_param_facts(i);
         name_param(item, i,
                    facts.has_dimensions
-                       ? arena_format(build->scratch, "%s.%u", facts.name, facts.dimension)
+                       ? arena_format(build->scratch, "%s.%u", facts.name, facts.id.dimension)
                        : facts.name);
     }
     /* These bounds hold for any launch. */
@@ -150,12 +151,14 @@ static void make_item_function(struct cpu_build *build, LLVMValueRef source,
     read_required_size(kernel, source);
     read_sub_group_size(build, kernel, source);
 
-    struct cpu_path *path = &kernel->one_lane;
-    path->kernel = kernel;
-    path->name = arena_format(build->arena, "%s.one_lane", report->name);
-    path->step = 1;
-    path->item = declare_item(build, source, arena_format(build->scratch, "%s.item", path->name));
-    move_body(build, kernel, source, path->item);
+    for (unsigned kind = 0; kind < CPU_FORM_COUNT; kind++)
+        kernel->forms[kind] = (struct cpu_form){kernel, kind, &kernel->schedule.forms[kind],
+                                                .buffer_limit = UINT64_MAX};
+    kernel->schedule.forms[CPU_ONE_LANE] = (struct cpu_form_schedule){.is_used = true, .step = 1};
+    struct cpu_form *form = &kernel->forms[CPU_ONE_LANE];
+    form->name = arena_format(build->arena, "%s.one_lane", report->name);
+    form->item = declare_item(build, source, arena_format(build->scratch, "%s.item", form->name));
+    move_body(build, kernel, source, form->item);
     LLVMDeleteFunction(source);
 }
 
@@ -178,9 +181,9 @@ void cpu_make_item_functions(struct cpu_build *build)
         make_item_function(build, sources.items[i], &build->report->kernels.items[i]);
 }
 
-void cpu_check_calls(struct cpu_build *build, struct cpu_path *path)
+void cpu_check_calls(struct cpu_build *build, struct cpu_form *form)
 {
-    IR_EACH_BLOCK (block, path->item) {
+    IR_EACH_BLOCK (block, form->item) {
         IR_EACH_INSTRUCTION (call, block) {
             const char *name = ir_callee_name(call);
             if (!LLVMIsACallInst(call) || ir_calls(call, "llvm.") || ir_calls(call, "__ioc_") ||

@@ -6,12 +6,12 @@
  *
  * Clang makes them globals, so their addresses also turn up inside constant expressions.
  */
-#include "codegen-cpu/build.h"
+#include "codegen-cpu/lower/lower.h"
 #include "support/map.h"
 
 struct placer {
     struct cpu_build *build;
-    struct cpu_path *path;
+    struct cpu_form *form;
     struct map rewritten; /* constant to what stands for it */
 };
 
@@ -25,18 +25,18 @@ static void note_sides(struct cpu_kernel_state *kernel, LLVMTypeRef type)
 static LLVMValueRef place(struct placer *placer, LLVMValueRef variable)
 {
     struct cpu_build *build = placer->build;
-    uint64_t *end = &placer->path->local_size;
+    uint64_t *end = &placer->form->local_size;
     uint64_t size = LLVMABISizeOfType(build->layout, LLVMGlobalGetValueType(variable));
     unsigned alignment = LLVMPreferredAlignmentOfGlobal(build->layout, variable);
     /* Arrays start on a cache line, so that whole vectors of them do not straddle two. */
     if (size >= 64 && alignment < 64)
         alignment = 64;
 
-    note_sides(placer->path->kernel, LLVMGlobalGetValueType(variable));
+    note_sides(placer->form->kernel, LLVMGlobalGetValueType(variable));
     LLVMValueRef offset = ir_int(build->i64, (int64_t)cpu_round_up(*end, alignment));
     *end = cpu_round_up(*end, alignment) + size;
     return LLVMBuildInBoundsGEP2(build->builder, build->i8,
-                                 LLVMGetParam(placer->path->item, CPU_LOCAL_MEMORY), &offset, 1,
+                                 LLVMGetParam(placer->form->item, CPU_LOCAL_MEMORY), &offset, 1,
                                  ir_name(variable));
 }
 
@@ -94,15 +94,15 @@ static LLVMValueRef rewrite(struct placer *placer, LLVMValueRef value)
     return result;
 }
 
-void cpu_place_local_variables(struct cpu_build *build, struct cpu_path *path)
+void cpu_place_local_variables(struct cpu_build *build, struct cpu_form *form)
 {
-    struct placer placer = {build, path, {.arena = build->scratch}};
-    ir_values all = ir_instructions(build->scratch, path->item);
+    struct placer placer = {build, form, {.arena = build->scratch}};
+    ir_values all = ir_instructions(build->scratch, form->item);
     LLVMPositionBuilderBefore(build->builder, all.items[0]);
     LLVMSetCurrentDebugLocation2(build->builder, NULL);
     for (unsigned i = 0; i < all.count; i++)
         for (int k = 0; k < LLVMGetNumOperands(all.items[i]); k++)
             LLVMSetOperand(all.items[i], k, rewrite(&placer, LLVMGetOperand(all.items[i], k)));
-    if (!path->vectorised)
-        path->kernel->report->local_size = path->local_size;
+    if (!cpu_is_vector(form))
+        form->kernel->report->local_size = form->local_size;
 }

@@ -2,7 +2,7 @@
 #ifndef IOC_CODEGEN_CPU_LOWER_PARAMS_H
 #define IOC_CODEGEN_CPU_LOWER_PARAMS_H
 
-#include "ir/build.h"
+#include "ir/analysis/facts.h"
 
 /* A kernel becomes an item function: the code of one work-item, which gets all that it knows of
  * its surroundings as these parameters. The kernel's own arguments follow them, and then, if it
@@ -18,12 +18,12 @@ enum cpu_param { // NOLINT(readability-enum-initial-value): only the threes need
     CPU_GLOBAL_OFFSET = 18,
     CPU_ENQUEUED_SIZE = 21,
     CPU_WORK_DIM = 24,
-    CPU_ITEM,          /* the work-item's number in its group */
-    CPU_ITEM_COUNT,    /* work-items in the group, rounded up */
-    CPU_LANE,          /* the work-item's number among those that run together */
-    CPU_LANE_COUNT,    /* work-items that run together, at most */
-    CPU_REMAINING,     /* work-items along x that are still to run, this one included */
-    CPU_STRETCH_START, /* the global id along x at which `room` was last called */
+    CPU_ITEM,       /* the work-item's number in its group */
+    CPU_ITEM_COUNT, /* work-items in the group, rounded up */
+    CPU_LANE,       /* the work-item's number among those that run together */
+    CPU_LANE_COUNT, /* work-items that run together, at most */
+    CPU_REMAINING,  /* work-items along x that are still to run, this one included */
+    CPU_RUN_START,  /* the global id along x at which `room` was last called */
     CPU_SUB_GROUP_ID,
     CPU_SUB_GROUP_START, /* the number in the group of its first work-item */
     CPU_WORKSPACE_SIZE,  /* of local memory and the scratch memory that follows it */
@@ -48,30 +48,18 @@ enum cpu_param_type {
     CPU_LOCAL_POINTER
 };
 
-/* How a parameter differs between the work-items of a group. */
-enum cpu_param_shape {
-    CPU_SAME_IN_GROUP,
-    CPU_SAME_IN_SUB_GROUP,
-    CPU_COUNTS, /* along its own dimension, or else along x */
-    CPU_COUNTS_THROUGH_ROWS,
-    CPU_UNPREDICTABLE
-};
-
 struct cpu_param_facts {
     const char *name;
-    enum cpu_param_shape shape;
+    struct ir_id id; /* its bound is for a launch that the vector forms accept */
     enum cpu_param_type type;
-    /* An integer's greatest value, in a launch that the vector paths accept. None is negative. */
-    int64_t most;
     bool has_dimensions;
-    unsigned dimension;
 };
 
 /* `param` is below CPU_FIRST_ARGUMENT. */
 struct cpu_param_facts cpu_param_facts(unsigned param);
 
-/* Returns the index of a function's parameter, or -1 for any other value. */
-int cpu_param_index(LLVMValueRef value);
+/* See struct ir_facts. */
+bool cpu_find_id(LLVMValueRef value, struct ir_id *id);
 
 /* `param` is an enum cpu_param, plus any dimension or argument number. */
 static inline bool cpu_reads(LLVMValueRef function, unsigned param)

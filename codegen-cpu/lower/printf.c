@@ -10,7 +10,7 @@
  * A format that is not one literal is read as the kernel runs, by ir/builtins/printf.cl.
  */
 #include "ir/printf.h"
-#include "codegen-cpu/build.h"
+#include "codegen-cpu/lower/lower.h"
 #include "ir/builtins.h"
 
 #include <string.h>
@@ -191,9 +191,9 @@ static void lower_call(struct cpu_build *build, LLVMValueRef call)
     ir_replace(call, problem ? ir_int(build->i32, -1) : print(build, pieces));
 }
 
-void cpu_lower_printf(struct cpu_build *build, struct cpu_path *path)
+void cpu_lower_printf(struct cpu_build *build, struct cpu_form *form)
 {
-    ir_values all = ir_instructions(build->scratch, path->item);
+    ir_values all = ir_instructions(build->scratch, form->item);
     for (unsigned i = 0; i < all.count; i++)
         if (strcmp(ir_callee_name(all.items[i]), "printf") == 0)
             lower_call(build, all.items[i]);

@@ -3,7 +3,7 @@
  * With AVX-512 that takes a third of the time, and its error of 2 ulp is less than a division and a
  * square root are allowed. Clang marks a division that need not be correctly rounded with `fpmath`.
  */
-#include "codegen-cpu/build.h"
+#include "codegen-cpu/lower/lower.h"
 
 #include <string.h>
 
@@ -20,13 +20,13 @@ static LLVMValueRef declare_rsqrt(struct cpu_build *build, LLVMTypeRef type)
     return function;
 }
 
-void cpu_fuse_reciprocal_roots(struct cpu_build *build, struct cpu_path *path)
+void cpu_fuse_reciprocal_roots(struct cpu_build *build, struct cpu_form *form)
 {
     if (!build->options->optimise || build->target->estimates != CPU_ESTIMATES_AVX512)
         return;
     LLVMTypeRef type = LLVMFloatTypeInContext(build->context);
     unsigned fpmath = LLVMGetMDKindIDInContext(build->context, "fpmath", strlen("fpmath"));
-    ir_values all = ir_instructions(build->scratch, path->item);
+    ir_values all = ir_instructions(build->scratch, form->item);
     for (unsigned i = 0; i < all.count; i++) {
         LLVMValueRef division = all.items[i];
         if (ir_opcode(division) != LLVMFDiv || LLVMGetOperand(division, 0) != ir_real(type, 1) ||

@@ -6,6 +6,7 @@
  *
  *   before:  while (!atomic_load(ready));       after:  while (yield(), !atomic_load(ready));
  */
+#include "codegen-cpu/lower/lower.h"
 #include "codegen-cpu/regions/barriers.h"
 #include "container/cpu_abi.h"
 #include "ir/analysis/effects.h"
@@ -25,10 +26,10 @@ static bool may_wait(struct cpu_build *build, LLVMValueRef item)
     return waits;
 }
 
-void cpu_plan_sub_groups(struct cpu_build *build, struct cpu_path *path)
+void cpu_lower_sub_groups(struct cpu_build *build, struct cpu_form *form)
 {
-    struct cpu_kernel_state *kernel = path->kernel;
-    ir_values all = ir_instructions(build->scratch, path->item), watches = {0};
+    struct cpu_kernel_state *kernel = form->kernel;
+    ir_values all = ir_instructions(build->scratch, form->item), watches = {0};
     for (unsigned i = 0; i < all.count; i++)
         kernel->has_sub_groups |=
             ir_calls(all.items[i], "_Z") && strstr(ir_callee_name(all.items[i]), "sub_group");
@@ -38,7 +39,7 @@ void cpu_plan_sub_groups(struct cpu_build *build, struct cpu_path *path)
     for (unsigned i = 0; i < all.count; i++)
         if (ir_watches(all.items[i]) && cpu_is_in_loop(build->scratch, all.items[i]))
             LIST_PUSH(build->scratch, watches, all.items[i]);
-    kernel->yields = watches.count && may_wait(build, path->item);
+    kernel->yields = watches.count && may_wait(build, form->item);
     for (unsigned i = 0; kernel->yields && i < watches.count; i++) {
         ir_position_before(build->builder, watches.items[i]);
         cpu_call_barrier(build, CPU_YIELD);

@@ -6,7 +6,7 @@
  * is read lane by lane and makes a gather of every access that it indexes. A float is left alone,
  * since `volatile` there is meant to force a rounding, and so is a counter, which may be a delay.
  */
-#include "codegen-cpu/build.h"
+#include "codegen-cpu/lower/lower.h"
 
 static bool is_set_once_and_read(LLVMValueRef variable)
 {
@@ -21,11 +21,11 @@ static bool is_set_once_and_read(LLVMValueRef variable)
     return stores == 1;
 }
 
-void cpu_relax_volatile_indices(struct cpu_build *build, struct cpu_path *path)
+void cpu_relax_volatile_indices(struct cpu_build *build, struct cpu_form *form)
 {
     if (!build->options->optimise)
         return;
-    IR_EACH_INSTRUCTION (variable, LLVMGetEntryBasicBlock(path->item)) {
+    IR_EACH_INSTRUCTION (variable, LLVMGetEntryBasicBlock(form->item)) {
         if (!LLVMIsAAllocaInst(variable) ||
             LLVMGetTypeKind(LLVMGetAllocatedType(variable)) != LLVMIntegerTypeKind ||
             !is_set_once_and_read(variable))

@@ -1,23 +1,19 @@
 #include "codegen-cpu/plan/cost.h"
 
+#include "ir/analysis/affine.h"
 #include "ir/guard_division.h"
 
 enum {
-    COST_CONTIGUOUS = 3,
-    COST_DIVIDE = 12,
     WIDEST_SPREAD = 4,
     DENSE_STRIDE = 16, /* bytes */
-    COST_PER_LANE = 60,
-    LATENCY_REAL = 4,
-    LATENCY_MULTIPLY = 10,
-    RARITY = 100 /* how much less often a rare edge is taken than the other */
+    RARITY = 100       /* how much less often a rare edge is taken than the other */
 };
 
-unsigned cpu_registers_for(const struct cpu_shapes *shapes, LLVMValueRef value)
+unsigned cpu_registers_for(const struct ir_shapes *shapes, LLVMValueRef value)
 {
-    struct cpu_shape shape = cpu_shape_of(shapes, value);
+    struct ir_shape shape = ir_shape_of(shapes, value);
     LLVMTypeRef type = LLVMTypeOf(value);
-    if (shape.kind <= CPU_STRIDED || LLVMGetTypeKind(type) == LLVMVoidTypeKind)
+    if (shape.kind <= IR_STRIDED || LLVMGetTypeKind(type) == LLVMVoidTypeKind)
         return 0;
     /* Most 64-bit integers and pointers are addresses, which widening narrows to 32 bits. */
     if (LLVMIsAGetElementPtrInst(value) || LLVMIsASExtInst(value) || LLVMIsAZExtInst(value))
@@ -31,13 +27,7 @@ bool cpu_divides(LLVMValueRef instruction)
            ir_calls(instruction, "__ioc_rsqrt") || ir_is_division(instruction);
 }
 
-int64_t cpu_access_size(LLVMValueRef access)
-{
-    LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(access));
-    return (int64_t)LLVMStoreSizeOfType(ir_layout(function), ir_accessed_type(access));
-}
-
-unsigned cpu_record_length(const struct cpu_shapes *shapes, LLVMValueRef access)
+unsigned cpu_record_length(const struct ir_shapes *shapes, LLVMValueRef access)
 {
     LLVMTypeRef type = ir_accessed_type(access);
     LLVMTypeKind kind = LLVMGetTypeKind(type);
@@ -45,56 +35,58 @@ unsigned cpu_record_length(const struct cpu_shapes *shapes, LLVMValueRef access)
     if (kind != LLVMFloatTypeKind && kind != LLVMDoubleTypeKind && bits != 8 && bits != 16 &&
         bits != 32 && bits != 64)
         return 0;
-    struct cpu_shape shape = cpu_shape_of(shapes, ir_address_of(access));
-    int64_t size = cpu_access_size(access), length = shape.stride / size;
-    return shape.kind == CPU_STRIDED && shape.stride % size == 0 && length > 1 &&
+    struct ir_shape shape = ir_shape_of(shapes, ir_address_of(access));
+    int64_t size = ir_access_size(access), length = shape.stride / size;
+    return shape.kind == IR_STRIDED && shape.stride % size == 0 && length > 1 &&
                    length <= CPU_MAX_FIELDS
                ? (unsigned)length
                : 0;
 }
 
-bool cpu_is_dense(const struct cpu_shapes *shapes, LLVMValueRef access)
+bool cpu_is_dense(const struct ir_shapes *shapes, LLVMValueRef access)
 {
-    struct cpu_shape shape = cpu_shape_of(shapes, ir_address_of(access));
-    int64_t size = cpu_access_size(access);
+    struct ir_shape shape = ir_shape_of(shapes, ir_address_of(access));
+    int64_t size = ir_access_size(access);
     int64_t limit = size > DENSE_STRIDE ? size : DENSE_STRIDE;
-    return shape.kind != CPU_VARYING && shape.stride >= -limit && shape.stride <= limit;
+    return shape.kind != IR_VARYING && shape.stride >= -limit && shape.stride <= limit;
 }
 
-unsigned cpu_cost_of(const struct cpu_shapes *shapes, LLVMValueRef instruction)
+unsigned cpu_cost_of(const struct cpu_costs *costs, const struct ir_shapes *shapes,
+                     LLVMValueRef instruction)
 {
-    if (cpu_runs_per_lane(instruction) || ir_calls(instruction, "__ioc_cold_"))
-        return COST_PER_LANE;
+    if (ir_runs_per_lane(instruction) || ir_calls(instruction, "__ioc_cold_"))
+        return costs->per_lane;
     LLVMValueRef address = ir_address_of(instruction);
     if (address) {
-        struct cpu_shape shape = cpu_shape_of(shapes, address);
-        if (shape.kind == CPU_UNIFORM)
+        struct ir_shape shape = ir_shape_of(shapes, address);
+        if (shape.kind == IR_UNIFORM)
             return 1;
         /* A wider stride is as costly as a gather, unless the access fills most of it. */
-        int64_t widest = WIDEST_SPREAD * cpu_access_size(instruction);
-        return shape.kind == CPU_STRIDED && shape.stride >= -widest && shape.stride <= widest
-                   ? COST_CONTIGUOUS
-                   : CPU_COST_GATHER;
+        int64_t widest = WIDEST_SPREAD * ir_access_size(instruction);
+        return shape.kind == IR_STRIDED && shape.stride >= -widest && shape.stride <= widest
+                   ? costs->contiguous
+                   : costs->gather;
     }
     unsigned registers = cpu_registers_for(shapes, instruction);
     if (cpu_divides(instruction))
-        return COST_DIVIDE * registers * (ir_calls(instruction, "__ioc_rsqrt") ? 2 : 1);
+        return costs->divide * registers * (ir_calls(instruction, "__ioc_rsqrt") ? 2 : 1);
     return LLVMIsAExtractElementInst(instruction) || LLVMIsAInsertElementInst(instruction)
                ? 0
                : registers;
 }
 
-unsigned cpu_latency_of(const struct cpu_shapes *shapes, LLVMValueRef instruction)
+unsigned cpu_latency_of(const struct cpu_costs *costs, const struct ir_shapes *shapes,
+                        LLVMValueRef instruction)
 {
     if (!cpu_registers_for(shapes, instruction) || LLVMIsAPHINode(instruction))
         return 0;
-    unsigned cost = cpu_cost_of(shapes, instruction);
-    if (cost >= COST_DIVIDE || !cost)
+    unsigned cost = cpu_cost_of(costs, shapes, instruction);
+    if (cost >= costs->divide || !cost)
         return cost;
     LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(instruction));
     if (kind == LLVMIntegerTypeKind || kind == LLVMPointerTypeKind)
-        return ir_opcode(instruction) == LLVMMul ? LATENCY_MULTIPLY : 1;
-    return LLVMIsABitCastInst(instruction) ? 0 : LATENCY_REAL;
+        return ir_opcode(instruction) == LLVMMul ? costs->multiply_latency : 1;
+    return LLVMIsABitCastInst(instruction) ? 0 : costs->real_latency;
 }
 
 bool cpu_is_rare(const struct ir_block *block)
@@ -114,10 +106,27 @@ bool cpu_is_rare(const struct ir_block *block)
     return own * RARITY < other;
 }
 
-bool cpu_walks_column(const struct cpu_shapes *along_x, const struct cpu_shapes *along_y,
+bool cpu_walks_column(const struct ir_shapes *along_x, const struct ir_shapes *along_y,
                       LLVMValueRef instruction)
 {
     LLVMValueRef address = ir_address_of(instruction);
     return address && !cpu_is_dense(along_x, instruction) &&
-           cpu_shape_of(along_y, address).kind == CPU_STRIDED && cpu_is_dense(along_y, instruction);
+           ir_shape_of(along_y, address).kind == IR_STRIDED && cpu_is_dense(along_y, instruction);
+}
+
+bool cpu_walks_along(const struct ir_shapes *shapes, LLVMValueRef access)
+{
+    const struct ir_loop *loop = ir_cfg_block_of(shapes->cfg, access)->loop;
+    return loop && ir_step_in_loop(shapes->facts, shapes->cfg, loop, ir_address_of(access)) ==
+                       ir_access_size(access);
+}
+
+unsigned cpu_cost_of_blocks(const struct cpu_costs *costs, const struct ir_shapes *shapes,
+                            unsigned first, unsigned last)
+{
+    unsigned cost = 0;
+    for (unsigned i = first; i <= last; i++)
+        IR_EACH_INSTRUCTION (instruction, shapes->cfg->blocks.items[i]->ref)
+            cost += cpu_cost_of(costs, shapes, instruction);
+    return cost;
 }

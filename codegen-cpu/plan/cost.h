@@ -1,40 +1,45 @@
+/* The cost model: what one vector of work-items asks of the processor, by the target's table. */
 #ifndef IOC_CODEGEN_CPU_PLAN_COST_H
 #define IOC_CODEGEN_CPU_PLAN_COST_H
 
-#include "codegen-cpu/analysis/shape.h"
+#include "codegen-cpu/target.h"
+#include "ir/analysis/shape.h"
 
 enum {
-    CPU_COST_GATHER = 20,
     CPU_MAX_FIELDS = 16
 };
 
 /* Whether it is a division or a root. */
 bool cpu_divides(LLVMValueRef instruction);
 
-/* In bytes, for one work-item. */
-int64_t cpu_access_size(LLVMValueRef access);
-
 /* For an access to one number of each work-item's own record, how many such would fill the record.
  * Returns 0 for any other access, or if that is more than CPU_MAX_FIELDS. */
-unsigned cpu_record_length(const struct cpu_shapes *shapes, LLVMValueRef access);
+unsigned cpu_record_length(const struct ir_shapes *shapes, LLVMValueRef access);
 
 /* Whether neighbouring work-items are sure or likely to access neighbouring memory. */
-bool cpu_is_dense(const struct cpu_shapes *shapes, LLVMValueRef access);
+bool cpu_is_dense(const struct ir_shapes *shapes, LLVMValueRef access);
 
 /* Whether `instruction` is an access that is dense along y, and not along x. */
-bool cpu_walks_column(const struct cpu_shapes *along_x, const struct cpu_shapes *along_y,
+bool cpu_walks_column(const struct ir_shapes *along_x, const struct ir_shapes *along_y,
                       LLVMValueRef instruction);
 
-/* A rough cost of `instruction` for one vector of work-items, where a vector addition is 1. */
-unsigned cpu_cost_of(const struct cpu_shapes *shapes, LLVMValueRef instruction);
+/* Whether each trip of its innermost loop, if it has one, moves an access on to the next element.
+ */
+bool cpu_walks_along(const struct ir_shapes *shapes, LLVMValueRef access);
+
+unsigned cpu_cost_of_blocks(const struct cpu_costs *costs, const struct ir_shapes *shapes,
+                            unsigned first, unsigned last);
+unsigned cpu_cost_of(const struct cpu_costs *costs, const struct ir_shapes *shapes,
+                     LLVMValueRef instruction);
 
 /* The number of vector registers that hold `value` for one vector of work-items. */
-unsigned cpu_registers_for(const struct cpu_shapes *shapes, LLVMValueRef value);
+unsigned cpu_registers_for(const struct ir_shapes *shapes, LLVMValueRef value);
 
 /* Whether the source says that `block` is hardly ever entered, as with __builtin_expect. */
 bool cpu_is_rare(const struct ir_block *block);
 
 /* Roughly, the cycles from its operands to its result. */
-unsigned cpu_latency_of(const struct cpu_shapes *shapes, LLVMValueRef instruction);
+unsigned cpu_latency_of(const struct cpu_costs *costs, const struct ir_shapes *shapes,
+                        LLVMValueRef instruction);
 
 #endif

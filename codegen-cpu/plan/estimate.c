@@ -1,15 +1,16 @@
 #include "codegen-cpu/plan/estimate.h"
 
-#include "codegen-cpu/analysis/walk.h"
 #include "codegen-cpu/plan/cost.h"
+#include "ir/analysis/affine.h"
 #include "ir/schedule.h"
 
 enum {
+    SHORT_CHAIN = 24,    /* cycles */
     LARGEST_RECORD = 128 /* bytes; a longer stride is taken to be a row */
 };
 
 /* The most registers that are live at once in `block`, given those live at its end. */
-static unsigned pressure_in(struct arena *arena, const struct cpu_shapes *shapes,
+static unsigned pressure_in(struct arena *arena, const struct ir_shapes *shapes,
                             const struct ir_block *block, ir_values live_out)
 {
     struct map live = {.arena = arena};
@@ -44,7 +45,7 @@ static bool is_used_in(const struct ir_cfg *cfg, LLVMValueRef value, const struc
 }
 
 /* A value that only passes through a loop can be spilled around it for free, and is left out. */
-static ir_values *find_live_out(struct arena *arena, const struct cpu_shapes *shapes)
+static ir_values *find_live_out(struct arena *arena, const struct ir_shapes *shapes)
 {
     const struct ir_cfg *cfg = shapes->cfg;
     ir_values *live_out = ARENA_NEW(arena, ir_values, cfg->blocks.count);
@@ -71,7 +72,7 @@ static ir_values *find_live_out(struct arena *arena, const struct cpu_shapes *sh
     return live_out;
 }
 
-static unsigned invariants_in(const struct cpu_shapes *shapes, const struct ir_block *block,
+static unsigned invariants_in(const struct ir_shapes *shapes, const struct ir_block *block,
                               ir_values live_out)
 {
     struct map seen = {.arena = shapes->arena};
@@ -86,43 +87,46 @@ static unsigned invariants_in(const struct cpu_shapes *shapes, const struct ir_b
     return registers;
 }
 
-static void note_access(struct cpu_estimate *estimate, const struct cpu_shapes *shapes,
-                        const struct ir_loop *loop, LLVMValueRef access)
+static void note_access(struct cpu_estimate *estimate, const struct cpu_costs *costs,
+                        const struct ir_shapes *shapes, const struct ir_loop *loop,
+                        LLVMValueRef access)
 {
     LLVMValueRef address = ir_address_of(access);
     bool is_load = LLVMIsALoadInst(access);
-    bool varies = cpu_shape_of(shapes, address).kind == CPU_VARYING;
-    if (!cpu_is_uniform(shapes, address) && cpu_access_size(access) > estimate->widest_access)
-        estimate->widest_access = cpu_access_size(access);
+    bool varies = ir_shape_of(shapes, address).kind == IR_VARYING;
+    if (!ir_is_uniform(shapes, address) && ir_access_size(access) > estimate->widest_access)
+        estimate->widest_access = ir_access_size(access);
     if (is_load && varies) {
-        estimate->gathering += cpu_cost_of(shapes, access);
+        estimate->gathering += cpu_cost_of(costs, shapes, access);
         estimate->reads_records |= cpu_registers_for(shapes, access) >= 4;
     }
     if (cpu_is_dense(shapes, access) ||
         LLVMGetPointerAddressSpace(LLVMTypeOf(address)) != IR_GLOBAL)
         return;
-    struct cpu_shape shape = cpu_shape_of(shapes, address);
-    if (shape.kind == CPU_STRIDED && shape.stride > 0 && shape.stride <= LARGEST_RECORD &&
+    struct ir_shape shape = ir_shape_of(shapes, address);
+    if (shape.kind == IR_STRIDED && shape.stride > 0 && shape.stride <= LARGEST_RECORD &&
         LLVMGetTypeKind(ir_accessed_type(access)) != LLVMVectorTypeKind) {
-        estimate->fields += cpu_cost_of(shapes, access);
+        estimate->fields += cpu_cost_of(costs, shapes, access);
         estimate->field_store = is_load ? estimate->field_store : access;
     }
     /* Smaller elements than words share their gathers: see widen/subword.c. */
-    if (cpu_access_size(access) < 4 || !cpu_walks_along(shapes, access))
+    if (ir_access_size(access) < 4 || !cpu_walks_along(shapes, access))
         return;
-    estimate->walking += cpu_cost_of(shapes, access);
+    estimate->walking += cpu_cost_of(costs, shapes, access);
     if (is_load && varies && shapes->blocks[loop->header->number].divergent_loop)
         estimate->ragged_walk = access;
 }
 
-struct cpu_estimate cpu_estimate_region(struct arena *arena, const struct cpu_shapes *shapes)
+struct cpu_estimate cpu_estimate_region(const struct cpu_costs *costs,
+                                        const struct ir_shapes *shapes)
 {
+    struct arena *arena = shapes->arena;
     const ir_blocks *blocks = &shapes->cfg->blocks;
     struct cpu_estimate estimate = {0};
     for (unsigned i = 0; i < blocks->count; i++) {
         /* A loop that only steps the group's counters, between barriers, does not count. */
         IR_EACH_INSTRUCTION (instruction, blocks->items[i]->ref)
-            estimate.has_loop |= blocks->items[i]->loop && !cpu_is_uniform(shapes, instruction);
+            estimate.has_loop |= blocks->items[i]->loop && !ir_is_uniform(shapes, instruction);
         estimate.has_divergent_loop |= shapes->blocks[i].divergent_loop;
     }
     struct map ready = {.arena = arena};
@@ -135,13 +139,14 @@ struct cpu_estimate cpu_estimate_region(struct arena *arena, const struct cpu_sh
         if (estimate.has_loop && !blocks->items[i]->loop)
             continue;
         IR_EACH_INSTRUCTION (instruction, blocks->items[i]->ref) {
-            estimate.cost += cpu_cost_of(shapes, instruction);
-            unsigned time = ir_schedule(&ready, instruction, cpu_latency_of(shapes, instruction));
+            estimate.cost += cpu_cost_of(costs, shapes, instruction);
+            unsigned time =
+                ir_schedule(&ready, instruction, cpu_latency_of(costs, shapes, instruction));
             estimate.latency = time > estimate.latency ? time : estimate.latency;
             if (cpu_divides(instruction))
-                estimate.dividing += cpu_cost_of(shapes, instruction);
+                estimate.dividing += cpu_cost_of(costs, shapes, instruction);
             if (ir_is_plain_access(instruction))
-                note_access(&estimate, shapes, blocks->items[i]->loop, instruction);
+                note_access(&estimate, costs, shapes, blocks->items[i]->loop, instruction);
         }
         unsigned pressure = pressure_in(arena, shapes, blocks->items[i], live_out[i]);
         if (pressure > estimate.pressure) {
@@ -150,4 +155,10 @@ struct cpu_estimate cpu_estimate_region(struct arena *arena, const struct cpu_sh
         }
     }
     return estimate;
+}
+
+/* Without a loop or a long chain, the processor overlaps one pass with the next by itself. */
+bool cpu_needs_company(struct cpu_estimate estimate)
+{
+    return estimate.has_loop || (estimate.cost >= CPU_SHORT_PASS && estimate.latency > SHORT_CHAIN);
 }

@@ -2,7 +2,11 @@
 #ifndef IOC_CODEGEN_CPU_PLAN_ESTIMATE_H
 #define IOC_CODEGEN_CPU_PLAN_ESTIMATE_H
 
-#include "codegen-cpu/analysis/shape.h"
+#include "codegen-cpu/plan/cost.h"
+
+enum {
+    CPU_SHORT_PASS = 40 /* a cost */
+};
 
 struct cpu_estimate {
     unsigned cost, pressure;
@@ -22,6 +26,10 @@ struct cpu_estimate {
     LLVMValueRef field_store; /* a store among `fields` */
 };
 
-struct cpu_estimate cpu_estimate_region(struct arena *arena, const struct cpu_shapes *shapes);
+struct cpu_estimate cpu_estimate_region(const struct cpu_costs *costs,
+                                        const struct ir_shapes *shapes);
+
+/* Whether it gains by running several vectors together. */
+bool cpu_needs_company(struct cpu_estimate estimate);
 
 #endif

@@ -12,7 +12,6 @@
  */
 #include "codegen-cpu/plan/linearise.h"
 
-#include "codegen-cpu/build.h"
 #include "codegen-cpu/plan/cost.h"
 #include "ir/guard_division.h"
 
@@ -27,7 +26,7 @@ typedef LIST(cpu_node) node_set; /* ascending */
 
 struct lineariser {
     struct arena *arena;
-    const struct cpu_shapes *shapes;
+    const struct ir_shapes *shapes;
     struct cpu_linear_block *plan;
     node_set *waiting;     /* by node */
     bool *deferred;        /* by node: lanes may wait there while other code runs */
@@ -72,14 +71,14 @@ static cpu_node node_for_edge(const struct lineariser *self, const struct ir_loo
     return cpu_block_node(target);
 }
 
-static bool must_have_a_lane(const struct cpu_shapes *shapes, const struct ir_block *block)
+static bool must_have_a_lane(const struct ir_shapes *shapes, const struct ir_block *block)
 {
     if (ir_is_loop_header(block) ||
         (block->successors.count == 2 && !shapes->blocks[block->number].divergent_branch))
         return true;
     IR_EACH_INSTRUCTION (instruction, block->ref) {
         LLVMValueRef address = ir_address_of(instruction);
-        if ((address && cpu_is_uniform(shapes, address)) ||
+        if ((address && ir_is_uniform(shapes, address)) ||
             (ir_is_division(instruction) && !ir_has_safe_divisor(instruction)) ||
             ir_calls(instruction, "__ioc_cold_"))
             return true;
@@ -87,20 +86,19 @@ static bool must_have_a_lane(const struct cpu_shapes *shapes, const struct ir_bl
     /* Such a phi is assigned without regard to the mask. */
     for (unsigned s = 0; s < block->successors.count; s++)
         IR_EACH_PHI (phi, block->successors.items[s]->ref)
-            if (cpu_shape_of(shapes, phi).kind <= CPU_STRIDED &&
+            if (ir_shape_of(shapes, phi).kind <= IR_STRIDED &&
                 !ir_is_loop_header(block->successors.items[s]))
                 return true;
     return false;
 }
 
-static void add_up_costs(struct lineariser *self)
+static void add_up_costs(struct lineariser *self, const struct cpu_costs *costs)
 {
     const ir_blocks *blocks = &self->shapes->cfg->blocks;
     for (unsigned i = 0; i < blocks->count; i++) {
         unsigned cost = must_have_a_lane(self->shapes, blocks->items[i]) ? WORTH_SKIPPING : 0;
-        IR_EACH_INSTRUCTION (instruction, blocks->items[i]->ref)
-            cost += cpu_cost_of(self->shapes, instruction);
-        self->cost_before[i + 1] = self->cost_before[i] + cost;
+        self->cost_before[i + 1] =
+            self->cost_before[i] + cost + cpu_cost_of_blocks(costs, self->shapes, i, i);
     }
 }
 
@@ -213,8 +211,10 @@ static bool try_plan(struct lineariser *self)
     return true;
 }
 
-struct cpu_linear_block *cpu_linearise(struct arena *arena, const struct cpu_shapes *shapes)
+struct cpu_linear_block *cpu_linearise(const struct cpu_costs *costs,
+                                       const struct ir_shapes *shapes)
 {
+    struct arena *arena = shapes->arena;
     unsigned count = shapes->cfg->blocks.count;
     struct lineariser self = {
         .arena = arena,
@@ -222,7 +222,7 @@ struct cpu_linear_block *cpu_linearise(struct arena *arena, const struct cpu_sha
         .plan = ARENA_NEW(arena, struct cpu_linear_block, count),
         .cost_before = ARENA_NEW(arena, unsigned, count + 1),
     };
-    add_up_costs(&self);
+    add_up_costs(&self, costs);
     while (!try_plan(&self))
         continue;
     return self.plan;
@@ -233,25 +233,22 @@ static void note_node(struct text *notes, const char *label, cpu_node node)
     text_format(notes, ", %s %s%u", label, node % 2 ? "test after " : "", node / 2);
 }
 
-void cpu_note_linear_order(struct cpu_build *build, struct cpu_path *path)
+void cpu_describe_linear_order(const struct cpu_costs *costs, const struct ir_shapes *shapes,
+                               struct text *out)
 {
-    for (unsigned r = 0; build->notes && r < path->regions.count; r++) {
-        LLVMValueRef function = path->regions.items[r].scalar;
-        struct cpu_shapes *shapes = cpu_analyse_shapes(build->scratch, function, CPU_ALONG_X);
-        const struct cpu_linear_block *plan = cpu_linearise(build->scratch, shapes);
-        text_format(build->notes, "; order of %s\n", ir_name(function));
-        for (unsigned i = 0; i < shapes->cfg->blocks.count; i++) {
-            unsigned targets = shapes->cfg->blocks.items[i]->successors.count;
-            text_format(build->notes, "; block %u: mask of %u", i, plan[i].mask_owner->number);
-            if (plan[i].masked_loop)
-                note_node(build->notes, "masked loop until", plan[i].after_loop);
-            if (plan[i].skip)
-                note_node(build->notes, "skips to", plan[i].skip);
-            if (targets)
-                note_node(build->notes, "goes to", plan[i].next[0]);
-            if (targets == 2 && !shapes->blocks[i].divergent_branch)
-                note_node(build->notes, "or to", plan[i].next[1]);
-            text_format(build->notes, "\n");
-        }
+    const struct cpu_linear_block *plan = cpu_linearise(costs, shapes);
+    text_format(out, "; order of %s\n", ir_name(shapes->cfg->function));
+    for (unsigned i = 0; i < shapes->cfg->blocks.count; i++) {
+        unsigned targets = shapes->cfg->blocks.items[i]->successors.count;
+        text_format(out, "; block %u: mask of %u", i, plan[i].mask_owner->number);
+        if (plan[i].masked_loop)
+            note_node(out, "masked loop until", plan[i].after_loop);
+        if (plan[i].skip)
+            note_node(out, "skips to", plan[i].skip);
+        if (targets)
+            note_node(out, "goes to", plan[i].next[0]);
+        if (targets == 2 && !shapes->blocks[i].divergent_branch)
+            note_node(out, "or to", plan[i].next[1]);
+        text_format(out, "\n");
     }
 }

@@ -2,7 +2,7 @@
 #ifndef IOC_CODEGEN_CPU_PLAN_LINEARISE_H
 #define IOC_CODEGEN_CPU_PLAN_LINEARISE_H
 
-#include "codegen-cpu/analysis/shape.h"
+#include "codegen-cpu/plan/cost.h"
 
 /* A place that control can go: 2n is block n, and 2n + 1 is the test "is any lane left?" that
  * follows block n if that is the latch of a masked loop. */
@@ -30,6 +30,9 @@ struct cpu_linear_block {
 };
 
 /* Returns an entry for each block, by number. */
-struct cpu_linear_block *cpu_linearise(struct arena *arena, const struct cpu_shapes *shapes);
+struct cpu_linear_block *cpu_linearise(const struct cpu_costs *costs,
+                                       const struct ir_shapes *shapes);
+void cpu_describe_linear_order(const struct cpu_costs *costs, const struct ir_shapes *shapes,
+                               struct text *out);
 
 #endif

@@ -1,8 +1,8 @@
 /* Find what would make a kernel go wrong in lockstep, and leave such a kernel at one lane. */
-#include "codegen-cpu/analysis/shape.h"
-#include "codegen-cpu/build.h"
+#include "codegen-cpu/plan/plan.h"
 #include "container/cpu_abi.h"
 #include "ir/analysis/effects.h"
+#include "ir/analysis/shape.h"
 
 /* Offsets into scratch memory are computed in 32 bits. */
 #define MAX_SCRATCH (UINT64_C(1) << 30)
@@ -24,42 +24,42 @@ static bool can_widen_type(LLVMTypeRef type)
     return true;
 }
 
-static const char *find_in_block(struct arena *arena, const struct cpu_shapes *shapes,
-                                 const struct ir_block *block, LLVMValueRef *cause)
+static enum cpu_refusal find_in_block(struct arena *arena, const struct ir_shapes *shapes,
+                                      const struct ir_block *block, LLVMValueRef *cause)
 {
     if (ir_is_loop_header(block)) {
         *cause = block->loop->latch->terminator;
         if (!block->loop->exits.count)
-            return "a loop never ends";
+            return CPU_REFUSED_ENDLESS_LOOP;
         /* A lane that holds a lock could never release it while its neighbours spin. */
         *cause = ir_find_wait(arena, shapes->cfg, block->loop);
         if (*cause)
-            return "a loop waits on an atomic or volatile value, which could deadlock in lockstep";
+            return CPU_REFUSED_WAITS;
     }
     IR_EACH_INSTRUCTION (instruction, block->ref) {
         *cause = instruction;
-        if (!cpu_is_uniform(shapes, instruction) && !can_widen_type(LLVMTypeOf(instruction)))
-            return "a value of nested aggregate type differs between work-items";
+        if (!ir_is_uniform(shapes, instruction) && !can_widen_type(LLVMTypeOf(instruction)))
+            return CPU_REFUSED_NESTED_AGGREGATE;
     }
-    return NULL;
+    return CPU_NOT_REFUSED;
 }
 
-void cpu_find_obstacles(struct cpu_build *build, struct cpu_path *path)
+void cpu_find_obstacles(struct cpu_build *build, struct cpu_form *form)
 {
-    if (path->item_memory > MAX_SCRATCH / CPU_MAX_GROUP_SIZE ||
-        path->lane_memory > MAX_SCRATCH / CPU_MAX_STEP) {
-        cpu_keep_one_lane(build, path->kernel, "its private arrays are too large", NULL);
+    if (form->item_memory > MAX_SCRATCH / CPU_MAX_GROUP_SIZE ||
+        form->lane_memory > MAX_SCRATCH / CPU_MAX_STEP) {
+        cpu_refuse(build, form->kernel, CPU_REFUSED_LARGE_ARRAYS, NULL);
         return;
     }
-    for (unsigned r = 0; r < path->regions.count; r++) {
-        const struct cpu_shapes *shapes =
-            cpu_analyse_shapes(build->scratch, path->regions.items[r].scalar, CPU_ALONG_X);
+    for (unsigned r = 0; r < form->regions.count; r++) {
+        const struct ir_shapes *shapes =
+            ir_shapes_of(&build->facts, form->regions.items[r].scalar, IR_ALONG_X);
         for (unsigned i = 0; i < shapes->cfg->blocks.count; i++) {
             LLVMValueRef cause;
-            const char *why =
+            enum cpu_refusal why =
                 find_in_block(build->scratch, shapes, shapes->cfg->blocks.items[i], &cause);
             if (why) {
-                cpu_keep_one_lane(build, path->kernel, why, cause);
+                cpu_refuse(build, form->kernel, why, cause);
                 return;
             }
         }

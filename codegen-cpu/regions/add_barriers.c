@@ -11,17 +11,18 @@
  * where work-items run nearly in step, or where the compiler puts barriers round loops and branches
  * that have one. Here, the last work-item's clearing would undo all the others' stores.
  */
-#include "codegen-cpu/analysis/shape.h"
 #include "codegen-cpu/analysis/traffic.h"
 #include "codegen-cpu/regions/barriers.h"
+#include "codegen-cpu/regions/regions.h"
 #include "ir/analysis/dependence.h"
+#include "ir/analysis/shape.h"
 
 enum {
     MAX_OVERLAP = 4
 };
 
 /* Adds barriers to a function whose own are isolated, and leaves the new ones to be isolated. */
-typedef void adder(struct cpu_build *build, const struct cpu_shapes *shapes);
+typedef void adder(struct cpu_build *build, const struct ir_shapes *shapes);
 
 static void add_before(struct cpu_build *build, LLVMValueRef instruction)
 {
@@ -29,7 +30,7 @@ static void add_before(struct cpu_build *build, LLVMValueRef instruction)
     cpu_call_barrier(build, CPU_GROUP_BARRIER);
 }
 
-static bool is_together(const struct cpu_shapes *shapes, const struct ir_block *block)
+static bool is_together(const struct ir_shapes *shapes, const struct ir_block *block)
 {
     return !shapes->blocks[block->number].partial;
 }
@@ -56,17 +57,17 @@ enum stored {
     THE_SAME_BY_ALL
 };
 
-static bool is_same_store_by_all(const struct cpu_shapes *shapes, const struct ir_block *block,
+static bool is_same_store_by_all(const struct ir_shapes *shapes, const struct ir_block *block,
                                  LLVMValueRef writer)
 {
     bool is_plain = LLVMIsAMemIntrinsic(writer) || LLVMIsAStoreInst(writer);
     for (int i = 0; is_plain && i < LLVMGetNumOperands(writer); i++)
-        is_plain = cpu_is_uniform(shapes, LLVMGetOperand(writer, i));
+        is_plain = ir_is_uniform(shapes, LLVMGetOperand(writer, i));
     return is_plain && is_together(shapes, block);
 }
 
 /* The last place before `instruction` where the whole group is together. */
-static LLVMValueRef last_meeting(const struct cpu_shapes *shapes, LLVMValueRef instruction)
+static LLVMValueRef last_meeting(const struct ir_shapes *shapes, LLVMValueRef instruction)
 {
     const struct ir_block *block = ir_cfg_block_of(shapes->cfg, instruction);
     for (; !is_together(shapes, block); block = block->anchor)
@@ -74,7 +75,7 @@ static LLVMValueRef last_meeting(const struct cpu_shapes *shapes, LLVMValueRef i
     return instruction;
 }
 
-static void add_omitted(struct cpu_build *build, const struct cpu_shapes *shapes)
+static void add_omitted(struct cpu_build *build, const struct ir_shapes *shapes)
 {
     const struct ir_cfg *cfg = shapes->cfg;
     const struct cpu_traffic *traffic = cpu_traffic_between_barriers(build->scratch, cfg);
@@ -111,7 +112,7 @@ static void add_omitted(struct cpu_build *build, const struct cpu_shapes *shapes
     }
 }
 
-static void add_at_start(struct cpu_build *build, const struct cpu_shapes *shapes,
+static void add_at_start(struct cpu_build *build, const struct ir_shapes *shapes,
                          const struct ir_block *block)
 {
     if (is_together(shapes, block))
@@ -120,7 +121,7 @@ static void add_at_start(struct cpu_build *build, const struct cpu_shapes *shape
 
 /* With barriers at its head and exits, a loop's own test is in a region by itself, and runs once
  * for the group. */
-static void add_round_loops(struct cpu_build *build, const struct cpu_shapes *shapes)
+static void add_round_loops(struct cpu_build *build, const struct ir_shapes *shapes)
 {
     const ir_blocks *blocks = &shapes->cfg->blocks;
     for (unsigned i = 0; i < blocks->count; i++) {
@@ -151,7 +152,7 @@ static void add_origins(struct origins *to, const struct origins *from)
 }
 
 /* After n barriers that may each be skipped, n regions would hold the rest of the kernel. */
-static void limit_overlap(struct cpu_build *build, const struct cpu_shapes *shapes)
+static void limit_overlap(struct cpu_build *build, const struct ir_shapes *shapes)
 {
     const ir_blocks *blocks = &shapes->cfg->blocks;
     struct origins *origins = ARENA_NEW(build->scratch, struct origins, blocks->count);
@@ -170,7 +171,7 @@ static void limit_overlap(struct cpu_build *build, const struct cpu_shapes *shap
 }
 
 /* Work-items that skip a barrier would wait at one of ours, and the group could go either way. */
-static bool may_skip_barrier(const struct cpu_shapes *shapes)
+static bool may_skip_barrier(const struct ir_shapes *shapes)
 {
     for (unsigned i = 0; i < shapes->cfg->blocks.count; i++)
         if (shapes->blocks[i].partial && cpu_starts_with_barrier(shapes->cfg->blocks.items[i]->ref))
@@ -178,27 +179,29 @@ static bool may_skip_barrier(const struct cpu_shapes *shapes)
     return false;
 }
 
-static void add_all(struct cpu_build *build, const struct cpu_path *path)
+static void add_all(struct cpu_build *build, const struct cpu_form *form)
 {
-    ir_canonicalise(path->item, build->machine);
+    ir_canonicalise(form->item, build->machine);
+    if (form->kernel->yields)
+        return;
     /* A barrier of the group's could part a sub-group's collective from its word. */
-    adder *const adders[] = {path->kernel->has_sub_groups ? NULL : add_omitted,
-                             cpu_is_bundle(path) ? add_round_loops : NULL, limit_overlap};
+    adder *const adders[] = {form->kernel->has_sub_groups ? NULL : add_omitted,
+                             form->kind == CPU_BUNDLE ? add_round_loops : NULL, limit_overlap};
     for (unsigned i = 0; i < COUNT_OF(adders); i++) {
         if (!adders[i])
             continue;
-        cpu_isolate_barriers(build, path->item);
-        const struct cpu_shapes *shapes =
-            cpu_analyse_across_barriers(build->scratch, path->item, CPU_WHOLE_GROUP);
+        cpu_isolate_barriers(build, form->item);
+        const struct ir_shapes *shapes =
+            cpu_shapes_across_barriers(&build->facts, form->item, IR_WHOLE_GROUP);
         if (may_skip_barrier(shapes) || cpu_may_wait_within_group(build->scratch, shapes->cfg))
             return;
         adders[i](build, shapes);
     }
 }
 
-void cpu_add_barriers(struct cpu_build *build, struct cpu_path *path)
+void cpu_add_barriers(struct cpu_build *build, struct cpu_form *form)
 {
-    if (cpu_isolate_barriers(build, path->item).count && !path->kernel->yields)
-        add_all(build, path);
-    path->barrier_count = cpu_isolate_barriers(build, path->item).count;
+    if (cpu_isolate_barriers(build, form->item).count)
+        add_all(build, form);
+    form->barrier_count = cpu_isolate_barriers(build, form->item).count;
 }

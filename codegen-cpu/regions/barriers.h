@@ -1,7 +1,7 @@
 #ifndef IOC_CODEGEN_CPU_REGIONS_BARRIERS_H
 #define IOC_CODEGEN_CPU_REGIONS_BARRIERS_H
 
-#include "codegen-cpu/build.h"
+#include "codegen-cpu/state.h"
 #include "ir/cfg.h"
 #include "support/map.h"
 

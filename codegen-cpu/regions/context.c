@@ -6,6 +6,7 @@
  */
 #include "codegen-cpu/regions/context.h"
 
+#include "codegen-cpu/analysis/traffic.h"
 #include "container/cpu_abi.h"
 #include "ir/address.h"
 #include "ir/clone.h"
@@ -29,9 +30,9 @@ struct array {
 
 struct planner {
     struct cpu_build *build;
-    struct cpu_path *path;
+    struct cpu_form *form;
     cpu_block_list barriers;
-    struct cpu_shapes *group, *along_x;
+    const struct ir_shapes *group, *along_x;
     struct map barrier_numbers; /* block to its place in `barriers` */
     LLVMValueRef *visited;
     ir_blocks live_in;
@@ -73,7 +74,7 @@ static bool follows_from_ids(const struct planner *self, LLVMValueRef value, int
     if (!LLVMIsAInstruction(value))
         return true;
     if (!is_cheap(value))
-        return cpu_is_uniform(self->group, value);
+        return ir_is_uniform(self->group, value);
     for (int i = 0; i < LLVMGetNumOperands(value); i++)
         if ((i == 0 && --*budget < 0) || !follows_from_ids(self, LLVMGetOperand(value, i), budget))
             return false;
@@ -165,7 +166,7 @@ static void assign_array(struct planner *self, struct cpu_kept_value *kept)
             return;
 
     uint64_t size = LLVMABISizeOfType(self->build->layout, stored_type(self->build, kept));
-    uint64_t *used = kept->shared ? &self->path->shared_size : &self->path->context_size;
+    uint64_t *used = kept->shared ? &self->form->shared_size : &self->form->context_size;
     struct array array = {
         .shared = kept->shared,
         .offset = cpu_round_up(*used, kept->shared ? cpu_arg_offset(1, size) : CPU_ALIGNMENT),
@@ -181,19 +182,19 @@ static void keep(struct planner *self, LLVMValueRef value, bool *live_at)
 {
     /* A work-item is in another lane after a barrier. */
     assert(ir_underlying_pointer(self->build->scratch, value) !=
-           LLVMGetParam(self->path->item, CPU_LANE_MEMORY));
+           LLVMGetParam(self->form->item, CPU_LANE_MEMORY));
     struct cpu_kept_value *kept = ARENA_NEW(self->build->scratch, struct cpu_kept_value, 1);
     kept->value = value;
     kept->live_at = live_at;
-    kept->shared = cpu_is_uniform(self->group, value) && !self->path->kernel->yields;
-    kept->shape.kind = CPU_VARYING;
+    kept->shared = ir_is_uniform(self->group, value) && !self->form->kernel->yields;
+    kept->shape.kind = IR_VARYING;
     assign_array(self, kept);
     if (!kept->shared) {
         if (self->along_x && LLVMTypeOf(value) != self->build->i1)
-            kept->shape = cpu_shape_of(self->along_x, value);
+            kept->shape = ir_shape_of(self->along_x, value);
         /* The first lane may be a work-item that has returned, and holds nothing. */
         if (self->context.waiting_for)
-            kept->shape = cpu_blend_shapes(kept->shape, kept->shape);
+            kept->shape = ir_blend_shapes(kept->shape, kept->shape);
     }
     LIST_PUSH(self->build->scratch, self->context.values, kept);
     map_put(&self->context.by_value, value, kept);
@@ -201,7 +202,7 @@ static void keep(struct planner *self, LLVMValueRef value, bool *live_at)
 
 static void plan_waiting(struct planner *self)
 {
-    bool partial = self->path->kernel->yields;
+    bool partial = self->form->kernel->yields;
     for (unsigned b = 0; b < self->barriers.count; b++)
         partial |=
             self->group->blocks[ir_cfg_block(self->group->cfg, self->barriers.items[b])->number]
@@ -209,7 +210,7 @@ static void plan_waiting(struct planner *self)
     if (!partial)
         return;
     struct cpu_kept_value *kept = ARENA_NEW(self->build->scratch, struct cpu_kept_value, 1);
-    kept->shape.kind = CPU_VARYING;
+    kept->shape.kind = IR_VARYING;
     kept->live_at = ARENA_NEW(self->build->scratch, bool, self->barriers.count);
     for (unsigned b = 0; b < self->barriers.count; b++)
         kept->live_at[b] = true;
@@ -217,17 +218,18 @@ static void plan_waiting(struct planner *self)
     self->context.waiting_for = kept;
 }
 
-struct cpu_context cpu_plan_context(struct cpu_build *build, struct cpu_path *path,
+struct cpu_context cpu_plan_context(struct cpu_build *build, struct cpu_form *form,
                                     cpu_block_list barriers)
 {
     struct arena *arena = build->scratch;
     struct planner self = {
         .build = build,
-        .path = path,
+        .form = form,
         .barriers = barriers,
-        .group = cpu_analyse_across_barriers(arena, path->item, CPU_WHOLE_GROUP),
-        .along_x =
-            path->vectorised ? cpu_analyse_across_barriers(arena, path->item, CPU_ALONG_X) : NULL,
+        .group = cpu_shapes_across_barriers(&build->facts, form->item, IR_WHOLE_GROUP),
+        .along_x = cpu_is_vector(form)
+                       ? cpu_shapes_across_barriers(&build->facts, form->item, IR_ALONG_X)
+                       : NULL,
         .barrier_numbers.arena = arena,
         .context.by_value.arena = arena,
     };
@@ -269,8 +271,8 @@ LLVMValueRef cpu_restore(struct cpu_build *build, LLVMValueRef region,
 {
     LLVMValueRef value = LLVMBuildLoad2(build->builder, stored_type(build, kept),
                                         address_of(build, region, kept, CPU_SHARED_IN), "");
-    if (kept->shape.kind != CPU_VARYING)
-        cpu_promise_shape(value, kept->shape);
+    if (kept->shape.kind != IR_VARYING)
+        ir_promise_shape(value, kept->shape);
     if (kept->value && LLVMTypeOf(kept->value) == build->i1)
         return LLVMBuildICmp(build->builder, LLVMIntSLT, value, ir_int(build->i32, 0), "");
     return value;

@@ -2,15 +2,15 @@
 #ifndef IOC_CODEGEN_CPU_REGIONS_CONTEXT_H
 #define IOC_CODEGEN_CPU_REGIONS_CONTEXT_H
 
-#include "codegen-cpu/analysis/shape.h"
 #include "codegen-cpu/regions/barriers.h"
+#include "ir/analysis/shape.h"
 
 struct cpu_kept_value {
     LLVMValueRef value;
-    bool *live_at;          /* by barrier */
-    bool shared;            /* one copy serves the group */
-    uint64_t offset;        /* of that copy, or of the array with a copy for each work-item */
-    struct cpu_shape shape; /* along x */
+    bool *live_at;         /* by barrier */
+    bool shared;           /* one copy serves the group */
+    uint64_t offset;       /* of that copy, or of the array with a copy for each work-item */
+    struct ir_shape shape; /* along x */
 };
 
 struct cpu_context {
@@ -22,7 +22,7 @@ struct cpu_context {
 };
 
 /* Recomputes cheap values after the barriers, and gives each of the rest a place. */
-struct cpu_context cpu_plan_context(struct cpu_build *build, struct cpu_path *path,
+struct cpu_context cpu_plan_context(struct cpu_build *build, struct cpu_form *form,
                                     cpu_block_list barriers);
 
 /* These build the access in `region`, at the builder's position. */

@@ -3,7 +3,7 @@
  * Struct assignments and array initialisers arrive as these calls. A short one is written out;
  * a long one becomes a loop. One of unknown length stays a call, made once for each lane.
  */
-#include "codegen-cpu/build.h"
+#include "codegen-cpu/regions/regions.h"
 #include "ir/clone.h"
 
 enum {
@@ -77,9 +77,9 @@ static void expand(struct cpu_build *build, LLVMValueRef call, bool fills)
     LLVMInstructionEraseFromParent(call);
 }
 
-void cpu_expand_copies(struct cpu_build *build, struct cpu_path *path)
+void cpu_expand_copies(struct cpu_build *build, struct cpu_form *form)
 {
-    ir_values all = ir_instructions(build->scratch, path->item);
+    ir_values all = ir_instructions(build->scratch, form->item);
     for (unsigned i = 0; i < all.count; i++)
         if (LLVMIsAMemCpyInst(all.items[i]) || LLVMIsAMemSetInst(all.items[i]))
             expand(build, all.items[i], LLVMIsAMemSetInst(all.items[i]) != NULL);

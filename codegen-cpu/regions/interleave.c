@@ -7,7 +7,7 @@
  * split, and a smaller one picks its bytes from a granule. Each pointer into the array becomes a
  * 32-bit offset, so none may escape or mix with a pointer into anything else.
  */
-#include "codegen-cpu/regions/interleave.h"
+#include "codegen-cpu/regions/regions.h"
 
 #include "ir/address.h"
 #include "support/map.h"

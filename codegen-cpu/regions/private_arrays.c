@@ -1,15 +1,15 @@
 /* Give each work-item its own copy of every private array, in the thread's scratch memory.
  *
  * An array that is live across a barrier needs a copy for each item in the group; any other, one
- * for each lane. Where it can, the vector path interleaves the copies: see interleave.c.
+ * for each lane. Where it can, the vector form interleaves the copies: see interleave.c.
  * Otherwise they lie one after another.
  *
- * The one-lane path of a kernel with no barrier leaves small arrays on the stack.
+ * The one-lane form of a kernel with no barrier leaves small arrays on the stack.
  *
  * Expects the barriers to be final.
  */
 #include "codegen-cpu/regions/barriers.h"
-#include "codegen-cpu/regions/interleave.h"
+#include "codegen-cpu/regions/regions.h"
 #include "container/cpu_abi.h"
 #include "ir/address.h"
 
@@ -64,30 +64,30 @@ static bool crosses_barrier(struct arena *arena, LLVMValueRef array, cpu_block_l
     return false;
 }
 
-static void place(struct cpu_build *build, struct cpu_path *path, LLVMValueRef array, uint64_t size,
+static void place(struct cpu_build *build, struct cpu_form *form, LLVMValueRef array, uint64_t size,
                   bool per_item)
 {
     LLVMBuilderRef builder = build->builder;
-    uint64_t *used = per_item ? &path->item_memory : &path->lane_memory;
+    uint64_t *used = per_item ? &form->item_memory : &form->lane_memory;
     unsigned alignment = LLVMGetAlignment(array) < 8 ? 8 : LLVMGetAlignment(array);
     uint64_t start = cpu_round_up(*used, alignment), padded = cpu_round_up(size, alignment);
     *used = start + padded;
 
     ir_position_before(builder, array);
-    LLVMValueRef index = LLVMGetParam(path->item, per_item ? CPU_ITEM : CPU_LANE);
-    LLVMValueRef copies = LLVMGetParam(path->item, per_item ? CPU_ITEM_COUNT : CPU_LANE_COUNT);
+    LLVMValueRef index = LLVMGetParam(form->item, per_item ? CPU_ITEM : CPU_LANE);
+    LLVMValueRef copies = LLVMGetParam(form->item, per_item ? CPU_ITEM_COUNT : CPU_LANE_COUNT);
     LLVMValueRef offset = LLVMBuildNSWMul(builder, copies, ir_int(build->i64, (int64_t)start), "");
-    LLVMValueRef memory = LLVMGetParam(path->item, per_item ? CPU_ITEM_MEMORY : CPU_LANE_MEMORY);
+    LLVMValueRef memory = LLVMGetParam(form->item, per_item ? CPU_ITEM_MEMORY : CPU_LANE_MEMORY);
     LLVMValueRef first = LLVMBuildInBoundsGEP2(builder, build->i8, memory, &offset, 1, "");
-    if (path->vectorised && cpu_interleave(build, array, first, index, copies))
+    if (cpu_is_vector(form) && cpu_interleave(build, array, first, index, copies))
         return;
     LLVMTypeRef copy = LLVMArrayType2(build->i8, padded);
     ir_replace(array, LLVMBuildInBoundsGEP2(builder, copy, first, &index, 1, ""));
 }
 
-void cpu_place_private_arrays(struct cpu_build *build, struct cpu_path *path)
+void cpu_place_private_arrays(struct cpu_build *build, struct cpu_form *form)
 {
-    ir_values all = ir_instructions(build->scratch, path->item), arrays = {0};
+    ir_values all = ir_instructions(build->scratch, form->item), arrays = {0};
     for (unsigned i = 0; i < all.count; i++) {
         if (ir_is_hint(all.items[i]))
             LLVMInstructionEraseFromParent(all.items[i]);
@@ -95,10 +95,10 @@ void cpu_place_private_arrays(struct cpu_build *build, struct cpu_path *path)
             LIST_PUSH(build->scratch, arrays, all.items[i]);
     }
 
-    cpu_block_list barriers = cpu_isolate_barriers(build, path->item);
+    cpu_block_list barriers = cpu_isolate_barriers(build, form->item);
     /* generic.c and the runtime's checks of bounds know private memory by its address. */
     bool tests_addresses =
-        build->options->check_bounds || cpu_reads(path->item, CPU_WORKSPACE_SIZE);
+        build->options->check_bounds || cpu_reads(form->item, CPU_WORKSPACE_SIZE);
     uint64_t total = 0;
     for (unsigned i = 0; i < arrays.count; i++) {
         LLVMValueRef array = arrays.items[i];
@@ -110,9 +110,9 @@ void cpu_place_private_arrays(struct cpu_build *build, struct cpu_path *path)
         uint64_t size =
             LLVMABISizeOfType(build->layout, LLVMGetAllocatedType(array)) * (uint64_t)count;
         total += size;
-        if (path->vectorised || barriers.count || tests_addresses || total > STACK_BUDGET)
-            place(build, path, array, size, crosses_barrier(build->scratch, array, barriers));
+        if (cpu_is_vector(form) || barriers.count || tests_addresses || total > STACK_BUDGET)
+            place(build, form, array, size, crosses_barrier(build->scratch, array, barriers));
     }
-    if (!path->vectorised)
-        path->kernel->report->private_size = total;
+    if (!cpu_is_vector(form))
+        form->kernel->report->private_size = total;
 }

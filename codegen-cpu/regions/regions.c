@@ -7,6 +7,7 @@
  *
  * On reaching a barrier, a region saves what it has changed and the number of the next region.
  */
+#include "codegen-cpu/regions/regions.h"
 #include "codegen-cpu/regions/context.h"
 #include "ir/address.h"
 #include "ir/clone.h"
@@ -38,7 +39,7 @@ static void add_variables(struct splitter *self)
     for (unsigned i = 0; i < self->context->values.count; i++) {
         const struct cpu_kept_value *kept = self->context->values.items[i];
         bool live_in = self->number && kept->live_at[self->number - 1];
-        if (!is_defined_here(self, kept) && !(live_in && kept->shape.kind != CPU_VARYING))
+        if (!is_defined_here(self, kept) && !(live_in && kept->shape.kind != IR_VARYING))
             continue;
         LLVMValueRef variable = ir_variable(build->builder, LLVMTypeOf(kept->value), "");
         map_put(&self->variables, kept->value, variable);
@@ -190,29 +191,29 @@ static bool is_handed_on(struct arena *arena, const struct cpu_context *context,
 
 /* `restrict` speaks for one work-item, so it holds only where no other can signal it: within a
  * region, if the kernel does not synchronise. `context` is NULL if there is one region. */
-static void mark_restricted(struct cpu_build *build, const struct cpu_path *path,
+static void mark_restricted(struct cpu_build *build, const struct cpu_form *form,
                             const struct cpu_context *context)
 {
-    const struct cpu_kernel_state *kernel = path->kernel;
+    const struct cpu_kernel_state *kernel = form->kernel;
     for (unsigned i = 0; !kernel->synchronises && i < kernel->arguments.count; i++) {
         unsigned param = CPU_FIRST_ARGUMENT + i;
         if (!kernel->arguments.items[i].restricted ||
-            (context && is_handed_on(build->scratch, context, LLVMGetParam(path->item, param))))
+            (context && is_handed_on(build->scratch, context, LLVMGetParam(form->item, param))))
             continue;
-        for (unsigned r = 0; r < path->regions.count; r++)
-            ir_add_attribute(path->regions.items[r].scalar, param + 1, "noalias", 0);
+        for (unsigned r = 0; r < form->regions.count; r++)
+            ir_add_attribute(form->regions.items[r].scalar, param + 1, "noalias", 0);
     }
 }
 
-static void split(struct cpu_build *build, struct cpu_path *path)
+static void split(struct cpu_build *build, struct cpu_form *form)
 {
-    ir_canonicalise(path->item, build->machine);
-    cpu_block_list barriers = cpu_isolate_barriers(build, path->item);
-    struct cpu_context context = cpu_plan_context(build, path, barriers);
+    ir_canonicalise(form->item, build->machine);
+    cpu_block_list barriers = cpu_isolate_barriers(build, form->item);
+    struct cpu_context context = cpu_plan_context(build, form, barriers);
     for (unsigned number = 0; number <= barriers.count; number++) {
         struct cpu_region region = {
             .scalar = ir_add_function_like(
-                path->item, arena_format(build->scratch, "%s.region%u", path->name, number),
+                form->item, arena_format(build->scratch, "%s.region%u", form->name, number),
                 LLVMVoidTypeInContext(build->context)),
         };
         if (number) {
@@ -221,18 +222,18 @@ static void split(struct cpu_build *build, struct cpu_path *path)
             region.repeats = cpu_is_in_loop(build->scratch, barrier);
         }
         struct splitter self = {.build = build,
-                                .kernel = path->kernel,
+                                .kernel = form->kernel,
                                 .context = &context,
                                 .barriers = barriers,
                                 .number = number,
                                 .region = &region,
                                 .blocks.arena = build->scratch,
                                 .variables.arena = build->scratch};
-        extract(&self, path->item);
-        LIST_PUSH(build->arena, path->regions, region);
+        extract(&self, form->item);
+        LIST_PUSH(build->arena, form->regions, region);
     }
-    mark_restricted(build, path, &context);
-    LLVMDeleteFunction(path->item);
+    mark_restricted(build, form, &context);
+    LLVMDeleteFunction(form->item);
 }
 
 static void tidy(const struct cpu_build *build, LLVMValueRef region)
@@ -246,22 +247,22 @@ static void tidy(const struct cpu_build *build, LLVMValueRef region)
     ir_remove_attribute(region, CPU_CONTEXT + 1, "noalias");
 }
 
-void cpu_split_regions(struct cpu_build *build, struct cpu_path *path)
+void cpu_split_regions(struct cpu_build *build, struct cpu_form *form)
 {
-    path->shared_size = sizeof(int32_t); /* for the number of the next region */
-    if (cpu_isolate_barriers(build, path->item).count) {
-        split(build, path);
+    form->shared_size = sizeof(int32_t); /* for the number of the next region */
+    if (cpu_isolate_barriers(build, form->item).count) {
+        split(build, form);
     } else {
-        struct cpu_region whole = {.scalar = path->item};
+        struct cpu_region whole = {.scalar = form->item};
         LIST_PUSH(build->arena, whole.successors, 0);
-        LIST_PUSH(build->arena, path->regions, whole);
-        mark_restricted(build, path, NULL);
+        LIST_PUSH(build->arena, form->regions, whole);
+        mark_restricted(build, form, NULL);
     }
-    path->item = NULL;
+    form->item = NULL;
 
-    for (unsigned r = 0; path->vectorised && r < path->regions.count; r++) {
-        LLVMValueRef function = path->regions.items[r].scalar;
-        if (path->regions.count > 1 || path->lane_memory)
+    for (unsigned r = 0; cpu_is_vector(form) && r < form->regions.count; r++) {
+        LLVMValueRef function = form->regions.items[r].scalar;
+        if (form->regions.count > 1 || form->lane_memory)
             tidy(build, function);
         ir_canonicalise(function, build->machine);
     }

@@ -1,14 +1,13 @@
 /* Put independent chains of arithmetic one after another, where they would not fit the registers.
  *
- *   before:  x0 x1 ... x15  y0 y1 ... y15  x0 x1 ...      after:  x0..x3 y0..y3 x0..x3 ...  x4..x7
- * ...
+ *   before:  x0 ... x15  y0 ... y15
+ *   after:   x0 ... x3  y0 ... y3  x4 ... x7  y4 ... y7  ...
  *
  * Splitting a `float16` leaves its components interleaved, so all are live at once and each
  * operation reloads and spills. In groups, a component is loaded and stored once for the block.
  */
-#include "codegen-cpu/transform/order_chains.h"
-
 #include "codegen-cpu/plan/cost.h"
+#include "codegen-cpu/transform/transform.h"
 
 /* A set of instructions that pass values to each other. */
 struct chain {
@@ -28,13 +27,12 @@ static struct chain *chain_of(const struct map *chains, LLVMValueRef value)
 }
 
 /* Returns nothing if the block has an effect that they might be moved across. */
-static ir_values find_movable(const struct cpu_shapes *shapes, LLVMBasicBlockRef block,
+static ir_values find_movable(const struct ir_shapes *shapes, LLVMBasicBlockRef block,
                               struct map *chains)
 {
     ir_values movable = {0};
     IR_EACH_INSTRUCTION (instruction, block) {
-        if (LLVMIsAStoreInst(instruction) || LLVMIsAFenceInst(instruction) ||
-            cpu_runs_per_lane(instruction))
+        if (LLVMIsAStoreInst(instruction) || !ir_lets_accesses_pass(instruction))
             return (ir_values){0};
         if (LLVMIsAPHINode(instruction) || LLVMIsATerminatorInst(instruction))
             continue;
@@ -54,8 +52,8 @@ static ir_values find_movable(const struct cpu_shapes *shapes, LLVMBasicBlockRef
     return movable;
 }
 
-void cpu_order_chains(struct cpu_build *build, const struct cpu_shapes *shapes,
-                      LLVMBasicBlockRef block, unsigned groups)
+static void order_block(struct cpu_build *build, const struct ir_shapes *shapes,
+                        LLVMBasicBlockRef block, unsigned groups)
 {
     struct map chains = {.arena = shapes->arena};
     ir_values movable = find_movable(shapes, block, &chains);
@@ -74,5 +72,19 @@ void cpu_order_chains(struct cpu_build *build, const struct cpu_shapes *shapes,
             LLVMInstructionRemoveFromParent(movable.items[i]);
             LLVMInsertIntoBuilder(build->builder, movable.items[i]);
         }
+    }
+}
+
+void cpu_order_chains(struct cpu_build *build, struct cpu_form *form)
+{
+    for (unsigned r = 0; r < form->regions.count; r++) {
+        const struct cpu_region *region = &form->regions.items[r];
+        if (!region->schedule->chain_groups)
+            continue;
+        const struct ir_shapes *shapes = ir_shapes_of(&build->facts, region->scalar, IR_ALONG_X);
+        for (unsigned i = 0; i < shapes->cfg->blocks.count; i++)
+            if (shapes->cfg->blocks.items[i]->loop)
+                order_block(build, shapes, shapes->cfg->blocks.items[i]->ref,
+                            region->schedule->chain_groups);
     }
 }

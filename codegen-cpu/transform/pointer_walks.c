@@ -1,14 +1,15 @@
 /* Count the steps of a pointer that walks through a loop, instead of moving it.
  *
- *   before:  for (p = start; p < end; p++) *p        after:  for (i = 0; i < end - start; i++)
- * start[i]
+ *   before:  for (p = start; p < end; p++) use(*p);
+ *   after:   for (i = 0; i < end - start; i++) use(start[i]);
  *
  * A pointer that differs between work-items takes two registers for each vector, and a gather with
  * 64-bit addresses. The count takes 32 bits (see widen/address.c), and is often uniform.
  */
-#include "codegen-cpu/analysis/shape.h"
-#include "codegen-cpu/build.h"
+#include "codegen-cpu/transform/transform.h"
+#include "codegen-cpu/widen/widen.h"
 #include "ir/address.h"
+#include "ir/analysis/shape.h"
 #include "ir/passes.h"
 
 enum {
@@ -16,7 +17,7 @@ enum {
     LARGEST_CONSTANT_STEP = 1 << 20
 };
 
-static bool count_steps(struct cpu_build *build, struct cpu_path *path, const struct ir_loop *loop,
+static bool count_steps(struct cpu_build *build, struct cpu_form *form, const struct ir_loop *loop,
                         LLVMValueRef pointer)
 {
     LLVMValueRef next = ir_incoming_value(pointer, loop->latch->ref);
@@ -31,7 +32,7 @@ static bool count_steps(struct cpu_build *build, struct cpu_path *path, const st
     for (unsigned i = 0; i < step.terms.count; i++)
         unit |= step.terms.items[i].factor;
     unit &= -unit;
-    cpu_limit_buffers(build, path, pointer, 32 + (unsigned)__builtin_ctzll((uint64_t)unit));
+    cpu_limit_buffers(build, form, pointer, 32 + (unsigned)__builtin_ctzll((uint64_t)unit));
 
     LLVMBuilderRef builder = build->builder;
     LLVMTypeRef i32 = build->i32, element = LLVMArrayType2(build->i8, (uint64_t)unit);
@@ -65,23 +66,23 @@ static bool has_pointer_phi(LLVMValueRef function)
     return false;
 }
 
-void cpu_count_pointer_walks(struct cpu_build *build, struct cpu_path *path)
+void cpu_count_pointer_walks(struct cpu_build *build, struct cpu_form *form)
 {
-    for (unsigned r = 0; r < path->regions.count; r++) {
-        LLVMValueRef function = path->regions.items[r].scalar;
+    for (unsigned r = 0; r < form->regions.count; r++) {
+        LLVMValueRef function = form->regions.items[r].scalar;
         if (!has_pointer_phi(function))
             continue;
-        const struct cpu_shapes *shapes = cpu_analyse_shapes(build->scratch, function, CPU_ALONG_X);
+        const struct ir_shapes *shapes = ir_shapes_of(&build->facts, function, IR_ALONG_X);
         ir_values walks = {0};
         for (unsigned i = 0; i < shapes->cfg->blocks.count; i++)
             IR_EACH_PHI (phi, shapes->cfg->blocks.items[i]->ref)
                 if (ir_is_loop_header(shapes->cfg->blocks.items[i]) &&
-                    cpu_shape_of(shapes, phi).kind > CPU_STRIDED)
+                    ir_shape_of(shapes, phi).kind > IR_STRIDED)
                     LIST_PUSH(build->scratch, walks, phi);
 
         bool changed = false;
         for (unsigned i = 0; i < walks.count; i++)
-            changed |= count_steps(build, path, ir_cfg_block_of(shapes->cfg, walks.items[i])->loop,
+            changed |= count_steps(build, form, ir_cfg_block_of(shapes->cfg, walks.items[i])->loop,
                                    walks.items[i]);
         if (changed) {
             ir_run_on_function(function, IR_INSTCOMBINE, build->machine);

@@ -5,7 +5,7 @@
  * In lockstep, lanes with one address all read the same value, so one succeeds on each trip and
  * the number of swaps is the square of the lanes. One after another, each succeeds at once.
  */
-#include "codegen-cpu/build.h"
+#include "codegen-cpu/transform/transform.h"
 #include "ir/cfg.h"
 #include "ir/clone.h"
 
@@ -126,10 +126,10 @@ static void replace_with_call(struct cpu_build *build, const struct retry_loop *
     }
 }
 
-void cpu_outline_retry_loops(struct cpu_build *build, struct cpu_path *path)
+void cpu_outline_retry_loops(struct cpu_build *build, struct cpu_form *form)
 {
-    for (unsigned r = 0; r < path->regions.count; r++) {
-        LLVMValueRef region = path->regions.items[r].scalar;
+    for (unsigned r = 0; r < form->regions.count; r++) {
+        LLVMValueRef region = form->regions.items[r].scalar;
         const ir_blocks *blocks = &ir_cfg_create(build->scratch, region)->blocks;
         for (unsigned i = 0; i < blocks->count; i++) {
             struct retry_loop loop;

@@ -45,10 +45,6 @@ bool widen_can_blend(const struct widener *self, const struct access *access);
 void widen_blend(const struct widener *self, const struct access *access, LLVMValueRef address,
                  LLVMValueRef mask, LLVMValueRef value);
 
-/* prefetch.c: `first` and `stride` are those of a load that is about to be made. */
-void widen_prefetch(const struct widener *self, LLVMValueRef load, LLVMValueRef first,
-                    int64_t stride);
-
 /* transpose.c: `addresses` has one for each lane. */
 bool widen_can_transpose(const struct widener *self, const struct access *access);
 void widen_transpose(const struct widener *self, struct access *access,

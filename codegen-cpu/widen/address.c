@@ -6,46 +6,46 @@
  * and a gather can take 32-bit indices.
  *
  * The kernel's descriptor gives the largest buffer for which that holds, and the runtime sends a
- * launch with a larger one down the one-lane path.
+ * launch with a larger one down the one-lane form.
  */
-#include "ir/address.h"
 #include "codegen-cpu/widen/access.h"
+#include "codegen-cpu/widen/widen.h"
+#include "ir/analysis/affine.h"
 
 enum {
-    MAX_DEPTH = 6,
     MAX_FOLDED_OFFSET = 1 << 20,
     /* Room for the lanes of one pass at the largest stride, and for a folded offset. */
     LIMIT_SLACK = 1 << 29
 };
 
-void cpu_limit_buffers(struct cpu_build *build, struct cpu_path *path, LLVMValueRef address,
+void cpu_limit_buffers(struct cpu_build *build, struct cpu_form *form, LLVMValueRef address,
                        unsigned bits)
 {
     unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(address));
     uint64_t limit = (UINT64_C(1) << (bits - 1)) - LIMIT_SLACK;
-    if (space != IR_PRIVATE && space != IR_LOCAL && limit < path->buffer_limit &&
+    if (space != IR_PRIVATE && space != IR_LOCAL && limit < form->buffer_limit &&
         !LLVMIsAConstant(ir_underlying_pointer(build->scratch, address)))
-        path->buffer_limit = limit;
+        form->buffer_limit = limit;
 }
 
 LLVMValueRef widen_first_address(struct widener *self, LLVMValueRef address)
 {
     LLVMBuilderRef builder = self->builder;
     LLVMTypeRef i64 = self->build->i64;
-    struct cpu_shape shape = cpu_shape_of(self->shapes, address);
+    struct ir_shape shape = ir_shape_of(self->shapes, address);
     LLVMValueRef first = widen_scalar(self, address);
     if (shape.exact)
         return first;
     if (self->first_lane_on) {
-        cpu_limit_buffers(self->build, self->path, address, shape.bits + 1);
+        cpu_limit_buffers(self->build, self->form, address, shape.bits + 1);
         return first;
     }
 
     /* The first lane may be on the other side of a wrap, as in `if (i) a[i - 1]`. */
     LLVMValueRef object = ir_underlying_pointer(self->arena, address);
-    if (!object || !cpu_is_uniform(self->shapes, object))
+    if (!object || !ir_is_uniform(self->shapes, object))
         return NULL;
-    cpu_limit_buffers(self->build, self->path, address, shape.bits);
+    cpu_limit_buffers(self->build, self->form, address, shape.bits);
     object = widen_scalar(self, object);
     LLVMValueRef unknown = ir_int(i64, 64 - shape.bits);
     LLVMValueRef offset = LLVMBuildSub(builder, LLVMBuildPtrToInt(builder, first, i64, ""),
@@ -54,116 +54,85 @@ LLVMValueRef widen_first_address(struct widener *self, LLVMValueRef address)
     return ir_byte_offset(builder, object, offset);
 }
 
-static bool constant_operand(LLVMValueRef value, LLVMOpcode opcode, int64_t *constant)
+struct index_split {
+    const struct ir_shapes *shapes;
+    bool is_inside; /* every step so far is `inbounds` */
+};
+
+/* Uniform addends are worth taking out, as they then stay scalar. Other 32-bit arithmetic is a
+ * vector already. The base must be inside the object, which `inbounds` on every step from it
+ * guarantees. */
+static bool stays_whole(void *data, LLVMValueRef value)
 {
-    return ir_opcode(value) == opcode && ir_constant_int(LLVMGetOperand(value, 1), constant);
+    struct index_split *split = data;
+    bool is_uniform = ir_is_uniform(split->shapes, value);
+    if (LLVMIsAGetElementPtrInst(value)) {
+        bool is_base = is_uniform && split->is_inside;
+        split->is_inside &= LLVMIsInBounds(value) != 0;
+        return is_base;
+    }
+    if (is_uniform || !LLVMIsABinaryOperator(value) || LLVMGetIntTypeWidth(LLVMTypeOf(value)) == 64)
+        return is_uniform;
+    return ir_opcode(value) != LLVMAdd ||
+           !(ir_is_uniform(split->shapes, LLVMGetOperand(value, 0)) ||
+             ir_is_uniform(split->shapes, LLVMGetOperand(value, 1)));
 }
 
-static struct ir_term scaled(LLVMValueRef value, int64_t factor, uint64_t by)
-{
-    return (struct ir_term){value, (int64_t)((uint64_t)factor * by)};
-}
-
-/* Moves constant factors out of a term. They can be trusted modulo 2^32 elements where the
- * arithmetic is 64 bits wide, which includes instcombine's spellings of an extension. */
-static struct ir_term factor_out(const struct widener *self, struct ir_term term)
-{
-    int64_t constant, up;
-    if (LLVMTypeOf(term.value) != self->build->i64 || !LLVMIsABinaryOperator(term.value))
-        return term;
-    LLVMValueRef inner = LLVMGetOperand(term.value, 0);
-    if (constant_operand(term.value, LLVMMul, &constant))
-        return factor_out(self, scaled(inner, term.factor, (uint64_t)constant));
-    if (constant_operand(term.value, LLVMShl, &constant) && constant >= 0 && constant < 32)
-        return factor_out(self, scaled(inner, term.factor, UINT64_C(1) << constant));
-    if (!constant_operand(inner, LLVMShl, &up) || up < 0 || up > 32)
-        return term;
-    if ((constant_operand(term.value, LLVMAShr, &constant) ||
-         constant_operand(term.value, LLVMLShr, &constant)) &&
-        constant >= 0 && constant <= up)
-        return scaled(LLVMGetOperand(inner, 0), term.factor, UINT64_C(1) << (up - constant));
-    if (constant_operand(term.value, LLVMAnd, &constant) &&
-        (uint64_t)constant == (uint64_t)UINT32_MAX << up)
-        return scaled(LLVMGetOperand(inner, 0), term.factor, UINT64_C(1) << up);
-    return term;
-}
-
-/* Adds the low 32 bits of `value` times `factor` to the index, keeping uniform addends scalar. */
+/* Adds the low 32 bits of a term to the index. */
 static void add_to_index(const struct widener *self, struct indexed_address *index, unsigned part,
-                         LLVMValueRef value, int64_t factor, unsigned depth)
+                         struct ir_term term)
 {
     LLVMBuilderRef builder = self->builder;
-    LLVMOpcode opcode = ir_opcode(value);
-    bool uniform = cpu_is_uniform(self->shapes, value);
-    bool is_pointer = LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind;
-    if (!uniform && !is_pointer && depth < MAX_DEPTH && LLVMIsAInstruction(value) &&
-        LLVMGetIntTypeWidth(LLVMTypeOf(value)) >= 32) {
-        LLVMValueRef left = LLVMGetNumOperands(value) ? LLVMGetOperand(value, 0) : NULL;
-        if ((opcode == LLVMSExt || opcode == LLVMZExt || opcode == LLVMTrunc) &&
-            LLVMGetIntTypeWidth(LLVMTypeOf(left)) >= 32) {
-            add_to_index(self, index, part, left, factor, depth + 1);
-            return;
-        }
-        if (opcode == LLVMAdd && (cpu_is_uniform(self->shapes, left) ||
-                                  cpu_is_uniform(self->shapes, LLVMGetOperand(value, 1)) ||
-                                  LLVMTypeOf(value) == self->build->i64)) {
-            add_to_index(self, index, part, left, factor, depth + 1);
-            add_to_index(self, index, part, LLVMGetOperand(value, 1), factor, depth + 1);
-            return;
-        }
-    }
+    bool uniform = ir_is_uniform(self->shapes, term.value);
     LLVMValueRef *sum = uniform ? &index->uniform : &index->varying;
     LLVMTypeRef type = LLVMTypeOf(*sum);
-    LLVMValueRef term = uniform ? widen_scalar(self, value) : widen_vector(self, value, 0, part);
-    term = is_pointer ? LLVMBuildPtrToInt(builder, term, type, "")
-                      : LLVMBuildIntCast2(builder, term, type, true, "");
-    *sum = LLVMBuildAdd(builder, *sum, LLVMBuildMul(builder, term, ir_int(type, factor), ""), "");
+    LLVMValueRef value =
+        uniform ? widen_scalar(self, term.value) : widen_vector(self, term.value, 0, part);
+    value = LLVMGetTypeKind(LLVMTypeOf(term.value)) == LLVMPointerTypeKind
+                ? LLVMBuildPtrToInt(builder, value, type, "")
+                : LLVMBuildIntCast2(builder, value, type, true, "");
+    *sum = LLVMBuildAdd(builder, *sum,
+                        LLVMBuildMul(builder, value, ir_int(type, term.factor / index->scale), ""),
+                        "");
 }
 
 bool widen_index_address(struct widener *self, const struct access *access,
                          struct indexed_address *result)
 {
-    /* The base must be inside the object, which `inbounds` on every step from it guarantees. */
-    LLVMValueRef address = ir_address_of(access->original), base = address;
-    struct ir_offset offset = {0};
-    for (bool inside = true; LLVMIsAGetElementPtrInst(base); base = LLVMGetOperand(base, 0)) {
-        if (inside && cpu_is_uniform(self->shapes, base))
-            break;
-        inside &= LLVMIsInBounds(base) != 0;
-        ir_add_gep_offset(self->arena, base, &offset);
-    }
-    if (!cpu_is_uniform(self->shapes, base)) {
+    LLVMValueRef address = ir_address_of(access->original);
+    struct ir_affine sum = ir_affine_of(self->shapes->facts, address, stays_whole,
+                                        &(struct index_split){self->shapes, true});
+    struct ir_offset *offset = &sum.offset;
+    if (!ir_is_uniform(self->shapes, sum.base)) {
         /* A pointer that walks, as in `*p++`. Its distance from its object is known only in bytes,
          * which limits the buffer's size, so this is kept for elements that need the index. */
-        LLVMValueRef object = ir_underlying_pointer(self->arena, base);
-        if (access->size >= 4 || !object || !cpu_is_uniform(self->shapes, object))
+        LLVMValueRef object = ir_underlying_pointer(self->arena, sum.base);
+        if (access->size >= 4 || !object || !ir_is_uniform(self->shapes, object))
             return false;
-        LIST_PUSH(self->arena, offset.terms, (struct ir_term){base, 1});
-        LIST_PUSH(self->arena, offset.terms, (struct ir_term){object, -1});
-        base = object;
+        LIST_PUSH(self->arena, offset->terms, (struct ir_term){sum.base, 1});
+        LIST_PUSH(self->arena, offset->terms, (struct ir_term){object, -1});
+        sum.base = object;
     }
-    if (offset.constant < -MAX_FOLDED_OFFSET || offset.constant > MAX_FOLDED_OFFSET) {
-        struct ir_term term = {ir_int(self->build->i64, 1), offset.constant};
-        LIST_PUSH(self->arena, offset.terms, term);
-        offset.constant = 0;
+    if (offset->constant < -MAX_FOLDED_OFFSET || offset->constant > MAX_FOLDED_OFFSET) {
+        struct ir_term term = {ir_int(self->build->i64, 1), offset->constant};
+        LIST_PUSH(self->arena, offset->terms, term);
+        offset->constant = 0;
     }
 
-    uint64_t factors = 8;
-    for (unsigned i = 0; i < offset.terms.count; i++) {
-        offset.terms.items[i] = factor_out(self, offset.terms.items[i]);
-        factors |= (uint64_t)offset.terms.items[i].factor;
-    }
+    /* An index that counts larger units needs more of the offset's bits to be right. */
+    uint64_t factors = 8 | UINT64_C(1) << (sum.bits - 32);
+    for (unsigned i = 0; i < offset->terms.count; i++)
+        factors |= (uint64_t)offset->terms.items[i].factor;
     *result = (struct indexed_address){
-        .base = ir_byte_offset(self->builder, widen_scalar(self, base),
-                               ir_int(self->build->i64, offset.constant)),
+        .base = ir_byte_offset(self->builder, widen_scalar(self, sum.base),
+                               ir_int(self->build->i64, offset->constant)),
         .uniform = LLVMConstNull(self->build->i32),
         .varying = LLVMConstNull(widen_type(self, self->build->i32)),
         .scale = (unsigned)(factors & -factors),
     };
-    for (unsigned i = 0; i < offset.terms.count; i++)
-        add_to_index(self, result, access->part, offset.terms.items[i].value,
-                     offset.terms.items[i].factor / result->scale, 0);
-    cpu_limit_buffers(self->build, self->path, address,
+    for (unsigned i = 0; i < offset->terms.count; i++)
+        add_to_index(self, result, access->part, offset->terms.items[i]);
+    cpu_limit_buffers(self->build, self->form, address,
                       32 + (unsigned)__builtin_ctz(result->scale));
     return true;
 }

@@ -31,7 +31,7 @@ static LLVMValueRef scan(const struct widener *self, const struct cpu_update *up
 bool widen_atomic(struct widener *self, LLVMValueRef atomic)
 {
     LLVMBuilderRef builder = self->builder;
-    if (!LLVMIsAAtomicRMWInst(atomic) || !cpu_is_uniform(self->shapes, ir_address_of(atomic)))
+    if (!LLVMIsAAtomicRMWInst(atomic) || !ir_is_uniform(self->shapes, ir_address_of(atomic)))
         return false;
     LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(atomic);
     const struct cpu_update *update = cpu_update_of(operation);

@@ -15,10 +15,10 @@ bool widen_can_blend(const struct widener *self, const struct access *access)
 {
     /* Stacked rows would all load before any stores. A bundle's local memory has no known end. */
     if (!access->stores || self->build->target->has_mask_registers || self->is_stacked ||
-        cpu_is_bundle(self->path) || !is_local(ir_address_of(access->original)))
+        self->form->kind == CPU_BUNDLE || !is_local(ir_address_of(access->original)))
         return false;
     /* LLVM may reorder the accesses to a restricted array with those that stray into it. */
-    const struct cpu_kernel_state *kernel = self->path->kernel;
+    const struct cpu_kernel_state *kernel = self->form->kernel;
     for (unsigned i = 0; i < kernel->arguments.count; i++)
         if (kernel->arguments.items[i].restricted &&
             is_local(LLVMGetParam(self->function, CPU_FIRST_ARGUMENT + i)))

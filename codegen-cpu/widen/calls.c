@@ -1,4 +1,5 @@
 /* Widen calls to functions that have a vector form. */
+#include "codegen-cpu/transform/transform.h"
 #include "codegen-cpu/widen/widener.h"
 
 #include <string.h>
@@ -107,10 +108,32 @@ static LLVMValueRef call_primitive(const struct widener *self, LLVMValueRef call
     return ir_call(self->builder, function, &operand, 1);
 }
 
+static void prefetch_lanes(const struct widener *self, LLVMValueRef address)
+{
+    enum {
+        CACHE_LINE = 64,
+        MAX_LINES = 8
+    };
+    struct ir_shape shape = ir_shape_of(self->shapes, address);
+    unsigned lanes = self->parts * self->lanes;
+    if (shape.kind == IR_STRIDED && shape.stride >= -CACHE_LINE && shape.stride <= CACHE_LINE) {
+        for (int64_t line = 0; line < MAX_LINES && line * CACHE_LINE < shape.stride * lanes; line++)
+            cpu_prefetch_ahead(self->build, widen_scalar(self, address), line * CACHE_LINE);
+        return;
+    }
+    for (unsigned i = 0; i < lanes; i++) {
+        LLVMValueRef addresses = widen_vector(self, address, 0, i / self->lanes);
+        cpu_prefetch_ahead(self->build,
+                           LLVMBuildExtractElement(self->builder, addresses,
+                                                   ir_int(self->build->i32, i % self->lanes), ""),
+                           0);
+    }
+}
+
 bool widen_call(struct widener *self, LLVMValueRef call)
 {
     if (ir_calls(call, "llvm.prefetch")) {
-        widen_prefetch_call(self, call);
+        prefetch_lanes(self, LLVMGetOperand(call, 0));
         return true;
     }
     const struct intrinsic *intrinsic = find_intrinsic(call);

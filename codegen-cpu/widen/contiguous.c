@@ -4,7 +4,7 @@
  * vector for each component. A load may read the gaps between lanes but nothing beyond the last
  * one. A store leaves the gaps alone, since another thread may own them; but see blend.c.
  */
-#include "codegen-cpu/finish/streaming.h"
+#include "codegen-cpu/finish/finish.h"
 #include "codegen-cpu/widen/access.h"
 
 enum {

@@ -28,7 +28,7 @@ static LLVMValueRef read(const struct widener *self, LLVMValueRef variable)
 
 static unsigned vector_count(const struct widener *self, LLVMValueRef phi)
 {
-    return cpu_shape_of(self->shapes, phi).exact
+    return ir_shape_of(self->shapes, phi).exact
                ? 0
                : widen_component_count(LLVMTypeOf(phi)) * self->parts;
 }
@@ -38,7 +38,7 @@ static void declare_phi(struct control *control, LLVMValueRef phi)
     struct widener *self = control->widener;
     LLVMTypeRef type = LLVMTypeOf(phi);
     struct wide_value *variables = ARENA_NEW(self->arena, struct wide_value, 1);
-    if (cpu_shape_of(self->shapes, phi).kind <= CPU_STRIDED)
+    if (ir_shape_of(self->shapes, phi).kind <= IR_STRIDED)
         variables->scalar = ir_variable(self->builder, type, ir_name(phi));
     variables->vectors = ARENA_NEW(self->arena, LLVMValueRef, vector_count(self, phi));
     for (unsigned i = 0; i < vector_count(self, phi); i++)

@@ -4,8 +4,8 @@
  * point, which is exact while the significand has more bits than the operands: float for up to
  * 16 bits, double for 32. Only 64-bit division is left to run lane by lane.
  */
-#include "codegen-cpu/analysis/range.h"
 #include "codegen-cpu/widen/widener.h"
+#include "ir/analysis/range.h"
 #include "ir/guard_division.h"
 
 struct division {
@@ -113,9 +113,9 @@ LLVMValueRef widen_division(struct widener *self, LLVMValueRef instruction, unsi
         .is_signed = opcode == LLVMSDiv || opcode == LLVMSRem,
         .is_remainder = opcode == LLVMURem || opcode == LLVMSRem,
         .is_constant = ir_has_safe_divisor(instruction),
-        .is_uniform = cpu_is_uniform(self->shapes, divisor),
+        .is_uniform = ir_is_uniform(self->shapes, divisor),
     };
-    struct cpu_range range = cpu_range_of(dividend);
+    struct ir_range range = ir_range_of(self->shapes->facts, dividend);
     if (LLVMTypeOf(instruction) != self->build->i64 || division.is_signed || range.low < 0 ||
         range.high >= INT32_MAX)
         return divide(self, division, part);

@@ -10,7 +10,7 @@
 #include "codegen-cpu/widen/access.h"
 
 struct comparer {
-    const struct cpu_shapes *shapes;
+    const struct ir_shapes *shapes;
     const struct cpu_linear_block *plan;
     struct map members; /* the instructions that the stores are made from */
     ir_values listed;   /* the same */
@@ -30,15 +30,15 @@ static bool is_unmasked(const struct comparer *self, LLVMValueRef instruction)
 
 static bool is_whole_record(const struct comparer *self, LLVMValueRef access)
 {
-    const struct cpu_shapes *shapes = self->shapes;
+    const struct ir_shapes *shapes = self->shapes;
     if (!ir_is_plain_access(access) || !is_unmasked(self, access))
         return false;
     LLVMTypeRef type = ir_accessed_type(access);
-    struct cpu_shape shape = cpu_shape_of(shapes, ir_address_of(access));
+    struct ir_shape shape = ir_shape_of(shapes, ir_address_of(access));
     unsigned long long bits =
         LLVMSizeOfTypeInBits(ir_layout(shapes->cfg->function), ir_scalar_type(type));
-    return LLVMGetTypeKind(type) == LLVMVectorTypeKind && shape.kind == CPU_STRIDED &&
-           shape.stride == cpu_access_size(access) &&
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind && shape.kind == IR_STRIDED &&
+           shape.stride == ir_access_size(access) &&
            LLVMGetVectorSize(type) <= WIDEN_MAX_COMPONENTS &&
            (bits == 8 || bits == 16 || bits == 32 || bits == 64);
 }
@@ -93,7 +93,7 @@ static bool is_arithmetic(LLVMValueRef value)
         return false;
     if (LLVMIsACallInst(value))
         return ir_calls(value, "llvm.")
-                   ? !cpu_runs_per_lane(value)
+                   ? !ir_runs_per_lane(value)
                    : ir_calls(value, "__ioc_rsqrt") || ir_calls(value, "__ioc_native_");
     return LLVMIsABinaryOperator(value) || LLVMIsACastInst(value) || LLVMIsACmpInst(value) ||
            LLVMIsASelectInst(value) || LLVMIsAFreezeInst(value) || LLVMIsAPHINode(value) ||
@@ -104,7 +104,7 @@ static bool is_arithmetic(LLVMValueRef value)
 static bool expect_twins(struct comparer *self, LLVMValueRef first, LLVMValueRef other)
 {
     if (first == other)
-        return cpu_is_uniform(self->shapes, first);
+        return ir_is_uniform(self->shapes, first);
     if (map_get(&self->twins, first))
         return map_get(&self->twins, first) == other;
     map_put(&self->twins, first, other);
@@ -192,7 +192,7 @@ static bool is_closed(const struct comparer *self)
     return true;
 }
 
-struct map widen_find_elementwise(struct arena *arena, const struct cpu_shapes *shapes,
+struct map widen_find_elementwise(struct arena *arena, const struct ir_shapes *shapes,
                                   const struct cpu_linear_block *plan)
 {
     struct map none = {.arena = arena};

@@ -64,8 +64,8 @@ static LLVMValueRef first_lane(const struct widener *self, LLVMValueRef instruct
 /* Some instructions take a scalar beside their vector operands. */
 static LLVMValueRef scalar_or_vector(const struct widener *self, LLVMValueRef value, unsigned part)
 {
-    return cpu_is_uniform(self->shapes, value) ? widen_scalar(self, value)
-                                               : widen_vector(self, value, 0, part);
+    return ir_is_uniform(self->shapes, value) ? widen_scalar(self, value)
+                                              : widen_vector(self, value, 0, part);
 }
 
 static LLVMValueRef address_vector(const struct widener *self, LLVMValueRef gep, unsigned part)
@@ -222,20 +222,20 @@ static bool widen_all_lanes(struct widener *self, LLVMValueRef instruction, stru
 
 void widen_instruction(struct widener *self, LLVMValueRef instruction)
 {
-    struct cpu_shape shape = cpu_shape_of(self->shapes, instruction);
+    struct ir_shape shape = ir_shape_of(self->shapes, instruction);
     struct wide_value *wide = widen_define(self, instruction);
-    if (shape.kind <= CPU_STRIDED)
+    if (shape.kind <= IR_STRIDED)
         wide->scalar = first_lane(self, instruction);
     if (!shape.exact && !widen_all_lanes(self, instruction, wide))
         widen_per_lane(self, instruction);
 }
 
-static bool is_strided(const struct cpu_shapes *shapes, LLVMValueRef value)
+static bool is_strided(const struct ir_shapes *shapes, LLVMValueRef value)
 {
-    return LLVMIsAInstruction(value) && cpu_shape_of(shapes, value).kind == CPU_STRIDED;
+    return LLVMIsAInstruction(value) && ir_shape_of(shapes, value).kind == IR_STRIDED;
 }
 
-struct map widen_find_wrapping(struct arena *arena, const struct cpu_shapes *shapes,
+struct map widen_find_wrapping(struct arena *arena, const struct ir_shapes *shapes,
                                const struct cpu_linear_block *plan)
 {
     /* The first lane is known good only where it is on and is used as an address. */

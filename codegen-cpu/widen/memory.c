@@ -4,7 +4,7 @@
  *   likely    the same after a test, with a gather to fall back on
  *   varying   a gather or scatter; see gather.c
  */
-#include "codegen-cpu/finish/streaming.h"
+#include "codegen-cpu/finish/finish.h"
 #include "codegen-cpu/widen/access.h"
 #include "ir/address.h"
 
@@ -120,13 +120,11 @@ static void try_stride(struct widener *self, struct access *access,
 static void move_part(struct widener *self, struct access *access)
 {
     LLVMValueRef address = ir_address_of(access->original);
-    struct cpu_shape shape = cpu_shape_of(self->shapes, address);
-    bool spans = shape.kind != CPU_VARYING && widen_can_span(self, access, shape.stride);
+    struct ir_shape shape = ir_shape_of(self->shapes, address);
+    bool spans = shape.kind != IR_VARYING && widen_can_span(self, access, shape.stride);
     LLVMValueRef first =
-        spans && shape.kind == CPU_STRIDED ? widen_first_address(self, address) : NULL;
+        spans && shape.kind == IR_STRIDED ? widen_first_address(self, address) : NULL;
     if (first) {
-        if (!access->stores && access->part == 0)
-            widen_prefetch(self, access->original, first, shape.stride);
         int64_t skipped = shape.stride * access->part * self->lanes;
         widen_span(self, access,
                    ir_byte_offset(self->builder, first, ir_int(self->build->i64, skipped)),
@@ -137,7 +135,7 @@ static void move_part(struct widener *self, struct access *access)
     struct indexed_address indexed;
     if (!widen_index_address(self, access, &indexed))
         widen_gather(self, access, NULL);
-    else if (shape.kind == CPU_LIKELY && shape.stride % indexed.scale == 0 &&
+    else if (shape.kind == IR_LIKELY && shape.stride % indexed.scale == 0 &&
              (spans || (shape.stride == 0 && !access->stores)))
         try_stride(self, access, &indexed, shape.stride);
     else
@@ -147,7 +145,7 @@ static void move_part(struct widener *self, struct access *access)
 /* A short vector of small elements, such as uchar4, is best moved as one integer. */
 static bool moves_packed(const struct widener *self, const struct access *access)
 {
-    struct cpu_shape shape = cpu_shape_of(self->shapes, ir_address_of(access->original));
+    struct ir_shape shape = ir_shape_of(self->shapes, ir_address_of(access->original));
     unsigned total = access->size * access->count;
     return access->count > 1 && (total == 2 || total == 4) && shape.stride % total == 0;
 }
@@ -184,7 +182,7 @@ static void widen_part(struct widener *self, struct access access, LLVMValueRef 
 static bool needs_no_mask(const struct widener *self, LLVMValueRef load)
 {
     LLVMValueRef address = ir_address_of(load);
-    return cpu_shape_of(self->shapes, address).exact &&
+    return ir_shape_of(self->shapes, address).exact &&
            ir_underlying_pointer(self->arena, address) ==
                LLVMGetParam(self->shapes->cfg->function, CPU_CONTEXT);
 }
@@ -200,10 +198,10 @@ bool widen_access(struct widener *self, LLVMValueRef instruction)
     access.size = (unsigned)(bits / 8);
     if (LLVMGetTypeKind(type) == LLVMStructTypeKind || access.count > WIDEN_MAX_COMPONENTS ||
         (bits != 8 && bits != 16 && bits != 32 && bits != 64) ||
-        cpu_is_uniform(self->shapes, ir_address_of(instruction)))
+        ir_is_uniform(self->shapes, ir_address_of(instruction)))
         return false;
 
-    access.streams = cpu_may_stream(self->build, self->path, self->shapes, instruction);
+    access.streams = map_get(&self->form->schedule->streamed, instruction);
     access.unsorted = self->elementwise && map_get(self->elementwise, instruction);
     bool unmasked = !access.stores && needs_no_mask(self, instruction);
     for (access.part = 0; access.part < self->parts; access.part++) {

@@ -114,7 +114,7 @@ void widen_per_lane(struct widener *self, LLVMValueRef instruction)
     unsigned count = (unsigned)LLVMGetNumOperands(instruction);
     LLVMValueRef **spilled = ARENA_NEW(self->arena, LLVMValueRef *, count);
     for (unsigned i = 0; i < count; i++)
-        if (!cpu_is_uniform(self->shapes, LLVMGetOperand(instruction, i)))
+        if (!ir_is_uniform(self->shapes, LLVMGetOperand(instruction, i)))
             spilled[i] = spill(self, LLVMGetOperand(instruction, i));
     const LLVMValueRef *results = make_arrays(self, type);
     bool has_result = LLVMGetFirstUse(instruction);

@@ -64,7 +64,7 @@ bool widen_pixel_call(struct widener *self, LLVMValueRef call)
 {
     bool reads = strcmp(ir_callee_name(call), "__ioc_cold_read_pixel") == 0;
     if ((!reads && strcmp(ir_callee_name(call), "__ioc_cold_write_pixel") != 0) ||
-        !cpu_is_uniform(self->shapes, LLVMGetOperand(call, 0)) || self->lanes > IMAGE_LANES)
+        !ir_is_uniform(self->shapes, LLVMGetOperand(call, 0)) || self->lanes > IMAGE_LANES)
         return false;
 
     LLVMValueRef *colours = widen_define(self, call)->vectors;

@@ -1,8 +1,8 @@
 /* x86 gathers nothing smaller than 32 bits, so fetch a word around each element. It stays within
  * the aligned words that the element touches, and so within their pages. Two bytes may touch two
  * words, since CL_MEM_USE_HOST_PTR takes any address. */
-#include "codegen-cpu/analysis/walk.h"
 #include "codegen-cpu/widen/access.h"
+#include "ir/analysis/affine.h"
 
 /* The word at base + index * unit, and the element's byte within it. */
 struct word_address {
@@ -85,13 +85,13 @@ static bool walks_bytes(const struct widener *self, LLVMValueRef load)
 {
     const struct ir_cfg *cfg = self->shapes->cfg;
     const struct ir_loop *loop = ir_cfg_block_of(cfg, load)->loop;
-    if (!loop || cpu_walk_step(self->shapes, loop, ir_address_of(load)) != 1)
+    if (!loop || ir_step_in_loop(self->shapes->facts, cfg, loop, ir_address_of(load)) != 1)
         return false;
     while (loop->parent)
         loop = loop->parent;
     for (unsigned i = loop->header->number; i <= loop->latch->number; i++)
         IR_EACH_INSTRUCTION (instruction, cfg->blocks.items[i]->ref)
-            if (LLVMIsAStoreInst(instruction) || cpu_runs_per_lane(instruction))
+            if (LLVMIsAStoreInst(instruction) || ir_runs_per_lane(instruction))
                 return false;
     return true;
 }

@@ -47,7 +47,7 @@ struct wide_value *widen_define(struct widener *self, LLVMValueRef value)
     if (wide)
         return wide;
     wide = ARENA_NEW(self->arena, struct wide_value, 1);
-    if (!cpu_shape_of(self->shapes, value).exact)
+    if (!ir_shape_of(self->shapes, value).exact)
         wide->vectors = ARENA_NEW(self->arena, LLVMValueRef,
                                   (size_t)widen_component_count(LLVMTypeOf(value)) * self->parts);
     map_put(&self->values, value, wide);
@@ -73,7 +73,7 @@ LLVMValueRef widen_steps(const struct widener *self, LLVMTypeRef element, int64_
 LLVMValueRef widen_vector(const struct widener *self, LLVMValueRef value, unsigned component,
                           unsigned part)
 {
-    struct cpu_shape shape = cpu_shape_of(self->shapes, value);
+    struct ir_shape shape = ir_shape_of(self->shapes, value);
     if (!shape.exact) {
         const struct wide_value *wide = map_get(&self->values, value);
         return wide->vectors[component * self->parts + part];
@@ -81,7 +81,7 @@ LLVMValueRef widen_vector(const struct widener *self, LLVMValueRef value, unsign
 
     LLVMValueRef scalar = widen_component(self, widen_scalar(self, value), component);
     LLVMTypeRef type = LLVMTypeOf(scalar);
-    if (shape.kind == CPU_UNIFORM)
+    if (shape.kind == IR_UNIFORM)
         return ir_splat(self->builder, scalar, self->lanes);
 
     int64_t first = (int64_t)((uint64_t)shape.stride * part * self->lanes);

@@ -1,5 +1,6 @@
 /* Make the widened versions of each region: see struct cpu_region. */
-#include "codegen-cpu/transform/stack_rows.h"
+#include "codegen-cpu/widen/widen.h"
+#include "codegen-cpu/transform/transform.h"
 #include "codegen-cpu/widen/widener.h"
 #include "ir/clone.h"
 #include "ir/passes.h"
@@ -43,26 +44,27 @@ static LLVMValueRef make_version(struct widener self, const char *suffix, unsign
 static LLVMValueRef make_stacked(struct widener self, const struct cpu_region *region, bool is_tail)
 {
     self.is_stacked = true;
-    LLVMValueRef function = is_tail ? make_version(self, "stacked_tail", 1, true)
-                                    : make_version(self, "stacked", region->row_parts, false);
-    if (cpu_stack_rows(self.build, function, region->rows))
+    LLVMValueRef function = is_tail
+                                ? make_version(self, "stacked_tail", 1, true)
+                                : make_version(self, "stacked", region->schedule->row_parts, false);
+    if (cpu_jam_rows(self.build, function, region->schedule->rows))
         return function;
     LLVMDeleteFunction(function);
     return NULL;
 }
 
-static struct widener start_widening(struct cpu_build *build, struct cpu_path *path,
+static struct widener start_widening(struct cpu_build *build, struct cpu_form *form,
                                      LLVMValueRef function)
 {
     struct widener self = {
         .build = build,
-        .path = path,
+        .form = form,
         .arena = build->scratch,
         .builder = build->builder,
-        .shapes = cpu_analyse_shapes(build->scratch, function, CPU_ALONG_X),
-        .lanes = path->kernel->report->width,
+        .shapes = ir_shapes_of(&build->facts, function, IR_ALONG_X),
+        .lanes = form->kernel->schedule.lanes,
     };
-    self.plan = cpu_linearise(build->scratch, self.shapes);
+    self.plan = cpu_linearise(build->target->costs, self.shapes);
     struct map *may_wrap = ARENA_NEW(build->scratch, struct map, 1);
     *may_wrap = widen_find_wrapping(build->scratch, self.shapes, self.plan);
     self.may_wrap = may_wrap;
@@ -72,37 +74,37 @@ static struct widener start_widening(struct cpu_build *build, struct cpu_path *p
     return self;
 }
 
-static void make_versions(struct cpu_build *build, struct cpu_path *path, struct cpu_region *region)
+static void make_versions(struct cpu_build *build, struct cpu_form *form, struct cpu_region *region)
 {
-    struct widener self = start_widening(build, path, region->scalar);
-    if (region->rows > 1)
+    struct widener self = start_widening(build, form, region->scalar);
+    if (region->schedule->rows > 1)
         region->stacked = make_stacked(self, region, false);
-    if (region->stacked && path->has_bands)
+    if (region->stacked && cpu_has_bands(form->schedule))
         region->stacked_tail = make_stacked(self, region, true);
-    if (cpu_is_bundle(path)) {
+    if (form->kind == CPU_BUNDLE) {
         region->narrow = region->stacked ? NULL : make_version(self, "narrow", 1, false);
         return;
     }
-    if (region->parts > 1 && (!region->stacked || path->has_bands))
-        region->wide = make_version(self, "wide", region->parts, false);
+    if (region->schedule->parts > 1 && (!region->stacked || cpu_has_bands(form->schedule)))
+        region->wide = make_version(self, "wide", region->schedule->parts, false);
     /* Where masks cost little, the tail is as quick for the few vectors that the others leave. */
-    bool tail_serves = (build->target->has_mask_registers || region->is_heavy) && !region->border &&
-                       (region->stacked || (region->wide && path->kernel->fuses_groups));
-    if (!tail_serves && (!region->is_large || region->border))
+    bool tail_serves = region->schedule->has_cheap_masks && !region->border &&
+                       (region->stacked || (region->wide && form->kernel->schedule.fuses_groups));
+    if (!tail_serves && (!region->schedule->is_large || region->border))
         region->narrow = make_version(self, "narrow", 1, false);
     if (region->border)
-        self = start_widening(build, path, region->border);
+        self = start_widening(build, form, region->border);
     self.is_never_full = region->narrow && !region->border;
-    self.is_large = region->is_large;
+    self.is_large = region->schedule->is_large;
     region->tail = make_version(self, "tail", 1, true);
 }
 
-void cpu_widen(struct cpu_build *build, struct cpu_path *path)
+void cpu_widen(struct cpu_build *build, struct cpu_form *form)
 {
-    for (unsigned r = 0; r < path->regions.count; r++) {
+    for (unsigned r = 0; r < form->regions.count; r++) {
         /* Sub-groups run apart, even in a region that has nothing for a work-item to do. */
-        if (!path->regions.items[r].is_idle || path->kernel->has_sub_groups)
-            make_versions(build, path, &path->regions.items[r]);
-        arena_free(build->scratch);
+        if (!form->regions.items[r].is_idle || form->kernel->has_sub_groups)
+            make_versions(build, form, &form->regions.items[r]);
+        cpu_clear_scratch(build);
     }
 }

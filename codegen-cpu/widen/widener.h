@@ -7,8 +7,8 @@
 #ifndef IOC_CODEGEN_CPU_WIDEN_WIDENER_H
 #define IOC_CODEGEN_CPU_WIDEN_WIDENER_H
 
-#include "codegen-cpu/build.h"
 #include "codegen-cpu/plan/linearise.h"
+#include "codegen-cpu/state.h"
 
 struct wide_value {
     LLVMValueRef scalar;   /* if the shape is uniform or strided */
@@ -17,18 +17,18 @@ struct wide_value {
 
 struct widener {
     struct cpu_build *build;
-    struct cpu_path *path;
+    struct cpu_form *form;
     struct arena *arena;
     LLVMBuilderRef builder;
-    const struct cpu_shapes *shapes;
+    const struct ir_shapes *shapes;
     const struct cpu_linear_block *plan;
     const struct map *may_wrap;    /* see widen_find_wrapping() */
     const struct map *elementwise; /* see widen_find_elementwise(); NULL in a tail */
     LLVMValueRef function;         /* the new one */
     unsigned lanes, parts;
     bool is_never_full;       /* a tail that gets only what is left after the whole vectors */
-    bool is_large;            /* a tail of such a region: see struct cpu_region */
-    bool is_stacked;          /* it will be copied for several rows: see stack_rows.h */
+    bool is_large;            /* a tail of such a region: see struct cpu_region_schedule */
+    bool is_stacked;          /* it will be copied for several rows: see transform/jam.c */
     struct map values;        /* scalar value to struct wide_value */
     LLVMValueRef image_lanes; /* see pixels.c; made on first use */
 
@@ -74,20 +74,19 @@ bool widen_pixel_call(struct widener *self, LLVMValueRef call);         /* pixel
 bool widen_access(struct widener *self, LLVMValueRef access);           /* memory.c */
 /* Returns NULL unless `load` is a plain load of two words. Its address must be uniform. */
 LLVMValueRef widen_uniform_pair(const struct widener *self, LLVMValueRef load);
-bool widen_atomic(struct widener *self, LLVMValueRef atomic);            /* atomics.c */
-void widen_prefetch_call(const struct widener *self, LLVMValueRef call); /* prefetch.c */
-void widen_per_lane(struct widener *self, LLVMValueRef instruction);     /* per_lane.c */
+bool widen_atomic(struct widener *self, LLVMValueRef atomic);        /* atomics.c */
+void widen_per_lane(struct widener *self, LLVMValueRef instruction); /* per_lane.c */
 LLVMValueRef widen_division(struct widener *self, LLVMValueRef instruction, unsigned component,
                             unsigned part); /* division.c */
 
 /* Finds the strided values whose first lane may overflow where the kernel itself does not, because
  * that lane is off or the value goes unused there. They must lose `nsw` and the like. */
-struct map widen_find_wrapping(struct arena *arena, const struct cpu_shapes *shapes,
+struct map widen_find_wrapping(struct arena *arena, const struct ir_shapes *shapes,
                                const struct cpu_linear_block *plan);
 
 /* Finds instructions among which the loads and stores can keep the order of memory, if every lane
  * is on: see elementwise.c. */
-struct map widen_find_elementwise(struct arena *arena, const struct cpu_shapes *shapes,
+struct map widen_find_elementwise(struct arena *arena, const struct ir_shapes *shapes,
                                   const struct cpu_linear_block *plan);
 
 /* control.c: writes the whole of `function`, with `masks` on at its start. */

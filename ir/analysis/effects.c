@@ -5,7 +5,23 @@ static bool touches_no_memory(LLVMValueRef call)
     LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(call));
     /* A memory attribute of zero stands for `memory(none)`. */
     LLVMAttributeRef memory = callee ? ir_get_attribute(callee, IR_FUNCTION, "memory") : NULL;
-    return ir_is_hint(call) || (memory && !LLVMGetEnumAttributeValue(memory));
+    return memory && !LLVMGetEnumAttributeValue(memory);
+}
+
+bool ir_runs_per_lane(LLVMValueRef instruction)
+{
+    if (ir_address_of(instruction))
+        return !ir_is_plain_access(instruction);
+    if (!LLVMIsACallInst(instruction))
+        return LLVMIsAAllocaInst(instruction);
+    bool is_primitive = ir_calls(instruction, "__ioc_") && !ir_calls(instruction, "__ioc_cold_");
+    return !is_primitive && !ir_calls(instruction, "llvm.prefetch") &&
+           !touches_no_memory(instruction);
+}
+
+bool ir_lets_accesses_pass(LLVMValueRef instruction)
+{
+    return !LLVMIsAFenceInst(instruction) && !ir_runs_per_lane(instruction);
 }
 
 struct ir_footprint ir_footprint_of(struct arena *arena, LLVMValueRef instruction)
@@ -16,7 +32,7 @@ struct ir_footprint ir_footprint_of(struct arena *arena, LLVMValueRef instructio
         LIST_PUSH(arena, footprint.reads, address);
     if (address && !LLVMIsALoadInst(instruction))
         LIST_PUSH(arena, footprint.writes, address);
-    if (!LLVMIsACallInst(instruction) || touches_no_memory(instruction))
+    if (!LLVMIsACallInst(instruction) || ir_is_hint(instruction) || touches_no_memory(instruction))
         return footprint;
 
     for (unsigned i = 0; i < LLVMGetNumArgOperands(instruction); i++) {

@@ -11,6 +11,12 @@ struct ir_footprint {
 };
 struct ir_footprint ir_footprint_of(struct arena *arena, LLVMValueRef instruction);
 
+/* Whether each work-item must run `instruction` for itself, even with uniform operands. */
+bool ir_runs_per_lane(LLVMValueRef instruction);
+
+/* Whether loads and stores may be moved past it, as far as order goes. */
+bool ir_lets_accesses_pass(LLVMValueRef instruction);
+
 /* Whether it is a fence, or an access that can order plain ones. A volatile access counts, since
  * OpenCL C 1.x has nothing else. */
 bool ir_synchronises(LLVMValueRef instruction);

@@ -8,7 +8,7 @@ enum {
     TILES_PER_BUNDLE = 4,
     BUNDLES_PER_THREAD = 3,
 
-    /* In work-items. The least height is what a kernel stacks: see codegen-cpu/plan/bands.c. */
+    /* In work-items. The least height is what a kernel stacks: see codegen-cpu/plan/jamming.c. */
     PATCH_WIDTH = 512,
     PATCH_HEIGHT = 32,
     LEAST_PATCH_HEIGHT = 4,

@@ -1,5 +1,5 @@
 // Groups that fill a tile alike run as one, and fill it once.
-// RUN: %after(fork-bundle) | FileCheck %s --implicit-check-not=.bundle.item(
+// RUN: %after(fork-forms) | FileCheck %s --implicit-check-not=.bundle.item(
 // RUN: %ioc -simd=avx512 | FileCheck %s --check-prefix=LOG
 
 #define PRODUCT(name, side, left)                                                                  \

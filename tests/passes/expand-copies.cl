@@ -1,4 +1,4 @@
-// Struct copies become loads and stores on the vector path: written out, or as a loop.
+// Struct copies become loads and stores on the vector form: written out, or as a loop.
 // RUN: %after(expand-copies) | FileCheck %s
 
 typedef struct { int a[3]; } small;

@@ -1,4 +1,4 @@
-// A kernel that is contiguous along y or z gets a path on columns, with that id in place of x.
+// A kernel that is contiguous along y or z gets a form on columns, with that id in place of x.
 // RUN: %after(widen) | FileCheck %s --implicit-check-not=.columns.item.narrow(
 
 // CHECK-LABEL: define void @rows.columns.item.narrow(

@@ -1,5 +1,5 @@
 // A band prefetches the columns of its next pass, once for each cache line.
-// RUN: %after(prefetch-columns) | FileCheck %s
+// RUN: %after(prefetch) | FileCheck %s
 // RUN: %after(widen) | FileCheck %s --check-prefix=LANES
 
 // CHECK-LABEL: define void @floats.vector.item(

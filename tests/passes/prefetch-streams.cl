@@ -1,5 +1,5 @@
 // Each buffer that work-items walk in step is prefetched once.
-// RUN: %after(prefetch-streams) | FileCheck %s --implicit-check-not='call void @llvm.prefetch'
+// RUN: %after(prefetch) | FileCheck %s --implicit-check-not='call void @llvm.prefetch'
 // RUN: %after(entry-points) | FileCheck %s --check-prefix=ENTRY
 
 // Neighbouring elements are one stream, and an output that may go around the cache is none.

@@ -72,7 +72,7 @@ kernel void table(global int *a, int n)
 kernel void escape(global int *a, float c)
 {
     int n = 0;
-    for (float z = X; z < 4; z = z * z + c) // divergent-loop: the same number of iterations
+    for (float z = a[X]; z < 4; z = z * z + c) // divergent-loop: the same number of iterations
         n++;
     a[X] = n;
 }

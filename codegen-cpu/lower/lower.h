@@ -1,0 +1,37 @@
+/* From portable IR to one item function for each kernel, which calls no built-in. */
+#ifndef IOC_CODEGEN_CPU_LOWER_LOWER_H
+#define IOC_CODEGEN_CPU_LOWER_LOWER_H
+
+#include "codegen-cpu/state.h"
+
+void cpu_guard_division(struct cpu_build *build);
+void cpu_name_image_functions(struct cpu_build *build);
+void cpu_link_builtins(struct cpu_build *build);
+void cpu_lower_images(struct cpu_build *build);
+void cpu_inline_calls(struct cpu_build *build);
+void cpu_make_item_functions(struct cpu_build *build);
+void cpu_relax_alignment(struct cpu_build *build);
+
+void cpu_lower_sub_groups(struct cpu_build *build, struct cpu_form *form);
+void cpu_answer_queries(struct cpu_build *build, struct cpu_form *form);
+void cpu_lower_collectives(struct cpu_build *build, struct cpu_form *form);
+void cpu_lower_generic_pointers(struct cpu_build *build, struct cpu_form *form);
+void cpu_check_calls(struct cpu_build *build, struct cpu_form *form);
+void cpu_lower_printf(struct cpu_build *build, struct cpu_form *form);
+void cpu_place_local_variables(struct cpu_build *build, struct cpu_form *form);
+void cpu_relax_volatile_indices(struct cpu_build *build, struct cpu_form *form);
+void cpu_simplify(struct cpu_build *build, struct cpu_form *form);
+void cpu_fuse_reciprocal_roots(struct cpu_build *build, struct cpu_form *form);
+
+/* Gives generic pointers their real address space where that is known. */
+void cpu_infer_address_spaces(struct cpu_build *build, LLVMValueRef function);
+
+/* Builds the work-item's number in its work-group or sub-group, in the form's item function. */
+LLVMValueRef cpu_own_number(struct cpu_build *build, const struct cpu_form *form,
+                            bool in_sub_group);
+
+/* Builds the size of the kernel's sub-groups, given the three 64-bit sizes that were enqueued. */
+LLVMValueRef cpu_max_sub_group_size(struct cpu_build *build, const struct cpu_kernel_state *kernel,
+                                    const LLVMValueRef *size);
+
+#endif

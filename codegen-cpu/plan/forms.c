@@ -1,0 +1,161 @@
+/* Choose a kernel's forms: whether groups are fused, and the axis and number of the lanes.
+ *
+ * With `row = get_global_id(0)` and `column = get_global_id(1)`, every access of a row-major matrix
+ * is a gather along x, and contiguous or uniform along y. Such a kernel gets a form on columns.
+ */
+#include "codegen-cpu/plan/plan.h"
+#include "ir/clone.h"
+
+enum {
+    TRIPS = 8, /* assumed of each loop */
+    MAX_DEPTH = 4,
+    LEAST_GAIN = 2,
+    SHORT_ROW = 8
+};
+
+enum cpu_refusal cpu_refusal_by_options(const struct cpu_options *options)
+{
+    if (!options->optimise)
+        return CPU_REFUSED_UNOPTIMISED;
+    if (options->check_bounds)
+        return CPU_REFUSED_CHECKS_BOUNDS;
+    return !options->vectorise || options->lanes == 1 ? CPU_REFUSED_TURNED_OFF : CPU_NOT_REFUSED;
+}
+
+bool cpu_is_tiled(const struct cpu_kernel_state *kernel)
+{
+    LLVMValueRef item = kernel->forms[CPU_ONE_LANE].item;
+    return !kernel->is_ordered && cpu_reads(item, CPU_LOCAL_ID) &&
+           cpu_reads(item, CPU_LOCAL_ID + 1);
+}
+
+/* Groups along x can run as one if the kernel cannot tell where one ends. */
+static bool can_fuse_groups(struct cpu_build *build, LLVMValueRef item)
+{
+    if (cpu_reads(item, CPU_LOCAL_ID) || cpu_reads(item, CPU_GROUP_ID))
+        return false;
+    for (unsigned i = 0; i < LLVMCountParams(item); i++) {
+        LLVMValueRef param = LLVMGetParam(item, i);
+        if (LLVMTypeOf(param) == LLVMPointerTypeInContext(build->context, IR_LOCAL) &&
+            LLVMGetFirstUse(param))
+            return false;
+    }
+    IR_EACH_BLOCK (block, item)
+        IR_EACH_INSTRUCTION (instruction, block)
+            if (ir_calls(instruction, CPU_BARRIER))
+                return false;
+    return true;
+}
+
+static uint64_t cost_along(struct cpu_build *build, LLVMValueRef function, enum ir_axis axis)
+{
+    const struct ir_shapes *shapes = ir_shapes_of(&build->facts, function, axis);
+    const struct cpu_costs *costs = build->target->costs;
+    uint64_t total = 0;
+    for (unsigned i = 0; i < shapes->cfg->blocks.count; i++) {
+        const struct ir_block *block = shapes->cfg->blocks.items[i];
+        uint64_t weight = 1;
+        for (unsigned depth = 0; block->loop && depth < block->loop->depth && depth < MAX_DEPTH;
+             depth++)
+            weight *= TRIPS;
+        IR_EACH_INSTRUCTION (instruction, block->ref) {
+            bool gathers = ir_is_plain_access(instruction) && !cpu_is_dense(shapes, instruction);
+            if (!ir_calls(instruction, CPU_BARRIER))
+                total +=
+                    weight * (gathers ? costs->gather : cpu_cost_of(costs, shapes, instruction));
+        }
+    }
+    return total;
+}
+
+/* Groups that run as one along x must be able to do so along each dimension up to this one. */
+static bool can_turn(const struct cpu_kernel_state *kernel, unsigned dimension)
+{
+    LLVMValueRef item = kernel->forms[CPU_ONE_LANE].item;
+    for (unsigned d = 1; kernel->schedule.fuses_groups && d <= dimension; d++)
+        if (cpu_reads(item, CPU_LOCAL_ID + d) || cpu_reads(item, CPU_GROUP_ID + d))
+            return false;
+    return !kernel->is_ordered &&
+           (cpu_reads(item, CPU_GLOBAL_ID + dimension) ||
+            cpu_reads(item, CPU_LOCAL_ID + dimension)) &&
+           (kernel->schedule.fuses_groups || kernel->required_size[dimension] != 1);
+}
+
+static unsigned best_dimension(struct cpu_build *build, const struct cpu_kernel_state *kernel)
+{
+    unsigned wish = build->wishes.axis;
+    if (wish || (!can_turn(kernel, 1) && !can_turn(kernel, 2)))
+        return wish > 1 && can_turn(kernel, wish - 1) ? wish - 1 : 0;
+    LLVMValueRef copy =
+        ir_clone_function(build->scratch, build->builder, kernel->forms[CPU_ONE_LANE].item, "");
+    ir_canonicalise(copy, build->machine);
+    uint64_t to_beat = cost_along(build, copy, IR_ALONG_X) / LEAST_GAIN;
+    unsigned best = 0;
+    for (unsigned d = 1; d < 3; d++) {
+        uint64_t cost = can_turn(kernel, d) ? cost_along(build, copy, IR_ALONG_X + d) : to_beat;
+        if (cost < to_beat) {
+            to_beat = cost;
+            best = d;
+        }
+    }
+    ir_forget(&build->facts, copy);
+    LLVMDeleteFunction(copy);
+    return best;
+}
+
+/* A kernel that shares local memory along y alone is usually given groups of (1, N). */
+static bool works_on_columns(const struct cpu_kernel_state *kernel)
+{
+    LLVMValueRef item = kernel->forms[CPU_ONE_LANE].item;
+    return !kernel->schedule.fuses_groups && !kernel->is_ordered && kernel->required_size[0] <= 2 &&
+           cpu_reads(item, CPU_LOCAL_ID + 1) && !cpu_reads(item, CPU_LOCAL_ID);
+}
+
+/* Fewer than a register has, if the rows would never fill one. */
+unsigned cpu_lanes_for(const struct cpu_build *build, const struct cpu_kernel_state *kernel)
+{
+    unsigned lanes = build->target->lanes, wish = build->wishes.step;
+    if (!wish && kernel->has_sub_groups)
+        wish = kernel->required_sub_group_size;
+    if (wish)
+        return wish < lanes ? wish : lanes;
+    if (kernel->schedule.fuses_groups || kernel->schedule.forms[CPU_COLUMNS].is_used ||
+        lanes <= SHORT_ROW)
+        return lanes;
+    if (kernel->required_size[0])
+        return kernel->required_size[0] <= SHORT_ROW ? SHORT_ROW : lanes;
+    /* Work-items have an element each in a tile, which may also have a border. */
+    bool has_small_tiles =
+        kernel->is_tiled && kernel->longest_side >= SHORT_ROW / 2 && kernel->longest_side < lanes;
+    return has_small_tiles ? SHORT_ROW : lanes;
+}
+
+void cpu_plan_forms(struct cpu_build *build, struct cpu_kernel_state *kernel)
+{
+    struct cpu_schedule *schedule = &kernel->schedule;
+    LLVMValueRef item = kernel->forms[CPU_ONE_LANE].item;
+    kernel->is_tiled = cpu_is_tiled(kernel);
+    kernel->synchronises = ir_function_synchronises(item);
+    /* The debugger shows the local and group ids even if the kernel does not read them. */
+    schedule->fuses_groups =
+        !kernel->is_ordered && !cpu_is_debuggable(build->options) && can_fuse_groups(build, item);
+    if (cpu_refusal_by_options(build->options)) {
+        cpu_refuse(build, kernel, cpu_refusal_by_options(build->options), NULL);
+        return;
+    }
+
+    unsigned best = best_dimension(build, kernel);
+    schedule->prefers_columns = best != 0;
+    schedule->column_dimension = best ? best : 1;
+    schedule->forms[CPU_ROWS].is_used = true;
+    schedule->forms[CPU_COLUMNS].is_used = best || works_on_columns(kernel);
+    schedule->keeps_short_rows = build->wishes.step && !schedule->forms[CPU_COLUMNS].is_used;
+    schedule->lanes = cpu_lanes_for(build, kernel);
+    if (!best && kernel->forms[CPU_BUNDLE].item)
+        cpu_plan_bundle(build, kernel);
+    for (unsigned kind = CPU_COLUMNS; kind < CPU_FORM_COUNT; kind++) {
+        /* A bundle has no code for the ends of runs, and only fused groups are sure to be long. */
+        schedule->forms[kind].splits_at_guards = kind != CPU_BUNDLE;
+        schedule->forms[kind].splits_at_edges = schedule->fuses_groups && !kernel->is_tiled;
+    }
+}

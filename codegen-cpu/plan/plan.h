@@ -1,0 +1,61 @@
+/* Choose a kernel's schedule, by legality and cost. Nothing here changes the kernel's code. */
+#ifndef IOC_CODEGEN_CPU_PLAN_PLAN_H
+#define IOC_CODEGEN_CPU_PLAN_PLAN_H
+
+#include "codegen-cpu/plan/estimate.h"
+#include "codegen-cpu/state.h"
+#include "ir/analysis/dependence.h"
+
+/* The passes, in the order in which the code is ready for them. */
+void cpu_read_wishes(struct cpu_build *build);
+void cpu_plan_forms(struct cpu_build *build, struct cpu_kernel_state *kernel);
+void cpu_plan_tiles(struct cpu_build *build, struct cpu_form *form);
+void cpu_find_obstacles(struct cpu_build *build, struct cpu_form *form);
+void cpu_plan_regions(struct cpu_build *build, struct cpu_form *form);
+
+/* Lines of text for people, each of which starts with `prefix`. */
+void cpu_describe_schedule(const struct cpu_kernel_state *kernel, const char *prefix,
+                           struct text *out);
+
+/* Choices that come up while code is being rewritten. */
+
+/* Whether a bundle is worth preparing, as far as can be told before the kernel is optimised. */
+bool cpu_might_bundle(struct cpu_build *build, const struct cpu_kernel_state *kernel);
+/* Whether rows of widened code that differ in this way gain by being jammed. */
+bool cpu_rows_gain(const struct ir_dependence *differs);
+/* How many neighbouring words a gathered load is best merged with, itself included; or 0. */
+unsigned cpu_piece_length(const struct ir_shapes *shapes, LLVMValueRef load);
+/* How far to unroll the loop that `block` heads, to give its loads such neighbours; or 0. */
+unsigned cpu_unrolling_for_pieces(const struct cpu_build *build, const struct ir_shapes *shapes,
+                                  const struct ir_block *block);
+
+/* The rest is for this folder. */
+
+/* Gives up the kernel's vector forms. `cause` is an instruction, or NULL for the whole kernel. */
+void cpu_refuse(struct cpu_build *build, struct cpu_kernel_state *kernel, enum cpu_refusal refusal,
+                LLVMValueRef cause);
+enum cpu_refusal cpu_refusal_by_options(const struct cpu_options *options);
+bool cpu_is_tiled(const struct cpu_kernel_state *kernel);
+unsigned cpu_lanes_for(const struct cpu_build *build, const struct cpu_kernel_state *kernel);
+
+/* A region, while it is being planned. */
+struct cpu_planner {
+    struct cpu_build *build;
+    struct cpu_form *form;
+    const struct cpu_region *region;
+    struct cpu_schedule *whole;
+    struct cpu_form_schedule *of_form;
+    struct cpu_region_schedule *schedule;
+    const struct ir_shapes *shapes;
+    struct cpu_estimate estimate;
+};
+
+/* Refuses the kernel, and returns true, if the region shows that one lane is faster. */
+bool cpu_prefer_one_lane(const struct cpu_planner *self);
+/* Whether it could run in bands, and has an access that is dense along y and not along x. */
+bool cpu_walks_columns(const struct cpu_planner *self);
+void cpu_plan_bundle(struct cpu_build *build, struct cpu_kernel_state *kernel);
+void cpu_plan_jamming(const struct cpu_planner *self);
+void cpu_plan_memory(const struct cpu_planner *self);
+
+#endif

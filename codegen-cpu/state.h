@@ -1,0 +1,159 @@
+/* What the back end has made so far of a batch of kernels. Its choices are in plan/schedule.h. */
+#ifndef IOC_CODEGEN_CPU_STATE_H
+#define IOC_CODEGEN_CPU_STATE_H
+
+#include "codegen-cpu/batches.h"
+#include "codegen-cpu/lower/params.h"
+#include "codegen-cpu/plan/schedule.h"
+#include "codegen-cpu/target.h"
+#include "ir/build.h"
+
+/* The parameters of a cpu_entry. */
+enum cpu_entry_param {
+    CPU_ENTRY_ARGS,
+    CPU_ENTRY_LAUNCH,
+    CPU_ENTRY_LOCAL_MEMORY,
+    CPU_ENTRY_SCRATCH,
+    CPU_ENTRY_FIRST_GROUP,
+    CPU_ENTRY_END_GROUP,
+    CPU_ENTRY_PARAM_COUNT
+};
+
+#define CPU_VARIABLE_SIZE "private memory must have a constant size"
+/* The name of a loop that runs an instruction lane by lane. Advice looks for it in the assembly. */
+#define CPU_EACH_LANE "each_lane"
+/* How the name of every kind of barrier starts. */
+#define CPU_BARRIER "ioc.barrier"
+
+enum {
+    CPU_LEAST_APART = 128, /* as buffers and sub-buffers always are */
+    CPU_GENERIC = 4        /* the address space */
+};
+
+/* Regions are numbered in this order, so of those that work-items wait for, the last must run. */
+enum cpu_barrier {
+    CPU_GROUP_BARRIER,
+    CPU_SUB_GROUP_BARRIER,
+    CPU_YIELD /* it waits for nothing, but lets the other sub-groups have a turn */
+};
+
+/* The code from the start of the kernel, or from a barrier, to the next barriers. */
+struct cpu_region {
+    LLVMValueRef scalar;
+    enum cpu_barrier follows;
+    bool repeats; /* it starts at a barrier in a loop */
+    /* The numbers of the regions that can follow. 0 stands for the kernel's end. */
+    LIST(unsigned) successors;
+    const struct cpu_region_schedule *schedule; /* in a vector form, once it is planned */
+
+    /* See transform/ranges/. */
+    LLVMValueRef bounds; /* NULL if every work-item must run */
+    bool is_idle;        /* `bounds` does all its work, which is the same for every work-item */
+    LLVMValueRef border,
+        room; /* with these, `scalar` is for the interior, and `tail` of `border` */
+
+    /* Its widened versions. Any may be NULL. */
+    LLVMValueRef stacked;      /* several rows */
+    LLVMValueRef stacked_tail; /* as many rows of `tail`, in a band */
+    LLVMValueRef wide;         /* several full vectors of work-items */
+    LLVMValueRef narrow;       /* one full vector */
+    LLVMValueRef tail;         /* one vector, cut short at CPU_REMAINING */
+};
+
+/* Two buffer parameters whose addresses must differ by CPU_LEAST_APART bytes or more. */
+struct cpu_apart {
+    unsigned params[2];
+    bool may_coincide; /* or else not at all */
+};
+
+/* One way to run a whole kernel, with an entry point of its own. */
+struct cpu_form {
+    struct cpu_kernel_state *kernel;
+    enum cpu_form_kind kind;
+    const struct cpu_form_schedule *schedule;
+    const char *name;
+    LLVMValueRef item;      /* NULL once it is split into regions */
+    unsigned barrier_count; /* once they are final */
+    LIST(struct cpu_region) regions;
+    uint64_t shared_size, context_size; /* bytes */
+    uint64_t item_memory, lane_memory;  /* bytes for each work-item */
+    uint64_t local_size;                /* bytes of `local` variables */
+    LIST(struct cpu_apart) apart;       /* see transform/merge.c */
+    uint64_t buffer_limit;
+    LLVMValueRef entry;
+    ir_values functions; /* those that the regions are inlined into, `entry` first */
+};
+
+struct cpu_argument {
+    uint64_t offset; /* in the argument block */
+    bool by_reference, restricted;
+};
+
+struct cpu_kernel_state {
+    struct cpu_kernel_report *report;
+    LLVMMetadataRef subprogram; /* may be NULL */
+    LIST(struct cpu_argument) arguments;
+    unsigned required_size[3];        /* zeros unless the kernel has reqd_work_group_size */
+    bool allows_short_groups;         /* the local size need not divide the global size */
+    bool has_sub_groups;              /* otherwise the work-group is its one sub-group */
+    unsigned required_sub_group_size; /* or 0 */
+    bool yields;                      /* a sub-group may wait for another */
+    bool synchronises;                /* see ir_synchronises() */
+    bool is_ordered;                  /* its work-items must run in the order of their linear ids */
+    bool is_tiled;                    /* it reads its local ids along both x and y */
+    uint64_t longest_side;            /* of any `local` array, in elements; 0 if there is none */
+    struct cpu_schedule schedule;
+    struct cpu_form forms[CPU_FORM_COUNT];
+};
+
+struct cpu_build {
+    const struct cpu_options *options;
+    const struct cpu_batch *batch;
+    const struct cpu_target *target;
+    LLVMTargetMachineRef machine;
+    LLVMModuleRef module;
+    LLVMContextRef context;
+    LLVMTargetDataRef layout;
+    LLVMBuilderRef builder;
+    LLVMDIBuilderRef debug; /* for the entry points; made on first use */
+    LLVMTypeRef i1, i8, i32, i64, pointer;
+    struct arena *arena;   /* lasts as long as the report */
+    struct arena *scratch; /* emptied after each pass */
+    struct ir_facts facts; /* which live there */
+    struct cpu_wishes wishes;
+    struct diag *diag;
+    struct cpu_report *report;
+    LIST(struct cpu_kernel_state *) kernels;
+    uint64_t variable_size; /* before any are optimised away */
+    struct text *notes;     /* where a pass explains itself if it is being dumped, or NULL */
+};
+
+/* Runs the passes on a batch's kernels, and drops the others. The report lives in `arena`. Returns
+ * false after reporting to `diag`. */
+bool cpu_lower_module(LLVMModuleRef module, const struct cpu_batch *batch,
+                      LLVMTargetMachineRef target, const struct cpu_options *options,
+                      struct arena *arena, struct cpu_report *report, struct diag *diag);
+
+static inline void cpu_clear_scratch(struct cpu_build *build)
+{
+    arena_free(build->scratch);
+    build->facts.known = (struct map){0};
+}
+
+/* -g -cl-opt-disable: every variable stays in memory, and no kernel is split into regions. */
+static inline bool cpu_is_debuggable(const struct cpu_options *options)
+{
+    return options->debug_info && !options->optimise;
+}
+
+static inline bool cpu_is_vector(const struct cpu_form *form)
+{
+    return form->kind != CPU_ONE_LANE;
+}
+
+static inline uint64_t cpu_round_up(uint64_t size, uint64_t alignment)
+{
+    return (size + alignment - 1) / alignment * alignment;
+}
+
+#endif
