@@ -2,10 +2,10 @@
 #ifndef IOC_CODEGEN_CPU_CPU_H
 #define IOC_CODEGEN_CPU_CPU_H
 
-#include "container/cpu_isa.h"
 #include "ir/describe.h"
 #include "ir/sites.h"
 #include "support/advice.h"
+#include "targets/cpu_isa.h"
 
 #include <stdint.h>
 

@@ -6,7 +6,7 @@
 #include "codegen-cpu/lower/params.h"
 #include "codegen-cpu/plan/schedule.h"
 #include "codegen-cpu/target.h"
-#include "ir/build.h"
+#include "ir/llvm_helpers.h"
 
 /* The parameters of a cpu_entry. */
 enum cpu_entry_param {

@@ -1,7 +1,7 @@
 #include "codegen-cpu/target.h"
 
 #include "codegen-cpu/lower/lower.h"
-#include "ir/build.h"
+#include "ir/llvm_helpers.h"
 
 #include <assert.h>
 #include <elf.h>

@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(ioc-codegen-gpu STATIC ${sources})
-target_link_libraries(ioc-codegen-gpu PUBLIC ioc-frontend ioc-ir ioc-container)
+target_link_libraries(ioc-codegen-gpu PUBLIC ioc-builtins ioc-portable ioc-container ioc-targets)
 
 add_subdirectory(intel)
 add_subdirectory(nvidia)

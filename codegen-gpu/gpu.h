@@ -3,17 +3,17 @@
 #define IOC_CODEGEN_GPU_GPU_H
 
 #include "container/container.h"
-#include "frontend/build_options.h"
-#include "frontend/device.h"
+#include "ir/build_options.h"
 #include "support/arena.h"
 #include "support/diag.h"
+#include "targets/device.h"
 
 #include <llvm-c/Types.h>
 
 struct gpu_arch {
     const char *name;        /* in `-arch`, and a slice's `target` */
     const char *description; /* for `-arch=list` */
-    const struct frontend_device *device;
+    const struct target_device *device;
 };
 
 struct gpu_job {

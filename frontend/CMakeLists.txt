@@ -5,11 +5,11 @@ find_file(IOC_BASE_HEADER opencl-c-base.h PATHS ${resource_dir}/include NO_DEFAU
 
 add_library(ioc-frontend STATIC base_header.c build_options.c clang_bridge.cpp
                             clang_declaration_limits.cpp clang_dialect.cpp clang_files.cpp
-                            clang_token_limits.cpp device.c empty_asm.c frontend.c
+                            clang_token_limits.cpp empty_asm.c frontend.c
                             missing_features.c symbols.c wide_numbers.c)
 set_source_files_properties(base_header.c PROPERTIES OBJECT_DEPENDS ${IOC_BASE_HEADER}
                             COMPILE_DEFINITIONS IOC_BASE_HEADER="${IOC_BASE_HEADER}")
 set(wide_source ${CMAKE_CURRENT_SOURCE_DIR}/wide_numbers.cl)
 set_source_files_properties(wide_numbers.c PROPERTIES OBJECT_DEPENDS ${wide_source}
                             COMPILE_DEFINITIONS IOC_WIDE_SOURCE="${wide_source}")
-target_link_libraries(ioc-frontend PUBLIC ioc-ir PRIVATE ${IOC_CLANG_LIBRARY} ioc-decode)
+target_link_libraries(ioc-frontend PUBLIC ioc-ir ioc-targets PRIVATE ${IOC_CLANG_LIBRARY} ioc-decode)

@@ -132,7 +132,7 @@ static const char *read_word(const char *at, char *word)
     return quote ? NULL : at;
 }
 
-static bool split(const char *text, struct arena *arena, frontend_words *words)
+static bool split(const char *text, struct arena *arena, option_words *words)
 {
     char *word = arena_strdup(arena, text);
     while (text && *text) {
@@ -219,7 +219,7 @@ bool frontend_parse_options(const char *text, struct arena *arena, struct build_
                             struct diag *diag)
 {
     *options = (struct build_options){.standard = standards, .optimise = true};
-    frontend_words words = {0};
+    option_words words = {0};
     if (!split(text, arena, &words)) {
         diag_error(diag, NOWHERE, "a quotation mark in the build options is not closed");
         return false;

@@ -2,33 +2,8 @@
 #ifndef IOC_FRONTEND_BUILD_OPTIONS_H
 #define IOC_FRONTEND_BUILD_OPTIONS_H
 
-#include "support/arena.h"
+#include "ir/build_options.h"
 #include "support/diag.h"
-
-typedef LIST(const char *) frontend_words;
-
-struct language_standard {
-    const char *name;        /* as in -cl-std */
-    unsigned opencl_version; /* the first to have it, such as 120 */
-};
-
-struct build_options {
-    frontend_words clang_args; /* passed on as they are */
-    frontend_words include_folders;
-    const struct language_standard *standard;
-    const char *source_name; /* -s, or NULL */
-    bool optimise;           /* false for -cl-opt-disable */
-    bool debug_info;         /* -g */
-    bool check_bounds;       /* -check-bounds */
-    bool warnings_are_errors;
-    bool create_library, enable_link_options;
-    bool kernel_arg_info;
-    bool uniform_groups; /* -cl-uniform-work-group-size */
-
-    /* The -cl- options of these names, each also set by those that imply it. */
-    bool denorms_are_zero, correctly_rounded_divide_sqrt;
-    bool mad_enable, no_signed_zeros, unsafe_math, finite_math, fast_relaxed_math;
-};
 
 /* The result lives in `arena`. Returns false after reporting to `diag`. */
 bool frontend_parse_options(const char *text, struct arena *arena, struct build_options *options,

@@ -10,7 +10,7 @@
  */
 #include "frontend/empty_asm.h"
 
-#include "ir/build.h"
+#include "ir/llvm_helpers.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -74,7 +74,7 @@ static struct statement read_statement(struct arena *arena, LLVMValueRef call)
 }
 
 static void keep_memory_order(LLVMBuilderRef builder, LLVMModuleRef module,
-                              const struct frontend_device *device)
+                              const struct target_device *device)
 {
     LLVMContextRef context = LLVMGetModuleContext(module);
     LLVMTypeRef none = LLVMVoidTypeInContext(context), flags = LLVMInt32TypeInContext(context);
@@ -133,7 +133,7 @@ static void set_outputs(struct arena *arena, LLVMBuilderRef builder, LLVMValueRe
     }
 }
 
-void frontend_lower_empty_asm(LLVMModuleRef module, const struct frontend_device *device)
+void frontend_lower_empty_asm(LLVMModuleRef module, const struct target_device *device)
 {
     struct arena arena = {0};
     ir_values calls = {0};

@@ -2,10 +2,10 @@
 #ifndef IOC_FRONTEND_EMPTY_ASM_H
 #define IOC_FRONTEND_EMPTY_ASM_H
 
-#include "frontend/device.h"
+#include "targets/device.h"
 
 #include <llvm-c/Types.h>
 
-void frontend_lower_empty_asm(LLVMModuleRef module, const struct frontend_device *device);
+void frontend_lower_empty_asm(LLVMModuleRef module, const struct target_device *device);
 
 #endif

@@ -6,8 +6,8 @@
 #include "frontend/missing_features.h"
 #include "frontend/symbols.h"
 #include "frontend/wide_numbers.h"
-#include "ir/build.h"
 #include "ir/debug_files.h"
+#include "ir/llvm_helpers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -53,7 +53,7 @@ struct compilation {
     struct frontend_files *files;
     struct diag *diag;
     const char *working_folder; /* NULL if it has no name */
-    frontend_words args;
+    option_words args;
 };
 
 static void add_arg(struct compilation *c, const char *arg)
@@ -79,7 +79,7 @@ static const char *full_path(const struct compilation *c, const char *path)
 
 /* Clang defines the macro only of an extension that it knows, from the version of the language that
  * it came with. Hosts go by the device's list, whatever the language. */
-static void add_extension(struct compilation *c, const struct frontend_device *device,
+static void add_extension(struct compilation *c, const struct target_device *device,
                           const char *name)
 {
     add_arg(c, arena_format(c->arena, "-cl-ext=+%s", name));
@@ -90,7 +90,7 @@ static void add_extension(struct compilation *c, const struct frontend_device *d
         add_arg(c, arena_format(c->arena, "-D%s", name));
 }
 
-static void add_device_args(struct compilation *c, const struct frontend_device *device,
+static void add_device_args(struct compilation *c, const struct target_device *device,
                             const struct build_options *options)
 {
     /* No device is older than the language that it is asked to take. */
@@ -193,7 +193,7 @@ static const char *find_working_folder(struct arena *arena)
 /* The library is compiled only for the few programs that need it, and with none of their options.
  */
 static bool lower_wide_numbers(struct compilation *c, LLVMModuleRef module,
-                               const struct frontend_device *device)
+                               const struct target_device *device)
 {
     const char *const args[] = {"-xcl",    "-cl-std=CL1.2", "-O2", "-disable-llvm-passes",
                                 "-triple", device->triple,  "-w"};
@@ -216,7 +216,7 @@ static bool lower_wide_numbers(struct compilation *c, LLVMModuleRef module,
 
 LLVMModuleRef frontend_compile(const struct frontend_input *input,
                                const struct build_options *options,
-                               const struct frontend_device *device, LLVMContextRef context,
+                               const struct target_device *device, LLVMContextRef context,
                                struct arena *arena, struct frontend_files *files, struct diag *diag)
 {
     struct compilation c = {arena, files, diag, find_working_folder(arena), {0}};

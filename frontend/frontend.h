@@ -3,8 +3,8 @@
 #define IOC_FRONTEND_FRONTEND_H
 
 #include "frontend/build_options.h"
-#include "frontend/device.h"
 #include "support/sources.h"
+#include "targets/device.h"
 
 #include <llvm-c/Types.h>
 
@@ -19,14 +19,14 @@ struct frontend_input {
 /* What the front end read, in one run or in several. */
 struct frontend_files {
     struct sources sources;
-    frontend_words includes; /* full paths, in the order of first use */
+    option_words includes; /* full paths, in the order of first use */
 };
 
 /* Returns unoptimised IR with line tables, which the caller owns, or NULL after reporting to
  * `diag`. `files` lives in `arena`. */
 LLVMModuleRef frontend_compile(const struct frontend_input *input,
                                const struct build_options *options,
-                               const struct frontend_device *device, LLVMContextRef context,
+                               const struct target_device *device, LLVMContextRef context,
                                struct arena *arena, struct frontend_files *files,
                                struct diag *diag);
 

@@ -1,6 +1,6 @@
 #include "frontend/symbols.h"
 
-#include "ir/build.h"
+#include "ir/llvm_helpers.h"
 #include "ir/own_names.h"
 #include "ir/passes.h"
 

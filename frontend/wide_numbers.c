@@ -12,7 +12,7 @@
  */
 #include "frontend/wide_numbers.h"
 
-#include "ir/build.h"
+#include "ir/llvm_helpers.h"
 #include "ir/passes.h"
 #include "ir/retarget.h"
 #include "support/map.h"

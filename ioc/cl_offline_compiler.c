@@ -121,8 +121,8 @@ static const char *const *common_extensions(const struct call *call)
 {
     const char *listed =
         arena_format(call->arena, " %s ", device_info(call, "CL_DEVICE_EXTENSIONS"));
-    frontend_words names = {0};
-    for (const char *const *known = frontend_portable64.extensions; *known; known++)
+    option_words names = {0};
+    for (const char *const *known = target_portable64.extensions; *known; known++)
         if (device_has(call, listed, *known))
             LIST_PUSH(call->arena, names, *known);
     LIST_PUSH(call->arena, names, NULL);
@@ -134,7 +134,7 @@ static unsigned opencl_version(const struct call *call)
     static const char prefix[] = "OpenCL ";
     const char *text = device_info(call, "CL_DEVICE_VERSION");
     if (strncmp(text, prefix, strlen(prefix)) != 0)
-        return frontend_portable64.opencl_version;
+        return target_portable64.opencl_version;
     char *end;
     unsigned long major = strtoul(text + strlen(prefix), &end, 10);
     return (unsigned)(100 * major + 10 * (*end == '.' ? strtoul(end + 1, NULL, 10) : 0));
@@ -153,7 +153,7 @@ static const char *spirv_version(const struct call *call)
     return strsep(&version, " ");
 }
 
-static struct frontend_device ask_for_spirv(const struct call *call, struct command_line *line)
+static struct target_device ask_for_spirv(const struct call *call, struct command_line *line)
 {
     const char *bits = device_info(call, "CL_DEVICE_ADDRESS_BITS");
     bool is_32_bit = strcmp(bits, "32") == 0;
@@ -164,7 +164,7 @@ static struct frontend_device ask_for_spirv(const struct call *call, struct comm
     line->values[is_32_bit ? OPTION_SPIRV32 : OPTION_SPIRV64] = call->values[OUTPUT];
     line->values[OPTION_SPIRV_VERSION] = spirv_version(call);
 
-    struct frontend_device device = is_32_bit ? frontend_portable32 : frontend_portable64;
+    struct target_device device = is_32_bit ? target_portable32 : target_portable64;
     device.name = device_info(call, "CL_DEVICE_NAME");
     device.opencl_version = opencl_version(call);
     device.extensions = common_extensions(call);
@@ -237,7 +237,7 @@ static enum status run(char **words, struct arena *arena, struct diag *usage)
     struct command_line line = {
         .values = {[OPTION_BO] = join_options(arena, options), [OPTION_Q] = ""},
         .inputs = {&call.values[SOURCE], 1, 1}};
-    struct frontend_device device = frontend_portable64;
+    struct target_device device = target_portable64;
     if (strcmp(call.values[MODE], "spir-v") == 0)
         device = ask_for_spirv(&call, &line);
     else if (strcmp(call.values[MODE], "binary") == 0)

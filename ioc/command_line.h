@@ -44,8 +44,8 @@ enum option {
 struct command_line {
     /* NULL for an option that is absent, and "" for one that is given with no value. */
     const char *values[OPTION_COUNT];
-    frontend_words inputs; /* those of -input, which has no place in `values` */
-    frontend_words response_files;
+    option_words inputs; /* those of -input, which has no place in `values` */
+    option_words response_files;
 };
 
 /* `words` follow the program's name, and end with NULL. Returns false after reporting to `diag`. */

@@ -35,7 +35,7 @@ static void append_name(struct text *rule, const char *before, const char *name,
     }
 }
 
-static bool can_name(frontend_words names, struct diag *diag)
+static bool can_name(option_words names, struct diag *diag)
 {
     for (unsigned i = 0; i < names.count; i++) {
         const char *name = names.items[i];
@@ -50,7 +50,7 @@ static bool can_name(frontend_words names, struct diag *diag)
     return true;
 }
 
-static void add_files(struct arena *arena, frontend_words *list, frontend_words more)
+static void add_files(struct arena *arena, option_words *list, option_words more)
 {
     for (unsigned i = 0; i < more.count; i++)
         if (strcmp(more.items[i], "-") != 0)
@@ -59,7 +59,7 @@ static void add_files(struct arena *arena, frontend_words *list, frontend_words 
 
 bool depfile_format(const struct request *request, struct result *result, struct diag *diag)
 {
-    frontend_words targets = {0}, needs = {0};
+    option_words targets = {0}, needs = {0};
     for (unsigned i = 0; i < result->files.count; i++)
         if (!output_is_stream(result->files.items[i]->path))
             LIST_PUSH(result->arena, targets, result->files.items[i]->path);

@@ -2,7 +2,7 @@
 
 #include "codegen-gpu/vendors.h"
 #include "frontend/limits.h"
-#include "ir/input/input.h"
+#include "portable/input/input.h"
 #include "support/decode.h"
 #include "support/read_file.h"
 

@@ -36,7 +36,7 @@ static void log_choices(struct log *log, const struct targets *targets)
     text_free(&archs);
 }
 
-static void log_device(struct log *log, const struct frontend_device *device, const char *vendor)
+static void log_device(struct log *log, const struct target_device *device, const char *vendor)
 {
     log_line(log, "Device version: OpenCL %u.%u", device->opencl_version / 100,
              device->opencl_version / 10 % 10);
@@ -53,7 +53,7 @@ static void log_processors(struct log *log, const struct targets *targets)
         if (strcmp(processor, last) == 0)
             continue;
         log_line(log, "Device name: %s CPU", processor);
-        log_device(log, &frontend_cpu, "ioc");
+        log_device(log, &target_cpu, "ioc");
         last = processor;
     }
 }

@@ -1,6 +1,6 @@
 #include "ioc/oddities.h"
 
-#include "ir/build.h"
+#include "ir/llvm_helpers.h"
 
 /* Clang makes these of plain OpenCL C, or of what every device has. */
 static const char *const ordinary_intrinsics[] = {

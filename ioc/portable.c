@@ -1,7 +1,7 @@
 #include "ioc/portable.h"
 
-#include "ir/spir/spir.h"
-#include "ir/spirv/spirv.h"
+#include "portable/spir/spir.h"
+#include "portable/spirv/spirv.h"
 
 static bool write_spirv(LLVMModuleRef module, const struct ir_spirv_options *options,
                         struct text *binary, struct text *text, struct diag *diag)

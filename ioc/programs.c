@@ -1,11 +1,11 @@
 #include "ioc/programs.h"
 
+#include "builtins/link.h"
 #include "codegen-gpu/vendors.h"
 #include "frontend/limits.h"
 #include "ioc/link_options.h"
 #include "ioc/oddities.h"
 #include "ioc/size_limits.h"
-#include "ir/builtins.h"
 #include "ir/check.h"
 #include "ir/debug_files.h"
 #include "ir/link.h"
@@ -21,7 +21,7 @@
 #define CPU_SLICE "spir64"
 #define PORTABLE_SLICE "portable"
 
-static const char *slice_name(const struct request *request, const struct frontend_device *device)
+static const char *slice_name(const struct request *request, const struct target_device *device)
 {
     for (unsigned i = 0; i < request->targets.list.count; i++) {
         const struct target *target = &request->targets.list.items[i];
@@ -32,18 +32,18 @@ static const char *slice_name(const struct request *request, const struct fronte
 }
 
 static bool was_compiled_for(const struct container_slice *slice,
-                             const struct frontend_device *device)
+                             const struct target_device *device)
 {
     const struct gpu_arch *arch = gpu_find_arch(slice->target, NULL);
     if (arch)
         return arch->device == device;
     return device->is_portable ? strcmp(slice->target, PORTABLE_SLICE) == 0
-                               : device == &frontend_cpu && strcmp(slice->target, CPU_SLICE) == 0;
+                               : device == &target_cpu && strcmp(slice->target, CPU_SLICE) == 0;
 }
 
 /* Any slice is portable IR, but the device's own saw the right macros. */
 static const struct container_slice *choose_slice(const struct container *object,
-                                                  const struct frontend_device *device)
+                                                  const struct target_device *device)
 {
     const struct container_slice *chosen = NULL;
     for (uint32_t i = 0; i < object->slice_count; i++) {
@@ -55,7 +55,7 @@ static const struct container_slice *choose_slice(const struct container *object
 }
 
 static LLVMModuleRef compile(struct programs *programs, const struct input *input,
-                             const struct frontend_device *device, struct diag *diag)
+                             const struct target_device *device, struct diag *diag)
 {
     size_t length = diag->text.length;
     unsigned errors = diag->errors;
@@ -77,7 +77,7 @@ static LLVMModuleRef compile(struct programs *programs, const struct input *inpu
 }
 
 static LLVMModuleRef load(struct programs *programs, const struct input *input,
-                          const struct frontend_device *device, struct diag *diag)
+                          const struct target_device *device, struct diag *diag)
 {
     if (input->kind == INPUT_SOURCE)
         return compile(programs, input, device, diag);
@@ -105,7 +105,7 @@ static LLVMModuleRef load(struct programs *programs, const struct input *input,
     return result;
 }
 
-static LLVMModuleRef load_and_link(struct programs *programs, const struct frontend_device *device,
+static LLVMModuleRef load_and_link(struct programs *programs, const struct target_device *device,
                                    struct diag *diag)
 {
     unsigned count = programs->request->inputs.count;
@@ -134,7 +134,7 @@ static bool check_builtins(LLVMModuleRef module, struct diag *diag)
 static bool check(const struct program *program, enum completeness completeness, bool is_object,
                   struct diag *diag)
 {
-    const struct frontend_device *device = program->device;
+    const struct target_device *device = program->device;
     struct ir_features features = {device->name, device->has_images, device->extensions};
     if (!ir_check_features(program->module, &features, diag) ||
         !oddities_check(program->module, diag))
@@ -145,7 +145,7 @@ static bool check(const struct program *program, enum completeness completeness,
     if (completeness != MAY_HAVE_IMPORTS)
         ok &= ir_check_undefined(program->module, diag);
     /* Other devices have built-ins that the library lacks. */
-    if (ok && completeness == COMPLETE_UNCHECKED && device == &frontend_cpu)
+    if (ok && completeness == COMPLETE_UNCHECKED && device == &target_cpu)
         ok = check_builtins(program->module, diag);
     return ok;
 }
@@ -164,7 +164,7 @@ static bool make_program(struct programs *programs, struct program *program, str
     return true;
 }
 
-struct program *programs_get(struct programs *programs, const struct frontend_device *device)
+struct program *programs_get(struct programs *programs, const struct target_device *device)
 {
     for (unsigned i = 0; i < programs->list.count; i++)
         if (programs->list.items[i]->device == device)

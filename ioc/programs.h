@@ -7,7 +7,7 @@
 #include "ioc/request.h"
 
 struct program {
-    const struct frontend_device *device;
+    const struct target_device *device;
     const char *name; /* of its slice in an object */
     LLVMModuleRef module;
     struct text bitcode; /* of `module`, for back ends that have a context of their own */
@@ -35,7 +35,7 @@ struct programs {
 };
 
 /* Returns NULL after reporting. A second call for a device gives the same program. */
-struct program *programs_get(struct programs *programs, const struct frontend_device *device);
+struct program *programs_get(struct programs *programs, const struct target_device *device);
 
 /* Gives `program` its bitcode as an object's, which records how it was compiled. */
 void program_make_object(struct program *program, const struct build_options *options);

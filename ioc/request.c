@@ -1,6 +1,6 @@
 #include "ioc/request.h"
 
-#include "ir/spirv/spirv.h"
+#include "portable/spirv/spirv.h"
 #include "support/outputs.h"
 
 #include <stdlib.h>
@@ -181,8 +181,8 @@ bool request_from_command_line(const struct command_line *line, struct arena *ar
         .target_os = values[OPTION_TARGETOS],
         .quiet = values[OPTION_Q] != NULL,
         .scholar = values[OPTION_SCHOLAR] != NULL,
-        .portable32 = &frontend_portable32,
-        .portable64 = &frontend_portable64,
+        .portable32 = &target_portable32,
+        .portable64 = &target_portable64,
     };
     request->command = read_command(values[OPTION_CMD], diag);
     request->targets = targets_from_command_line(line, arena, diag);
@@ -224,7 +224,7 @@ bool request_for_one_input(const struct command_line *line, unsigned index, stru
         }
     }
     struct command_line own = *line;
-    own.inputs = (frontend_words){&line->inputs.items[index], 1, 1};
+    own.inputs = (option_words){&line->inputs.items[index], 1, 1};
     bool ok = request_from_command_line(&own, arena, request, diag);
     request->batch_inputs = line->inputs;
     return ok;

@@ -35,10 +35,10 @@ enum product {
 
 struct request {
     enum command command;
-    frontend_words inputs; /* never empty */
+    option_words inputs;   /* never empty */
     unsigned source_count; /* how many of them, from the first, may be source */
-    frontend_words response_files;
-    frontend_words batch_inputs; /* those of the whole call, which no output may replace */
+    option_words response_files;
+    option_words batch_inputs; /* those of the whole call, which no output may replace */
     const char *build_options;
     spec_constants constants;
 
@@ -57,7 +57,7 @@ struct request {
     bool force_colour;
 
     struct targets targets;
-    const struct frontend_device *portable32, *portable64; /* what the portable forms are for */
+    const struct target_device *portable32, *portable64; /* what the portable forms are for */
     bool vectorise;
     unsigned lanes; /* 0 leaves it to the back end */
 };

@@ -14,7 +14,7 @@ enum {
 
 struct expansion {
     struct arena *arena;
-    frontend_words words, *files;
+    option_words words, *files;
     struct diag *diag;
 };
 
@@ -84,7 +84,7 @@ static void add_word(struct expansion *self, const char *word)
                    problem);
 }
 
-const char *const *response_files_expand(char **words, struct arena *arena, frontend_words *files,
+const char *const *response_files_expand(char **words, struct arena *arena, option_words *files,
                                          struct diag *diag)
 {
     struct expansion self = {arena, {0}, files, diag};

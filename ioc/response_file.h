@@ -6,7 +6,7 @@
 
 /* Returns `words`, which end with NULL, with each @FILE replaced by the words in FILE, and adds
  * those files to `files`. Returns NULL after reporting. */
-const char *const *response_files_expand(char **words, struct arena *arena, frontend_words *files,
+const char *const *response_files_expand(char **words, struct arena *arena, option_words *files,
                                          struct diag *diag);
 
 #endif

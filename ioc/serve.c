@@ -1,9 +1,9 @@
 #include "ioc/serve.h"
 
-#include "ioc/build.h"
 #include "ioc/crash.h"
 #include "ioc/inspect.h"
-#include "ir/spirv/spirv.h"
+#include "ioc/pipeline.h"
+#include "portable/spirv/spirv.h"
 #include "support/outputs.h"
 #include "support/standard_files.h"
 
@@ -63,7 +63,7 @@ static output_list finished_outputs(const struct service *service)
     return outputs;
 }
 
-static bool spares(output_list outputs, frontend_words inputs, struct diag *usage)
+static bool spares(output_list outputs, option_words inputs, struct diag *usage)
 {
     for (unsigned i = 0; i < outputs.count; i++) {
         for (unsigned k = 0; k < inputs.count; k++) {

@@ -1,8 +1,8 @@
 #include "ioc/size_limits.h"
 
 #include "frontend/limits.h"
-#include "ir/build.h"
 #include "ir/check.h"
+#include "ir/llvm_helpers.h"
 #include "support/map.h"
 
 #include <llvm-c/DebugInfo.h>

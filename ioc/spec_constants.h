@@ -2,7 +2,7 @@
 #ifndef IOC_IOC_SPEC_CONSTANTS_H
 #define IOC_IOC_SPEC_CONSTANTS_H
 
-#include "ir/input/input.h"
+#include "portable/input/input.h"
 #include "support/arena.h"
 
 typedef LIST(struct ir_spec_constant) spec_constants;

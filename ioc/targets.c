@@ -132,7 +132,7 @@ static void add_isas(struct chooser *chooser, unsigned isas, const char *system)
         if (isas & 1U << isa)
             add_target(chooser, (struct target){.kind = TARGET_CPU,
                                                 .name = cpu_isa_name(isa),
-                                                .device = &frontend_cpu,
+                                                .device = &target_cpu,
                                                 .isa = isa});
 }
 
@@ -142,7 +142,7 @@ static void add_arch(struct chooser *chooser, const char *name)
         if (strcasecmp(name, portable_archs[i].name) == 0) {
             add_target(chooser, (struct target){.kind = portable_archs[i].kind,
                                                 .name = portable_archs[i].name,
-                                                .device = &frontend_portable64});
+                                                .device = &target_portable64});
             return;
         }
     }

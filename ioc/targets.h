@@ -3,8 +3,8 @@
 #define IOC_IOC_TARGETS_H
 
 #include "codegen-gpu/gpu.h"
-#include "container/cpu_isa.h"
 #include "ioc/command_line.h"
+#include "targets/cpu_isa.h"
 
 enum target_kind {
     TARGET_CPU,
@@ -16,7 +16,7 @@ enum target_kind {
 struct target {
     enum target_kind kind;
     const char *name; /* of its slice */
-    const struct frontend_device *device;
+    const struct target_device *device;
     enum cpu_isa isa;                /* of a CPU */
     const struct gpu_vendor *vendor; /* of a GPU */
     const struct gpu_arch *arch;

@@ -2,7 +2,7 @@
 #ifndef IOC_IR_ADDRESS_H
 #define IOC_IR_ADDRESS_H
 
-#include "ir/build.h"
+#include "ir/llvm_helpers.h"
 
 struct ir_term {
     LLVMValueRef value; /* an integer, sign-extended to 64 bits */

@@ -9,7 +9,7 @@
 #ifndef IOC_IR_CFG_H
 #define IOC_IR_CFG_H
 
-#include "ir/build.h"
+#include "ir/llvm_helpers.h"
 #include "support/map.h"
 
 #include <llvm-c/TargetMachine.h>

@@ -1,10 +1,10 @@
 #include "ir/check.h"
 
-#include "ir/build.h"
 #include "ir/demangle.h"
 #include "ir/describe.h"
 #include "ir/features.h"
 #include "ir/handles.h"
+#include "ir/llvm_helpers.h"
 #include "ir/own_names.h"
 #include "ir/unreached.h"
 #include "support/map.h"

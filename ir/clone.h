@@ -2,7 +2,7 @@
 #ifndef IOC_IR_CLONE_H
 #define IOC_IR_CLONE_H
 
-#include "ir/build.h"
+#include "ir/llvm_helpers.h"
 #include "support/map.h"
 
 /* Copies blocks into one function. Values that it has no entry for stand for themselves. */

@@ -1,6 +1,6 @@
 #include "ir/debug_files.h"
 
-#include "ir/build.h"
+#include "ir/llvm_helpers.h"
 #include "support/map.h"
 
 #include <llvm-c/DebugInfo.h>

@@ -9,7 +9,7 @@
  */
 #include "ir/double_constants.h"
 
-#include "ir/build.h"
+#include "ir/llvm_helpers.h"
 
 enum {
     MOST_STEPS = 200

@@ -1,6 +1,6 @@
 #include "ir/features.h"
 
-#include "ir/build.h"
+#include "ir/llvm_helpers.h"
 
 #include <fnmatch.h>
 #include <string.h>

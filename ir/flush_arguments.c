@@ -4,7 +4,7 @@
  */
 #include "ir/flush_arguments.h"
 
-#include "ir/build.h"
+#include "ir/llvm_helpers.h"
 #include "ir/mangle.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 #ifndef IOC_IR_GUARD_DIVISION_H
 #define IOC_IR_GUARD_DIVISION_H
 
-#include "ir/build.h"
+#include "ir/llvm_helpers.h"
 
 bool ir_is_division(LLVMValueRef instruction);
 /* Whether a division has a constant divisor with which it cannot trap. */

@@ -4,13 +4,13 @@
  */
 #include "ir/half_helpers.h"
 
-#include "ir/build.h"
+#include "ir/llvm_helpers.h"
 
 #include <string.h>
 
 static const struct helper {
     const char *name;
-    const char *builtin; /* in ir/builtins/half_maths.cl */
+    const char *builtin; /* in builtins/library/half_maths.cl */
     LLVMTypeRef (*parameter)(LLVMContextRef);
 } helpers[] = {
     {"__extendhfsf2", "_Z15__ioc_from_halff", LLVMFloatTypeInContext},

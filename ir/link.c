@@ -2,8 +2,8 @@
  * definition, so the symbols are compared here first. */
 #include "ir/link.h"
 
-#include "ir/build.h"
 #include "ir/check.h"
+#include "ir/llvm_helpers.h"
 #include "ir/uniform_groups.h"
 
 #include <llvm-c/Linker.h>

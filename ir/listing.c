@@ -1,7 +1,7 @@
 /* The text has no positions left, so the module is walked in step with it. */
 #include "ir/listing.h"
 
-#include "ir/build.h"
+#include "ir/llvm_helpers.h"
 #include "ir/serialise.h"
 #include "support/listing.h"
 

@@ -3,7 +3,7 @@
 #ifndef IOC_IR_METADATA_H
 #define IOC_IR_METADATA_H
 
-#include "ir/build.h"
+#include "ir/llvm_helpers.h"
 
 /* Returns the function's node called `kind`, or NULL. */
 LLVMValueRef ir_function_metadata(LLVMValueRef function, const char *kind);

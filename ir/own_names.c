@@ -1,7 +1,7 @@
 #include "ir/own_names.h"
 
-#include "ir/build.h"
 #include "ir/check.h"
+#include "ir/llvm_helpers.h"
 
 #include <string.h>
 

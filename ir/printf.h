@@ -2,7 +2,7 @@
 #ifndef IOC_IR_PRINTF_H
 #define IOC_IR_PRINTF_H
 
-#include "ir/build.h"
+#include "ir/llvm_helpers.h"
 
 /* Plain text, or one conversion of a scalar. */
 struct ir_printf_piece {

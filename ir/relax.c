@@ -1,6 +1,6 @@
 #include "ir/relax.h"
 
-#include "ir/build.h"
+#include "ir/llvm_helpers.h"
 
 void ir_relax_maths(LLVMModuleRef module, LLVMFastMathFlags flags)
 {

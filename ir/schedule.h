@@ -2,7 +2,7 @@
 #ifndef IOC_IR_SCHEDULE_H
 #define IOC_IR_SCHEDULE_H
 
-#include "ir/build.h"
+#include "ir/llvm_helpers.h"
 #include "support/map.h"
 
 /* Returns 0 for a value that was not scheduled. */

@@ -1,6 +1,6 @@
 #include "ir/signature.h"
 
-#include "ir/build.h"
+#include "ir/llvm_helpers.h"
 
 #include <ctype.h>
 #include <stdlib.h>

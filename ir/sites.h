@@ -5,7 +5,7 @@
 #ifndef IOC_IR_SITES_H
 #define IOC_IR_SITES_H
 
-#include "ir/build.h"
+#include "ir/llvm_helpers.h"
 
 struct ir_site {
     struct location where;

@@ -1,6 +1,6 @@
 #include "ir/uniform_groups.h"
 
-#include "ir/build.h"
+#include "ir/llvm_helpers.h"
 
 #include <string.h>
 

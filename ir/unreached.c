@@ -4,7 +4,7 @@
  */
 #include "ir/unreached.h"
 
-#include "ir/build.h"
+#include "ir/llvm_helpers.h"
 #include "ir/own_names.h"
 #include "ir/passes.h"
 

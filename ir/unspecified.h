@@ -1,7 +1,7 @@
 #ifndef IOC_IR_UNSPECIFIED_H
 #define IOC_IR_UNSPECIFIED_H
 
-#include "ir/build.h"
+#include "ir/llvm_helpers.h"
 
 /* Keeps the values that OpenCL C leaves unspecified, but for quotients, from being undefined
  * behaviour in `function`. Run it before any optimiser. */

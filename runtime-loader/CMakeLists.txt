@@ -7,7 +7,7 @@ function(add_runtime_library target)
   add_library(${target} SHARED ${sources} ${here}/../support/quota.c
                               ${here}/../support/standard_files.c)
   target_include_directories(${target} PRIVATE ${OPENCL_ICD_HEADERS})
-  target_link_libraries(${target} PRIVATE ioc-container Threads::Threads ${CMAKE_DL_LIBS})
+  target_link_libraries(${target} PRIVATE ioc-container ioc-targets Threads::Threads ${CMAKE_DL_LIBS})
 
   file(RELATIVE_PATH to_bindir ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_BINDIR})
   set_source_files_properties(${here}/source/compiler.c PROPERTIES

@@ -1,4 +1,4 @@
-/* Lower the built-in library's primitives (see ir/builtins.h) to estimate instructions.
+/* Lower the built-in library's primitives (see builtins/link.h) to estimate instructions.
  *
  * A scalar goes through the same instructions as a vector, so that a work-item's result does not
  * depend on the form that ran it.

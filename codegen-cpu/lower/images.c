@@ -3,8 +3,9 @@
  *   before:  read_imagef(image2d_t, sampler_t, int2)
  *   after:   __ioc_read_imagef(constant struct cpu_image *, ulong, int2)
  *
- * One pass runs on each side of linking the built-ins, which brings in ir/builtins/image.cl. Both
- * come before inlining, so that the inliner drops the code that a constant sampler cannot reach.
+ * One pass runs on each side of linking the built-ins, which brings in builtins/library/image.cl.
+ * Both come before inlining, so that the inliner drops the code that a constant sampler cannot
+ * reach.
  */
 #include "codegen-cpu/lower/lower.h"
 #include "ir/handles.h"

@@ -1,7 +1,7 @@
 /* The first passes: from portable IR to the target's IR in which each kernel is one function. */
+#include "builtins/link.h"
 #include "codegen-cpu/debug/debug.h"
 #include "codegen-cpu/lower/lower.h"
-#include "ir/builtins.h"
 #include "ir/check.h"
 #include "ir/flush_arguments.h"
 #include "ir/guard_division.h"

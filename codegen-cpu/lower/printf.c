@@ -7,11 +7,11 @@
  * lock is recursive, so the lanes of a vector can all take it. Flushing at once keeps what was
  * printed before a kernel crashes.
  *
- * A format that is not one literal is read as the kernel runs, by ir/builtins/printf.cl.
+ * A format that is not one literal is read as the kernel runs, by builtins/library/printf.cl.
  */
 #include "ir/printf.h"
+#include "builtins/link.h"
 #include "codegen-cpu/lower/lower.h"
-#include "ir/builtins.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef IOC_CODEGEN_CPU_LOWER_UPDATE_H
 #define IOC_CODEGEN_CPU_LOWER_UPDATE_H
 
-#include "ir/build.h"
+#include "ir/llvm_helpers.h"
 
 struct cpu_update;
 

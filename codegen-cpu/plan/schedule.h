@@ -2,7 +2,7 @@
 #ifndef IOC_CODEGEN_CPU_PLAN_SCHEDULE_H
 #define IOC_CODEGEN_CPU_PLAN_SCHEDULE_H
 
-#include "ir/build.h"
+#include "ir/llvm_helpers.h"
 #include "support/map.h"
 
 enum {

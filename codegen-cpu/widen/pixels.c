@@ -3,10 +3,10 @@
  *   before:  colour = __ioc_cold_read_pixel(image, number);
  *   after:   lanes.numbers = numbers; __ioc_cold_read_lanes(image, &lanes, mask); lanes.colours
  *
- * Both are in ir/builtins/image_formats.cl. The first calls the second, which keeps it linked.
+ * Both are in builtins/library/image_formats.cl. The first calls the second, which keeps it linked.
  */
+#include "builtins/library/image_lanes.h"
 #include "codegen-cpu/widen/widener.h"
-#include "ir/builtins/image_lanes.h"
 
 #include <stddef.h>
 #include <string.h>

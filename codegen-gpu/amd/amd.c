@@ -2,13 +2,13 @@
 #include "codegen-gpu/amd/amd.h"
 
 #include "codegen-gpu/amd/llvm_bridge.h"
-#include "frontend/extensions.h"
+#include "targets/extensions.h"
 
 #include <string.h>
 
 #define COMMON_EXTENSIONS CORE_EXTENSIONS, LONG_ATOMIC_EXTENSIONS, DOUBLE_FEATURES
 
-static const struct frontend_device with_images = {
+static const struct target_device with_images = {
     .name = "AMD GPU",
     .triple = "spir64-unknown-unknown",
     .opencl_version = 120,
@@ -18,7 +18,7 @@ static const struct frontend_device with_images = {
 };
 
 /* CDNA 2 lacks the sampling instructions that the library uses, and CDNA 3 has no image ones. */
-static const struct frontend_device without_images = {
+static const struct target_device without_images = {
     .name = "AMD CDNA",
     .triple = "spir64-unknown-unknown",
     .opencl_version = 120,

@@ -3,7 +3,7 @@
  *   a structure   lies among the other arguments, read-only, so the kernel works on a copy
  *   `local T *`   is a 32-bit offset, which the runtime aligns as the parameter asks
  */
-#include "codegen-gpu/amd/build.h"
+#include "codegen-gpu/amd/passes.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>

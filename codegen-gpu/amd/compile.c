@@ -1,7 +1,7 @@
 /* From portable IR to a code object: the passes in order, then LLVM's code generator and LLD. */
 #include "codegen-gpu/amd/amd.h"
-#include "codegen-gpu/amd/build.h"
 #include "codegen-gpu/amd/llvm_bridge.h"
+#include "codegen-gpu/amd/passes.h"
 #include "ir/elf/link.h"
 #include "ir/generate.h"
 #include "ir/passes.h"

@@ -3,7 +3,7 @@
  * A call on these processors needs a stack in memory and raises the register count of the whole
  * kernel, so even the library's cold paths are inlined.
  */
-#include "codegen-gpu/amd/build.h"
+#include "codegen-gpu/amd/passes.h"
 #include "ir/passes.h"
 
 #include <string.h>

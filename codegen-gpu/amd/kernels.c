@@ -1,5 +1,5 @@
 /* What LLVM must be told about each kernel. */
-#include "codegen-gpu/amd/build.h"
+#include "codegen-gpu/amd/passes.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>

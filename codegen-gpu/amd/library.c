@@ -4,8 +4,8 @@
  * the module is retargeted. Until then its functions are declarations, with a prefix that keeps
  * them apart from the user's names.
  */
-#include "codegen-gpu/amd/build.h"
-#include "ir/builtins.h"
+#include "builtins/link.h"
+#include "codegen-gpu/amd/passes.h"
 #include "ir/flush_arguments.h"
 #include "ir/guard_division.h"
 #include "ir/mangle.h"

@@ -1,6 +1,6 @@
 /* Refuse, with a source line, what the hardware cannot do. LLVM would name no line, and for some
  * of these would end the process. Expects optimised kernels, from which dead code has gone. */
-#include "codegen-gpu/amd/build.h"
+#include "codegen-gpu/amd/passes.h"
 #include "support/map.h"
 
 #include <inttypes.h>

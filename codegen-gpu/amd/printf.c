@@ -8,7 +8,7 @@
  * and silently prints nothing for one that is not constant.
  */
 #include "ir/printf.h"
-#include "codegen-gpu/amd/build.h"
+#include "codegen-gpu/amd/passes.h"
 #include "ir/string_choices.h"
 
 #include <stdlib.h>

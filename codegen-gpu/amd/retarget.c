@@ -14,7 +14,7 @@
  * Expects kernels that call no function of the user's.
  */
 #include "ir/retarget.h"
-#include "codegen-gpu/amd/build.h"
+#include "codegen-gpu/amd/passes.h"
 #include "support/map.h"
 
 #include <string.h>

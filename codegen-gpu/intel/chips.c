@@ -1,7 +1,7 @@
 #include "codegen-gpu/intel/chips.h"
 
 #include "codegen-gpu/intel/intel.h"
-#include "frontend/extensions.h"
+#include "targets/extensions.h"
 
 /* Each device has the Khronos extensions and features that ocloc defines for it. */
 #define COMMON CORE_EXTENSIONS, DEVICE_ATOMIC_FEATURES, "cl_khr_fp16"
@@ -17,11 +17,11 @@
      .has_images = images,                                                                         \
      .with_emulated_doubles = emulated}
 
-static const struct frontend_device gen9 = DEVICE(true, NULL, IMAGES, DOUBLES, BEYOND_ATOM);
-static const struct frontend_device gen9_atom = DEVICE(true, NULL, IMAGES, DOUBLES);
-static const struct frontend_device gen11_atom = DEVICE(true, &gen9_atom, IMAGES);
-static const struct frontend_device no_doubles = DEVICE(true, &gen9, IMAGES, BEYOND_ATOM);
-static const struct frontend_device no_images = DEVICE(false, NULL, DOUBLES, BEYOND_ATOM);
+static const struct target_device gen9 = DEVICE(true, NULL, IMAGES, DOUBLES, BEYOND_ATOM);
+static const struct target_device gen9_atom = DEVICE(true, NULL, IMAGES, DOUBLES);
+static const struct target_device gen11_atom = DEVICE(true, &gen9_atom, IMAGES);
+static const struct target_device no_doubles = DEVICE(true, &gen9, IMAGES, BEYOND_ATOM);
+static const struct target_device no_images = DEVICE(false, NULL, DOUBLES, BEYOND_ATOM);
 
 /* The name, description and device, then the fields of struct intel_chip. */
 #define CHIPS(X)                                                                                   \

@@ -2,7 +2,7 @@
 #include "codegen-gpu/intel/intel.h"
 #include "codegen-gpu/intel/listing.h"
 #include "codegen-gpu/intel/ocloc.h"
-#include "ir/build.h"
+#include "ir/llvm_helpers.h"
 #include "ir/own_names.h"
 
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #define IOC_CODEGEN_GPU_INTEL_LISTING_H
 
 #include "codegen-gpu/intel/zebin.h"
-#include "ir/spirv/spirv.h"
+#include "portable/spirv/spirv.h"
 
 /* The source position of each instruction, in order. */
 typedef LIST(struct location) intel_lines;

@@ -6,7 +6,7 @@
  * Clang says so with `!fpmath`, which the optimiser drops from any instruction that it hoists. So
  * the permission travels as the `afn` flag, and is acted on afterwards.
  */
-#include "codegen-gpu/nvidia/build.h"
+#include "codegen-gpu/nvidia/passes.h"
 #include "ir/mangle.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 /* Link the portable built-in library, then put library.cl's functions in the place of its own. */
-#include "ir/builtins.h"
-#include "codegen-gpu/nvidia/build.h"
+#include "builtins/link.h"
+#include "codegen-gpu/nvidia/passes.h"
 #include "ir/flush_arguments.h"
 
 #include <llvm-c/BitReader.h>

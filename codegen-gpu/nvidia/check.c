@@ -1,5 +1,5 @@
 /* Refuse what the code generator would crash on, or the driver would fail to load. */
-#include "codegen-gpu/nvidia/build.h"
+#include "codegen-gpu/nvidia/passes.h"
 #include "ir/mangle.h"
 
 #include <ctype.h>

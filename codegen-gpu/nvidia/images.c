@@ -9,7 +9,7 @@
  *
  * Runs before the optimiser, which may merge calls that take different images.
  */
-#include "codegen-gpu/nvidia/build.h"
+#include "codegen-gpu/nvidia/passes.h"
 #include "ir/mangle.h"
 
 #include <string.h>

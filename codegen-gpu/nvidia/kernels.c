@@ -1,5 +1,5 @@
 /* Small passes that tell LLVM what OpenCL promises of a kernel, and what it does not. */
-#include "codegen-gpu/nvidia/build.h"
+#include "codegen-gpu/nvidia/passes.h"
 #include "ir/passes.h"
 
 #include <string.h>

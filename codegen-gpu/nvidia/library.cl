@@ -1,5 +1,5 @@
 /* Built-ins for NVIDIA's GPUs. Each replaces the portable library's function of the same name, or
- * is one that it leaves to a back end (see ir/builtins.h). They call only static helpers. */
+ * is one that it leaves to a back end (see builtins/link.h). They call only static helpers. */
 
 #pragma OPENCL FP_CONTRACT OFF
 

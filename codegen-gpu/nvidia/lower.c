@@ -1,5 +1,5 @@
 /* The NVIDIA back end's passes, in order. */
-#include "codegen-gpu/nvidia/build.h"
+#include "codegen-gpu/nvidia/passes.h"
 #include "ir/guard_division.h"
 #include "ir/own_names.h"
 #include "ir/passes.h"

@@ -1,11 +1,11 @@
 /* The NVIDIA back end: LLVM writes PTX, and ptxas, where it is installed, makes a cubin of it. */
-#include "codegen-gpu/nvidia/build.h"
 #include "codegen-gpu/nvidia/cubin.h"
+#include "codegen-gpu/nvidia/passes.h"
 #include "codegen-gpu/nvidia/ptx.h"
 #include "codegen-gpu/nvidia/tools.h"
-#include "frontend/extensions.h"
 #include "ir/generate.h"
 #include "ir/serialise.h"
+#include "targets/extensions.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -20,7 +20,7 @@ static const char *const extensions[] = {
     CORE_EXTENSIONS, LONG_ATOMIC_EXTENSIONS, IMAGE_FEATURES, DOUBLE_FEATURES, NULL,
 };
 
-static const struct frontend_device device = {
+static const struct target_device device = {
     .name = "NVIDIA GPU",
     .triple = "spir64-unknown-unknown",
     .opencl_version = 120,

@@ -1,5 +1,5 @@
 /* LLVM's optimiser, with unrolling of our own choice and without its vectorisers. */
-#include "codegen-gpu/nvidia/build.h"
+#include "codegen-gpu/nvidia/passes.h"
 #include "codegen-gpu/nvidia/unroll.h"
 #include "ir/passes.h"
 

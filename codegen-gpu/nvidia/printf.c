@@ -8,7 +8,7 @@
  * pointer to constant memory in a program whose kernels take `constant` arguments.
  */
 #include "ir/printf.h"
-#include "codegen-gpu/nvidia/build.h"
+#include "codegen-gpu/nvidia/passes.h"
 #include "ir/string_choices.h"
 #include "support/map.h"
 

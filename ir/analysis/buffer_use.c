@@ -14,7 +14,7 @@
  */
 #include "ir/analysis/buffer_use.h"
 
-#include "ir/build.h"
+#include "ir/llvm_helpers.h"
 #include "support/map.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef IOC_IR_ANALYSIS_EVALUATE_H
 #define IOC_IR_ANALYSIS_EVALUATE_H
 
-#include "ir/build.h"
+#include "ir/llvm_helpers.h"
 #include "support/map.h"
 
 struct ir_evaluator {

@@ -1,7 +1,7 @@
 #include "runtime-loader/core/device.h"
 
-#include "runtime-loader/api/build.h"
 #include "runtime-loader/api/census.h"
+#include "runtime-loader/api/device_program.h"
 #include "runtime-loader/api/platform.h"
 #include "runtime-loader/api/sub_device.h"
 #include "runtime-loader/core/names.h"

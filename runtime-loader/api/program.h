@@ -1,7 +1,7 @@
 #ifndef IOC_RUNTIME_API_PROGRAM_H
 #define IOC_RUNTIME_API_PROGRAM_H
 
-#include "runtime-loader/api/build.h"
+#include "runtime-loader/api/device_program.h"
 
 enum origin {
     FROM_SOURCE,

@@ -1,12 +1,12 @@
 #include "runtime-loader/cpu/describe.h"
 
 #include "container/cpu_abi.h"
-#include "frontend/cpu_features.h"
 #include "runtime-loader/core/image_limits.h"
 #include "runtime-loader/core/names.h"
 #include "runtime-loader/core/platform.h"
 #include "runtime-loader/cpu/processor.h"
 #include "runtime-loader/cpu/topology.h"
+#include "targets/cpu_features.h"
 
 #include <stdio.h>
 #include <unistd.h>

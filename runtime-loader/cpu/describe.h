@@ -2,8 +2,8 @@
 #ifndef IOC_RUNTIME_CPU_DESCRIBE_H
 #define IOC_RUNTIME_CPU_DESCRIBE_H
 
-#include "container/cpu_isa.h"
 #include "runtime-loader/core/device.h"
+#include "targets/cpu_isa.h"
 
 /* Each name has a space before it. */
 const char *cpu_extensions(void);

@@ -3,8 +3,8 @@
 #define IOC_RUNTIME_CPU_MODULE_H
 
 #include "container/cpu_abi.h"
-#include "container/cpu_isa.h"
 #include "runtime-loader/core/device.h"
+#include "targets/cpu_isa.h"
 
 /* Loads the best slice that needs no more than `ceiling`. See device_ops.load. */
 cl_int cpu_module_load(const struct container *container, enum cpu_isa ceiling,

@@ -1,7 +1,7 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 add_executable(builtins-link link.c)
-target_link_libraries(builtins-link PRIVATE ioc-ir)
+target_link_libraries(builtins-link PRIVATE ioc-builtins)
 add_test(NAME builtins-overloads
          COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/overloads.py ${IOC_CLANG}
                  $<TARGET_FILE:builtins-link>)

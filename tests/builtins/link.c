@@ -1,5 +1,5 @@
 /* Links the built-ins into LLVM text from standard input, verifies it and prints it. */
-#include "ir/builtins.h"
+#include "builtins/link.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Core.h>

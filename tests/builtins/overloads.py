@@ -6,16 +6,16 @@ import sys
 from pathlib import Path
 
 CLANG, LINK = sys.argv[1:]
-FRONTEND = Path(__file__).parents[2] / "frontend"
+TARGETS = Path(__file__).parents[2] / "targets"
 FEATURES = [name for header in ("extensions.h", "cpu_features.h")
-            for name in re.findall(r'"((?:cl_khr|__opencl_c)_\w+)"', (FRONTEND / header).read_text())]
+            for name in re.findall(r'"((?:cl_khr|__opencl_c)_\w+)"', (TARGETS / header).read_text())]
 FLAGS = ["--target=spir64", "-x", "cl", "-cl-no-stdinc", "-w", "-Xclang",
          "-cl-ext=-all," + ",".join("+" + name for name in FEATURES),
          "-Xclang", "-finclude-default-header"]
 # Each language, and the least number of overloads that it adds to those before it.
 LANGUAGES = {"CL1.2": 11000, "CL3.0": 700, "CLC++2021": 20}
 ONLY_IN_HEADER = "(volatile float * a0,  float a1) { atomic_xchg(a0, a1); }\n"
-# The contract of ir/builtins.h.
+# The contract of builtins/link.h.
 LEFT_TO_BACK_END = re.compile(
     r"_Z\d+(get_(work_dim|global_(size|id|offset)|local_(size|id)|num_groups|group_id"
     r"|enqueued_local_size|(global|local)_linear_id|\w*sub_group\w*)"

@@ -22,7 +22,7 @@ ioc_add_fuzz_target(command_line SOURCES ioc/command_line.c ioc/response_file.c 
                     LIBRARIES ioc-decode)
 target_include_directories(fuzz-command_line SYSTEM PRIVATE ${IOC_LLVM_INCLUDEDIR})
 ioc_add_fuzz_target(build_options SOURCES frontend/build_options.c)
-ioc_add_fuzz_target(printf SOURCES ir/printf.c ir/build.c LIBRARIES ioc-llvm)
+ioc_add_fuzz_target(printf SOURCES ir/printf.c ir/llvm_helpers.c LIBRARIES ioc-llvm)
 ioc_add_fuzz_target(decode LIBRARIES ioc-decode)
 ioc_add_fuzz_target(elf SOURCES ir/elf/read.cpp LIBRARIES ioc-llvm)
 ioc_add_fuzz_target(quota)

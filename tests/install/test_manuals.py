@@ -39,6 +39,7 @@ class Manuals(unittest.TestCase):
     def test_runtime_page_has_the_variables_that_it_reads(self):
         read = set()
         for path in [*(ROOT / "runtime-loader").rglob("*.c"), *(ROOT / "container").glob("*.c"),
+                     *(ROOT / "targets").glob("*.c"),
                      ROOT / "ioc/for_runtime.c"]:
             source = path.read_text()
             for argument in re.findall(r"getenv\(([^)]*)\)", source):

@@ -20,7 +20,7 @@ add_executable(runtime-test
 add_executable(runtime-faults faults.c harness.c)
 
 foreach(program runtime-test runtime-faults)
-  target_link_libraries(${program} PRIVATE ioc-container OpenCL::OpenCL Threads::Threads m)
+  target_link_libraries(${program} PRIVATE ioc-container ioc-targets OpenCL::OpenCL Threads::Threads m)
   target_compile_definitions(${program} PRIVATE
     RUNTIME_PATH="$<TARGET_FILE:ioc-runtime>"
     PROBE_PATH="$<TARGET_FILE:runtime-probe>"

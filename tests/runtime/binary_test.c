@@ -1,6 +1,6 @@
 /* Loading program binaries. */
-#include "container/cpu_isa.h"
 #include "container/format.h"
+#include "targets/cpu_isa.h"
 #include "tests/runtime/harness.h"
 
 #include <sys/resource.h>

@@ -4,9 +4,9 @@ find_path(CODEMIRROR_FOLDER lib/codemirror.js
           PATHS /usr/share/javascript/codemirror /usr/share/nodejs/codemirror
           DOC "CodeMirror 5, the editor of ioc-gui (Debian: libjs-codemirror)" REQUIRED)
 
-add_executable(ioc-gui assets.c browser.c build.c document.c guard.c job.c main.c reply.c routes.c
+add_executable(ioc-gui assets.c browser.c document.c guard.c job.c main.c reply.c routes.c run_ioc.c
                        server.c session.c)
-target_link_libraries(ioc-gui PRIVATE ioc-container ioc-decode ioc-tools-common ${JANSSON_LIBRARY}
+target_link_libraries(ioc-gui PRIVATE ioc-targets ioc-decode ioc-tools-common ${JANSSON_LIBRARY}
                                       ${MICROHTTPD_LIBRARY})
 add_dependencies(ioc-gui ioc)
 

@@ -3,8 +3,8 @@
 #ifndef IOC_TOOLS_GUI_JOB_H
 #define IOC_TOOLS_GUI_JOB_H
 
-#include "tools/gui/build.h"
 #include "tools/gui/guard.h"
+#include "tools/gui/run_ioc.h"
 
 #include <sys/types.h>
 

@@ -1,10 +1,10 @@
 #include "tools/gui/session.h"
 
-#include "container/cpu_isa.h"
 #include "support/process.h"
 #include "support/utf8.h"
+#include "targets/cpu_isa.h"
 #include "tools/common/options.h"
-#include "tools/gui/build.h"
+#include "tools/gui/run_ioc.h"
 
 #include <errno.h>
 #include <jansson.h>

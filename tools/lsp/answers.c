@@ -35,7 +35,7 @@ static bool begin(struct answer *answer, const struct job *job)
     return true;
 }
 
-static const struct frontend_device *device_of(const struct compilation *compilation)
+static const struct target_device *device_of(const struct compilation *compilation)
 {
     return compilation->request.targets.list.items[0].device;
 }

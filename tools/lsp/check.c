@@ -1,5 +1,5 @@
 /* Diagnostics: runs ioc's own pipeline, and turns its log into the protocol's form. */
-#include "ioc/build.h"
+#include "ioc/pipeline.h"
 #include "tools/lsp/cursor.h"
 #include "tools/lsp/job.h"
 #include "tools/lsp/position.h"

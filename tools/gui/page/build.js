@@ -64,7 +64,7 @@ function setBusy(isBusy) {
   $("#results").ariaBusy = isBusy;
 }
 
-/** Runs ioc. Resolves to the parts of its answer (see build.h), or to undefined if it is too late. */
+/** Runs ioc. Resolves to the parts of its answer (see run_ioc.h), or to undefined if it is too late. */
 async function runCompiler(snapshot, product, body) {
   const { main, settings } = lastBuild = snapshot;
   const source = main.isOnDisk ? { file: main.number } : { name: main.name };

@@ -1,0 +1,108 @@
+/* The atomic functions of OpenCL C 2.0 (section 6.13.11).
+ *
+ * Each works at the widest scope, which includes all the others, and a weak exchange is a strong
+ * one. Only stores and fences heed their order: the rest cost no more when sequentially consistent.
+ */
+#include "builtins/library/library.h"
+
+#define OBJECT(SPACE, T) volatile SPACE atomic_##T *object
+/* Floating-point objects are moved and compared as integers of their size. */
+#define BITS_OF(SPACE, U) ((SPACE U *)object)
+#define UNWRAP(...) __VA_ARGS__
+
+/* Defines the forms without a scope and without an order, and starts that with both. */
+#define ORDERED(RESULT, name, parameters, ...)                                                     \
+    BUILTIN RESULT name##_explicit(UNWRAP parameters, memory_order order, memory_scope scope);     \
+    BUILTIN RESULT name##_explicit(UNWRAP parameters, memory_order order)                          \
+    {                                                                                              \
+        return name##_explicit(__VA_ARGS__, order, memory_scope_device);                           \
+    }                                                                                              \
+    BUILTIN RESULT name parameters { return name##_explicit(__VA_ARGS__, memory_order_seq_cst); }  \
+    BUILTIN RESULT name##_explicit(UNWRAP parameters, memory_order order, memory_scope scope)
+
+#define COMPARE_EXCHANGE(name, SPACE, EXPECTED, T, U)                                              \
+    BUILTIN bool name##_explicit(OBJECT(SPACE, T), EXPECTED T *expected, T value,                  \
+                                 memory_order success, memory_order failure, memory_scope scope)   \
+    {                                                                                              \
+        return __atomic_compare_exchange_n(BITS_OF(SPACE, U), (EXPECTED U *)expected,              \
+                                           AS(U, value), false, __ATOMIC_SEQ_CST,                  \
+                                           __ATOMIC_SEQ_CST);                                      \
+    }                                                                                              \
+    BUILTIN bool name##_explicit(OBJECT(SPACE, T), EXPECTED T *expected, T value,                  \
+                                 memory_order success, memory_order failure)                       \
+    {                                                                                              \
+        return name##_explicit(object, expected, value, success, failure, memory_scope_device);    \
+    }                                                                                              \
+    BUILTIN bool name(OBJECT(SPACE, T), EXPECTED T *expected, T value)                             \
+    {                                                                                              \
+        return name##_explicit(object, expected, value, memory_order_seq_cst,                      \
+                               memory_order_seq_cst);                                              \
+    }
+
+#define COMPARE_EXCHANGES(EXPECTED, SPACE, T, U)                                                   \
+    COMPARE_EXCHANGE(atomic_compare_exchange_strong, SPACE, EXPECTED, T, U)                        \
+    COMPARE_EXCHANGE(atomic_compare_exchange_weak, SPACE, EXPECTED, T, U)
+
+#define ANY_ATOMIC(SPACE, T, U)                                                                    \
+    BUILTIN void atomic_init(OBJECT(SPACE, T), T value) { *BITS_OF(SPACE, U) = AS(U, value); }     \
+    ORDERED(T, atomic_load, (OBJECT(SPACE, T)), object)                                            \
+    {                                                                                              \
+        return AS(T, __atomic_load_n(BITS_OF(SPACE, U), __ATOMIC_SEQ_CST));                        \
+    }                                                                                              \
+    ORDERED(void, atomic_store, (OBJECT(SPACE, T), T value), object, value)                        \
+    {                                                                                              \
+        __atomic_store_n(BITS_OF(SPACE, U), AS(U, value), order);                                  \
+    }                                                                                              \
+    ORDERED(T, atomic_exchange, (OBJECT(SPACE, T), T value), object, value)                        \
+    {                                                                                              \
+        return AS(T, __atomic_exchange_n(BITS_OF(SPACE, U), AS(U, value), __ATOMIC_SEQ_CST));      \
+    }                                                                                              \
+    EACH_WRITABLE_SPACE(COMPARE_EXCHANGES, SPACE, T, U)
+
+#define FETCH(name, SPACE, T, OPERAND)                                                             \
+    ORDERED(T, name, (OBJECT(SPACE, T), OPERAND value), object, value)                             \
+    {                                                                                              \
+        return __##name(BITS_OF(SPACE, T), (T)value, __ATOMIC_SEQ_CST);                            \
+    }
+
+#define FETCHES(SPACE, T, OPERAND)                                                                 \
+    FETCH(atomic_fetch_add, SPACE, T, OPERAND)                                                     \
+    FETCH(atomic_fetch_sub, SPACE, T, OPERAND)                                                     \
+    FETCH(atomic_fetch_and, SPACE, T, OPERAND)                                                     \
+    FETCH(atomic_fetch_or, SPACE, T, OPERAND)                                                      \
+    FETCH(atomic_fetch_xor, SPACE, T, OPERAND)                                                     \
+    FETCH(atomic_fetch_min, SPACE, T, OPERAND)                                                     \
+    FETCH(atomic_fetch_max, SPACE, T, OPERAND)
+
+#define INTEGER_ATOMIC(SPACE, T) ANY_ATOMIC(SPACE, T, T) FETCHES(SPACE, T, T)
+
+/* The fetches that mix signs are for atomic_uintptr_t and atomic_intptr_t. */
+#define ATOMICS(SPACE)                                                                             \
+    INTEGER_ATOMIC(SPACE, int)                                                                     \
+    INTEGER_ATOMIC(SPACE, uint)                                                                    \
+    INTEGER_ATOMIC(SPACE, long)                                                                    \
+    INTEGER_ATOMIC(SPACE, ulong)                                                                   \
+    ANY_ATOMIC(SPACE, float, uint)                                                                 \
+    ANY_ATOMIC(SPACE, double, ulong)                                                               \
+    FETCHES(SPACE, ulong, long)                                                                    \
+    FETCHES(SPACE, long, ulong)                                                                    \
+    ORDERED(bool, atomic_flag_test_and_set, (OBJECT(SPACE, flag)), object)                         \
+    {                                                                                              \
+        return atomic_exchange_explicit(object, 1, order);                                         \
+    }                                                                                              \
+    ORDERED(void, atomic_flag_clear, (OBJECT(SPACE, flag)), object)                                \
+    {                                                                                              \
+        atomic_store_explicit(object, 0, order);                                                   \
+    }
+ATOMICS(global)
+ATOMICS(local)
+ATOMICS(GENERIC)
+
+BUILTIN void atomic_work_item_fence(cl_mem_fence_flags flags, memory_order order,
+                                    memory_scope scope)
+{
+    if (scope == memory_scope_device || scope == memory_scope_all_devices)
+        __atomic_thread_fence(order);
+    else
+        mem_fence(flags);
+}

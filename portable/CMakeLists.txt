@@ -1,0 +1,10 @@
+find_library(IOC_SPIRV_TOOLS SPIRV-Tools)
+find_path(IOC_SPIRV_HEADERS spirv/unified1/spirv.h)
+if(NOT IOC_SPIRV_TOOLS OR NOT IOC_SPIRV_HEADERS)
+  message(FATAL_ERROR "ioc needs SPIRV-Tools and its headers (Debian: spirv-tools, spirv-headers)")
+endif()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
+add_library(ioc-portable STATIC ${sources})
+target_include_directories(ioc-portable SYSTEM PRIVATE ${IOC_SPIRV_HEADERS})
+target_link_libraries(ioc-portable PUBLIC ioc-ir PRIVATE ${IOC_SPIRV_TOOLS} stdc++ m)

@@ -1,0 +1,29 @@
+/* Sets of extensions and features that several devices have, as initialisers for an array of names.
+ */
+#ifndef IOC_TARGETS_EXTENSIONS_H
+#define IOC_TARGETS_EXTENSIONS_H
+
+/* Part of the language since OpenCL C 1.1, so every device has them. */
+#define CORE_EXTENSIONS                                                                            \
+    "cl_khr_byte_addressable_store", "cl_khr_global_int32_base_atomics",                           \
+        "cl_khr_global_int32_extended_atomics", "cl_khr_local_int32_base_atomics",                 \
+        "cl_khr_local_int32_extended_atomics"
+
+#define LONG_ATOMIC_EXTENSIONS "cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics"
+
+/* Optional in OpenCL C 3.0: atomics that are sequentially consistent across the device. */
+#define DEVICE_ATOMIC_FEATURES                                                                     \
+    "__opencl_c_atomic_order_seq_cst", "__opencl_c_atomic_scope_all_devices",                      \
+        "__opencl_c_atomic_scope_device"
+
+/* The rest of what OpenCL 2 added, apart from images, pipes and device-side enqueue. */
+#define OPENCL_2_FEATURES                                                                          \
+    "__opencl_c_atomic_order_acq_rel", "__opencl_c_generic_address_space",                         \
+        "__opencl_c_program_scope_global_variables", "__opencl_c_subgroups",                       \
+        "__opencl_c_work_group_collective_functions"
+
+/* OpenCL C 3.0 has two names for each of these, and Clang requires both. */
+#define DOUBLE_FEATURES "cl_khr_fp64", "__opencl_c_fp64"
+#define IMAGE_FEATURES "cl_khr_3d_image_writes", "__opencl_c_3d_image_writes", "__opencl_c_images"
+
+#endif
