@@ -89,6 +89,7 @@ struct parser {
     struct arena *arena;
     struct command_line *line;
     struct diag *diag;
+    bool keeps_quotes;
     const char **guessed; /* the last optional value that was taken from a word of its own */
     struct text joined[OPTION_COUNT]; /* the values so far of the options that add up */
 };
@@ -149,7 +150,7 @@ static const char *separator_of(enum option option)
 static void set_value(struct parser *parser, enum option option, const char *value)
 {
     struct text *joined = &parser->joined[option];
-    value = unquote(parser->arena, value);
+    value = parser->keeps_quotes ? value : unquote(parser->arena, value);
     if (!*value && option != OPTION_BO)
         diag_error(parser->diag, NOWHERE, "-%s needs a value: -%s=%s", specs[option].name,
                    specs[option].name, specs[option].value);
@@ -218,11 +219,12 @@ static void parse_option(struct parser *parser, const char *word)
         set_value(parser, option, equals + 1);
 }
 
-bool command_line_parse(char **words, struct arena *arena, struct command_line *line,
-                        struct diag *diag)
+static bool parse(char **words, bool keeps_quotes, struct arena *arena, struct command_line *line,
+                  struct diag *diag)
 {
     *line = (struct command_line){0};
-    struct parser parser = {.arena = arena, .line = line, .diag = diag};
+    struct parser parser = {
+        .arena = arena, .line = line, .diag = diag, .keeps_quotes = keeps_quotes};
     parser.next = response_files_expand(words, arena, &line->response_files, diag);
     while (parser.next && *parser.next && !diag->errors) {
         const char *word = *parser.next++;
@@ -243,6 +245,18 @@ bool command_line_parse(char **words, struct arena *arena, struct command_line *
         *parser.guessed = "";
     }
     return !diag->errors;
+}
+
+bool command_line_parse(char **words, struct arena *arena, struct command_line *line,
+                        struct diag *diag)
+{
+    return parse(words, false, arena, line, diag);
+}
+
+bool command_line_parse_exact(char **words, struct arena *arena, struct command_line *line,
+                              struct diag *diag)
+{
+    return parse(words, true, arena, line, diag);
 }
 
 const char *command_line_setting(const char *name)

@@ -51,6 +51,9 @@ struct command_line {
 /* `words` follow the program's name, and end with NULL. Returns false after reporting to `diag`. */
 bool command_line_parse(char **words, struct arena *arena, struct command_line *line,
                         struct diag *diag);
+/* The same, for words that no shell has touched: quotes around a value are part of it. */
+bool command_line_parse_exact(char **words, struct arena *arena, struct command_line *line,
+                              struct diag *diag);
 
 /* Reads an environment variable. Returns NULL if it is unset or empty. */
 const char *command_line_setting(const char *name);

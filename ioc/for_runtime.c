@@ -135,7 +135,7 @@ static enum call_verdict build(char **words, struct arena *arena, struct diag *u
 {
     struct command_line line;
     struct request request;
-    if (!command_line_parse(words, arena, &line, usage))
+    if (!command_line_parse_exact(words, arena, &line, usage))
         return CALL_FAILED;
     if (!request_from_command_line(&line, arena, &request, usage))
         return knows_target(&line, arena) ? CALL_FAILED : CALL_UNKNOWN_TARGET;

@@ -46,6 +46,7 @@ static void check_large_source(void)
     memset(source, '\n', padding);
     memcpy(source + padding, valued, sizeof valued);
     EXPECT(2, kernel_result(take_kernel(source_program(source), "-DVALUE=2", "k")));
+    EXPECT(3, kernel_result(take_kernel(source_program(valued), "\"-DVALUE=1 + 2\"", "k")));
     check_failure(source, "-no-such-option", CL_INVALID_BUILD_OPTIONS, "-no-such-option");
     free(source);
 }
