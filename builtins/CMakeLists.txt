@@ -11,6 +11,8 @@ set(library_binary ${CMAKE_CURRENT_BINARY_DIR})
 file(GLOB library_files CONFIGURE_DEPENDS ${library_source}/*.cl)
 file(GLOB maths_files CONFIGURE_DEPENDS ${library_source}/maths/*.cl)
 file(GLOB_RECURSE library_headers CONFIGURE_DEPENDS ${library_source}/*.h)
+list(APPEND library_headers ${PROJECT_SOURCE_DIR}/container/cpu_image.h
+                            ${PROJECT_SOURCE_DIR}/ir/printf_conversion.h)
 
 add_custom_command(
   OUTPUT ${library_binary}/coefficients.h

@@ -7,8 +7,8 @@
 #include "codegen-cpu/batches.h"
 
 #include "codegen-cpu/state.h"
+#include "ir/extent.h"
 #include "ir/passes.h"
-#include "support/map.h"
 
 enum {
     MAX_BATCHES = 16,      /* each reads the whole program */
@@ -19,20 +19,9 @@ enum {
 
 static uint64_t inlined_size(struct map *sizes, LLVMValueRef function)
 {
-    if (!LLVMIsAFunction(function) || LLVMIsDeclaration(function))
-        return BUILTIN_SIZE;
-    uint64_t *size = map_get(sizes, function);
-    if (size)
-        return *size;
-    size = ARENA_NEW(sizes->arena, uint64_t, 1);
-    map_put(sizes, function, size);
-    IR_EACH_BLOCK (block, function)
-        IR_EACH_INSTRUCTION (instruction, block)
-            if (*size < LARGEST_COUNTED)
-                *size += LLVMIsACallInst(instruction) && !ir_calls(instruction, "llvm.")
-                             ? inlined_size(sizes, LLVMGetCalledValue(instruction))
-                             : 1;
-    return *size;
+    const struct ir_extent *extent = ir_measure(sizes, function);
+    double size = extent->instructions - extent->calls + (BUILTIN_SIZE - 1) * extent->outside_calls;
+    return size < LARGEST_COUNTED ? (uint64_t)size : LARGEST_COUNTED;
 }
 
 uint64_t cpu_program_variable_size(LLVMModuleRef module)

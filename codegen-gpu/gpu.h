@@ -10,12 +10,6 @@
 
 #include <llvm-c/Types.h>
 
-struct gpu_arch {
-    const char *name;        /* in `-arch`, and a slice's `target` */
-    const char *description; /* for `-arch=list` */
-    const struct target_device *device;
-};
-
 struct gpu_job {
     const struct gpu_arch *arch;
     const struct build_options *options;

@@ -1,6 +1,7 @@
 #include "frontend/build_options.h"
 
-#include <ctype.h>
+#include "support/option_word.h"
+
 #include <string.h>
 #include <strings.h>
 
@@ -76,73 +77,12 @@ static const struct language_standard standards[] = {
     {"CL3.0", 300}, {"CLC++", 200}, {"CLC++1.0", 200}, {"CLC++2021", 300},
 };
 
-/* The length of the C constant at `quote`, such as 'a', '\x41' or 'RGBA'; or 0. */
-static size_t character_constant_length(const char *quote)
-{
-    enum {
-        MOST_CHARACTERS = 4
-    };
-    const char *at = quote + 1;
-    unsigned count = 0;
-    for (; *at && *at != '\'' && count < MOST_CHARACTERS; count++) {
-        if (isspace((unsigned char)*at) && (count || at[1] != '\''))
-            return 0;
-        bool is_escape = *at++ == '\\';
-        if (!is_escape || !*at)
-            continue;
-        bool is_number = *at == 'x' || isdigit((unsigned char)*at);
-        for (at++; is_number && isxdigit((unsigned char)*at);)
-            at++;
-    }
-    return *at == '\'' && count ? (size_t)(at + 1 - quote) : 0;
-}
-
-/* An apostrophe is part of many a folder's name, so it quotes only a whole word or value. `word` is
- * what has been read before it. */
-static bool opens_quotation(const char *quote, const char *word)
-{
-    size_t length = strlen(word);
-    const char *end = strchr(quote + 1, '\'');
-    return (!length || word[length - 1] == '=' || (length == 2 && word[0] == '-')) && end &&
-           (!end[1] || isspace((unsigned char)end[1]));
-}
-
-/* Copies one word to `word`, less its quoting, and returns its end; NULL if a quote is open. */
-static const char *read_word(const char *at, char *word)
-{
-    char quote = 0, *next = word;
-    for (*next = '\0'; *at && (quote || !isspace((unsigned char)*at)); *next = '\0') {
-        bool is_apostrophe = !quote && *at == '\'';
-        size_t constant = is_apostrophe && strchr(word, '=') ? character_constant_length(at) : 0;
-        if (constant) {
-            next = mempcpy(next, at, constant);
-            at += constant;
-        } else if (*at == '\\' && quote != '\'' && at[1] && strchr(quote ? "\"" : "\"' ", at[1])) {
-            *next++ = at[1];
-            at += 2;
-        } else if (quote && *at == quote) {
-            quote = 0;
-            at++;
-        } else if ((!quote && *at == '"') || (is_apostrophe && opens_quotation(at, word))) {
-            quote = *at++;
-        } else {
-            *next++ = *at++;
-        }
-    }
-    return quote ? NULL : at;
-}
-
 static bool split(const char *text, struct arena *arena, option_words *words)
 {
-    char *word = arena_strdup(arena, text);
-    while (text && *text) {
-        if (isspace((unsigned char)*text)) {
-            text++;
-        } else {
-            text = read_word(text, word);
-            LIST_PUSH(arena, *words, arena_strdup(arena, word));
-        }
-    }
+    size_t size = strlen(text) + 1;
+    char *word = ARENA_NEW(arena, char, size);
+    while (option_word_next(&text, word, size))
+        LIST_PUSH(arena, *words, arena_strdup(arena, word));
     return text != NULL;
 }
 

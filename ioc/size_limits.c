@@ -2,68 +2,27 @@
 
 #include "frontend/limits.h"
 #include "ir/check.h"
-#include "ir/llvm_helpers.h"
-#include "support/map.h"
+#include "ir/extent.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <math.h>
 
 #define MIB (1024.0 * 1024.0)
 
-/* Of a function with all its calls inlined. Sums that could overflow an integer are doubles. */
-struct extent {
-    double instructions, calls;
-    double private_bytes; /* along the calls that need most */
-    double local_bytes;   /* of the variables that it is the first to use */
-    unsigned depth;
-};
-
 struct survey {
     struct arena *arena;
     struct map extents;
-    LLVMTargetDataRef layout;
+    struct map local_bytes; /* for a function, of the variables that it is the first to use */
 };
 
-static double size_of(const struct survey *survey, LLVMTypeRef type)
+static double *local_bytes_of(struct survey *survey, LLVMValueRef function)
 {
-    if (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
-        return (double)LLVMGetArrayLength2(type) * size_of(survey, LLVMGetElementType(type));
-    return LLVMTypeIsSized(type) ? (double)LLVMABISizeOfType(survey->layout, type) : 0;
-}
-
-static double size_of_variable(const struct survey *survey, LLVMValueRef alloca)
-{
-    int64_t count = 1;
-    (void)ir_constant_int(LLVMGetOperand(alloca, 0), &count);
-    return (double)(uint64_t)count * size_of(survey, LLVMGetAllocatedType(alloca));
-}
-
-static struct extent *measure(struct survey *survey, LLVMValueRef function)
-{
-    struct extent *extent = map_get(&survey->extents, function);
-    if (extent)
-        return extent;
-    extent = ARENA_NEW(survey->arena, struct extent, 1);
-    map_put(&survey->extents, function, extent);
-    double callees_bytes = 0;
-    IR_EACH_BLOCK (block, function) {
-        IR_EACH_INSTRUCTION (instruction, block) {
-            extent->instructions++;
-            if (LLVMIsAAllocaInst(instruction))
-                extent->private_bytes += size_of_variable(survey, instruction);
-            if (!LLVMIsACallInst(instruction) || !LLVMIsAFunction(LLVMGetCalledValue(instruction)))
-                continue;
-            const struct extent *callee = measure(survey, LLVMGetCalledValue(instruction));
-            extent->instructions += callee->instructions;
-            extent->calls += callee->calls + (callee->instructions > 0);
-            if (callee->private_bytes > callees_bytes)
-                callees_bytes = callee->private_bytes;
-            if (callee->depth >= extent->depth)
-                extent->depth = callee->depth + 1;
-        }
+    double *bytes = map_get(&survey->local_bytes, function);
+    if (!bytes) {
+        bytes = ARENA_NEW(survey->arena, double, 1);
+        map_put(&survey->local_bytes, function, bytes);
     }
-    extent->private_bytes += callees_bytes;
-    return extent;
+    return bytes;
 }
 
 static struct location place_of(struct arena *arena, LLVMValueRef function)
@@ -77,7 +36,7 @@ static struct location place_of(struct arena *arena, LLVMValueRef function)
 
 static void check_function(struct survey *survey, LLVMValueRef function, struct diag *diag)
 {
-    const struct extent *extent = measure(survey, function);
+    const struct ir_extent *extent = ir_measure(&survey->extents, function);
     const struct {
         double amount;
         int limit;
@@ -88,7 +47,7 @@ static void check_function(struct survey *survey, LLVMValueRef function, struct 
         {extent->instructions, LIMIT_INLINED_INSTRUCTIONS, "",
          "instructions once its calls are inlined"},
         {ceil(extent->private_bytes / MIB), LIMIT_PRIVATE_MIB, " MiB", "of private memory"},
-        {ceil(extent->local_bytes / MIB), LIMIT_LOCAL_MIB, " MiB", "of local memory"},
+        {ceil(*local_bytes_of(survey, function) / MIB), LIMIT_LOCAL_MIB, " MiB", "of local memory"},
     };
     for (size_t i = 0; i < COUNT_OF(checks); i++)
         if (checks[i].amount > checks[i].limit)
@@ -118,12 +77,12 @@ static double measure_variables(struct survey *survey, LLVMModuleRef module)
     double total = 0;
     for (LLVMValueRef variable = LLVMGetFirstGlobal(module); variable;
          variable = LLVMGetNextGlobal(variable)) {
-        double size = size_of(survey, LLVMGlobalGetValueType(variable));
+        double size = ir_size_of_type(module, LLVMGlobalGetValueType(variable));
         LLVMValueRef user = user_of(variable);
         if (LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) != IR_LOCAL)
             total += size;
         else if (user)
-            measure(survey, user)->local_bytes += size;
+            *local_bytes_of(survey, user) += size;
     }
     return total;
 }
@@ -131,7 +90,7 @@ static double measure_variables(struct survey *survey, LLVMModuleRef module)
 bool size_limits_check(LLVMModuleRef module, struct diag *diag)
 {
     struct arena arena = {0};
-    struct survey survey = {&arena, {.arena = &arena}, LLVMGetModuleDataLayout(module)};
+    struct survey survey = {&arena, {.arena = &arena}, {.arena = &arena}};
     unsigned errors = diag->errors;
     double data = ceil(measure_variables(&survey, module) / MIB);
     IR_EACH_FUNCTION (function, module)

@@ -1,48 +1,13 @@
 #include "ir/printf.h"
 
+#include "ir/printf_conversion.h"
 #include "ir/string_choices.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-/* %[flags][width][.precision][vN][length]letter */
-struct conversion {
-    const char *start, *end;
-    int style_length; /* up to the precision */
-    unsigned lanes;
-    unsigned bits; /* that the length modifier gives an integer */
-    char letter;
-};
-
-/* Passes over no more digits than an int can hold. */
-static char *skip_number(char *at)
-{
-    size_t digits = strspn(at, "0123456789");
-    return at + (digits < 9 ? digits : 9);
-}
-
-static struct conversion read_conversion(const char *start)
-{
-    struct conversion conversion = {.start = start, .lanes = 1, .bits = 32};
-    char *at = skip_number((char *)start + 1 + strspn(start + 1, "-+ #0"));
-    if (*at == '.')
-        at = skip_number(at + 1);
-    conversion.style_length = (int)(at - start);
-    if (*at == 'v')
-        conversion.lanes = (unsigned)strtoul(at + 1, &at, 10);
-    size_t length = strspn(at, "hlL");
-    if (length && at[0] == 'l')
-        conversion.bits = 64;
-    else if (length && at[length - 1] == 'h')
-        conversion.bits = length == 1 ? 16 : 8;
-    conversion.letter = at[length];
-    conversion.end = at + length + (conversion.letter != '\0');
-    return conversion;
-}
 
 /* Returns `value` as the type that C reads for `conversion`, or NULL if it cannot be that. A number
  * of the wrong kind, of which Clang has warned, is converted. */
-static LLVMValueRef promote(LLVMBuilderRef builder, const struct conversion *conversion,
+static LLVMValueRef promote(LLVMBuilderRef builder, const struct printf_conversion *conversion,
                             LLVMValueRef value)
 {
     LLVMContextRef context = ir_context(value);
@@ -68,7 +33,7 @@ static LLVMValueRef promote(LLVMBuilderRef builder, const struct conversion *con
 }
 
 static const char *add_conversion(struct arena *arena, LLVMBuilderRef builder,
-                                  struct conversion conversion, LLVMValueRef value,
+                                  struct printf_conversion conversion, LLVMValueRef value,
                                   ir_printf_pieces *pieces)
 {
     LLVMTypeRef type = LLVMTypeOf(value), i32 = LLVMInt32TypeInContext(ir_context(value));
@@ -105,8 +70,8 @@ const char *ir_expand_printf(struct arena *arena, LLVMBuilderRef builder, LLVMVa
             format += plain;
             continue;
         }
-        struct conversion conversion = read_conversion(format);
-        if (!conversion.letter || !strchr("aAcdeEfFgGiopsuxX", conversion.letter))
+        struct printf_conversion conversion = printf_read_conversion(format);
+        if (!printf_is_among(conversion.letter, PRINTF_LETTERS))
             return "the format has a conversion that OpenCL C lacks";
         if (next == LLVMGetNumArgOperands(call))
             return "the format needs more arguments";
@@ -158,7 +123,7 @@ bool ir_printf_reads(LLVMValueRef call, unsigned operand)
     const char *at = ir_printf_format(&arena, call);
     char letter = 's';
     while (operand && at && (at = strchr(at, '%'))) {
-        struct conversion conversion = read_conversion(at);
+        struct printf_conversion conversion = printf_read_conversion(at);
         letter = conversion.letter;
         operand -= letter != '%';
         at = conversion.end;

@@ -4,8 +4,8 @@ find_path(OPENCL_ICD_HEADERS CL/cl_icd.h REQUIRED)
 function(add_runtime_library target)
   set(here ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
   file(GLOB sources CONFIGURE_DEPENDS ${here}/*/*.c)
-  add_library(${target} SHARED ${sources} ${here}/../support/quota.c
-                              ${here}/../support/standard_files.c)
+  add_library(${target} SHARED ${sources} ${here}/../support/option_word.c
+                              ${here}/../support/quota.c ${here}/../support/standard_files.c)
   target_include_directories(${target} PRIVATE ${OPENCL_ICD_HEADERS})
   target_link_libraries(${target} PRIVATE ioc-container ioc-targets Threads::Threads ${CMAKE_DL_LIBS})
 

@@ -17,6 +17,12 @@ struct target_device {
     const struct target_device *with_emulated_doubles;
 };
 
+struct gpu_arch {
+    const char *name;        /* in `-arch`, and a slice's `target` */
+    const char *description; /* for `-arch=list` */
+    const struct target_device *device;
+};
+
 extern const struct target_device target_cpu;
 
 /* For SPIR and SPIR-V, whose device is not known: images, printf and the Khronos extensions. */

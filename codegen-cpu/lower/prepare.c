@@ -6,6 +6,7 @@
 #include "ir/flush_arguments.h"
 #include "ir/guard_division.h"
 #include "ir/half_helpers.h"
+#include "ir/inline.h"
 #include "ir/own_names.h"
 #include "ir/passes.h"
 
@@ -65,7 +66,6 @@ static void use_c_convention(LLVMValueRef function)
         if (!call)
             continue;
         LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(function));
-        remove_call_attribute(call, "noinline");
         if (ir_name_starts_with(function, "__ioc_"))
             remove_call_attribute(call, "convergent");
     }
@@ -99,21 +99,6 @@ static void keep_registers(struct cpu_build *build, LLVMValueRef function)
     }
 }
 
-static void mark_for_inlining(LLVMValueRef function)
-{
-    bool stays = ir_name_starts_with(function, "__ioc_cold_") || cpu_stays_a_call(function);
-    ir_remove_attribute(function, IR_FUNCTION, "optnone");
-    ir_remove_attribute(function, IR_FUNCTION, stays ? "alwaysinline" : "noinline");
-    ir_add_attribute(function, IR_FUNCTION, stays ? "noinline" : "alwaysinline", 0);
-    if (ir_is_kernel(function))
-        return;
-    LLVMSetLinkage(function, LLVMInternalLinkage);
-    /* `restrict` would let LLVM assume that a barrier leaves the memory unchanged, although other
-     * work-items write it through the same parameter. */
-    for (unsigned i = 0; i < LLVMCountParams(function); i++)
-        ir_remove_attribute(function, i + 1, "noalias");
-}
-
 void cpu_inline_calls(struct cpu_build *build)
 {
     IR_EACH_FUNCTION (function, build->module) {
@@ -122,16 +107,14 @@ void cpu_inline_calls(struct cpu_build *build)
         use_c_convention(function);
         if (LLVMIsDeclaration(function))
             continue;
-        mark_for_inlining(function);
+        bool is_cold = ir_name_starts_with(function, "__ioc_cold_");
+        ir_mark_for_inlining(function, is_cold || cpu_stays_a_call(function));
         cpu_set_function_target(function, build->target);
         /* Without optimisation, LLVM would restore the register that holds the result too. */
-        if (build->options->optimise && ir_name_starts_with(function, "__ioc_cold_"))
+        if (build->options->optimise && is_cold)
             keep_registers(build, function);
     }
-    for (LLVMValueRef global = LLVMGetFirstGlobal(build->module); global;
-         global = LLVMGetNextGlobal(global))
-        if (!LLVMIsDeclaration(global) && !ir_name_starts_with(global, "llvm."))
-            LLVMSetLinkage(global, LLVMInternalLinkage);
+    ir_internalise_variables(build->module);
 
     ir_run_on_module(build->module,
                      build->options->optimise

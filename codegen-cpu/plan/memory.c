@@ -5,7 +5,6 @@
  */
 #include "codegen-cpu/plan/plan.h"
 #include "codegen-cpu/regions/barriers.h"
-#include "codegen-cpu/transform/transform.h"
 #include "ir/analysis/affine.h"
 
 enum {

@@ -9,12 +9,12 @@
  */
 #include "ir/printf.h"
 #include "codegen-gpu/amd/passes.h"
+#include "ir/printf_conversion.h"
 #include "ir/string_choices.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define CONVERSIONS "diouxXfFeEgGaAcsp%"
 #define PRINT_RECORD "__amd_print_record"
 
 enum {
@@ -38,15 +38,6 @@ static void append_escaped(struct text *out, const char *start, const char *end)
         else
             text_append(out, start, 1);
     }
-}
-
-/* Returns the '%' of the next conversion that takes an argument, or NULL. */
-static const char *next_conversion(const char *at, const char **letter)
-{
-    for (; (at = strchr(at, '%')) && (*letter = strpbrk(at + 1, CONVERSIONS)); at = *letter + 1)
-        if (**letter != '%')
-            return at;
-    return NULL;
 }
 
 static uint64_t size_of(const struct amd_build *build, LLVMValueRef value)
@@ -75,25 +66,29 @@ static LLVMValueRef widened(struct amd_build *build, LLVMValueRef value)
 
 /* These two return what stops the call from being lowered, or NULL. */
 
-static const char *add_conversion(struct amd_build *build, struct record *record, const char *start,
-                                  const char *letter, LLVMValueRef argument)
+static const char *add_conversion(struct amd_build *build, struct record *record,
+                                  struct printf_conversion conversion, LLVMValueRef argument)
 {
     const char *text = ir_string_literal(build->arena, argument);
-    if (*letter == 'F' || *letter == 'A' || memchr(start, '*', (size_t)(letter - start)))
+    if (printf_is_among(conversion.letter, "FA*"))
         return "AMD's runtime cannot print %F, %A or a width of *";
-    if (*letter == 's' && !text)
+    if (!printf_is_among(conversion.letter, PRINTF_LETTERS))
+        return "its format has a conversion that OpenCL C lacks";
+    if (conversion.letter == 's' && !text)
         return "the argument for %s must be one of the program's own constant strings";
-    if (*letter == 's' && !*text) {
+    if (conversion.letter == 's' && !*text) {
         /* The runtime would take it for a null pointer. */
-        unsigned long width = strtoul(start + strspn(start, "%-+ #"), NULL, 10);
+        unsigned long width =
+            strtoul(conversion.start + strspn(conversion.start, "%-+ #"), NULL, 10);
         text_format(&record->format, "%*s", width < WIDEST_PADDING ? (int)width : WIDEST_PADDING,
                     "");
         return NULL;
     }
-    LLVMValueRef part = *letter == 's' ? padded_string(build, text) : widened(build, argument);
+    LLVMValueRef part =
+        conversion.letter == 's' ? padded_string(build, text) : widened(build, argument);
     if (size_of(build, part) % WORD)
         return "an argument has a type that AMD's runtime cannot print";
-    append_escaped(&record->format, start, letter + 1);
+    append_escaped(&record->format, conversion.start, conversion.end);
     LIST_PUSH(build->arena, record->parts, part);
     return NULL;
 }
@@ -104,15 +99,19 @@ static const char *read_call(struct amd_build *build, LLVMValueRef call, struct 
     const char *rest = count ? ir_string_literal(build->arena, LLVMGetOperand(call, 0)) : NULL;
     if (!rest)
         return "its format must be one of the program's own constant strings";
-    for (const char *percent, *letter; (percent = next_conversion(rest, &letter));
-         rest = letter + 1) {
+    for (const char *at = rest; (at = strchr(at, '%'));) {
+        struct printf_conversion conversion = printf_read_conversion(at);
+        at = conversion.end;
+        if (conversion.letter == '%' || !conversion.letter)
+            continue;
         if (index == count)
             return "its format has more conversions than there are arguments";
-        append_escaped(&record->format, rest, percent);
+        append_escaped(&record->format, rest, conversion.start);
         const char *problem =
-            add_conversion(build, record, percent, letter, LLVMGetOperand(call, index++));
+            add_conversion(build, record, conversion, LLVMGetOperand(call, index++));
         if (problem)
             return problem;
+        rest = at;
     }
     append_escaped(&record->format, rest, rest + strlen(rest));
     return NULL;

@@ -1,8 +1,8 @@
 #include "codegen-gpu/intel/listing.h"
 
-#include "codegen-gpu/intel/chips.h"
 #include "support/listing.h"
 #include "support/process.h"
+#include "targets/intel.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -83,7 +83,7 @@ static bool disassemble_in(const struct process_folder *folder, const char *tool
                            const struct gpu_job *job, const struct gpu_arch *arch,
                            const intel_lines *lines, struct gpu_kernel_report *report)
 {
-    const char *platform = arena_format(job->arena, "-p=%s", intel_chip_of(arch)->platform);
+    const char *platform = arena_format(job->arena, "-p=%s", intel_product_of(arch)->iga_platform);
     const char *const args[] = {"iga64", "-d", platform, "-Xprint-pc", INPUT, NULL};
     struct process process = {
         .path = tool, .args = args, .folder = folder->path, .cpu_seconds = MOST_SECONDS};

@@ -1,7 +1,7 @@
 #include "codegen-gpu/intel/ocloc.h"
 
-#include "codegen-gpu/intel/chips.h"
 #include "support/process.h"
+#include "targets/intel.h"
 
 #include <dirent.h>
 #include <spirv/unified1/spirv.h>
@@ -141,7 +141,7 @@ static bool compile_in(const struct process_folder *folder, const char *tool,
                                 "-output",
                                 OUTPUT,
                                 "-device",
-                                intel_chip_of(job->arch)->device,
+                                intel_product_of(job->arch)->ocloc_device,
                                 "--format",
                                 "zebin",
                                 "-options",

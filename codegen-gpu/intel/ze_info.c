@@ -1,6 +1,6 @@
 /* The kernels' resources and arguments, from the YAML that a zebin carries. */
-#include "codegen-gpu/intel/chips.h"
 #include "codegen-gpu/intel/zebin.h"
+#include "targets/intel.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -140,7 +140,7 @@ static bool read_kernel(struct node root, struct node info, struct arena *arena,
             .registers = number_of(field(execution, "grf_count")),
             .simd_width = number_of(field(execution, "simd_size")),
             .max_group_size =
-                group_size ? group_size : intel_chip_of(program->arch)->max_group_size,
+                group_size ? group_size : intel_product_of(program->arch)->max_group_size,
             .local_size = number_of(field(execution, "slm_size")),
         }};
     if (!kernel.report.simd_width)

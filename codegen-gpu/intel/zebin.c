@@ -1,7 +1,7 @@
 #include "codegen-gpu/intel/zebin.h"
 
-#include "codegen-gpu/intel/chips.h"
 #include "ir/elf/read.h"
+#include "targets/intel.h"
 
 #include <string.h>
 
@@ -61,7 +61,7 @@ const char *intel_read_zebin(struct intel_bytes file, struct arena *arena,
         return arena_format(arena, "it is damaged or cut short: %s", damage);
 
     program->arch =
-        intel_find_product(read_note(&elf, NOTE_PRODUCT), read_note(&elf, NOTE_TARGET) >> 8 & 31);
+        intel_arch_of_family(read_note(&elf, NOTE_PRODUCT), read_note(&elf, NOTE_TARGET) >> 8 & 31);
     if (!program->arch)
         return "it is for an architecture that ioc does not know";
     /* A program with no kernels has neither a description nor symbols. */

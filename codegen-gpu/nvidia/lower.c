@@ -1,6 +1,7 @@
 /* The NVIDIA back end's passes, in order. */
 #include "codegen-gpu/nvidia/passes.h"
 #include "ir/guard_division.h"
+#include "ir/inline.h"
 #include "ir/own_names.h"
 #include "ir/passes.h"
 #include "ir/retarget.h"
@@ -68,28 +69,13 @@ static void set_target_attributes(struct nvidia_build *build, LLVMValueRef funct
         LLVMAddTargetDependentFunctionAttr(function, denormals, "preserve-sign,preserve-sign");
 }
 
-static void mark_for_inlining(LLVMValueRef function)
-{
-    bool cold = ir_name_starts_with(function, "__ioc_cold_");
-    ir_remove_attribute(function, IR_FUNCTION, "optnone");
-    ir_remove_attribute(function, IR_FUNCTION, cold ? "alwaysinline" : "noinline");
-    ir_add_attribute(function, IR_FUNCTION, cold ? "noinline" : "alwaysinline", 0);
-    unsigned noinline = LLVMGetEnumAttributeKindForName("noinline", strlen("noinline"));
-    IR_EACH_USE (use, function)
-        if (LLVMIsACallInst(LLVMGetUser(use)))
-            LLVMRemoveCallSiteEnumAttribute(LLVMGetUser(use), IR_FUNCTION, noinline);
-    /* A barrier in the callee would be assumed to leave `restrict` memory unchanged. */
-    for (unsigned i = 0; i < LLVMCountParams(function) && !ir_is_kernel(function); i++)
-        ir_remove_attribute(function, i + 1, "noalias");
-}
-
 static void inline_calls(struct nvidia_build *build)
 {
     IR_EACH_FUNCTION (function, build->module) {
         if (LLVMIsDeclaration(function))
             continue;
         set_target_attributes(build, function);
-        mark_for_inlining(function);
+        ir_mark_for_inlining(function, ir_name_starts_with(function, "__ioc_cold_"));
     }
     ir_run_on_module(build->module,
                      "strip-nonlinetable-debuginfo,globaldce,function(lower-expect,sroa),"

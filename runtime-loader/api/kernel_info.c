@@ -1,6 +1,7 @@
 /* The queries about a kernel. */
 #include "runtime-loader/api/kernel.h"
 #include "runtime-loader/cpu/module.h"
+#include "support/option_word.h"
 
 #include <string.h>
 
@@ -72,7 +73,8 @@ static bool offers_argument_info(cl_kernel kernel)
     if (program->origin != FROM_SOURCE)
         return true;
     for (cl_uint i = 0; i < program->device_count; i++) {
-        if (kernel->codes[i].module && strstr(program->builds[i].options, "-cl-kernel-arg-info"))
+        if (kernel->codes[i].module &&
+            option_word_is_in(program->builds[i].options, "-cl-kernel-arg-info"))
             return true;
     }
     return false;

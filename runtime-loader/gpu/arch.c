@@ -1,6 +1,7 @@
 #include "runtime-loader/gpu/arch.h"
 
 #include "runtime-loader/gpu/query.h"
+#include "targets/intel.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,51 +23,9 @@ enum rank {
     RANK_OWN_ISA = RANK_RELATED_ISA + MAX_NVIDIA_LEVEL + 1
 };
 
-/* The versions that `ocloc ids` gives, under ioc's names. Products with the same core share an
- * instruction set, so the driver is offered a relative's code too, and refuses it if it does not
- * fit. */
-static const struct intel_product {
-    const char *name;
-    unsigned major, minor;
-    const char *core;
-} intel_products[] = {
-    {"bdw", 8, 0, "gen8"},
-    {"skl", 9, 0, "gen9"},
-    {"kbl", 9, 1, "gen9"},
-    {"cfl", 9, 2, "gen9"},
-    {"bxt", 9, 3, "gen9"},
-    {"glk", 9, 4, "gen9"},
-    {"cfl", 9, 5, "gen9"},
-    {"kbl", 9, 6, "gen9"},
-    {"cfl", 9, 7, "gen9"},
-    {"icllp", 11, 0, "gen11"},
-    {"lkf", 11, 1, "gen11"},
-    {"ehl", 11, 2, "gen11"},
-    {"tgllp", 12, 0, "gen12lp"},
-    {"rkl", 12, 1, "gen12lp"},
-    {"adls", 12, 2, "gen12lp"},
-    {"adlp", 12, 3, "gen12lp"},
-    {"adln", 12, 4, "gen12lp"},
-    {"dg1", 12, 10, "gen12lp"},
-    {"acm-g10", 12, 55, "xe-hpg"},
-    {"acm-g11", 12, 56, "xe-hpg"},
-    {"acm-g12", 12, 57, "xe-hpg"},
-    {"pvc", 12, 60, "xe-hpc"},
-    {0},
-};
-
-static const char *intel_core(const char *name)
-{
-    for (const struct intel_product *product = intel_products; product->name; product++) {
-        if (strcmp(product->name, name) == 0)
-            return product->core;
-    }
-    return NULL;
-}
-
 /* Drivers pack the version as 10, 8 and 14 bits. Older ones used 16, 8 and 8, told only the
  * generation, and numbered Xe-HPG and Xe-HPC 12.7 and 12.8. */
-static void identify_intel(cl_device_id device, struct gpu_arch *arch)
+static void identify_intel(cl_device_id device, struct gpu_identity *arch)
 {
     cl_ulong version = driver_device_number(device, CL_DEVICE_IP_VERSION_INTEL);
     cl_ulong major = version >> 22, minor = version >> 14 & 0xff;
@@ -77,13 +36,12 @@ static void identify_intel(cl_device_id device, struct gpu_arch *arch)
             minor = minor == 7 ? 55 : 60;
     }
     arch->vendor = GPU_INTEL;
-    for (const struct intel_product *product = intel_products; product->name; product++) {
-        if (product->major == major && product->minor == minor)
-            (void)snprintf(arch->name, sizeof arch->name, "%s", product->name);
-    }
+    const struct intel_product *product = intel_product_of_version(major, minor);
+    if (product)
+        (void)snprintf(arch->name, sizeof arch->name, "%s", product->name);
 }
 
-static void identify_nvidia(cl_device_id device, struct gpu_arch *arch)
+static void identify_nvidia(cl_device_id device, struct gpu_identity *arch)
 {
     arch->vendor = GPU_NVIDIA;
     arch->level = driver_device_number(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) * 10 +
@@ -93,7 +51,7 @@ static void identify_nvidia(cl_device_id device, struct gpu_arch *arch)
 }
 
 /* The driver that loads HSA code objects names a device like "gfx906:sramecc+:xnack-". */
-static void identify_amd(cl_device_id device, struct gpu_arch *arch)
+static void identify_amd(cl_device_id device, struct gpu_identity *arch)
 {
     char *name = driver_device_text(device, CL_DEVICE_NAME);
     if (name && strncmp(name, "gfx", 3) == 0) {
@@ -104,9 +62,9 @@ static void identify_amd(cl_device_id device, struct gpu_arch *arch)
 }
 
 /* Other drivers, such as Mesa's, report the same vendors but load other formats. */
-struct gpu_arch gpu_arch_identify(cl_device_id device)
+struct gpu_identity gpu_arch_identify(cl_device_id device)
 {
-    struct gpu_arch arch = {0};
+    struct gpu_identity arch = {0};
     if (driver_has_extension(device, "cl_nv_device_attribute_query"))
         identify_nvidia(device, &arch);
     else if (driver_has_extension(device, "cl_intel_device_attribute_query"))
@@ -130,15 +88,17 @@ static unsigned rank_nvidia(unsigned own, const struct container_slice *slice)
     return level / 10 == own / 10 ? RANK_RELATED_ISA + level : RANK_NONE;
 }
 
+/* The driver is offered a relative's code too, and refuses it if it does not fit. */
 static unsigned rank_intel(const char *own, const char *target)
 {
     if (strcmp(own, target) == 0)
         return RANK_OWN_ISA;
-    const char *core = intel_core(own), *other = intel_core(target);
-    return core && other && strcmp(core, other) == 0 ? RANK_RELATED_ISA : RANK_NONE;
+    const struct intel_product *one = intel_product_named(own),
+                               *other = intel_product_named(target);
+    return one && other && strcmp(one->core, other->core) == 0 ? RANK_RELATED_ISA : RANK_NONE;
 }
 
-unsigned gpu_arch_rank(const struct gpu_arch *arch, const struct container_slice *slice)
+unsigned gpu_arch_rank(const struct gpu_identity *arch, const struct container_slice *slice)
 {
     switch (slice->kind) {
     case CONTAINER_SLICE_INTEL:
@@ -159,7 +119,7 @@ unsigned gpu_arch_rank(const struct gpu_arch *arch, const struct container_slice
 }
 
 /* NVIDIA's driver links printf into PTX, but crashes on a cubin that imports it. */
-bool gpu_arch_is_fatal(const struct gpu_arch *arch, const struct container_slice *slice)
+bool gpu_arch_is_fatal(const struct gpu_identity *arch, const struct container_slice *slice)
 {
     static const char symbol[] = "\0vprintf";
     return arch->vendor == GPU_NVIDIA && slice->code_size >= 4 &&

@@ -11,7 +11,7 @@ enum {
     GPU_ARCH_NAME_SIZE = 16
 };
 
-struct gpu_arch {
+struct gpu_identity {
     enum {
         GPU_OTHER,
         GPU_INTEL,
@@ -23,12 +23,12 @@ struct gpu_arch {
 };
 
 /* `device` is the driver's handle. */
-struct gpu_arch gpu_arch_identify(cl_device_id device);
+struct gpu_identity gpu_arch_identify(cl_device_id device);
 
 /* Higher is better, and zero means that the slice is for another processor. */
-unsigned gpu_arch_rank(const struct gpu_arch *arch, const struct container_slice *slice);
+unsigned gpu_arch_rank(const struct gpu_identity *arch, const struct container_slice *slice);
 
 /* Whether the slice is known to crash the driver, which must then never see it. */
-bool gpu_arch_is_fatal(const struct gpu_arch *arch, const struct container_slice *slice);
+bool gpu_arch_is_fatal(const struct gpu_identity *arch, const struct container_slice *slice);
 
 #endif

@@ -13,7 +13,7 @@ struct gpu {
     cl_platform_id platform; /* the driver's handles */
     cl_device_id handle;
 
-    struct gpu_arch arch;
+    struct gpu_identity arch;
     char arch_option[sizeof "-arch=" + GPU_ARCH_NAME_SIZE];
     bool takes_spir;
     cl_api_clCreateProgramWithIL create_with_il; /* NULL if it takes no SPIR-V */

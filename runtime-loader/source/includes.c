@@ -1,5 +1,7 @@
 #include "runtime-loader/source/includes.h"
 
+#include "support/option_word.h"
+
 #include <ctype.h>
 #include <limits.h>
 #include <stdio.h>
@@ -66,22 +68,6 @@ bool includes_read_depfile(const struct bytes *depfile, struct bytes *headers)
     return whole && past_target;
 }
 
-/* Reads one build option with its quotes and escapes, and returns what follows it. */
-static const char *read_option(const char *text, struct bytes *word)
-{
-    char quote = 0;
-    for (; *text && (quote || !isspace((unsigned char)*text)); text++) {
-        if (quote ? *text == quote : *text == '"' || *text == '\'') {
-            quote = (char)(quote ? 0 : *text);
-            continue;
-        }
-        if (text[0] == '\\' && text[1] && strchr("\"' ", text[1]))
-            text++;
-        bytes_append(word, text, 1);
-    }
-    return *text ? text + 1 : text;
-}
-
 static void add_parent(struct bytes *folders, const char *path)
 {
     const char *slash = strrchr(path, '/');
@@ -96,19 +82,15 @@ static void list_folders(const struct bytes *headers, const char *options, struc
     list_add(folders, ".", 1);
     for (const char *header = NULL; (header = list_next(headers, header));)
         add_parent(folders, header);
-    struct bytes word = {0};
-    while (*options && !word.failed) {
-        word.size = 0;
-        options = read_option(options, &word);
-        if (word.size > 2 && strncmp(word.data, "-I", 2) == 0) {
-            list_add(folders, word.data + 2, word.size - 2);
-        } else if (word.size > 0 && word.data[0] != '-') {
-            list_add(folders, word.data, word.size);
-            add_parent(folders, word.data);
+    char word[PATH_MAX + sizeof "-I"];
+    while (option_word_next(&options, word, sizeof word)) {
+        const char *value = strncmp(word, "-I", 2) == 0 ? word + 2 + strspn(word + 2, " \t") : word;
+        if (*value && (value != word || *word != '-')) {
+            list_add(folders, value, strlen(value));
+            if (value == word)
+                add_parent(folders, word);
         }
     }
-    folders->failed |= word.failed;
-    bytes_free(&word);
 }
 
 static bool changed_after(const struct stat *status, struct timespec time)

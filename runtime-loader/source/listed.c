@@ -1,45 +1,41 @@
 #include "runtime-loader/source/listed.h"
 
 #include "runtime-loader/source/cache.h"
+#include "support/option_word.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #define DEFAULT_NAME "program.cl"
-#define SPACES " \t\n\v\f\r"
 
-/* Returns what follows the last such word, or NULL. */
-static const char *find_option(const char *options, const char *word)
+/* Copies the value of the last -s, if there is one. */
+static bool find_given_name(const char *options, char name[PATH_MAX])
 {
-    const char *found = NULL;
-    size_t length = strlen(word);
-    for (const char *at = options; (at = strstr(at, word)); at += length) {
-        if ((at == options || isspace((unsigned char)at[-1])) && strchr(SPACES, at[length]))
-            found = at + length;
+    bool found = false;
+    for (char word[sizeof "-s" + 1]; option_word_next(&options, word, sizeof word);) {
+        if (strcmp(word, "-s") == 0) {
+            found = true;
+            (void)option_word_next(&options, name, PATH_MAX);
+        }
     }
     return found;
 }
 
-/* Whether the value of -s is a plain name, below the working folder, of no file. */
-static bool read_missing_name(const char *value, char name[PATH_MAX])
+/* Whether it is a plain name, below the working folder, of no file. */
+static bool is_missing(const char *name)
 {
-    value += strspn(value, SPACES);
-    const char *ends = *value == '"' ? "\"" : SPACES;
-    value += *value == '"';
-    (void)snprintf(name, PATH_MAX, "%.*s", (int)strcspn(value, ends), value);
     return name[0] && name[0] != '/' && !strstr(name, "..") && !strpbrk(name, "'\"\\") &&
            access(name, F_OK) != 0;
 }
 
 bool listed_keep_source(const struct compilation *job, struct bytes *options, struct bytes *folder)
 {
-    if (!job->is_source || !find_option(job->options, "-g"))
+    if (!job->is_source || !option_word_is_in(job->options, "-g"))
         return false;
-    const char *given = find_option(job->options, "-s");
     char name[PATH_MAX] = DEFAULT_NAME, path[PATH_MAX];
-    if ((given && !read_missing_name(given, name)) ||
+    bool given = find_given_name(job->options, name);
+    if ((given && !is_missing(name)) ||
         !cache_keep_file(job->input->data, job->input->size, 0, name, path) || strchr(path, '"'))
         return false;
 

@@ -41,6 +41,8 @@ class Errors(AmdTest):
         for call, reason in {'printf((constant char *)(long)*out);': "its format must be one of",
                              'printf("%s", (constant char *)(long)*out);': "the argument for %s must be",
                              'printf("%d %d", 1);': "its format has more conversions",
+                             'printf("%n %d", out, 1);': "its format has a conversion that OpenCL C lacks",
+                             'printf("%*d", 3, 1);': "AMD's runtime cannot print %F, %A or a width",
                              'printf("%A", 1.0f);': "AMD's runtime cannot print %F, %A"}.items():
             self.refused(call, f"t.cl:4:1: error: cannot compile this call to 'printf' for gfx1030: {reason}")
 

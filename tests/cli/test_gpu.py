@@ -36,8 +36,8 @@ class Choice(IocTest):
         self.ioc("-cmd=compile", "k.cl", "-arch=" + ",".join(names).upper())
 
     def test_every_detected_architecture_has_a_back_end(self):
-        names = set(re.findall(r'0x\w+, "([\w-]+)"}', (ROOT / "codegen-gpu/host.c").read_text()))
-        self.assertIn("skl", names)
+        names = set(re.findall(r'0x\w+, "([\w-]+)"}', (ROOT / "targets/pci.c").read_text()))
+        self.assertIn("sm_90", names)
         self.ioc("-cmd=compile", "k.cl", "-arch=" + ",".join(names))
 
     def test_default(self):

@@ -110,6 +110,22 @@ static void check_headers(void)
     MISS(12, including, options);
 }
 
+/* The cache must split the options into the same folders as the compiler does. */
+static void check_spellings_of_folders(void)
+{
+    static const char source[] = "#include <c.h>\nkernel void k(global int *out) { *out = VALUE; }";
+    static const char *const cases[][2] = {{"-I o'brien -I last", "o'brien/c.h"},
+                                           {"\"-I whole\" -I last", "whole/c.h"}};
+    CHECK(mkdir("o'brien", 0700) == 0 && mkdir("whole", 0700) == 0 && mkdir("last", 0700) == 0);
+    write_text("last/c.h", "#define VALUE 1\n");
+    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+        MISS(1, source, cases[i][0]);
+        HIT(1, source, cases[i][0]);
+        write_text(cases[i][1], "#define VALUE 2\n");
+        MISS(2, source, cases[i][0]);
+    }
+}
+
 static void check_unusable_cache(void)
 {
     setenv("XDG_CACHE_HOME", count_path, 1); /* not a folder */
@@ -152,6 +168,7 @@ void test_cache(void)
     check_damaged_entries();
     check_key();
     check_headers();
+    check_spellings_of_folders();
     check_unusable_cache();
     check_compiler_that_dies();
 }
