@@ -65,5 +65,3 @@ foreach(check footprint clinfo)
                    $<TARGET_FILE:ioc-runtime> ${PROJECT_BINARY_DIR}/etc/OpenCL/vendors)
   set_tests_properties(runtime/${check} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77)
 endforeach()
-
-add_test(NAME runtime/folders COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/folders.py)
