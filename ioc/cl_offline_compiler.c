@@ -62,16 +62,14 @@ static const char *join_options(struct arena *arena, char **words)
 {
     struct text text = {0};
     for (; *words; words++) {
+        /* A last backslash would escape the closing quote, or a space after it, but not a tab. */
+        const char *end = *words + strlen(*words);
+        while (end > *words && end[-1] == '\\')
+            end--;
         text_format(&text, " \"");
-        for (const char *at = *words; *at; at++) {
-            if (*at == '"')
-                text_format(&text, "\\\"");
-            else if (*at == '\\')
-                text_format(&text, "\"'\\'\"");
-            else
-                text_append(&text, at, 1);
-        }
-        text_format(&text, "\"");
+        for (const char *at = *words; at < end; at++)
+            text_format(&text, "%s%c", *at == '"' ? "\\" : "", *at);
+        text_format(&text, "\"%s%s", end, *end ? "\t" : "");
     }
     const char *options = arena_strndup(arena, text.bytes, text.length);
     text_free(&text);

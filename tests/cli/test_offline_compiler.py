@@ -34,6 +34,11 @@ class OfflineCompiler(IocTest):
         self.write("k.cl", '_Static_assert(A == 3 && sizeof(S) == 5, ""); kernel void k() {}')
         self.call("spir-v", "-D", "A=1 + 2", '-DS="a\\\\ \'"')
 
+    def test_backslashes_in_build_options(self):
+        self.write("in\\/h.h", "")
+        self.write("k.cl", '#include <h.h>\n_Static_assert(sizeof(S) == 2, ""); kernel void k() {}')
+        self.call("spir-v", "-Iin\\", '-DS="\\""')
+
     def test_binary(self):
         cpu = re.search(r"model name\t: (.*)", Path("/proc/cpuinfo").read_text())[1]
         self.call("binary", NAME=f'"{cpu}"')
