@@ -41,7 +41,7 @@ struct cpu_job *cpu_job_start(const struct text *bitcode, const struct cpu_optio
         ir_write_bitcode(job->module, &job->bitcode);
     job->pieces = ARENA_NEW(arena, struct piece, job->batches.count);
     for (unsigned i = 0; i < job->batches.count; i++)
-        job->pieces[i].diag = (struct diag){.colour = diag->colour, .sources = diag->sources};
+        job->pieces[i].diag = diag_branch(diag);
     return job;
 }
 
@@ -133,10 +133,8 @@ bool cpu_job_finish(struct cpu_job *job, struct arena *arena, struct cpu_result 
     bool ok = true;
     for (unsigned i = 0; i < count; i++) {
         struct piece *piece = &job->pieces[i];
-        if (!i || !text_equal(&piece->diag.text, &job->pieces[i - 1].diag.text))
-            text_append(&diag->text, piece->diag.text.bytes, piece->diag.text.length);
+        diag_merge(diag, &piece->diag, i && diag_equal(&piece->diag, &job->pieces[i - 1].diag));
         text_append(&result->listing, piece->listing.bytes, piece->listing.length);
-        diag->errors += piece->diag.errors;
         ok &= !piece->diag.errors;
         objects[i] = piece->object;
     }
@@ -156,7 +154,7 @@ void cpu_job_destroy(struct cpu_job *job)
         text_free(&piece->listing);
         text_free(&piece->report.schedules);
         text_free(&piece->bitcode);
-        text_free(&piece->diag.text);
+        diag_free(&piece->diag);
         arena_free(&piece->arena);
     }
     if (job)

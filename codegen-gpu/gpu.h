@@ -48,7 +48,7 @@ struct gpu_result {
     LIST(struct gpu_kernel_report) kernels; /* in the module's order */
     struct text llvm;                       /* the last IR before code generation, if asked for */
     struct text bitcode;                    /* of the same, with its source positions */
-    struct text notes;                      /* whole lines for the log */
+    struct diag notes;                      /* remarks on what the installed tools cannot do */
 };
 
 struct gpu_vendor {

@@ -37,5 +37,5 @@ void gpu_result_free(struct gpu_result *result)
     }
     text_free(&result->llvm);
     text_free(&result->bitcode);
-    text_free(&result->notes);
+    diag_free(&result->notes);
 }

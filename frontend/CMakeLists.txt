@@ -4,8 +4,8 @@ execute_process(COMMAND ${IOC_CLANG} -print-resource-dir OUTPUT_VARIABLE resourc
 find_file(IOC_BASE_HEADER opencl-c-base.h PATHS ${resource_dir}/include NO_DEFAULT_PATH REQUIRED)
 
 add_library(ioc-frontend STATIC base_header.c build_options.c clang_bridge.cpp
-                            clang_declaration_limits.cpp clang_dialect.cpp clang_files.cpp
-                            clang_token_limits.cpp empty_asm.c frontend.c
+                            clang_declaration_limits.cpp clang_diagnostics.cpp clang_dialect.cpp
+                            clang_files.cpp clang_token_limits.cpp empty_asm.c frontend.c
                             missing_features.c symbols.c wide_numbers.c)
 set_source_files_properties(base_header.c PROPERTIES OBJECT_DEPENDS ${IOC_BASE_HEADER}
                             COMPILE_DEFINITIONS IOC_BASE_HEADER="${IOC_BASE_HEADER}")

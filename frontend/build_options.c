@@ -186,8 +186,10 @@ bool frontend_parse_options(const char *text, struct arena *arena, struct build_
         apply(spec, value, arena, options, diag);
     }
     if (unknown.length) {
-        text_format(&diag->text, "Unrecognized build options:%s\n", unknown.bytes);
-        diag->errors++;
+        /* In the words of Intel's compiler, with no label. */
+        const char *error = arena_format(arena, "Unrecognized build options:%s", unknown.bytes);
+        diag_add(diag, (struct diag_record){DIAG_ERROR, .text = error,
+                                            .in_log = arena_format(arena, "%s\n", error)});
     }
     text_free(&unknown);
     add_implied_options(options);

@@ -1,5 +1,6 @@
 #include "frontend/clang_bridge.h"
 
+#include "frontend/clang_diagnostics.h"
 #include "frontend/clang_dialect.h"
 #include "frontend/clang_files.h"
 #include "frontend/clang_limits.h"
@@ -11,7 +12,6 @@
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/MultiplexConsumer.h>
-#include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <csetjmp>
 #include <llvm/ADT/StringExtras.h>
@@ -56,27 +56,6 @@ class ForgetBuiltinPromises : public clang::ASTConsumer
                 decl->dropAttrs<clang::ConstAttr, clang::PureAttr>();
         }
         return true;
-    }
-};
-
-/* A macro can repeat one warning millions of times. */
-class Printer : public clang::TextDiagnosticPrinter
-{
-    bool is_dropping = false; /* a warning, and so its notes */
-
-  public:
-    using TextDiagnosticPrinter::TextDiagnosticPrinter;
-
-    void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
-                          const clang::Diagnostic &diagnostic) override
-    {
-        if (level != clang::DiagnosticsEngine::Note)
-            is_dropping =
-                level == clang::DiagnosticsEngine::Warning && NumWarnings >= LIMIT_DIAGNOSTICS;
-        if (is_dropping)
-            NumWarnings += level == clang::DiagnosticsEngine::Warning ? 1 : 0;
-        else
-            TextDiagnosticPrinter::HandleDiagnostic(level, diagnostic);
     }
 };
 
@@ -186,7 +165,7 @@ std::unique_ptr<llvm::Module> compile(const clang_job &job, llvm::LLVMContext *c
                                       llvm::raw_ostream &log)
 {
     auto invocation = std::make_shared<clang::CompilerInvocation>();
-    Printer printer(log, invocation->getDiagnosticOpts());
+    DiagnosticRecorder printer(log, invocation->getDiagnosticOpts(), job.diag);
     clang::DiagnosticOptions plain;
     clang::DiagnosticsEngine engine(clang::DiagnosticIDs::create(), plain, &printer, false);
     if (!clang::CompilerInvocation::CreateFromArgs(*invocation, {job.args, job.arg_count}, engine))
@@ -258,6 +237,6 @@ LLVMModuleRef clang_bridge_compile(const clang_job *job, LLVMContextRef context)
     std::string text;
     llvm::raw_string_ostream log(text);
     std::unique_ptr<llvm::Module> module = compile(*job, llvm::unwrap(context), log);
-    job->on_diagnostics(job->user, text.data(), text.size());
+    diag_prose(job->diag, text.data(), text.size());
     return llvm::wrap(module.release());
 }

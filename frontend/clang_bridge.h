@@ -9,6 +9,8 @@
 extern "C" {
 #endif
 
+#include "support/diag.h"
+
 struct clang_job {
     const char *const *args; /* as for `clang -cc1`, with no input */
     unsigned arg_count;
@@ -18,9 +20,9 @@ struct clang_job {
     const char *header_name, *header;     /* included before the source; it need not be on disk */
     const struct frontend_editor *editor; /* or NULL */
 
+    struct diag *diag;
     void *user;
-    void (*on_diagnostics)(void *user, const char *text, size_t length);
-    /* The other two may both be NULL. Once for each file that was read from disk. */
+    /* These may both be NULL. Once for each file that was read from disk. */
     void (*on_include)(void *user, const char *path);
     /* For each line of the source and of those files, numbered as #line directives say. */
     void (*on_line)(void *user, const char *file, unsigned line, const char *text, size_t length);

@@ -141,12 +141,6 @@ static void add_option_args(struct compilation *c, const struct build_options *o
     add_args(c, options->clang_args.items, options->clang_args.count);
 }
 
-static void on_diagnostics(void *user, const char *text, size_t length)
-{
-    struct compilation *c = user;
-    text_append(&c->diag->text, text, length);
-}
-
 static void on_include(void *user, const char *path)
 {
     struct compilation *c = user;
@@ -205,12 +199,9 @@ static bool lower_wide_numbers(struct compilation *c, LLVMModuleRef module,
         .source_size = strlen(frontend_wide_source),
         .header_name = HEADER_NAME,
         .header = "",
-        .user = c,
-        .on_diagnostics = on_diagnostics,
+        .diag = c->diag,
     };
     LLVMModuleRef library = clang_bridge_compile(&job, LLVMGetModuleContext(module));
-    if (!library)
-        c->diag->errors++;
     return library && frontend_lower_wide_numbers(module, library, c->diag);
 }
 
@@ -237,16 +228,15 @@ LLVMModuleRef frontend_compile(const struct frontend_input *input,
         .header_name = HEADER_NAME,
         .header = frontend_base_header,
         .editor = input->editor,
+        .diag = diag,
         .user = &c,
-        .on_diagnostics = on_diagnostics,
         .on_include = on_include,
         .on_line = on_line,
     };
-    size_t log_start = diag->text.length;
+    unsigned first = diag->records.count;
     LLVMModuleRef module = clang_bridge_compile(&job, context);
     if (!module) {
-        diag->errors++;
-        frontend_name_missing_features(diag, log_start);
+        frontend_name_missing_features(diag, first, &files->sources);
         return NULL;
     }
 

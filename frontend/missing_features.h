@@ -4,8 +4,9 @@
 
 #include "support/diag.h"
 
-/* Adds an error for each feature that ioc lacks and that Clang's, from offset `start` of the log,
- * are about. */
-void frontend_name_missing_features(struct diag *diag, size_t start);
+/* Adds an error for each feature that ioc lacks and that Clang's, from record `first` on, are
+ * about. */
+void frontend_name_missing_features(struct diag *diag, unsigned first,
+                                    const struct sources *sources);
 
 #endif

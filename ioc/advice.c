@@ -7,6 +7,38 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const char *const advice_kinds[] = {
+    [ADVICE_NOT_VECTORISED] = "not-vectorized",
+    [ADVICE_DOUBLE_CONSTANT] = "double-constant",
+    [ADVICE_GATHER] = "gather",
+    [ADVICE_SCATTER] = "scatter",
+    [ADVICE_LANE_BY_LANE] = "lane-by-lane",
+    [ADVICE_DIVERGENT_LOOP] = "divergent-loop",
+    [ADVICE_BARRIER] = "barrier",
+    [ADVICE_SPILL] = "spill",
+    [ADVICE_CYCLES] = "cycles",
+};
+
+static const char *const refusal_codes[] = {
+    [CPU_REFUSED_UNOPTIMISED] = "unoptimized",
+    [CPU_REFUSED_CHECKS_BOUNDS] = "checks-bounds",
+    [CPU_REFUSED_TURNED_OFF] = "turned-off",
+    [CPU_REFUSED_LARGE_ARRAYS] = "large-arrays",
+    [CPU_REFUSED_ENDLESS_LOOP] = "endless-loop",
+    [CPU_REFUSED_WAITS] = "waits",
+    [CPU_REFUSED_NESTED_AGGREGATE] = "nested-aggregate",
+    [CPU_REFUSED_OWN_VECTORS] = "own-vectors",
+    [CPU_REFUSED_RAGGED_ROWS] = "ragged-rows",
+    [CPU_REFUSED_OWN_ROWS] = "own-rows",
+    [CPU_REFUSED_SCATTERS] = "scatters",
+    [CPU_REFUSED_OWN_RECORDS] = "own-records",
+};
+
+const char *advice_code(enum advice_kind kind)
+{
+    return advice_kinds[kind];
+}
+
 struct gathering {
     struct arena *arena;
     advice_list list;
@@ -37,11 +69,14 @@ static struct advice why_not_vectorised(struct arena *arena, const struct slice 
                                         const struct cpu_kernel_report *kernel)
 {
     const char *remedy = cpu_refusal_remedy(kernel->refusal);
-    return (struct advice){ADVICE_NOT_VECTORISED, kernel->where,
-                           arena_format(arena, "kernel '%s' was not vectorized: %s%s%s",
-                                        kernel->name, cpu_refusal_reason(kernel->refusal),
-                                        remedy ? "; " : "", remedy ? remedy : ""),
-                           kernel->name, slice->target->name};
+    return (struct advice){
+        ADVICE_NOT_VECTORISED,
+        kernel->where,
+        arena_format(arena, "kernel '%s' was not vectorized: %s%s%s", kernel->name,
+                     cpu_refusal_reason(kernel->refusal), remedy ? "; " : "", remedy ? remedy : ""),
+        kernel->name,
+        slice->target->name,
+        kernel->refusal < COUNT_OF(refusal_codes) ? refusal_codes[kernel->refusal] : NULL};
 }
 
 static void add_for_cpu(struct gathering *all, const struct slice *slice)

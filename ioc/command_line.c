@@ -46,6 +46,8 @@ static const struct option_spec {
                      "write source, IR and assembly as one linked page (NAME.html)"},
     [OPTION_REPORT] = {"report", OPTIONAL_VALUE, "FILE",
                        "write resources, diagnostics and advice as XML (NAME.xml)"},
+    [OPTION_DIAGNOSTICS] = {"diagnostics", OPTIONAL_VALUE, "FILE",
+                            "write the log's diagnostics as JSON (NAME.json)"},
     [OPTION_SPIR32] = {"spir32", OPTIONAL_VALUE, "FILE", "write 32-bit SPIR 1.2 (NAME_x86.spir)"},
     [OPTION_SPIR64] = {"spir64", OPTIONAL_VALUE, "FILE", "write 64-bit SPIR 1.2 (NAME_x64.spir)"},
     [OPTION_LLVM_SPIR32] = {"llvm-spir32", OPTIONAL_VALUE, "FILE",

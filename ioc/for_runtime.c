@@ -111,26 +111,6 @@ static bool unpack_inputs(struct process_folder *folder, struct arena *arena, st
     return !usage->errors;
 }
 
-static bool knows_target(const struct command_line *line, struct arena *arena)
-{
-    struct diag ignored = {0};
-    if (line->values[OPTION_ARCH])
-        (void)targets_from_command_line(line, arena, &ignored);
-    text_free(&ignored.text);
-    return !ignored.errors;
-}
-
-static bool has_valid_options(const struct request *request, struct arena *arena)
-{
-    struct diag ignored = {0};
-    struct build_options options = {0};
-    bool is_valid =
-        frontend_parse_options(request->build_options, arena, &options, &ignored) &&
-        (options.create_library ? request->command == COMMAND_LINK : !options.enable_link_options);
-    text_free(&ignored.text);
-    return is_valid;
-}
-
 static enum call_verdict build(char **words, struct arena *arena, struct diag *usage)
 {
     struct command_line line;
@@ -138,10 +118,13 @@ static enum call_verdict build(char **words, struct arena *arena, struct diag *u
     if (!command_line_parse_exact(words, arena, &line, usage))
         return CALL_FAILED;
     if (!request_from_command_line(&line, arena, &request, usage))
-        return knows_target(&line, arena) ? CALL_FAILED : CALL_UNKNOWN_TARGET;
-    if (serve(&request, arena, usage) == STATUS_OK)
+        return line.values[OPTION_ARCH] && diag_first_error(usage)->stage == DIAG_IN_TARGETS
+                   ? CALL_UNKNOWN_TARGET
+                   : CALL_FAILED;
+    enum diag_stage cause;
+    if (serve_with_cause(&request, arena, usage, &cause) == STATUS_OK)
         return CALL_SUCCEEDED;
-    return has_valid_options(&request, arena) ? CALL_FAILED : CALL_BAD_OPTIONS;
+    return cause == DIAG_IN_BUILD_OPTIONS ? CALL_BAD_OPTIONS : CALL_FAILED;
 }
 
 enum status for_runtime_serve(char **words, struct arena *arena, struct diag *usage)

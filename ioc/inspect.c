@@ -103,7 +103,7 @@ static bool read_gpu_code(struct inspection *at, struct container_slice *slice)
         }
         slice->kernels = kernels.items;
         slice->kernel_count = kernels.count;
-        text_append(&at->diag->text, code.notes.bytes, code.notes.length);
+        log_tool_notes(at->diag, &code.notes, false);
         result_add_gpu_listings(at->result, at->request, slice->target, &code);
     }
     gpu_result_free(&code);
@@ -128,12 +128,12 @@ static bool list_slice(struct inspection *at, struct container_slice slice)
 static bool list_target(const struct inspection *at, const struct container_slice *first,
                         const struct container_slice *end)
 {
-    struct diag own = {.colour = at->diag->colour};
+    struct diag own = diag_branch(at->diag);
     struct inspection attempt = *at;
     attempt.diag = &own;
     const struct container_slice *slice = first;
     for (; slice < end; slice++) {
-        text_free(&own.text);
+        diag_free(&own);
         if (list_slice(&attempt, *slice))
             break;
     }
@@ -141,8 +141,8 @@ static bool list_target(const struct inspection *at, const struct container_slic
         diag_warning(at->diag, NOWHERE, "the %s for %s cannot be listed here, so its %s is",
                      NAME_IN(slice_kinds, first->kind), first->target,
                      NAME_IN(slice_kinds, slice->kind));
-    text_append(&at->diag->text, own.text.bytes, own.text.length);
-    text_free(&own.text);
+    diag_merge(at->diag, &own, false);
+    diag_free(&own);
     return slice != end;
 }
 
@@ -218,7 +218,7 @@ bool inspect_run(const struct request *request, const struct input *inputs, stru
         ok = false;
     }
     if (request->command == COMMAND_INFO)
-        text_append(&log->diag.text, description.bytes, description.length);
+        diag_prose(&log->diag, description.bytes, description.length);
     text_free(&description);
     return ok;
 }

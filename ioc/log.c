@@ -1,5 +1,7 @@
 #include "ioc/log.h"
 
+#include "ioc/advice.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -7,11 +9,24 @@ void log_line(struct log *log, const char *format, ...)
 {
     if (log->quiet)
         return;
+    struct text line = {0};
     va_list args;
     va_start(args, format);
-    text_vformat(&log->diag.text, format, args);
+    text_vformat(&line, format, args);
     va_end(args);
-    text_append(&log->diag.text, "\n", 1);
+    text_append(&line, "\n", 1);
+    diag_prose(&log->diag, line.bytes, line.length);
+    text_free(&line);
+}
+
+void log_tool_notes(struct diag *log, const struct diag *notes, bool quiet)
+{
+    for (unsigned i = 0; i < notes->records.count; i++) {
+        const char *text = notes->records.items[i].text;
+        const char *line = quiet ? "" : arena_format(&log->arena, "Note: %s\n", text);
+        diag_add(log, (struct diag_record){DIAG_REMARK, DIAG_IN_VENDOR_TOOLS, .text = text,
+                                           .in_log = line});
+    }
 }
 
 static void log_choices(struct log *log, const struct targets *targets)
@@ -93,7 +108,9 @@ static void log_kernel_width(struct log *log, const struct cpu_kernel_report *ke
     }
     log_line(log, "Kernel \"%s\" was not vectorized", kernel->name);
     if (kernel->refusal && !log->quiet && !log->scholar)
-        diag_remark(&log->diag, kernel->where, "note", "%s", cpu_refusal_reason(kernel->refusal));
+        diag_add(&log->diag,
+                 (struct diag_record){DIAG_REMARK, DIAG_IN_VECTORISER, .where = kernel->where,
+                                      .text = cpu_refusal_reason(kernel->refusal)});
 }
 
 static void log_outcome(struct log *log, const struct slice *slice, bool one_of_several)
@@ -141,8 +158,8 @@ void log_slices(struct log *log, const struct slice *slices, unsigned count)
     unsigned cpus = 0, gpus = 0;
     for (unsigned i = 0; i < count; i++) {
         log_outcome(log, &slices[i], count > 1);
-        if (!log->quiet && slices_has_new_notes(slices, i))
-            text_append(&log->diag.text, slices[i].gpu.notes.bytes, slices[i].gpu.notes.length);
+        if (slices_has_new_notes(slices, i))
+            log_tool_notes(&log->diag, &slices[i].gpu.notes, log->quiet);
         cpus += slices[i].target->kind == TARGET_CPU;
         gpus += slices[i].target->kind == TARGET_GPU;
     }
@@ -161,8 +178,11 @@ void log_advice(struct log *log, advice_list advice)
 {
     if (log->scholar && advice.count)
         log_line(log, "%s", "");
-    for (unsigned i = 0; log->scholar && i < advice.count; i++)
-        diag_remark(&log->diag, advice.items[i].where, "Scholar", "%s", advice.items[i].text);
+    for (unsigned i = 0; log->scholar && i < advice.count; i++) {
+        const struct advice *each = &advice.items[i];
+        diag_add(&log->diag, (struct diag_record){DIAG_ADVICE, .code = advice_code(each->kind),
+                                                  .where = each->where, .text = each->text});
+    }
 }
 
 void log_closing(struct log *log, enum command command, bool succeeded)

@@ -5,7 +5,7 @@
 #include "ioc/slices.h"
 
 struct log {
-    struct diag diag; /* its text is the whole log, with the diagnostics in place */
+    struct diag diag; /* the whole log, with the diagnostics in place */
     bool quiet;       /* diagnostics only */
     bool scholar;
 };
@@ -15,6 +15,8 @@ void log_line(struct log *log, const char *format, ...) __attribute__((format(pr
 
 /* `source_folder` is NULL if there is no source. */
 void log_opening(struct log *log, const struct request *request, const char *source_folder);
+/* What the vendors' tools cannot do. */
+void log_tool_notes(struct diag *log, const struct diag *notes, bool quiet);
 /* What became of each kernel, and what it uses. */
 void log_slices(struct log *log, const struct slice *slices, unsigned count);
 /* Does nothing without -scholar. */

@@ -65,7 +65,7 @@ bool oddities_check(LLVMModuleRef module, struct diag *diag)
 void oddities_suggest(LLVMModuleRef module, struct diag *diag)
 {
     struct arena arena = {0};
-    LLVMValueRef found = diag->has_placed_error ? NULL : find_first(module, doubtful);
+    LLVMValueRef found = diag_has_placed_error(diag) ? NULL : find_first(module, doubtful);
     if (found)
         diag_error(diag, ir_location(&arena, found), "the target may not support this %s",
                    doubtful(found));

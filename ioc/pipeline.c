@@ -36,7 +36,6 @@ struct build {
     struct slice *slices;
     unsigned slice_count;
     struct report report;
-    size_t log_read; /* how much of the log the report has passed */
     bool ok;
 };
 
@@ -171,14 +170,6 @@ static bool plan_slices(struct build *build)
     return true;
 }
 
-static void read_log(struct build *build)
-{
-    const struct text *log = &build->diag->text;
-    if (log->length && request_wants_any(build->request, PRODUCT_HTML, PRODUCT_REPORT))
-        report_read_log(&build->report, log->bytes + build->log_read);
-    build->log_read = log->length;
-}
-
 static bool build_for_targets(struct build *build)
 {
     if (!needs_machine_code(build))
@@ -190,20 +181,14 @@ static bool build_for_targets(struct build *build)
     return ok;
 }
 
-/* The report has all of this in its own form, whatever the log leaves out. */
 static bool log_outcome(struct build *build)
 {
-    read_log(build);
-    for (unsigned i = 0; i < build->slice_count; i++)
-        if (slices_has_new_notes(build->slices, i))
-            report_read_log(&build->report, build->slices[i].gpu.notes.bytes);
     if (needs_machine_code(build))
         log_slices(build->log, build->slices, build->slice_count);
     if (request_wants_advice(build->request))
         build->report.advice =
             advice_gather(build->slices, build->slice_count, build->result->arena);
     log_advice(build->log, build->report.advice);
-    build->log_read = build->diag->text.length;
     return true;
 }
 
@@ -293,9 +278,18 @@ static bool make_report(struct build *build)
 {
     struct text *file = result_text(build->result, build->request, PRODUCT_REPORT);
     if (file) {
-        read_log(build);
         text_truncate(file, 0);
         report_write_xml(&build->report, file);
+    }
+    return true;
+}
+
+static bool make_diagnostics(struct build *build)
+{
+    struct text *file = result_text(build->result, build->request, PRODUCT_DIAGNOSTICS);
+    if (file) {
+        text_truncate(file, 0);
+        report_write_diagnostics(&build->report, file);
     }
     return true;
 }
@@ -306,9 +300,17 @@ static bool make_depfile(struct build *build)
            depfile_format(build->request, build->result, build->diag);
 }
 
-static bool (*const pipeline[])(struct build *) = {
-    read_options, compile_and_link, plan_slices, build_for_targets,   log_outcome, make_page,
-    make_binary,  make_assembly,    make_llvm,   make_portable_forms, make_report, make_depfile,
+static const struct {
+    bool (*run)(struct build *);
+    enum diag_stage stage;
+} pipeline[] = {
+    {read_options, DIAG_IN_BUILD_OPTIONS}, {compile_and_link, DIAG_IN_CHECK},
+    {plan_slices, DIAG_IN_BACK_END},       {build_for_targets, DIAG_IN_BACK_END},
+    {log_outcome, DIAG_IN_BACK_END},       {make_page, DIAG_IN_OUTPUT},
+    {make_binary, DIAG_IN_OUTPUT},         {make_assembly, DIAG_IN_OUTPUT},
+    {make_llvm, DIAG_IN_OUTPUT},           {make_portable_forms, DIAG_IN_PORTABLE_FORM},
+    {make_report, DIAG_IN_OUTPUT},         {make_diagnostics, DIAG_IN_OUTPUT},
+    {make_depfile, DIAG_IN_OUTPUT},
 };
 
 static void *run_pipeline(void *argument)
@@ -316,11 +318,15 @@ static void *run_pipeline(void *argument)
     struct build *build = argument;
     build->programs.context = LLVMContextCreate();
     build->ok = true;
-    for (size_t i = 0; build->ok && i < COUNT_OF(pipeline); i++)
-        build->ok = pipeline[i](build);
+    for (size_t i = 0; build->ok && i < COUNT_OF(pipeline); i++) {
+        build->diag->stage = pipeline[i].stage;
+        build->ok = pipeline[i].run(build);
+    }
     build->report.failed = !build->ok;
-    if (!build->ok)
+    if (!build->ok) {
         make_report(build);
+        make_diagnostics(build);
+    }
     for (unsigned i = 0; i < build->slice_count; i++)
         slice_free(&build->slices[i]);
     programs_free(&build->programs);
@@ -338,9 +344,10 @@ bool build_run(const struct request *request, const struct input *inputs, struct
                                        .arena = result->arena,
                                        .read = &result->read,
                                        .diag = &log->diag};
-    build.report = (struct report){
-        .request = request, .arena = result->arena, .sources = &result->read.sources};
-    build.log_read = log->diag.text.length;
+    build.report = (struct report){.request = request,
+                                   .arena = result->arena,
+                                   .sources = &result->read.sources,
+                                   .diag = &log->diag};
     log->diag.sources = &result->read.sources;
     threads_run(1, run_pipeline, &build);
     return build.ok;

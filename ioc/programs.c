@@ -57,8 +57,7 @@ static const struct container_slice *choose_slice(const struct container *object
 static LLVMModuleRef compile(struct programs *programs, const struct input *input,
                              const struct target_device *device, struct diag *diag)
 {
-    size_t length = diag->text.length;
-    unsigned errors = diag->errors;
+    unsigned count = diag->records.count, errors = diag->errors;
     struct budget budget = budget_begin(LIMIT_FRONT_END_MIB, LIMIT_FRONT_END_SECONDS);
     LLVMModuleRef module =
         frontend_compile(&input->source, programs->options, device, programs->context,
@@ -67,18 +66,19 @@ static LLVMModuleRef compile(struct programs *programs, const struct input *inpu
     if (module || !device->with_emulated_doubles)
         return module;
 
-    text_truncate(&diag->text, length);
+    diag->records.count = count;
     diag->errors = errors;
     module = compile(programs, input, device->with_emulated_doubles, diag);
     if (module)
-        diag_remark(diag, NOWHERE, "note", "'%s' needs double, which %s emulates slowly",
-                    input->name, slice_name(programs->request, device));
+        diag_remark(diag, NOWHERE, "'%s' needs double, which %s emulates slowly", input->name,
+                    slice_name(programs->request, device));
     return module;
 }
 
 static LLVMModuleRef load(struct programs *programs, const struct input *input,
                           const struct target_device *device, struct diag *diag)
 {
+    diag->stage = input->kind == INPUT_SOURCE ? DIAG_IN_SOURCE : DIAG_IN_MODULE;
     if (input->kind == INPUT_SOURCE)
         return compile(programs, input, device, diag);
 
@@ -119,6 +119,7 @@ static LLVMModuleRef load_and_link(struct programs *programs, const struct targe
             LLVMDisposeModule(units[i].module);
         return NULL;
     }
+    diag->stage = DIAG_IN_LINK;
     return ir_link(units, count, diag);
 }
 
@@ -157,6 +158,7 @@ static bool make_program(struct programs *programs, struct program *program, str
         return false;
     /* Other tools may optimise an object or the listing of one. */
     ir_disown_c_library(program->module);
+    diag->stage = DIAG_IN_CHECK;
     if (!check(program, programs->completeness, programs->are_objects, diag))
         return false;
     link_options_load(program->module, programs->options);
@@ -174,17 +176,15 @@ struct program *programs_get(struct programs *programs, const struct target_devi
     *program = (struct program){.device = device, .name = slice_name(programs->request, device)};
     LIST_PUSH(programs->arena, programs->list, program);
 
-    struct diag own = {.colour = programs->diag->colour, .sources = programs->diag->sources};
+    struct diag own = diag_branch(programs->diag);
     bool ok = make_program(programs, program, &own);
     if (!ok && programs->list.count > 1)
-        diag_remark(&own, NOWHERE, "note", "this was while compiling for %s",
-                    gpu_find_arch(program->name, NULL) ? program->name : device->name);
+        diag_note(&own, NOWHERE, "this was while compiling for %s",
+                  gpu_find_arch(program->name, NULL) ? program->name : device->name);
     /* Warnings are mostly the same for every device, and are worth reading once. */
-    if (!text_equal(&own.text, &programs->said))
-        text_append(&programs->diag->text, own.text.bytes, own.text.length);
-    programs->diag->errors += own.errors;
-    text_free(&programs->said);
-    programs->said = own.text;
+    diag_merge(programs->diag, &own, diag_equal(&own, &programs->said));
+    diag_free(&programs->said);
+    programs->said = own;
     return ok ? program : NULL;
 }
 
@@ -204,5 +204,5 @@ void programs_free(struct programs *programs)
             LLVMDisposeModule(programs->list.items[i]->module);
         text_free(&programs->list.items[i]->bitcode);
     }
-    text_free(&programs->said);
+    diag_free(&programs->said);
 }

@@ -31,7 +31,7 @@ struct programs {
     struct diag *diag;
 
     LIST(struct program *) list;
-    struct text said; /* the diagnostics of the last device */
+    struct diag said; /* the diagnostics of the last device */
 };
 
 /* Returns NULL after reporting. A second call for a device gives the same program. */

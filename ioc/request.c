@@ -30,6 +30,7 @@ static const struct {
     [PRODUCT_SPIRV32_TEXT] = {OPTION_TXT_SPIRV32, "_x86.txtspirv"},
     [PRODUCT_SPIRV64] = {OPTION_SPIRV64, "_x64.spirv"},
     [PRODUCT_SPIRV64_TEXT] = {OPTION_TXT_SPIRV64, "_x64.txtspirv"},
+    [PRODUCT_DIAGNOSTICS] = {OPTION_DIAGNOSTICS, ".json"},
     [PRODUCT_DEPFILE] = {OPTION_DEPFILE, ".d"},
 };
 
@@ -185,7 +186,9 @@ bool request_from_command_line(const struct command_line *line, struct arena *ar
         .portable64 = &target_portable64,
     };
     request->command = read_command(values[OPTION_CMD], diag);
+    diag->stage = DIAG_IN_TARGETS;
     request->targets = targets_from_command_line(line, arena, diag);
+    diag->stage = DIAG_IN_COMMAND;
     request->spirv_minor_version = read_spirv_version(values[OPTION_SPIRV_VERSION], diag);
     if (values[OPTION_SPEC_CONST])
         request->constants = spec_constants_parse(values[OPTION_SPEC_CONST], arena, diag);

@@ -21,6 +21,7 @@ struct service {
     struct arena *arena;
     struct diag *usage;
     struct log log;
+    struct text log_text;
     struct result result;
 };
 
@@ -42,12 +43,13 @@ static output_list named_outputs(const struct request *request, struct arena *ar
     return outputs;
 }
 
-/* Its path is NULL if this process does not write one. */
-static struct output log_file(const struct service *service)
+/* Renders the log as it stands. Its path is NULL if this process does not write a file. */
+static struct output log_file(struct service *service)
 {
     const struct request *request = service->request;
-    return (struct output){request->log_is_gathered ? NULL : request->log_path,
-                           &service->log.diag.text};
+    text_free(&service->log_text);
+    diag_render(&service->log.diag, &service->log_text);
+    return (struct output){request->log_is_gathered ? NULL : request->log_path, &service->log_text};
 }
 
 /* The last is the log's file, if there is one, still with no contents. */
@@ -115,7 +117,7 @@ static int console_of(const struct request *request)
 static bool write_success(struct service *service, output_list outputs)
 {
     struct log *log = &service->log;
-    size_t length = log->diag.text.length;
+    unsigned count = log->diag.records.count;
     if (service->request->outputs_are_implied) {
         log_line(log, "\nNo output was named, so these were written:");
         for (unsigned i = 0; i < service->result.files.count; i++)
@@ -126,7 +128,7 @@ static bool write_success(struct service *service, output_list outputs)
         outputs.items[outputs.count - 1] = log_file(service);
     if (outputs_write(outputs.items, outputs.count, service->usage))
         return true;
-    log->diag.text.length = length;
+    log->diag.records.count = count;
     return false;
 }
 
@@ -146,13 +148,16 @@ static enum status deliver(struct service *service, bool succeeded)
         return write_success(service, outputs) ? STATUS_OK : STATUS_ERROR;
 
     log_closing(&service->log, request->command, false);
-    /* The log and the report say why it failed. */
+    /* The log, the report and the diagnostics say why it failed. */
     struct output log = log_file(service);
-    struct output report = {request->paths[PRODUCT_REPORT],
-                            result_text(&service->result, request, PRODUCT_REPORT)};
     if (log.path && outputs_write(&log, 1, service->usage) && !output_is_stdout(log.path))
         diag_error(service->usage, NOWHERE, "the build failed; the log is in '%s'", log.path);
-    (void)outputs_write(&report, 1, service->usage);
+    static const enum product accounts[] = {PRODUCT_REPORT, PRODUCT_DIAGNOSTICS};
+    for (size_t i = 0; i < COUNT_OF(accounts); i++) {
+        struct output file = {request->paths[accounts[i]],
+                              result_text(&service->result, request, accounts[i])};
+        (void)outputs_write(&file, 1, service->usage);
+    }
     return serve_failure_status(request);
 }
 
@@ -195,7 +200,8 @@ static bool produce(struct service *service)
     return build_run(request, service->inputs, &service->log, &service->result);
 }
 
-enum status serve(const struct request *request, struct arena *arena, struct diag *usage)
+enum status serve_with_cause(const struct request *request, struct arena *arena, struct diag *usage,
+                             enum diag_stage *cause)
 {
     int console = console_of(request);
     struct service service = {
@@ -215,13 +221,22 @@ enum status serve(const struct request *request, struct arena *arena, struct dia
         status = deliver(&service, produce(&service));
     /* The outputs stand even if nobody is reading the console. */
     if (!log_file(&service).path)
-        (void)output_write_all(console, &service.log.diag.text);
+        (void)output_write_all(console, &service.log_text);
+    const struct diag_record *error = diag_first_error(&service.log.diag);
+    *cause = error ? error->stage : DIAG_IN_COMMAND;
 
     result_free(&service.result);
-    text_free(&service.log.diag.text);
+    diag_free(&service.log.diag);
+    text_free(&service.log_text);
     for (unsigned i = 0; i < request->inputs.count; i++)
         input_free(&service.inputs[i]);
     return status;
+}
+
+enum status serve(const struct request *request, struct arena *arena, struct diag *usage)
+{
+    enum diag_stage cause;
+    return serve_with_cause(request, arena, usage, &cause);
 }
 
 enum status serve_text(const struct text *text, struct diag *usage)
@@ -234,8 +249,11 @@ enum status serve_text(const struct text *text, struct diag *usage)
 
 void serve_print_usage(const char *name, const struct diag *usage)
 {
-    if (usage->text.length)
-        (void)fprintf(stderr, "%s: %s", name, usage->text.bytes);
+    struct text text = {0};
+    diag_render(usage, &text);
+    if (text.length)
+        (void)fprintf(stderr, "%s: %s", name, text.bytes);
+    text_free(&text);
 }
 
 int serve_main(const char *name, char **argv,
@@ -252,7 +270,7 @@ int serve_main(const char *name, char **argv,
     struct diag usage = {.colour = serve_wants_colour(STDERR_FILENO)};
     enum status status = run(*argv ? argv + 1 : argv, &arena, &usage);
     serve_print_usage(name, &usage);
-    text_free(&usage.text);
+    diag_free(&usage);
     arena_free(&arena);
     return (int)status;
 }

@@ -13,6 +13,9 @@ enum status {
 
 /* Problems with the inputs and outputs go to `usage`, and all else to the log. */
 enum status serve(const struct request *request, struct arena *arena, struct diag *usage);
+/* The same. After a failure, `cause` is the stage that failed. */
+enum status serve_with_cause(const struct request *request, struct arena *arena, struct diag *usage,
+                             enum diag_stage *cause);
 
 /* The status for a program that does not compile. */
 enum status serve_failure_status(const struct request *request);

@@ -136,16 +136,14 @@ static bool gather_diagnostics(const struct slice *slices, unsigned count, struc
     for (unsigned i = 0; i < count; i++) {
         const struct diag *own = &slices[i].diag;
         unsigned first = 0;
-        while (!text_equal(&own->text, &slices[first].diag.text))
+        while (!diag_equal(own, &slices[first].diag))
             first++;
-        if (first == i)
-            text_append(&diag->text, own->text.bytes, own->text.length);
-        diag->errors += own->errors;
+        diag_merge(diag, own, first != i);
         if (!slices[i].ok)
             text_format(&names, "%s%s", failures++ ? ", " : "", slices[i].target->name);
     }
     if (failures && failures < count)
-        diag_remark(diag, NOWHERE, "note", "the build failed only for %s", names.bytes);
+        diag_remark(diag, NOWHERE, "the build failed only for %s", names.bytes);
     text_free(&names);
     return !failures;
 }
@@ -156,7 +154,7 @@ bool slices_build(struct slice *slices, unsigned count, const struct request *re
     struct arena arena = {0};
     struct work work = {.request = request, .options = options};
     for (struct slice *slice = slices; slice < slices + count; slice++) {
-        slice->diag = (struct diag){.colour = diag->colour, .sources = diag->sources};
+        slice->diag = diag_branch(diag);
         if (slice->target->kind == TARGET_CPU)
             start_for_cpu(&work, slice);
         unsigned batches = slice->job ? cpu_job_batch_count(slice->job) : 1;
@@ -179,9 +177,9 @@ bool slices_build(struct slice *slices, unsigned count, const struct request *re
 bool slices_has_new_notes(const struct slice *slices, unsigned index)
 {
     for (unsigned i = 0; i < index; i++)
-        if (text_equal(&slices[index].gpu.notes, &slices[i].gpu.notes))
+        if (diag_equal(&slices[index].gpu.notes, &slices[i].gpu.notes))
             return false;
-    return slices[index].gpu.notes.length > 0;
+    return slices[index].gpu.notes.records.count > 0;
 }
 
 void slice_free(struct slice *slice)
@@ -192,6 +190,6 @@ void slice_free(struct slice *slice)
     text_free(&slice->listing);
     text_free(&slice->llvm);
     text_free(&slice->bitcode);
-    text_free(&slice->diag.text);
+    diag_free(&slice->diag);
     arena_free(&slice->arena);
 }

@@ -21,6 +21,7 @@ struct advice {
     struct location where;
     const char *text;
     const char *kernel, *target; /* NULL if it holds for all */
+    const char *reason;          /* a code for why a kernel is not vectorised */
 };
 
 typedef LIST(struct advice) advice_list;

@@ -164,7 +164,7 @@ static void report_signal(const char *name, int number, const struct text *error
     diag_error(diag, NOWHERE, "%s %s (%s)%s%.*s", name,
                number == SIGXCPU ? "did not finish" : "crashed", strsignal(number),
                length ? ": " : "", (int)(length < most ? length : most), errors->bytes);
-    diag_remark(diag, NOWHERE, "note", DIAG_HOW_TO_REPORT);
+    diag_note(diag, NOWHERE, DIAG_HOW_TO_REPORT);
 }
 
 bool process_run(const struct process *process, struct process_result *result, struct diag *diag)

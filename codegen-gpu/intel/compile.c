@@ -62,7 +62,7 @@ static void find_lines(struct build *build)
         (void)intel_run_ocloc(&job, &spirv, true, &binary, &build->dumps_with_lines);
     text_free(&spirv);
     text_free(&binary);
-    text_free(&ignored.text);
+    diag_free(&ignored);
 }
 
 static uint64_t read_figure(const char *assembly, const char *label)

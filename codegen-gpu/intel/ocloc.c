@@ -74,7 +74,7 @@ static void quote_output(const char *text, struct diag *diag)
     for (unsigned count = 0; *text && count < most_lines;) {
         size_t length = strcspn(text, "\n");
         if (!is_chatter(text)) {
-            diag_remark(diag, NOWHERE, "note", "ocloc: %.*s", (int)length, text);
+            diag_note(diag, NOWHERE, "ocloc: %.*s", (int)length, text);
             count++;
         }
         text += length + (text[length] == '\n');

@@ -165,9 +165,8 @@ static bool compile(LLVMModuleRef module, const struct gpu_job *job, struct gpu_
     if (!readable)
         return outcome == TOOL_UNAVAILABLE;
     if (prints)
-        text_format(
-            &result->notes,
-            "Note: the binary is PTX, as NVIDIA's driver can crash on a cubin that calls printf\n");
+        diag_remark(&result->notes, NOWHERE,
+                    "the binary is PTX, as NVIDIA's driver can crash on a cubin that calls printf");
     return !job->wants_listing || !nvidia_can_disassemble(job, result) ||
            list_machine_code(&program, job, result);
 }
@@ -194,10 +193,9 @@ static bool inspect(const void *bytes, size_t size, const struct gpu_job *job, c
          nvidia_disassemble(bytes, size, &listing, job, result) == TOOL_DONE))
         return true;
     /* With no PTX to show instead, the notes are the reason for an error. */
-    const char *why = result->notes.bytes ? nvidia_after(result->notes.bytes, "Note:") : NULL;
-    if (why)
-        diag_error(job->diag, NOWHERE, "%.*s", (int)strcspn(why, "\n"), why);
-    text_free(&result->notes);
+    if (result->notes.records.count)
+        diag_error(job->diag, NOWHERE, "%s", result->notes.records.items[0].text);
+    diag_free(&result->notes);
     return false;
 }
 

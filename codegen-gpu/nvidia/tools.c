@@ -52,9 +52,9 @@ static enum tool_outcome explain_refusal(const char *path, const struct text *lo
 {
     if (strstr(log->bytes, "not defined for option") ||
         strstr(log->bytes, "Unsupported .version")) {
-        text_format(&result->notes,
-                    "Note: the installed ptxas does not support %s, so the output is PTX, which "
-                    "the driver compiles when it loads it. CUDA 12 supports sm_50 to sm_90.\n",
+        diag_remark(&result->notes, NOWHERE,
+                    "the installed ptxas does not support %s, so the output is PTX, which "
+                    "the driver compiles when it loads it. CUDA 12 supports sm_50 to sm_90.",
                     job->arch->name);
         return TOOL_UNAVAILABLE;
     }
@@ -78,10 +78,10 @@ enum tool_outcome nvidia_assemble(const struct text *ptx, bool positions, const 
                           NULL};
     struct process tool = {.path = process_find(job->arena, "ptxas"), .args = args};
     if (!tool.path) {
-        text_format(&result->notes,
-                    "Note: ptxas is not on PATH, so the output is PTX, which the driver compiles "
+        diag_remark(&result->notes, NOWHERE,
+                    "ptxas is not on PATH, so the output is PTX, which the driver compiles "
                     "when it loads it. For machine code and register counts, install the CUDA "
-                    "toolkit (Debian: nvidia-cuda-toolkit; conda-forge: cuda-nvcc-tools).\n");
+                    "toolkit (Debian: nvidia-cuda-toolkit; conda-forge: cuda-nvcc-tools).");
         return TOOL_UNAVAILABLE;
     }
     struct process_result run_result = {0};
@@ -100,10 +100,10 @@ bool nvidia_can_disassemble(const struct gpu_job *job, struct gpu_result *result
 {
     if (process_find(job->arena, "nvdisasm"))
         return true;
-    text_format(&result->notes,
-                "Note: nvdisasm is not on PATH, so there is no listing of the machine code. "
+    diag_remark(&result->notes, NOWHERE,
+                "nvdisasm is not on PATH, so there is no listing of the machine code. "
                 "Install the CUDA toolkit (Debian: nvidia-cuda-toolkit; conda-forge: "
-                "cuda-nvdisasm).\n");
+                "cuda-nvdisasm).");
     return false;
 }
 
@@ -159,9 +159,9 @@ enum tool_outcome nvidia_disassemble(const void *cubin, size_t size, struct list
     enum tool_outcome outcome =
         run(tool, cubin, size, job, &run_result, NULL) ? TOOL_DONE : TOOL_FAILED;
     if (outcome == TOOL_DONE && run_result.status != 0) {
-        text_format(&result->notes,
-                    "Note: nvdisasm cannot read the machine code, so there is no listing of it; it "
-                    "must come from the same toolkit as ptxas. It says: %.*s\n",
+        diag_remark(&result->notes, NOWHERE,
+                    "nvdisasm cannot read the machine code, so there is no listing of it; it "
+                    "must come from the same toolkit as ptxas. It says: %.*s",
                     (int)strcspn(run_result.errors.bytes, "\n"), run_result.errors.bytes);
         outcome = TOOL_UNAVAILABLE;
     } else if (outcome == TOOL_DONE) {

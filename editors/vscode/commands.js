@@ -2,11 +2,12 @@
 'use strict';
 
 const { execFile } = require('child_process');
+const fs = require('fs/promises');
+const os = require('os');
 const path = require('path');
 const vscode = require('vscode');
 
 const LARGEST_OUTPUT = 512 << 20;
-const PROBLEM = /^(?!\s*\d*\s\|)(.+?):(\d+):(\d+): (?:fatal )?(error|warning|remark|note|Scholar): (.*)$/gm;
 const SEVERITIES = { error: 'Error', warning: 'Warning' };
 const OPTIONS = { device: 'device', arch: 'arch', buildOptions: 'bo' };
 
@@ -34,16 +35,42 @@ async function rangeAt(uri, line, column) {
   return new vscode.Range(line, character, line, character);
 }
 
-async function showProblems(problems, log, folder) {
+async function locationOf({ file, line, column }, folder) {
+  const uri = vscode.Uri.file(path.resolve(folder, file));
+  return new vscode.Location(uri, await rangeAt(uri, Math.max(line - 1, 0), Math.max(column - 1, 0)));
+}
+
+const placed = (records) => records.filter(({ file }) => file);
+
+async function showProblems(problems, records, folder) {
   const entries = [];
-  for (const [, file, line, column, severity, message] of log.matchAll(PROBLEM)) {
-    const uri = vscode.Uri.file(path.resolve(folder, file));
-    const range = await rangeAt(uri, Math.max(line - 1, 0), Math.max(column - 1, 0));
-    const level = vscode.DiagnosticSeverity[SEVERITIES[severity] ?? 'Information'];
-    entries.push([uri, [new vscode.Diagnostic(range, message, level)]]);
+  for (const record of placed(records)) {
+    const { uri, range } = await locationOf(record, folder);
+    const level = vscode.DiagnosticSeverity[SEVERITIES[record.severity] ?? 'Information'];
+    const problem = new vscode.Diagnostic(range, record.text, level);
+    problem.code = record.code;
+    problem.relatedInformation = await Promise.all(placed(record.notes).map(async (note) =>
+      new vscode.DiagnosticRelatedInformation(await locationOf(note, folder), note.text)));
+    entries.push([uri, [problem]]);
   }
   problems.clear();
   problems.set(entries);
+}
+
+async function execute(words, cwd) {
+  const folder = await fs.mkdtemp(path.join(os.tmpdir(), 'ioc-'));
+  const diagnostics = path.join(folder, 'diagnostics.json');
+  try {
+    const outcome = await new Promise((resolve) => {
+      execFile(programPath('ioc'), [...words, `-diagnostics=${diagnostics}`], { cwd, maxBuffer: LARGEST_OUTPUT },
+        (error, stdout, stderr) => resolve({ error, stdout, stderr }));
+    });
+    // A wrong option or a crash leaves no file.
+    const records = await fs.readFile(diagnostics, 'utf8').then((json) => JSON.parse(json).diagnostics, () => []);
+    return { ...outcome, records };
+  } finally {
+    await fs.rm(folder, { recursive: true, force: true });
+  }
 }
 
 // Resolves to the file and what ioc wrote to standard output, or to undefined after saying why not.
@@ -57,16 +84,12 @@ async function runIoc({ problems, channel }, optionsFor) {
   const file = document.uri.fsPath;
   const cwd = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? path.dirname(file);
   const options = optionsFor(file);
-  const { error, stdout, stderr } = await new Promise((resolve) => {
-    execFile(programPath('ioc'), [`-input=${file}`, ...chosenOptions(), ...options],
-      { cwd, maxBuffer: LARGEST_OUTPUT },
-      (error, stdout, stderr) => resolve({ error, stdout, stderr }));
-  });
+  const { error, stdout, stderr, records } = await execute([`-input=${file}`, ...chosenOptions(), ...options], cwd);
 
   // The log makes way for a listing on standard output.
   const log = options.some((option) => option.endsWith('=-')) ? stderr : stdout + stderr;
   channel.replace(log || error?.message || '');
-  await showProblems(problems, log, cwd);
+  await showProblems(problems, records, cwd);
   if (!error) return { file, stdout };
   channel.show(true);
   vscode.window.showErrorMessage(error.code === 'ENOENT'

@@ -1,5 +1,6 @@
 /* The user's names and text, made fit for a report. */
 #include "ioc/report/report.h"
+#include "support/utf8.h"
 
 #include <limits.h>
 #include <string.h>
@@ -14,45 +15,42 @@ const char *report_file_name(const struct report *report, const char *path)
     return sources_plain_name(path);
 }
 
-/* Returns 0 unless `text` starts with a character of several bytes that XML allows. */
-static size_t sequence_length(const unsigned char *text)
+static bool xml_allows(int32_t code)
 {
-    static const uint32_t least[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
-    if (*text < 0xc0 || *text >= 0xf8)
-        return 0;
-    size_t length = 2 + (*text >= 0xe0) + (*text >= 0xf0);
-    uint32_t code = *text & (0x7fU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (text[i] & 0x3f);
-    }
-    bool is_barred = (code >= 0xd800 && code <= 0xdfff) || code == 0xfffe || code == 0xffff;
-    return code >= least[length] && code <= 0x10ffff && !is_barred ? length : 0;
-}
-
-static size_t clean_length(const unsigned char *text)
-{
-    for (size_t length = 0, step;; length += step) {
-        unsigned char next = text[length];
-        step = next >= 0x80 ? sequence_length(text + length)
-                            : next >= ' ' || next == '\t' || next == '\n';
-        if (!step)
-            return length;
-    }
+    return (code >= ' ' || code == '\t' || code == '\n') && code != 0xfffe && code != 0xffff;
 }
 
 const char *report_clean_text(struct arena *arena, const char *text)
 {
-    const unsigned char *at = (const unsigned char *)text;
     struct text clean = {0};
-    size_t length;
-    for (; at[length = clean_length(at)]; at += length + 1) {
-        text_append(&clean, at, length);
-        text_format(&clean, "%s", at[length] < ' ' ? " " : "\xef\xbf\xbd");
+    const char *rest = text;
+    for (const char *at = text, *end = text + strlen(text); at < end;) {
+        struct utf8_character next = utf8_first(at, (size_t)(end - at));
+        if (!xml_allows(next.code)) {
+            text_append(&clean, rest, (size_t)(at - rest));
+            text_format(&clean, "%s", next.code >= 0 && next.code < ' ' ? " " : "\xef\xbf\xbd");
+            rest = at + next.length;
+        }
+        at += next.length;
     }
     if (clean.bytes)
-        text = arena_format(arena, "%s%s", clean.bytes, (const char *)at);
+        text = arena_format(arena, "%s%s", clean.bytes, rest);
     text_free(&clean);
     return text;
+}
+
+/* In a script element, only `</` and `<!` mean anything to HTML. */
+void report_put_string(struct arena *arena, struct text *out, const char *text)
+{
+    static const char special[] = "\"\\\n\t<", escapes[] = "\"\\nt";
+    text = report_clean_text(arena, text ? text : "");
+    text_append(out, "\"", 1);
+    for (size_t plain; text[plain = strcspn(text, special)]; text += plain + 1) {
+        text_append(out, text, plain);
+        if (text[plain] != '<')
+            text_append(out, (char[]){'\\', escapes[strchr(special, text[plain]) - special]}, 2);
+        else
+            text_format(out, "%s", strspn(text + plain + 1, "0123456789 ") ? "<" : "\\u003c");
+    }
+    text_format(out, "%s\"", text);
 }

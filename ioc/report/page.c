@@ -26,22 +26,6 @@ struct page {
     unsigned text_count;
 };
 
-/* In a script element, only `</` and `<!` mean anything to HTML. */
-static void put_string(const struct page *page, struct text *out, const char *text)
-{
-    static const char special[] = "\"\\\n\t<", escapes[] = "\"\\nt";
-    text = report_clean_text(page->report->arena, text ? text : "");
-    text_append(out, "\"", 1);
-    for (size_t plain; text[plain = strcspn(text, special)]; text += plain + 1) {
-        text_append(out, text, plain);
-        if (text[plain] != '<')
-            text_append(out, (char[]){'\\', escapes[strchr(special, text[plain]) - special]}, 2);
-        else
-            text_format(out, "%s", strspn(text + plain + 1, "0123456789 ") ? "<" : "\\u003c");
-    }
-    text_format(out, "%s\"", text);
-}
-
 static void open_data(const struct page *page, const char *id)
 {
     text_format(page->out, "\n<script type=\"application/json\" id=\"%s\">", id);
@@ -50,7 +34,7 @@ static void open_data(const struct page *page, const char *id)
 static void store(const struct page *page, const char *id, const struct text *text)
 {
     open_data(page, id);
-    put_string(page, page->out, text->bytes);
+    report_put_string(page->report->arena, page->out, text->bytes);
     text_format(page->out, "</script>");
 }
 
@@ -75,10 +59,10 @@ static void store_sources(const struct page *page)
         if (is_repeated(sources, run))
             continue;
         text_format(out, "%s{\"first\":%u,\"file\":", i ? "," : "", run->first_line);
-        put_string(page, out, report_file_name(page->report, run->file));
+        report_put_string(page->report->arena, out, report_file_name(page->report, run->file));
         for (unsigned k = 0; k < run->lines.count; k++) {
             text_format(out, k ? ",\n" : ",\"lines\":[\n");
-            put_string(page, out, run->lines.items[k]);
+            report_put_string(page->report->arena, out, run->lines.items[k]);
         }
         text_format(out, "]}");
     }
@@ -125,7 +109,7 @@ static void add_gpu_code(struct page *page, const struct slice *slice, const cha
     for (unsigned i = 0; i < slice->gpu.kernels.count; i++) {
         const struct gpu_kernel_report *kernel = &slice->gpu.kernels.items[i];
         text_format(&page->listings, "%s{\"name\":", i ? "," : "");
-        put_string(page, &page->listings, kernel->name);
+        report_put_string(page->report->arena, &page->listings, kernel->name);
         text_format(&page->listings, ",");
         close_with_text(page, second_listing ? &kernel->ptx : &kernel->listing);
     }

@@ -1,13 +1,8 @@
-/* What a build did, for scripts (-report) and for people (-html). */
+/* What a build did, for scripts (-report), people (-html) and editors (-diagnostics). */
 #ifndef IOC_IOC_REPORT_REPORT_H
 #define IOC_IOC_REPORT_REPORT_H
 
 #include "ioc/slices.h"
-
-struct diagnostic {
-    struct location where;
-    const char *severity, *text;
-};
 
 struct report {
     const struct request *request;
@@ -18,24 +13,23 @@ struct report {
     /* One for each target, or NULL if the source did not compile. Where no machine code was
      * needed, they hold only their target, program and kernels. */
     const struct slice *slices;
-    LIST(struct diagnostic) diagnostics;
+    const struct diag *diag;
     advice_list advice;
 };
-
-/* Adds the diagnostics that are in some lines of the log, which is where Clang, our own stages and
- * the vendors' tools all put theirs. */
-void report_read_log(struct report *report, const char *log);
 
 /* Each appends to `result`. */
 void report_write_xml(const struct report *report, struct text *result);
 void report_write_page(const struct report *report, struct text *result);
+void report_write_diagnostics(const struct report *report, struct text *result);
 
-/* A file's name as both forms give it: from the working folder if it is in there, so that they do
+/* A file's name as every form gives it: from the working folder if it is in there, so that they do
  * not depend on where a project lies. */
 const char *report_file_name(const struct report *report, const char *path);
 
 /* Returns `text` as valid UTF-8 that XML allows. Control characters other than tabs and line
  * feeds become spaces, and other faults U+FFFD. */
 const char *report_clean_text(struct arena *arena, const char *text);
+/* Appends the same as a JSON string, which may stand in a script element. `text` may be NULL. */
+void report_put_string(struct arena *arena, struct text *out, const char *text);
 
 #endif

@@ -1,4 +1,5 @@
 /* The report as XML. ioc-report.xsd gives the format, which may grow but never change. */
+#include "ioc/advice.h"
 #include "ioc/arg_names.h"
 #include "ioc/report/report.h"
 #include "ir/sites.h"
@@ -12,18 +13,6 @@ enum {
 
 static const char *const target_kinds[] = {
     [TARGET_CPU] = "cpu", [TARGET_GPU] = "gpu", [TARGET_SPIRV] = "spirv", [TARGET_SPIR] = "spir"};
-
-static const char *const advice_kinds[] = {
-    [ADVICE_NOT_VECTORISED] = "not-vectorized",
-    [ADVICE_DOUBLE_CONSTANT] = "double-constant",
-    [ADVICE_GATHER] = "gather",
-    [ADVICE_SCATTER] = "scatter",
-    [ADVICE_LANE_BY_LANE] = "lane-by-lane",
-    [ADVICE_DIVERGENT_LOOP] = "divergent-loop",
-    [ADVICE_BARRIER] = "barrier",
-    [ADVICE_SPILL] = "spill",
-    [ADVICE_CYCLES] = "cycles",
-};
 
 struct element {
     const struct report *report;
@@ -145,19 +134,24 @@ static void add_target(struct element root, unsigned index)
 
 static void add_remarks(struct element root)
 {
-    for (unsigned i = 0; i < root.report->diagnostics.count; i++) {
-        const struct diagnostic *about = &root.report->diagnostics.items[i];
+    for (unsigned i = 0; i < root.report->diag->records.count; i++) {
+        const struct diag_record *about = &root.report->diag->records.items[i];
+        /* What only some logs say is among the advice of every report. */
+        if (about->severity >= DIAG_ADVICE || about->stage == DIAG_IN_VECTORISER)
+            continue;
         struct element diagnostic = add(root, "diagnostic", about->text);
-        set(diagnostic, "severity", about->severity);
+        set(diagnostic, "severity", diag_severity_name(about->severity));
         set_place(diagnostic, about->where);
+        set(diagnostic, "code", about->code);
     }
     for (unsigned i = 0; i < root.report->advice.count; i++) {
         const struct advice *about = &root.report->advice.items[i];
         struct element advice = add(root, "advice", about->text);
-        set(advice, "kind", advice_kinds[about->kind]);
+        set(advice, "kind", advice_code(about->kind));
         set_place(advice, about->where);
         set(advice, "kernel", about->kernel);
         set(advice, "target", about->target);
+        set(advice, "reason", about->reason);
     }
 }
 

@@ -4,6 +4,7 @@
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/IRReader.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define LAYOUT_AFTER_POINTER                                                                       \
@@ -24,6 +25,23 @@ static void ignore_diagnostic(LLVMDiagnosticInfoRef info, void *unused)
     (void)info, (void)unused;
 }
 
+/* LLVM's C API gives `NAME:LINE:COLUMN: error: TEXT`, then the line and a caret, as one string. */
+static void report_syntax_error(const char *why, const char *name, struct diag *diag)
+{
+    static const char label[] = ": error: ";
+    struct diag_record record = {DIAG_ERROR, .in_log = why};
+    const char *rest = why + (strncmp(why, name, strlen(name)) == 0 ? strlen(name) : 0);
+    if (rest[0] == ':' && rest[1] != ' ') {
+        char *end;
+        record.where = (struct location){name, (unsigned)strtoul(rest + 1, &end, 10), 0};
+        record.where.column = *end ? (unsigned)strtoul(end + 1, &end, 10) : 0;
+        rest = end;
+    }
+    rest += strncmp(rest, label, strlen(label)) == 0 ? strlen(label) : 0;
+    record.text = arena_strndup(&diag->arena, rest, strcspn(rest, "\n"));
+    diag_add(diag, record);
+}
+
 static void parse(struct input_reader *reader)
 {
     const struct ir_input *input = reader->input;
@@ -33,9 +51,7 @@ static void parse(struct input_reader *reader)
     if (!LLVMParseIRInContext2(reader->context, buffer, &reader->module, &why))
         return;
     if (ir_recognise(input->bytes, input->size) == IR_FORMAT_LLVM_TEXT) {
-        /* This has the place in the file, in the form of our own diagnostics. */
-        text_append(&reader->diag->text, why, strlen(why));
-        reader->diag->errors++;
+        report_syntax_error(why, input->name, reader->diag);
         return;
     }
     const char *reason = strstr(why, "error: ");

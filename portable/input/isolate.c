@@ -18,10 +18,14 @@ enum {
     CPU_SECONDS = 60
 };
 
-/* What the child sends, followed by the two texts. */
+/* What the child sends, followed by the result and then the records. */
 struct reply {
-    size_t result_size, report_size;
-    size_t errors;
+    size_t result_size, records_size;
+};
+
+/* Followed by its file, text and lines in the log, each ended by a NUL and empty if it has none. */
+struct sent_record {
+    unsigned severity, line, column;
 };
 
 /* For the handler of fatal errors, which has no argument. Only a child sets these. */
@@ -38,12 +42,24 @@ static void send_bytes(const void *bytes, size_t size)
     }
 }
 
+static void pack_record(const struct diag_record *record, struct text *packed)
+{
+    struct sent_record sent = {record->severity, record->where.line, record->where.column};
+    const char *const strings[] = {record->where.file, record->text, record->in_log};
+    text_append(packed, &sent, sizeof sent);
+    for (size_t i = 0; i < COUNT_OF(strings); i++)
+        text_format(packed, "%s%c", strings[i] ? strings[i] : "", '\0');
+}
+
 static _Noreturn void finish(const struct text *result, const struct diag *diag)
 {
-    struct reply reply = {result->length, diag->text.length, diag->errors};
+    struct text records = {0};
+    for (unsigned i = 0; i < diag->records.count; i++)
+        pack_record(&diag->records.items[i], &records);
+    struct reply reply = {result->length, records.length};
     send_bytes(&reply, sizeof reply);
     send_bytes(result->bytes, result->length);
-    send_bytes(diag->text.bytes, diag->text.length);
+    send_bytes(records.bytes, records.length);
     _exit(EXIT_SUCCESS);
 }
 
@@ -78,22 +94,38 @@ static void receive(int pipe_end, struct text *received)
     }
 }
 
+/* A child with damaged memory may send anything. There is a NUL at `end`. */
+static void unpack_records(const char *at, const char *end, struct diag *diag)
+{
+    for (struct sent_record sent; (size_t)(end - at) > sizeof sent;) {
+        memcpy(&sent, at, sizeof sent);
+        at += sizeof sent;
+        struct diag_record record = {sent.severity < DIAG_ADVICE ? sent.severity : DIAG_ERROR,
+                                     .where = {NULL, sent.line, sent.column}, .text = ""};
+        const char **strings[] = {&record.where.file, &record.text, &record.in_log};
+        for (size_t i = 0; i < COUNT_OF(strings) && at < end; i++) {
+            *strings[i] = *at ? at : *strings[i];
+            at += strnlen(at, (size_t)(end - at) - 1) + 1;
+        }
+        diag_add(diag, record);
+    }
+}
+
 static bool unpack(const struct text *received, const char *name, struct text *result,
                    struct diag *diag)
 {
     struct reply reply = {0};
     if (received->length >= sizeof reply)
         memcpy(&reply, received->bytes, sizeof reply);
-    if (received->length != sizeof reply + reply.result_size + reply.report_size) {
+    if (received->length != sizeof reply + reply.result_size + reply.records_size) {
         diag_error(diag, NOWHERE, "'%s' is damaged: LLVM could not finish reading it", name);
         return false;
     }
     const char *texts = received->bytes + sizeof reply;
     text_append(result, texts, reply.result_size);
-    if (reply.report_size)
-        text_append(&diag->text, texts + reply.result_size, reply.report_size);
-    diag->errors += (unsigned)reply.errors;
-    return reply.errors == 0;
+    unsigned errors = diag->errors;
+    unpack_records(texts + reply.result_size, received->bytes + received->length, diag);
+    return diag->errors == errors;
 }
 
 bool input_isolate(void (*work)(const void *argument, struct text *result, struct diag *diag),
@@ -105,7 +137,7 @@ bool input_isolate(void (*work)(const void *argument, struct text *result, struc
         close(ends[0]);
         become_child(ends[1], name);
         struct text own_result = {0};
-        struct diag own_diag = {.colour = diag->colour};
+        struct diag own_diag = {0};
         work(argument, &own_result, &own_diag);
         finish(&own_result, &own_diag);
     }

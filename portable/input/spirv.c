@@ -34,7 +34,7 @@ static unsigned ask_version(const char *path)
         process_run(&process, &result, &ignored) ? strstr(result.output.bytes, "version ") : NULL;
     unsigned version = at ? (unsigned)strtoul(at + strlen("version "), NULL, 10) : 0;
     process_result_free(&result);
-    text_free(&ignored.text);
+    diag_free(&ignored);
     return version;
 }
 
@@ -82,15 +82,15 @@ static bool run(struct arena *arena, const char *path, const struct process_fold
                                   (const char *[]){COMMAND, "-r", builtins, in, "-o", out, NULL},
                               .cpu_seconds = CPU_SECONDS};
     struct process_result result = {0};
-    struct diag own = {0};
+    struct diag own = diag_branch(diag);
     bool ok = process_run(&process, &result, &own) && result.status == 0;
     if (!ok)
         diag_error(diag, NOWHERE, "the SPIR-V translator %s could not read '%s': %s", path, name,
                    reason_in(arena, result.errors.bytes));
-    if (!ok && !result.errors.length && own.text.length)
-        text_append(&diag->text, own.text.bytes, own.text.length);
+    if (!ok && !result.errors.length)
+        diag_merge(diag, &own, false);
     process_result_free(&result);
-    text_free(&own.text);
+    diag_free(&own);
     return ok;
 }
 
@@ -111,7 +111,7 @@ static bool make_valid(struct text *module, const char *name, struct diag *diag)
         diag_error(diag, NOWHERE, "'%s' is not valid SPIR-V: %s", name, why.bytes);
     text_free(&why);
     text_free(&mended);
-    text_free(&ignored.text);
+    diag_free(&ignored);
     return valid;
 }
 

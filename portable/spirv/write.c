@@ -144,11 +144,11 @@ bool ir_spirv_write(LLVMModuleRef module, const struct ir_spirv_options *options
         struct ir_spirv_options plain = *options;
         plain.optimise = false;
         outcome = attempt(module, &plain, result, diag, diag);
-        const char *reason = strchr(first.text.bytes, ' ') + 1;
+        const char *reason = diag_first_error(&first)->text;
         if (outcome == WRITTEN)
-            diag_remark(diag, NOWHERE, "note", "the SPIR-V is not optimised; when optimised: %.*s",
+            diag_remark(diag, NOWHERE, "the SPIR-V is not optimised; when optimised: %.*s",
                         (int)strcspn(reason, "\n"), reason);
     }
-    text_free(&first.text);
+    diag_free(&first);
     return outcome == WRITTEN;
 }

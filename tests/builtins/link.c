@@ -21,10 +21,11 @@ int main(void)
                 !LLVMVerifyModule(module, LLVMPrintMessageAction, NULL) &&
                 !LLVMPrintModuleToFile(module, "-", &why);
     if (!done)
-        (void)fprintf(stderr, "%s%s\n", why ? why : "", diag.text.bytes ? diag.text.bytes : "");
+        (void)fprintf(stderr, "%s%s\n", why ? why : "",
+                      diag.errors ? diag_first_error(&diag)->text : "");
 
     LLVMDisposeMessage(why);
-    text_free(&diag.text);
+    diag_free(&diag);
     LLVMContextDispose(context);
     return done ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     char *text = strndup((const char *)data, size);
     assert(text);
     bool ok = frontend_parse_options(text, &arena, &options, &diag);
-    assert(ok == !diag.errors && (ok || diag.text.length));
+    assert(ok == !diag.errors && (ok || diag_first_error(&diag)));
     for (unsigned i = 0; ok && i < options.clang_args.count; i++) {
         const char *arg = options.clang_args.items[i];
         if (strcmp(arg, "-D") == 0 || strcmp(arg, "-U") == 0)
@@ -24,7 +24,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         assert(i < options.clang_args.count);
     }
     free(text);
-    text_free(&diag.text);
+    diag_free(&diag);
     arena_free(&arena);
     return 0;
 }

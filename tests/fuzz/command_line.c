@@ -38,7 +38,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct diag diag = {0};
     struct command_line line;
     bool ok = command_line_parse(words.items, &arena, &line, &diag);
-    assert(ok == !diag.text.length);
+    assert(ok == !diag.records.count);
     for (unsigned i = 0; i < line.inputs.count; i++)
         assert(*line.inputs.items[i]);
     if (ok && line.values[OPTION_SPEC_CONST]) {
@@ -46,7 +46,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             spec_constants_parse(line.values[OPTION_SPEC_CONST], &arena, &diag);
         assert(constants.count || diag.errors);
     }
-    text_free(&diag.text);
+    diag_free(&diag);
     arena_free(&arena);
     return 0;
 }

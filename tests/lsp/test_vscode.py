@@ -25,9 +25,16 @@ class Commands(FolderTest):
         for command in "ioc.build", "ioc.showAssembly":
             shown = self.show(command, "\n/* é */ #error a:1:1: error: b\n")
             self.assertEqual(shown["problems"], [{"file": str(self.folder / NAME), "line": 1, "character": 9,
-                                                  "message": "a:1:1: error: b", "severity": 0}])
+                                                  "message": "a:1:1: error: b", "severity": 0,
+                                                  "code": "err_pp_hash_error", "relatedInformation": []}])
             self.assertEqual(len(shown["errors"]), 1)
         self.assertIn("not found", self.show("ioc.build", folder=str(self.folder))["errors"][0])
+
+    def test_notes_go_with_their_problem(self):
+        problem, = self.show("ioc.build", "constant int a = 1;\nconstant int a = 2;\n")["problems"]
+        self.assertEqual((problem["line"], problem["code"]), (1, "err_redefinition"))
+        self.assertEqual(problem["relatedInformation"],
+                         [{"line": 0, "character": 13, "message": "previous definition is here"}])
 
     def test_listings(self):
         self.assertIn(".entry k", self.show("ioc.showAssembly", arch="sm_90")["text"])

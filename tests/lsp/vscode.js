@@ -14,6 +14,8 @@ const vscode = {
   Uri: { file: (fsPath) => ({ scheme: 'file', fsPath }) },
   Range: function (line, character) { return { line, character }; },
   Diagnostic: function (range, message, severity) { return { ...range, message, severity }; },
+  Location: function (uri, range) { return { uri, range }; },
+  DiagnosticRelatedInformation: function ({ range }, message) { return { ...range, message }; },
   DiagnosticSeverity: { Error: 0, Warning: 1, Information: 2 },
   ViewColumn: {},
   commands: { registerCommand: (name, run) => { commands[name] = run; } },

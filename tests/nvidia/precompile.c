@@ -47,7 +47,7 @@ static bool compile(cl_program program, const char *options, struct process_resu
                           NULL};
     struct diag diag = {0};
     if (!process_run(&(struct process){compiler, args, .input = &source}, result, &diag))
-        host_fail("%s", diag.text.bytes);
+        host_fail("%s", diag_first_error(&diag)->text);
     text_free(&source);
     (void)fputs(result->errors.bytes, stderr);
     return result->status == 0;

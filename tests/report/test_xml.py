@@ -1,5 +1,6 @@
 """-report, and the rules that it and -html share with other outputs."""
 
+import json
 import os
 import pty
 import re
@@ -59,8 +60,8 @@ class Contents(ReportTest):
             root = self.report("t.xml")
             self.assertEqual((root.get("command"), root.get("result")), (command, "failed"))
             self.assertEqual([(*each.attrib.values(), each.text) for each in root.iter("diagnostic")], [
-                ("warning", "a: 1.h", "1", "2", "careful [-W#warnings]"),
-                ("error", "t.cl", "2", "22", "use of undeclared identifier 'missing'")])
+                ("warning", "a: 1.h", "1", "2", "-W#warnings", "careful [-W#warnings]"),
+                ("error", "t.cl", "2", "22", "err_undeclared_var_use", "use of undeclared identifier 'missing'")])
 
     def test_failures_outside_the_front_end(self):
         self.ioc("k.cl", "-bo=-nonsense", "-report", status=16)
@@ -68,6 +69,23 @@ class Contents(ReportTest):
         self.write("t.cl", "kernel void k(global int *a) { local int b[99999]; b[*a] = 1; *a = b[a[1]]; }")
         self.ioc("t.cl", "-device=cpu,gpu", "-arch=sm_90", "-report", status=16)
         self.assertIn("NVIDIA GPUs allow", self.report("t.xml").find("diagnostic").text)
+
+    def test_each_stage_has_a_code(self):
+        self.write("recurs.cl", "int f(int x) { return f(x) + 1; } kernel void k(global int *a) { *a = f(*a); }")
+        self.write("large.cl", "kernel void k(global int *a) { local int b[99999]; b[*a] = 1; *a = b[a[1]]; }")
+        self.write("t.ll", 'target triple = "spir64"\ndefine nonsense\n')
+        for code, *words in (("build-options", "k.cl", "-bo=-nonsense"), ("check", "recurs.cl"),
+                             ("back-end", "large.cl", "-arch=sm_90"), ("module", "t.ll")):
+            self.ioc(*words, "-report=t.xml", status=16)
+            first = self.report("t.xml").find("diagnostic")
+            self.assertEqual(first.get("code"), code)
+        self.assertEqual((first.get("file"), first.get("line")), ("t.ll", "2"))
+
+    def test_diagnostics_as_json(self):
+        self.write("k.cl", "constant int a = 1;\nconstant int a = 2;\n#warning \"<\\ k.cl:1:1: error: no\n")
+        self.ioc("k.cl", "-diagnostics", status=16)
+        self.assertEqual(json.loads(self.text("k.json")),
+                         json.loads((HERE / "fixtures/diagnostics-1.json").read_text()))
 
     def test_objects_and_links(self):
         self.ioc("-cmd=compile", "k.cl", "-ir=k.obj", "-report")

@@ -29,6 +29,5 @@ void write_files(const struct output *outputs, size_t count, int status)
     struct diag diag = {0};
     if (outputs_write(outputs, count, &diag))
         return;
-    text_truncate(&diag.text, diag.text.length - 1);
-    tool_fail(status, "%s", diag.text.bytes + strlen("error: "));
+    tool_fail(status, "%s", diag_first_error(&diag)->text);
 }

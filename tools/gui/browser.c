@@ -60,9 +60,9 @@ struct browser browser_open(const char *program, const char *address, struct are
         if (error)
             warn(&browser, strerror(error));
     } else {
-        warn(&browser, diag.text.bytes + strlen("error: "));
+        warn(&browser, diag_first_error(&diag)->text);
     }
-    text_free(&diag.text);
+    diag_free(&diag);
     return browser;
 }
 

@@ -122,7 +122,9 @@ static int run_compiler(struct run *run, struct diag *log)
         .path = build->compiler, .args = command_line(run), .input = build->source};
     struct process_result result;
     (void)process_run(&ioc, &result, log);
-    text_format(&log->text, "%s%s", result.output.bytes, result.errors.bytes);
+    diag_prose(log, result.output.bytes, result.output.length);
+    diag_prose(log, result.errors.bytes, result.errors.length);
+    add_part(run, "complaint", result.errors.bytes, result.errors.length);
     process_result_free(&result);
 
     add_file(run, "report", REPORT_SUFFIX);
@@ -137,9 +139,15 @@ void build_run(const struct build *build, const char *boundary, struct text *for
     struct diag log = {0};
     const char *status = arena_format(&run.arena, "%d", run_compiler(&run, &log));
     add_part(&run, "status", status, strlen(status));
-    add_part(&run, "log", log.text.bytes, log.text.length);
+    struct text text = {0};
+    diag_render(&log, &text);
+    add_part(&run, "log", text.bytes, text.length);
+    const struct diag_record *error = diag_first_error(&log);
+    if (error)
+        add_part(&run, "failure", error->text, strlen(error->text));
     text_format(form, "--%s--\r\n", boundary);
     process_folder_remove(&run.outputs);
-    text_free(&log.text);
+    text_free(&text);
+    diag_free(&log);
     arena_free(&run.arena);
 }

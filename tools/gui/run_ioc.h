@@ -25,8 +25,9 @@ struct build {
 };
 
 /* Appends a multipart/form-data body, which a browser can take apart: `status` (ioc's exit
- * status, or -1), `log`, and if they were written `report` and each of the product's files, under
- * its suffix. This changes the working folder, so it is for a child process. */
+ * status, or -1), `log`, `complaint` (its standard error), `failure` (why it did not run to its
+ * end, if so), and if they were written `report` and each of the product's files, under its suffix.
+ * This changes the working folder, so it is for a child process. */
 void build_run(const struct build *build, const char *boundary, struct text *form);
 
 #endif

@@ -55,7 +55,7 @@ static void add_architectures(json_t *targets, const char *compiler)
     struct process_result result;
     struct diag diag = {0};
     if (!process_run(&ioc, &result, &diag) || result.status != 0) {
-        const char *why = diag.errors ? diag.text.bytes + strlen("error: ") : result.errors.bytes;
+        const char *why = diag.errors ? diag_first_error(&diag)->text : result.errors.bytes;
         tool_fail(EXIT_FAILURE, "the compiler does not work: %.*s", (int)strcspn(why, "\n"), why);
     }
     const char *group = "";

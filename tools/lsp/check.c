@@ -1,4 +1,4 @@
-/* Diagnostics: runs ioc's own pipeline, and turns its log into the protocol's form. */
+/* Diagnostics: runs ioc's own pipeline, and turns its records into the protocol's form. */
 #include "ioc/pipeline.h"
 #include "tools/lsp/cursor.h"
 #include "tools/lsp/job.h"
@@ -6,11 +6,7 @@
 #include "tools/lsp/unicode.h"
 #include "tools/lsp/uri.h"
 
-#include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
-
-#define INCLUDED_FROM "In file included from "
 
 enum severity {
     SEVERITY_ERROR = 1,
@@ -18,28 +14,11 @@ enum severity {
     SEVERITY_INFORMATION
 };
 
-static const struct label {
-    const char *text;
-    enum severity severity;
-    bool is_note;
-} labels[] = {
-    {"error: ", SEVERITY_ERROR, false},         {"fatal error: ", SEVERITY_ERROR, false},
-    {"warning: ", SEVERITY_WARNING, false},     {"remark: ", SEVERITY_INFORMATION, false},
-    {"Scholar: ", SEVERITY_INFORMATION, false}, {"note: ", SEVERITY_INFORMATION, true},
-};
-
 struct file {
-    const char *name; /* in the log */
+    const char *name; /* in records */
     const char *uri;
     LIST(const char *) lines;
     unsigned include_line; /* of the document's #include that leads to it, or 0 */
-};
-
-/* One line of the log. */
-struct entry {
-    struct location where;
-    const struct label *label;
-    const char *message;
 };
 
 struct checker {
@@ -48,8 +27,7 @@ struct checker {
     LIST(struct file *) files; /* the first is the document */
     json_t *diagnostics, *includes;
     json_t *last;          /* the diagnostic that notes belong to; NULL if it was left out */
-    unsigned include_line; /* what the log has just said of the next entry's file, or 0 */
-    bool has_error;
+    unsigned include_line; /* of the document's #include that leads to the next record, or 0 */
 };
 
 static struct file *find_file(const struct checker *checker, const char *name)
@@ -103,45 +81,6 @@ static void on_file(void *user, const char *path, const char *text, size_t size,
         file->include_line = is_document(checker, parent) ? line : parent->include_line;
 }
 
-/* Takes ":NUMBER" from the end of `text`. */
-static bool take_number(char *text, unsigned *number)
-{
-    char *colon = strrchr(text, ':');
-    if (!colon || !colon[1] || colon[1 + strspn(colon + 1, "0123456789")])
-        return false;
-    *number = (unsigned)strtoul(colon + 1, NULL, 10);
-    *colon = '\0';
-    return true;
-}
-
-static const struct label *label_at(const char *text)
-{
-    for (size_t i = 0; i < COUNT_OF(labels); i++)
-        if (strncmp(text, labels[i].text, strlen(labels[i].text)) == 0)
-            return &labels[i];
-    return NULL;
-}
-
-/* Reads `FILE:LINE:COLUMN: LABEL: MESSAGE`, whose place may be missing. */
-static bool parse_entry(char *line, struct entry *entry)
-{
-    *entry = (struct entry){.label = label_at(line)};
-    char *at = line;
-    while (!entry->label && (at = strstr(at, ": "))) {
-        at += 2;
-        if (at > line + 2 && isdigit((unsigned char)at[-3]))
-            entry->label = label_at(at);
-    }
-    if (!entry->label)
-        return false;
-    entry->message = at + strlen(entry->label->text);
-    if (at == line)
-        return true;
-    at[-2] = '\0';
-    entry->where.file = line;
-    return take_number(line, &entry->where.column) && take_number(line, &entry->where.line);
-}
-
 /* The token at that place or, with no column, the line. */
 static json_t *range_in(const struct file *file, unsigned line, unsigned column)
 {
@@ -154,79 +93,72 @@ static json_t *range_in(const struct file *file, unsigned line, unsigned column)
     return position_range(line, text, start, start + cursor_token_length(text + start));
 }
 
-static void relate(struct checker *checker, const struct entry *entry)
+static void relate(struct checker *checker, const struct diag_record *record)
 {
-    const struct file *file = find_file(checker, entry->where.file);
+    const struct file *file = find_file(checker, record->where.file);
     /* A place in a built-in header has no URI. */
-    json_t *range = file ? range_in(file, entry->where.line, entry->where.column)
+    json_t *range = file ? range_in(file, record->where.line, record->where.column)
                          : json_incref(json_object_get(checker->last, "range"));
     if (!json_object_get(checker->last, "relatedInformation"))
         json_object_set_new(checker->last, "relatedInformation", json_array());
     json_array_append_new(json_object_get(checker->last, "relatedInformation"),
                           json_pack("{s{ssso}so}", "location", "uri",
                                     file ? file->uri : checker->job->document->uri, "range", range,
-                                    "message", unicode_format("%s", entry->message)));
+                                    "message", unicode_format("%s", record->text)));
 }
 
-static void add_diagnostic(struct checker *checker, const struct entry *entry, json_t *range,
+static void add_diagnostic(struct checker *checker, const struct diag_record *record, json_t *range,
                            json_t *message)
 {
-    checker->last = json_pack("{sosissso}", "range", range, "severity", entry->label->severity,
-                              "source", "ioc", "message", message);
+    enum severity severity = record->severity == DIAG_ERROR     ? SEVERITY_ERROR
+                             : record->severity == DIAG_WARNING ? SEVERITY_WARNING
+                                                                : SEVERITY_INFORMATION;
+    checker->last = json_pack("{sosissssso}", "range", range, "severity", severity, "code",
+                              record->code, "source", "ioc", "message", message);
     json_array_append_new(checker->diagnostics, checker->last);
 }
 
-static void add_entry(struct checker *checker, const struct entry *entry)
+static void add_record(struct checker *checker, const struct diag_record *record)
 {
-    const struct location *where = &entry->where;
+    const struct location *where = &record->where;
     const struct file *document = checker->files.items[0];
     struct file *file = find_file(checker, where->file);
     if (file && checker->include_line)
         file->include_line = checker->include_line;
     checker->include_line = 0;
-    checker->has_error |= entry->label->severity == SEVERITY_ERROR;
 
-    if (entry->label->is_note && where->file && json_array_size(checker->diagnostics)) {
+    if (record->severity == DIAG_NOTE && where->file && json_array_size(checker->diagnostics)) {
         if (checker->last)
-            relate(checker, entry);
+            relate(checker, record);
     } else if (is_document(checker, file)) {
-        add_diagnostic(checker, entry, range_in(file, where->line, where->column),
-                       unicode_format("%s", entry->message));
+        add_diagnostic(checker, record, range_in(file, where->line, where->column),
+                       unicode_format("%s", record->text));
     } else if (file && file->include_line) {
-        add_diagnostic(checker, entry, range_in(document, file->include_line, 0),
-                       unicode_format("in included file: %s", entry->message));
-        relate(checker, entry);
+        add_diagnostic(checker, record, range_in(document, file->include_line, 0),
+                       unicode_format("in included file: %s", record->text));
+        relate(checker, record);
     } else if (checker->compilation.input.name != checker->job->document->path) {
         /* It is for the program that includes this header to show. */
         checker->last = NULL;
     } else {
-        add_diagnostic(checker, entry, range_in(document, 1, 0),
+        add_diagnostic(checker, record, range_in(document, 1, 0),
                        where->file
-                           ? unicode_format("%s:%u: %s", where->file, where->line, entry->message)
-                           : unicode_format("%s", entry->message));
+                           ? unicode_format("%s:%u: %s", where->file, where->line, record->text)
+                           : unicode_format("%s", record->text));
     }
 }
 
-/* A header that is included twice may be wrong only the second time. */
-static void follow_include(struct checker *checker, char *place)
+static void add_records(struct checker *checker, const struct diag *diag)
 {
-    unsigned line = 0;
-    place[strlen(place) - (*place != '\0')] = '\0';
-    if (take_number(place, &line) && is_document(checker, find_file(checker, place)))
-        checker->include_line = line;
-}
-
-static void read_log(struct checker *checker, const struct text *text)
-{
-    char *log = copy_without_nuls(text->bytes, text->length, &checker->compilation.arena);
-    while (log) {
-        char *line = strsep(&log, "\n");
-        bool quotes_source = line[strspn(line, " 0123456789")] == '|';
-        struct entry entry;
-        if (strncmp(line, INCLUDED_FROM, strlen(INCLUDED_FROM)) == 0)
-            follow_include(checker, line + strlen(INCLUDED_FROM));
-        else if (!quotes_source && parse_entry(line, &entry))
-            add_entry(checker, &entry);
+    for (unsigned i = 0; i < diag->records.count; i++) {
+        const struct diag_record *record = &diag->records.items[i];
+        /* A header that is included twice may be wrong only the second time. */
+        if (record->severity == DIAG_INCLUDE &&
+            is_document(checker, find_file(checker, record->where.file)))
+            checker->include_line = record->where.line;
+        /* Which tools are installed says nothing about the document. */
+        if (diag_severity_name(record->severity) && record->stage != DIAG_IN_VENDOR_TOOLS)
+            add_record(checker, record);
     }
 }
 
@@ -247,12 +179,7 @@ static json_t *diagnose(const struct job *job, enum stage stage)
         log.scholar = compilation->request.scholar;
         ok = build_run(&compilation->request, program, &log, &result);
     }
-    read_log(&checker, &log.diag.text);
-    /* Some failures are in the words of Intel's compiler, with no label. */
-    if (!ok && !checker.has_error && log.diag.text.length) {
-        text_truncate(&log.diag.text, log.diag.text.length - 1);
-        add_entry(&checker, &(struct entry){NOWHERE, label_at("error: "), log.diag.text.bytes});
-    }
+    add_records(&checker, &log.diag);
     return json_pack("{sososb}", "diagnostics", checker.diagnostics, "includes", checker.includes,
                      "ok", ok);
 }

@@ -154,7 +154,9 @@ static void write_outputs(const struct trace *trace, struct outputs outputs, con
     signal(SIGXFSZ, SIG_IGN);
     signal(SIGPIPE, SIG_IGN);
     if (!outputs_write(files, COUNT_OF(files), &diag)) {
-        fputs(diag.text.bytes, stderr);
+        struct text why = {0};
+        diag_render(&diag, &why);
+        fputs(why.bytes, stderr);
         tool_fail(EXIT_TRACER_FAILED, "the logs are kept: try again with -recover=%s", folder);
     }
     text_free(&json);

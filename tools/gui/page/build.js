@@ -72,8 +72,9 @@ async function runCompiler(snapshot, product, body) {
   setBusy(true);
   try {
     const form = await (await call("POST", "build", { ...source, ...settings, product }, { body })).formData();
-    const [status, log, report] = await Promise.all(["status", "log", "report"].map(name => form.get(name)?.text()));
-    return snapshot === lastBuild ? { form, log, report, succeeded: status === "0" } : undefined;
+    const [status, log, report, failure, complaint] = await Promise.all(
+      ["status", "log", "report", "failure", "complaint"].map(name => form.get(name)?.text()));
+    return snapshot === lastBuild ? { form, log, report, why: failure ?? complaint, succeeded: status === "0" } : undefined;
   } catch (error) {
     if (snapshot === lastBuild) throw error;
     return undefined;
@@ -82,11 +83,11 @@ async function runCompiler(snapshot, product, body) {
   }
 }
 
-function showOutcome({ log, report, succeeded }, snapshot) {
+function showOutcome({ log, report, why, succeeded }, snapshot) {
   const found = report ? readReport(report) : [];
   // A wrong option or a crash leaves no report.
   if (!succeeded && !found.some(({ tone }) => tone === "error"))
-    found.unshift({ tone: "error", label: "error", text: log.match(/error: (.*)/)?.[1] ?? "ioc failed: see the log." });
+    found.unshift({ tone: "error", label: "error", text: why?.trim() || "ioc failed: see the log." });
   $("#log").textContent = log;
   setProblems(found, snapshot);
 
