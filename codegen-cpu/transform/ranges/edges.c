@@ -30,12 +30,13 @@ static unsigned ordering(LLVMIntPredicate predicate)
 
 bool cpu_edge_of(const struct ir_shapes *shapes, LLVMValueRef instruction, struct cpu_edge *edge)
 {
-    LLVMIntPredicate predicate =
-        LLVMIsAICmpInst(instruction) ? LLVMGetICmpPredicate(instruction) : 0;
-    for (unsigned i = 0; i < COUNT_OF(clamps); i++)
-        predicate = ir_calls(instruction, clamps[i].intrinsic) ? clamps[i].predicate : predicate;
-    if (!predicate)
+    unsigned clamp = 0;
+    while (clamp < COUNT_OF(clamps) && !ir_calls(instruction, clamps[clamp].intrinsic))
+        clamp++;
+    if (clamp == COUNT_OF(clamps) && !LLVMIsAICmpInst(instruction))
         return false;
+    LLVMIntPredicate predicate =
+        clamp < COUNT_OF(clamps) ? clamps[clamp].predicate : LLVMGetICmpPredicate(instruction);
     unsigned moving = ir_is_uniform(shapes, LLVMGetOperand(instruction, 0));
     if (moving && LLVMIsAICmpInst(instruction) && !is_equality(predicate))
         predicate += ordering(predicate) < 2 ? 2 : -2;
