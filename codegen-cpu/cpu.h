@@ -47,7 +47,8 @@ enum cpu_refusal {
     CPU_REFUSED_RAGGED_ROWS,
     CPU_REFUSED_OWN_ROWS,
     CPU_REFUSED_SCATTERS,
-    CPU_REFUSED_OWN_RECORDS
+    CPU_REFUSED_OWN_RECORDS,
+    CPU_REFUSED_TOO_LARGE
 };
 
 /* Clauses for people. The remedy is NULL if there is nothing to change. */

@@ -99,6 +99,7 @@ static const struct pass {
     {"check-calls", ONE_LANE, CPU_WHOLE, .on_form = cpu_check_calls},
     {"check-bounds", ONE_LANE, LOWERED, .on_form = cpu_check_bounds, .only_if = checks_bounds},
     {"printf", ONE_LANE, LOWERED, .on_form = cpu_lower_printf},
+    {"separate-spaces", ONE_LANE, LOWERED, .on_form = cpu_separate_spaces},
     {"fork-bundle", .on_kernel = cpu_fork_bundle},
     {"local-variables", ONE_LANE, LOWERED, .on_form = cpu_place_local_variables},
     {"volatile-indices", ONE_LANE, PLACED, .on_form = cpu_relax_volatile_indices},
@@ -108,6 +109,7 @@ static const struct pass {
 
     {"plan-forms", .on_kernel = cpu_plan_forms},
     {"fork-forms", .on_kernel = cpu_fork_forms},
+    {"volatile-counters", VECTOR, PLACED, .on_form = cpu_relax_volatile_counters},
     {"expand-copies", VECTOR, PLACED, .on_form = cpu_expand_copies},
     {"scalarise", VECTOR, PLACED, .on_form = cpu_scalarise},
     {"add-barriers", BOTH, PLACED, .on_form = cpu_add_barriers, .only_if = is_ordinary},

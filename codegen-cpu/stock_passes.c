@@ -53,7 +53,8 @@ void cpu_clean_up(struct cpu_build *build, const struct cpu_form *form, LLVMValu
         forget_types(function);
     /* The one-lane form of a vectorised kernel runs only for launches of unusual size, and its own
      * loops have been optimised already. */
-    bool seldom_run = !cpu_is_vector(form) && form->kernel->schedule.forms[CPU_ROWS].is_used;
+    bool seldom_run = !cpu_is_vector(form) && form->kernel->schedule.forms[CPU_ROWS].is_used &&
+                      !form->kernel->schedule.has_rival;
     bool quick = seldom_run || !build->options->optimise;
     ir_run_on_function(function, quick ? "sroa,simplifycfg" : thorough, build->machine);
 }

@@ -113,7 +113,9 @@ enum cpu_kernel_flag {
     CPU_KERNEL_PREFERS_PATCHES = 16,
     /* With that, another dimension takes the place of x in its steps and its best blocks. */
     CPU_KERNEL_STEPS_ALONG_Y = 32,
-    CPU_KERNEL_STEPS_ALONG_Z = 64
+    CPU_KERNEL_STEPS_ALONG_Z = 64,
+    /* `one_lane_entry` gives the same bits as `vector_entry`, and may be the faster. */
+    CPU_KERNEL_HAS_RIVAL = 128
 };
 
 enum {

@@ -58,6 +58,7 @@ static void export_kernel(struct cpu_build *build, const struct cpu_kernel_state
                fuses_columns(schedule) ? schedule->forms[CPU_COLUMNS].step : kernel->report->step),
         ir_int(build->i64,
                (kernel->has_sub_groups ? CPU_KERNEL_HAS_SUB_GROUPS : 0) |
+                   (schedule->has_rival ? CPU_KERNEL_HAS_RIVAL : 0) |
                    kernel->required_sub_group_size << CPU_KERNEL_SUB_GROUP_SHIFT |
                    (build->options->check_bounds ? CPU_KERNEL_CHECKS_BOUNDS : 0) |
                    (cpu_prefers_patches(schedule) ? CPU_KERNEL_PREFERS_PATCHES : 0) |

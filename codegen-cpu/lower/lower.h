@@ -20,6 +20,8 @@ void cpu_check_calls(struct cpu_build *build, struct cpu_form *form);
 void cpu_lower_printf(struct cpu_build *build, struct cpu_form *form);
 void cpu_place_local_variables(struct cpu_build *build, struct cpu_form *form);
 void cpu_relax_volatile_indices(struct cpu_build *build, struct cpu_form *form);
+void cpu_relax_volatile_counters(struct cpu_build *build, struct cpu_form *form);
+void cpu_separate_spaces(struct cpu_build *build, struct cpu_form *form);
 void cpu_simplify(struct cpu_build *build, struct cpu_form *form);
 void cpu_fuse_reciprocal_roots(struct cpu_build *build, struct cpu_form *form);
 

@@ -1,12 +1,15 @@
-/* Treat a private `volatile` integer that is set once as a plain one.
+/* Treat a private `volatile` integer as a plain one.
  *
- *   before:  volatile int tid = get_local_id(0);       after:  int tid = get_local_id(0);
+ * Nothing else can see it, and as it stands it is accessed lane by lane, and makes a gather of
+ * every access that it indexes. A float is left alone, since `volatile` there is meant to force a
+ * rounding.
  *
- * GPU code writes this to save a register. Nothing else can see the variable, and as it stands it
- * is read lane by lane and makes a gather of every access that it indexes. A float is left alone,
- * since `volatile` there is meant to force a rounding, and so is a counter, which may be a delay.
+ * One that is set once, as GPU code does to save a register, is relaxed at once. A counter may be a
+ * delay, so it is relaxed only in the vector forms, once the optimiser can no longer remove its
+ * loop.
  */
 #include "codegen-cpu/lower/lower.h"
+#include "ir/passes.h"
 
 static bool is_set_once_and_read(LLVMValueRef variable)
 {
@@ -19,6 +22,25 @@ static bool is_set_once_and_read(LLVMValueRef variable)
             return false;
     }
     return stores == 1;
+}
+
+void cpu_relax_volatile_counters(struct cpu_build *build, struct cpu_form *form)
+{
+    ir_values all = ir_instructions(build->scratch, form->item);
+    bool changed = false;
+    for (unsigned i = 0; i < all.count; i++) {
+        LLVMValueRef access = all.items[i], address = ir_address_of(access);
+        if (!address || !LLVMGetVolatile(access) ||
+            LLVMGetPointerAddressSpace(LLVMTypeOf(address)) != IR_PRIVATE)
+            continue;
+        LLVMTypeKind kind = LLVMGetTypeKind(ir_scalar_type(ir_accessed_type(access)));
+        if (kind == LLVMIntegerTypeKind || kind == LLVMPointerTypeKind) {
+            LLVMSetVolatile(access, false);
+            changed = true;
+        }
+    }
+    if (changed)
+        ir_run_on_function(form->item, "sroa", build->machine);
 }
 
 void cpu_relax_volatile_indices(struct cpu_build *build, struct cpu_form *form)

@@ -1,8 +1,10 @@
-/* Find the kernels that could be vectorised, but are faster one work-item at a time. */
+/* Find the kernels that could be vectorised, but are faster one work-item at a time, or may be. */
 #include "codegen-cpu/plan/plan.h"
 
 enum {
-    FILLING_COST = 4,      /* of a loop that only clears an array */
+    MOST_LANE_STEPS =
+        2048,         /* over all lanes: each is a branch, and LLVM's time grows faster still */
+    FILLING_COST = 4, /* of a loop that only clears an array */
     MOST_OUTSIDE_LOOPS = 4 /* arithmetic, as a multiple of one trip of each */
 };
 
@@ -86,10 +88,86 @@ static bool refuse(const struct cpu_planner *self, enum cpu_refusal refusal, LLV
     return true;
 }
 
+/* How many times the widened instruction does something for each lane in turn. */
+static unsigned rounds_of_lanes(const struct cpu_planner *self, LLVMValueRef instruction)
+{
+    if (!ir_is_plain_access(instruction))
+        return ir_runs_per_lane(instruction);
+    if (cpu_is_dense(self->shapes, instruction) ||
+        (LLVMIsALoadInst(instruction) && self->build->target->has_gather))
+        return 0;
+    /* Words move four at a time. */
+    LLVMTypeRef type = ir_accessed_type(instruction);
+    bool is_small = LLVMSizeOfTypeInBits(self->build->layout, ir_scalar_type(type)) < 32;
+    return is_small && type != ir_scalar_type(type) ? LLVMGetVectorSize(type) : 1;
+}
+
+/* Returns one such instruction, if they are so many that the vector form would be huge, and so much
+ * of the work that it would gain little. */
+static LLVMValueRef find_code_explosion(const struct cpu_planner *self)
+{
+    const struct cpu_costs *costs = self->build->target->costs;
+    ir_values all = ir_instructions(self->build->scratch, self->region->scalar);
+    LLVMValueRef example = NULL;
+    uint64_t steps = 0;
+    for (unsigned i = 0; i < all.count; i++) {
+        unsigned rounds = rounds_of_lanes(self, all.items[i]);
+        steps += (uint64_t)rounds * self->whole->lanes;
+        example = rounds ? all.items[i] : example;
+    }
+    return steps > MOST_LANE_STEPS &&
+                   steps > cpu_cost_of_blocks(costs, self->shapes, 0,
+                                              self->shapes->cfg->blocks.count - 1) /
+                               8
+               ? example
+               : NULL;
+}
+
+/* The order of a collective's sum, and what fast maths rearranges, differ between forms. So does an
+ * unsigned conversion out of range, where it is not one instruction. */
+static bool gives_same_bits(const struct cpu_planner *self)
+{
+    const struct cpu_form *one_lane = &self->form->kernel->forms[CPU_ONE_LANE];
+    for (unsigned r = 0; r < one_lane->regions.count; r++) {
+        ir_values all = ir_instructions(self->build->scratch, one_lane->regions.items[r].scalar);
+        for (unsigned i = 0; i < all.count; i++)
+            if ((LLVMCanValueUseFastMathFlags(all.items[i]) &&
+                 LLVMGetFastMathFlags(all.items[i])) ||
+                (ir_opcode(all.items[i]) == LLVMFPToUI &&
+                 !self->build->target->has_unsigned_convert))
+                return false;
+    }
+    return !self->form->kernel->is_ordered;
+}
+
+/* What a gather costs depends on the cache's sets and pages, and what divergence costs on the data.
+ */
+void cpu_plan_rival(const struct cpu_planner *self)
+{
+    const struct cpu_schedule *whole = self->whole;
+    struct traffic traffic = {0};
+    bool diverges = false;
+    for (unsigned i = 0; i < self->shapes->cfg->blocks.count; i++) {
+        const struct ir_block *block = self->shapes->cfg->blocks.items[i];
+        if (block->loop || !self->estimate.has_loop)
+            add_traffic(self->build->target->costs, self->shapes, block, &traffic);
+        diverges |= self->shapes->blocks[i].divergent_loop;
+    }
+    bool is_usual = (self->form->kind == CPU_COLUMNS) == whole->prefers_columns;
+    if (is_usual && !whole->has_rival && (diverges || 4 * traffic.scattered > traffic.cost) &&
+        gives_same_bits(self)) {
+        self->whole->has_rival = true;
+        self->whole->tuning = CPU_VECTORISE_LOOPS;
+    }
+}
+
 bool cpu_prefer_one_lane(const struct cpu_planner *self)
 {
     const struct cpu_target *target = self->build->target;
     struct cpu_estimate estimate = self->estimate;
+    LLVMValueRef explosion = find_code_explosion(self);
+    if (explosion)
+        return refuse(self, CPU_REFUSED_TOO_LARGE, explosion, CPU_VECTORISE_LOOPS);
     /* Built-ins go element by element, and so do tests such as `a.s0 == b.s0 || a.s1 == b.s1`, so
      * there are scalars to regroup even here. */
     if (estimate.has_loop && estimate.pressure >= 2 * target->registers &&

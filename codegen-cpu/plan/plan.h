@@ -52,6 +52,7 @@ struct cpu_planner {
 
 /* Refuses the kernel, and returns true, if the region shows that one lane is faster. */
 bool cpu_prefer_one_lane(const struct cpu_planner *self);
+void cpu_plan_rival(const struct cpu_planner *self);
 /* Whether it could run in bands, and has an access that is dense along y and not along x. */
 bool cpu_walks_columns(const struct cpu_planner *self);
 void cpu_plan_bundle(struct cpu_build *build, struct cpu_kernel_state *kernel);

@@ -21,6 +21,8 @@ static void plan_region(const struct cpu_planner *self)
     if (self->form->kind != CPU_BUNDLE) {
         if (!self->build->wishes.step && only_transposes(self))
             self->whole->lanes = target->costs->cache_ways;
+        if (!self->build->wishes.step)
+            cpu_plan_rival(self);
         if (estimate.pressure > target->registers)
             self->schedule->chain_groups = (estimate.pressure + room - 1) / room;
     }

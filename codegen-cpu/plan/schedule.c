@@ -22,6 +22,9 @@ static const struct {
          "use an atomic update or a barrier in place of waiting"},
     [CPU_REFUSED_NESTED_AGGREGATE] = {"a value of nested aggregate type differs between work-items",
                                       "keep its fields in variables of their own"},
+    [CPU_REFUSED_TOO_LARGE] = {"hundreds of its accesses would go lane by lane" SO_FASTER,
+                               "unroll less, and lay the data out so that neighbouring work-items "
+                               "use neighbouring elements"},
     [CPU_REFUSED_OWN_VECTORS] = {"its own vector types fill the registers" SO_FASTER, NULL},
     [CPU_REFUSED_RAGGED_ROWS] =
         {"a divergent loop does little but gather along each work-item's own row" SO_FASTER,
@@ -55,6 +58,7 @@ void cpu_refuse(struct cpu_build *build, struct cpu_kernel_state *kernel, enum c
     report->where = ir_location(build->arena, cause);
     if (!report->where.file && kernel->subprogram)
         report->where = ir_subprogram_location(build->arena, kernel->subprogram);
+    kernel->schedule.has_rival = false;
     kernel->schedule.lanes = report->width = report->step = 1;
     for (unsigned kind = CPU_ONE_LANE + 1; kind < CPU_FORM_COUNT; kind++)
         kernel->schedule.forms[kind] = (struct cpu_form_schedule){0};
@@ -82,9 +86,10 @@ void cpu_describe_schedule(const struct cpu_kernel_state *kernel, const char *pr
     if (kernel->report->refusal)
         text_format(out, "one lane, since %s\n", cpu_refusal_reason(kernel->report->refusal));
     else
-        text_format(out, "lanes along %c%s\n",
+        text_format(out, "lanes along %c%s%s\n",
                     "xyz"[schedule->prefers_columns ? schedule->column_dimension : 0],
-                    schedule->fuses_groups ? ", groups fused" : "");
+                    schedule->fuses_groups ? ", groups fused" : "",
+                    schedule->has_rival ? ", timed against one lane" : "");
     for (unsigned kind = CPU_ONE_LANE + 1; kind < CPU_FORM_COUNT; kind++) {
         const struct cpu_form *form = &kernel->forms[kind];
         for (unsigned r = 0; form->schedule->regions && r < form->regions.count; r++) {

@@ -71,6 +71,7 @@ struct cpu_schedule {
     unsigned groups;           /* in a bundle */
     bool repeats_group; /* at the end of a row that is one group short, a bundle runs the last twice
                          */
+    bool has_rival;     /* the runtime times the one-lane form against the others */
     enum cpu_tuning tuning;
     struct cpu_form_schedule forms[CPU_FORM_COUNT];
 };

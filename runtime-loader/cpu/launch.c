@@ -30,6 +30,7 @@ struct prepared_launch {
     size_t scratch_offset; /* in the workspace; local memory comes first */
     struct deal deal;
     const struct cpu_kernel *kernel;
+    struct contest *contest; /* NULL if there is no choice of entry */
 };
 
 size_t cpu_launch_size(struct kernel_code code, const struct argument *arguments)
@@ -105,6 +106,23 @@ static void plan_deal(struct prepared_launch *launch)
                                  processor_count());
 }
 
+static cpu_entry *entry_of(const struct cpu_kernel *kernel, unsigned contender)
+{
+    return contender ? kernel->one_lane_entry : kernel->vector_entry;
+}
+
+static void choose_entry(struct prepared_launch *launch, struct kernel_code code,
+                         const struct argument *arguments, const struct ndrange *range)
+{
+    bool suits = suits_vector_entry(code, arguments, range);
+    launch->entry = entry_of(launch->kernel, !suits);
+    launch->contest = NULL;
+    if (!suits || !cpu_module_contests(code))
+        return;
+    launch->contest = contest_for(cpu_module_contests(code),
+                                  range->global[0] * range->global[1] * range->global[2]);
+}
+
 cl_int cpu_launch_prepare(struct kernel_code code, const struct argument *arguments,
                           const struct ndrange *range, void *details)
 {
@@ -114,8 +132,8 @@ cl_int cpu_launch_prepare(struct kernel_code code, const struct argument *argume
     launch->args = (char *)(launch + 1) + bounds_size;
     launch->args += -(uintptr_t)launch->args % CPU_ALIGNMENT;
     launch->scratch_offset = cpu_arguments_pack(code.info, arguments, launch->args);
-    launch->entry =
-        suits_vector_entry(code, arguments, range) ? kernel->vector_entry : kernel->one_lane_entry;
+    launch->kernel = kernel;
+    choose_entry(launch, code, arguments, range);
     launch->entry_for_short_groups =
         code.info->required_group_size[0] ? kernel->one_lane_entry : launch->entry;
     launch->shape.checker = NULL;
@@ -124,7 +142,6 @@ cl_int cpu_launch_prepare(struct kernel_code code, const struct argument *argume
             cpu_bounds_prepare(code, arguments, launch + 1, &launch->shape);
     set_shape(&launch->shape, code, range, launch->scratch_offset > 0);
     launch->shape.outgrows_cache = outgrows_cache(code.info, arguments, range);
-    launch->kernel = kernel;
     plan_deal(launch);
 
     const uint64_t *local = launch->shape.local_size;
@@ -180,13 +197,45 @@ static void run_patches(const void *data, uint64_t first, uint64_t end)
         run_patch(launch, cpu_nth_patch(&launch->deal, &launch->shape, n));
 }
 
+static uint64_t groups_in(const struct prepared_launch *launch, uint64_t first, uint64_t end)
+{
+    uint64_t groups = launch->deal.patch_size[0] ? 0 : end - first;
+    for (uint64_t n = first; launch->deal.patch_size[0] && n < end; n++) {
+        struct patch patch = cpu_nth_patch(&launch->deal, &launch->shape, n);
+        groups += patch.size[0] * patch.size[1] * patch.size[2];
+    }
+    return groups;
+}
+
+static void run_dealt(const void *data, uint64_t first, uint64_t end)
+{
+    const struct prepared_launch *launch = data;
+    (launch->deal.patch_size[0] ? run_patches : run_groups)(launch, first, end);
+}
+
+static void run_timed(const void *data, uint64_t first, uint64_t end)
+{
+    struct prepared_launch piece = *(const struct prepared_launch *)data;
+    const uint64_t *local = piece.shape.local_size;
+    for (uint64_t grains, stop; first < end; first = stop) {
+        unsigned contender = contest_start_piece(piece.contest, &grains);
+        piece.entry = entry_of(piece.kernel, contender);
+        stop = (end - first) / piece.deal.grain > grains ? first + grains * piece.deal.grain : end;
+        uint64_t start = clock_now();
+        run_dealt(&piece, first, stop);
+        contest_end_piece(piece.contest, contender,
+                          groups_in(&piece, first, stop) * local[0] * local[1] * local[2],
+                          clock_now() - start);
+    }
+}
+
 static bool run_block(const struct command *command, const struct prepared_launch *launch)
 {
     struct loop loop = {
         .count = launch->deal.count,
         .grain = launch->deal.grain,
         .prepare = prepare_thread,
-        .run = launch->deal.patch_size[0] ? run_patches : run_groups,
+        .run = launch->contest ? run_timed : run_dealt,
         .data = launch,
         .owner = command->queue,
     };
@@ -199,6 +248,7 @@ static bool run_short_groups(const struct command *command, unsigned dimensions)
     struct prepared_launch block = *(const struct prepared_launch *)command->details;
     struct cpu_launch *shape = &block.shape;
     block.entry = block.entry_for_short_groups;
+    block.contest = NULL;
     for (unsigned i = 0; i < 3; i++) {
         if (!(dimensions & 1U << i))
             continue;
@@ -212,7 +262,12 @@ static bool run_short_groups(const struct command *command, unsigned dimensions)
 
 cl_int cpu_launch_run(const struct command *command)
 {
-    const struct prepared_launch *launch = command->details;
+    struct prepared_launch *launch = command->details;
+    /* This comes late, since a queue may hold many launches that wait for the first. */
+    if (launch->contest && !contest_enter(launch->contest)) {
+        launch->entry = entry_of(launch->kernel, contest_leader(launch->contest));
+        launch->contest = NULL;
+    }
     unsigned uneven = 0;
     for (unsigned i = 0; i < 3; i++)
         uneven |= (unsigned)(launch->shape.whole_group_count[i] != launch->shape.group_count[i])

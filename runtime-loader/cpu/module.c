@@ -10,7 +10,10 @@
 struct cpu_module {
     struct module base;
     struct library library;
-    const struct cpu_kernel *kernels[];
+    struct {
+        const struct cpu_kernel *descriptor;
+        struct contest *contests; /* NULL unless it has a rival */
+    } kernels[];
 };
 
 static const struct container_slice *choose_slice(const struct container *container,
@@ -72,14 +75,18 @@ static cl_int find_kernels(struct cpu_module *module, char **why)
         char *symbol;
         if (asprintf(&symbol, CPU_KERNEL_PREFIX "%s", slice->kernels[i].name) < 0)
             return CL_OUT_OF_HOST_MEMORY;
-        module->kernels[i] = library_symbol(&module->library, symbol);
+        const struct cpu_kernel *kernel = module->kernels[i].descriptor =
+            library_symbol(&module->library, symbol);
         free(symbol);
-        if (!is_usable(&slice->kernels[i], module->kernels[i])) {
+        if (!is_usable(&slice->kernels[i], kernel)) {
             if (asprintf(why, "kernel %s is missing or malformed", slice->kernels[i].name) < 0)
                 *why = NULL;
             return CL_INVALID_BINARY;
         }
-        if (!(module->kernels[i]->flags & CPU_KERNEL_ALLOWS_SHORT_GROUPS))
+        /* Without the memory, the vector form always runs. */
+        if (kernel->flags & CPU_KERNEL_HAS_RIVAL)
+            module->kernels[i].contests = calloc(CONTESTS_PER_KERNEL, sizeof(struct contest));
+        if (!(kernel->flags & CPU_KERNEL_ALLOWS_SHORT_GROUPS))
             module->base.allows_non_uniform_groups = false;
     }
     return CL_SUCCESS;
@@ -93,7 +100,8 @@ cl_int cpu_module_load(const struct container *container, enum cpu_isa ceiling,
         *why = explain_lack(container, ceiling);
         return CL_INVALID_BINARY;
     }
-    struct cpu_module *module = calloc(1, sizeof *module + slice->kernel_count * sizeof(void *));
+    struct cpu_module *module =
+        calloc(1, sizeof *module + slice->kernel_count * sizeof *module->kernels);
     if (!module)
         return CL_OUT_OF_HOST_MEMORY;
     module->base.slice = slice;
@@ -112,11 +120,19 @@ void cpu_module_unload(struct module *loaded)
 {
     struct cpu_module *module = (struct cpu_module *)loaded;
     library_close(&module->library);
+    for (uint32_t i = 0; i < loaded->slice->kernel_count; i++)
+        free(module->kernels[i].contests);
     free(module);
 }
 
 const struct cpu_kernel *cpu_module_kernel(struct kernel_code code)
 {
     const struct cpu_module *module = (const struct cpu_module *)code.module;
-    return module->kernels[code.info - code.module->slice->kernels];
+    return module->kernels[code.info - code.module->slice->kernels].descriptor;
+}
+
+struct contest *cpu_module_contests(struct kernel_code code)
+{
+    const struct cpu_module *module = (const struct cpu_module *)code.module;
+    return module->kernels[code.info - code.module->slice->kernels].contests;
 }

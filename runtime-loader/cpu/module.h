@@ -4,6 +4,7 @@
 
 #include "container/cpu_abi.h"
 #include "runtime-loader/core/device.h"
+#include "runtime-loader/cpu/contest.h"
 #include "targets/cpu_isa.h"
 
 /* Loads the best slice that needs no more than `ceiling`. See device_ops.load. */
@@ -12,5 +13,7 @@ cl_int cpu_module_load(const struct container *container, enum cpu_isa ceiling,
 void cpu_module_unload(struct module *loaded);
 
 const struct cpu_kernel *cpu_module_kernel(struct kernel_code code);
+/* Returns CONTESTS_PER_KERNEL of them, or NULL. */
+struct contest *cpu_module_contests(struct kernel_code code);
 
 #endif
