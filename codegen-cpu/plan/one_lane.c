@@ -2,10 +2,9 @@
 #include "codegen-cpu/plan/plan.h"
 
 enum {
-    MOST_LANE_STEPS =
-        2048,         /* over all lanes: each is a branch, and LLVM's time grows faster still */
-    FILLING_COST = 4, /* of a loop that only clears an array */
-    MOST_OUTSIDE_LOOPS = 4 /* arithmetic, as a multiple of one trip of each */
+    MOST_LANE_STEPS = 2048, /* each is a branch, and LLVM's time grows faster than they do */
+    FILLING_COST = 4,       /* of a loop that only clears an array */
+    MOST_OUTSIDE_LOOPS = 4  /* arithmetic, as a multiple of one trip of each */
 };
 
 static bool is_innermost(const struct ir_cfg *cfg, const struct ir_loop *loop)
@@ -115,12 +114,8 @@ static LLVMValueRef find_code_explosion(const struct cpu_planner *self)
         steps += (uint64_t)rounds * self->whole->lanes;
         example = rounds ? all.items[i] : example;
     }
-    return steps > MOST_LANE_STEPS &&
-                   steps > cpu_cost_of_blocks(costs, self->shapes, 0,
-                                              self->shapes->cfg->blocks.count - 1) /
-                               8
-               ? example
-               : NULL;
+    uint64_t work = cpu_cost_of_blocks(costs, self->shapes, 0, self->shapes->cfg->blocks.count - 1);
+    return steps > MOST_LANE_STEPS && steps > work / 8 ? example : NULL;
 }
 
 /* The order of a collective's sum, and what fast maths rearranges, differ between forms. So does an
@@ -140,8 +135,7 @@ static bool gives_same_bits(const struct cpu_planner *self)
     return !self->form->kernel->is_ordered;
 }
 
-/* What a gather costs depends on the cache's sets and pages, and what divergence costs on the data.
- */
+/* A gather's cost depends on the cache's sets and pages, and that of divergence on the data. */
 void cpu_plan_rival(const struct cpu_planner *self)
 {
     const struct cpu_schedule *whole = self->whole;

@@ -31,8 +31,7 @@ struct contest *contest_for(struct contest *contests, uint64_t items);
 bool contest_enter(struct contest *contest);
 unsigned contest_leader(const struct contest *contest);
 
-/* In a launch that is timed, chooses who runs the next piece and the most grains that it may take.
- */
+/* In a launch that is timed, chooses who runs the next piece, and its most grains. */
 unsigned contest_start_piece(struct contest *contest, uint64_t *grains);
 void contest_end_piece(struct contest *contest, unsigned contender, uint64_t items,
                        uint64_t nanoseconds);

@@ -84,7 +84,7 @@ static bool is_deserted(void)
            atomic_load(&idling) == before;
 }
 
-static void *watch(void *unused)
+static void *exit_when_deserted(void *unused)
 {
     (void)unused;
     while (!is_deserted())
@@ -94,7 +94,7 @@ static void *watch(void *unused)
 
 static void start_watcher(void *unused)
 {
-    thread_start("ioc-watcher", process_processors(), watch, unused);
+    thread_start("ioc-watcher", process_processors(), exit_when_deserted, unused);
 }
 
 /* The child of a fork has none of our threads. */

@@ -52,9 +52,10 @@ static bool add_compiler(struct bytes *key, const char *compiler)
 
 static void add_environment(struct bytes *key)
 {
-    static const char prefix[] = "CL_CONFIG_";
+    static const char prefix[] = "CL_CONFIG_", schedule[] = "IOC_SCHEDULE=";
     for (char **variable = environ; variable && *variable; variable++) {
-        if (strncmp(*variable, prefix, sizeof prefix - 1) == 0)
+        if (strncmp(*variable, prefix, sizeof prefix - 1) == 0 ||
+            strncmp(*variable, schedule, sizeof schedule - 1) == 0)
             add_text(key, *variable);
     }
     add_text(key, "");

@@ -34,3 +34,14 @@ kernel void flag(volatile global int *p)
     p[0] = 1;
     p[1] = p[0];
 }
+
+// In a vector form a counter is plain too, once its loop is safe from the optimiser.
+// RUN: %after(volatile-counters) | FileCheck %s --check-prefix=VECTOR
+// VECTOR-LABEL: define void @rounding.vector.item(
+// VECTOR: store volatile float
+// VECTOR-LABEL: define void @delay.vector.item(
+// VECTOR-NOT: volatile
+// VECTOR: phi i32
+// VECTOR-NOT: volatile
+// VECTOR-LABEL: define void @flag.vector.item(
+// VECTOR: store volatile i32 1

@@ -101,6 +101,7 @@ void test_cache(void);
 void test_cache_limit(void);
 void test_cache_sharing(void);
 void test_chain(void);
+void test_contest(void);
 void test_deal(void);
 void test_event(void);
 void test_exit(void);

@@ -9,6 +9,7 @@ static const struct suite suites[] = {
     {"cache-limit", test_cache_limit},
     {"cache-sharing", test_cache_sharing},
     {"chain", test_chain},
+    {"contest", test_contest},
     {"deal", test_deal},
     {"exit", test_exit},
     {"flat-memory", test_flat_memory},

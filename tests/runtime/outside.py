@@ -35,9 +35,12 @@ def footprint(library, folder):
     entry_points = {"clGetExtensionFunctionAddress", "clGetPlatformInfo", "clIcdGetPlatformIDsKHR"}
     assert exported == entry_points | {"__jit_debug_descriptor", "__jit_debug_register_code"}, exported
 
-    # The runtime lives in other people's processes, and must never end them.
+    # The runtime lives in other people's processes, and must never end one that has a thread left.
     imported = symbols("--undefined-only")
-    assert "malloc" in imported and not imported & {"abort", "exit", "_exit", "_Exit"}, imported
+    assert "malloc" in imported and not imported & {"abort", "_exit", "_Exit"}, imported
+    functions = output_of("objdump", "-d", library).split("\n\n")
+    callers = [re.search(r"<(.*)>:", code)[1] for code in functions if "<exit@plt>\n" in code + "\n"]
+    assert callers == ["exit_when_deserted"], callers
 
 
 def clinfo(library, folder):
