@@ -18,7 +18,7 @@ endif()
 
 foreach(host bench-host bench-host-large)
   add_executable(${host}
-    tables/array.c tables/finance.c tables/grid.c tables/integer.c
+    tables/array.c tables/awkward.c tables/finance.c tables/grid.c tables/integer.c
     tables/matrix.c tables/physics.c tables/render.c tables/signal.c)
   target_link_libraries(${host} PRIVATE ioc-bench)
   set_target_properties(${host} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
@@ -29,3 +29,6 @@ add_dependencies(bench-host bench-host-large)
 add_test(NAME bench
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/bench.py
           --build ${PROJECT_BINARY_DIR} --rounds 0)
+add_test(NAME bench-awkward
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/bench.py
+          --build ${PROJECT_BINARY_DIR} --rounds 0 --awkward)

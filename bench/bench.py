@@ -60,6 +60,8 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--device", choices=["cpu", "gpu"], default="cpu")
     parser.add_argument("--peer-device", choices=["cpu", "gpu"], help="the default is --device")
     parser.add_argument("--build", type=Path, default=BENCH.parent / "build", help="the build tree")
+    parser.add_argument("--awkward", action="store_true",
+                        help="use the kernels that suit vectors badly")
     parser.add_argument("--list", action="store_true", help="name the kernels")
     parser.add_argument("--json", type=Path, metavar="FILE", help="save the run")
     parser.add_argument("--report", type=Path, nargs="+", metavar="FILE",
@@ -120,8 +122,8 @@ def command_line(options: argparse.Namespace, peers: list[str]) -> str:
     words += ["scripts/bench", f"--measure {measured}", f"--rounds {options.rounds}"]
     words += [f"--{name} {value}" for name in ("simd", "arch", "device", "peer-device")
               if (value := getattr(options, name.replace("-", "_"))) not in ("", "cpu", None)]
-    switches = {"--large": options.large, "--peers-only": options.peers_only,
-                "--driver DRIVER.icd": options.driver}
+    switches = {"--large": options.large, "--awkward": options.awkward,
+                "--peers-only": options.peers_only, "--driver DRIVER.icd": options.driver}
     words += [switch for switch, given in switches.items() if given]
     return " ".join([*words, *(f"--peer {peer.upper()}.icd" for peer in peers), *options.kernels])
 
@@ -141,7 +143,7 @@ def describe_run(options: argparse.Namespace, bench: Bench) -> Run:
 
 def measure(options: argparse.Namespace, scratch: Path) -> int:
     bench = Bench(options.build.resolve(), [], options.kernels, options.simd, options.arch,
-                  options.rounds, options.large, scratch)
+                  options.rounds, options.large, options.awkward, scratch)
     kernels = bench.kernels()
     if options.list:
         print("\n".join(kernels))

@@ -80,9 +80,9 @@ struct benchmark {
     int repeats;
 };
 
-extern const struct benchmark array_benchmarks[], finance_benchmarks[], grid_benchmarks[],
-    integer_benchmarks[], matrix_benchmarks[], physics_benchmarks[], render_benchmarks[],
-    signal_benchmarks[];
+extern const struct benchmark array_benchmarks[], awkward_benchmarks[], finance_benchmarks[],
+    grid_benchmarks[], integer_benchmarks[], matrix_benchmarks[], physics_benchmarks[],
+    render_benchmarks[], signal_benchmarks[];
 
 /* The next of a fixed sequence of numbers that are uniform in [low, high). */
 double random_between(double low, double high);

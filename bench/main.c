@@ -31,6 +31,8 @@ static const struct benchmark *find_in(const struct benchmark *table, const char
 static const struct benchmark *find_benchmark(const char *name)
 {
     const struct benchmark *found = find_in(empty_benchmarks, name);
+    if (!found)
+        found = find_in(awkward_benchmarks, name);
     for (size_t i = 0; !found && tables[i]; i++)
         found = find_in(tables[i], name);
     if (!found)
@@ -56,6 +58,14 @@ static int list(char **operands)
     for (size_t i = 0; tables[i]; i++)
         for (const struct benchmark *benchmark = tables[i]; benchmark->name; benchmark++)
             print_facts(benchmark);
+    return EXIT_SUCCESS;
+}
+
+static int list_awkward(char **operands)
+{
+    (void)operands;
+    for (const struct benchmark *benchmark = awkward_benchmarks; benchmark->name; benchmark++)
+        print_facts(benchmark);
     return EXIT_SUCCESS;
 }
 
@@ -198,6 +208,7 @@ static const struct command {
     int (*perform)(char **operands);
 } commands[] = {
     {"list", 0, "", list},
+    {"list-awkward", 0, "", list_awkward},
     {"describe", 2, "PLATFORM cpu|gpu", describe},
     {"reference", 2, "KERNEL RESULTS", reference},
     {"run-source", 5, "KERNEL PLATFORM cpu|gpu SOURCE RESULTS", run_source},

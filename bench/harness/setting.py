@@ -43,6 +43,7 @@ class Bench:
     arch: str
     rounds: int
     large: bool
+    awkward: bool
     scratch: Path
     lanes: str = "-"  # of the kernel compiled last
 
@@ -73,7 +74,8 @@ class Bench:
         return f"{name}, {device}"
 
     def kernels(self) -> dict[str, Kernel]:
-        rows = map(str.split, run(self.host("list")).output.splitlines())
+        listing = run(self.host("list-awkward" if self.awkward else "list"))
+        rows = map(str.split, listing.output.splitlines())
         known = {name: Kernel(local, *map(int, facts)) for name, local, *facts in rows}
         for name in self.names:
             if name not in known:
