@@ -14,6 +14,21 @@ using clang::NamedDecl;
 using Declarations = llvm::SmallVector<NamedDecl *>;
 namespace tok = clang::tok;
 
+bool adds_atomically(const clang::IdentifierInfo &name)
+{
+    return name.getName().starts_with("atomic_fetch_add") ||
+           name.getName().starts_with("atomic_fetch_sub");
+}
+
+/* `atomic_uintptr_t` also takes a `ptrdiff_t`. It is the same type as `atomic_ulong`, so that
+ * overload makes `atomic_fetch_add(p, 1)` ambiguous, and the unsigned one does the same work. */
+bool is_redundant(const clang::FunctionDecl &builtin)
+{
+    return adds_atomically(*builtin.getIdentifier()) &&
+           builtin.getReturnType()->isUnsignedIntegerType() &&
+           builtin.getParamDecl(1)->getType()->isSignedIntegerType();
+}
+
 /* Clang declares a built-in only when the look-up of its name finds nothing, so one function of the
  * program's hides them all. Declaring every built-in beforehand would slow each build. Instead,
  * those of a name are put beside the program's function when that name is next met. */
@@ -46,6 +61,7 @@ class BuiltinOverloads
         });
     }
 
+    /* `function` is null if the program has none of that name. */
     void join(const clang::Token &token, NamedDecl *function)
     {
         clang::Sema &sema = compiler.getSema();
@@ -53,8 +69,8 @@ class BuiltinOverloads
         clang::LookupResult builtins(sema, name, token.getLocation(),
                                      clang::Sema::LookupOrdinaryName);
         builtins.suppressDiagnostics();
-        clang::Scope *scope = sema.getCurScope();
-        while (scope && !scope->isDeclScope(function))
+        clang::Scope *scope = function ? sema.getCurScope() : sema.TUScope;
+        while (function && scope && !scope->isDeclScope(function))
             scope = scope->getParent();
         if (!scope || name->getBuiltinID() || !sema.LookupBuiltin(builtins)) {
             not_builtins.insert(function);
@@ -67,7 +83,7 @@ class BuiltinOverloads
                 own.push_back(declaration);
         joined.insert(own.begin(), own.end());
         for (NamedDecl *builtin : builtins) {
-            if (is_replaced(builtin, own))
+            if (is_replaced(builtin, own) || is_redundant(*builtin->getAsFunction()))
                 continue;
             joined.insert(builtin);
             scope->AddDecl(builtin);
@@ -100,8 +116,14 @@ class BuiltinOverloads
 
     void operator()(const clang::Token &token)
     {
-        if (!token.is(tok::identifier) || !token.getIdentifierInfo()->getFETokenInfo())
+        if (!token.is(tok::identifier))
             return;
+        if (!token.getIdentifierInfo()->getFETokenInfo()) {
+            if (adds_atomically(*token.getIdentifierInfo()) &&
+                compiler.getSema().getCurFunctionDecl())
+                join(token, nullptr);
+            return;
+        }
         clang::Sema &sema = compiler.getSema();
         const auto found = find_function(token.getIdentifierInfo());
         if (found == sema.IdResolver.end() || not_builtins.contains(*found))

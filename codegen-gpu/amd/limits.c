@@ -73,6 +73,36 @@ static uint64_t private_size_of(struct amd_build *build, LLVMValueRef kernel, LL
     return 0;
 }
 
+/* Given a choice, LLVM takes an immediate if it can, and otherwise memory. */
+static bool has_memory_operand(struct arena *arena, LLVMValueRef call)
+{
+    size_t length;
+    const char *all = LLVMGetInlineAsmConstraintString(LLVMGetCalledValue(call), &length);
+    char *rest = arena_strndup(arena, all, length);
+    for (unsigned operand = 0; rest && *rest && *rest != '~';) {
+        const char *constraint = strsep(&rest, ",");
+        if (strchr(constraint, '*'))
+            return true;
+        if (*constraint == '=')
+            continue;
+        bool is_immediate =
+            LLVMIsAConstantInt(LLVMGetOperand(call, operand++)) && strpbrk(constraint, "in");
+        if (*constraint != '{' && strpbrk(constraint, "moV") && !is_immediate)
+            return true;
+    }
+    return false;
+}
+
+/* LLVM's code generator ends the process at an operand in memory. */
+static void check_assembly(struct amd_build *build, LLVMValueRef instruction)
+{
+    if (!LLVMIsACallInst(instruction) || !LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)))
+        return;
+    if (has_memory_operand(build->arena, instruction))
+        diag_error(build->diag, ir_location(build->arena, instruction),
+                   "assembly for %s cannot have an operand in memory", build->arch);
+}
+
 static void check_kernel(struct amd_build *build, LLVMValueRef kernel)
 {
     uint64_t local_size = 0, private_size = 0;
@@ -81,6 +111,7 @@ static void check_kernel(struct amd_build *build, LLVMValueRef kernel)
     for (unsigned i = 0; i < all.count; i++) {
         LLVMValueRef instruction = all.items[i];
         check_operation(build, instruction);
+        check_assembly(build, instruction);
         if (LLVMIsAAllocaInst(instruction))
             private_size = add_size(private_size, private_size_of(build, kernel, instruction));
         for (int k = 0; k < LLVMGetNumOperands(instruction); k++)

@@ -34,6 +34,17 @@ TEST(types)
     IN_EACH_SPACE(EVERY_TYPE, double)
 }
 
+TEST(operand_of_another_type)
+{
+    START;
+    global atomic_ulong *own = (global atomic_ulong *)(scratch + id);
+    atomic_init(own, 5);
+    atomic_fetch_add(own, 1);
+    atomic_fetch_sub_explicit(own, -2, memory_order_relaxed, memory_scope_device);
+    atomic_fetch_add((global atomic_uintptr_t *)own, (ptrdiff_t)-1);
+    CHECK(atomic_fetch_sub(own, 1U) == 7);
+}
+
 static void publish(atomic_int *object, int value, memory_order order, memory_scope scope)
 {
     atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE, order, scope);
