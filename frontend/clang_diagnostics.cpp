@@ -13,6 +13,7 @@ using Engine = clang::DiagnosticsEngine;
 
 /* Clang's numbers change with each release, but its names seldom do. A switch, unlike a table of
  * pointers, costs nothing when the program is loaded. */
+/* NOLINTNEXTLINE(readability-function-size): a case for each of Clang's diagnostics. */
 const char *name_of(unsigned id)
 {
     switch (id) {
@@ -82,6 +83,7 @@ class Walker : public clang::DiagnosticRenderer
     }
 
   protected:
+    /* NOLINTBEGIN(readability-named-parameter): most of what Clang offers is for printing. */
     void emitDiagnosticMessage(clang::FullSourceLoc, clang::PresumedLoc place, Engine::Level level,
                                llvm::StringRef message, llvm::ArrayRef<clang::CharSourceRange>,
                                clang::DiagOrStoredDiag) override
@@ -114,6 +116,7 @@ class Walker : public clang::DiagnosticRenderer
                                     llvm::StringRef) override
     {
     }
+    /* NOLINTEND(readability-named-parameter) */
 };
 
 } // namespace

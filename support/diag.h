@@ -17,6 +17,7 @@ struct location {
 
 bool location_same_line(struct location a, struct location b);
 
+/* NOLINTBEGIN(performance-enum-size): C++ reads this header too, but C17 has no base types. */
 enum diag_severity {
     DIAG_ERROR,
     DIAG_WARNING,
@@ -43,6 +44,7 @@ enum diag_stage {
     DIAG_IN_PORTABLE_FORM,
     DIAG_IN_OUTPUT
 };
+/* NOLINTEND(performance-enum-size) */
 
 struct diag_record {
     enum diag_severity severity;

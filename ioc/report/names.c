@@ -42,13 +42,19 @@ const char *report_clean_text(struct arena *arena, const char *text)
 /* In a script element, only `</` and `<!` mean anything to HTML. */
 void report_put_string(struct arena *arena, struct text *out, const char *text)
 {
-    static const char special[] = "\"\\\n\t<", escapes[] = "\"\\nt";
-    text = report_clean_text(arena, text ? text : "");
+    static const char special[] = "\"\\\n\t<";
+    if (!text) {
+        text_format(out, "\"\"");
+        return;
+    }
+    text = report_clean_text(arena, text);
     text_append(out, "\"", 1);
     for (size_t plain; text[plain = strcspn(text, special)]; text += plain + 1) {
         text_append(out, text, plain);
-        if (text[plain] != '<')
-            text_append(out, (char[]){'\\', escapes[strchr(special, text[plain]) - special]}, 2);
+        if (text[plain] == '\n' || text[plain] == '\t')
+            text_format(out, "\\%c", text[plain] == '\n' ? 'n' : 't');
+        else if (text[plain] != '<')
+            text_format(out, "\\%c", text[plain]);
         else
             text_format(out, "%s", strspn(text + plain + 1, "0123456789 ") ? "<" : "\\u003c");
     }

@@ -110,9 +110,11 @@ static void relate(struct checker *checker, const struct diag_record *record)
 static void add_diagnostic(struct checker *checker, const struct diag_record *record, json_t *range,
                            json_t *message)
 {
-    enum severity severity = record->severity == DIAG_ERROR     ? SEVERITY_ERROR
-                             : record->severity == DIAG_WARNING ? SEVERITY_WARNING
-                                                                : SEVERITY_INFORMATION;
+    enum severity severity = SEVERITY_INFORMATION;
+    if (record->severity == DIAG_ERROR)
+        severity = SEVERITY_ERROR;
+    else if (record->severity == DIAG_WARNING)
+        severity = SEVERITY_WARNING;
     checker->last = json_pack("{sosissssso}", "range", range, "severity", severity, "code",
                               record->code, "source", "ioc", "message", message);
     json_array_append_new(checker->diagnostics, checker->last);
