@@ -92,11 +92,25 @@ static bool must_have_a_lane(const struct ir_shapes *shapes, const struct ir_blo
     return false;
 }
 
+/* With no lane on, an address is often past the buffer's end. A masked access to a page that is not
+ * there takes hundreds of cycles. */
+static bool reaches_a_buffer(const struct ir_block *block)
+{
+    IR_EACH_INSTRUCTION (instruction, block->ref) {
+        LLVMValueRef address = ir_address_of(instruction);
+        if (address && LLVMGetPointerAddressSpace(LLVMTypeOf(address)) == IR_GLOBAL)
+            return true;
+    }
+    return false;
+}
+
 static void add_up_costs(struct lineariser *self, const struct cpu_costs *costs)
 {
     const ir_blocks *blocks = &self->shapes->cfg->blocks;
     for (unsigned i = 0; i < blocks->count; i++) {
-        unsigned cost = must_have_a_lane(self->shapes, blocks->items[i]) ? WORTH_SKIPPING : 0;
+        const struct ir_block *block = blocks->items[i];
+        unsigned cost =
+            must_have_a_lane(self->shapes, block) || reaches_a_buffer(block) ? WORTH_SKIPPING : 0;
         self->cost_before[i + 1] =
             self->cost_before[i] + cost + cpu_cost_of_blocks(costs, self->shapes, i, i);
     }

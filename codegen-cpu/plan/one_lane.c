@@ -108,10 +108,10 @@ static LLVMValueRef find_code_explosion(const struct cpu_planner *self)
     const struct cpu_costs *costs = self->build->target->costs;
     ir_values all = ir_instructions(self->build->scratch, self->region->scalar);
     LLVMValueRef example = NULL;
-    uint64_t steps = 0;
+    uint64_t steps = 0, wish = self->build->wishes.step;
     for (unsigned i = 0; i < all.count; i++) {
         unsigned rounds = rounds_of_lanes(self, all.items[i]);
-        steps += (uint64_t)rounds * self->whole->lanes;
+        steps += (uint64_t)rounds * (wish ? wish : self->whole->lanes);
         example = rounds ? all.items[i] : example;
     }
     uint64_t work = cpu_cost_of_blocks(costs, self->shapes, 0, self->shapes->cfg->blocks.count - 1);
@@ -162,6 +162,8 @@ bool cpu_prefer_one_lane(const struct cpu_planner *self)
     LLVMValueRef explosion = find_code_explosion(self);
     if (explosion)
         return refuse(self, CPU_REFUSED_TOO_LARGE, explosion, CPU_VECTORISE_LOOPS);
+    if (self->build->wishes.step)
+        return false;
     /* Built-ins go element by element, and so do tests such as `a.s0 == b.s0 || a.s1 == b.s1`, so
      * there are scalars to regroup even here. */
     if (estimate.has_loop && estimate.pressure >= 2 * target->registers &&

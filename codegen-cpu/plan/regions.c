@@ -52,7 +52,7 @@ void cpu_plan_regions(struct cpu_build *build, struct cpu_form *form)
                                    .shapes =
                                        ir_shapes_of(&build->facts, region->scalar, IR_ALONG_X)};
         self.estimate = cpu_estimate_region(build->target->costs, self.shapes);
-        if (!build->wishes.step && form->kind != CPU_BUNDLE && cpu_prefer_one_lane(&self))
+        if (form->kind != CPU_BUNDLE && cpu_prefer_one_lane(&self))
             return;
         plan_region(&self);
         region->schedule = self.schedule;

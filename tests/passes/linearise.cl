@@ -6,13 +6,22 @@
 // CHECK-NEXT: block 1: mask of 1, goes to 2{{$}}
 // CHECK-NEXT: block 2: mask of 2, goes to 3{{$}}
 // CHECK-NEXT: block 3: mask of 0{{$}}
-kernel void divergent(global int *p, global float *q)
+kernel void divergent(local int *p, local float *q)
 {
-    size_t i = get_global_id(0);
+    size_t i = get_local_id(0);
     if (p[i])
         p[i] = 1;
     else
         q[i] = 2;
+}
+
+// However cheap, an access to a buffer is not made for nobody.
+// CHECK-LABEL: ; order of past_the_end.
+// CHECK: block 1: mask of 1, skips to 2
+kernel void past_the_end(global const int *inside, global float *q)
+{
+    if (inside[get_global_id(0)])
+        q[get_global_id(0)] = 2;
 }
 
 // CHECK-LABEL: ; order of uniform.
