@@ -32,6 +32,7 @@ static const char *const refusal_codes[] = {
     [CPU_REFUSED_OWN_ROWS] = "own-rows",
     [CPU_REFUSED_SCATTERS] = "scatters",
     [CPU_REFUSED_OWN_RECORDS] = "own-records",
+    [CPU_REFUSED_TOO_LARGE] = "too-large",
 };
 
 const char *advice_code(enum advice_kind kind)
@@ -51,7 +52,7 @@ static void add(struct gathering *all, struct advice advice)
     for (unsigned i = 0; i < all->list.count; i++) {
         const struct advice *old = &all->list.items[i];
         if (old->kind == advice.kind && location_same_line(old->where, advice.where) &&
-            (!text_counts || strcmp(old->text, advice.text) == 0))
+            (!text_counts || strcmp(old->words.finding, advice.words.finding) == 0))
             return;
     }
     LIST_PUSH(all->arena, all->list, advice);
@@ -68,15 +69,16 @@ static void add_for_source(struct gathering *all, const struct slice *slice)
 static struct advice why_not_vectorised(struct arena *arena, const struct slice *slice,
                                         const struct cpu_kernel_report *kernel)
 {
-    const char *remedy = cpu_refusal_remedy(kernel->refusal);
-    return (struct advice){
-        ADVICE_NOT_VECTORISED,
-        kernel->where,
-        arena_format(arena, "kernel '%s' was not vectorized: %s%s%s", kernel->name,
-                     cpu_refusal_reason(kernel->refusal), remedy ? "; " : "", remedy ? remedy : ""),
-        kernel->name,
-        slice->target->name,
-        kernel->refusal < COUNT_OF(refusal_codes) ? refusal_codes[kernel->refusal] : NULL};
+    return (struct advice){ADVICE_NOT_VECTORISED,
+                           kernel->where,
+                           {arena_format(arena, "kernel '%s' was not vectorized: %s", kernel->name,
+                                         cpu_refusal_reason(kernel->refusal)),
+                            .remedy = cpu_refusal_remedy(kernel->refusal)},
+                           kernel->name,
+                           slice->target->name,
+                           .reason = kernel->refusal < COUNT_OF(refusal_codes)
+                                         ? refusal_codes[kernel->refusal]
+                                         : NULL};
 }
 
 static void add_for_cpu(struct gathering *all, const struct slice *slice)
@@ -105,10 +107,11 @@ static void add_for_gpu(struct gathering *all, const struct slice *slice)
         struct advice advice = {
             .kind = ADVICE_SPILL,
             .where = ir_kernel_location(all->arena, slice->program->module, kernel->name),
-            .text = arena_format(all->arena,
-                                 "kernel '%s' spills %" PRIu64 " bytes of registers to memory on "
-                                 "%s; " ADVICE_ON_SPILLS,
-                                 kernel->name, kernel->spill_size, slice->target->name),
+            .words = {arena_format(all->arena,
+                                   "kernel '%s' spills %" PRIu64
+                                   " bytes of registers to memory on %s",
+                                   kernel->name, kernel->spill_size, slice->target->name),
+                      .remedy = ADVICE_ON_SPILLS},
             .kernel = kernel->name,
             .target = slice->target->name,
         };
@@ -124,7 +127,16 @@ static int in_source_order(const void *left, const void *right)
         return order;
     if (a->where.line != b->where.line)
         return a->where.line < b->where.line ? -1 : 1;
-    return a->kind != b->kind ? (int)a->kind - (int)b->kind : strcmp(a->text, b->text);
+    return a->kind != b->kind ? (int)a->kind - (int)b->kind
+                              : strcmp(a->words.finding, b->words.finding);
+}
+
+static const char *sentence(struct arena *arena, struct advice_words words)
+{
+    if (words.remedy)
+        return arena_format(arena, "%s; %s", words.finding, words.remedy);
+    return words.method ? arena_format(arena, "%s (%s)", words.finding, words.method)
+                        : words.finding;
 }
 
 advice_list advice_gather(const struct slice *slices, unsigned count, struct arena *arena)
@@ -139,5 +151,7 @@ advice_list advice_gather(const struct slice *slices, unsigned count, struct are
         add_for_gpu(&all, &slices[i]);
     if (all.list.count)
         qsort(all.list.items, all.list.count, sizeof *all.list.items, in_source_order);
+    for (unsigned i = 0; i < all.list.count; i++)
+        all.list.items[i].text = sentence(arena, all.list.items[i].words);
     return all.list;
 }

@@ -7,6 +7,7 @@
 #include "support/outputs.h"
 #include "support/standard_files.h"
 
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -265,6 +266,10 @@ int serve_main(const char *name, char **argv,
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
     crash_install_handlers();
+    /* A thread's heap would otherwise grow by a page at a time, with a system call for each.
+     * Setting that stops the threshold from rising by itself. */
+    mallopt(M_TOP_PAD, 8 << 20);
+    mallopt(M_MMAP_THRESHOLD, 8 << 20);
 
     struct arena arena = {0};
     struct diag usage = {.colour = serve_wants_colour(STDERR_FILENO)};

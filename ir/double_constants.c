@@ -70,14 +70,16 @@ static void examine(LLVMValueRef instruction, struct arena *arena, advice_list *
         !(narrows ? search.has_variable : search.has_float))
         return;
     LLVMBool inexact;
-    const char *text =
-        arena_format(arena,
-                     "the constant %.9g is a double, so this float expression is computed in "
-                     "double; give it an f suffix, or build with -cl-single-precision-constant",
-                     LLVMConstRealGetDouble(search.constant, &inexact));
+    const char *finding = arena_format(
+        arena, "the constant %.9g is a double, so this float expression is computed in double",
+        LLVMConstRealGetDouble(search.constant, &inexact));
     LIST_PUSH(
         arena, *advice,
-        (struct advice){ADVICE_DOUBLE_CONSTANT, ir_location(arena, search.user), .text = text});
+        (struct advice){
+            ADVICE_DOUBLE_CONSTANT, ir_location(arena, search.user),
+            .words = {finding,
+                      .remedy =
+                          "give it an f suffix, or build with -cl-single-precision-constant"}});
 }
 
 void ir_advise_double_constants(LLVMModuleRef module, struct arena *arena, advice_list *advice)

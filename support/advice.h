@@ -16,12 +16,18 @@ enum advice_kind {
     ADVICE_CYCLES
 };
 
+struct advice_words {
+    const char *finding;
+    const char *remedy, *method; /* either may be NULL */
+};
+
 struct advice {
     enum advice_kind kind;
     struct location where;
-    const char *text;
+    struct advice_words words;
     const char *kernel, *target; /* NULL if it holds for all */
     const char *reason;          /* a code for why a kernel is not vectorised */
+    const char *text;            /* all the words in a sentence, once the advice is gathered */
 };
 
 typedef LIST(struct advice) advice_list;

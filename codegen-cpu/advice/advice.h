@@ -23,9 +23,9 @@ struct adviser {
     LLVMValueRef fastest;           /* the version of it that does most of the work */
 };
 
-/* Does nothing if `instruction` has no source position. */
+/* Does nothing if `instruction` has no source position. The remedy is a constant. */
 void advise(const struct adviser *self, enum advice_kind kind, LLVMValueRef instruction,
-            const char *text);
+            const char *finding, const char *remedy);
 /* Returns the name, which has `part` in it, of a built-in that `instruction` comes from; or NULL.
  */
 const char *advice_builtin(const struct adviser *self, LLVMValueRef instruction, const char *part);

@@ -17,13 +17,13 @@ struct saving {
 };
 
 void advise(const struct adviser *self, enum advice_kind kind, LLVMValueRef instruction,
-            const char *text)
+            const char *finding, const char *remedy)
 {
     struct arena *arena = self->build->arena;
     if (LLVMGetDebugLocLine(instruction))
         LIST_PUSH(arena, self->report->advice,
                   (struct advice){kind, ir_location(arena, instruction),
-                                  .text = arena_strdup(arena, text)});
+                                  .words = {arena_strdup(arena, finding), .remedy = remedy}});
 }
 
 const char *advice_builtin(const struct adviser *self, LLVMValueRef instruction, const char *part)
@@ -86,10 +86,10 @@ static void advise_on_barrier(const struct adviser *self, struct saving saving)
                                        : "";
     advise(self, ADVICE_BARRIER, saving.store,
            arena_format(arena,
-                        "each work-item holds %" PRIu64 " bytes across this barrier%s, which are "
-                        "stored to memory and loaded again; where you can, compute or load values "
-                        "after the barrier",
-                        saving.bytes, example));
+                        "each work-item holds %" PRIu64
+                        " bytes across this barrier%s, which are stored to memory and loaded again",
+                        saving.bytes, example),
+           "where you can, compute or load values after the barrier");
 }
 
 /* A region saves values as it reaches a barrier, with the barrier's source position. Constants are

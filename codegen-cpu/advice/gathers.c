@@ -16,18 +16,23 @@ enum cause {
     LOADED
 };
 
-static const char *const explanations[] = {
-    [NOT_LINEAR] =
-        "its index is not a linear function of the work-item's id; index with "
-        "get_global_id(0) plus what all work-items share, or choose among a few values with select",
-    [RUN_TIME_STRIDE] = "the id along x is multiplied by a value known only at run time; lay the "
-                        "data out so that neighbouring work-items use neighbouring elements",
-    [DIVISION] = "its index comes from dividing an id; launch a range of two dimensions, and use "
-                 "get_global_id(0) and get_global_id(1)",
-    [FLOATING_POINT] = "its index is computed in floating point; where the pattern is regular, use "
-                       "get_global_id(0) plus an integer offset",
-    [LOADED] = "its index is loaded from memory; if the pattern is fixed, reorder the data "
-               "beforehand so that neighbouring work-items use neighbouring elements",
+static const struct advice_words explanations[] = {
+    [NOT_LINEAR] = {"its index is not a linear function of the work-item's id",
+                    .remedy = "index with get_global_id(0) plus what all work-items share, or "
+                              "choose among a few values with select"},
+    [RUN_TIME_STRIDE] =
+        {"the id along x is multiplied by a value known only at run time",
+         .remedy = "lay the data out so that neighbouring work-items use neighbouring elements"},
+    [DIVISION] =
+        {"its index comes from dividing an id",
+         .remedy =
+             "launch a range of two dimensions, and use get_global_id(0) and get_global_id(1)"},
+    [FLOATING_POINT] =
+        {"its index is computed in floating point",
+         .remedy = "where the pattern is regular, use get_global_id(0) plus an integer offset"},
+    [LOADED] = {"its index is loaded from memory",
+                .remedy = "if the pattern is fixed, reorder the data beforehand so that "
+                          "neighbouring work-items use neighbouring elements"},
 };
 
 static enum cause own_cause(const struct adviser *self, LLVMValueRef value)
@@ -68,15 +73,16 @@ static enum cause find_cause(const struct adviser *self, LLVMValueRef address)
     return strongest;
 }
 
-/* Returns NULL where there is nothing to change. */
-static const char *explain(const struct adviser *self, LLVMValueRef access)
+/* There is no finding where there is nothing to change. */
+static struct advice_words explain(const struct adviser *self, LLVMValueRef access)
 {
     LLVMValueRef address = ir_address_of(access);
     struct ir_shape shape = ir_shape_of(self->shapes, address);
     unsigned base = advice_base(self, access);
     if (base == CPU_ITEM_MEMORY || base == CPU_LANE_MEMORY)
-        return "work-items use different elements of a private array; give it the same index in "
-               "all of them, such as a loop's counter";
+        return (struct advice_words){
+            "work-items use different elements of a private array",
+            .remedy = "give it the same index in all of them, such as a loop's counter"};
 
     enum cause cause = find_cause(self, address);
     const struct ir_shapes *along_y =
@@ -85,16 +91,19 @@ static const char *explain(const struct adviser *self, LLVMValueRef access)
         ir_shape_of(along_y, address).stride == ir_access_size(access)) {
         /* That is the work of a tile in local memory. */
         if (LLVMGetPointerAddressSpace(LLVMTypeOf(address)) == IR_LOCAL)
-            return NULL;
-        return "neighbouring elements go with y, but work-items run side by side along x; swap "
-               "the ids of dimensions 0 and 1, or transpose through a tile in local memory";
+            return (struct advice_words){0};
+        return (struct advice_words){
+            "neighbouring elements go with y, but work-items run side by side along x",
+            .remedy =
+                "swap the ids of dimensions 0 and 1, or transpose through a tile in local memory"};
     }
     if (shape.kind == IR_VARYING)
         return explanations[cause];
-    return arena_format(self->build->scratch,
-                        "it has a stride of %lld bytes between work-items; lay the data out so "
-                        "that they use neighbouring elements, such as with an array for each field",
-                        llabs(shape.stride));
+    return (struct advice_words){arena_format(self->build->scratch,
+                                              "it has a stride of %lld bytes between work-items",
+                                              llabs(shape.stride)),
+                                 .remedy = "lay the data out so that they use neighbouring "
+                                           "elements, such as with an array for each field"};
 }
 
 /* The widener tests a likely stride, and leaves a gather on the unlikely side. */
@@ -144,17 +153,17 @@ void advise_on_gathers(const struct adviser *self)
             continue;
         bool stores = LLVMIsAStoreInst(access);
         struct ir_shape shape = ir_shape_of(self->shapes, ir_address_of(access));
-        /* A macro's accesses share one position, so the contiguous ones are told by their stride.
-         */
+        /* A macro's accesses share one position, so their strides tell them apart. */
         bool is_spread = (uint64_t)llabs(shape.stride) >
                              LLVMABISizeOfType(self->build->layout, ir_accessed_type(access)) &&
                          map_get(&places[stores], LLVMInstructionGetDebugLoc(access));
-        const char *why = (shape.kind == IR_VARYING || is_spread) && is_users(self, access)
-                              ? explain(self, access)
-                              : NULL;
-        if (why)
+        if ((shape.kind != IR_VARYING && !is_spread) || !is_users(self, access))
+            continue;
+        struct advice_words why = explain(self, access);
+        if (why.finding)
             advise(self, stores ? ADVICE_SCATTER : ADVICE_GATHER, access,
                    arena_format(self->build->scratch, "this %s, because %s",
-                                stores ? "store is a scatter" : "load is a gather", why));
+                                stores ? "store is a scatter" : "load is a gather", why.finding),
+                   why.remedy);
     }
 }

@@ -206,26 +206,29 @@ static void advise_on_kernel(const struct study *self)
     struct cpu_kernel_report *kernel = self->kernel;
     const char *isa = cpu_isa_name(self->options->isa);
     if (self->worst.spills) {
-        const char *text = arena_format(
-            self->arena,
-            "kernel '%s' spills %llu bytes of registers to memory on %s, with %u stores among the "
-            "%u instructions of this %s; " ADVICE_ON_SPILLS,
-            kernel->name, (unsigned long long)kernel->spill_size, isa, self->worst.spills,
-            self->worst.instructions, self->worst.exit.is_kernels ? "loop" : "kernel");
+        const char *text = arena_format(self->arena,
+                                        "kernel '%s' spills %llu bytes of registers to memory on "
+                                        "%s, with %u stores among the %u instructions of this %s",
+                                        kernel->name, (unsigned long long)kernel->spill_size, isa,
+                                        self->worst.spills, self->worst.instructions,
+                                        self->worst.exit.is_kernels ? "loop" : "kernel");
         LIST_PUSH(self->arena, kernel->advice,
-                  (struct advice){ADVICE_SPILL, keep(self, self->worst.exit.where), .text = text});
+                  (struct advice){ADVICE_SPILL, keep(self, self->worst.exit.where),
+                                  .words = {text, .remedy = ADVICE_ON_SPILLS}});
     }
     for (unsigned i = 0; i < kernel->loops.count; i++) {
         const struct cpu_loop_estimate *loop = &kernel->loops.items[i];
         const char *text = arena_format(
             self->arena,
-            "this loop takes about %.1f cycles per iteration on %s, for %u work-item%s at a time "
-            "(%u instructions, by LLVM's model '%s', with data in cache)",
-            loop->cycles, isa, loop->items, loop->items == 1 ? "" : "s", loop->instructions,
-            loop->model);
+            "this loop takes about %.1f cycles per iteration on %s, for %u work-item%s at a time",
+            loop->cycles, isa, loop->items, loop->items == 1 ? "" : "s");
+        const char *method =
+            arena_format(self->arena, "%u instructions, by LLVM's model '%s', with data in cache",
+                         loop->instructions, loop->model);
         if (!loop->is_over_items)
-            LIST_PUSH(self->arena, kernel->advice,
-                      (struct advice){ADVICE_CYCLES, loop->where, .text = text});
+            LIST_PUSH(
+                self->arena, kernel->advice,
+                (struct advice){ADVICE_CYCLES, loop->where, .words = {text, .method = method}});
     }
 }
 

@@ -14,44 +14,44 @@ static bool is_slow_division(LLVMValueRef instruction)
            !LLVMIsAConstant(LLVMGetOperand(instruction, 1));
 }
 
-/* Takes an instruction in a loop of widen/per_lane.c. Returns NULL for the loop's own, and for the
+/* Takes an instruction in a loop of widen/per_lane.c. Says nothing of the loop's own, or of the
  * rare paths of built-ins. */
-static const char *explain(const struct adviser *self, LLVMValueRef instruction)
+static void advise_on_lane(const struct adviser *self, LLVMValueRef instruction)
 {
-    struct arena *arena = self->build->scratch;
-    if (!ir_runs_per_lane(instruction) && !LLVMIsACallInst(instruction))
-        return NULL;
-    if (ir_calls(instruction, "llvm.") || ir_calls(instruction, "__ioc_cold_"))
-        return NULL;
+    bool is_call = LLVMIsACallInst(instruction);
+    if ((!ir_runs_per_lane(instruction) && !is_call) || ir_calls(instruction, "llvm.") ||
+        ir_calls(instruction, "__ioc_cold_"))
+        return;
     const char *atomic = advice_builtin(self, instruction, "atom");
-    if (atomic && !LLVMIsACallInst(instruction))
-        return arena_format(arena,
-                            "%s runs lane by lane; collect results in a private variable and "
-                            "update memory once, or use an add, min or max on one shared address",
-                            atomic);
-    if (advice_builtin(self, instruction, "printf"))
-        return "printf runs lane by lane, and is slow; remove it, or call it from one work-item";
-    if (advice_builtin(self, instruction, ""))
-        return NULL;
-    if (!LLVMIsACallInst(instruction))
-        return "this volatile access runs lane by lane; drop 'volatile', and order accesses with "
-               "barriers";
-    return "this call has no vector form, so it runs lane by lane; write it in OpenCL C, or move "
-           "it out of the code that most work-items run";
+    if (atomic && !is_call)
+        advise(self, ADVICE_LANE_BY_LANE, instruction,
+               arena_format(self->build->scratch, "%s runs lane by lane", atomic),
+               "collect results in a private variable and update memory once, or use an add, min "
+               "or max on one shared address");
+    else if (advice_builtin(self, instruction, "printf"))
+        advise(self, ADVICE_LANE_BY_LANE, instruction, "printf runs lane by lane, and is slow",
+               "remove it, or call it from one work-item");
+    else if (advice_builtin(self, instruction, ""))
+        return;
+    else if (!is_call)
+        advise(self, ADVICE_LANE_BY_LANE, instruction, "this volatile access runs lane by lane",
+               "drop 'volatile', and order accesses with barriers");
+    else
+        advise(self, ADVICE_LANE_BY_LANE, instruction,
+               "this call has no vector form, so it runs lane by lane",
+               "write it in OpenCL C, or move it out of the code that most work-items run");
 }
 
 void advise_on_lanes(const struct adviser *self)
 {
     IR_EACH_BLOCK (block, self->fastest) {
         bool is_per_lane = ir_name_starts_with(LLVMBasicBlockAsValue(block), CPU_EACH_LANE);
-        IR_EACH_INSTRUCTION (instruction, block) {
-            const char *text = is_per_lane ? explain(self, instruction) : NULL;
+        IR_EACH_INSTRUCTION (instruction, block)
             if (is_slow_division(instruction) && !advice_builtin(self, instruction, ""))
-                text = "64-bit division runs lane by lane; use int or uint operands if the values "
-                       "fit, or a constant divisor";
-            if (text)
-                advise(self, ADVICE_LANE_BY_LANE, instruction, text);
-        }
+                advise(self, ADVICE_LANE_BY_LANE, instruction, "64-bit division runs lane by lane",
+                       "use int or uint operands if the values fit, or a constant divisor");
+            else if (is_per_lane)
+                advise_on_lane(self, instruction);
     }
 }
 
@@ -104,7 +104,8 @@ void advise_on_divergent_loops(const struct adviser *self)
             ir_is_users_loop(&self->build->options->sites, ir_location(shapes->arena, place)))
             advise(self, ADVICE_DIVERGENT_LOOP, place,
                    "this loop is divergent: work-items leave it at different times, and all of a "
-                   "vector wait for the last; give neighbouring work-items the same number of "
-                   "iterations, or sort the work by length");
+                   "vector wait for the last",
+                   "give neighbouring work-items the same number of iterations, or sort the work "
+                   "by length");
     }
 }

@@ -152,6 +152,7 @@ static void add_remarks(struct element root)
         set(advice, "kernel", about->kernel);
         set(advice, "target", about->target);
         set(advice, "reason", about->reason);
+        set(advice, "finding", about->words.finding);
     }
 }
 

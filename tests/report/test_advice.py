@@ -20,6 +20,7 @@ class Advice(ReportTest):
                          [(line, kind) for line, kind, _ in expected])
         for each, (_, _, words) in zip(given, expected):
             self.assertIn(words, each.text)
+            self.assertRegex(each.text, f"^{re.escape(each.get('finding'))}(; [^;]+)?$")
         self.assertEqual(re.findall(r"^t\.cl:(\d+):(\d+): Scholar: (.*)", log, re.M),
                          [(each.get("line"), each.get("column"), each.text) for each in advice])
 

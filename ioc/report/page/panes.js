@@ -212,7 +212,7 @@ class ListingPane extends TextPane {
 }
 
 /** Advice goes on to say what to change, which is left to the list below the panes. */
-const findingOf = ({ text, severity }) => severity ? `${severity}: ${text}` : text.split(/; | \(\d/)[0];
+const findingOf = ({ text, severity, finding }) => finding ?? `${severity}: ${text}`;
 
 /** All of the files, one after another, with each remark under its line. */
 class SourcePane extends TextPane {
