@@ -94,7 +94,7 @@ class Grid:
         divisors = ["w", "w / 3 + 1", "r + 1", "(20 + y % 16)", "64", "70", "((w - 70) * 4 + 2)"]
         value = dice.choice([moving, moving, "(size_t)(x + 3)", f"get_global_id({self.along[0]})"])
         first, second = (f"({dice.choice(divisors)})" for _ in range(2))
-        index = dice.choice([f"{value} % {first}", f"{value} / {first} * 300 + {value} % {first}",
+        index = dice.choice([f"{value} % {first}", f"{value} / {first} * 300u + {value} % {first}",
                              f"{value} / {first} % {second}", f"{value} % {first} / {second}",
                              f"max((int)({value} % {first}) - 1, 0)"])
         return Statement([f"sum = sum * 3 + in[(ushort)({index})];"])
