@@ -7,6 +7,7 @@
  * Clang makes them globals, so their addresses also turn up inside constant expressions.
  */
 #include "codegen-cpu/lower/lower.h"
+#include "codegen-cpu/regions/regions.h"
 #include "support/map.h"
 
 struct placer {
@@ -34,10 +35,12 @@ static LLVMValueRef place(struct placer *placer, LLVMValueRef variable)
 
     note_sides(placer->form->kernel, LLVMGlobalGetValueType(variable));
     LLVMValueRef offset = ir_int(build->i64, (int64_t)cpu_round_up(*end, alignment));
-    *end = cpu_round_up(*end, alignment) + size;
-    return LLVMBuildInBoundsGEP2(build->builder, build->i8,
-                                 LLVMGetParam(placer->form->item, CPU_LOCAL_MEMORY), &offset, 1,
-                                 ir_name(variable));
+    *end = cpu_round_up(*end, alignment) + size + cpu_slack_for(alignment);
+    LLVMValueRef memory = LLVMGetParam(placer->form->item, CPU_LOCAL_MEMORY);
+    return cpu_align_in_slack(
+        build,
+        LLVMBuildInBoundsGEP2(build->builder, build->i8, memory, &offset, 1, ir_name(variable)),
+        alignment);
 }
 
 static LLVMValueRef rebuild(LLVMBuilderRef builder, LLVMValueRef constant, LLVMValueRef *operands,

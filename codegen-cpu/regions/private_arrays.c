@@ -64,13 +64,29 @@ static bool crosses_barrier(struct arena *arena, LLVMValueRef array, cpu_block_l
     return false;
 }
 
+unsigned cpu_slack_for(unsigned alignment)
+{
+    return alignment > CPU_ALIGNMENT ? alignment : 0;
+}
+
+LLVMValueRef cpu_align_in_slack(struct cpu_build *build, LLVMValueRef start, unsigned alignment)
+{
+    LLVMBuilderRef builder = build->builder;
+    if (!cpu_slack_for(alignment))
+        return start;
+    LLVMValueRef gap = LLVMBuildNeg(builder, LLVMBuildPtrToInt(builder, start, build->i64, ""), "");
+    gap = LLVMBuildAnd(builder, gap, ir_int(build->i64, alignment - 1), "");
+    return LLVMBuildInBoundsGEP2(builder, build->i8, start, &gap, 1, "");
+}
+
 static void place(struct cpu_build *build, struct cpu_form *form, LLVMValueRef array, uint64_t size,
                   bool per_item)
 {
     LLVMBuilderRef builder = build->builder;
     uint64_t *used = per_item ? &form->item_memory : &form->lane_memory;
     unsigned alignment = LLVMGetAlignment(array) < 8 ? 8 : LLVMGetAlignment(array);
-    uint64_t start = cpu_round_up(*used, alignment), padded = cpu_round_up(size, alignment);
+    uint64_t start = cpu_round_up(*used, alignment),
+             padded = cpu_round_up(size + cpu_slack_for(alignment), alignment);
     *used = start + padded;
 
     ir_position_before(builder, array);
@@ -79,10 +95,12 @@ static void place(struct cpu_build *build, struct cpu_form *form, LLVMValueRef a
     LLVMValueRef offset = LLVMBuildNSWMul(builder, copies, ir_int(build->i64, (int64_t)start), "");
     LLVMValueRef memory = LLVMGetParam(form->item, per_item ? CPU_ITEM_MEMORY : CPU_LANE_MEMORY);
     LLVMValueRef first = LLVMBuildInBoundsGEP2(builder, build->i8, memory, &offset, 1, "");
-    if (cpu_is_vector(form) && cpu_interleave(build, array, first, index, copies))
+    if (cpu_is_vector(form) && !cpu_slack_for(alignment) &&
+        cpu_interleave(build, array, first, index, copies))
         return;
     LLVMTypeRef copy = LLVMArrayType2(build->i8, padded);
-    ir_replace(array, LLVMBuildInBoundsGEP2(builder, copy, first, &index, 1, ""));
+    LLVMValueRef own = LLVMBuildInBoundsGEP2(builder, copy, first, &index, 1, "");
+    ir_replace(array, cpu_align_in_slack(build, own, alignment));
 }
 
 void cpu_place_private_arrays(struct cpu_build *build, struct cpu_form *form)

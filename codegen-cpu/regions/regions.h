@@ -15,4 +15,9 @@ void cpu_split_regions(struct cpu_build *build, struct cpu_form *form);
 bool cpu_interleave(struct cpu_build *build, LLVMValueRef array, LLVMValueRef memory,
                     LLVMValueRef index, LLVMValueRef copies);
 
+/* The runtime's memory is aligned to CPU_ALIGNMENT. A variable that asks for more gets this many
+ * bytes to spare, and finds its place among them as the kernel runs. */
+unsigned cpu_slack_for(unsigned alignment);
+LLVMValueRef cpu_align_in_slack(struct cpu_build *build, LLVMValueRef start, unsigned alignment);
+
 #endif
