@@ -3,6 +3,7 @@
 #include "ir/address.h"
 #include "ir/guard_division.h"
 
+#include <assert.h>
 #include <limits.h>
 #include <llvm-c/DebugInfo.h>
 #include <stdlib.h>
@@ -66,7 +67,9 @@ static enum cause find_cause(const struct adviser *self, LLVMValueRef address)
             continue;
         map_put(&seen, value, value);
         enum cause cause = own_cause(self, value);
-        strongest = cause > strongest ? cause : strongest;
+        assert(cause <= LOADED);
+        if (cause > strongest)
+            strongest = cause;
         for (int i = 0; !ir_address_of(value) && i < LLVMGetNumOperands(value); i++)
             LIST_PUSH(arena, pending, LLVMGetOperand(value, i));
     }
