@@ -231,15 +231,20 @@ static void widen_instruction(LLVMBuilderRef builder, LLVMValueRef instruction)
     }
 }
 
+/* The back end also mistypes the mask that it makes of an ordinary truncation and zero extension.
+ */
 static void remove_pair(LLVMBuilderRef builder, LLVMValueRef extension)
 {
-    LLVMValueRef odd = LLVMGetOperand(extension, 0);
-    if (!is_odd(LLVMTypeOf(odd)) || !LLVMIsATruncInst(odd))
+    LLVMValueRef source = LLVMGetOperand(extension, 0);
+    unsigned bits = width_of(LLVMTypeOf(source));
+    if (!LLVMIsATruncInst(source) || bits == 1 ||
+        (LLVMIsASExtInst(extension) && !is_odd(LLVMTypeOf(source))))
         return;
+    while (LLVMIsATruncInst(source))
+        source = LLVMGetOperand(source, 0);
     LLVMTypeRef type = LLVMTypeOf(extension);
-    unsigned bits = width_of(LLVMTypeOf(odd));
     ir_position_before(builder, extension);
-    LLVMValueRef value = LLVMBuildIntCast2(builder, LLVMGetOperand(odd, 0), type, false, "");
+    LLVMValueRef value = LLVMBuildIntCast2(builder, source, type, false, "");
     LLVMValueRef spare = ir_int(type, width_of(type) - bits);
     ir_replace(extension,
                LLVMIsASExtInst(extension)

@@ -18,6 +18,7 @@ from tests import buildtree
 from tests.piglit.tester import PROGRAM_TESTER, excerpt, program_test, run_one
 
 HABITS = Path(__file__).with_name("habits.cl")
+CASTS = Path(__file__).with_name("casts.cl")
 UNSPECIFIED = Path(__file__).with_name("unspecified.cl")
 
 
@@ -97,6 +98,12 @@ class Reading(IocTest):
                                   capture_output=True, errors="replace")
             self.assertEqual(done.returncode, 1 if "error: " in done.stdout else 0, done.stdout)
             self.assertEqual(done.stderr, "")
+
+    def test_chains_of_conversions(self):
+        for options in ("-bo=-w", "-bo=-w -cl-opt-disable"):
+            with self.subTest(options):
+                self.ioc("-q", "-cmd=compile", CASTS, options, "-spirv64=spirv")
+                self.runs_as(CASTS, "spirv")
 
     def test_unspecified_values(self):
         for options in ("-bo=-w", "-bo=-w -cl-opt-disable"):
