@@ -103,7 +103,8 @@ static bool is_relied_on(const struct ir_cfg *cfg, const struct ir_block *home, 
 
 /* The plain loads from which work-items that run at different times may get different values, at
  * one address and with no race in the source. */
-static ir_values unsettled_loads(struct arena *arena, const struct ir_cfg *cfg)
+static ir_values unsettled_loads(struct arena *arena, const struct ir_cfg *cfg,
+                                 const struct map *trusted)
 {
     const struct cpu_traffic *traffic = cpu_traffic_between_barriers(arena, cfg);
     ir_values loads = {0};
@@ -114,6 +115,7 @@ static ir_values unsettled_loads(struct arena *arena, const struct ir_cfg *cfg)
         IR_EACH_INSTRUCTION (load, block->ref) {
             unsigned own = cpu_traffic_of(arena, load);
             if (own && LLVMIsALoadInst(load) && ir_is_plain_access(load) &&
+                !(trusted && map_get(trusted, load)) &&
                 ((before & CPU_WATCHES) ||
                  ((around & READS_TO_WRITES * own) && !is_relied_on(cfg, block, load, 0))))
                 LIST_PUSH(arena, loads, load);
@@ -124,8 +126,9 @@ static ir_values unsettled_loads(struct arena *arena, const struct ir_cfg *cfg)
 }
 
 const struct ir_shapes *cpu_shapes_across_barriers(const struct ir_facts *facts,
-                                                   LLVMValueRef function, enum ir_axis axis)
+                                                   LLVMValueRef function, enum ir_axis axis,
+                                                   const struct map *trusted)
 {
     const struct ir_cfg *cfg = ir_cfg_create(facts->arena, function);
-    return ir_analyse_shapes(facts, cfg, axis, unsettled_loads(facts->arena, cfg));
+    return ir_analyse_shapes(facts, cfg, axis, unsettled_loads(facts->arena, cfg, trusted));
 }

@@ -23,8 +23,10 @@ struct cpu_traffic {
 struct cpu_traffic *cpu_traffic_between_barriers(struct arena *arena, const struct ir_cfg *cfg);
 
 /* For an item function with isolated barriers. These shapes hold between work-items that pass at
- * different times, and not only between lanes in lockstep. They are not kept. */
+ * different times, and not only between lanes in lockstep. They are not kept. Loads in `trusted`,
+ * which may be NULL, vary only with their addresses. */
 const struct ir_shapes *cpu_shapes_across_barriers(const struct ir_facts *facts,
-                                                   LLVMValueRef function, enum ir_axis axis);
+                                                   LLVMValueRef function, enum ir_axis axis,
+                                                   const struct map *trusted);
 
 #endif

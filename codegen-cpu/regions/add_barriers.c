@@ -179,6 +179,26 @@ static bool may_skip_barrier(const struct ir_shapes *shapes)
     return false;
 }
 
+/* What the tests that lead to a barrier are made from. The whole group must agree on those. */
+static struct map find_deciders(struct arena *arena, const struct ir_cfg *cfg)
+{
+    struct map found = {.arena = arena};
+    ir_values pending = {0};
+    for (unsigned i = 0; i < cfg->blocks.count; i++)
+        if (cfg->blocks.items[i]->successors.count == 2 &&
+            decides_barrier(cfg, cfg->blocks.items[i]))
+            LIST_PUSH(arena, pending, LLVMGetCondition(cfg->blocks.items[i]->terminator));
+    while (pending.count) {
+        LLVMValueRef value = pending.items[--pending.count];
+        if (!LLVMIsAInstruction(value) || map_get(&found, value))
+            continue;
+        map_put(&found, value, value);
+        for (int k = 0; k < LLVMGetNumOperands(value); k++)
+            LIST_PUSH(arena, pending, LLVMGetOperand(value, k));
+    }
+    return found;
+}
+
 static void add_all(struct cpu_build *build, const struct cpu_form *form)
 {
     ir_canonicalise(form->item, build->machine);
@@ -191,8 +211,11 @@ static void add_all(struct cpu_build *build, const struct cpu_form *form)
         if (!adders[i])
             continue;
         cpu_isolate_barriers(build, form->item);
+        struct map trusted = {0};
+        if (adders[i] == add_omitted)
+            trusted = find_deciders(build->scratch, ir_cfg_create(build->scratch, form->item));
         const struct ir_shapes *shapes =
-            cpu_shapes_across_barriers(&build->facts, form->item, IR_WHOLE_GROUP);
+            cpu_shapes_across_barriers(&build->facts, form->item, IR_WHOLE_GROUP, &trusted);
         if (may_skip_barrier(shapes) || cpu_may_wait_within_group(build->scratch, shapes->cfg))
             return;
         adders[i](build, shapes);

@@ -226,9 +226,9 @@ struct cpu_context cpu_plan_context(struct cpu_build *build, struct cpu_form *fo
         .build = build,
         .form = form,
         .barriers = barriers,
-        .group = cpu_shapes_across_barriers(&build->facts, form->item, IR_WHOLE_GROUP),
+        .group = cpu_shapes_across_barriers(&build->facts, form->item, IR_WHOLE_GROUP, NULL),
         .along_x = cpu_is_vector(form)
-                       ? cpu_shapes_across_barriers(&build->facts, form->item, IR_ALONG_X)
+                       ? cpu_shapes_across_barriers(&build->facts, form->item, IR_ALONG_X, NULL)
                        : NULL,
         .barrier_numbers.arena = arena,
         .context.by_value.arena = arena,

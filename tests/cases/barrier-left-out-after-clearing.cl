@@ -31,6 +31,16 @@ local_size: 128 0 0
 arg_in: 0 buffer int[256] repeat -1
 arg_out: 0 buffer int[256] repeat 0
 arg_in: 1 int 4
+
+[test]
+name: under a test of local memory
+kernel_name: chosen
+dimensions: 1
+global_size: 256 0 0
+local_size: 128 0 0
+arg_in: 0 buffer int[256] repeat -1
+arg_out: 0 buffer int[256] repeat 0
+arg_in: 1 int 4
 !*/
 
 /* These have races, but published programs do the same, and get what their authors meant. */
@@ -70,4 +80,23 @@ kernel void own(global int *out, int rounds)
 		barrier(CLK_LOCAL_MEM_FENCE);
 	}
 	out[get_global_id(0)] = bins[id] - rounds;
+}
+
+kernel void chosen(global int *out, int n)
+{
+	local int tile[128], choices[128];
+	int id = get_local_id(0), sum = 0;
+	choices[id] = id;
+	barrier(CLK_LOCAL_MEM_FENCE);
+	if (choices[n] % 3 == 1) {
+		barrier(CLK_LOCAL_MEM_FENCE);
+		for (int i = 0; i < 128; i++)
+			tile[i] = 0;
+		tile[id] = 8;
+		barrier(CLK_LOCAL_MEM_FENCE);
+		sum = tile[127 - id];
+	} else if (id == 0) {
+		choices[n + 1] = 0;
+	}
+	out[get_global_id(0)] = sum - 8;
 }
