@@ -1,6 +1,7 @@
 #include "portable/spir/spir.h"
 
 #include "ir/check.h"
+#include "ir/fold_constants.h"
 #include "ir/guard_division.h"
 #include "ir/metadata.h"
 #include "ir/passes.h"
@@ -68,6 +69,7 @@ static void prepare(struct arena *arena, LLVMModuleRef module, bool optimise)
                      optimise ? REQUIRED_PASSES "," OPTIONAL_PASSES ",globaldce"
                               : REQUIRED_PASSES ",globaldce",
                      NULL);
+    ir_fold_constants(module);
     /* Today's LLVM has no calls to kernels, so these wait until its passes are done. */
     IR_EACH_FUNCTION (function, module)
         if (ir_name_starts_with(function, IR_KERNEL_BODY_PREFIX) && LLVMIsDeclaration(function))

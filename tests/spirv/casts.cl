@@ -1,6 +1,6 @@
 /*!
 [config]
-name: Every chain of three conversions between integers
+name: Conversions and reinterpretations that the writers must spell out
 dimensions: 1
 global_size: 2 0 0
 
@@ -8,6 +8,10 @@ global_size: 2 0 0
 kernel_name: chains
 arg_out: 0 buffer int[2] 0 0
 arg_in: 1 buffer ulong[2] 0x8182838485868788 0x0123456789ab4def
+
+[test]
+kernel_name: constants
+arg_out: 0 buffer int[5] 4 0x01070304 0x04030701 0x3f80 1
 !*/
 
 /* A volatile variable parts the conversions, so the right side is three separate ones. */
@@ -27,5 +31,25 @@ kernel void chains(global int *out, global ulong *in)
 {
     int wrong = 0;
     in += get_global_id(0);
-    EACH_SECOND(short) EACH_SECOND(uint) EACH_SECOND(ulong) out[get_global_id(0)] = wrong;
+    EACH_SECOND(short);
+    EACH_SECOND(uint);
+    EACH_SECOND(ulong);
+    out[get_global_id(0)] = wrong;
+}
+
+constant int table[] = {1, 2};
+
+kernel void constants(global int *out)
+{
+    if (get_global_id(0))
+        return;
+    uchar4 bytes = as_uchar4(0x04030201u);
+    out[0] = bytes.s3;
+    bytes.s1 = 7;
+    out[1] = as_int(bytes.wzyx);
+    out[2] = as_int(bytes);
+    out[3] = as_ushort2(1.0f).y;
+    uint2 halves = as_uint2((ulong)table);
+    volatile ulong whole = (ulong)table;
+    out[4] = halves.yx.y == (uint)whole;
 }

@@ -99,11 +99,12 @@ class Reading(IocTest):
             self.assertEqual(done.returncode, 1 if "error: " in done.stdout else 0, done.stdout)
             self.assertEqual(done.stderr, "")
 
-    def test_chains_of_conversions(self):
+    def test_conversions(self):
         for options in ("-bo=-w", "-bo=-w -cl-opt-disable"):
             with self.subTest(options):
-                self.ioc("-q", "-cmd=compile", CASTS, options, "-spirv64=spirv")
+                self.ioc("-q", "-cmd=compile", CASTS, options, "-spirv64=spirv", "-spir64=spir")
                 self.runs_as(CASTS, "spirv")
+                self.runs_as(CASTS, "spir")
 
     def test_unspecified_values(self):
         for options in ("-bo=-w", "-bo=-w -cl-opt-disable"):
