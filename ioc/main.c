@@ -5,6 +5,8 @@
 #include "ioc/new.h"
 
 #include <llvm-c/Core.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -50,5 +52,7 @@ static enum status run(char **words, struct arena *arena, struct diag *usage)
 int main(int argc, char **argv)
 {
     (void)argc;
-    return serve_main("ioc", argv, run);
+    int status = serve_main("ioc", argv, run);
+    (void)fflush(NULL);
+    quick_exit(status); /* LLVM's destructors take a hundredth of a small build */
 }
