@@ -87,7 +87,7 @@ class Actions:
                                  or [each for each in scope.arrays if each.space == "global"])
         if array.space == "global":
             start = values.index(array.count - 7)
-            scope.arrays.append(Array(name, array.type, 8, "global"))
+            scope.arrays.append(Array(name, array.type, 8, "global", own_start=True))
             return Statement([f"global const {array.type} *{name} = {array.name} + ({start});"])
         places = [values.element(each) for each in scope.arrays
                   if each.space == "private" and each.type == array.type]

@@ -96,7 +96,7 @@ class Expressions:
 
     def readable_array(self) -> Array:
         arrays = [array for array in self.scope.arrays
-                  if array.space != "private" or not self.uniform]
+                  if not self.uniform or (array.space != "private" and not array.own_start)]
         own = [array for array in arrays if array.space in ("private", "local")]
         return self.dice.choice(own if own and self.dice.chance(0.5) else arrays)
 

@@ -98,6 +98,7 @@ class Array:
     count: int
     space: str
     member: str = ""  # follows the subscript, in an array of structs
+    own_start: bool = False  # it starts at a different place for each work-item
 
 
 @dataclass(frozen=True)
