@@ -26,8 +26,7 @@ struct adviser {
 /* Does nothing if `instruction` has no source position. The remedy is a constant. */
 void advise(const struct adviser *self, enum advice_kind kind, LLVMValueRef instruction,
             const char *finding, const char *remedy);
-/* Returns the name, which has `part` in it, of a built-in that `instruction` comes from; or NULL.
- */
+/* Returns the name, which has `part` in it, of a built-in that `instruction` is from; or NULL. */
 const char *advice_builtin(const struct adviser *self, LLVMValueRef instruction, const char *part);
 /* Which of a region's parameters an access is based on; UINT_MAX for none. */
 unsigned advice_base(const struct adviser *self, LLVMValueRef access);

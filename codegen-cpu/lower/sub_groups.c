@@ -21,7 +21,8 @@ static bool may_wait(struct cpu_build *build, LLVMValueRef item)
     LLVMValueRef copy = ir_clone_function(build->scratch, build->builder, item, "");
     ir_run_on_function(copy, "sroa,early-cse,simplifycfg," IR_INSTCOMBINE, build->machine);
     ir_canonicalise(copy, build->machine);
-    bool waits = cpu_may_wait_within_group(build->scratch, ir_cfg_create(build->scratch, copy));
+    bool waits =
+        cpu_may_wait_within_group(build->scratch, ir_cfg_create(build->scratch, copy), NULL);
     LLVMDeleteFunction(copy);
     return waits;
 }

@@ -180,8 +180,9 @@ static bool may_skip_barrier(const struct ir_shapes *shapes)
 }
 
 /* What the tests that lead to a barrier are made from. The whole group must agree on those. */
-static struct map find_deciders(struct arena *arena, const struct ir_cfg *cfg)
+static struct map find_deciders(struct arena *arena, LLVMValueRef function)
 {
+    const struct ir_cfg *cfg = ir_cfg_create(arena, function);
     struct map found = {.arena = arena};
     ir_values pending = {0};
     for (unsigned i = 0; i < cfg->blocks.count; i++)
@@ -211,12 +212,12 @@ static void add_all(struct cpu_build *build, const struct cpu_form *form)
         if (!adders[i])
             continue;
         cpu_isolate_barriers(build, form->item);
-        struct map trusted = {0};
-        if (adders[i] == add_omitted)
-            trusted = find_deciders(build->scratch, ir_cfg_create(build->scratch, form->item));
+        struct map trusted =
+            adders[i] == add_omitted ? find_deciders(build->scratch, form->item) : (struct map){0};
         const struct ir_shapes *shapes =
             cpu_shapes_across_barriers(&build->facts, form->item, IR_WHOLE_GROUP, &trusted);
-        if (may_skip_barrier(shapes) || cpu_may_wait_within_group(build->scratch, shapes->cfg))
+        if (may_skip_barrier(shapes) ||
+            cpu_may_wait_within_group(build->scratch, shapes->cfg, shapes->blocks))
             return;
         adders[i](build, shapes);
     }

@@ -101,11 +101,13 @@ static bool meets_on_every_trip(const struct ir_loop *loop)
     return false;
 }
 
-bool cpu_may_wait_within_group(struct arena *arena, const struct ir_cfg *cfg)
+bool cpu_may_wait_within_group(struct arena *arena, const struct ir_cfg *cfg,
+                               const struct ir_block_shape *shapes)
 {
     for (unsigned i = 0; i < cfg->blocks.count; i++) {
         const struct ir_block *block = cfg->blocks.items[i];
         if (ir_is_loop_header(block) && !meets_on_every_trip(block->loop) &&
+            (!shapes || shapes[i].partial || shapes[i].divergent_loop) &&
             ir_find_wait(arena, cfg, block->loop))
             return true;
     }

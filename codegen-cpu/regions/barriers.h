@@ -2,7 +2,7 @@
 #define IOC_CODEGEN_CPU_REGIONS_BARRIERS_H
 
 #include "codegen-cpu/state.h"
-#include "ir/cfg.h"
+#include "ir/analysis/shape.h"
 #include "support/map.h"
 
 typedef LIST(LLVMBasicBlockRef) cpu_block_list;
@@ -25,11 +25,12 @@ enum cpu_barrier cpu_barrier_kind(LLVMValueRef barrier);
 /* Whether it is a barrier for the whole group, as the source or cpu_call_barrier() spells one. */
 bool cpu_is_group_barrier(LLVMValueRef instruction);
 
-/* Whether a work-item may wait, in a loop with no barrier of the group's, for another to go on. */
-bool cpu_may_wait_within_group(struct arena *arena, const struct ir_cfg *cfg);
+/* Whether a work-item may wait, in a loop with no barrier of the group's, for another to go on.
+ * Given `shapes`, a loop that the whole group enters and leaves together does not count. */
+bool cpu_may_wait_within_group(struct arena *arena, const struct ir_cfg *cfg,
+                               const struct ir_block_shape *shapes);
 
-/* Builds what tells the entry point that a work-item of `region` is to go on with region `number`.
- */
+/* Builds what tells the entry point that a work-item of `region` goes on to region `number`. */
 void cpu_announce(struct cpu_build *build, const struct cpu_kernel_state *kernel,
                   LLVMValueRef region, LLVMValueRef number);
 

@@ -41,6 +41,16 @@ local_size: 128 0 0
 arg_in: 0 buffer int[256] repeat -1
 arg_out: 0 buffer int[256] repeat 0
 arg_in: 1 int 4
+
+[test]
+name: in a loop that the group leaves together, after atomics
+kernel_name: until_full
+dimensions: 1
+global_size: 256 0 0
+local_size: 128 0 0
+arg_in: 0 buffer int[256] repeat -1
+arg_out: 0 buffer int[256] repeat 0
+arg_in: 1 int 4
 !*/
 
 /* These have races, but published programs do the same, and get what their authors meant. */
@@ -99,4 +109,22 @@ kernel void chosen(global int *out, int n)
 		choices[n + 1] = 0;
 	}
 	out[get_global_id(0)] = sum - 8;
+}
+
+kernel void until_full(global int *out, int n)
+{
+	local int tile[128];
+	int id = get_local_id(0), sum = 0;
+	for (int round = 0;; round++) {
+		if (round < n) {
+			barrier(CLK_LOCAL_MEM_FENCE);
+			for (int i = 0; i < 128; i++)
+				tile[i] = 0;
+			sum += atomic_add(&tile[id], round);
+			barrier(CLK_LOCAL_MEM_FENCE);
+		}
+		if (tile[n] == n - 1 || round > 2 * n)
+			break;
+	}
+	out[get_global_id(0)] = sum + tile[127 - id] - (n - 1);
 }
