@@ -195,6 +195,30 @@ static void divide_table(struct spirv_writer *writer, LLVMValueRef table)
     LLVMSetValueName2(divided, name, strlen(name));
 }
 
+/* The back end gives a variable the type of a pointer that is loaded from its start or stored
+ * there, and so loses the rest of a struct or array. This reaches the first member by its own
+ * address. */
+static void address_first_members(struct spirv_writer *writer, LLVMValueRef function)
+{
+    LLVMValueRef zero = ir_int(LLVMInt32TypeInContext(ir_context(function)), 0);
+    ir_values all = ir_instructions(writer->arena, function);
+    for (unsigned i = 0; i < all.count; i++) {
+        LLVMValueRef access = all.items[i], variable = ir_address_of(access);
+        if ((!LLVMIsALoadInst(access) && !LLVMIsAStoreInst(access)) ||
+            !LLVMIsAAllocaInst(variable) ||
+            LLVMGetTypeKind(ir_accessed_type(access)) != LLVMPointerTypeKind)
+            continue;
+        LLVMTypeRef type = LLVMGetAllocatedType(variable);
+        if (LLVMGetTypeKind(type) != LLVMStructTypeKind &&
+            LLVMGetTypeKind(type) != LLVMArrayTypeKind)
+            continue;
+        ir_position_before(writer->builder, access);
+        LLVMSetOperand(access, LLVMIsAStoreInst(access) != NULL,
+                       LLVMBuildInBoundsGEP2(writer->builder, type, variable,
+                                             (LLVMValueRef[]){zero, zero}, 2, ""));
+    }
+}
+
 void spirv_legalise(struct spirv_writer *writer)
 {
     for (LLVMValueRef variable = LLVMGetFirstGlobal(writer->module), next; variable;
@@ -215,6 +239,7 @@ void spirv_legalise(struct spirv_writer *writer)
         spread_conditions(writer->builder, function);
         hide_null_events(writer, function);
         limit_alignments(writer, function);
+        address_first_members(writer, function);
     }
     ir_run_on_module(writer->module, "function(adce),strip-dead-prototypes", NULL);
 }

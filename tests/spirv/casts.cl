@@ -12,6 +12,11 @@ arg_in: 1 buffer ulong[2] 0x8182838485868788 0x0123456789ab4def
 [test]
 kernel_name: constants
 arg_out: 0 buffer int[5] 4 0x01070304 0x04030701 0x3f80 1
+
+[test]
+kernel_name: first_member
+arg_out: 0 buffer int[2] 45 54
+arg_in: 1 int 0
 !*/
 
 /* A volatile variable parts the conversions, so the right side is three separate ones. */
@@ -52,4 +57,24 @@ kernel void constants(global int *out)
     uint2 halves = as_uint2((ulong)table);
     volatile ulong whole = (ulong)table;
     out[4] = halves.yx.y == (uint)whole;
+}
+
+struct node {
+    int *first;
+    int **volatile self;
+    volatile int rest[9];
+};
+
+kernel void first_member(global int *out, int n)
+{
+    struct node node, start = {0, &node.first, {1, 2, 3, 4, 5, 6, 7, 8, 9}};
+    node = start;
+    for (int i = n; i < 9; i++)
+        node.rest[i] += get_global_id(0);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    *node.self = node.first;
+    int sum = node.first != 0;
+    for (int i = n; i < 9; i++)
+        sum += node.rest[i];
+    out[get_global_id(0)] = sum;
 }
