@@ -106,6 +106,13 @@ class Reading(IocTest):
                 self.runs_as(CASTS, "spirv")
                 self.runs_as(CASTS, "spir")
 
+    @unittest.skipUnless(shutil.which("spirv-dis"), "spirv-dis is not installed")
+    def test_struct_that_starts_with_a_pointer_keeps_its_size(self):
+        self.ioc("-q", "-cmd=compile", CASTS, "-bo=-w", "-spirv64=spirv")
+        text = subprocess.check_output(["spirv-dis", "spirv"], cwd=self.folder, text=True)
+        self.assertEqual(set(re.findall(r"%node\w* = OpVariable %_ptr_Function__([a-z]+)", text)),
+                         {"struct"})
+
     def test_unspecified_values(self):
         for options in ("-bo=-w", "-bo=-w -cl-opt-disable"):
             self.ioc("-q", UNSPECIFIED, options, "-ir=source", "-spirv64=spirv", "-spir64=spir")
