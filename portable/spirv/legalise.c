@@ -117,7 +117,7 @@ static void spread_conditions(LLVMBuilderRef builder, LLVMValueRef function)
     }
 }
 
-static void position_after_variables(LLVMBuilderRef builder, LLVMValueRef start)
+void spirv_position_after_variables(LLVMBuilderRef builder, LLVMValueRef start)
 {
     while (LLVMIsAAllocaInst(start))
         start = LLVMGetNextInstruction(start);
@@ -138,7 +138,7 @@ static void limit_alignments(struct spirv_writer *writer, LLVMValueRef function)
         if (LLVMIsAAllocaInst(value)) {
             struct spirv_operation align = {.op = SpvOpDecorate,
                                             .literal = LLVMGetAlignment(value)};
-            position_after_variables(writer->builder, value);
+            spirv_position_after_variables(writer->builder, value);
             spirv_call(writer, align, NULL, nothing, &value, 1);
         }
         LLVMSetAlignment(value, most);
@@ -148,8 +148,8 @@ static void limit_alignments(struct spirv_writer *writer, LLVMValueRef function)
 /* The back end gives OpConstantNull an operand too many for `event_t event = 0`. */
 static void hide_null_events(struct spirv_writer *writer, LLVMValueRef function)
 {
-    position_after_variables(writer->builder,
-                             LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
+    spirv_position_after_variables(writer->builder,
+                                   LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
     ir_values instructions = ir_instructions(writer->arena, function);
     for (unsigned i = 0; i < instructions.count; i++) {
         for (int k = 0; k < LLVMGetNumOperands(instructions.items[i]); k++) {
@@ -195,30 +195,6 @@ static void divide_table(struct spirv_writer *writer, LLVMValueRef table)
     LLVMSetValueName2(divided, name, strlen(name));
 }
 
-/* The back end gives a variable the type of a pointer that is loaded from its start or stored
- * there, and so loses the rest of a struct or array. This reaches the first member by its own
- * address. */
-static void address_first_members(struct spirv_writer *writer, LLVMValueRef function)
-{
-    LLVMValueRef zero = ir_int(LLVMInt32TypeInContext(ir_context(function)), 0);
-    ir_values all = ir_instructions(writer->arena, function);
-    for (unsigned i = 0; i < all.count; i++) {
-        LLVMValueRef access = all.items[i], variable = ir_address_of(access);
-        if ((!LLVMIsALoadInst(access) && !LLVMIsAStoreInst(access)) ||
-            !LLVMIsAAllocaInst(variable) ||
-            LLVMGetTypeKind(ir_accessed_type(access)) != LLVMPointerTypeKind)
-            continue;
-        LLVMTypeRef type = LLVMGetAllocatedType(variable);
-        if (LLVMGetTypeKind(type) != LLVMStructTypeKind &&
-            LLVMGetTypeKind(type) != LLVMArrayTypeKind)
-            continue;
-        ir_position_before(writer->builder, access);
-        LLVMSetOperand(access, LLVMIsAStoreInst(access) != NULL,
-                       LLVMBuildInBoundsGEP2(writer->builder, type, variable,
-                                             (LLVMValueRef[]){zero, zero}, 2, ""));
-    }
-}
-
 void spirv_legalise(struct spirv_writer *writer)
 {
     for (LLVMValueRef variable = LLVMGetFirstGlobal(writer->module), next; variable;
@@ -239,7 +215,7 @@ void spirv_legalise(struct spirv_writer *writer)
         spread_conditions(writer->builder, function);
         hide_null_events(writer, function);
         limit_alignments(writer, function);
-        address_first_members(writer, function);
+        spirv_keep_variable_types(writer, function);
     }
     ir_run_on_module(writer->module, "function(adce),strip-dead-prototypes", NULL);
 }

@@ -49,6 +49,9 @@ void spirv_legalise(struct spirv_writer *writer);
 LLVMValueRef spirv_lower_intrinsic(struct spirv_writer *writer, LLVMValueRef call);
 void spirv_split_integers(struct spirv_writer *writer, LLVMValueRef function);
 void spirv_widen_integers(struct spirv_writer *writer, LLVMValueRef function);
+void spirv_keep_variable_types(struct spirv_writer *writer, LLVMValueRef function);
+/* Positions the builder at the first instruction from `start` on that is not a variable. */
+void spirv_position_after_variables(LLVMBuilderRef builder, LLVMValueRef start);
 void spirv_mark_lines(struct spirv_writer *writer);
 void spirv_hide_initialisers(struct spirv_writer *writer);
 /* Appends what the back end makes of the module. Returns false after reporting. */

@@ -17,6 +17,11 @@ arg_out: 0 buffer int[5] 4 0x01070304 0x04030701 0x3f80 1
 kernel_name: first_member
 arg_out: 0 buffer int[2] 45 54
 arg_in: 1 int 0
+
+[test]
+kernel_name: held_pointers
+arg_out: 0 buffer int[2] 25 27
+arg_in: 1 int 0
 !*/
 
 /* A volatile variable parts the conversions, so the right side is three separate ones. */
@@ -77,4 +82,15 @@ kernel void first_member(global int *out, int n)
     for (int i = n; i < 9; i++)
         sum += node.rest[i];
     out[get_global_id(0)] = sum;
+}
+
+kernel void held_pointers(global int *out, int n)
+{
+    int id = get_global_id(0), a = 1, b = 2, c = 3;
+    int *choices[] = {&a, &b, &c};
+    ulong words[4];
+    for (int i = n; i < 4; i++)
+        words[i] = 10 + i;
+    *(int *volatile *)words = choices[id + 1];
+    out[id] = **(int *volatile *)words + (int)words[n + 1] + (int)words[id + 2];
 }

@@ -107,11 +107,14 @@ class Reading(IocTest):
                 self.runs_as(CASTS, "spir")
 
     @unittest.skipUnless(shutil.which("spirv-dis"), "spirv-dis is not installed")
-    def test_struct_that_starts_with_a_pointer_keeps_its_size(self):
-        self.ioc("-q", "-cmd=compile", CASTS, "-bo=-w", "-spirv64=spirv")
-        text = subprocess.check_output(["spirv-dis", "spirv"], cwd=self.folder, text=True)
-        self.assertEqual(set(re.findall(r"%node\w* = OpVariable %_ptr_Function__([a-z]+)", text)),
-                         {"struct"})
+    def test_variables_that_hold_pointers_keep_their_types(self):
+        for options in ("-bo=-w", "-bo=-w -cl-opt-disable"):
+            self.ioc("-q", "-cmd=compile", CASTS, options, "-spirv64=spirv")
+            text = subprocess.check_output(["spirv-dis", "spirv"], cwd=self.folder, text=True)
+            for name, kind in ("node", "struct"), ("choices", "arr"), ("words", "arr"):
+                with self.subTest(name, options=options):
+                    found = re.findall(rf"%{name}(?:_i|_\d+)* = OpVariable %_ptr_Function_+([a-z]+)", text)
+                    self.assertEqual(set(found), {kind})
 
     def test_unspecified_values(self):
         for options in ("-bo=-w", "-bo=-w -cl-opt-disable"):
