@@ -45,6 +45,11 @@ static bool is_ordinary(const struct cpu_options *options)
     return !cpu_is_debuggable(options);
 }
 
+static bool optimises(const struct cpu_options *options)
+{
+    return options->optimise;
+}
+
 static bool checks_bounds(const struct cpu_options *options)
 {
     return options->check_bounds;
@@ -99,14 +104,16 @@ static const struct pass {
     {"check-calls", ONE_LANE, CPU_WHOLE, .on_form = cpu_check_calls},
     {"check-bounds", ONE_LANE, LOWERED, .on_form = cpu_check_bounds, .only_if = checks_bounds},
     {"printf", ONE_LANE, LOWERED, .on_form = cpu_lower_printf},
-    {"separate-spaces", ONE_LANE, LOWERED, .on_form = cpu_separate_spaces},
+    {"scopes", ONE_LANE, LOWERED, .on_form = cpu_mark_scopes},
     {"fork-bundle", .on_kernel = cpu_fork_bundle},
     {"local-variables", ONE_LANE, LOWERED, .on_form = cpu_place_local_variables},
     {"volatile-indices", ONE_LANE, PLACED, .on_form = cpu_relax_volatile_indices},
     {"simplify", ONE_LANE, PLACED, .on_form = cpu_simplify, .only_if = is_ordinary},
     {"reciprocal-roots", ONE_LANE, PLACED, .on_form = cpu_fuse_reciprocal_roots},
+    {"truncations", ONE_LANE, PLACED, .on_form = cpu_fuse_truncations, .only_if = optimises},
     {"relax-alignment", .on_module = cpu_relax_alignment},
 
+    {"variants", .on_module = cpu_fork_variants},
     {"plan-forms", .on_kernel = cpu_plan_forms},
     {"fork-forms", .on_kernel = cpu_fork_forms},
     {"volatile-counters", VECTOR, PLACED, .on_form = cpu_relax_volatile_counters},
@@ -130,6 +137,7 @@ static const struct pass {
     {"linearise", VECTOR, LOCKSTEP, .on_form = note_linear_order},
 
     {"plan-regions", VECTOR, LOCKSTEP, .on_form = cpu_plan_regions},
+    {"plan-one-lane", .on_kernel = cpu_plan_one_lane},
     {"schedule", .on_kernel = note_schedule},
     {"tune-one-lane", .on_kernel = cpu_tune_one_lane},
     {"order-chains", VECTOR, LOCKSTEP, .on_form = cpu_order_chains},

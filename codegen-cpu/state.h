@@ -87,9 +87,14 @@ struct cpu_form {
 struct cpu_argument {
     uint64_t offset; /* in the argument block */
     bool by_reference, restricted;
+    bool is_checked_apart; /* the runtime sees to it that no other buffer overlaps this one */
 };
 
+/* A kernel, or one of its two variants: see plan/variants.c. */
 struct cpu_kernel_state {
+    const char *name;                       /* with which its functions' names start */
+    const struct cpu_kernel_state *general; /* of the variant for buffers that are apart */
+    bool is_seldom_run;                     /* it is such a general one */
     struct cpu_kernel_report *report;
     LLVMMetadataRef subprogram; /* may be NULL */
     LIST(struct cpu_argument) arguments;
@@ -149,6 +154,28 @@ static inline bool cpu_is_debuggable(const struct cpu_options *options)
 static inline bool cpu_is_vector(const struct cpu_form *form)
 {
     return form->kind != CPU_ONE_LANE;
+}
+
+/* A variant has no one-lane form of its own unless that may be the fastest. */
+static inline const struct cpu_form *cpu_one_lane_form(const struct cpu_kernel_state *kernel)
+{
+    return &(kernel->schedule.forms[CPU_ONE_LANE].is_used ? kernel : kernel->general)
+                ->forms[CPU_ONE_LANE];
+}
+
+/* Returns NULL unless `value` is the parameter for one of the kernel's own arguments. */
+static inline const struct cpu_argument *cpu_argument_of(const struct cpu_form *form,
+                                                         LLVMValueRef value)
+{
+    for (unsigned i = 0; LLVMIsAArgument(value) && i < form->kernel->arguments.count; i++)
+        if (LLVMGetParam(LLVMGetParamParent(value), CPU_FIRST_ARGUMENT + i) == value)
+            return &form->kernel->arguments.items[i];
+    return NULL;
+}
+
+static inline bool cpu_is_apart(const struct cpu_argument *buffer)
+{
+    return buffer->restricted || buffer->is_checked_apart;
 }
 
 static inline uint64_t cpu_round_up(uint64_t size, uint64_t alignment)

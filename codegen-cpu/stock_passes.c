@@ -20,6 +20,14 @@ void cpu_simplify(struct cpu_build *build, struct cpu_form *form)
     cpu_infer_address_spaces(build, form->item);
 }
 
+/* For code that is simplified, but whose accesses have since been found not to overlap. */
+void cpu_simplify_memory(struct cpu_build *build, struct cpu_form *form)
+{
+    ir_run_on_function(form->item,
+                       "loop-mssa(licm),gvn<no-pre;no-load-pre>,dse," IR_INSTCOMBINE ",simplifycfg",
+                       build->machine);
+}
+
 /* Loads and stores of vectors stay whole, so that widening sees each as one access. */
 void cpu_scalarise(struct cpu_build *build, struct cpu_form *form)
 {
@@ -64,9 +72,14 @@ void cpu_tune_one_lane(struct cpu_build *build, struct cpu_kernel_state *kernel)
     static const char *const passes[] = {
         [CPU_REGROUP_SCALARS] =
             "simplifycfg<bonus-inst-threshold=4>,slp-vectorizer,vector-combine," IR_INSTCOMBINE,
-        [CPU_VECTORISE_LOOPS] = "loop(indvars),loop-vectorize," IR_INSTCOMBINE};
+        [CPU_VECTORISE_LOOPS] =
+            "loop-mssa(licm,simple-loop-unswitch<nontrivial>),simplifycfg,loop(indvars),loop-"
+            "vectorize,loop-load-elim," IR_INSTCOMBINE
+            ",simplifycfg,slp-vectorizer,vector-combine," IR_INSTCOMBINE ",loop-unroll<O2>"};
     const struct cpu_form *form = &kernel->forms[CPU_ONE_LANE];
-    for (unsigned r = 0; kernel->schedule.tuning && r < form->regions.count; r++)
+    for (unsigned r = 0; kernel->schedule.tuning && r < form->regions.count; r++) {
+        cpu_avoid_gathers(form->regions.items[r].scalar, build->target);
         ir_run_on_function(form->regions.items[r].scalar, passes[kernel->schedule.tuning],
                            build->machine);
+    }
 }

@@ -143,6 +143,12 @@ void cpu_set_function_target(LLVMValueRef function, const struct cpu_target *tar
     ir_add_attribute(function, IR_FUNCTION, "uwtable", 2);
 }
 
+void cpu_avoid_gathers(LLVMValueRef function, const struct cpu_target *target)
+{
+    if (target->has_gather)
+        set_text_attribute(function, "target-features", "+prefer-no-gather,+prefer-no-scatter");
+}
+
 void cpu_align_spills(LLVMValueRef function, const struct cpu_target *target)
 {
     unsigned register_size = 4 * target->lanes;

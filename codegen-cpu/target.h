@@ -79,6 +79,9 @@ LLVMTargetMachineRef cpu_create_target(const struct cpu_options *options);
 /* Sets the attributes that make LLVM compile `function` for `target`. */
 void cpu_set_function_target(LLVMValueRef function, const struct cpu_target *target);
 
+/* LLVM's vectorisers take gathers and scatters for quicker than they are on most processors. */
+void cpu_avoid_gathers(LLVMValueRef function, const struct cpu_target *target);
+
 /* LLVM does not align a frame for its spills alone, so they would straddle cache lines. */
 void cpu_align_spills(LLVMValueRef function, const struct cpu_target *target);
 

@@ -115,12 +115,17 @@ enum cpu_kernel_flag {
     CPU_KERNEL_STEPS_ALONG_Y = 32,
     CPU_KERNEL_STEPS_ALONG_Z = 64,
     /* `one_lane_entry` gives the same bits as `vector_entry`, and may be the faster. */
-    CPU_KERNEL_HAS_RIVAL = 128
+    CPU_KERNEL_HAS_RIVAL = 128,
+    /* With that, it is the likelier to be. */
+    CPU_KERNEL_FAVOURS_RIVAL = 1 << 16,
+    /* It is the first field of a struct cpu_kernel_variants. */
+    CPU_KERNEL_HAS_VARIANT = 1 << 17
 };
 
 enum {
     /* The flags' second byte is the size of sub-groups that the kernel requires, or 0. */
-    CPU_KERNEL_SUB_GROUP_SHIFT = 8
+    CPU_KERNEL_SUB_GROUP_SHIFT = 8,
+    CPU_MOST_APART = 64
 };
 
 struct cpu_kernel {
@@ -136,6 +141,14 @@ struct cpu_kernel {
     /* Work-items along x that one pass of the widest code handles. */
     uint64_t step;
     uint64_t flags;
+};
+
+struct cpu_kernel_variants {
+    struct cpu_kernel general;
+    /* Faster code, for launches in which no argument with a bit in `apart_arguments` shares a byte
+     * with the buffer of another. */
+    struct cpu_kernel apart;
+    uint64_t apart_arguments;
 };
 
 struct cpu_program {

@@ -141,6 +141,8 @@ void cpu_advise(struct cpu_build *build)
 {
     for (unsigned i = 0; i < build->kernels.count; i++) {
         const struct cpu_form *form = usual_form(build->kernels.items[i]);
+        if (form->kernel->is_seldom_run)
+            continue;
         form->kernel->report->fastest = form->name;
         for (unsigned r = 0; r < form->regions.count; r++) {
             if (form->regions.items[r].is_idle)

@@ -144,9 +144,8 @@ static void hand_over_short_rows(const struct nest *self)
                       nest_longest_run(self, is_on_columns ? kernel->schedule.column_dimension : 0),
                       shortest),
         "short_rows",
-        kernel->schedule.forms[CPU_COLUMNS].is_used && !is_on_columns
-            ? &kernel->forms[CPU_COLUMNS]
-            : &kernel->forms[CPU_ONE_LANE]);
+        kernel->schedule.forms[CPU_COLUMNS].is_used && !is_on_columns ? &kernel->forms[CPU_COLUMNS]
+                                                                      : cpu_one_lane_form(kernel));
 }
 
 /* Only the application's own pointers, as into shared virtual memory, can be close but unequal. */
@@ -162,7 +161,7 @@ static void hand_over_close_buffers(const struct nest *self, struct cpu_apart pa
         ir_int(i64, 2 * CPU_LEAST_APART - 1), "");
     if (pair.may_coincide)
         is_close = LLVMBuildAnd(builder, is_close, LLVMBuildIsNotNull(builder, distance, ""), "");
-    nest_hand_over_if(self, is_close, "close_buffers", &self->form->kernel->forms[CPU_ONE_LANE]);
+    nest_hand_over_if(self, is_close, "close_buffers", cpu_one_lane_form(self->form->kernel));
 }
 
 static LLVMValueRef declare_entry(struct cpu_build *build, const struct cpu_form *form)

@@ -33,14 +33,20 @@ bool cpu_prefers_patches(const struct cpu_schedule *schedule)
     return cpu_has_bands(&schedule->forms[CPU_ROWS]) || fuses_columns(schedule);
 }
 
-static void export_kernel(struct cpu_build *build, const struct cpu_kernel_state *kernel)
+enum {
+    KERNEL_FIELDS = sizeof(struct cpu_kernel) / sizeof(uint64_t)
+};
+
+static void describe(struct cpu_build *build, const struct cpu_kernel_state *kernel,
+                     LLVMValueRef *result)
 {
     static const unsigned steps_along[] = {0, CPU_KERNEL_STEPS_ALONG_Y, CPU_KERNEL_STEPS_ALONG_Z};
     const struct cpu_schedule *schedule = &kernel->schedule;
-    const struct cpu_form *best = &kernel->forms[CPU_ONE_LANE];
+    const struct cpu_form *best = NULL;
     uint64_t fixed = 0, per_item = 0, buffer_limit = UINT64_MAX;
     for (unsigned kind = 0; kind < CPU_FORM_COUNT; kind++) {
-        const struct cpu_form *form = &kernel->forms[kind];
+        const struct cpu_form *form =
+            kind == CPU_ONE_LANE ? cpu_one_lane_form(kernel) : &kernel->forms[kind];
         if (!form->schedule->is_used)
             continue;
         best = form;
@@ -50,7 +56,7 @@ static void export_kernel(struct cpu_build *build, const struct cpu_kernel_state
     }
     LLVMValueRef fields[] = {
         best->entry,
-        kernel->forms[CPU_ONE_LANE].entry,
+        cpu_one_lane_form(kernel)->entry,
         ir_int(build->i64, (int64_t)buffer_limit),
         ir_int(build->i64, (int64_t)fixed),
         ir_int(build->i64, (int64_t)per_item),
@@ -59,6 +65,8 @@ static void export_kernel(struct cpu_build *build, const struct cpu_kernel_state
         ir_int(build->i64,
                (kernel->has_sub_groups ? CPU_KERNEL_HAS_SUB_GROUPS : 0) |
                    (schedule->has_rival ? CPU_KERNEL_HAS_RIVAL : 0) |
+                   (schedule->has_rival && schedule->favours_rival ? CPU_KERNEL_FAVOURS_RIVAL : 0) |
+                   (kernel->is_seldom_run ? CPU_KERNEL_HAS_VARIANT : 0) |
                    kernel->required_sub_group_size << CPU_KERNEL_SUB_GROUP_SHIFT |
                    (build->options->check_bounds ? CPU_KERNEL_CHECKS_BOUNDS : 0) |
                    (cpu_prefers_patches(schedule) ? CPU_KERNEL_PREFERS_PATCHES : 0) |
@@ -67,9 +75,25 @@ static void export_kernel(struct cpu_build *build, const struct cpu_kernel_state
                    (kernel->allows_short_groups ? CPU_KERNEL_ALLOWS_SHORT_GROUPS : 0)),
     };
     static_assert(sizeof fields == sizeof(struct cpu_kernel), "one field is missing");
+    memcpy((void *)result, (const void *)fields, sizeof fields);
+}
+
+/* As a struct cpu_kernel, or a struct cpu_kernel_variants. */
+static void export_kernel(struct cpu_build *build, const struct cpu_kernel_state *kernel)
+{
+    LLVMValueRef fields[2 * KERNEL_FIELDS + 1];
+    static_assert(sizeof fields == sizeof(struct cpu_kernel_variants), "one field is missing");
+    describe(build, kernel->general ? kernel->general : kernel, fields);
+    if (kernel->general) {
+        uint64_t apart = 0;
+        for (unsigned i = 0; i < kernel->arguments.count; i++)
+            apart |= kernel->arguments.items[i].is_checked_apart ? UINT64_C(1) << i : 0;
+        describe(build, kernel, fields + KERNEL_FIELDS);
+        fields[COUNT_OF(fields) - 1] = ir_int(build->i64, (int64_t)apart);
+    }
     kernel->report->name = ir_shown_name(kernel->report->name);
     export_fields(build, arena_format(build->scratch, CPU_KERNEL_PREFIX "%s", kernel->report->name),
-                  fields, COUNT_OF(fields));
+                  fields, kernel->general ? COUNT_OF(fields) : KERNEL_FIELDS);
 }
 
 /* The batches' listings are joined, so their copies of a function or constant need names apart. */
@@ -98,7 +122,8 @@ void cpu_export_kernels(struct cpu_build *build)
             name_copy(build, function);
     }
     for (unsigned i = 0; i < build->kernels.count; i++)
-        export_kernel(build, build->kernels.items[i]);
+        if (!build->kernels.items[i]->is_seldom_run)
+            export_kernel(build, build->kernels.items[i]);
     LLVMValueRef variable_size = ir_int(build->i64, (int64_t)build->variable_size);
     if (build->batch->number == 0)
         export_fields(build, CPU_PROGRAM_SYMBOL, &variable_size, 1);

@@ -145,6 +145,7 @@ static void make_item_function(struct cpu_build *build, LLVMValueRef source,
 {
     struct cpu_kernel_state *kernel = ARENA_NEW(build->arena, struct cpu_kernel_state, 1);
     LIST_PUSH(build->arena, build->kernels, kernel);
+    kernel->name = report->name;
     kernel->report = report;
     kernel->subprogram = LLVMGetSubprogram(source);
     kernel->allows_short_groups = !ir_needs_uniform_groups(source);

@@ -21,9 +21,15 @@ void cpu_lower_printf(struct cpu_build *build, struct cpu_form *form);
 void cpu_place_local_variables(struct cpu_build *build, struct cpu_form *form);
 void cpu_relax_volatile_indices(struct cpu_build *build, struct cpu_form *form);
 void cpu_relax_volatile_counters(struct cpu_build *build, struct cpu_form *form);
-void cpu_separate_spaces(struct cpu_build *build, struct cpu_form *form);
+void cpu_mark_scopes(struct cpu_build *build, struct cpu_form *form);
+void cpu_mark_scopes_of_buffers(struct cpu_build *build, struct cpu_form *form);
 void cpu_simplify(struct cpu_build *build, struct cpu_form *form);
+void cpu_simplify_memory(struct cpu_build *build, struct cpu_form *form);
+void cpu_fuse_truncations(struct cpu_build *build, struct cpu_form *form);
 void cpu_fuse_reciprocal_roots(struct cpu_build *build, struct cpu_form *form);
+
+/* Returns what accesses to one variable or argument share, as far as that was known. */
+const void *cpu_scope_of(LLVMValueRef access);
 
 /* Gives generic pointers their real address space where that is known. */
 void cpu_infer_address_spaces(struct cpu_build *build, LLVMValueRef function);

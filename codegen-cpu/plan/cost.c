@@ -4,6 +4,8 @@
 #include "ir/guard_division.h"
 
 enum {
+    TRIPS = 8, /* assumed of each loop */
+    MAX_DEPTH = 4,
     WIDEST_SPREAD = 4,
     DENSE_STRIDE = 16, /* bytes */
     RARITY = 100       /* how much less often a rare edge is taken than the other */
@@ -41,6 +43,11 @@ unsigned cpu_record_length(const struct ir_shapes *shapes, LLVMValueRef access)
                    length <= CPU_MAX_FIELDS
                ? (unsigned)length
                : 0;
+}
+
+bool cpu_is_record(LLVMValueRef access)
+{
+    return ir_access_size(access) >= CPU_PIECE;
 }
 
 bool cpu_is_dense(const struct ir_shapes *shapes, LLVMValueRef access)
@@ -119,6 +126,15 @@ bool cpu_walks_along(const struct ir_shapes *shapes, LLVMValueRef access)
     const struct ir_loop *loop = ir_cfg_block_of(shapes->cfg, access)->loop;
     return loop && ir_step_in_loop(shapes->facts, shapes->cfg, loop, ir_address_of(access)) ==
                        ir_access_size(access);
+}
+
+uint64_t cpu_weight_of(const struct ir_block *block)
+{
+    uint64_t weight = 1;
+    for (unsigned depth = 0; block->loop && depth < block->loop->depth && depth < MAX_DEPTH;
+         depth++)
+        weight *= TRIPS;
+    return weight;
 }
 
 unsigned cpu_cost_of_blocks(const struct cpu_costs *costs, const struct ir_shapes *shapes,

@@ -6,7 +6,8 @@
 #include "ir/analysis/shape.h"
 
 enum {
-    CPU_MAX_FIELDS = 16
+    CPU_MAX_FIELDS = 16,
+    CPU_PIECE = 16 /* bytes that a lane moves at once from a place of its own, at least */
 };
 
 /* Whether it is a division or a root. */
@@ -15,6 +16,10 @@ bool cpu_divides(LLVMValueRef instruction);
 /* For an access to one number of each work-item's own record, how many such would fill the record.
  * Returns 0 for any other access, or if that is more than CPU_MAX_FIELDS. */
 unsigned cpu_record_length(const struct ir_shapes *shapes, LLVMValueRef access);
+
+/* Whether an access is wide enough to go lane by lane, in pieces, where it cannot be whole vectors.
+ */
+bool cpu_is_record(LLVMValueRef access);
 
 /* Whether neighbouring work-items are sure or likely to access neighbouring memory. */
 bool cpu_is_dense(const struct ir_shapes *shapes, LLVMValueRef access);
@@ -26,6 +31,9 @@ bool cpu_walks_column(const struct ir_shapes *along_x, const struct ir_shapes *a
 /* Whether each trip of its innermost loop, if it has one, moves an access on to the next element.
  */
 bool cpu_walks_along(const struct ir_shapes *shapes, LLVMValueRef access);
+
+/* How often a block is taken to run, for lack of its loops' counts. */
+uint64_t cpu_weight_of(const struct ir_block *block);
 
 unsigned cpu_cost_of_blocks(const struct cpu_costs *costs, const struct ir_shapes *shapes,
                             unsigned first, unsigned last);

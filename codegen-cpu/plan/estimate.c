@@ -87,9 +87,8 @@ static unsigned invariants_in(const struct ir_shapes *shapes, const struct ir_bl
     return registers;
 }
 
-static void note_access(struct cpu_estimate *estimate, const struct cpu_costs *costs,
-                        const struct ir_shapes *shapes, const struct ir_loop *loop,
-                        LLVMValueRef access)
+static void note_access(struct cpu_estimate *estimate, const struct ir_shapes *shapes,
+                        const struct ir_loop *loop, LLVMValueRef access, uint64_t work)
 {
     LLVMValueRef address = ir_address_of(access);
     bool is_load = LLVMIsALoadInst(access);
@@ -97,22 +96,25 @@ static void note_access(struct cpu_estimate *estimate, const struct cpu_costs *c
     if (!ir_is_uniform(shapes, address) && ir_access_size(access) > estimate->widest_access)
         estimate->widest_access = ir_access_size(access);
     if (is_load && varies) {
-        estimate->gathering += cpu_cost_of(costs, shapes, access);
+        estimate->gathering += work;
         estimate->reads_records |= cpu_registers_for(shapes, access) >= 4;
     }
-    if (cpu_is_dense(shapes, access) ||
-        LLVMGetPointerAddressSpace(LLVMTypeOf(address)) != IR_GLOBAL)
+    if (cpu_is_dense(shapes, access))
+        return;
+    estimate->scattered += work;
+    estimate->scattering += is_load ? 0 : work;
+    if (LLVMGetPointerAddressSpace(LLVMTypeOf(address)) != IR_GLOBAL)
         return;
     struct ir_shape shape = ir_shape_of(shapes, address);
     if (shape.kind == IR_STRIDED && shape.stride > 0 && shape.stride <= LARGEST_RECORD &&
         LLVMGetTypeKind(ir_accessed_type(access)) != LLVMVectorTypeKind) {
-        estimate->fields += cpu_cost_of(costs, shapes, access);
+        estimate->fields += work;
         estimate->field_store = is_load ? estimate->field_store : access;
     }
     /* Smaller elements than words share their gathers: see widen/subword.c. */
     if (ir_access_size(access) < 4 || !cpu_walks_along(shapes, access))
         return;
-    estimate->walking += cpu_cost_of(costs, shapes, access);
+    estimate->walking += work;
     if (is_load && varies && shapes->blocks[loop->header->number].divergent_loop)
         estimate->ragged_walk = access;
 }
@@ -139,14 +141,17 @@ struct cpu_estimate cpu_estimate_region(const struct cpu_costs *costs,
         if (estimate.has_loop && !blocks->items[i]->loop)
             continue;
         IR_EACH_INSTRUCTION (instruction, blocks->items[i]->ref) {
-            estimate.cost += cpu_cost_of(costs, shapes, instruction);
+            unsigned cost = cpu_cost_of(costs, shapes, instruction);
+            uint64_t work = cost * cpu_weight_of(blocks->items[i]);
+            estimate.cost += cost;
+            estimate.work += work;
             unsigned time =
                 ir_schedule(&ready, instruction, cpu_latency_of(costs, shapes, instruction));
             estimate.latency = time > estimate.latency ? time : estimate.latency;
             if (cpu_divides(instruction))
-                estimate.dividing += cpu_cost_of(costs, shapes, instruction);
+                estimate.dividing += work;
             if (ir_is_plain_access(instruction))
-                note_access(&estimate, costs, shapes, blocks->items[i]->loop, instruction);
+                note_access(&estimate, shapes, blocks->items[i]->loop, instruction, work);
         }
         unsigned pressure = pressure_in(arena, shapes, blocks->items[i], live_out[i]);
         if (pressure > estimate.pressure) {

@@ -16,11 +16,13 @@ struct cpu_estimate {
     bool reads_records;    /* each lane loads vectors from an address of its own */
     int64_t widest_access; /* in bytes, of those that are not uniform */
 
-    /* Parts of the cost. */
-    unsigned dividing;  /* divisions and roots */
-    unsigned gathering; /* loads from anywhere */
-    unsigned walking;   /* accesses along each work-item's own row */
-    unsigned fields;    /* accesses to single words of each work-item's own record */
+    /* The cost, with inner loops counted several times, and parts of that. */
+    uint64_t work;
+    uint64_t dividing;              /* divisions and roots */
+    uint64_t gathering;             /* loads from anywhere */
+    uint64_t scattered, scattering; /* all accesses that are not dense, and the stores among them */
+    uint64_t walking;               /* accesses along each work-item's own row */
+    uint64_t fields;                /* accesses to single words of each work-item's own record */
 
     LLVMValueRef ragged_walk; /* a load among `walking`, in a divergent loop */
     LLVMValueRef field_store; /* a store among `fields` */

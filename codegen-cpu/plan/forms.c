@@ -7,8 +7,6 @@
 #include "ir/clone.h"
 
 enum {
-    TRIPS = 8, /* assumed of each loop */
-    MAX_DEPTH = 4,
     LEAST_GAIN = 2,
     SHORT_ROW = 8
 };
@@ -54,10 +52,7 @@ static uint64_t cost_along(struct cpu_build *build, LLVMValueRef function, enum 
     uint64_t total = 0;
     for (unsigned i = 0; i < shapes->cfg->blocks.count; i++) {
         const struct ir_block *block = shapes->cfg->blocks.items[i];
-        uint64_t weight = 1;
-        for (unsigned depth = 0; block->loop && depth < block->loop->depth && depth < MAX_DEPTH;
-             depth++)
-            weight *= TRIPS;
+        uint64_t weight = cpu_weight_of(block);
         IR_EACH_INSTRUCTION (instruction, block->ref) {
             bool gathers = ir_is_plain_access(instruction) && !cpu_is_dense(shapes, instruction);
             if (!ir_calls(instruction, CPU_BARRIER))
@@ -111,6 +106,18 @@ static bool works_on_columns(const struct cpu_kernel_state *kernel)
            cpu_reads(item, CPU_LOCAL_ID + 1) && !cpu_reads(item, CPU_LOCAL_ID);
 }
 
+static bool works_in_doubles(const struct cpu_kernel_state *kernel)
+{
+    int balance = 0;
+    IR_EACH_BLOCK (block, kernel->forms[CPU_ONE_LANE].item) {
+        IR_EACH_INSTRUCTION (instruction, block) {
+            LLVMTypeKind kind = LLVMGetTypeKind(ir_scalar_type(LLVMTypeOf(instruction)));
+            balance += (kind == LLVMDoubleTypeKind) - 4 * (kind == LLVMFloatTypeKind);
+        }
+    }
+    return balance > 0;
+}
+
 /* Fewer than a register has, if the rows would never fill one. */
 unsigned cpu_lanes_for(const struct cpu_build *build, const struct cpu_kernel_state *kernel)
 {
@@ -119,6 +126,8 @@ unsigned cpu_lanes_for(const struct cpu_build *build, const struct cpu_kernel_st
         wish = kernel->required_sub_group_size;
     if (wish)
         return wish < lanes ? wish : lanes;
+    if (lanes > 4 && works_in_doubles(kernel))
+        return lanes / 2;
     if (kernel->schedule.fuses_groups || kernel->schedule.forms[CPU_COLUMNS].is_used ||
         lanes <= SHORT_ROW)
         return lanes;
@@ -156,6 +165,7 @@ void cpu_plan_forms(struct cpu_build *build, struct cpu_kernel_state *kernel)
     for (unsigned kind = CPU_COLUMNS; kind < CPU_FORM_COUNT; kind++) {
         /* A bundle has no code for the ends of runs, and only fused groups are sure to be long. */
         schedule->forms[kind].splits_at_guards = kind != CPU_BUNDLE;
-        schedule->forms[kind].splits_at_edges = schedule->fuses_groups && !kernel->is_tiled;
+        schedule->forms[kind].splits_at_edges =
+            schedule->fuses_groups && !kernel->is_tiled && !kernel->is_seldom_run;
     }
 }

@@ -62,13 +62,13 @@ static unsigned required_size(const struct cpu_planner *self, unsigned dimension
 static unsigned wanted_parts(const struct cpu_planner *self)
 {
     struct cpu_estimate estimate = self->estimate;
-    if (2 * estimate.walking > estimate.cost)
+    if (2 * estimate.walking > estimate.work)
         return 1; /* see cache_ways */
     if (estimate.reads_records)
         return estimate.has_loop ? 2 : 1; /* more addresses would not fit the general registers */
     /* Lanes that leave a loop early idle until the last one does, which is worth it for gathers. */
     if (estimate.has_divergent_loop)
-        return 3 * estimate.gathering > estimate.cost ? MAX_PARTS : 2;
+        return 3 * estimate.gathering > estimate.work ? MAX_PARTS : 2;
     if (estimate.has_loop)
         return MAX_PARTS;
     /* One vector of bytes moves too little to pay for a pass. */
@@ -94,7 +94,7 @@ static unsigned choose_parts(const struct cpu_planner *self)
         kernel->required_sub_group_size ? kernel->required_sub_group_size : CPU_MAX_SUB_GROUP_SIZE;
     /* Spilling costs little while the processor, which could do three operations in a cycle, waits
      * for a result. It gains nothing while it waits for the divider. */
-    bool waits = 2 * estimate.latency >= estimate.cost && 2 * estimate.dividing < estimate.cost;
+    bool waits = 2 * estimate.latency >= estimate.cost && 2 * estimate.dividing < estimate.work;
     return chosen(self->build->wishes.parts,
                   MOST_THAT_FIT(wanted_parts(self),
                                 {estimate.pressure - (waits ? estimate.invariants : 0),

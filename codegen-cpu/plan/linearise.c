@@ -79,6 +79,7 @@ static bool must_have_a_lane(const struct ir_shapes *shapes, const struct ir_blo
     IR_EACH_INSTRUCTION (instruction, block->ref) {
         LLVMValueRef address = ir_address_of(instruction);
         if ((address && ir_is_uniform(shapes, address)) ||
+            (address && cpu_is_record(instruction)) ||
             (ir_is_division(instruction) && !ir_has_safe_divisor(instruction)) ||
             ir_calls(instruction, "__ioc_cold_"))
             return true;

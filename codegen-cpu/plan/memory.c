@@ -17,7 +17,6 @@ enum {
     MAX_STREAMS = 6,        /* whose leads together fit a first-level cache */
     MAX_COLUMNS = 4,
     MAX_IN_TILE_LOOP = 16,
-    PIECE = 16, /* bytes that a work-item loads at once from a row of its own */
     HEAVY_LOOP = 48,
     TRIPS_AHEAD = 4,
     SHORTEST_JUMP = 2048, /* bytes */
@@ -57,9 +56,9 @@ void cpu_plan_tiles(struct cpu_build *build, struct cpu_form *form)
         if (!LLVMIsALoadInst(load) || !is_in_buffer(load) || !loop ||
             !ir_loop_defines(shapes->cfg, loop, address))
             continue;
-        bool is_row = form->kernel->is_tiled && rises_along_x(shapes, load, PIECE);
+        bool is_row = form->kernel->is_tiled && rises_along_x(shapes, load, CPU_PIECE);
         bool is_piece =
-            ir_shape_of(shapes, address).kind == IR_VARYING && ir_access_size(load) >= PIECE;
+            ir_shape_of(shapes, address).kind == IR_VARYING && ir_access_size(load) >= CPU_PIECE;
         if ((is_row || is_piece) && cpu_has_barrier(shapes->cfg, loop) &&
             counts[loop->header->number]++ < MAX_IN_TILE_LOOP)
             add(build, form, (struct cpu_prefetch){load, .trips = 1});
@@ -209,13 +208,15 @@ void cpu_plan_memory(const struct cpu_planner *self)
         plan_columns(self, accesses);
 }
 
-unsigned cpu_piece_length(const struct ir_shapes *shapes, LLVMValueRef load)
+unsigned cpu_piece_length(const struct ir_shapes *shapes, LLVMValueRef access)
 {
-    LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(load));
-    unsigned width = kind == LLVMIntegerTypeKind ? LLVMGetIntTypeWidth(LLVMTypeOf(load)) : 0;
+    LLVMTypeRef type = ir_accessed_type(access);
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    unsigned width = kind == LLVMIntegerTypeKind ? LLVMGetIntTypeWidth(type) : 0;
     bool is_word =
         kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind || width == 32 || width == 64;
-    return is_word && !cpu_is_dense(shapes, load) ? (unsigned)(PIECE / ir_access_size(load)) : 0;
+    return is_word && !cpu_is_dense(shapes, access) ? (unsigned)(CPU_PIECE / ir_access_size(access))
+                                                    : 0;
 }
 
 /* For a small loop of one block that all lanes run alike and that writes nothing. */

@@ -1,8 +1,11 @@
 /* Find the kernels that could be vectorised, but are faster one work-item at a time, or may be. */
+#include "codegen-cpu/analysis/neighbours.h"
+#include "codegen-cpu/lower/lower.h"
 #include "codegen-cpu/plan/plan.h"
 
 enum {
     MOST_LANE_STEPS = 2048, /* each is a branch, and LLVM's time grows faster than they do */
+    MOST_SELDOM_RUN = 1000, /* the cost of a region that is worth widening for odd launches */
     FILLING_COST = 4,       /* of a loop that only clears an array */
     MOST_OUTSIDE_LOOPS = 4  /* arithmetic, as a multiple of one trip of each */
 };
@@ -115,6 +118,8 @@ static LLVMValueRef find_code_explosion(const struct cpu_planner *self)
         example = rounds ? all.items[i] : example;
     }
     uint64_t work = cpu_cost_of_blocks(costs, self->shapes, 0, self->shapes->cfg->blocks.count - 1);
+    if (self->form->kernel->is_seldom_run && work > MOST_SELDOM_RUN)
+        return all.items[0];
     return steps > MOST_LANE_STEPS && steps > work / 8 ? example : NULL;
 }
 
@@ -135,24 +140,53 @@ static bool gives_same_bits(const struct cpu_planner *self)
     return !self->form->kernel->is_ordered;
 }
 
+/* Whether work-items might read what others write in the same region. That is a race, but programs
+ * have it, and its outcome depends on the form. */
+static bool may_race_in_local_memory(const struct cpu_planner *self)
+{
+    const struct cpu_form *one_lane = &self->form->kernel->forms[CPU_ONE_LANE];
+    for (unsigned r = 0; r < one_lane->regions.count; r++) {
+        ir_values all = ir_instructions(self->build->scratch, one_lane->regions.items[r].scalar);
+        struct map written = {.arena = self->build->scratch};
+        for (unsigned i = 0; i < all.count; i++)
+            if (LLVMIsAStoreInst(all.items[i]) && cpu_reaches_local_memory(all.items[i]))
+                map_put(&written, cpu_scope_of(all.items[i]), ir_address_of(all.items[i]));
+        for (unsigned i = 0; i < all.count; i++) {
+            if (!LLVMIsALoadInst(all.items[i]) || !cpu_reaches_local_memory(all.items[i]))
+                continue;
+            LLVMValueRef address = map_get(&written, cpu_scope_of(all.items[i]));
+            if (address && address != ir_address_of(all.items[i]))
+                return true;
+        }
+    }
+    return false;
+}
+
 /* A gather's cost depends on the cache's sets and pages, and that of divergence on the data. */
 void cpu_plan_rival(const struct cpu_planner *self)
 {
-    const struct cpu_schedule *whole = self->whole;
-    struct traffic traffic = {0};
-    bool diverges = false;
-    for (unsigned i = 0; i < self->shapes->cfg->blocks.count; i++) {
-        const struct ir_block *block = self->shapes->cfg->blocks.items[i];
-        if (block->loop || !self->estimate.has_loop)
-            add_traffic(self->build->target->costs, self->shapes, block, &traffic);
-        diverges |= self->shapes->blocks[i].divergent_loop;
-    }
+    struct cpu_schedule *whole = self->whole;
+    struct cpu_estimate estimate = self->estimate;
     bool is_usual = (self->form->kind == CPU_COLUMNS) == whole->prefers_columns;
-    if (is_usual && !whole->has_rival && (diverges || 4 * traffic.scattered > traffic.cost) &&
-        gives_same_bits(self)) {
-        self->whole->has_rival = true;
-        self->whole->tuning = CPU_VECTORISE_LOOPS;
+    if (is_usual && !whole->has_rival && !self->form->kernel->is_seldom_run &&
+        (estimate.has_divergent_loop || 4 * estimate.scattered > estimate.work) &&
+        gives_same_bits(self) && !may_race_in_local_memory(self)) {
+        whole->has_rival = true;
+        whole->favours_rival = self->form->regions.count == 1 && estimate.has_loop &&
+                               8 * estimate.scattering > estimate.work &&
+                               2 * estimate.scattered > estimate.work;
+        whole->tuning = CPU_VECTORISE_LOOPS;
     }
+}
+
+void cpu_plan_one_lane(struct cpu_build *build, struct cpu_kernel_state *kernel)
+{
+    (void)build;
+    struct cpu_schedule *schedule = &kernel->schedule;
+    if (kernel->is_seldom_run)
+        schedule->tuning = CPU_UNTUNED;
+    if (kernel->general && schedule->forms[CPU_ROWS].is_used && !schedule->has_rival)
+        schedule->forms[CPU_ONE_LANE].is_used = false;
 }
 
 bool cpu_prefer_one_lane(const struct cpu_planner *self)
@@ -174,15 +208,15 @@ bool cpu_prefer_one_lane(const struct cpu_planner *self)
         return false;
 
     /* A gather loads no faster than scalar code, and in sparse rows many lanes are idle. */
-    if (estimate.ragged_walk && 5 * estimate.gathering >= 4 * estimate.cost)
+    if (estimate.ragged_walk && 5 * estimate.gathering >= 4 * estimate.work)
         return refuse(self, CPU_REFUSED_RAGGED_ROWS, estimate.ragged_walk, CPU_UNTUNED);
     LLVMValueRef scatter = find_ruling_scatter(target->costs, self->shapes);
     if (scatter && cpu_walks_along(self->shapes, scatter))
         return refuse(self, CPU_REFUSED_OWN_ROWS, scatter, CPU_VECTORISE_LOOPS);
     if (scatter && !target->has_mask_registers)
         return refuse(self, CPU_REFUSED_SCATTERS, scatter, CPU_UNTUNED);
-    if (!estimate.has_loop && estimate.field_store && estimate.fields > 2 * target->costs->gather &&
-        4 * estimate.fields >= 3 * estimate.cost)
+    if (!estimate.has_loop && estimate.field_store &&
+        estimate.fields > 2ULL * target->costs->gather && 4 * estimate.fields >= 3 * estimate.work)
         return refuse(self, CPU_REFUSED_OWN_RECORDS, estimate.field_store, CPU_REGROUP_SCALARS);
     return false;
 }

@@ -8,10 +8,13 @@
 
 /* The passes, in the order in which the code is ready for them. */
 void cpu_read_wishes(struct cpu_build *build);
+/* Returns a bit for each argument that a variant is to take as apart from the others, or 0. */
+uint64_t cpu_plan_apart(struct cpu_build *build, const struct cpu_kernel_state *kernel);
 void cpu_plan_forms(struct cpu_build *build, struct cpu_kernel_state *kernel);
 void cpu_plan_tiles(struct cpu_build *build, struct cpu_form *form);
 void cpu_find_obstacles(struct cpu_build *build, struct cpu_form *form);
 void cpu_plan_regions(struct cpu_build *build, struct cpu_form *form);
+void cpu_plan_one_lane(struct cpu_build *build, struct cpu_kernel_state *kernel);
 
 /* Lines of text for people, each of which starts with `prefix`. */
 void cpu_describe_schedule(const struct cpu_kernel_state *kernel, const char *prefix,
@@ -23,8 +26,8 @@ void cpu_describe_schedule(const struct cpu_kernel_state *kernel, const char *pr
 bool cpu_might_bundle(struct cpu_build *build, const struct cpu_kernel_state *kernel);
 /* Whether rows of widened code that differ in this way gain by being jammed. */
 bool cpu_rows_gain(const struct ir_dependence *differs);
-/* How many neighbouring words a gathered load is best merged with, itself included; or 0. */
-unsigned cpu_piece_length(const struct ir_shapes *shapes, LLVMValueRef load);
+/* How many neighbouring words a scattered access needs for a piece, itself included; or 0. */
+unsigned cpu_piece_length(const struct ir_shapes *shapes, LLVMValueRef access);
 /* How far to unroll the loop that `block` heads, to give its loads such neighbours; or 0. */
 unsigned cpu_unrolling_for_pieces(const struct cpu_build *build, const struct ir_shapes *shapes,
                                   const struct ir_block *block);

@@ -27,9 +27,14 @@ static void plan_region(const struct cpu_planner *self)
             self->schedule->chain_groups = (estimate.pressure + room - 1) / room;
     }
     self->schedule->is_large = estimate.cost > target->costs->largest_pass;
+    if (self->form->kernel->is_seldom_run) {
+        self->schedule->parts = 1;
+        self->schedule->is_large |= target->has_mask_registers;
+        return;
+    }
     self->schedule->has_cheap_masks =
         target->has_mask_registers ||
-        (estimate.cost >= HEAVY_PASS && 4 * estimate.gathering < estimate.cost);
+        (estimate.cost >= HEAVY_PASS && 4 * estimate.gathering < estimate.work);
     cpu_plan_jamming(self);
     cpu_plan_memory(self);
 }

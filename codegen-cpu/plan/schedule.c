@@ -82,7 +82,7 @@ void cpu_describe_schedule(const struct cpu_kernel_state *kernel, const char *pr
                            struct text *out)
 {
     const struct cpu_schedule *schedule = &kernel->schedule;
-    text_format(out, "%sschedule of %s: ", prefix, kernel->report->name);
+    text_format(out, "%sschedule of %s: ", prefix, kernel->name);
     if (kernel->report->refusal)
         text_format(out, "one lane, since %s\n", cpu_refusal_reason(kernel->report->refusal));
     else
@@ -104,7 +104,7 @@ void cpu_describe_schedule(const struct cpu_kernel_state *kernel, const char *pr
 /* IOC_SCHEDULE=NAME=NUMBER[,NAME=NUMBER...] */
 void cpu_read_wishes(struct cpu_build *build)
 {
-    static char *const names[] = {"parts", "rows", "groups", "axis", "order", NULL};
+    static char *const names[] = {"parts", "rows", "groups", "axis", "order", "apart", NULL};
     struct cpu_wishes *wishes = &build->wishes;
     const struct {
         unsigned *wish, most;
@@ -113,7 +113,8 @@ void cpu_read_wishes(struct cpu_build *build)
                   {&wishes->rows, 8, true},
                   {&wishes->groups, 4, true},
                   {&wishes->axis, 2, false},
-                  {&wishes->order, CPU_IN_TURNS, false}};
+                  {&wishes->order, CPU_IN_TURNS, false},
+                  {&wishes->apart, 1, false}};
     wishes->step = build->options->lanes;
     const char *text = getenv("IOC_SCHEDULE");
     for (char *rest = arena_strdup(build->scratch, text ? text : ""), *value, *end = NULL; *rest;) {
@@ -123,7 +124,7 @@ void cpu_read_wishes(struct cpu_build *build)
             (fields[found].is_count && __builtin_popcountl(number) != 1)) {
             diag_error(build->diag, NOWHERE,
                        "IOC_SCHEDULE is not a list of parts=1|2|4, rows=1|2|4|8, groups=1|2|4, "
-                       "axis=0|1|2 and order=0|1|2|3: '%s'",
+                       "axis=0|1|2, order=0|1|2|3 and apart=0|1: '%s'",
                        text);
             return;
         }

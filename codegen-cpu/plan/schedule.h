@@ -72,6 +72,7 @@ struct cpu_schedule {
     bool repeats_group; /* at the end of a row that is one group short, a bundle runs the last twice
                          */
     bool has_rival;     /* the runtime times the one-lane form against the others */
+    bool favours_rival; /* and starts with it */
     enum cpu_tuning tuning;
     struct cpu_form_schedule forms[CPU_FORM_COUNT];
 };
@@ -80,7 +81,7 @@ struct cpu_schedule {
  */
 struct cpu_wishes {
     unsigned step, parts, rows, groups;
-    unsigned axis, order; /* plus one */
+    unsigned axis, order, apart; /* plus one */
 };
 
 static inline bool cpu_has_bands(const struct cpu_form_schedule *form)

@@ -6,12 +6,14 @@
  *   before:  p[3 * i] = r; p[3 * i + 1] = g; p[3 * i + 2] = b;
  *   after:   vstore3((r, g, b), i, p);
  *
- * Alone, each is a gather, or has gaps. A whole record is whole vectors, and a piece of a row is a
- * load for each lane and a transposition. A loop along a row is first unrolled to give such pieces.
+ * Alone, each is a gather, or has gaps. A whole record is whole vectors, and any other neighbours
+ * are accesses for each lane and a transposition. A loop along a row is first unrolled to give
+ * such.
  *
- * Loads move up to the first, with no store between. Stores wait for the last, often past loads of
- * the same record of another buffer. That needs the two buffers not to be a few bytes apart, which
- * the entry point tests. Addresses are compared modulo 2^32 elements: see widen/address.c.
+ * Loads move up to the first, and may have gaps between them. Stores wait for the last, often past
+ * loads of the same record of another buffer. That needs the two buffers not to be a few bytes
+ * apart, which the entry point tests. Addresses are compared modulo 2^32 elements: see
+ * widen/address.c.
  */
 #include "codegen-cpu/plan/plan.h"
 #include "codegen-cpu/transform/transform.h"
@@ -23,7 +25,8 @@
 #include <llvm-c/DebugInfo.h>
 
 enum {
-    MAX_CANDIDATES = 64 /* accesses looked at together, which bounds the search */
+    REACH = 256, /* how many accesses one may pass, which bounds the search */
+    AROUND = 2 * CPU_MAX_FIELDS - 1
 };
 
 struct move {
@@ -36,13 +39,13 @@ struct merger {
     struct cpu_form *form;
     const struct ir_shapes *shapes;
     LLVMOpcode opcode; /* of what is being merged */
-    struct move moves[MAX_CANDIDATES];
-    unsigned count;
+    LIST(struct move) moves;
 };
 
-/* The numbers of the moves to merge, in the order of memory. */
+/* The moves to merge, in the order of memory. Those between the ends may be NULL, for loads. */
 struct members {
-    unsigned moves[CPU_MAX_FIELDS], count;
+    struct move **moves;
+    unsigned count;
     unsigned anchor; /* the member where they all go */
 };
 
@@ -61,9 +64,9 @@ static unsigned buffer_param(const struct merger *self, const struct move *move)
     return 0;
 }
 
-static bool is_restricted(const struct merger *self, unsigned param)
+static bool is_apart(const struct merger *self, unsigned param)
 {
-    return self->form->kernel->arguments.items[param - CPU_FIRST_ARGUMENT].restricted;
+    return cpu_is_apart(&self->form->kernel->arguments.items[param - CPU_FIRST_ARGUMENT]);
 }
 
 static void need_apart(const struct merger *self, struct cpu_apart pair)
@@ -78,7 +81,9 @@ static void need_apart(const struct merger *self, struct cpu_apart pair)
     LIST_PUSH(self->build->arena, self->form->apart, pair);
 }
 
-static bool can_pass(const struct merger *self, const struct move *store, const struct move *other)
+/* Only with `may_ask` does it count on the entry point's test. */
+static bool can_pass(const struct merger *self, const struct move *store, const struct move *other,
+                     bool may_ask)
 {
     if (space_of(store) != space_of(other))
         return space_of(store) != CPU_GENERIC && space_of(other) != CPU_GENERIC;
@@ -86,58 +91,107 @@ static bool can_pass(const struct merger *self, const struct move *store, const 
     bool is_same_base = store->address.base == other->address.base;
     if (!is_same_base && (!pair.params[0] || !pair.params[1]))
         return false;
-    if (!is_same_base &&
-        (is_restricted(self, pair.params[0]) || is_restricted(self, pair.params[1])))
+    if (!is_same_base && (is_apart(self, pair.params[0]) || is_apart(self, pair.params[1])))
         return true;
 
     struct ir_affine rebased = other->address;
     rebased.base = store->address.base;
     int64_t distance, before = ir_access_size(other->instruction),
                       after = ir_access_size(store->instruction);
-    if (!ir_distance_between(&store->address, &rebased, &distance) ||
-        distance < after - CPU_LEAST_APART || distance > CPU_LEAST_APART - before)
+    if (!ir_distance_between(&store->address, &rebased, &distance))
         return false;
+    /* The true distance may differ by a multiple of 2^32. */
+    distance = (int32_t)distance;
     pair.may_coincide = distance >= after || distance <= -before;
-    if (!is_same_base)
-        need_apart(self, pair);
-    return !is_same_base || pair.may_coincide;
+    if (is_same_base)
+        return pair.may_coincide;
+    if (!may_ask || distance < after - CPU_LEAST_APART || distance > CPU_LEAST_APART - before)
+        return false;
+    need_apart(self, pair);
+    return true;
 }
 
-static bool is_field(const struct move *first, const struct move *other, unsigned field)
+/* Whether a load can go up to `to`, or a store down to it, past all but the members. */
+static bool can_reach(const struct merger *self, const struct move *move, const struct move *to,
+                      const struct members *members)
 {
-    int64_t distance;
-    return other->instruction && ir_opcode(other->instruction) == ir_opcode(first->instruction) &&
-           ir_accessed_type(first->instruction) == ir_accessed_type(other->instruction) &&
-           ir_distance_between(&first->address, &other->address, &distance) &&
-           distance == field * ir_access_size(first->instruction);
-}
-
-/* Finds those that follow `moves[first]` in memory. Returns false unless all are there. */
-static bool find_members(const struct merger *self, unsigned first, struct members *members)
-{
-    for (unsigned k = 0; k < members->count; k++) {
-        unsigned *at = &members->moves[k];
-        while (*at < self->count && !is_field(&self->moves[first], &self->moves[*at], k))
-            ++*at;
-        if (*at == self->count)
+    bool is_load = self->opcode == LLVMLoad;
+    for (const struct move *at = (is_load ? to : move) + 1; at < (is_load ? move : to); at++) {
+        bool is_in_way = at->instruction && (!is_load || LLVMIsAStoreInst(at->instruction));
+        for (unsigned k = 0; is_in_way && !is_load && k < members->count; k++)
+            is_in_way = members->moves[k] != at;
+        if (is_in_way && !(is_load ? can_pass(self, at, move, false)
+                                   : can_pass(self, move, at,
+                                              cpu_record_length(self->shapes, move->instruction))))
             return false;
-        if ((*at > members->moves[members->anchor]) == (self->opcode == LLVMStore))
-            members->anchor = k;
     }
     return true;
 }
 
-static bool can_wait_for_last(const struct merger *self, const struct members *members)
+/* Fills `around`, whose middle is for `first`, with the next accesses to the words beside it. */
+static void find_neighbours(const struct merger *self, struct move *first, struct move **around)
 {
-    uint64_t is_member = 0;
+    const struct move *end = self->moves.items + self->moves.count;
+    int64_t size = ir_access_size(first->instruction), distance;
+    for (struct move *other = first; other < end && other - first < REACH; other++) {
+        if (!other->instruction || ir_opcode(other->instruction) != self->opcode ||
+            ir_accessed_type(other->instruction) != ir_accessed_type(first->instruction) ||
+            !ir_distance_between(&first->address, &other->address, &distance) || distance % size ||
+            distance <= -size * CPU_MAX_FIELDS || distance >= size * CPU_MAX_FIELDS)
+            continue;
+        struct move **place = &around[AROUND / 2 + distance / size];
+        if (!*place && (self->opcode == LLVMStore || can_reach(self, other, first, NULL)))
+            *place = other;
+    }
+}
+
+/* Cuts the neighbours into runs of at most `longest`, from the lowest up, and returns the run that
+ * has the middle one. */
+static struct members run_of_middle(const struct merger *self, struct move **around,
+                                    unsigned longest)
+{
+    for (unsigned start = 0, count;; start += count ? count : 1) {
+        count = 0;
+        for (unsigned k = 0; around[start] && k < longest && start + k < AROUND; k++) {
+            if (around[start + k])
+                count = k + 1;
+            else if (self->opcode == LLVMStore)
+                break;
+        }
+        if (start + count > AROUND / 2)
+            return (struct members){around + start, count, AROUND / 2 - start};
+    }
+}
+
+static bool can_wait_for_last(const struct merger *self, struct members *members)
+{
     for (unsigned k = 0; k < members->count; k++)
-        is_member |= UINT64_C(1) << members->moves[k];
+        if (members->moves[k] > members->moves[members->anchor])
+            members->anchor = k;
     for (unsigned k = 0; k < members->count; k++)
-        for (unsigned i = members->moves[k]; i < members->moves[members->anchor]; i++)
-            if (!(is_member >> i & 1) && self->moves[i].instruction &&
-                !can_pass(self, &self->moves[members->moves[k]], &self->moves[i]))
-                return false;
+        if (!can_reach(self, members->moves[k], members->moves[members->anchor], members))
+            return false;
     return true;
+}
+
+/* Returns none unless they gain by it. */
+static struct members find_members(const struct merger *self, struct move *first,
+                                   struct move **around)
+{
+    unsigned record = cpu_record_length(self->shapes, first->instruction);
+    unsigned piece = cpu_piece_length(self->shapes, first->instruction);
+    if (!record && !piece)
+        return (struct members){0};
+    find_neighbours(self, first, around);
+    for (unsigned longest = record ? record : CPU_MAX_FIELDS; longest > 1;) {
+        struct members members = run_of_middle(self, around, longest);
+        bool gains =
+            members.count == record || (piece && (members.count >= piece || members.count == 2));
+        if (gains && (self->opcode == LLVMLoad || can_wait_for_last(self, &members)))
+            return members;
+        longest = members.count - 1;
+    }
+    return (struct members){0};
 }
 
 static LLVMValueRef build_access(const struct merger *self, const struct members *members,
@@ -148,20 +202,21 @@ static LLVMValueRef build_access(const struct merger *self, const struct members
         return LLVMBuildLoad2(builder, type, address, "");
     LLVMValueRef record = LLVMGetPoison(type);
     for (unsigned k = 0; k < members->count; k++)
-        record = LLVMBuildInsertElement(
-            builder, record, LLVMGetOperand(self->moves[members->moves[k]].instruction, 0),
-            ir_int(self->build->i32, k), "");
+        record = LLVMBuildInsertElement(builder, record,
+                                        LLVMGetOperand(members->moves[k]->instruction, 0),
+                                        ir_int(self->build->i32, k), "");
     return LLVMBuildStore(builder, record, address);
 }
 
-static void merge_from(struct merger *self, unsigned first, unsigned length)
+static void merge_from(const struct merger *self, struct move *first)
 {
     struct cpu_build *build = self->build;
-    struct members members = {.count = length};
-    if (!length || !find_members(self, first, &members) ||
-        (self->opcode == LLVMStore && !can_wait_for_last(self, &members)))
+    struct move *around[AROUND] = {0};
+    struct members members = find_members(self, first, around);
+    unsigned length = members.count;
+    if (!length)
         return;
-    struct move *anchor = &self->moves[members.moves[members.anchor]];
+    struct move *anchor = members.moves[members.anchor];
     int64_t size = ir_access_size(anchor->instruction);
     LLVMValueRef address = ir_address_of(anchor->instruction);
     ir_position_before(build->builder, anchor->instruction);
@@ -171,12 +226,14 @@ static void merge_from(struct merger *self, unsigned first, unsigned length)
     struct move whole = {build_access(self, &members,
                                       LLVMVectorType(ir_accessed_type(anchor->instruction), length),
                                       address),
-                         self->moves[first].address};
+                         members.moves[0]->address};
     LLVMSetAlignment(whole.instruction,
                      LLVMGetAlignment(anchor->instruction) < size ? 1 : (unsigned)size);
 
     for (unsigned k = 0; k < length; k++) {
-        struct move *member = &self->moves[members.moves[k]];
+        struct move *member = members.moves[k];
+        if (!member)
+            continue;
         if (member->address.bits < 63)
             cpu_limit_buffers(build, self->form, address, member->address.bits + 1);
         ir_position_before(build->builder, member->instruction);
@@ -193,52 +250,30 @@ static void merge_from(struct merger *self, unsigned first, unsigned length)
         *anchor = whole;
 }
 
-static bool is_scalar_member(const struct merger *self, unsigned i)
-{
-    LLVMValueRef access = self->moves[i].instruction;
-    return access && ir_opcode(access) == self->opcode &&
-           LLVMGetTypeKind(ir_accessed_type(access)) != LLVMVectorTypeKind;
-}
-
 static void merge_candidates(struct merger *self)
 {
-    for (unsigned i = 0; i < self->count; i++)
-        if (is_scalar_member(self, i))
-            merge_from(self, i, cpu_record_length(self->shapes, self->moves[i].instruction));
-    for (unsigned i = 0; self->opcode == LLVMLoad && i < self->count; i++)
-        if (is_scalar_member(self, i))
-            merge_from(self, i, cpu_piece_length(self->shapes, self->moves[i].instruction));
-    self->count = 0;
-}
-
-/* Stores must know of every access that they pass. */
-static bool is_candidate(const struct merger *self, LLVMValueRef access)
-{
-    return ir_is_plain_access(access) &&
-           (self->opcode == LLVMStore ||
-            (LLVMIsALoadInst(access) &&
-             (cpu_record_length(self->shapes, access) || cpu_piece_length(self->shapes, access))));
+    for (unsigned i = 0; i < self->moves.count; i++) {
+        LLVMValueRef access = self->moves.items[i].instruction;
+        if (access && ir_opcode(access) == self->opcode)
+            merge_from(self, &self->moves.items[i]);
+    }
+    self->moves.count = 0;
 }
 
 static void merge_in_region(struct cpu_build *build, struct cpu_form *form, LLVMValueRef region,
                             LLVMOpcode opcode)
 {
-    struct merger *self = ARENA_NEW(build->scratch, struct merger, 1);
-    *self = (struct merger){build, form, ir_shapes_of(&build->facts, region, IR_ALONG_X),
-                            .opcode = opcode};
+    struct merger self = {build, form, ir_shapes_of(&build->facts, region, IR_ALONG_X),
+                          .opcode = opcode};
     ir_values all = ir_instructions(build->scratch, region);
     for (unsigned i = 0; i < all.count; i++) {
         LLVMValueRef at = all.items[i];
-        /* Under a mask, a merged load would be gathers again. */
-        if (opcode == LLVMLoad &&
-            self->shapes->blocks[ir_cfg_block_of(self->shapes->cfg, at)->number].partial)
-            continue;
-        if (is_candidate(self, at))
-            self->moves[self->count++] =
-                (struct move){at, ir_affine_of(&build->facts, ir_address_of(at), NULL, NULL)};
-        if (self->count == MAX_CANDIDATES || LLVMIsATerminatorInst(at) ||
-            !ir_lets_accesses_pass(at) || (opcode == LLVMLoad && LLVMIsAStoreInst(at)))
-            merge_candidates(self);
+        if (ir_is_plain_access(at))
+            LIST_PUSH(
+                build->scratch, self.moves,
+                (struct move){at, ir_affine_of(&build->facts, ir_address_of(at), NULL, NULL)});
+        if (LLVMIsATerminatorInst(at) || !ir_lets_accesses_pass(at))
+            merge_candidates(&self);
     }
 }
 

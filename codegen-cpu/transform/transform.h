@@ -5,6 +5,7 @@
 #include "codegen-cpu/state.h"
 
 void cpu_fork_bundle(struct cpu_build *build, struct cpu_kernel_state *kernel);
+void cpu_fork_variants(struct cpu_build *build);
 void cpu_fork_forms(struct cpu_build *build, struct cpu_kernel_state *kernel);
 void cpu_tune_one_lane(struct cpu_build *build, struct cpu_kernel_state *kernel);
 

@@ -34,6 +34,16 @@ LLVMValueRef widen_first_address(struct widener *self, LLVMValueRef address);
 bool widen_index_address(struct widener *self, const struct access *access,
                          struct indexed_address *result);
 
+/* The address of a lane for which `varying` has this value. */
+LLVMValueRef widen_indexed_element(const struct widener *self,
+                                   const struct indexed_address *indexed, LLVMValueRef varying);
+
+/* window.c: whether the lanes are likely to be close enough, and a load that tests that. */
+bool widen_is_near(const struct widener *self, const struct access *access,
+                   const struct indexed_address *indexed);
+void widen_try_window(struct widener *self, struct access *access,
+                      const struct indexed_address *indexed);
+
 /* contiguous.c */
 bool widen_can_span(const struct widener *self, const struct access *access, int64_t stride);
 /* Lane l is at `first` + l * `stride`. */
@@ -45,7 +55,7 @@ bool widen_can_blend(const struct widener *self, const struct access *access);
 void widen_blend(const struct widener *self, const struct access *access, LLVMValueRef address,
                  LLVMValueRef mask, LLVMValueRef value);
 
-/* transpose.c: `addresses` has one for each lane. */
+/* transpose.c: `addresses` has one for each lane, which is used even if that lane is off. */
 bool widen_can_transpose(const struct widener *self, const struct access *access);
 void widen_transpose(const struct widener *self, struct access *access,
                      const LLVMValueRef *addresses);
@@ -57,7 +67,7 @@ LLVMValueRef widen_gather_subword(const struct widener *self, const struct acces
 /* gather.c */
 LLVMValueRef widen_whole_index(const struct widener *self, const struct indexed_address *indexed);
 /* `indexed` may be NULL. */
-void widen_gather(const struct widener *self, struct access *access,
+void widen_gather(struct widener *self, struct access *access,
                   const struct indexed_address *indexed);
 
 /* memory.c: calls a masked intrinsic, whose address has the access's alignment. */

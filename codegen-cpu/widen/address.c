@@ -136,3 +136,13 @@ bool widen_index_address(struct widener *self, const struct access *access,
                       32 + (unsigned)__builtin_ctz(result->scale));
     return true;
 }
+
+LLVMValueRef widen_indexed_element(const struct widener *self,
+                                   const struct indexed_address *indexed, LLVMValueRef varying)
+{
+    LLVMBuilderRef builder = self->builder;
+    LLVMValueRef index =
+        LLVMBuildAdd(builder, varying, LLVMBuildFreeze(builder, indexed->uniform, ""), "");
+    return LLVMBuildGEP2(builder, LLVMArrayType2(self->build->i8, indexed->scale), indexed->base,
+                         &index, 1, "");
+}

@@ -18,7 +18,7 @@ bool widen_can_span(const struct widener *self, const struct access *access, int
     int64_t spread = stride / access->size, gap = spread - access->count;
     if (spread == 1 || spread == -1)
         return true;
-    if (widen_can_transpose(self, access))
+    if (widen_is_full(access->mask) && widen_can_transpose(self, access))
         return true;
     return gap >= 0 && gap < self->lanes && spread <= WIDEN_MAX_COMPONENTS &&
            (spread <= MAX_SCALAR_SPREAD || gap <= access->count);
@@ -140,7 +140,9 @@ static bool prefers_transposing(const struct widener *self, const struct access 
     bool sorts_well =
         target->has_mask_registers && self->lanes == target->lanes && spread <= MAX_SCALAR_SPREAD;
     bool has_gaps = spread != access->count;
-    return widen_can_transpose(self, access) && (has_gaps || !(access->stores || sorts_well));
+    sorts_well |= target->has_mask_registers && access->size == 8;
+    return widen_is_full(access->mask) && widen_can_transpose(self, access) &&
+           (has_gaps || !(access->stores || sorts_well));
 }
 
 static void move_transposed(const struct widener *self, struct access *access, LLVMValueRef first,

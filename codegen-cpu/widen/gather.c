@@ -20,28 +20,81 @@ static LLVMValueRef pointers_to(const struct widener *self, const struct access 
                          ir_byte_offset(self->builder, indexed->base, offset), &index, 1, "");
 }
 
-static void move_records(const struct widener *self, struct access *access,
+/* The indices or pointers of one part. */
+static LLVMValueRef places_of(struct widener *self, struct access access, unsigned part)
+{
+    struct indexed_address indexed;
+    access.part = part;
+    return LLVMBuildFreeze(self->builder,
+                           widen_index_address(self, &access, &indexed)
+                               ? indexed.varying
+                               : pointers_to(self, &access, NULL, 0),
+                           "");
+}
+
+/* Lanes that are off load what some lane that is on does. There is one, though it may be in another
+ * part: see must_have_a_lane() in plan/linearise.c. */
+static LLVMValueRef follow_a_lane(struct widener *self, const struct access *access,
+                                  LLVMValueRef places)
+{
+    LLVMBuilderRef builder = self->builder;
+    LLVMValueRef safe = NULL;
+    for (unsigned part = 0; part < self->parts; part++) {
+        LLVMValueRef own =
+            LLVMBuildExtractElement(builder, places_of(self, *access, part),
+                                    widen_first_lane_on(self, self->masks[part]), "");
+        safe = safe
+                   ? LLVMBuildSelect(builder, widen_any(self, &self->masks[part], 1), own, safe, "")
+                   : own;
+    }
+    return LLVMBuildSelect(builder, access->mask, places, ir_splat(builder, safe, self->lanes), "");
+}
+
+static LLVMValueRef nowhere(const struct widener *self, unsigned size, LLVMTypeRef pointer)
+{
+    LLVMValueRef variable =
+        ir_variable(self->builder, LLVMArrayType2(self->build->i64, (size + 7) / 8), "nowhere");
+    return LLVMBuildPointerCast(self->builder, variable, pointer, "");
+}
+
+/* Lanes that are off store to the stack. */
+static void divert_stores(const struct widener *self, const struct access *access,
+                          LLVMValueRef *addresses)
+{
+    LLVMBuilderRef builder = self->builder;
+    LLVMValueRef bits = widen_mask_bits(self, access->mask);
+    LLVMValueRef stack = nowhere(self, access->size * access->count, LLVMTypeOf(addresses[0]));
+    for (unsigned lane = 0; lane < self->lanes; lane++) {
+        LLVMValueRef bit = LLVMBuildAnd(builder, bits, ir_int(LLVMTypeOf(bits), 1 << lane), "");
+        addresses[lane] = LLVMBuildSelect(builder, LLVMBuildIsNotNull(builder, bit, ""),
+                                          addresses[lane], stack, "");
+    }
+}
+
+static void move_records(struct widener *self, struct access *access,
                          const struct indexed_address *indexed)
 {
     LLVMBuilderRef builder = self->builder;
     LLVMTypeRef i32 = self->build->i32;
     LLVMValueRef addresses[WIDEN_MAX_LANES];
     LLVMValueRef vector = indexed ? indexed->varying : pointers_to(self, access, NULL, 0);
+    bool is_full = widen_is_full(access->mask);
+    if (!is_full)
+        vector = follow_a_lane(self, access, vector);
     for (unsigned lane = 0; lane < self->lanes; lane++)
         addresses[lane] = LLVMBuildExtractElement(builder, vector, ir_int(i32, lane), "");
     if (indexed) {
         /* Count from the first lane: in a loop, the distances between lanes often stay the same. */
         LLVMTypeRef unit = LLVMArrayType2(self->build->i8, indexed->scale);
-        LLVMValueRef origin = LLVMIsNull(indexed->uniform)
-                                  ? indexed->uniform
-                                  : LLVMBuildExtractElement(builder, vector, ir_int(i32, 0), "");
-        LLVMValueRef index = LLVMBuildAdd(builder, origin, indexed->uniform, "");
-        LLVMValueRef first = LLVMBuildGEP2(builder, unit, indexed->base, &index, 1, "");
+        LLVMValueRef origin = LLVMIsNull(indexed->uniform) ? indexed->uniform : addresses[0];
+        LLVMValueRef first = widen_indexed_element(self, indexed, origin);
         for (unsigned lane = 0; lane < self->lanes; lane++) {
-            index = LLVMBuildSub(builder, addresses[lane], origin, "");
+            LLVMValueRef index = LLVMBuildSub(builder, addresses[lane], origin, "");
             addresses[lane] = LLVMBuildGEP2(builder, unit, first, &index, 1, "");
         }
     }
+    if (access->stores && !is_full)
+        divert_stores(self, access, addresses);
     widen_transpose(self, access, addresses);
 }
 
@@ -72,11 +125,10 @@ static void scatter(const struct widener *self, const struct access *access, LLV
     LLVMBuilderRef builder = self->builder;
     LLVMValueRef mask = access->mask;
     if (!self->build->target->has_mask_registers && !widen_is_full(mask) && !self->is_never_full) {
-        LLVMValueRef nowhere =
-            LLVMBuildPointerCast(builder, ir_variable(builder, self->build->i64, "nowhere"),
-                                 LLVMGetElementType(LLVMTypeOf(pointers)), "");
+        LLVMValueRef stack =
+            nowhere(self, sizeof(int64_t), LLVMGetElementType(LLVMTypeOf(pointers)));
         pointers =
-            LLVMBuildSelect(builder, mask, pointers, ir_splat(builder, nowhere, self->lanes), "");
+            LLVMBuildSelect(builder, mask, pointers, ir_splat(builder, stack, self->lanes), "");
         mask = LLVMConstAllOnes(LLVMTypeOf(mask));
     }
     widen_masked_store(self, "llvm.masked.scatter", value, pointers, access->alignment, mask);
@@ -106,7 +158,7 @@ static void move_pairs(const struct widener *self, struct access *access, LLVMVa
     }
 }
 
-void widen_gather(const struct widener *self, struct access *access,
+void widen_gather(struct widener *self, struct access *access,
                   const struct indexed_address *indexed)
 {
     if (widen_can_transpose(self, access)) {

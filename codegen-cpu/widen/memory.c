@@ -2,6 +2,7 @@
  *
  *   strided   whole vectors, if the stride is small; see contiguous.c
  *   likely    the same after a test, with a gather to fall back on
+ *   near      two whole vectors and a permutation, after a test; see window.c
  *   varying   a gather or scatter; see gather.c
  */
 #include "codegen-cpu/finish/finish.h"
@@ -95,7 +96,10 @@ static void try_stride(struct widener *self, struct access *access,
     LLVMBuilderRef builder = self->builder;
     LLVMTypeRef i32 = self->build->i32;
     LLVMValueRef index = LLVMBuildFreeze(builder, indexed->varying, "");
-    LLVMValueRef first = LLVMBuildExtractElement(builder, index, ir_int(i32, 0), "");
+    LLVMValueRef lane = widen_first_lane_on(self, access->mask);
+    LLVMValueRef first =
+        LLVMBuildSub(builder, LLVMBuildExtractElement(builder, index, lane, ""),
+                     LLVMBuildMul(builder, lane, ir_int(i32, stride / indexed->scale), ""), "");
     LLVMValueRef expected = LLVMBuildAdd(builder, ir_splat(builder, first, self->lanes),
                                          widen_steps(self, i32, 0, stride / indexed->scale), "");
     LLVMValueRef wrong =
@@ -105,9 +109,7 @@ static void try_stride(struct widener *self, struct access *access,
         holds = LLVMBuildAnd(builder, holds, widen_any(self, &access->mask, 1), "");
 
     struct fork fork = widen_fork(self, holds, true);
-    first = LLVMBuildAdd(builder, first, LLVMBuildFreeze(builder, indexed->uniform, ""), "");
-    LLVMValueRef address = LLVMBuildGEP2(builder, LLVMArrayType2(self->build->i8, indexed->scale),
-                                         indexed->base, &first, 1, "");
+    LLVMValueRef address = widen_indexed_element(self, indexed, first);
     if (stride)
         widen_span(self, access, address, stride);
     else
@@ -138,8 +140,12 @@ static void move_part(struct widener *self, struct access *access)
     else if (shape.kind == IR_LIKELY && shape.stride % indexed.scale == 0 &&
              (spans || (shape.stride == 0 && !access->stores)))
         try_stride(self, access, &indexed, shape.stride);
-    else
+    else if (!widen_is_near(self, access, &indexed))
         widen_gather(self, access, &indexed);
+    else if (access->stores)
+        try_stride(self, access, &indexed, access->size);
+    else
+        widen_try_window(self, access, &indexed);
 }
 
 /* A short vector of small elements, such as uchar4, is best moved as one integer. */

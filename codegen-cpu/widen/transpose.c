@@ -1,30 +1,28 @@
-/* Move records of 16 bytes or more with one access for each lane, and a transposition.
+/* Move records of 16 bytes or more with an access for each lane and piece, and a transposition.
  *
- * Each 16-byte piece goes straight into its place in a register, so that the shuffles which
- * follow stay within 128-bit halves. That takes a quarter of the memory accesses of gathering
- * or scattering four floats, and fewer shuffles than sorting whole vectors. Every lane must be on.
+ * Each piece goes straight into its place in a register, so that the shuffles which follow stay
+ * within a part of it. That takes a half or a quarter of the memory accesses of gathers or
+ * scatters, and fewer shuffles than sorting whole vectors. The last piece may overlap the one
+ * before.
  */
 #include "codegen-cpu/widen/access.h"
 
 enum {
-    PIECE_BYTES = 16,
     MAX_ROWS = 4
 };
 
 bool widen_can_transpose(const struct widener *self, const struct access *access)
 {
-    /* AVX-512 gathers eight doubles at once, and that is as quick. */
-    bool gathers_well = !access->stores && self->build->target->has_mask_registers;
-    bool suits = access->size == 4 || (access->size == 8 && !gathers_well);
-    return widen_is_full(access->mask) && suits &&
-           access->size * access->count % PIECE_BYTES == 0 &&
-           access->size * self->lanes >= PIECE_BYTES;
+    return (access->size == 4 || access->size == 8) && access->size * access->count >= CPU_PIECE &&
+           access->size * self->lanes >= CPU_PIECE;
 }
 
-/* The elements in a piece. They are of 4 or 8 bytes. */
-static unsigned piece_length(const struct access *access)
+/* The elements in the next piece, when so many are left. Two fill a register at most. */
+static unsigned piece_length(const struct widener *self, const struct access *access, unsigned left)
 {
-    return access->size == 4 ? PIECE_BYTES / 4 : PIECE_BYTES / 8;
+    bool takes_four = left > 2 && access->count >= MAX_ROWS && self->lanes >= 2 * MAX_ROWS &&
+                      self->build->target->has_mask_registers;
+    return access->size == 4 || takes_four ? MAX_ROWS : 2;
 }
 
 /* Within each piece, alternates between runs of `left` and `right`, from their low or high half. */
@@ -42,9 +40,10 @@ static LLVMValueRef unpack(const struct widener *self, LLVMValueRef left, LLVMVa
 
 /* Loads the piece at `offset` for every `length`th lane from `first_lane` on. */
 static LLVMValueRef load_pieces(const struct widener *self, const struct access *access,
-                                const LLVMValueRef *addresses, unsigned offset, unsigned first_lane)
+                                const LLVMValueRef *addresses, unsigned offset, unsigned length,
+                                unsigned first_lane)
 {
-    unsigned length = piece_length(access), count = self->lanes / length;
+    unsigned count = self->lanes / length;
     LLVMValueRef pieces[WIDEN_MAX_LANES] = {0};
     for (unsigned i = 0; i < count; i++) {
         LLVMValueRef address = ir_byte_offset(self->builder, addresses[i * length + first_lane],
@@ -58,9 +57,9 @@ static LLVMValueRef load_pieces(const struct widener *self, const struct access 
 
 /* Takes the pieces from `rows`, in the order of the lanes. */
 static void store_pieces(const struct widener *self, const struct access *access,
-                         const LLVMValueRef *addresses, unsigned offset, const LLVMValueRef *rows)
+                         const LLVMValueRef *addresses, unsigned offset, unsigned length,
+                         const LLVMValueRef *rows)
 {
-    unsigned length = piece_length(access);
     for (unsigned lane = 0; lane < self->lanes; lane++) {
         int indices[MAX_ROWS];
         for (unsigned i = 0; i < length; i++)
@@ -90,16 +89,20 @@ static void transpose(const struct widener *self, const LLVMValueRef *from, LLVM
 void widen_transpose(const struct widener *self, struct access *access,
                      const LLVMValueRef *addresses)
 {
-    unsigned length = piece_length(access);
-    for (unsigned first = 0; first < access->count; first += length) {
+    for (unsigned done = 0, length; done < access->count; done += length) {
+        length = piece_length(self, access, access->count - done);
+        unsigned first = done + length < access->count ? done : access->count - length;
         LLVMValueRef rows[MAX_ROWS] = {0};
         if (access->stores) {
             transpose(self, access->data + first, rows, length);
-            store_pieces(self, access, addresses, first * access->size, rows);
+            store_pieces(self, access, addresses, first * access->size, length, rows);
             continue;
         }
         for (unsigned i = 0; i < length; i++)
-            rows[i] = load_pieces(self, access, addresses, first * access->size, i);
-        transpose(self, rows, access->data + first, length);
+            rows[i] = load_pieces(self, access, addresses, first * access->size, length, i);
+        LLVMValueRef columns[MAX_ROWS];
+        transpose(self, rows, columns, length);
+        for (unsigned i = done - first; i < length; i++)
+            access->data[first + i] = columns[i];
     }
 }

@@ -288,11 +288,14 @@ void ir_promise_shape(LLVMValueRef load, struct ir_shape shape)
                     LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, fields, 3)));
 }
 
-static struct ir_shape promised_shape(LLVMValueRef load)
+/* Lanes that are likely to load from one place are likely to get one index. */
+static struct ir_shape loaded_shape(const struct ir_shapes *shapes, LLVMValueRef load)
 {
+    struct ir_shape address = ir_shape_of(shapes, ir_address_of(load));
     LLVMValueRef node = LLVMGetMetadata(load, promise_kind(load));
     if (!node)
-        return varying;
+        return address.kind == IR_LIKELY && !address.stride && width_of(load) >= 32 ? address
+                                                                                    : varying;
     int64_t fields[3];
     for (unsigned i = 0; i < 3; i++)
         fields[i] = LLVMConstIntGetSExtValue(LLVMGetOperand(node, i));
@@ -310,7 +313,7 @@ struct ir_shape ir_transfer_shape(const struct ir_shapes *shapes, LLVMValueRef i
     if (all_uniform)
         return uniform;
     if (LLVMIsALoadInst(instruction) && shapes->axis == IR_ALONG_X)
-        return promised_shape(instruction);
+        return loaded_shape(shapes, instruction);
     unsigned width = width_of(instruction);
     return width ? stride_rule(shapes, instruction, width) : varying;
 }

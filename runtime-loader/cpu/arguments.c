@@ -59,3 +59,28 @@ uint64_t cpu_arguments_largest_buffer(const struct container_kernel *info,
     }
     return largest;
 }
+
+/* A bare pointer has no known bounds. */
+static bool may_overlap(const struct argument *one, const struct argument *other)
+{
+    if (!one->buffer || !other->buffer)
+        return (one->buffer || one->word) && (other->buffer || other->word);
+    uintptr_t distance = (uintptr_t)other->buffer->data - (uintptr_t)one->buffer->data;
+    return distance < one->buffer->size || -distance < other->buffer->size;
+}
+
+bool cpu_arguments_are_apart(const struct container_kernel *info, const struct argument *arguments,
+                             uint64_t chosen)
+{
+    for (; chosen; chosen &= chosen - 1) {
+        uint32_t one = (uint32_t)__builtin_ctzll(chosen);
+        for (uint32_t i = 0; i < info->arg_count; i++) {
+            uint32_t kind = info->args[i].kind;
+            bool is_pointer = kind == CONTAINER_ARG_GLOBAL || kind == CONTAINER_ARG_CONSTANT;
+            if (one >= info->arg_count ||
+                (is_pointer && i != one && may_overlap(&arguments[one], &arguments[i])))
+                return false;
+        }
+    }
+    return true;
+}

@@ -14,4 +14,8 @@ size_t cpu_arguments_pack(const struct container_kernel *info, const struct argu
 uint64_t cpu_arguments_largest_buffer(const struct container_kernel *info,
                                       const struct argument *arguments);
 
+/* Whether no argument with a bit in `chosen` can share memory with another. */
+bool cpu_arguments_are_apart(const struct container_kernel *info, const struct argument *arguments,
+                             uint64_t chosen);
+
 #endif

@@ -1,13 +1,17 @@
-/* The one that is behind keeps a small share of the time, so that a verdict from cold caches or
- * from unusual groups is put right. Its pieces start small and double, so a far slower form costs
- * little.
+/* The leader runs nearly everything. Now and then the other gets a short piece, and is judged
+ * against the piece just before it, since one end of a launch may be far heavier than the other.
+ *
+ * Such trials are paid for from a small share of the leader's time, so a launch of a few heavy
+ * groups has none. Each casts a vote of bounded weight, so a cold cache does not decide for long.
  */
 #include "runtime-loader/cpu/contest.h"
 
 enum {
-    FIRST_PIECES = 3,
-    FIRST_NANOSECONDS = 50000,
-    LOSERS_SHARE = 32,  /* one part in so many */
+    SHORTEST_PIECE = 20000, /* nanoseconds */
+    WARM_PIECE = 1000000,   /* so long that its cold start does not count */
+    FIRST_TRIALS = 6,
+    FIRST_SHARE = 16, /* one part in so many */
+    LATER_SHARE = 64,
     TIMED_LAUNCHES = 8, /* the first so many, and then one in so many */
     MOST_DOUBLINGS = 32
 };
@@ -21,42 +25,86 @@ struct contest *contest_for(struct contest *contests, uint64_t items)
 bool contest_enter(struct contest *contest)
 {
     uint32_t number = atomic_fetch_add(&contest->launches, 1);
-    return number < TIMED_LAUNCHES || number % TIMED_LAUNCHES == 0;
+    return number < TIMED_LAUNCHES || number % TIMED_LAUNCHES == 0 ||
+           (contest->trials < FIRST_TRIALS && number < TIMED_LAUNCHES * TIMED_LAUNCHES);
 }
 
 unsigned contest_leader(const struct contest *contest)
 {
-    const struct contender *first = &contest->contenders[0], *second = first + 1;
-    return (double)second->nanoseconds * (double)first->items <
-           (double)first->nanoseconds * (double)second->items;
+    return contest->verdict > 0;
 }
 
-/* A close rival is given more, since it costs less and is likelier to be the faster. */
-static bool is_owed_a_piece(const struct contender *loser, const struct contender *leader)
+static float pace_of(struct lap lap)
 {
-    if (loser->pieces < FIRST_PIECES || loser->nanoseconds < FIRST_NANOSECONDS)
-        return loser->nanoseconds <= leader->nanoseconds && loser->pieces <= leader->pieces;
-    double at_leaders_rate =
-        (double)loser->items * (double)leader->nanoseconds / (double)leader->items;
-    double lost = (double)loser->nanoseconds - at_leaders_rate + (double)loser->nanoseconds / 4;
-    return lost * LOSERS_SHARE < (double)leader->nanoseconds;
+    return (float)(lap.nanoseconds + 1) / (float)lap.items;
 }
 
-unsigned contest_start_piece(struct contest *contest, uint64_t *grains)
+/* The first time that can be trusted also earns the share of the rest of its launch. */
+static void note_leader(struct contest *contest, const struct course *course, struct lap lap)
 {
-    unsigned chosen = contest_leader(contest);
-    if (is_owed_a_piece(&contest->contenders[!chosen], &contest->contenders[chosen]))
-        chosen = !chosen;
-    uint32_t doublings = contest->contenders[chosen].pieces;
-    if (doublings < MOST_DOUBLINGS)
-        contest->contenders[chosen].pieces = doublings + 1;
-    *grains = UINT64_C(1) << doublings;
-    return chosen;
+    uint32_t samples = contest->samples;
+    bool is_first = samples < 2 && (samples == 1 || lap.nanoseconds >= WARM_PIECE);
+    float time = is_first ? pace_of(lap) * (float)course->items : (float)lap.nanoseconds;
+    if (samples < 2)
+        contest->samples = is_first ? 2 : 1;
+    contest->credit += (int64_t)time / (contest->trials < FIRST_TRIALS ? FIRST_SHARE : LATER_SHARE);
+    contest->pace = pace_of(lap);
 }
 
-void contest_end_piece(struct contest *contest, unsigned contender, uint64_t items,
-                       uint64_t nanoseconds)
+/* A close rival loses little, and so is tried more often. */
+static void note_trial(struct contest *contest, unsigned rival, struct lap lap, float leaders_pace)
 {
-    contest->contenders[contender].items += items;
-    contest->contenders[contender].nanoseconds += nanoseconds;
+    float pace = pace_of(lap), lost = (pace - leaders_pace) * (float)lap.items;
+    float vote = (leaders_pace - pace) / (leaders_pace + pace) * (rival ? 1.0F : -1.0F);
+    contest->credit -= (lost > 0 ? (int64_t)lost : 0) + (int64_t)lap.nanoseconds / 8;
+    contest->verdict = (2 * contest->verdict + vote) / 3;
+    contest->trials++;
+    if (contest_leader(contest) == rival) {
+        contest->credit = (int64_t)((float)contest->credit * pace / leaders_pace);
+        contest->pace = pace;
+    }
+}
+
+/* Until a trial has shown otherwise, the rival may take three times as long as the leader. */
+static bool can_afford(const struct contest *contest, uint64_t nanoseconds)
+{
+    return contest->samples == 2 &&
+           contest->credit > (int64_t)(contest->trials ? nanoseconds / 4 : 2 * nanoseconds);
+}
+
+static uint64_t end_of_piece(const struct contest *contest, const struct course *course,
+                             uint64_t first, uint64_t end)
+{
+    uint64_t grains = UINT64_C(1) << contest->doublings % MOST_DOUBLINGS;
+    return (end - first) / course->grain > grains ? first + grains * course->grain : end;
+}
+
+void contest_run(struct contest *contest, const struct course *course, uint64_t first, uint64_t end)
+{
+    unsigned leader = contest_leader(contest);
+    uint64_t stop = end_of_piece(contest, course, first, end);
+    float pace = contest->pace;
+    /* A chunk of one piece has nothing nearer to be judged against than the last chunk. */
+    if (stop == end && contest->is_due && atomic_exchange(&contest->is_due, false)) {
+        note_trial(contest, !leader, course->run(course->data, !leader, first, end), pace);
+        return;
+    }
+    for (; first < end; first = stop, stop = end_of_piece(contest, course, first, end)) {
+        leader = contest_leader(contest);
+        struct lap lap = course->run(course->data, leader, first, stop);
+        note_leader(contest, course, lap);
+        if (lap.nanoseconds < SHORTEST_PIECE && stop < end) {
+            contest->doublings++;
+        } else if (stop == end) {
+            contest->is_due = can_afford(contest, lap.nanoseconds);
+        } else if (can_afford(contest, lap.nanoseconds)) {
+            first = stop;
+            stop = end_of_piece(contest, course, first, end);
+            note_trial(contest, !leader, course->run(course->data, !leader, first, stop),
+                       pace_of(lap));
+        } else if (contest->samples == 2) {
+            note_leader(contest, course, course->run(course->data, leader, stop, end));
+            return;
+        }
+    }
 }

@@ -10,15 +10,14 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-struct contender {
-    _Atomic uint64_t nanoseconds, items;
-    _Atomic uint32_t pieces; /* that have been started */
-};
-
-/* A zeroed one is new. Any threads may use it at once. */
+/* A zeroed one is new, and contender 0 leads it. Any threads may use it at once. */
 struct contest {
-    _Atomic uint32_t launches;
-    struct contender contenders[2];
+    _Atomic uint32_t launches, samples, trials;
+    _Atomic uint32_t doublings; /* of a grain, to make a piece that is long enough to time */
+    _Atomic int64_t credit;     /* nanoseconds that trials may still lose */
+    atomic_bool is_due;         /* a trial, for which the last chunk had no room */
+    _Atomic float pace;         /* the leader's last, in nanoseconds for each work-item */
+    _Atomic float verdict;      /* from -1 to 1; above 0 if contender 1 has been the faster */
 };
 
 /* Launches of very different sizes are judged apart. */
@@ -31,9 +30,20 @@ struct contest *contest_for(struct contest *contests, uint64_t items);
 bool contest_enter(struct contest *contest);
 unsigned contest_leader(const struct contest *contest);
 
-/* In a launch that is timed, chooses who runs the next piece, and its most grains. */
-unsigned contest_start_piece(struct contest *contest, uint64_t *grains);
-void contest_end_piece(struct contest *contest, unsigned contender, uint64_t items,
-                       uint64_t nanoseconds);
+struct lap {
+    uint64_t items, nanoseconds;
+};
+
+/* A launch that is timed. Its pieces start at multiples of `grain`. */
+struct course {
+    struct lap (*run)(const void *data, unsigned contender, uint64_t first, uint64_t end);
+    const void *data;
+    uint64_t grain;
+    uint64_t items; /* in the whole launch */
+};
+
+/* Runs one thread's chunk of it, mostly with the leader. */
+void contest_run(struct contest *contest, const struct course *course, uint64_t first,
+                 uint64_t end);
 
 #endif

@@ -40,15 +40,14 @@ size_t cpu_launch_size(struct kernel_code code, const struct argument *arguments
            cpu_arguments_size(code.info);
 }
 
-static bool suits_vector_entry(struct kernel_code code, const struct argument *arguments,
-                               const struct ndrange *range)
+static bool suits_vector_entry(const struct cpu_kernel *kernel, const struct container_kernel *info,
+                               const struct argument *arguments, const struct ndrange *range)
 {
     for (int i = 0; i < 3; i++) {
         if (range->offset[i] + range->global[i] > CPU_VECTOR_ID_LIMIT)
             return false;
     }
-    return cpu_arguments_largest_buffer(code.info, arguments) <=
-           cpu_module_kernel(code)->vector_buffer_limit;
+    return cpu_arguments_largest_buffer(info, arguments) <= kernel->vector_buffer_limit;
 }
 
 /* A small launch touches little, however large its buffers. */
@@ -66,10 +65,11 @@ static bool outgrows_cache(const struct container_kernel *info, const struct arg
     return cache && (bytes > cache || bytes > (uint64_t)MOST_CACHE_PER_THREAD * processor_count());
 }
 
-static void set_shape(struct cpu_launch *shape, struct kernel_code code,
-                      const struct ndrange *range, bool has_local_memory)
+static void set_shape(struct prepared_launch *launch, struct kernel_code code,
+                      const struct ndrange *range)
 {
-    const struct cpu_kernel *kernel = cpu_module_kernel(code);
+    const struct cpu_kernel *kernel = launch->kernel;
+    struct cpu_launch *shape = &launch->shape;
     shape->work_dim = range->dimensions;
     for (int i = 0; i < 3; i++) {
         shape->global_offset[i] = range->offset[i];
@@ -86,7 +86,7 @@ static void set_shape(struct cpu_launch *shape, struct kernel_code code,
                                         code.info->simd_width,
                                         processor_count(),
                                         kernel->flags & CPU_KERNEL_FUSES_GROUPS};
-        if ((has_local_memory || kernel->scratch_per_item) &&
+        if ((launch->scratch_offset || kernel->scratch_per_item) &&
             problem.limit > COOPERATIVE_GROUP_LIMIT)
             problem.limit = COOPERATIVE_GROUP_LIMIT;
         cpu_choose_group_size(&problem, shape->local_size);
@@ -108,39 +108,46 @@ static void plan_deal(struct prepared_launch *launch)
 
 static cpu_entry *entry_of(const struct cpu_kernel *kernel, unsigned contender)
 {
-    return contender ? kernel->one_lane_entry : kernel->vector_entry;
+    bool favours_rival = kernel->flags & CPU_KERNEL_FAVOURS_RIVAL;
+    return contender != favours_rival ? kernel->one_lane_entry : kernel->vector_entry;
 }
 
 static void choose_entry(struct prepared_launch *launch, struct kernel_code code,
                          const struct argument *arguments, const struct ndrange *range)
 {
-    bool suits = suits_vector_entry(code, arguments, range);
-    launch->entry = entry_of(launch->kernel, !suits);
+    struct cpu_choice choice = cpu_module_choose(code, arguments);
+    bool suits = suits_vector_entry(choice.kernel, code.info, arguments, range);
+    launch->kernel = choice.kernel;
+    launch->entry = suits ? choice.kernel->vector_entry : choice.kernel->one_lane_entry;
     launch->contest = NULL;
-    if (!suits || !cpu_module_contests(code))
-        return;
-    launch->contest = contest_for(cpu_module_contests(code),
-                                  range->global[0] * range->global[1] * range->global[2]);
+    if (suits && choice.contests)
+        launch->contest =
+            contest_for(choice.contests, range->global[0] * range->global[1] * range->global[2]);
+}
+
+static bool prepare_thread(const void *data)
+{
+    const struct prepared_launch *launch = data;
+    return cpu_workspace_reserve(launch->shape.workspace_size, launch->scratch_offset);
 }
 
 cl_int cpu_launch_prepare(struct kernel_code code, const struct argument *arguments,
                           const struct ndrange *range, void *details)
 {
-    const struct cpu_kernel *kernel = cpu_module_kernel(code);
     struct prepared_launch *launch = details;
     size_t bounds_size = cpu_bounds_size(code);
     launch->args = (char *)(launch + 1) + bounds_size;
     launch->args += -(uintptr_t)launch->args % CPU_ALIGNMENT;
     launch->scratch_offset = cpu_arguments_pack(code.info, arguments, launch->args);
-    launch->kernel = kernel;
     choose_entry(launch, code, arguments, range);
+    const struct cpu_kernel *kernel = launch->kernel;
     launch->entry_for_short_groups =
         code.info->required_group_size[0] ? kernel->one_lane_entry : launch->entry;
     launch->shape.checker = NULL;
     if (bounds_size)
         launch->entry = launch->entry_for_short_groups =
             cpu_bounds_prepare(code, arguments, launch + 1, &launch->shape);
-    set_shape(&launch->shape, code, range, launch->scratch_offset > 0);
+    set_shape(launch, code, range);
     launch->shape.outgrows_cache = outgrows_cache(code.info, arguments, range);
     plan_deal(launch);
 
@@ -148,13 +155,7 @@ cl_int cpu_launch_prepare(struct kernel_code code, const struct argument *argume
     launch->shape.workspace_size =
         launch->scratch_offset + cpu_scratch_size(kernel, local[0] * local[1] * local[2]);
     /* This thread will probably take part, and now it can still be told of a failure. */
-    return cpu_workspace_reserve(launch->shape.workspace_size) ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
-}
-
-static bool prepare_thread(const void *data)
-{
-    const struct prepared_launch *launch = data;
-    return cpu_workspace_reserve(launch->shape.workspace_size);
+    return prepare_thread(launch) ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
 }
 
 static void call_entry(const struct prepared_launch *launch, const struct cpu_launch *block,
@@ -213,20 +214,23 @@ static void run_dealt(const void *data, uint64_t first, uint64_t end)
     (launch->deal.patch_size[0] ? run_patches : run_groups)(launch, first, end);
 }
 
-static void run_timed(const void *data, uint64_t first, uint64_t end)
+static struct lap run_lap(const void *data, unsigned contender, uint64_t first, uint64_t end)
 {
     struct prepared_launch piece = *(const struct prepared_launch *)data;
     const uint64_t *local = piece.shape.local_size;
-    for (uint64_t grains, stop; first < end; first = stop) {
-        unsigned contender = contest_start_piece(piece.contest, &grains);
-        piece.entry = entry_of(piece.kernel, contender);
-        stop = (end - first) / piece.deal.grain > grains ? first + grains * piece.deal.grain : end;
-        uint64_t start = clock_now();
-        run_dealt(&piece, first, stop);
-        contest_end_piece(piece.contest, contender,
-                          groups_in(&piece, first, stop) * local[0] * local[1] * local[2],
-                          clock_now() - start);
-    }
+    piece.entry = entry_of(piece.kernel, contender);
+    uint64_t start = clock_now();
+    run_dealt(&piece, first, end);
+    return (struct lap){groups_in(&piece, first, end) * local[0] * local[1] * local[2],
+                        clock_now() - start};
+}
+
+static void run_timed(const void *data, uint64_t first, uint64_t end)
+{
+    const struct prepared_launch *launch = data;
+    const uint64_t *global = launch->shape.global_size;
+    struct course course = {run_lap, launch, launch->deal.grain, global[0] * global[1] * global[2]};
+    contest_run(launch->contest, &course, first, end);
 }
 
 static bool run_block(const struct command *command, const struct prepared_launch *launch)

@@ -1,6 +1,7 @@
 #include "runtime-loader/cpu/module.h"
 
 #include "runtime-loader/base/bytes.h"
+#include "runtime-loader/cpu/arguments.h"
 #include "runtime-loader/cpu/library.h"
 
 #include <stdio.h>
@@ -52,6 +53,22 @@ static char *explain_lack(const struct container *container, enum cpu_isa ceilin
     return result;
 }
 
+static const struct cpu_kernel_variants *variants_of(const struct cpu_kernel *kernel)
+{
+    return kernel->flags & CPU_KERNEL_HAS_VARIANT ? (const struct cpu_kernel_variants *)kernel
+                                                  : NULL;
+}
+
+static const struct cpu_kernel *fastest_of(const struct cpu_kernel *kernel)
+{
+    return variants_of(kernel) ? &variants_of(kernel)->apart : kernel;
+}
+
+static bool is_complete(const struct cpu_kernel *kernel)
+{
+    return kernel->vector_entry && kernel->one_lane_entry && kernel->step > 0;
+}
+
 static bool is_usable(const struct container_kernel *info, const struct cpu_kernel *kernel)
 {
     for (uint32_t i = 0; i < info->arg_count; i++) {
@@ -60,7 +77,7 @@ static bool is_usable(const struct container_kernel *info, const struct cpu_kern
             (arg->kind != CONTAINER_ARG_VALUE && arg->size != sizeof(uint64_t)))
             return false;
     }
-    return kernel && kernel->vector_entry && kernel->one_lane_entry && kernel->step > 0 &&
+    return kernel && is_complete(kernel) && is_complete(fastest_of(kernel)) &&
            info->simd_width > 0 && info->max_group_size > 0 &&
            info->max_group_size <= CPU_MAX_GROUP_SIZE;
 }
@@ -84,7 +101,7 @@ static cl_int find_kernels(struct cpu_module *module, char **why)
             return CL_INVALID_BINARY;
         }
         /* Without the memory, the vector form always runs. */
-        if (kernel->flags & CPU_KERNEL_HAS_RIVAL)
+        if (fastest_of(kernel)->flags & CPU_KERNEL_HAS_RIVAL)
             module->kernels[i].contests = calloc(CONTESTS_PER_KERNEL, sizeof(struct contest));
         if (!(kernel->flags & CPU_KERNEL_ALLOWS_SHORT_GROUPS))
             module->base.allows_non_uniform_groups = false;
@@ -131,8 +148,13 @@ const struct cpu_kernel *cpu_module_kernel(struct kernel_code code)
     return module->kernels[code.info - code.module->slice->kernels].descriptor;
 }
 
-struct contest *cpu_module_contests(struct kernel_code code)
+struct cpu_choice cpu_module_choose(struct kernel_code code, const struct argument *arguments)
 {
     const struct cpu_module *module = (const struct cpu_module *)code.module;
-    return module->kernels[code.info - code.module->slice->kernels].contests;
+    const struct cpu_kernel *kernel = cpu_module_kernel(code);
+    const struct cpu_kernel_variants *variants = variants_of(kernel);
+    if (variants && !cpu_arguments_are_apart(code.info, arguments, variants->apart_arguments))
+        return (struct cpu_choice){kernel, NULL};
+    return (struct cpu_choice){fastest_of(kernel),
+                               module->kernels[code.info - code.module->slice->kernels].contests};
 }

@@ -13,7 +13,12 @@ cl_int cpu_module_load(const struct container *container, enum cpu_isa ceiling,
 void cpu_module_unload(struct module *loaded);
 
 const struct cpu_kernel *cpu_module_kernel(struct kernel_code code);
-/* Returns CONTESTS_PER_KERNEL of them, or NULL. */
-struct contest *cpu_module_contests(struct kernel_code code);
+
+/* The fastest variant of a kernel that may be given some arguments. */
+struct cpu_choice {
+    const struct cpu_kernel *kernel;
+    struct contest *contests; /* CONTESTS_PER_KERNEL of them, or NULL */
+};
+struct cpu_choice cpu_module_choose(struct kernel_code code, const struct argument *arguments);
 
 #endif

@@ -8,12 +8,14 @@ enum {
     /* Only the pages that a kernel touches take memory, so growth can be generous. */
     GROWTH_UNIT = 1 << 20,
     /* Kernels that stray a little outside their local memory work on GPUs, so they exist. */
-    MARGIN = 16384
+    MARGIN = 16384,
+    LEAST_PAGE = 4096
 };
 
 struct workspace {
     char *start;
     size_t size;
+    size_t present; /* so many bytes have been written, from the margin before it on */
 };
 
 static _Thread_local struct workspace own;
@@ -46,17 +48,19 @@ static bool grow(size_t size)
     if (base == MAP_FAILED)
         return false;
     unmap(&own);
-    /* The lanes that are off in `if (id >= n) sums[id - n]` point just before local memory. A
-     * masked access to a page that is not present takes a microcode assist every time. */
-    for (size_t at = 0; at < MARGIN; at += 1024)
-        base[at] = 0;
-    own = (struct workspace){base + MARGIN, size};
+    own = (struct workspace){base + MARGIN, size, 0};
     return true;
 }
 
-bool cpu_workspace_reserve(size_t size)
+/* Lanes that are off point at local memory that no one has used, or just outside it, as in
+ * `if (id >= n) sums[id - n]`. A masked access to a page that is not present is very slow. */
+bool cpu_workspace_reserve(size_t size, size_t local_size)
 {
-    return (own.start && size <= own.size) || grow(size);
+    if ((!own.start || size > own.size) && !grow(size))
+        return false;
+    for (; local_size && own.present < MARGIN + local_size + MARGIN; own.present += LEAST_PAGE)
+        (own.start - MARGIN)[own.present] = 0;
+    return true;
 }
 
 char *cpu_workspace(void)

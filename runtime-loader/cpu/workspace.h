@@ -6,7 +6,7 @@
 #include <stddef.h>
 
 /* Makes the calling thread's workspace at least this large. Its contents may be lost. */
-bool cpu_workspace_reserve(size_t size);
+bool cpu_workspace_reserve(size_t size, size_t local_size);
 
 /* Aligned to a page. */
 char *cpu_workspace(void);

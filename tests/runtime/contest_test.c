@@ -8,26 +8,41 @@ enum {
     LAUNCHES = 200
 };
 
-/* Returns the time that the launches took, where an item costs each contender so many nanoseconds.
- */
+struct track {
+    const uint64_t *cost; /* nanoseconds for an item, by contender */
+    bool slopes;          /* the first grains are far heavier than the last */
+    uint64_t next, total;
+};
+
+static struct lap run_made_up(const void *data, unsigned contender, uint64_t first, uint64_t end)
+{
+    struct track *track = (struct track *)data;
+    CHECK(contender < 2 && first == track->next && end > first);
+    uint64_t items = (end - first) * ITEMS_IN_GRAIN;
+    uint64_t time = items * track->cost[contender] * (track->slopes ? 2 * GRAINS - first - end : 1);
+    track->next = end;
+    track->total += time;
+    return (struct lap){items, time};
+}
+
+/* Returns the time that the launches took. */
+static uint64_t play_on(struct contest *contest, struct track track, uint64_t grains, int launches)
+{
+    struct course course = {run_made_up, &track, 1, grains * ITEMS_IN_GRAIN};
+    for (int i = 0; i < launches; i++) {
+        track.next = 0;
+        if (!contest_enter(contest))
+            run_made_up(&track, contest_leader(contest), 0, grains);
+        for (uint64_t first = track.next; first < grains; first = track.next)
+            contest_run(contest, &course, first, first + (grains - first + 7) / 8);
+        EXPECT(grains, track.next);
+    }
+    return track.total;
+}
+
 static uint64_t play(struct contest *contest, const uint64_t cost[2], int launches)
 {
-    uint64_t total = 0;
-    for (int i = 0; i < launches; i++) {
-        if (!contest_enter(contest)) {
-            total += (uint64_t)GRAINS * ITEMS_IN_GRAIN * cost[contest_leader(contest)];
-            continue;
-        }
-        for (uint64_t left = GRAINS, grains; left; left -= grains) {
-            unsigned contender = contest_start_piece(contest, &grains);
-            CHECK(contender < 2 && grains > 0);
-            grains = grains < left ? grains : left;
-            uint64_t items = grains * ITEMS_IN_GRAIN;
-            contest_end_piece(contest, contender, items, items * cost[contender]);
-            total += items * cost[contender];
-        }
-    }
-    return total;
+    return play_on(contest, (struct track){.cost = cost}, GRAINS, launches);
 }
 
 static void check_faster_wins_cheaply(void)
@@ -48,6 +63,24 @@ static void check_cold_start_is_forgiven(void)
     play(&contest, (const uint64_t[]){20, 60}, 1);
     EXPECT(0, contest_leader(&contest));
     play(&contest, (const uint64_t[]){20, 10}, LAUNCHES);
+    EXPECT(1, contest_leader(&contest));
+}
+
+static void check_slope_does_not_mislead(void)
+{
+    struct contest contest = {0};
+    play_on(&contest, (struct track){(const uint64_t[]){10, 12}, .slopes = true}, GRAINS, 1);
+    CHECK(contest.trials > 0);
+    EXPECT(0, contest_leader(&contest));
+}
+
+static void check_few_heavy_groups_risk_nothing(void)
+{
+    struct contest contest = {0};
+    struct track track = {.cost = (const uint64_t[]){1000000, 250000}};
+    play_on(&contest, track, 8, 1);
+    EXPECT(0, contest.trials);
+    play_on(&contest, track, 8, 8);
     EXPECT(1, contest_leader(&contest));
 }
 
@@ -97,6 +130,8 @@ void test_contest(void)
 {
     check_faster_wins_cheaply();
     check_cold_start_is_forgiven();
+    check_slope_does_not_mislead();
+    check_few_heavy_groups_risk_nothing();
     check_sizes_are_judged_apart();
     check_each_item_runs_once();
 }
