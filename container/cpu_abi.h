@@ -119,7 +119,10 @@ enum cpu_kernel_flag {
     /* With that, it is the likelier to be. */
     CPU_KERNEL_FAVOURS_RIVAL = 1 << 16,
     /* It is the first field of a struct cpu_kernel_variants. */
-    CPU_KERNEL_HAS_VARIANT = 1 << 17
+    CPU_KERNEL_HAS_VARIANT = 1 << 17,
+    /* It cannot tell the size of its groups, and its work-items have loops. So a few large groups
+     * are best cut smaller, for all threads to share. */
+    CPU_KERNEL_TAKES_ANY_GROUPS = 1 << 18
 };
 
 enum {

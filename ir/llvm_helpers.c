@@ -69,6 +69,12 @@ bool ir_calls(LLVMValueRef value, const char *prefix)
     return LLVMIsACallInst(value) && ir_name_starts_with(LLVMGetCalledValue(value), prefix);
 }
 
+bool ir_is_min_or_max(LLVMValueRef call)
+{
+    return ir_calls(call, "llvm.smin.") || ir_calls(call, "llvm.smax.") ||
+           ir_calls(call, "llvm.umin.") || ir_calls(call, "llvm.umax.");
+}
+
 bool ir_is_hint(LLVMValueRef value)
 {
     static const char *const hints[] = {

@@ -47,6 +47,7 @@ LLVMOpcode ir_opcode(LLVMValueRef value);
 /* Returns the name of the function that `value` calls, or "" if it is not a direct call. */
 const char *ir_callee_name(LLVMValueRef value);
 bool ir_calls(LLVMValueRef value, const char *prefix);
+bool ir_is_min_or_max(LLVMValueRef call); /* of integers */
 /* Whether `value` is a call that has no result and can be dropped, such as llvm.assume. */
 bool ir_is_hint(LLVMValueRef value);
 /* Reads an integer constant of at most 64 bits, sign-extended. */

@@ -79,13 +79,12 @@ static struct steps loaded(struct guesser *self, LLVMValueRef load)
 
 static struct steps called(struct guesser *self, LLVMValueRef call)
 {
-    static const char *const clamps[] = {"llvm.smin.",  "llvm.smax.",   "llvm.umin.",
-                                         "llvm.umax.",  "llvm.minnum.", "llvm.maxnum.",
-                                         "llvm.floor.", "llvm.rint."};
+    static const char *const clamps[] = {"llvm.minnum.", "llvm.maxnum.", "llvm.floor.",
+                                         "llvm.rint."};
     if (ir_calls(call, "llvm.fmuladd."))
         return add_multiple(product(self, call), steps_of(self, LLVMGetOperand(call, 2)), 1);
     for (unsigned i = 0; i < COUNT_OF(clamps); i++)
-        if (ir_calls(call, clamps[i]))
+        if (ir_calls(call, clamps[i]) || ir_is_min_or_max(call))
             return any_operand(self, call, 0, LLVMGetNumArgOperands(call));
     return far;
 }
@@ -93,6 +92,9 @@ static struct steps called(struct guesser *self, LLVMValueRef call)
 static struct steps from_operands(struct guesser *self, LLVMValueRef value)
 {
     struct ir_linear linear;
+    /* The answer changes at an edge, if the operands are near. */
+    if (LLVMIsAICmpInst(value))
+        return is_far(any_operand(self, value, 0, 2)) ? far : steady;
     if (ir_linear_of(self->shapes->arena, value, &linear)) {
         struct steps sum = steady;
         for (unsigned i = 0; i < linear.terms.count; i++)
@@ -110,6 +112,8 @@ static struct steps from_operands(struct guesser *self, LLVMValueRef value)
     case LLVMPHI:
     case LLVMSelect:
     case LLVMFreeze:
+    case LLVMZExt:
+    case LLVMSExt:
     case LLVMSIToFP:
     case LLVMUIToFP:
     case LLVMFPToSI:

@@ -132,12 +132,11 @@ static void hand_over_long_columns(const struct nest *self)
         "long_columns", &kernel->forms[CPU_COLUMNS]);
 }
 
-/* Rows of one or two work-items would run with nearly every lane off. */
 static void hand_over_short_rows(const struct nest *self)
 {
     const struct cpu_kernel_state *kernel = self->form->kernel;
     bool is_on_columns = self->form->kind == CPU_COLUMNS;
-    LLVMValueRef shortest = ir_int(self->build->i64, kernel->schedule.lanes > 4 ? 3 : 2);
+    LLVMValueRef shortest = ir_int(self->build->i64, kernel->schedule.shortest_row);
     nest_hand_over_if(
         self,
         nest_is_below(self,
@@ -201,7 +200,7 @@ void cpu_make_entry(struct cpu_build *build, struct cpu_form *form)
         hand_over_long_columns(&self);
     if (form->kind == CPU_BUNDLE)
         nest_hand_over_ragged_groups(&self);
-    else if (cpu_is_vector(form) && !form->kernel->schedule.keeps_short_rows)
+    else if (cpu_is_vector(form) && form->kernel->schedule.shortest_row)
         hand_over_short_rows(&self);
     read_arguments(&self);
     for (unsigned i = 0; i < form->apart.count; i++)

@@ -66,6 +66,7 @@ static void describe(struct cpu_build *build, const struct cpu_kernel_state *ker
                (kernel->has_sub_groups ? CPU_KERNEL_HAS_SUB_GROUPS : 0) |
                    (schedule->has_rival ? CPU_KERNEL_HAS_RIVAL : 0) |
                    (schedule->has_rival && schedule->favours_rival ? CPU_KERNEL_FAVOURS_RIVAL : 0) |
+                   (schedule->takes_any_groups ? CPU_KERNEL_TAKES_ANY_GROUPS : 0) |
                    (kernel->is_seldom_run ? CPU_KERNEL_HAS_VARIANT : 0) |
                    kernel->required_sub_group_size << CPU_KERNEL_SUB_GROUP_SHIFT |
                    (build->options->check_bounds ? CPU_KERNEL_CHECKS_BOUNDS : 0) |

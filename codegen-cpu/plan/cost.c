@@ -4,7 +4,7 @@
 #include "ir/guard_division.h"
 
 enum {
-    TRIPS = 8, /* assumed of each loop */
+    TRIPS = 32, /* assumed of each loop */
     MAX_DEPTH = 4,
     WIDEST_SPREAD = 4,
     DENSE_STRIDE = 16, /* bytes */

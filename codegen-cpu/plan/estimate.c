@@ -129,8 +129,8 @@ struct cpu_estimate cpu_estimate_region(const struct cpu_costs *costs,
         /* A loop that only steps the group's counters, between barriers, does not count. */
         IR_EACH_INSTRUCTION (instruction, blocks->items[i]->ref)
             estimate.has_loop |= blocks->items[i]->loop && !ir_is_uniform(shapes, instruction);
-        estimate.has_divergent_loop |= shapes->blocks[i].divergent_loop;
     }
+    uint64_t divergent = 0;
     struct map ready = {.arena = arena};
     const ir_values *live_out = find_live_out(arena, shapes);
     for (unsigned i = 0; i < blocks->count; i++) {
@@ -140,11 +140,15 @@ struct cpu_estimate cpu_estimate_region(const struct cpu_costs *costs,
         }
         if (estimate.has_loop && !blocks->items[i]->loop)
             continue;
+        bool is_divergent = false;
+        for (const struct ir_loop *loop = blocks->items[i]->loop; loop; loop = loop->parent)
+            is_divergent |= shapes->blocks[loop->header->number].divergent_loop;
         IR_EACH_INSTRUCTION (instruction, blocks->items[i]->ref) {
             unsigned cost = cpu_cost_of(costs, shapes, instruction);
             uint64_t work = cost * cpu_weight_of(blocks->items[i]);
             estimate.cost += cost;
             estimate.work += work;
+            divergent += is_divergent ? work : 0;
             unsigned time =
                 ir_schedule(&ready, instruction, cpu_latency_of(costs, shapes, instruction));
             estimate.latency = time > estimate.latency ? time : estimate.latency;
@@ -159,6 +163,7 @@ struct cpu_estimate cpu_estimate_region(const struct cpu_costs *costs,
             estimate.invariants = invariants_in(shapes, blocks->items[i], live_out[i]);
         }
     }
+    estimate.has_divergent_loop = 8 * divergent > estimate.work;
     return estimate;
 }
 

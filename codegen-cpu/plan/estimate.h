@@ -12,9 +12,10 @@ struct cpu_estimate {
     unsigned cost, pressure;
     unsigned invariants; /* of that pressure, what a loop only reads, and could from memory */
     unsigned latency;    /* of the longest chain of operations */
-    bool has_loop, has_divergent_loop;
-    bool reads_records;    /* each lane loads vectors from an address of its own */
-    int64_t widest_access; /* in bytes, of those that are not uniform */
+    bool has_loop;
+    bool has_divergent_loop; /* that holds much of the work */
+    bool reads_records;      /* each lane loads vectors from an address of its own */
+    int64_t widest_access;   /* in bytes, of those that are not uniform */
 
     /* The cost, with inner loops counted several times, and parts of that. */
     uint64_t work;

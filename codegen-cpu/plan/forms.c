@@ -4,6 +4,7 @@
  * is a gather along x, and contiguous or uniform along y. Such a kernel gets a form on columns.
  */
 #include "codegen-cpu/plan/plan.h"
+#include "codegen-cpu/regions/barriers.h"
 #include "ir/clone.h"
 
 enum {
@@ -18,6 +19,19 @@ enum cpu_refusal cpu_refusal_by_options(const struct cpu_options *options)
     if (options->check_bounds)
         return CPU_REFUSED_CHECKS_BOUNDS;
     return !options->vectorise || options->lanes == 1 ? CPU_REFUSED_TURNED_OFF : CPU_NOT_REFUSED;
+}
+
+LLVMValueRef cpu_copy_to_study(struct cpu_build *build, LLVMValueRef item)
+{
+    LLVMValueRef copy = ir_clone_function(build->scratch, build->builder, item, "");
+    ir_canonicalise(copy, build->machine);
+    return copy;
+}
+
+void cpu_drop_copy(struct cpu_build *build, LLVMValueRef copy)
+{
+    ir_forget(&build->facts, copy);
+    LLVMDeleteFunction(copy);
 }
 
 bool cpu_is_tiled(const struct cpu_kernel_state *kernel)
@@ -43,6 +57,28 @@ static bool can_fuse_groups(struct cpu_build *build, LLVMValueRef item)
             if (ir_calls(instruction, CPU_BARRIER))
                 return false;
     return true;
+}
+
+/* For a kernel that fuses its groups. */
+static bool takes_any_groups(struct cpu_build *build, const struct cpu_kernel_state *kernel)
+{
+    static const unsigned of_groups[] = {CPU_LOCAL_ID, CPU_GROUP_ID, CPU_LOCAL_SIZE,
+                                         CPU_GROUP_COUNT, CPU_ENQUEUED_SIZE};
+    LLVMValueRef item = kernel->forms[CPU_ONE_LANE].item;
+    for (unsigned i = 0; i < 3 * COUNT_OF(of_groups); i++)
+        if (cpu_reads(item, of_groups[i / 3] + i % 3))
+            return false;
+    if (kernel->required_size[0] || kernel->has_sub_groups || kernel->synchronises)
+        return false;
+    struct map seen = {.arena = build->scratch};
+    IR_EACH_BLOCK (block, item) {
+        LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
+        map_put(&seen, block, block);
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(end); i++)
+            if (map_get(&seen, LLVMGetSuccessor(end, i)) && cpu_is_in_loop(build->scratch, end))
+                return true;
+    }
+    return false;
 }
 
 static uint64_t cost_along(struct cpu_build *build, LLVMValueRef function, enum ir_axis axis)
@@ -81,9 +117,7 @@ static unsigned best_dimension(struct cpu_build *build, const struct cpu_kernel_
     unsigned wish = build->wishes.axis;
     if (wish || (!can_turn(kernel, 1) && !can_turn(kernel, 2)))
         return wish > 1 && can_turn(kernel, wish - 1) ? wish - 1 : 0;
-    LLVMValueRef copy =
-        ir_clone_function(build->scratch, build->builder, kernel->forms[CPU_ONE_LANE].item, "");
-    ir_canonicalise(copy, build->machine);
+    LLVMValueRef copy = cpu_copy_to_study(build, kernel->forms[CPU_ONE_LANE].item);
     uint64_t to_beat = cost_along(build, copy, IR_ALONG_X) / LEAST_GAIN;
     unsigned best = 0;
     for (unsigned d = 1; d < 3; d++) {
@@ -93,8 +127,7 @@ static unsigned best_dimension(struct cpu_build *build, const struct cpu_kernel_
             best = d;
         }
     }
-    ir_forget(&build->facts, copy);
-    LLVMDeleteFunction(copy);
+    cpu_drop_copy(build, copy);
     return best;
 }
 
@@ -106,16 +139,26 @@ static bool works_on_columns(const struct cpu_kernel_state *kernel)
            cpu_reads(item, CPU_LOCAL_ID + 1) && !cpu_reads(item, CPU_LOCAL_ID);
 }
 
-static bool works_in_doubles(const struct cpu_kernel_state *kernel)
+/* A vector of doubles takes two registers. Where they run short, or lanes go to memory one by one,
+ * half as many lanes do as well, in half the code, and waste less on short rows. */
+static bool is_heavy_in_doubles(struct cpu_build *build, const struct cpu_kernel_state *kernel)
 {
+    LLVMValueRef item = kernel->forms[CPU_ONE_LANE].item;
     int balance = 0;
-    IR_EACH_BLOCK (block, kernel->forms[CPU_ONE_LANE].item) {
+    IR_EACH_BLOCK (block, item) {
         IR_EACH_INSTRUCTION (instruction, block) {
             LLVMTypeKind kind = LLVMGetTypeKind(ir_scalar_type(LLVMTypeOf(instruction)));
             balance += (kind == LLVMDoubleTypeKind) - 4 * (kind == LLVMFloatTypeKind);
         }
     }
-    return balance > 0;
+    if (balance <= 0)
+        return false;
+    LLVMValueRef copy = cpu_copy_to_study(build, item);
+    struct cpu_estimate estimate =
+        cpu_estimate_region(build->target->costs, ir_shapes_of(&build->facts, copy, IR_ALONG_X));
+    cpu_drop_copy(build, copy);
+    return estimate.pressure > 2 * build->target->registers ||
+           2 * estimate.scattered > estimate.work;
 }
 
 /* Fewer than a register has, if the rows would never fill one. */
@@ -126,8 +169,6 @@ unsigned cpu_lanes_for(const struct cpu_build *build, const struct cpu_kernel_st
         wish = kernel->required_sub_group_size;
     if (wish)
         return wish < lanes ? wish : lanes;
-    if (lanes > 4 && works_in_doubles(kernel))
-        return lanes / 2;
     if (kernel->schedule.fuses_groups || kernel->schedule.forms[CPU_COLUMNS].is_used ||
         lanes <= SHORT_ROW)
         return lanes;
@@ -148,6 +189,7 @@ void cpu_plan_forms(struct cpu_build *build, struct cpu_kernel_state *kernel)
     /* The debugger shows the local and group ids even if the kernel does not read them. */
     schedule->fuses_groups =
         !kernel->is_ordered && !cpu_is_debuggable(build->options) && can_fuse_groups(build, item);
+    schedule->takes_any_groups = schedule->fuses_groups && takes_any_groups(build, kernel);
     if (cpu_refusal_by_options(build->options)) {
         cpu_refuse(build, kernel, cpu_refusal_by_options(build->options), NULL);
         return;
@@ -158,8 +200,13 @@ void cpu_plan_forms(struct cpu_build *build, struct cpu_kernel_state *kernel)
     schedule->column_dimension = best ? best : 1;
     schedule->forms[CPU_ROWS].is_used = true;
     schedule->forms[CPU_COLUMNS].is_used = best || works_on_columns(kernel);
-    schedule->keeps_short_rows = build->wishes.step && !schedule->forms[CPU_COLUMNS].is_used;
     schedule->lanes = cpu_lanes_for(build, kernel);
+    if (schedule->lanes == build->target->lanes && schedule->lanes > 4 && !build->wishes.step &&
+        !kernel->required_sub_group_size && !best && is_heavy_in_doubles(build, kernel))
+        schedule->lanes /= 2;
+    /* Rows of one or two work-items would run with nearly every lane off. */
+    if (!build->wishes.step || schedule->forms[CPU_COLUMNS].is_used)
+        schedule->shortest_row = schedule->lanes > 4 ? 3 : 2;
     if (!best && kernel->forms[CPU_BUNDLE].item)
         cpu_plan_bundle(build, kernel);
     for (unsigned kind = CPU_COLUMNS; kind < CPU_FORM_COUNT; kind++) {

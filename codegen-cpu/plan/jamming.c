@@ -23,6 +23,7 @@ enum {
     TILE_WIDTH = 16, /* the usual one */
     SHORT_ROW = 8,
     SPILL_FACTOR = 3,
+    FAR_ARRAYS_FACTOR = 16, /* they then fit a second-level cache */
     MAX_ADDED_INSTRUCTIONS = 2000
 };
 
@@ -95,14 +96,16 @@ static unsigned choose_parts(const struct cpu_planner *self)
     /* Spilling costs little while the processor, which could do three operations in a cycle, waits
      * for a result. It gains nothing while it waits for the divider. */
     bool waits = 2 * estimate.latency >= estimate.cost && 2 * estimate.dividing < estimate.work;
-    return chosen(self->build->wishes.parts,
-                  MOST_THAT_FIT(wanted_parts(self),
-                                {estimate.pressure - (waits ? estimate.invariants : 0),
-                                 (uint64_t)target->registers * (waits ? SPILL_FACTOR : 1)},
-                                {estimate.cost, target->costs->largest_pass},
-                                {self->form->lane_memory * lanes, target->costs->private_bytes},
-                                {lanes, self->whole->fuses_groups ? 0 : required_size(self, 0)},
-                                {lanes, kernel->has_sub_groups ? sub_group : 0}));
+    return chosen(
+        self->build->wishes.parts,
+        MOST_THAT_FIT(wanted_parts(self),
+                      {estimate.pressure - (waits ? estimate.invariants : 0),
+                       (uint64_t)target->registers * (waits ? SPILL_FACTOR : 1)},
+                      {estimate.cost, target->costs->largest_pass},
+                      {self->form->lane_memory * lanes,
+                       (uint64_t)target->costs->private_bytes * (waits ? FAR_ARRAYS_FACTOR : 1)},
+                      {lanes, self->whole->fuses_groups ? 0 : required_size(self, 0)},
+                      {lanes, kernel->has_sub_groups ? sub_group : 0}));
 }
 
 /* `registers` may be more than there are, since the rows share some values. */

@@ -176,6 +176,10 @@ void cpu_plan_rival(const struct cpu_planner *self)
                                8 * estimate.scattering > estimate.work &&
                                2 * estimate.scattered > estimate.work;
         whole->tuning = CPU_VECTORISE_LOOPS;
+        /* A gather takes as long with few lanes on. */
+        if (4 * estimate.gathering > estimate.work && whole->shortest_row < whole->lanes / 2 &&
+            whole->fuses_groups)
+            whole->shortest_row = whole->lanes / 2;
     }
 }
 

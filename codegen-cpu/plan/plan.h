@@ -38,6 +38,9 @@ unsigned cpu_unrolling_for_pieces(const struct cpu_build *build, const struct ir
 void cpu_refuse(struct cpu_build *build, struct cpu_kernel_state *kernel, enum cpu_refusal refusal,
                 LLVMValueRef cause);
 enum cpu_refusal cpu_refusal_by_options(const struct cpu_options *options);
+/* A copy in the form that the analyses expect. */
+LLVMValueRef cpu_copy_to_study(struct cpu_build *build, LLVMValueRef item);
+void cpu_drop_copy(struct cpu_build *build, LLVMValueRef copy);
 bool cpu_is_tiled(const struct cpu_kernel_state *kernel);
 unsigned cpu_lanes_for(const struct cpu_build *build, const struct cpu_kernel_state *kernel);
 

@@ -65,9 +65,10 @@ enum cpu_tuning {
 struct cpu_schedule {
     unsigned lanes;
     bool fuses_groups;         /* neighbours along x run as one long group */
+    bool takes_any_groups;     /* see CPU_KERNEL_TAKES_ANY_GROUPS */
     unsigned column_dimension; /* 1 or 2, for CPU_COLUMNS */
     bool prefers_columns;      /* otherwise that form is only for short rows */
-    bool keeps_short_rows;     /* at these lanes, however few are on */
+    unsigned shortest_row;     /* for these lanes; 0 if they run however few are on */
     unsigned groups;           /* in a bundle */
     bool repeats_group; /* at the end of a row that is one group short, a bundle runs the last twice
                          */

@@ -11,7 +11,6 @@
 #include "codegen-cpu/regions/barriers.h"
 #include "container/cpu_abi.h"
 #include "ir/address.h"
-#include "ir/clone.h"
 
 enum {
     FEWEST_FREED = 4 /* scattered loads, which may then merge with earlier ones or be dropped */
@@ -91,10 +90,8 @@ uint64_t cpu_plan_apart(struct cpu_build *build, const struct cpu_kernel_state *
     if (build->wishes.apart)
         return build->wishes.apart > 1 ? usage.written : 0;
 
-    copy.item = ir_clone_function(build->scratch, build->builder, copy.item, "");
-    ir_canonicalise(copy.item, build->machine);
+    copy.item = cpu_copy_to_study(build, copy.item);
     bool is_worth_it = gains(build, &copy);
-    ir_forget(&build->facts, copy.item);
-    LLVMDeleteFunction(copy.item);
+    cpu_drop_copy(build, copy.item);
     return is_worth_it ? usage.written : 0;
 }

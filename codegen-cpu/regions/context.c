@@ -65,7 +65,7 @@ static bool is_cheap(LLVMValueRef value)
     if (ir_is_division(value))
         return ir_has_safe_divisor(value);
     return LLVMIsABinaryOperator(value) || LLVMIsACastInst(value) || LLVMIsAICmpInst(value) ||
-           LLVMIsASelectInst(value) || LLVMIsAGetElementPtrInst(value);
+           LLVMIsASelectInst(value) || LLVMIsAGetElementPtrInst(value) || ir_is_min_or_max(value);
 }
 
 /* Whether `value` follows cheaply from parameters and from values common to the group. */

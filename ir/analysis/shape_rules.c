@@ -123,9 +123,8 @@ static struct ir_shape quotient(struct ir_shape dividend, int64_t divisor)
 {
     if (divisor > 0 && dividend.stride % divisor == 0)
         return likely(dividend.stride / divisor);
-    bool small_stride = dividend.stride >= -MAX_STRIDE && dividend.stride <= MAX_STRIDE;
-    int64_t step = small_stride && dividend.stride < 0 ? -dividend.stride : dividend.stride;
-    return small_stride && divisor / SHORTEST_LIKELY_RUN >= step ? likely(0) : varying;
+    int64_t longest = divisor / SHORTEST_LIKELY_RUN;
+    return dividend.stride <= longest && dividend.stride >= -longest ? likely(0) : varying;
 }
 
 static struct ir_shape shift_right(struct ir_shape shape, unsigned amount, unsigned width)
@@ -235,12 +234,6 @@ static struct ir_shape binary_shape(const struct ir_shapes *shapes, LLVMValueRef
     return varying;
 }
 
-static bool is_min_or_max(LLVMValueRef call)
-{
-    return ir_calls(call, "llvm.smin.") || ir_calls(call, "llvm.smax.") ||
-           ir_calls(call, "llvm.umin.") || ir_calls(call, "llvm.umax.");
-}
-
 /* For an integer or a pointer with at least one operand that is not uniform. */
 static struct ir_shape stride_rule(const struct ir_shapes *shapes, LLVMValueRef instruction,
                                    unsigned width)
@@ -263,7 +256,7 @@ static struct ir_shape stride_rule(const struct ir_shapes *shapes, LLVMValueRef 
                                         : ir_blend_shapes(taken, other);
     }
     default:
-        if (is_min_or_max(instruction))
+        if (ir_is_min_or_max(instruction))
             return ir_blend_shapes(shape, ir_shape_of(shapes, LLVMGetOperand(instruction, 1)));
         if (ir_calls(instruction, "llvm.abs.") && shape.kind != IR_VARYING)
             return likely(shape.stride);

@@ -9,9 +9,10 @@
 enum {
     SHORTEST_PIECE = 20000, /* nanoseconds */
     WARM_PIECE = 1000000,   /* so long that its cold start does not count */
+    FEARED_LOSS = 8,
     FIRST_TRIALS = 6,
-    FIRST_SHARE = 16, /* one part in so many */
-    LATER_SHARE = 64,
+    SHARE = 16,         /* one part in so many */
+    LATER_PRICE = 8,    /* what later trials pay, as a multiple of what they lose */
     TIMED_LAUNCHES = 8, /* the first so many, and then one in so many */
     MOST_DOUBLINGS = 32
 };
@@ -47,7 +48,7 @@ static void note_leader(struct contest *contest, const struct course *course, st
     float time = is_first ? pace_of(lap) * (float)course->items : (float)lap.nanoseconds;
     if (samples < 2)
         contest->samples = is_first ? 2 : 1;
-    contest->credit += (int64_t)time / (contest->trials < FIRST_TRIALS ? FIRST_SHARE : LATER_SHARE);
+    contest->credit += (int64_t)time / SHARE;
     contest->pace = pace_of(lap);
 }
 
@@ -56,7 +57,8 @@ static void note_trial(struct contest *contest, unsigned rival, struct lap lap, 
 {
     float pace = pace_of(lap), lost = (pace - leaders_pace) * (float)lap.items;
     float vote = (leaders_pace - pace) / (leaders_pace + pace) * (rival ? 1.0F : -1.0F);
-    contest->credit -= (lost > 0 ? (int64_t)lost : 0) + (int64_t)lap.nanoseconds / 8;
+    int64_t price = (lost > 0 ? (int64_t)lost : 0) + (int64_t)lap.nanoseconds / 8;
+    contest->credit -= contest->trials < FIRST_TRIALS ? price : LATER_PRICE * price;
     contest->verdict = (2 * contest->verdict + vote) / 3;
     contest->trials++;
     if (contest_leader(contest) == rival) {
@@ -65,11 +67,12 @@ static void note_trial(struct contest *contest, unsigned rival, struct lap lap, 
     }
 }
 
-/* Until a trial has shown otherwise, the rival may take three times as long as the leader. */
+/* Until a trial has shown otherwise, the rival may take many times as long as the leader. */
 static bool can_afford(const struct contest *contest, uint64_t nanoseconds)
 {
     return contest->samples == 2 &&
-           contest->credit > (int64_t)(contest->trials ? nanoseconds / 4 : 2 * nanoseconds);
+           contest->credit >
+               (int64_t)(contest->trials ? nanoseconds / 4 : FEARED_LOSS * nanoseconds);
 }
 
 static uint64_t end_of_piece(const struct contest *contest, const struct course *course,

@@ -13,7 +13,9 @@ enum {
     /* A short row is joined by others up to this many work-items, */
     STACKED_ITEMS = 256,
     /* while each thread still has this many groups. */
-    GROUPS_PER_THREAD = 16
+    GROUPS_PER_THREAD = 16,
+    CUTS_PER_THREAD = 128,
+    LARGEST_FACTOR = 17
 };
 
 static uint64_t item_count(const struct group_problem *problem)
@@ -92,4 +94,24 @@ void cpu_choose_group_size(const struct group_problem *problem, uint64_t local[3
         choose(problem, recent[i].local);
     }
     memcpy(local, recent[i].local, sizeof recent[i].local);
+}
+
+/* Rows are kept a step long, while each thread can have one. */
+void cpu_cut_groups(const uint64_t global[3], uint64_t local[3], uint64_t step, uint64_t threads)
+{
+    uint64_t groups = 1;
+    for (int d = 0; d < 3; d++)
+        groups *= (global[d] + local[d] - 1) / local[d];
+    for (int d = 2; d >= 0 && threads > 1; d--) {
+        for (uint64_t factor = 2; factor <= local[d] && factor <= LARGEST_FACTOR;) {
+            bool keeps_steps = d > 0 || local[d] / factor % step == 0;
+            if (local[d] % factor ||
+                groups >= (keeps_steps ? threads * CUTS_PER_THREAD : threads)) {
+                factor++;
+                continue;
+            }
+            local[d] /= factor;
+            groups *= factor;
+        }
+    }
 }

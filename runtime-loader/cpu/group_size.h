@@ -16,4 +16,7 @@ struct group_problem {
 /* Each local size divides its global size. */
 void cpu_choose_group_size(const struct group_problem *problem, uint64_t local[3]);
 
+/* Makes the groups smaller, if they are too few for the threads to share evenly. */
+void cpu_cut_groups(const uint64_t global[3], uint64_t local[3], uint64_t step, uint64_t threads);
+
 #endif

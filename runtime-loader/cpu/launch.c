@@ -91,6 +91,8 @@ static void set_shape(struct prepared_launch *launch, struct kernel_code code,
             problem.limit = COOPERATIVE_GROUP_LIMIT;
         cpu_choose_group_size(&problem, shape->local_size);
     }
+    if (kernel->flags & CPU_KERNEL_TAKES_ANY_GROUPS)
+        cpu_cut_groups(shape->global_size, shape->local_size, kernel->step, processor_count());
     for (int i = 0; i < 3; i++) {
         shape->first_group[i] = 0;
         shape->enqueued_size[i] = shape->local_size[i];
