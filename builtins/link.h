@@ -14,6 +14,7 @@
  *   the work-item functions, barrier and the fences, under their mangled names
  *   bool  __ioc_has_fma(void)          whether llvm.fma is one instruction
  *   bool  __ioc_has_half_convert(void) whether float to and from half is one instruction
+ *   bool  __ioc_items_take_turns(void) whether one thread runs a whole group
  *   float __ioc_rsqrt(float)           within 2 ulp, special values included
  *   float __ioc_native_rsqrt(float)    at least 11 good bits
  *   float __ioc_native_recip(float)    at least 11 good bits

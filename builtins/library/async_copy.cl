@@ -1,7 +1,9 @@
 /* Copies between global and local memory, and prefetch (OpenCL C 1.2, section 6.12.10).
  *
  * Every work-item must reach a copy with the same arguments, so each does its share at once,
- * with neighbours on neighbouring elements. Waiting is then a barrier, and events carry nothing.
+ * with neighbours on neighbouring elements. Where one thread runs them all, one of them copies a
+ * whole run: the first if it comes in, and the last if it goes out. Waiting is then a barrier, and
+ * events carry nothing.
  */
 #include "builtins/library/library.h"
 
@@ -12,6 +14,14 @@ HELPER size_t place_in_group(void)
 }
 
 HELPER size_t group_size(void) { return get_local_size(0) * get_local_size(1) * get_local_size(2); }
+
+HELPER bool is_first(void) { return !get_local_id(0) & !get_local_id(1) & !get_local_id(2); }
+
+HELPER bool is_last(void)
+{
+    return (get_local_id(0) == get_local_size(0) - 1) & (get_local_id(1) == get_local_size(1) - 1) &
+           (get_local_id(2) == get_local_size(2) - 1);
+}
 
 /* All work-items make the same number of trips, so the loop needs no mask of its own. */
 #define EACH_OWN_ELEMENT(i, count)                                                                 \
@@ -37,12 +47,20 @@ HELPER size_t group_size(void) { return get_local_size(0) * get_local_size(1) * 
     BUILTIN event_t async_work_group_copy(local T *to, const global T *from, size_t count,         \
                                           event_t event)                                           \
     {                                                                                              \
-        return async_work_group_strided_copy(to, from, count, 1, event);                           \
+        if (!__ioc_items_take_turns())                                                             \
+            return async_work_group_strided_copy(to, from, count, 1, event);                       \
+        if (is_first())                                                                            \
+            __builtin_memcpy(to, from, count * sizeof(T));                                         \
+        return event;                                                                              \
     }                                                                                              \
     BUILTIN event_t async_work_group_copy(global T *to, const local T *from, size_t count,         \
                                           event_t event)                                           \
     {                                                                                              \
-        return async_work_group_strided_copy(to, from, count, 1, event);                           \
+        if (!__ioc_items_take_turns())                                                             \
+            return async_work_group_strided_copy(to, from, count, 1, event);                       \
+        if (is_last())                                                                             \
+            __builtin_memcpy(to, from, count * sizeof(T));                                         \
+        return event;                                                                              \
     }                                                                                              \
     /* Only a hint, and a processor's own prefetcher needs none. */                                \
     BUILTIN void prefetch(const global T *p, size_t count) {}

@@ -26,6 +26,7 @@
 /* Left to the back end: see builtins/link.h. */
 PRIMITIVE bool __ioc_has_fma(void);
 PRIMITIVE bool __ioc_has_half_convert(void);
+PRIMITIVE bool __ioc_items_take_turns(void);
 PRIMITIVE float __ioc_rsqrt(float x);
 PRIMITIVE float __ioc_native_rsqrt(float x);
 PRIMITIVE float __ioc_native_recip(float x);

@@ -41,6 +41,7 @@ void cpu_link_builtins(struct cpu_build *build)
         return;
     answer_query(build, "__ioc_has_fma", build->target->has_fma);
     answer_query(build, "__ioc_has_half_convert", build->target->has_half_convert);
+    answer_query(build, "__ioc_items_take_turns", true);
 
     LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(build->machine);
     LLVMSetTarget(build->module, build->target->system->triple);

@@ -6,6 +6,7 @@
 enum {
     TRIPS = 32, /* assumed of each loop */
     MAX_DEPTH = 4,
+    LEAST_SHARED_TRIP = 16, /* work-items */
     WIDEST_SPREAD = 4,
     DENSE_STRIDE = 16, /* bytes */
     RARITY = 100       /* how much less often a rare edge is taken than the other */
@@ -126,6 +127,21 @@ bool cpu_walks_along(const struct ir_shapes *shapes, LLVMValueRef access)
     const struct ir_loop *loop = ir_cfg_block_of(shapes->cfg, access)->loop;
     return loop && ir_step_in_loop(shapes->facts, shapes->cfg, loop, ir_address_of(access)) ==
                        ir_access_size(access);
+}
+
+bool cpu_is_shared_walk(const struct ir_shapes *shapes, const struct ir_loop *loop)
+{
+    if (loop->exits.count != 1 || loop->exits.items[0]->predecessors.count != 1 ||
+        loop->latch->successors.count != 2)
+        return false;
+    LLVMValueRef test = LLVMGetCondition(loop->latch->terminator);
+    if (!LLVMIsAICmpInst(test))
+        return false;
+    unsigned moving = ir_is_uniform(shapes, LLVMGetOperand(test, 0));
+    int64_t step = ir_step_in_loop(shapes->facts, shapes->cfg, loop, LLVMGetOperand(test, moving));
+    struct ir_shape shape = ir_shape_of(shapes, LLVMGetOperand(test, moving));
+    return ir_is_uniform(shapes, LLVMGetOperand(test, !moving)) && shape.kind == IR_STRIDED &&
+           shape.stride > 0 && step / LEAST_SHARED_TRIP >= shape.stride;
 }
 
 uint64_t cpu_weight_of(const struct ir_block *block)

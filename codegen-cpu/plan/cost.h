@@ -32,6 +32,9 @@ bool cpu_walks_column(const struct ir_shapes *along_x, const struct ir_shapes *a
  */
 bool cpu_walks_along(const struct ir_shapes *shapes, LLVMValueRef access);
 
+/* Whether it is like `for (i = id; i < n; i += size)`, which all lanes leave nearly together. */
+bool cpu_is_shared_walk(const struct ir_shapes *shapes, const struct ir_loop *loop);
+
 /* How often a block is taken to run, for lack of its loops' counts. */
 uint64_t cpu_weight_of(const struct ir_block *block);
 

@@ -142,7 +142,8 @@ struct cpu_estimate cpu_estimate_region(const struct cpu_costs *costs,
             continue;
         bool is_divergent = false;
         for (const struct ir_loop *loop = blocks->items[i]->loop; loop; loop = loop->parent)
-            is_divergent |= shapes->blocks[loop->header->number].divergent_loop;
+            is_divergent |= shapes->blocks[loop->header->number].divergent_loop &&
+                            !cpu_is_shared_walk(shapes, loop);
         IR_EACH_INSTRUCTION (instruction, blocks->items[i]->ref) {
             unsigned cost = cpu_cost_of(costs, shapes, instruction);
             uint64_t work = cost * cpu_weight_of(blocks->items[i]);

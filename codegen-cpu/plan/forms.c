@@ -34,11 +34,24 @@ void cpu_drop_copy(struct cpu_build *build, LLVMValueRef copy)
     LLVMDeleteFunction(copy);
 }
 
+/* A test for one place in the group says nothing of its shape. */
+static bool counts_with(LLVMValueRef id)
+{
+    IR_EACH_USE (use, id) {
+        LLVMValueRef user = LLVMGetUser(use);
+        bool passes_on = LLVMIsACastInst(user) || ir_opcode(user) == LLVMOr;
+        if (passes_on ? counts_with(user)
+                      : !LLVMIsAICmpInst(user) || LLVMGetICmpPredicate(user) > LLVMIntNE)
+            return true;
+    }
+    return false;
+}
+
 bool cpu_is_tiled(const struct cpu_kernel_state *kernel)
 {
     LLVMValueRef item = kernel->forms[CPU_ONE_LANE].item;
     return !kernel->is_ordered && cpu_reads(item, CPU_LOCAL_ID) &&
-           cpu_reads(item, CPU_LOCAL_ID + 1);
+           counts_with(LLVMGetParam(item, CPU_LOCAL_ID + 1));
 }
 
 /* Groups along x can run as one if the kernel cannot tell where one ends. */

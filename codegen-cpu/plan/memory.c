@@ -19,6 +19,7 @@ enum {
     MAX_IN_TILE_LOOP = 16,
     HEAVY_LOOP = 48,
     TRIPS_AHEAD = 4,
+    SHARED_TRIPS_AHEAD = 16,
     SHORTEST_JUMP = 2048, /* bytes */
     MAX_UNROLLED_COST = 120
 };
@@ -66,7 +67,7 @@ void cpu_plan_tiles(struct cpu_build *build, struct cpu_form *form)
 }
 
 /* A light loop that jumps through a buffer, as `a[k * n + i]` does, runs ahead far enough by
- * itself. A heavy one waits for every miss. */
+ * itself. A heavy one waits for every miss, and so does one whose mask depends on its last trip. */
 static void plan_jumps(const struct cpu_planner *self, const struct ir_block *block)
 {
     const struct ir_loop *loop = block->loop;
@@ -77,6 +78,11 @@ static void plan_jumps(const struct cpu_planner *self, const struct ir_block *bl
             continue;
         int64_t step =
             ir_step_in_loop(self->shapes->facts, self->shapes->cfg, loop, ir_address_of(load));
+        if (step != IR_STEP_UNKNOWN && step > CACHE_LINE &&
+            cpu_is_shared_walk(self->shapes, loop)) {
+            add(self->build, self->form, (struct cpu_prefetch){load, .trips = SHARED_TRIPS_AHEAD});
+            continue;
+        }
         if (step == IR_STEP_UNKNOWN || (step < SHORTEST_JUMP && step > -SHORTEST_JUMP))
             continue;
         if (!cost)

@@ -1,13 +1,15 @@
 /* Turn memcpy and memset into loads and stores, which can be vectorised.
  *
  * Struct assignments and array initialisers arrive as these calls. A short one is written out;
- * a long one becomes a loop. One of unknown length stays a call, made once for each lane.
+ * a long one becomes a loop. One of unknown length stays a call, made once for each lane, and so
+ * does a long copy that involves no private memory.
  */
 #include "codegen-cpu/regions/regions.h"
 #include "ir/clone.h"
 
 enum {
-    LONGEST_UNROLLED = 32
+    LONGEST_UNROLLED = 32,
+    SHORTEST_CALL = 64 /* bytes */
 };
 
 struct copy {
@@ -50,10 +52,18 @@ static void move_in_loop(struct cpu_build *build, LLVMValueRef call, const struc
                     loop, after);
 }
 
+static bool is_private(LLVMValueRef pointer)
+{
+    return LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)) == IR_PRIVATE;
+}
+
 static void expand(struct cpu_build *build, LLVMValueRef call, bool fills)
 {
     int64_t length;
     if (!ir_constant_int(LLVMGetOperand(call, 2), &length) || !LLVMIsNull(LLVMGetOperand(call, 3)))
+        return;
+    if (!fills && length >= SHORTEST_CALL && !is_private(LLVMGetOperand(call, 0)) &&
+        !is_private(LLVMGetOperand(call, 1)))
         return;
     uint64_t multiple_of = (uint64_t)length | ir_argument_alignment(call, 0) | sizeof(int32_t) |
                            (fills ? 0 : ir_argument_alignment(call, 1));

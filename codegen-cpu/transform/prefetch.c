@@ -53,9 +53,15 @@ static LLVMValueRef future_address(struct cpu_build *build, LLVMValueRef functio
     self.loop = ir_cfg_block_of(self.shapes->cfg, prefetch->access)->loop;
     IR_EACH_PHI (phi, self.loop->header->ref)
         map_put(&evaluator.values, phi, phi);
-    for (unsigned trip = 0; trip < prefetch->trips; trip++)
-        evaluator.values = next_trip(&evaluator, self.loop);
-    return ir_evaluate(&evaluator, address);
+    evaluator.values = next_trip(&evaluator, self.loop);
+    LLVMValueRef next = ir_evaluate(&evaluator, address);
+    if (!next || prefetch->trips == 1)
+        return next;
+    LLVMBuilderRef builder = build->builder;
+    LLVMValueRef step = LLVMBuildSub(builder, LLVMBuildPtrToInt(builder, next, build->i64, ""),
+                                     LLVMBuildPtrToInt(builder, address, build->i64, ""), "");
+    return ir_byte_offset(builder, address,
+                          LLVMBuildMul(builder, step, ir_int(build->i64, prefetch->trips), ""));
 }
 
 void cpu_prefetch_ahead(struct cpu_build *build, LLVMValueRef address, int64_t lead)

@@ -179,30 +179,16 @@ LLVMValueRef widen_mask_bits(const struct widener *self, LLVMValueRef mask)
                             LLVMIntTypeInContext(self->build->context, self->lanes), "");
 }
 
-static LLVMValueRef count_zeros(const struct widener *self, const char *intrinsic,
-                                LLVMValueRef mask, int64_t stop)
+LLVMValueRef widen_first_lane_on(const struct widener *self, LLVMValueRef mask)
 {
     LLVMBuilderRef builder = self->builder;
     LLVMTypeRef i32 = self->build->i32;
-    LLVMValueRef bits = LLVMBuildZExt(builder, widen_mask_bits(self, mask), i32, "");
-    bits = LLVMBuildOr(builder, bits, ir_int(i32, stop), "");
-    return ir_intrinsic(builder, intrinsic, &i32, 1,
-                        (LLVMValueRef[]){bits, ir_int(self->build->i1, 1)}, 2);
-}
-
-LLVMValueRef widen_first_lane_on(const struct widener *self, LLVMValueRef mask)
-{
     if (widen_is_full(mask) || self->first_lane_on)
-        return ir_int(self->build->i32, 0);
-    return count_zeros(self, "llvm.cttz", mask, 1 << (self->lanes - 1));
-}
-
-LLVMValueRef widen_last_lane_on(const struct widener *self, LLVMValueRef mask)
-{
-    if (widen_is_full(mask))
-        return ir_int(self->build->i32, self->lanes - 1);
-    return LLVMBuildSub(self->builder, ir_int(self->build->i32, 31),
-                        count_zeros(self, "llvm.ctlz", mask, 1), "");
+        return ir_int(i32, 0);
+    LLVMValueRef bits = LLVMBuildZExt(builder, widen_mask_bits(self, mask), i32, "");
+    bits = LLVMBuildOr(builder, bits, ir_int(i32, 1 << (self->lanes - 1)), "");
+    return ir_intrinsic(builder, "llvm.cttz", &i32, 1,
+                        (LLVMValueRef[]){bits, ir_int(self->build->i1, 1)}, 2);
 }
 
 LLVMValueRef widen_any(const struct widener *self, const LLVMValueRef *masks, unsigned count)

@@ -66,7 +66,6 @@ LLVMValueRef widen_and(const struct widener *self, LLVMValueRef mask, LLVMValueR
 LLVMValueRef widen_mask_bits(const struct widener *self, LLVMValueRef mask);
 /* The number of a lane. If none is on, it is still that of some lane. */
 LLVMValueRef widen_first_lane_on(const struct widener *self, LLVMValueRef mask);
-LLVMValueRef widen_last_lane_on(const struct widener *self, LLVMValueRef mask);
 LLVMValueRef widen_any(const struct widener *self, const LLVMValueRef *masks, unsigned count);
 LLVMBasicBlockRef widen_new_block(const struct widener *self, const char *name);
 

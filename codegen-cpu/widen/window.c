@@ -1,11 +1,17 @@
 /* A gather whose lanes are close together, as two whole vectors and a permutation.
  *
- * The window runs from the first lane that is on to the last, so it lies within their object. The
- * test, the masks and the permutation depend only on how the lanes differ, so accesses share them,
- * and a loop that moves all lanes alike works them out once.
+ * The window starts at the first lane that is on. It may pass the end of that lane's object, so in
+ * a buffer it must keep within one page. Local memory has a margin. The test of the
+ * lanes depends only on how they differ, so accesses share it, and a loop that moves all lanes
+ * alike makes it once.
  */
 #include "codegen-cpu/analysis/nearness.h"
 #include "codegen-cpu/widen/access.h"
+#include "ir/address.h"
+
+enum {
+    LEAST_PAGE = 4096
+};
 
 bool widen_is_near(const struct widener *self, const struct access *access,
                    const struct indexed_address *indexed)
@@ -13,7 +19,10 @@ bool widen_is_near(const struct widener *self, const struct access *access,
     const struct cpu_target *target = self->build->target;
     bool can_permute = target->has_gather && access->size * self->lanes == 4 * target->lanes &&
                        (access->size == 4 || target->has_mask_registers);
-    return can_permute && access->count == 1 && indexed->scale == access->size && !self->is_large &&
+    /* LLVM knows a variable's size, and would take a longer load to be of something else. */
+    LLVMValueRef object = ir_underlying_pointer(self->arena, ir_address_of(access->original));
+    return can_permute && object && !LLVMIsAConstant(object) && access->count == 1 &&
+           indexed->scale == access->size && !self->is_large &&
            cpu_lanes_are_near(self->shapes, access->original);
 }
 
@@ -40,47 +49,57 @@ static LLVMValueRef permute(const struct widener *self, const LLVMValueRef *halv
         taken[0], taken[1], "");
 }
 
+static LLVMValueRef is_in_one_page(const struct widener *self, LLVMValueRef start, int64_t size)
+{
+    LLVMTypeRef i32 = self->build->i32;
+    LLVMValueRef offset =
+        LLVMBuildAnd(self->builder, LLVMBuildPtrToInt(self->builder, start, i32, ""),
+                     ir_int(i32, LEAST_PAGE - 1), "");
+    return LLVMBuildICmp(self->builder, LLVMIntULE, offset, ir_int(i32, LEAST_PAGE - size), "");
+}
+
+static LLVMValueRef load_window(const struct widener *self, const struct access *access,
+                                LLVMValueRef start, LLVMValueRef places)
+{
+    LLVMBuilderRef builder = self->builder;
+    LLVMTypeRef word = LLVMIntTypeInContext(self->build->context, 8 * access->size);
+    LLVMValueRef halves[2];
+    for (int64_t i = 0; i < 2; i++) {
+        LLVMValueRef offset = ir_int(self->build->i64, i * self->lanes * access->size);
+        halves[i] = LLVMBuildLoad2(builder, widen_type(self, word),
+                                   ir_byte_offset(builder, start, offset), "");
+        LLVMSetAlignment(halves[i], 1);
+    }
+    LLVMValueRef all = permute(self, halves, places);
+    LLVMTypeRef type = widen_type(self, access->element);
+    return LLVMGetTypeKind(access->element) == LLVMPointerTypeKind
+               ? LLVMBuildIntToPtr(builder, all, type, "")
+               : LLVMBuildBitCast(builder, all, type, "");
+}
+
 void widen_try_window(struct widener *self, struct access *access,
                       const struct indexed_address *indexed)
 {
     LLVMBuilderRef builder = self->builder;
-    LLVMTypeRef i32 = self->build->i32;
     LLVMValueRef index = LLVMBuildFreeze(builder, indexed->varying, "");
     LLVMValueRef first =
         LLVMBuildExtractElement(builder, index, widen_first_lane_on(self, access->mask), "");
     LLVMValueRef places = LLVMBuildSub(builder, index, ir_splat(builder, first, self->lanes), "");
-    LLVMValueRef last = ir_splat(
-        builder,
-        LLVMBuildExtractElement(builder, index, widen_last_lane_on(self, access->mask), ""),
-        self->lanes);
-    last = LLVMBuildSub(builder, last, ir_splat(builder, first, self->lanes), "");
-    last = ir_binary_intrinsic(builder, "llvm.umin", last,
-                               ir_int(LLVMTypeOf(last), 2 * self->lanes - 1));
     LLVMValueRef outside =
-        widen_and(self, access->mask, LLVMBuildICmp(builder, LLVMIntUGT, places, last, ""));
+        widen_and(self, access->mask,
+                  LLVMBuildICmp(builder, LLVMIntUGE, places,
+                                ir_int(LLVMTypeOf(places), 2LL * self->lanes), ""));
     LLVMValueRef fits = LLVMBuildNot(builder, widen_any(self, &outside, 1), "");
     if (!widen_is_full(access->mask))
         fits = LLVMBuildAnd(builder, fits, widen_any(self, &access->mask, 1), "");
+    LLVMValueRef start = LLVMBuildFreeze(builder, widen_indexed_element(self, indexed, first), "");
+    unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(start));
+    if (space != IR_LOCAL)
+        fits = LLVMBuildAnd(builder, fits,
+                            is_in_one_page(self, start, 2LL * self->lanes * access->size), "");
 
     struct fork fork = widen_fork(self, fits, true);
-    LLVMTypeRef words =
-        widen_type(self, LLVMIntTypeInContext(self->build->context, 8 * access->size));
-    LLVMValueRef start = widen_indexed_element(self, indexed, first), halves[2];
-    for (unsigned i = 0; i < 2; i++) {
-        int64_t skipped = (int64_t)i * self->lanes;
-        halves[i] = LLVMBuildFreeze(
-            builder,
-            widen_masked_load(
-                self, "llvm.masked.load", words,
-                ir_byte_offset(builder, start, ir_int(self->build->i64, skipped * access->size)), 1,
-                LLVMBuildICmp(builder, LLVMIntSLE, widen_steps(self, i32, skipped, 1), last, "")),
-            "");
-    }
-    LLVMValueRef all = permute(self, halves, places);
-    LLVMTypeRef type = widen_type(self, access->element);
-    access->data[0] = LLVMGetTypeKind(access->element) == LLVMPointerTypeKind
-                          ? LLVMBuildIntToPtr(builder, all, type, "")
-                          : LLVMBuildBitCast(builder, all, type, "");
+    access->data[0] = load_window(self, access, start, places);
     widen_otherwise(self, &fork, access);
     widen_gather(self, access, indexed);
     widen_join(self, &fork, access);

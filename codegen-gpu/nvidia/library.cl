@@ -64,6 +64,7 @@ BUILTIN void write_mem_fence(uint flags) { fence(flags); }
 
 bool __ioc_has_fma(void) { return true; }
 bool __ioc_has_half_convert(void) { return true; }
+bool __ioc_items_take_turns(void) { return false; }
 float __ioc_rsqrt(float x) { return __nvvm_rsqrt_approx_f(x); }
 float __ioc_native_rsqrt(float x) { return __nvvm_rsqrt_approx_ftz_f(x); }
 float __ioc_native_recip(float x) { return __nvvm_rcp_approx_ftz_f(x); }

@@ -4,6 +4,7 @@
 /* gfx8 has the instruction, but at a fraction of the speed of a multiplication and an addition. */
 bool __ioc_has_fma(void) { return __amd_generation() >= 9; }
 bool __ioc_has_half_convert(void) { return true; }
+bool __ioc_items_take_turns(void) { return false; }
 
 float __ioc_rsqrt(float x)
 {
