@@ -11,8 +11,8 @@
 #include "ir/passes.h"
 
 enum {
-    MAX_BATCHES = 16,      /* each reads the whole program */
-    SMALLEST_BATCH = 1500, /* instructions, before optimisation */
+    MAX_BATCHES = 16,     /* each reads the whole program */
+    SMALLEST_BATCH = 600, /* instructions, before optimisation */
     BUILTIN_SIZE = 10,
     LARGEST_COUNTED = 1 << 24
 };
@@ -62,7 +62,7 @@ cpu_batches cpu_plan_batches(LLVMModuleRef module, struct arena *arena)
         if (!ir_is_kernel(function))
             continue;
         unsigned number = batches.items[batches.count - 1].end_kernel;
-        if (size >= share) {
+        if (size >= share || (size && inlined_size(&sizes, function) >= share)) {
             struct cpu_batch next = {batches.count, number, number};
             LIST_PUSH(arena, batches, next);
             size = 0;

@@ -42,6 +42,7 @@ enum cpu_refusal {
     CPU_REFUSED_ENDLESS_LOOP,
     CPU_REFUSED_WAITS,
     CPU_REFUSED_NESTED_AGGREGATE,
+    CPU_REFUSED_CALLS,
     /* For these, one lane is faster. */
     CPU_REFUSED_OWN_VECTORS,
     CPU_REFUSED_RAGGED_ROWS,
@@ -83,12 +84,16 @@ struct cpu_result {
 };
 
 /* Compiles portable IR, as the front end gives it, to a slice that follows container/cpu_abi.h.
- * Start the job, run each of its batches, on any threads, and then finish it. The job lives in
- * `arena`, and the result's report lasts until the job is destroyed. */
+ * Start the job, run each of its batches and then each of its shares, on any threads, and finish
+ * it. The job lives in `arena`, and the result's report lasts until the job is destroyed. */
 struct cpu_job *cpu_job_start(const struct text *bitcode, const struct cpu_options *options,
                               struct arena *arena, const struct diag *diag);
 unsigned cpu_job_batch_count(const struct cpu_job *job);
 void cpu_job_run_batch(struct cpu_job *job, unsigned number);
+/* Once the batches have run. A share's size is a guide to its time. */
+unsigned cpu_job_list_shares(struct cpu_job *job, struct arena *arena);
+uint64_t cpu_job_share_size(const struct cpu_job *job, unsigned number);
+void cpu_job_run_share(struct cpu_job *job, unsigned number);
 /* Returns false after reporting to `diag`. */
 bool cpu_job_finish(struct cpu_job *job, struct arena *arena, struct cpu_result *result,
                     struct diag *diag);

@@ -4,7 +4,9 @@
 #include "container/cpu_abi.h"
 #include "ir/generate.h"
 #include "ir/serialise.h"
+#include "ir/share.h"
 
+#include <llvm-c/DebugInfo.h>
 #include <llvm-c/Linker.h>
 
 /* What one batch gives. */
@@ -12,8 +14,18 @@ struct piece {
     struct arena arena;
     struct diag diag;
     struct cpu_report report;
+    struct text bitcode;             /* for people and tools */
+    struct text lowered, with_lines; /* bitcode for the objects, and for the assembly */
+    struct cpu_shares shares;
+    struct text listing;
+};
+
+/* One run of the code generator, for some of a batch's functions or for the assembly of all. */
+struct share {
+    unsigned batch, number;
+    bool is_assembly;
+    struct diag diag;
     LLVMMemoryBufferRef object;
-    struct text listing, bitcode;
 };
 
 struct cpu_job {
@@ -23,6 +35,7 @@ struct cpu_job {
     ir_kernels kernels;
     cpu_batches batches;
     struct piece *pieces;
+    LIST(struct share) shares;
 };
 
 struct cpu_job *cpu_job_start(const struct text *bitcode, const struct cpu_options *options,
@@ -57,13 +70,61 @@ static void dispose_with_context(LLVMModuleRef module)
     LLVMContextDispose(context);
 }
 
-static void use_assembly(const struct cpu_job *job, unsigned number, LLVMModuleRef module,
-                         LLVMTargetMachineRef machine)
+static bool wants_assembly(const struct cpu_options *options)
+{
+    return options->wants_listing || options->wants_advice;
+}
+
+/* Source positions take a tenth of the code generator's time. */
+static void hand_over(const struct cpu_job *job, unsigned number, LLVMModuleRef module)
 {
     struct piece *piece = &job->pieces[number];
-    LLVMMemoryBufferRef file = ir_generate(module, machine, LLVMAssemblyFile, &piece->diag);
-    if (!file)
-        return;
+    if (job->options.wants_llvm || job->options.wants_bitcode)
+        ir_write_bitcode(module, &piece->bitcode);
+    piece->shares = cpu_divide_into_shares(
+        module, number, job->options.debug_info ? 1 : CPU_MOST_SHARES, &piece->arena);
+    if (wants_assembly(&job->options))
+        ir_write_bitcode(module, &piece->with_lines);
+    if (!job->options.debug_info)
+        LLVMStripModuleDebugInfo(module);
+    ir_write_bitcode(module, &piece->lowered);
+}
+
+void cpu_job_run_batch(struct cpu_job *job, unsigned number)
+{
+    struct piece *piece = &job->pieces[number];
+    LLVMModuleRef module =
+        number ? ir_read_bitcode(&job->bitcode, LLVMContextCreate()) : job->module;
+    LLVMTargetMachineRef machine = cpu_create_target(&job->options);
+    if (cpu_lower_module(module, &job->batches.items[number], machine, &job->options, &piece->arena,
+                         &piece->report, &piece->diag))
+        hand_over(job, number, module);
+    LLVMDisposeTargetMachine(machine);
+    dispose_with_context(module);
+}
+
+unsigned cpu_job_list_shares(struct cpu_job *job, struct arena *arena)
+{
+    for (unsigned batch = 0; batch < job->batches.count; batch++) {
+        const struct piece *piece = &job->pieces[batch];
+        for (unsigned i = 0; i < piece->shares.count + (piece->with_lines.length > 0); i++)
+            LIST_PUSH(arena, job->shares,
+                      (struct share){batch, i, i == piece->shares.count,
+                                     .diag = diag_branch(&piece->diag)});
+    }
+    return job->shares.count;
+}
+
+uint64_t cpu_job_share_size(const struct cpu_job *job, unsigned number)
+{
+    const struct share *share = &job->shares.items[number];
+    const struct cpu_shares *all = &job->pieces[share->batch].shares;
+    return share->is_assembly ? all->sizes[0] * all->count : all->sizes[share->number];
+}
+
+static void use_assembly(const struct cpu_job *job, unsigned number, LLVMMemoryBufferRef file)
+{
+    struct piece *piece = &job->pieces[number];
     struct text assembly = {0};
     text_append(&assembly, LLVMGetBufferStart(file), LLVMGetBufferSize(file));
     LLVMDisposeMemoryBuffer(file);
@@ -76,19 +137,23 @@ static void use_assembly(const struct cpu_job *job, unsigned number, LLVMModuleR
     text_free(&assembly);
 }
 
-void cpu_job_run_batch(struct cpu_job *job, unsigned number)
+/* The order of a value's uses can change the code, so both kinds come from bitcode. */
+void cpu_job_run_share(struct cpu_job *job, unsigned number)
 {
-    struct piece *piece = &job->pieces[number];
-    LLVMModuleRef module =
-        number ? ir_read_bitcode(&job->bitcode, LLVMContextCreate()) : job->module;
+    struct share *share = &job->shares.items[number];
+    const struct piece *piece = &job->pieces[share->batch];
+    LLVMContextRef context = LLVMContextCreate();
+    LLVMModuleRef module = share->is_assembly
+                               ? ir_read_bitcode(&piece->with_lines, context)
+                               : ir_read_share(piece->lowered.bytes, piece->lowered.length, context,
+                                               piece->shares.of_function, share->number);
     LLVMTargetMachineRef machine = cpu_create_target(&job->options);
-    if (cpu_lower_module(module, &job->batches.items[number], machine, &job->options, &piece->arena,
-                         &piece->report, &piece->diag))
-        piece->object = ir_generate(module, machine, LLVMObjectFile, &piece->diag);
-    if (piece->object && (job->options.wants_listing || job->options.wants_advice))
-        use_assembly(job, number, module, machine);
-    if (piece->object && (job->options.wants_llvm || job->options.wants_bitcode))
-        ir_write_bitcode(module, &piece->bitcode);
+    LLVMMemoryBufferRef file = ir_generate_in_place(
+        module, machine, share->is_assembly ? LLVMAssemblyFile : LLVMObjectFile, &share->diag);
+    if (file && share->is_assembly)
+        use_assembly(job, share->batch, file);
+    else
+        share->object = file;
     LLVMDisposeTargetMachine(machine);
     dispose_with_context(module);
 }
@@ -129,16 +194,21 @@ bool cpu_job_finish(struct cpu_job *job, struct arena *arena, struct cpu_result 
                     struct diag *diag)
 {
     unsigned count = job->batches.count;
-    LLVMMemoryBufferRef *objects = ARENA_NEW(arena, LLVMMemoryBufferRef, count);
+    LIST(LLVMMemoryBufferRef) objects = {0};
+    for (unsigned i = 0; i < job->shares.count; i++) {
+        struct share *share = &job->shares.items[i];
+        diag_merge(&job->pieces[share->batch].diag, &share->diag, share->is_assembly);
+        if (share->object)
+            LIST_PUSH(arena, objects, share->object);
+    }
     bool ok = true;
     for (unsigned i = 0; i < count; i++) {
         struct piece *piece = &job->pieces[i];
         diag_merge(diag, &piece->diag, i && diag_equal(&piece->diag, &job->pieces[i - 1].diag));
         text_append(&result->listing, piece->listing.bytes, piece->listing.length);
         ok &= !piece->diag.errors;
-        objects[i] = piece->object;
     }
-    ok = ok && cpu_link_objects(objects, count, &job->options, &result->code, diag);
+    ok = ok && cpu_link_objects(objects.items, objects.count, &job->options, &result->code, diag);
     if (ok)
         gather_reports(job, arena, result);
     if (ok && job->pieces[0].bitcode.length)
@@ -150,12 +220,17 @@ void cpu_job_destroy(struct cpu_job *job)
 {
     for (unsigned i = 0; job && i < job->batches.count; i++) {
         struct piece *piece = &job->pieces[i];
-        LLVMDisposeMemoryBuffer(piece->object);
+        text_free(&piece->lowered);
+        text_free(&piece->with_lines);
         text_free(&piece->listing);
         text_free(&piece->report.schedules);
         text_free(&piece->bitcode);
         diag_free(&piece->diag);
         arena_free(&piece->arena);
+    }
+    for (unsigned i = 0; job && i < job->shares.count; i++) {
+        LLVMDisposeMemoryBuffer(job->shares.items[i].object);
+        diag_free(&job->shares.items[i].diag);
     }
     if (job)
         text_free(&job->bitcode);

@@ -50,6 +50,12 @@ static bool optimises(const struct cpu_options *options)
     return options->optimise;
 }
 
+/* Checks of bounds follow pointers within one function. */
+static bool may_keep_calls(const struct cpu_options *options)
+{
+    return options->optimise && !options->check_bounds;
+}
+
 static bool checks_bounds(const struct cpu_options *options)
 {
     return options->check_bounds;
@@ -95,6 +101,8 @@ static const struct pass {
     {"link-builtins", .on_module = cpu_link_builtins},
     {"images", .on_module = cpu_lower_images},
     {"keep-frames", .on_module = cpu_keep_frames},
+    {"prepare-functions", .on_module = cpu_prepare_functions},
+    {"plan-calls", .on_module = cpu_plan_calls, .only_if = may_keep_calls},
     {"inline-calls", .on_module = cpu_inline_calls},
     {"item-functions", .on_module = cpu_make_item_functions},
     {"sub-groups", ONE_LANE, CPU_WHOLE, .on_form = cpu_lower_sub_groups},

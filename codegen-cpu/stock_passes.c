@@ -8,16 +8,21 @@
 
 /* Unrolling comes early because it turns most private arrays into values. `indvars` is left out:
  * it would widen counters to 64 bits, which doubles their registers once they are vectors. */
-void cpu_simplify(struct cpu_build *build, struct cpu_form *form)
+void cpu_simplify_function(struct cpu_build *build, LLVMValueRef function)
 {
     static const char passes[] =
         "sroa,early-cse<memssa>,simplifycfg," IR_INSTCOMBINE ",loop-mssa(loop-rotate,licm),"
         "simplifycfg," IR_FULL_UNROLL ",sroa,early-cse<memssa>," IR_INSTCOMBINE
         ",simplifycfg," IR_FULL_UNROLL ",sroa,correlated-propagation,gvn<no-pre;no-load-pre>,"
         "dse,adce," IR_INSTCOMBINE ",simplifycfg";
-    ir_run_on_function(form->item, build->options->optimise ? passes : "sroa", build->machine);
+    ir_run_on_function(function, build->options->optimise ? passes : "sroa", build->machine);
     /* Pointers that were in arrays or structs are values by now. */
-    cpu_infer_address_spaces(build, form->item);
+    cpu_infer_address_spaces(build, function);
+}
+
+void cpu_simplify(struct cpu_build *build, struct cpu_form *form)
+{
+    cpu_simplify_function(build, form->item);
 }
 
 /* For code that is simplified, but whose accesses have since been found not to overlap. */

@@ -11,12 +11,14 @@
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 
-/* A slice for a GPU or in a portable form, or one batch of a CPU slice. */
+/* A slice for a GPU or in a portable form, or one batch or share of a CPU slice. */
 struct task {
     struct slice *slice;
-    unsigned batch;
+    unsigned number;
+    uint64_t share_size; /* 0 if it is no share */
 };
 
 struct work {
@@ -120,12 +122,36 @@ static void *take_tasks(void *argument)
     struct work *work = argument;
     for (unsigned i; (i = atomic_fetch_add(&work->next, 1)) < work->tasks.count;) {
         struct task task = work->tasks.items[i];
-        if (task.slice->job)
-            cpu_job_run_batch(task.slice->job, task.batch);
+        if (task.share_size)
+            cpu_job_run_share(task.slice->job, task.number);
+        else if (task.slice->job)
+            cpu_job_run_batch(task.slice->job, task.number);
         else
             build_whole(work, task.slice);
     }
     return NULL;
+}
+
+static int largest_first(const void *left, const void *right)
+{
+    uint64_t a = ((const struct task *)left)->share_size,
+             b = ((const struct task *)right)->share_size;
+    return (a < b) - (a > b);
+}
+
+static void run_shares(struct work *work, struct slice *slices, unsigned count, struct arena *arena)
+{
+    work->tasks.count = work->next = 0;
+    for (struct slice *slice = slices; slice < slices + count; slice++) {
+        unsigned shares = slice->job ? cpu_job_list_shares(slice->job, &slice->arena) : 0;
+        for (unsigned i = 0; i < shares; i++)
+            LIST_PUSH(arena, work->tasks,
+                      (struct task){slice, i, 1 + cpu_job_share_size(slice->job, i)});
+    }
+    if (!work->tasks.count)
+        return;
+    qsort(work->tasks.items, work->tasks.count, sizeof *work->tasks.items, largest_first);
+    threads_run(work->tasks.count, take_tasks, work);
 }
 
 /* Most problems are the same for several targets, and are worth reading once. */
@@ -159,11 +185,12 @@ bool slices_build(struct slice *slices, unsigned count, const struct request *re
             start_for_cpu(&work, slice);
         unsigned batches = slice->job ? cpu_job_batch_count(slice->job) : 1;
         for (unsigned batch = 0; batch < batches; batch++)
-            LIST_PUSH(&arena, work.tasks, (struct task){slice, batch});
+            LIST_PUSH(&arena, work.tasks, (struct task){slice, batch, 0});
     }
     /* LLVM keeps its targets in a list with no lock. */
     LLVMInitializeAllTargetInfos();
     threads_run(work.tasks.count, take_tasks, &work);
+    run_shares(&work, slices, count, &arena);
     for (struct slice *slice = slices; slice < slices + count; slice++) {
         if (slice->job)
             finish_for_cpu(slice);

@@ -14,30 +14,35 @@ static void on_diagnostic(LLVMDiagnosticInfoRef info, void *diag)
     LLVMDisposeMessage(text);
 }
 
-LLVMMemoryBufferRef ir_generate(LLVMModuleRef module, LLVMTargetMachineRef target,
-                                LLVMCodeGenFileType type, struct diag *diag)
+LLVMMemoryBufferRef ir_generate_in_place(LLVMModuleRef module, LLVMTargetMachineRef target,
+                                         LLVMCodeGenFileType type, struct diag *diag)
 {
     LLVMContextRef context = LLVMGetModuleContext(module);
     LLVMDiagnosticHandler old_handler = LLVMContextGetDiagnosticHandler(context);
     void *old_user = LLVMContextGetDiagnosticContext(context);
     LLVMContextSetDiagnosticHandler(context, on_diagnostic, diag);
 
-    /* Code generation rewrites its input. Copying also reorders use lists, which can change the
-     * code, so the object and the listing agree only if both come from a copy. */
-    LLVMModuleRef copy = LLVMCloneModule(module);
     LLVMMemoryBufferRef file = NULL;
     char *why = NULL;
     unsigned errors = diag->errors;
     ir_use_init_array(target);
     LLVMSetTargetMachineAsmVerbosity(target, type == LLVMAssemblyFile);
-    if (LLVMTargetMachineEmitToMemoryBuffer(target, copy, type, &why, &file))
+    if (LLVMTargetMachineEmitToMemoryBuffer(target, module, type, &why, &file))
         diag_error(diag, NOWHERE, "cannot generate code: %s", why);
     if (diag->errors != errors) {
         LLVMDisposeMemoryBuffer(file);
         file = NULL;
     }
     LLVMDisposeMessage(why);
-    LLVMDisposeModule(copy);
     LLVMContextSetDiagnosticHandler(context, old_handler, old_user);
+    return file;
+}
+
+LLVMMemoryBufferRef ir_generate(LLVMModuleRef module, LLVMTargetMachineRef target,
+                                LLVMCodeGenFileType type, struct diag *diag)
+{
+    LLVMModuleRef copy = LLVMCloneModule(module);
+    LLVMMemoryBufferRef file = ir_generate_in_place(copy, target, type, diag);
+    LLVMDisposeModule(copy);
     return file;
 }

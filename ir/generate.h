@@ -9,5 +9,8 @@
 /* Returns an object or assembly file that the caller owns, or NULL after reporting to `diag`. */
 LLVMMemoryBufferRef ir_generate(LLVMModuleRef module, LLVMTargetMachineRef target,
                                 LLVMCodeGenFileType type, struct diag *diag);
+/* The same, but it leaves the module fit only to be disposed of. */
+LLVMMemoryBufferRef ir_generate_in_place(LLVMModuleRef module, LLVMTargetMachineRef target,
+                                         LLVMCodeGenFileType type, struct diag *diag);
 
 #endif

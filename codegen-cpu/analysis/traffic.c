@@ -9,6 +9,7 @@
  */
 #include "codegen-cpu/analysis/traffic.h"
 
+#include "codegen-cpu/calls.h"
 #include "codegen-cpu/regions/barriers.h"
 #include "ir/analysis/effects.h"
 
@@ -30,6 +31,9 @@ static unsigned as_reads(ir_values pointers)
 
 unsigned cpu_traffic_of(struct arena *arena, LLVMValueRef instruction)
 {
+    /* It may find pointers in the memory that it is given. */
+    if (cpu_kept_callee(instruction) && ir_runs_per_lane(instruction))
+        return CPU_READS_LOCAL | CPU_READS_GLOBAL | CPU_WRITES_LOCAL | CPU_WRITES_GLOBAL;
     struct ir_footprint footprint = ir_footprint_of(arena, instruction);
     return as_reads(footprint.reads) | READS_TO_WRITES * as_reads(footprint.writes) |
            (ir_watches(instruction) ? CPU_WATCHES : 0);

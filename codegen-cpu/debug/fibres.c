@@ -7,6 +7,7 @@
  * The usual loops do the rest. Region 0 starts a work-item, and there is a region for each kind of
  * barrier, which resumes those that wait at one.
  */
+#include "codegen-cpu/calls.h"
 #include "codegen-cpu/debug/chosen.h"
 #include "codegen-cpu/debug/debug.h"
 #include "codegen-cpu/debug/describe.h"

@@ -20,4 +20,18 @@ void cpu_emit_listing(const char *assembly, unsigned batch, const struct sources
 /* Whether the C library of every such system has `name`. */
 bool cpu_may_import(const struct cpu_system *system, const char *name);
 
+enum {
+    CPU_MOST_SHARES = 4
+};
+
+struct cpu_shares {
+    unsigned *of_function; /* for each that the module defines, in order */
+    unsigned count;
+    uint64_t sizes[CPU_MOST_SHARES]; /* in instructions */
+};
+
+/* If it makes several, it gives the module's symbols the linkage for that. */
+struct cpu_shares cpu_divide_into_shares(LLVMModuleRef module, unsigned batch, unsigned most,
+                                         struct arena *arena);
+
 #endif

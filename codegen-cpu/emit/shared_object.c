@@ -2,10 +2,11 @@
 #include "codegen-cpu/emit/emit.h"
 #include "codegen-cpu/target.h"
 #include "ir/elf/link.h"
+#include "ir/elf/read.h"
 #include "support/arena.h"
 
+#include <elf.h>
 #include <llvm-c/Core.h>
-#include <llvm-c/Object.h>
 #include <string.h>
 
 /* A slice may import only these, which every system of its kind has. */
@@ -44,30 +45,24 @@ bool cpu_may_import(const struct cpu_system *system, const char *name)
 static bool check_imports(const struct cpu_system *system, LLVMMemoryBufferRef object,
                           unsigned *count, struct diag *diag)
 {
-    char *why = NULL;
-    LLVMBinaryRef binary = LLVMCreateBinary(object, NULL, &why);
-    if (!binary) {
-        diag_error(diag, NOWHERE, "cannot read the generated code: %s", why);
-        LLVMDisposeMessage(why);
-        return false;
-    }
+    struct arena arena = {0};
+    struct elf_file file;
     unsigned errors = diag->errors;
-    LLVMSectionIteratorRef section = LLVMObjectFileCopySectionIterator(binary);
-    LLVMSymbolIteratorRef symbol = LLVMObjectFileCopySymbolIterator(binary);
-    /* The first symbol names the source file, and is in no section either. */
-    for (bool first = true; symbol && !LLVMObjectFileIsSymbolIteratorAtEnd(binary, symbol);
-         LLVMMoveToNextSymbol(symbol), first = false) {
-        LLVMMoveToContainingSection(section, symbol);
-        if (first || !LLVMObjectFileIsSectionIteratorAtEnd(binary, section))
+    const char *why =
+        elf_read(LLVMGetBufferStart(object), LLVMGetBufferSize(object), &arena, &file);
+    if (why)
+        diag_error(diag, NOWHERE, "cannot read the generated code: %s", why);
+    for (unsigned i = 1; !why && i < file.symbols.count; i++) {
+        const struct elf_symbol *symbol = &file.symbols.items[i];
+        /* A hidden one is another share's. */
+        if (symbol->section != SHN_UNDEF || ELF64_ST_VISIBILITY(symbol->other) == STV_HIDDEN)
             continue;
-        const char *name = LLVMGetSymbolName(symbol);
         ++*count;
-        if (!cpu_may_import(system, name))
-            diag_error(diag, NOWHERE, "the program needs '%s', which the CPU device lacks", name);
+        if (!cpu_may_import(system, symbol->name))
+            diag_error(diag, NOWHERE, "the program needs '%s', which the CPU device lacks",
+                       symbol->name);
     }
-    LLVMDisposeSymbolIterator(symbol);
-    LLVMDisposeSectionIterator(section);
-    LLVMDisposeBinary(binary);
+    arena_free(&arena);
     return diag->errors == errors;
 }
 

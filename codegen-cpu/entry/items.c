@@ -39,6 +39,18 @@ static bool is_flat(const struct nest *self)
     return self->size[2] == ir_int(self->id, 1);
 }
 
+/* Rows that a region cannot tell apart need only one loop, which is quicker to compile. */
+static bool reads_row(const struct cpu_region *region)
+{
+    const LLVMValueRef functions[] = {region->scalar, region->bounds, region->border, region->room};
+    for (unsigned i = 0; i < COUNT_OF(functions); i++)
+        for (unsigned d = 1; functions[i] && d < 3; d++)
+            if (cpu_reads(functions[i], CPU_LOCAL_ID + d) ||
+                cpu_reads(functions[i], CPU_GLOBAL_ID + d))
+                return true;
+    return false;
+}
+
 struct nest_rows nest_open_rows(struct nest *self)
 {
     LLVMValueRef zero = ir_int(self->id, 0);
@@ -259,9 +271,17 @@ static void run_here(struct nest *self, const struct cpu_region *region)
         run_items(self, region, ir_int(self->id, 0), self->size[0]);
         return;
     }
+    LLVMValueRef height = self->size[1], depth = self->size[2];
+    if (!reads_row(region) && !self->build->options->debug_info &&
+        self->form->kind != CPU_COLUMNS) {
+        self->size[1] = nest_compute(self, LLVMMul, height, depth);
+        self->size[2] = ir_int(self->id, 1);
+    }
     struct nest_rows rows = nest_open_rows(self);
     nest_run_row(self, region, ir_int(self->id, 0), self->size[0]);
     nest_close_rows(self, &rows, 1);
+    self->size[1] = height;
+    self->size[2] = depth;
 }
 
 static void write_runner(struct nest self, const struct cpu_region *region, LLVMValueRef runner)

@@ -5,7 +5,7 @@
  *
  * Expects every call to a defined function to have been inlined.
  */
-#include "codegen-cpu/debug/debug.h"
+#include "codegen-cpu/calls.h"
 #include "codegen-cpu/lower/lower.h"
 #include "container/cpu_abi.h"
 #include "ir/metadata.h"

@@ -8,6 +8,7 @@ void cpu_guard_division(struct cpu_build *build);
 void cpu_name_image_functions(struct cpu_build *build);
 void cpu_link_builtins(struct cpu_build *build);
 void cpu_lower_images(struct cpu_build *build);
+void cpu_prepare_functions(struct cpu_build *build);
 void cpu_inline_calls(struct cpu_build *build);
 void cpu_make_item_functions(struct cpu_build *build);
 void cpu_relax_alignment(struct cpu_build *build);
@@ -27,6 +28,8 @@ void cpu_simplify(struct cpu_build *build, struct cpu_form *form);
 void cpu_simplify_memory(struct cpu_build *build, struct cpu_form *form);
 void cpu_fuse_truncations(struct cpu_build *build, struct cpu_form *form);
 void cpu_fuse_reciprocal_roots(struct cpu_build *build, struct cpu_form *form);
+
+void cpu_simplify_function(struct cpu_build *build, LLVMValueRef function);
 
 /* Returns what accesses to one variable or argument share, as far as that was known. */
 const void *cpu_scope_of(LLVMValueRef access);

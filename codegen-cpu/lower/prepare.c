@@ -1,6 +1,6 @@
 /* The first passes: from portable IR to the target's IR in which each kernel is one function. */
 #include "builtins/link.h"
-#include "codegen-cpu/debug/debug.h"
+#include "codegen-cpu/calls.h"
 #include "codegen-cpu/lower/lower.h"
 #include "ir/check.h"
 #include "ir/flush_arguments.h"
@@ -100,7 +100,7 @@ static void keep_registers(struct cpu_build *build, LLVMValueRef function)
     }
 }
 
-void cpu_inline_calls(struct cpu_build *build)
+void cpu_prepare_functions(struct cpu_build *build)
 {
     IR_EACH_FUNCTION (function, build->module) {
         if (LLVMGetIntrinsicID(function))
@@ -116,11 +116,37 @@ void cpu_inline_calls(struct cpu_build *build)
             keep_registers(build, function);
     }
     ir_internalise_variables(build->module);
+    if (build->options->optimise)
+        ir_run_on_module(build->module,
+                         "globaldce,function(lower-expect,sroa,early-cse,simplifycfg)",
+                         build->machine);
+}
 
-    ir_run_on_module(build->module,
-                     build->options->optimise
-                         ? "globaldce,function(lower-expect,sroa,early-cse,simplifycfg),"
-                           "always-inline,globaldce"
-                         : "always-inline,globaldce",
-                     build->machine);
+static bool has_own_memory(LLVMValueRef function)
+{
+    return LLVMIsAAllocaInst(LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
+}
+
+/* A function that computes with an array has no vector form, so it is inlined after all. */
+void cpu_inline_calls(struct cpu_build *build)
+{
+    bool is_repeated = false;
+    for (bool changed = true; changed; is_repeated = true) {
+        ir_run_on_module(build->module, "always-inline,globaldce", build->machine);
+        changed = false;
+        IR_EACH_FUNCTION (function, build->module) {
+            if (!build->options->optimise || !cpu_stays_a_call(function))
+                continue;
+            ir_remove_attribute(function, IR_FUNCTION, "convergent");
+            IR_EACH_USE (use, function)
+                if (LLVMIsACallInst(LLVMGetUser(use)))
+                    remove_call_attribute(LLVMGetUser(use), "convergent");
+            if (!is_repeated)
+                cpu_simplify_function(build, function);
+            if (ir_get_attribute(function, IR_FUNCTION, "memory") && has_own_memory(function)) {
+                cpu_stop_keeping(function);
+                changed = true;
+            }
+        }
+    }
 }

@@ -1,5 +1,6 @@
 #include "codegen-cpu/plan/cost.h"
 
+#include "codegen-cpu/calls.h"
 #include "ir/analysis/affine.h"
 #include "ir/guard_division.h"
 
@@ -63,6 +64,8 @@ unsigned cpu_cost_of(const struct cpu_costs *costs, const struct ir_shapes *shap
                      LLVMValueRef instruction)
 {
     if (ir_runs_per_lane(instruction) || ir_calls(instruction, "__ioc_cold_"))
+        return costs->per_lane;
+    if (cpu_kept_callee(instruction))
         return costs->per_lane;
     LLVMValueRef address = ir_address_of(instruction);
     if (address) {

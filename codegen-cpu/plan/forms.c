@@ -3,6 +3,7 @@
  * With `row = get_global_id(0)` and `column = get_global_id(1)`, every access of a row-major matrix
  * is a gather along x, and contiguous or uniform along y. Such a kernel gets a form on columns.
  */
+#include "codegen-cpu/calls.h"
 #include "codegen-cpu/plan/plan.h"
 #include "codegen-cpu/regions/barriers.h"
 #include "ir/clone.h"
@@ -112,29 +113,33 @@ static uint64_t cost_along(struct cpu_build *build, LLVMValueRef function, enum 
     return total;
 }
 
-/* Groups that run as one along x must be able to do so along each dimension up to this one. */
-static bool can_turn(const struct cpu_kernel_state *kernel, unsigned dimension)
+/* Groups that run as one along x must be able to do so along each dimension up to this one. A
+ * kernel that reads its local id along x alone is usually given groups of one row. */
+static bool can_turn(const struct cpu_build *build, const struct cpu_kernel_state *kernel,
+                     unsigned dimension)
 {
     LLVMValueRef item = kernel->forms[CPU_ONE_LANE].item;
     for (unsigned d = 1; kernel->schedule.fuses_groups && d <= dimension; d++)
         if (cpu_reads(item, CPU_LOCAL_ID + d) || cpu_reads(item, CPU_GROUP_ID + d))
             return false;
     return !kernel->is_ordered &&
-           (cpu_reads(item, CPU_GLOBAL_ID + dimension) ||
-            cpu_reads(item, CPU_LOCAL_ID + dimension)) &&
+           (cpu_reads(item, CPU_LOCAL_ID + dimension) ||
+            (cpu_reads(item, CPU_GLOBAL_ID + dimension) &&
+             !(cpu_reads(item, CPU_LOCAL_ID) && !build->wishes.axis))) &&
            (kernel->schedule.fuses_groups || kernel->required_size[dimension] != 1);
 }
 
 static unsigned best_dimension(struct cpu_build *build, const struct cpu_kernel_state *kernel)
 {
     unsigned wish = build->wishes.axis;
-    if (wish || (!can_turn(kernel, 1) && !can_turn(kernel, 2)))
-        return wish > 1 && can_turn(kernel, wish - 1) ? wish - 1 : 0;
+    if (wish || (!can_turn(build, kernel, 1) && !can_turn(build, kernel, 2)))
+        return wish > 1 && can_turn(build, kernel, wish - 1) ? wish - 1 : 0;
     LLVMValueRef copy = cpu_copy_to_study(build, kernel->forms[CPU_ONE_LANE].item);
     uint64_t to_beat = cost_along(build, copy, IR_ALONG_X) / LEAST_GAIN;
     unsigned best = 0;
     for (unsigned d = 1; d < 3; d++) {
-        uint64_t cost = can_turn(kernel, d) ? cost_along(build, copy, IR_ALONG_X + d) : to_beat;
+        uint64_t cost =
+            can_turn(build, kernel, d) ? cost_along(build, copy, IR_ALONG_X + d) : to_beat;
         if (cost < to_beat) {
             to_beat = cost;
             best = d;
@@ -193,6 +198,15 @@ unsigned cpu_lanes_for(const struct cpu_build *build, const struct cpu_kernel_st
     return has_small_tiles ? SHORT_ROW : lanes;
 }
 
+static LLVMValueRef find_scalar_call(LLVMValueRef item)
+{
+    IR_EACH_BLOCK (block, item)
+        IR_EACH_INSTRUCTION (instruction, block)
+            if (cpu_kept_callee(instruction) && ir_runs_per_lane(instruction))
+                return instruction;
+    return NULL;
+}
+
 void cpu_plan_forms(struct cpu_build *build, struct cpu_kernel_state *kernel)
 {
     struct cpu_schedule *schedule = &kernel->schedule;
@@ -205,6 +219,12 @@ void cpu_plan_forms(struct cpu_build *build, struct cpu_kernel_state *kernel)
     schedule->takes_any_groups = schedule->fuses_groups && takes_any_groups(build, kernel);
     if (cpu_refusal_by_options(build->options)) {
         cpu_refuse(build, kernel, cpu_refusal_by_options(build->options), NULL);
+        return;
+    }
+
+    LLVMValueRef call = find_scalar_call(item);
+    if (call) {
+        cpu_refuse(build, kernel, CPU_REFUSED_CALLS, call);
         return;
     }
 

@@ -12,6 +12,7 @@
  */
 #include "codegen-cpu/plan/linearise.h"
 
+#include "codegen-cpu/calls.h"
 #include "codegen-cpu/plan/cost.h"
 #include "ir/guard_division.h"
 
@@ -81,7 +82,7 @@ static bool must_have_a_lane(const struct ir_shapes *shapes, const struct ir_blo
         if ((address && ir_is_uniform(shapes, address)) ||
             (address && cpu_is_record(instruction)) ||
             (ir_is_division(instruction) && !ir_has_safe_divisor(instruction)) ||
-            ir_calls(instruction, "__ioc_cold_"))
+            ir_calls(instruction, "__ioc_cold_") || cpu_kept_callee(instruction))
             return true;
     }
     /* Such a phi is assigned without regard to the mask. */

@@ -6,6 +6,7 @@
 enum {
     MOST_LANE_STEPS = 2048, /* each is a branch, and LLVM's time grows faster than they do */
     MOST_SELDOM_RUN = 1000, /* the cost of a region that is worth widening for odd launches */
+    MOST_RIVAL_REGIONS = 4, /* a kernel with more is written for work-items that run in step */
     FILLING_COST = 4,       /* of a loop that only clears an array */
     MOST_OUTSIDE_LOOPS = 4  /* arithmetic, as a multiple of one trip of each */
 };
@@ -169,6 +170,7 @@ void cpu_plan_rival(const struct cpu_planner *self)
     struct cpu_estimate estimate = self->estimate;
     bool is_usual = (self->form->kind == CPU_COLUMNS) == whole->prefers_columns;
     if (is_usual && !whole->has_rival && !self->form->kernel->is_seldom_run &&
+        self->form->regions.count <= MOST_RIVAL_REGIONS &&
         (estimate.has_divergent_loop || 4 * estimate.scattered > estimate.work) &&
         gives_same_bits(self) && !may_race_in_local_memory(self)) {
         whole->has_rival = true;

@@ -8,6 +8,7 @@
 
 /* The passes, in the order in which the code is ready for them. */
 void cpu_read_wishes(struct cpu_build *build);
+void cpu_plan_calls(struct cpu_build *build);
 /* Returns a bit for each argument that a variant is to take as apart from the others, or 0. */
 uint64_t cpu_plan_apart(struct cpu_build *build, const struct cpu_kernel_state *kernel);
 void cpu_plan_forms(struct cpu_build *build, struct cpu_kernel_state *kernel);

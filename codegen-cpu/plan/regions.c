@@ -2,7 +2,8 @@
 #include "codegen-cpu/plan/plan.h"
 
 enum {
-    HEAVY_PASS = 100
+    HEAVY_PASS = 100,
+    MANY_REGIONS = 8
 };
 
 /* More lanes would each take a line in the same set of the cache. */
@@ -36,6 +37,9 @@ static void plan_region(const struct cpu_planner *self)
         target->has_mask_registers ||
         (estimate.cost >= HEAVY_PASS && 4 * estimate.gathering < estimate.work);
     cpu_plan_jamming(self);
+    self->schedule->is_large |=
+        target->has_mask_registers && self->form->regions.count > MANY_REGIONS &&
+        self->form->kind != CPU_BUNDLE && !self->form->kernel->is_tiled && !estimate.scattered;
     cpu_plan_memory(self);
 }
 

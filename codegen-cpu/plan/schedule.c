@@ -25,6 +25,9 @@ static const struct {
     [CPU_REFUSED_TOO_LARGE] = {"hundreds of its accesses would go lane by lane" SO_FASTER,
                                "unroll less, and lay the data out so that neighbouring work-items "
                                "use neighbouring elements"},
+    [CPU_REFUSED_CALLS] =
+        {"it is too large to inline all its calls, and one of them takes a pointer",
+         "call large functions from fewer places, or pass and return numbers alone"},
     [CPU_REFUSED_OWN_VECTORS] = {"its own vector types fill the registers" SO_FASTER, NULL},
     [CPU_REFUSED_RAGGED_ROWS] =
         {"a divergent loop does little but gather along each work-item's own row" SO_FASTER,
@@ -104,7 +107,8 @@ void cpu_describe_schedule(const struct cpu_kernel_state *kernel, const char *pr
 /* IOC_SCHEDULE=NAME=NUMBER[,NAME=NUMBER...] */
 void cpu_read_wishes(struct cpu_build *build)
 {
-    static char *const names[] = {"parts", "rows", "groups", "axis", "order", "apart", NULL};
+    static char *const names[] = {"parts", "rows",  "groups", "axis",
+                                  "order", "apart", "calls",  NULL};
     struct cpu_wishes *wishes = &build->wishes;
     const struct {
         unsigned *wish, most;
@@ -114,7 +118,8 @@ void cpu_read_wishes(struct cpu_build *build)
                   {&wishes->groups, 4, true},
                   {&wishes->axis, 2, false},
                   {&wishes->order, CPU_IN_TURNS, false},
-                  {&wishes->apart, 1, false}};
+                  {&wishes->apart, 1, false},
+                  {&wishes->calls, 2, false}};
     wishes->step = build->options->lanes;
     const char *text = getenv("IOC_SCHEDULE");
     for (char *rest = arena_strdup(build->scratch, text ? text : ""), *value, *end = NULL; *rest;) {
@@ -124,7 +129,7 @@ void cpu_read_wishes(struct cpu_build *build)
             (fields[found].is_count && __builtin_popcountl(number) != 1)) {
             diag_error(build->diag, NOWHERE,
                        "IOC_SCHEDULE is not a list of parts=1|2|4, rows=1|2|4|8, groups=1|2|4, "
-                       "axis=0|1|2, order=0|1|2|3 and apart=0|1: '%s'",
+                       "axis=0|1|2, order=0|1|2|3, apart=0|1 and calls=0|1|2: '%s'",
                        text);
             return;
         }

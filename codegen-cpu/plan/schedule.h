@@ -82,7 +82,7 @@ struct cpu_schedule {
  */
 struct cpu_wishes {
     unsigned step, parts, rows, groups;
-    unsigned axis, order, apart; /* plus one */
+    unsigned axis, order, apart, calls; /* plus one */
 };
 
 static inline bool cpu_has_bands(const struct cpu_form_schedule *form)

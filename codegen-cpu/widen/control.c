@@ -137,7 +137,7 @@ static void write_terminator(const struct control *control, const struct ir_bloc
     const cpu_node *next = self->plan[block->number].next;
     LLVMBuilderRef builder = self->builder;
     if (!block->successors.count) {
-        LLVMBuildRetVoid(builder);
+        widen_return(self, block->terminator);
         return;
     }
     if (self->shapes->blocks[block->number].divergent_branch) {
@@ -170,7 +170,7 @@ static void enter_block(const struct control *control, const struct ir_block *bl
     for (unsigned part = 0; state->mask_variables && part < self->parts; part++)
         state->masks[part] = read(self, state->mask_variables[part]);
     self->masks = control->blocks[plan->mask_owner->number].masks;
-    self->first_lane_on = plan->mask_owner->number == 0;
+    self->first_lane_on = plan->mask_owner->number == 0 && !self->is_callee;
     if (plan->skip) {
         LLVMBasicBlockRef body = widen_new_block(self, "some");
         LLVMValueRef branch =

@@ -208,7 +208,8 @@ static bool widen_all_lanes(struct widener *self, LLVMValueRef instruction, stru
     if (ir_address_of(instruction))
         return widen_atomic(self, instruction);
     if (LLVMIsACallInst(instruction))
-        return widen_call(self, instruction) || widen_pixel_call(self, instruction);
+        return widen_call(self, instruction) || widen_pixel_call(self, instruction) ||
+               widen_kept_call(self, instruction);
 
     unsigned components = widen_component_count(LLVMTypeOf(instruction));
     if (LLVMIsABitCastInst(instruction) &&

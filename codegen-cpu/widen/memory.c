@@ -188,7 +188,7 @@ static void widen_part(struct widener *self, struct access access, LLVMValueRef 
 static bool needs_no_mask(const struct widener *self, LLVMValueRef load)
 {
     LLVMValueRef address = ir_address_of(load);
-    return ir_shape_of(self->shapes, address).exact &&
+    return !self->is_callee && ir_shape_of(self->shapes, address).exact &&
            ir_underlying_pointer(self->arena, address) ==
                LLVMGetParam(self->shapes->cfg->function, CPU_CONTEXT);
 }

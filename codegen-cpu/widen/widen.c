@@ -22,7 +22,6 @@ static LLVMValueRef make_version(struct widener self, const char *suffix, unsign
     self.parts = parts;
     if (is_tail)
         self.elementwise = NULL;
-    self.values.arena = self.arena;
     self.function =
         ir_add_function_like(source, arena_format(self.arena, "%s.%s", ir_name(source), suffix),
                              LLVMVoidTypeInContext(build->context));
@@ -53,15 +52,16 @@ static LLVMValueRef make_stacked(struct widener self, const struct cpu_region *r
     return NULL;
 }
 
-static struct widener start_widening(struct cpu_build *build, struct cpu_form *form,
-                                     LLVMValueRef function)
+struct widener widen_start(struct cpu_build *build, struct cpu_form *form,
+                           const struct ir_shapes *shapes)
 {
     struct widener self = {
         .build = build,
         .form = form,
         .arena = build->scratch,
         .builder = build->builder,
-        .shapes = ir_shapes_of(&build->facts, function, IR_ALONG_X),
+        .shapes = shapes,
+        .values.arena = build->scratch,
         .lanes = form->kernel->schedule.lanes,
     };
     self.plan = cpu_linearise(build->target->costs, self.shapes);
@@ -76,7 +76,8 @@ static struct widener start_widening(struct cpu_build *build, struct cpu_form *f
 
 static void make_versions(struct cpu_build *build, struct cpu_form *form, struct cpu_region *region)
 {
-    struct widener self = start_widening(build, form, region->scalar);
+    struct widener self =
+        widen_start(build, form, ir_shapes_of(&build->facts, region->scalar, IR_ALONG_X));
     if (region->schedule->rows > 1)
         region->stacked = make_stacked(self, region, false);
     if (region->stacked && cpu_has_bands(form->schedule))
@@ -88,12 +89,12 @@ static void make_versions(struct cpu_build *build, struct cpu_form *form, struct
     if (region->schedule->parts > 1 && (!region->stacked || cpu_has_bands(form->schedule)))
         region->wide = make_version(self, "wide", region->schedule->parts, false);
     /* Where masks cost little, the tail is as quick for the few vectors that the others leave. */
-    bool tail_serves = region->schedule->has_cheap_masks && !region->border &&
-                       (region->stacked || (region->wide && form->kernel->schedule.fuses_groups));
+    bool tail_serves =
+        region->schedule->has_cheap_masks && !region->border && (region->stacked || region->wide);
     if (!tail_serves && (!region->schedule->is_large || region->border))
         region->narrow = make_version(self, "narrow", 1, false);
     if (region->border)
-        self = start_widening(build, form, region->border);
+        self = widen_start(build, form, ir_shapes_of(&build->facts, region->border, IR_ALONG_X));
     self.is_never_full = region->narrow && !region->border;
     self.is_large = region->schedule->is_large;
     region->tail = make_version(self, "tail", 1, true);

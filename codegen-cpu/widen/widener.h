@@ -29,6 +29,7 @@ struct widener {
     bool is_never_full;       /* a tail that gets only what is left after the whole vectors */
     bool is_large;            /* a tail of such a region: see struct cpu_region_schedule */
     bool is_stacked;          /* it will be copied for several rows: see transform/jam.c */
+    bool is_callee;           /* it is not a region: see callee.c */
     struct map values;        /* scalar value to struct wide_value */
     LLVMValueRef image_lanes; /* see pixels.c; made on first use */
 
@@ -36,6 +37,10 @@ struct widener {
     const LLVMValueRef *masks; /* by part; a constant if all lanes are on */
     bool first_lane_on;
 };
+
+/* widen.c: leaves `function`, `parts` and `masks` to be set. */
+struct widener widen_start(struct cpu_build *build, struct cpu_form *form,
+                           const struct ir_shapes *shapes);
 
 /* values.c */
 unsigned widen_component_count(LLVMTypeRef type);
@@ -72,8 +77,10 @@ LLVMBasicBlockRef widen_new_block(const struct widener *self, const char *name);
 /* Each of these writes one instruction of the region. Those that return false cannot. */
 void widen_instruction(struct widener *self, LLVMValueRef instruction); /* instruction.c */
 bool widen_call(struct widener *self, LLVMValueRef call);               /* calls.c */
-bool widen_pixel_call(struct widener *self, LLVMValueRef call);         /* pixels.c */
-bool widen_access(struct widener *self, LLVMValueRef access);           /* memory.c */
+bool widen_kept_call(struct widener *self, LLVMValueRef call);          /* callee.c */
+void widen_return(const struct widener *self, LLVMValueRef original);
+bool widen_pixel_call(struct widener *self, LLVMValueRef call); /* pixels.c */
+bool widen_access(struct widener *self, LLVMValueRef access);   /* memory.c */
 /* Returns NULL unless `load` is a plain load of two words. Its address must be uniform. */
 LLVMValueRef widen_uniform_pair(const struct widener *self, LLVMValueRef load);
 bool widen_atomic(struct widener *self, LLVMValueRef atomic);        /* atomics.c */

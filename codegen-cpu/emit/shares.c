@@ -1,0 +1,90 @@
+/* Divide a batch's functions into shares, whose code is generated on separate threads. That is most
+ * of a build's time. The division depends on the program alone, as that into batches does.
+ */
+#include "codegen-cpu/emit/emit.h"
+#include "ir/llvm_helpers.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    SMALLEST_SHARE = 150 /* instructions; one for fewer takes longer to start than it saves */
+};
+
+struct weighed {
+    unsigned number;
+    uint64_t size;
+};
+
+static int largest_first(const void *left, const void *right)
+{
+    const struct weighed *a = left, *b = right;
+    if (a->size != b->size)
+        return a->size > b->size ? -1 : 1;
+    return a->number < b->number ? -1 : 1;
+}
+
+/* A variable of LLVM's own lists constructors, or functions that each share would need. */
+static bool must_stay_whole(LLVMModuleRef module)
+{
+    for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
+         global = LLVMGetNextGlobal(global))
+        if (ir_name_starts_with(global, "llvm.") || LLVMIsDeclaration(global))
+            return true;
+    return LLVMGetFirstGlobalAlias(module);
+}
+
+static void show_to_other_shares(struct arena *arena, LLVMValueRef global, unsigned batch)
+{
+    LLVMLinkage linkage = LLVMGetLinkage(global);
+    if (linkage == LLVMPrivateLinkage) {
+        const char *name = arena_format(arena, "constant%s.batch%u", ir_name(global), batch);
+        LLVMSetValueName2(global, name, strlen(name));
+    }
+    LLVMSetLinkage(global, LLVMExternalLinkage);
+    if (linkage != LLVMExternalLinkage)
+        LLVMSetVisibility(global, LLVMHiddenVisibility);
+}
+
+struct cpu_shares cpu_divide_into_shares(LLVMModuleRef module, unsigned batch, unsigned most,
+                                         struct arena *arena)
+{
+    LIST(struct weighed) functions = {0};
+    IR_EACH_FUNCTION (function, module) {
+        struct weighed next = {functions.count, 0};
+        IR_EACH_BLOCK (block, function)
+            IR_EACH_INSTRUCTION (instruction, block)
+                next.size++;
+        if (!LLVMIsDeclaration(function))
+            LIST_PUSH(arena, functions, next);
+    }
+    struct cpu_shares shares = {ARENA_NEW(arena, unsigned, functions.count), .count = 1};
+    if (functions.count)
+        qsort(functions.items, functions.count, sizeof *functions.items, largest_first);
+    uint64_t rest = 0;
+    for (unsigned i = 0; i < functions.count; i++)
+        rest += functions.items[i].size;
+    most = must_stay_whole(module) ? 1 : most;
+
+    for (unsigned i = 0; i < functions.count; rest -= functions.items[i++].size) {
+        unsigned least = 0;
+        for (unsigned k = 1; k < shares.count; k++)
+            least = shares.sizes[k] < shares.sizes[least] ? k : least;
+        /* Shares beyond the second pay only on some machines, so they must be larger. */
+        uint64_t smallest = (uint64_t)SMALLEST_SHARE * shares.count * shares.count * shares.count;
+        if (shares.count < most && rest >= smallest && shares.sizes[least] >= smallest &&
+            shares.sizes[least] + functions.items[i].size > shares.sizes[0])
+            least = shares.count++;
+        shares.of_function[functions.items[i].number] = least;
+        shares.sizes[least] += functions.items[i].size;
+    }
+    if (shares.count == 1)
+        return shares;
+    IR_EACH_FUNCTION (function, module)
+        if (!LLVMIsDeclaration(function))
+            show_to_other_shares(arena, function, batch);
+    for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
+         global = LLVMGetNextGlobal(global))
+        show_to_other_shares(arena, global, batch);
+    return shares;
+}
