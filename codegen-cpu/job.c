@@ -81,8 +81,10 @@ static void hand_over(const struct cpu_job *job, unsigned number, LLVMModuleRef 
     struct piece *piece = &job->pieces[number];
     if (job->options.wants_llvm || job->options.wants_bitcode)
         ir_write_bitcode(module, &piece->bitcode);
-    piece->shares = cpu_divide_into_shares(
-        module, number, job->options.debug_info ? 1 : CPU_MOST_SHARES, &piece->arena);
+    /* Debuggers know some functions by names that each batch has. */
+    bool stays_whole = job->options.debug_info || job->options.check_bounds;
+    piece->shares =
+        cpu_divide_into_shares(module, number, stays_whole ? 1 : CPU_MOST_SHARES, &piece->arena);
     if (wants_assembly(&job->options))
         ir_write_bitcode(module, &piece->with_lines);
     if (!job->options.debug_info)
@@ -147,6 +149,8 @@ void cpu_job_run_share(struct cpu_job *job, unsigned number)
                                ? ir_read_bitcode(&piece->with_lines, context)
                                : ir_read_share(piece->lowered.bytes, piece->lowered.length, context,
                                                piece->shares.of_function, share->number);
+    if (share->is_assembly)
+        ir_order_by_share(module, piece->shares.of_function);
     LLVMTargetMachineRef machine = cpu_create_target(&job->options);
     LLVMMemoryBufferRef file = ir_generate_in_place(
         module, machine, share->is_assembly ? LLVMAssemblyFile : LLVMObjectFile, &share->diag);

@@ -52,6 +52,12 @@ LLVMValueRef ir_metadata_string(LLVMContextRef context, const char *text)
     return LLVMMetadataAsValue(context, LLVMMDStringInContext2(context, text, strlen(text)));
 }
 
+LLVMValueRef ir_get_metadata(LLVMValueRef instruction, const char *kind)
+{
+    return LLVMGetMetadata(instruction, LLVMGetMDKindIDInContext(ir_context(instruction), kind,
+                                                                 (unsigned)strlen(kind)));
+}
+
 void ir_set_metadata(LLVMValueRef instruction, const char *kind, LLVMValueRef node)
 {
     LLVMSetMetadata(instruction,

@@ -10,6 +10,8 @@ LLVMValueRef ir_function_metadata(LLVMValueRef function, const char *kind);
 void ir_set_function_metadata(LLVMValueRef function, const char *kind, LLVMValueRef *operands,
                               unsigned count);
 
+/* Returns NULL if it has none. */
+LLVMValueRef ir_get_metadata(LLVMValueRef instruction, const char *kind);
 /* A NULL `node` removes the instruction's. */
 void ir_set_metadata(LLVMValueRef instruction, const char *kind, LLVMValueRef node);
 

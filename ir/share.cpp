@@ -1,4 +1,4 @@
-/* The C API cannot drop a body before reading it. */
+/* The C API cannot drop a body before reading it, or move a function. */
 #include "ir/share.h"
 
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -18,4 +18,15 @@ LLVMModuleRef ir_read_share(const char *bitcode, size_t size, LLVMContextRef con
         if (share != 0)
             variable.setInitializer(nullptr);
     return llvm::wrap(module.release());
+}
+
+void ir_order_by_share(LLVMModuleRef module, const unsigned *shares)
+{
+    llvm::DenseMap<const llvm::Function *, unsigned> share_of;
+    for (const llvm::Function &function : *llvm::unwrap(module))
+        share_of[&function] = function.isDeclaration() ? 0 : *shares++;
+    llvm::unwrap(module)->getFunctionList().sort(
+        [&](const llvm::Function &one, const llvm::Function &other) {
+            return share_of[&one] < share_of[&other];
+        });
 }

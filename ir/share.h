@@ -15,6 +15,9 @@ extern "C" {
 LLVMModuleRef ir_read_share(const char *bitcode, size_t size, LLVMContextRef context,
                             const unsigned *shares, unsigned share);
 
+/* Puts the functions in the order in which their shares' objects are linked. */
+void ir_order_by_share(LLVMModuleRef module, const unsigned *shares);
+
 #ifdef __cplusplus
 }
 #endif

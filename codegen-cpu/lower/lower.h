@@ -31,9 +31,6 @@ void cpu_fuse_reciprocal_roots(struct cpu_build *build, struct cpu_form *form);
 
 void cpu_simplify_function(struct cpu_build *build, LLVMValueRef function);
 
-/* Returns what accesses to one variable or argument share, as far as that was known. */
-const void *cpu_scope_of(LLVMValueRef access);
-
 /* Gives generic pointers their real address space where that is known. */
 void cpu_infer_address_spaces(struct cpu_build *build, LLVMValueRef function);
 

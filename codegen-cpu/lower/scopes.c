@@ -129,11 +129,3 @@ void cpu_mark_scopes_of_buffers(struct cpu_build *build, struct cpu_form *form)
 {
     mark(build, form, true);
 }
-
-const void *cpu_scope_of(LLVMValueRef access)
-{
-    static const char kind[] = "alias.scope";
-    LLVMValueRef own =
-        LLVMGetMetadata(access, LLVMGetMDKindIDInContext(ir_context(access), kind, strlen(kind)));
-    return own ? (const void *)own : kind;
-}

@@ -107,7 +107,7 @@ static void note_access(struct cpu_estimate *estimate, const struct ir_shapes *s
         return;
     struct ir_shape shape = ir_shape_of(shapes, address);
     if (shape.kind == IR_STRIDED && shape.stride > 0 && shape.stride <= LARGEST_RECORD &&
-        LLVMGetTypeKind(ir_accessed_type(access)) != LLVMVectorTypeKind) {
+        !cpu_is_record(access)) {
         estimate->fields += work;
         estimate->field_store = is_load ? estimate->field_store : access;
     }
@@ -141,6 +141,7 @@ struct cpu_estimate cpu_estimate_region(const struct cpu_costs *costs,
         if (estimate.has_loop && !blocks->items[i]->loop)
             continue;
         bool is_divergent = false;
+        estimate.has_masked_loop |= shapes->blocks[i].divergent_loop;
         for (const struct ir_loop *loop = blocks->items[i]->loop; loop; loop = loop->parent)
             is_divergent |= shapes->blocks[loop->header->number].divergent_loop &&
                             !cpu_is_shared_walk(shapes, loop);

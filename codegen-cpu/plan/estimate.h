@@ -13,7 +13,8 @@ struct cpu_estimate {
     unsigned invariants; /* of that pressure, what a loop only reads, and could from memory */
     unsigned latency;    /* of the longest chain of operations */
     bool has_loop;
-    bool has_divergent_loop; /* that holds much of the work */
+    bool has_masked_loop;
+    bool has_divergent_loop; /* such a loop holds much of the work, and lanes may idle long in it */
     bool reads_records;      /* each lane loads vectors from an address of its own */
     int64_t widest_access;   /* in bytes, of those that are not uniform */
 

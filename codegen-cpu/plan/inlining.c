@@ -11,7 +11,7 @@
 enum {
     /* In instructions. */
     VECTOR_BUDGET = 4000,
-    SMALLEST_COMPUTING = 32,
+    SMALLEST_COMPUTING = 16,
     BUDGET = 24000,
     SMALLEST_OTHER = 256,
     LARGEST_COUNTED = 1 << 24,

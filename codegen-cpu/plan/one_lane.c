@@ -1,7 +1,7 @@
 /* Find the kernels that could be vectorised, but are faster one work-item at a time, or may be. */
 #include "codegen-cpu/analysis/neighbours.h"
-#include "codegen-cpu/lower/lower.h"
 #include "codegen-cpu/plan/plan.h"
+#include "ir/metadata.h"
 
 enum {
     MOST_LANE_STEPS = 2048, /* each is a branch, and LLVM's time grows faster than they do */
@@ -141,6 +141,13 @@ static bool gives_same_bits(const struct cpu_planner *self)
     return !self->form->kernel->is_ordered;
 }
 
+/* Returns what accesses to one variable or argument share: see lower/scopes.c. */
+static const void *object_of(LLVMValueRef access)
+{
+    LLVMValueRef scopes = ir_get_metadata(access, "alias.scope");
+    return scopes ? (const void *)scopes : (const void *)ir_context(access);
+}
+
 /* Whether work-items might read what others write in the same region. That is a race, but programs
  * have it, and its outcome depends on the form. */
 static bool may_race_in_local_memory(const struct cpu_planner *self)
@@ -151,11 +158,11 @@ static bool may_race_in_local_memory(const struct cpu_planner *self)
         struct map written = {.arena = self->build->scratch};
         for (unsigned i = 0; i < all.count; i++)
             if (LLVMIsAStoreInst(all.items[i]) && cpu_reaches_local_memory(all.items[i]))
-                map_put(&written, cpu_scope_of(all.items[i]), ir_address_of(all.items[i]));
+                map_put(&written, object_of(all.items[i]), ir_address_of(all.items[i]));
         for (unsigned i = 0; i < all.count; i++) {
             if (!LLVMIsALoadInst(all.items[i]) || !cpu_reaches_local_memory(all.items[i]))
                 continue;
-            LLVMValueRef address = map_get(&written, cpu_scope_of(all.items[i]));
+            LLVMValueRef address = map_get(&written, object_of(all.items[i]));
             if (address && address != ir_address_of(all.items[i]))
                 return true;
         }

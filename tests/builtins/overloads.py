@@ -20,11 +20,11 @@ LEFT_TO_BACK_END = re.compile(
     r"_Z\d+(get_(work_dim|global_(size|id|offset)|local_(size|id)|num_groups|group_id"
     r"|enqueued_local_size|(global|local)_linear_id|\w*sub_group\w*)"
     r"|barrier|(read_|write_)?mem_fence)[jv]|_Z\d+(get_fence|work_group_|sub_group_)\w+"
-    r"|__ioc_(has_fma|has_half_convert|rsqrt|native_rsqrt|native_recip)")
+    r"|__ioc_(has_fma|has_half_convert|items_take_turns|rsqrt|native_rsqrt|native_recip)")
 # Intrinsics that no x86 instruction implements would become a call into libm for each lane.
 INTRINSICS = re.compile(
     r"llvm\.(fabs|sqrt|floor|ceil|trunc|rint|copysign|m(in|ax)(imum)?num|fma|fmuladd|is\.fpclass"
-    r"|[su](min|max)|abs|ctlz|cttz|ctpop|fshl|[su](add|sub)\.sat|lifetime)\..*")
+    r"|[su](min|max)|abs|ctlz|cttz|ctpop|fshl|[su](add|sub)\.sat|lifetime|memcpy)\..*")
 
 
 def run(command, text=""):

@@ -26,7 +26,7 @@ class Listing(IocTest):
         dump = self.llvm_tool("llvm-objdump", "-d", "--no-show-raw-insn", "-j.text", name)
         lines = re.findall(r"^ *[0-9a-f]+: *\t(\w+)([^#<\n]*)", dump, re.MULTILINE)
         return [(mnemonic, re.findall(r"%\w+", operands)) for mnemonic, operands in lines
-                if not mnemonic.startswith("nop")]
+                if not mnemonic.startswith(("nop", "int3"))]
 
     def test_is_the_code_in_the_binary(self):
         for options in ("", "-g", "-cl-opt-disable"):

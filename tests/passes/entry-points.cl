@@ -23,7 +23,7 @@ kernel void k(global int *p, local int *s)
 // CHECK: call void @many.one_lane(
 // CHECK: call void @many.vector.region12.loops(
 // CHECK-LABEL: define internal void @many.vector.region12.loops(
-// CHECK: call void @many.vector.region12.narrow(
+// CHECK: call void @many.vector.region12.tail(
 kernel void many(global int *p)
 {
 #pragma unroll

@@ -16,4 +16,14 @@ kernel void few(global small *p, global small *q) { p[get_global_id(0)] = q[get_
 // CHECK: phi i64
 // CHECK: store i32
 // CHECK: icmp ne i64 %{{.*}}, 100
-kernel void many(global large *p, global large *q) { p[get_global_id(0)] = q[get_global_id(0)]; }
+kernel void many(global large *p, global large *q)
+{
+    large own = q[get_global_id(0)];
+    own.a[own.a[0]]++;
+    p[get_global_id(0)] = own;
+}
+
+// The C library is quicker than lanes for a long copy between buffers.
+// CHECK-LABEL: define void @whole.vector.item(
+// CHECK: call void @llvm.memcpy
+kernel void whole(global large *p, global large *q) { p[get_global_id(0)] = q[get_global_id(0)]; }

@@ -61,8 +61,10 @@ kernel void chunks(global float *p, int n)
 kernel void fields(global float *p)
 {
     global float *own = p + 8 * get_global_id(0);
-    own[0] += own[3];
-    own[1] += own[4];
+    own[0] = own[7];
+    own[2] = 2;
+    own[4] = 3;
+    own[6] = 4;
 }
 
 // A long stride is a row, not a record.

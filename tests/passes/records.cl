@@ -6,9 +6,11 @@
 // CHECK-COUNT-16: store <4 x float>
 // CHECK-NOT: store
 // CHECK: {{^}$}}
-// Lanes that are off must store nothing.
+// Lanes that are off store to the stack.
 // CHECK-LABEL: define void @permute.vector.item.tail(
-// CHECK-COUNT-4: @llvm.masked.scatter
+// CHECK: %nowhere = alloca
+// CHECK-COUNT-16: select i1 {{.*}}, ptr addrspace(1)
+// CHECK-COUNT-16: store <4 x float>
 kernel void permute(global float4 *to, global const float4 *from, global const int *places)
 {
     to[places[get_global_id(0)]] = from[get_global_id(0)];

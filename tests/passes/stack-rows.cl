@@ -34,7 +34,7 @@ kernel void triangle(global float *c, global const float *a)
 
 // Each row must print, although the call does not depend on y.
 // CHECK-NOT: @greets.vector.item.stacked
-// CHECK-LABEL: define void @greets.vector.item.narrow(
+// CHECK-LABEL: define void @greets.vector.item.tail(
 kernel void greets(global int *c)
 {
     c[get_local_id(1) * 16 + get_local_id(0)] = 1;

@@ -1,7 +1,7 @@
 """Random kernels shaped like real ones on grids, at sizes where groups and rows run together.
 
 Each work-item folds what it reads into `sum`, and then updates its own element of `out`. So one
-that runs twice, or not at all, shows. `same` is the same buffer as `out`.
+that runs twice, or not at all, shows. Where it is used, `same` is the same buffer as `out`.
 """
 
 import math
@@ -36,10 +36,13 @@ class Grid:
         return self.dice.choice(["x < w", "y < h", "x < w && y < h", "x > 0 && x < w - 1",
                                  "x >= r && y >= r", "x <= y", "x + y < w", "z == 0 || x < w"])
 
-    def update(self) -> Statement:
-        own = f"out[(z * {self.size[1]} + y) * {self.size[0]} + x]"
+    def own(self) -> str:
         if self.dice.chance(0.2):
-            own = f"out[(z * {self.size[0]} + x) * {self.size[1]} + y]"
+            return f"out[(z * {self.size[0]} + x) * {self.size[1]} + y]"
+        return f"out[(z * {self.size[1]} + y) * {self.size[0]} + x]"
+
+    def update(self) -> Statement:
+        own = self.own()
         store = self.dice.choice([f"{own} = sum;", f"{own} = {own} * 3 + sum;"] * 2
                                  + [f"{own} = sum; {own} = same{own[3:]} * 3 + 1;"])
         return Statement([f"if ({self.guard()}) {{", store, "}"] if self.dice.chance(0.5) else [store])
@@ -157,6 +160,52 @@ class Grid:
                 step, *dice.sample(extras, dice.choice([0, 0, 1])), "}"]
         return self.guarded([*loop, self.update()])
 
+    def sum_in_place(self) -> list[str | Statement]:
+        """A loop adds to the output itself, and may read that back through another argument."""
+        self.plain_sizes()
+        dice, own = self.dice, self.own()
+        term = dice.choice(["in[k * 256 + x]", "in[x * 256 + k]", "in[y + k]", f"same{own[3:]}"])
+        trips = dice.choice(["r * 3", "r * 3", "x % 5"])
+        return self.guarded([f"for (int k = 0; k < {trips}; k++) {own} += in[y * 256 + k] * {term};"])
+
+    def nearby(self) -> list[str | Statement]:
+        """Lanes read close together, up to either end of the input."""
+        self.plain_sizes()
+        dice = self.dice
+        element, words = dice.choice([("uint", 1), ("uint", 1), ("ulong", 2)])
+        last = INPUT_COUNT // words - 1
+        reads: list[str | Statement] = []
+        for _ in range(dice.randint(1, 3)):
+            place = dice.choice(["(int)(x * 0.75f)", "(int)(x * (r * 0.875f))", "x / (r + 1) + x % 2",
+                                 "(x < y ? x : 2 * x)", "(int)(in[x] % 2) + x", "(x > w / 2) * 9 + x"])
+            index = f"min({dice.choice(['0', 'y * 41', f'{last} - 99 + y'])} + {place} + k, {last})"
+            reads.append(f"for (int k = 0; k < {dice.choice(['1', 'r', 'x % 3'])}; k++) "
+                         f"sum = sum * 3 + ((global const {element} *)in)[{index}];")
+        return self.guarded([*reads, self.update()])
+
+    def far_records(self) -> list[str | Statement]:
+        """Each work-item reads and writes runs of its own record, which may be anywhere."""
+        dice = self.dice
+        self.cover([dice.choice([1, 16, 50]), 1, 1], [dice.randint(2, 20), 1, 1])
+        length, count = dice.choice([5, 7, 12, 25]), self.size[0]
+        element, words = dice.choice([("uint", 1), ("ulong", 2)])
+        self.slots = 2 * length
+        own = dice.choice(["x", f"{count - 1} - x", f"x * 41 % {count}"])
+        source = dice.choice([f"in + x * {2 * length}", f"in + {INPUT_COUNT - 2 * length} - 2 * x",
+                              f"same + ({own}) * {words * length}"])
+        steps: list[str | Statement] = []
+        for _ in range(dice.randint(1, 4)):
+            first, shift = dice.randrange(length), dice.choice([0, 0, 1, 3])
+            run = [f"to[{k}] = {dice.choice([f'to[{k}]', 'to[0]', 'r'])} + "
+                   f"from[{(k + shift) % length}] * 3;"
+                   for k in range(first, min(first + dice.randint(2, 9), length)) if dice.chance(0.9)]
+            head = dice.choice(["{", "{", "if (x % 3 != r) {", "if (x > 37) {",
+                                "for (int k = 0; k < x % 3; k++) {"])
+            steps.append(Statement([head, *run, "}"]))
+        return [f"global {element} *to = (global {element} *)out + ({own}) * {length};",
+                f"global const {element} *from = (global const {element} *)({source});",
+                *self.guarded(steps)]
+
     def own_rows(self) -> list[str | Statement]:
         """Each work-item walks its own row of `out`."""
         dice = self.dice
@@ -216,7 +265,7 @@ class Grid:
         dice, name = self.dice, f"grid{self.seed}"
         forms: dict[Callable[[], list[str | Statement]], float] = {
             self.tiles: 4, self.stencil: 4, self.product: 3, self.stream: 0.5, self.own_rows: 0.4,
-            self.records: 3}
+            self.records: 3, self.sum_in_place: 1.5, self.nearby: 2, self.far_records: 3}
         body = dice.weighted(forms)()
         offset = [dice.choice([0, 0, 0, 3, 16]) for _ in self.size]
         ids = [f"int {axis} = get_global_id({self.along[d]}) - {offset[d]};"
@@ -230,9 +279,10 @@ class Grid:
             "global const uint *same, int w, int h, int r) {", *ids, "uint sum = 1;", *body, "}"])
         values = [max(self.size[0] - dice.choice([0, 1, dice.randrange(40)]), 4),
                   max(self.size[1] - dice.choice([0, 1, 6]), 0), dice.randint(0, 3)]
+        uses_same = "same" in "".join(map(str, body))
         arguments: list[dict[str, Any]] = [
             {"output": "out", "type": "uint", "count": math.prod(self.size) * self.slots},
-            {"type": "uint", "count": INPUT_COUNT}, {"same_as": 0},
+            {"type": "uint", "count": INPUT_COUNT}, {"same_as": 0 if uses_same else 1},
             *({"value": each} for each in values)]
         place(dice, arguments, math.prod(self.size))
         gives_local_size = self.fixes_local_size or dice.chance(0.7)
