@@ -50,8 +50,8 @@ static bool optimises(const struct cpu_options *options)
     return options->optimise;
 }
 
-/* Checks of bounds follow pointers within one function. */
-static bool may_keep_calls(const struct cpu_options *options)
+/* Checks of bounds follow pointers within one function, to the buffers that were given. */
+static bool is_for_speed(const struct cpu_options *options)
 {
     return options->optimise && !options->check_bounds;
 }
@@ -102,7 +102,7 @@ static const struct pass {
     {"images", .on_module = cpu_lower_images},
     {"keep-frames", .on_module = cpu_keep_frames},
     {"prepare-functions", .on_module = cpu_prepare_functions},
-    {"plan-calls", .on_module = cpu_plan_calls, .only_if = may_keep_calls},
+    {"plan-calls", .on_module = cpu_plan_calls, .only_if = is_for_speed},
     {"inline-calls", .on_module = cpu_inline_calls},
     {"item-functions", .on_module = cpu_make_item_functions},
     {"sub-groups", ONE_LANE, CPU_WHOLE, .on_form = cpu_lower_sub_groups},
@@ -119,6 +119,7 @@ static const struct pass {
     {"simplify", ONE_LANE, PLACED, .on_form = cpu_simplify, .only_if = is_ordinary},
     {"reciprocal-roots", ONE_LANE, PLACED, .on_form = cpu_fuse_reciprocal_roots},
     {"truncations", ONE_LANE, PLACED, .on_form = cpu_fuse_truncations, .only_if = optimises},
+    {"tallies", ONE_LANE, PLACED, .on_form = cpu_find_tallies, .only_if = is_for_speed},
     {"relax-alignment", .on_module = cpu_relax_alignment},
 
     {"variants", .on_module = cpu_fork_variants},

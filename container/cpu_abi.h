@@ -68,6 +68,13 @@ struct cpu_checker {
                                        const void *pointer, const struct cpu_extent *variables);
 };
 
+enum cpu_launch_fact {
+    CPU_LAUNCH_OUTGROWS_CACHE = 1, /* its output is best written around the cache */
+    /* Only for a kernel with `tally_arguments`, each of which then points to memory that no other
+     * thread uses. */
+    CPU_LAUNCH_OWNS_TALLIES = 2
+};
+
 /* One NDRange or, if its groups differ in size, a block of groups that do not. Unused dimensions
  * have offset 0 and sizes 1. */
 struct cpu_launch {
@@ -79,7 +86,7 @@ struct cpu_launch {
     uint64_t first_group[3]; /* the id of the block's first group */
     uint64_t whole_group_count[3];
     uint64_t enqueued_size[3];
-    uint64_t outgrows_cache;     /* 1 if its output is best written around the cache, else 0 */
+    uint64_t facts;              /* enum cpu_launch_fact */
     uint64_t workspace_size;     /* from `local_memory` to the end of `scratch`, which follows it */
     struct cpu_checker *checker; /* NULL unless the kernel checks bounds */
 };
@@ -118,8 +125,8 @@ enum cpu_kernel_flag {
     CPU_KERNEL_HAS_RIVAL = 128,
     /* With that, it is the likelier to be. */
     CPU_KERNEL_FAVOURS_RIVAL = 1 << 16,
-    /* It is the first field of a struct cpu_kernel_variants. */
-    CPU_KERNEL_HAS_VARIANT = 1 << 17,
+    /* It is the first field of a struct cpu_kernel_extras. */
+    CPU_KERNEL_HAS_EXTRAS = 1 << 17,
     /* It cannot tell the size of its groups, and its work-items have loops. So a few large groups
      * are best cut smaller, for all threads to share. */
     CPU_KERNEL_TAKES_ANY_GROUPS = 1 << 18
@@ -128,7 +135,7 @@ enum cpu_kernel_flag {
 enum {
     /* The flags' second byte is the size of sub-groups that the kernel requires, or 0. */
     CPU_KERNEL_SUB_GROUP_SHIFT = 8,
-    CPU_MOST_APART = 64
+    CPU_MOST_MARKED = 64 /* arguments that a mask has a bit for */
 };
 
 struct cpu_kernel {
@@ -136,7 +143,8 @@ struct cpu_kernel {
     cpu_entry *vector_entry;
     /* For any launch. It equals `vector_entry` in a kernel that was not vectorised. */
     cpu_entry *one_lane_entry;
-    /* The size in bytes of the largest buffer that `vector_entry` may be given. */
+    /* The size in bytes of the largest buffer that `vector_entry` may be given. A pointer into
+     * shared virtual memory counts as a buffer of at least four times its offset. */
     uint64_t vector_buffer_limit;
     /* See cpu_scratch_size(). */
     uint64_t scratch_fixed;
@@ -146,12 +154,14 @@ struct cpu_kernel {
     uint64_t flags;
 };
 
-struct cpu_kernel_variants {
+struct cpu_kernel_extras {
     struct cpu_kernel general;
-    /* Faster code, for launches in which no argument with a bit in `apart_arguments` shares a byte
-     * with the buffer of another. */
+    /* The same or faster code, for launches in which no argument with a bit in `apart_arguments`
+     * shares a byte with the buffer of another. */
     struct cpu_kernel apart;
     uint64_t apart_arguments;
+    /* The kernel only adds to the 32-bit words of these, and never sees a sum. */
+    uint64_t tally_arguments;
 };
 
 struct cpu_program {

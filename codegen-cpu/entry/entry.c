@@ -31,6 +31,9 @@ static void read_sizes(struct nest *self)
         kernel->required_size[0] && (cpu_is_vector(self->form) || !kernel->allows_short_groups);
     nest_pass_id(self, CPU_WORK_DIM, READ_LAUNCH(self, work_dim, 0));
     self->args[CPU_WORKSPACE_SIZE] = read_launch(self, offsetof(struct cpu_launch, workspace_size));
+    self->args[CPU_OWNS_TALLIES] =
+        LLVMBuildAnd(self->builder, read_launch(self, offsetof(struct cpu_launch, facts)),
+                     ir_int(self->build->i64, CPU_LAUNCH_OWNS_TALLIES), "");
     LLVMValueRef items = ir_int(self->id, 1);
     for (unsigned d = 0; d < 3; d++) {
         self->size[d] = is_required ? ir_int(self->id, kernel->required_size[d])
@@ -41,7 +44,9 @@ static void read_sizes(struct nest *self)
         nest_pass_id(self, CPU_GLOBAL_OFFSET + d, READ_LAUNCH(self, global_offset, d));
         LLVMValueRef count = READ_LAUNCH(self, group_count, d);
         self->group_count[d] = LLVMBuildZExtOrBitCast(self->builder, count, self->build->i64, "");
-        bool is_part = kernel->allows_short_groups || cpu_prefers_patches(&kernel->schedule);
+        /* A general variant also gets the patches of the other, which hands them over. */
+        bool is_part = kernel->allows_short_groups || kernel->is_seldom_run ||
+                       cpu_prefers_patches(&kernel->schedule);
         nest_pass_id(self, CPU_GROUP_COUNT + d,
                      is_part ? READ_LAUNCH(self, whole_group_count, d) : count);
         nest_pass_id(self, CPU_ENQUEUED_SIZE + d,

@@ -37,6 +37,21 @@ enum {
     KERNEL_FIELDS = sizeof(struct cpu_kernel) / sizeof(uint64_t)
 };
 
+static uint64_t mask_of(const struct cpu_kernel_state *kernel, bool of_tallies)
+{
+    uint64_t mask = 0;
+    for (unsigned i = 0; i < kernel->arguments.count; i++)
+        if (of_tallies ? kernel->arguments.items[i].is_tally
+                       : kernel->arguments.items[i].is_checked_apart)
+            mask |= UINT64_C(1) << i;
+    return mask;
+}
+
+static bool has_extras(const struct cpu_kernel_state *kernel)
+{
+    return kernel->general || kernel->is_seldom_run || mask_of(kernel, true);
+}
+
 static void describe(struct cpu_build *build, const struct cpu_kernel_state *kernel,
                      LLVMValueRef *result)
 {
@@ -67,7 +82,7 @@ static void describe(struct cpu_build *build, const struct cpu_kernel_state *ker
                    (schedule->has_rival ? CPU_KERNEL_HAS_RIVAL : 0) |
                    (schedule->has_rival && schedule->favours_rival ? CPU_KERNEL_FAVOURS_RIVAL : 0) |
                    (schedule->takes_any_groups ? CPU_KERNEL_TAKES_ANY_GROUPS : 0) |
-                   (kernel->is_seldom_run ? CPU_KERNEL_HAS_VARIANT : 0) |
+                   (has_extras(kernel) ? CPU_KERNEL_HAS_EXTRAS : 0) |
                    kernel->required_sub_group_size << CPU_KERNEL_SUB_GROUP_SHIFT |
                    (build->options->check_bounds ? CPU_KERNEL_CHECKS_BOUNDS : 0) |
                    (cpu_prefers_patches(schedule) ? CPU_KERNEL_PREFERS_PATCHES : 0) |
@@ -79,22 +94,18 @@ static void describe(struct cpu_build *build, const struct cpu_kernel_state *ker
     memcpy((void *)result, (const void *)fields, sizeof fields);
 }
 
-/* As a struct cpu_kernel, or a struct cpu_kernel_variants. */
+/* As a struct cpu_kernel, or a struct cpu_kernel_extras. */
 static void export_kernel(struct cpu_build *build, const struct cpu_kernel_state *kernel)
 {
-    LLVMValueRef fields[2 * KERNEL_FIELDS + 1];
-    static_assert(sizeof fields == sizeof(struct cpu_kernel_variants), "one field is missing");
+    LLVMValueRef fields[2 * KERNEL_FIELDS + 2];
+    static_assert(sizeof fields == sizeof(struct cpu_kernel_extras), "one field is missing");
     describe(build, kernel->general ? kernel->general : kernel, fields);
-    if (kernel->general) {
-        uint64_t apart = 0;
-        for (unsigned i = 0; i < kernel->arguments.count; i++)
-            apart |= kernel->arguments.items[i].is_checked_apart ? UINT64_C(1) << i : 0;
-        describe(build, kernel, fields + KERNEL_FIELDS);
-        fields[COUNT_OF(fields) - 1] = ir_int(build->i64, (int64_t)apart);
-    }
+    describe(build, kernel, fields + KERNEL_FIELDS);
+    fields[COUNT_OF(fields) - 2] = ir_int(build->i64, (int64_t)mask_of(kernel, false));
+    fields[COUNT_OF(fields) - 1] = ir_int(build->i64, (int64_t)mask_of(kernel, true));
     kernel->report->name = ir_shown_name(kernel->report->name);
     export_fields(build, arena_format(build->scratch, CPU_KERNEL_PREFIX "%s", kernel->report->name),
-                  fields, kernel->general ? COUNT_OF(fields) : KERNEL_FIELDS);
+                  fields, has_extras(kernel) ? COUNT_OF(fields) : KERNEL_FIELDS);
 }
 
 /* The batches' listings are joined, so their copies of a function or constant need names apart. */

@@ -1,6 +1,6 @@
 /* Write a launch's output around the cache, when its data would not fit there anyway.
  *
- *   before:  *p = v;       after:  if (launch->outgrows_cache && is_aligned(p)) stream(p, v);
+ *   before:  *p = v;       after:  if (outgrows_cache && is_aligned(p)) stream(p, v);
  *                                  else *p = v;
  *
  * An ordinary store first reads its cache line from memory, which is a third of a copy's traffic.
@@ -34,11 +34,12 @@ static LLVMValueRef read_forbidden_bits(struct cpu_build *build, LLVMValueRef en
 {
     LLVMBuilderRef builder = build->builder;
     ir_position_before(builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(entry)));
-    LLVMValueRef field =
-        ir_byte_offset(builder, LLVMGetParam(entry, CPU_ENTRY_LAUNCH),
-                       ir_int(build->i64, offsetof(struct cpu_launch, outgrows_cache)));
-    LLVMValueRef none = LLVMBuildSub(builder, LLVMBuildLoad2(builder, build->i64, field, ""),
-                                     ir_int(build->i64, 1), "");
+    LLVMValueRef field = ir_byte_offset(builder, LLVMGetParam(entry, CPU_ENTRY_LAUNCH),
+                                        ir_int(build->i64, offsetof(struct cpu_launch, facts)));
+    LLVMValueRef outgrows = LLVMBuildAnd(builder, LLVMBuildLoad2(builder, build->i64, field, ""),
+                                         ir_int(build->i64, CPU_LAUNCH_OUTGROWS_CACHE), "");
+    LLVMValueRef none =
+        LLVMBuildSExt(builder, LLVMBuildIsNull(builder, outgrows, ""), build->i64, "");
     return LLVMBuildOr(builder, none, ir_int(build->i64, alignment - 1), "");
 }
 

@@ -26,6 +26,7 @@ void cpu_mark_scopes(struct cpu_build *build, struct cpu_form *form);
 void cpu_mark_scopes_of_buffers(struct cpu_build *build, struct cpu_form *form);
 void cpu_simplify(struct cpu_build *build, struct cpu_form *form);
 void cpu_simplify_memory(struct cpu_build *build, struct cpu_form *form);
+void cpu_find_tallies(struct cpu_build *build, struct cpu_form *form);
 void cpu_fuse_truncations(struct cpu_build *build, struct cpu_form *form);
 void cpu_fuse_reciprocal_roots(struct cpu_build *build, struct cpu_form *form);
 

@@ -35,6 +35,7 @@ static const struct cpu_param_facts table[CPU_FIRST_ARGUMENT] = {
     [CPU_SUB_GROUP_ID] = {"sub_group_id", {IR_SAME_IN_SUB_GROUP, .most = IN_GROUP - 1}},
     [CPU_SUB_GROUP_START] = {"sub_group_start", {IR_SAME_IN_SUB_GROUP, .most = IN_GROUP - 1}},
     [CPU_WORKSPACE_SIZE] = {"workspace_size", {IR_SAME_IN_GROUP, .most = INT64_MAX}},
+    [CPU_OWNS_TALLIES] = {"owns_tallies", {IR_SAME_IN_GROUP, .most = CPU_LAUNCH_OWNS_TALLIES}},
     [CPU_LOCAL_MEMORY] = {"local_memory", .type = CPU_LOCAL_POINTER},
     [CPU_CONTEXT] = {"context", .type = CPU_POINTER},
     [CPU_ITEM_MEMORY] = {"item_memory", .type = CPU_POINTER},

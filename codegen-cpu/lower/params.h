@@ -27,6 +27,7 @@ enum cpu_param { // NOLINT(readability-enum-initial-value): only the threes need
     CPU_SUB_GROUP_ID,
     CPU_SUB_GROUP_START, /* the number in the group of its first work-item */
     CPU_WORKSPACE_SIZE,  /* of local memory and the scratch memory that follows it */
+    CPU_OWNS_TALLIES,    /* not 0 for CPU_LAUNCH_OWNS_TALLIES */
 
     CPU_LOCAL_MEMORY,
     CPU_CONTEXT,     /* each work-item's values that are live across a barrier */

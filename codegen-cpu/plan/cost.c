@@ -5,9 +5,7 @@
 #include "ir/guard_division.h"
 
 enum {
-    TRIPS = 32, /* assumed of each loop */
     MAX_DEPTH = 4,
-    LEAST_SHARED_TRIP = 16, /* work-items */
     WIDEST_SPREAD = 4,
     DENSE_STRIDE = 16, /* bytes */
     RARITY = 100       /* how much less often a rare edge is taken than the other */
@@ -141,10 +139,9 @@ bool cpu_is_shared_walk(const struct ir_shapes *shapes, const struct ir_loop *lo
     if (!LLVMIsAICmpInst(test))
         return false;
     unsigned moving = ir_is_uniform(shapes, LLVMGetOperand(test, 0));
-    int64_t step = ir_step_in_loop(shapes->facts, shapes->cfg, loop, LLVMGetOperand(test, moving));
     struct ir_shape shape = ir_shape_of(shapes, LLVMGetOperand(test, moving));
     return ir_is_uniform(shapes, LLVMGetOperand(test, !moving)) && shape.kind == IR_STRIDED &&
-           shape.stride > 0 && step / LEAST_SHARED_TRIP >= shape.stride;
+           shape.stride >= -1 && shape.stride <= 1;
 }
 
 uint64_t cpu_weight_of(const struct ir_block *block)
@@ -152,7 +149,7 @@ uint64_t cpu_weight_of(const struct ir_block *block)
     uint64_t weight = 1;
     for (unsigned depth = 0; block->loop && depth < block->loop->depth && depth < MAX_DEPTH;
          depth++)
-        weight *= TRIPS;
+        weight *= CPU_TRIPS;
     return weight;
 }
 

@@ -6,6 +6,7 @@
 #include "ir/analysis/shape.h"
 
 enum {
+    CPU_TRIPS = 32, /* assumed of each loop */
     CPU_MAX_FIELDS = 16,
     CPU_PIECE = 16 /* bytes that a lane moves at once from a place of its own, at least */
 };
@@ -32,7 +33,8 @@ bool cpu_walks_column(const struct ir_shapes *along_x, const struct ir_shapes *a
  */
 bool cpu_walks_along(const struct ir_shapes *shapes, LLVMValueRef access);
 
-/* Whether it is like `for (i = id; i < n; i += size)`, which all lanes leave nearly together. */
+/* Whether it is like `for (i = id; i < n; i += size)`, in which neighbours make nearly as many
+ * trips. */
 bool cpu_is_shared_walk(const struct ir_shapes *shapes, const struct ir_loop *loop);
 
 /* How often a block is taken to run, for lack of its loops' counts. */

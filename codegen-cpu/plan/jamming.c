@@ -71,8 +71,8 @@ static unsigned wanted_parts(const struct cpu_planner *self)
     if (estimate.has_divergent_loop)
         return 3 * estimate.gathering > estimate.work ? MAX_PARTS : 2;
     if (estimate.has_masked_loop && !self->build->target->has_mask_registers &&
-        estimate.cost < CPU_SHORT_PASS)
-        return 2; /* its masks take vector registers */
+        estimate.work <= (uint64_t)CPU_TRIPS * estimate.cost)
+        return 2; /* its masks take vector registers, and no inner loop makes up for that */
     if (estimate.has_loop)
         return MAX_PARTS;
     /* One vector of bytes moves too little to pay for a pass. */

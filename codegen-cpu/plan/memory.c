@@ -18,6 +18,7 @@ enum {
     MAX_COLUMNS = 4,
     MAX_IN_TILE_LOOP = 16,
     HEAVY_LOOP = 48,
+    MANY_JUMPS = 4,
     TRIPS_AHEAD = 4,
     SHARED_TRIPS_AHEAD = 16,
     SHORTEST_JUMP = 2048, /* bytes */
@@ -66,12 +67,36 @@ void cpu_plan_tiles(struct cpu_build *build, struct cpu_form *form)
     }
 }
 
+/* The first access to each buffer, or distant part of one, that work-items walk in step. */
+static ir_values find_streams(const struct cpu_planner *self, ir_values accesses)
+{
+    struct ir_affine sums[MAX_STREAMS];
+    ir_values streams = {0};
+    for (unsigned i = 0; i < accesses.count && streams.count < MAX_STREAMS; i++) {
+        LLVMValueRef access = accesses.items[i];
+        if (!rises_along_x(self->shapes, access, MAX_STREAM_STRIDE) ||
+            map_get(&self->of_form->streamed, access))
+            continue;
+        sums[streams.count] = ir_affine_of(self->shapes->facts, ir_address_of(access), NULL, NULL);
+        bool is_new = true;
+        int64_t distance;
+        for (unsigned k = 0; k < streams.count; k++)
+            is_new &= !ir_distance_between(&sums[k], &sums[streams.count], &distance) ||
+                      distance <= -LEAD || distance >= LEAD;
+        if (is_new)
+            LIST_PUSH(self->build->scratch, streams, access);
+    }
+    return streams;
+}
+
 /* A light loop that jumps through a buffer, as `a[k * n + i]` does, runs ahead far enough by
- * itself. A heavy one waits for every miss, and so does one whose mask depends on its last trip. */
+ * itself. A heavy one waits for every miss, and so does one whose mask depends on its last trip.
+ * One with many such loads is a stencil, whose next pass needs the lines beside them. */
 static void plan_jumps(const struct cpu_planner *self, const struct ir_block *block)
 {
     const struct ir_loop *loop = block->loop;
     unsigned cost = 0;
+    ir_values light = {0};
     IR_EACH_INSTRUCTION (load, block->ref) {
         if (!LLVMIsALoadInst(load) || !is_in_buffer(load) ||
             !rises_along_x(self->shapes, load, CACHE_LINE))
@@ -90,7 +115,13 @@ static void plan_jumps(const struct cpu_planner *self, const struct ir_block *bl
                                       loop->header->number, loop->latch->number);
         if (cost >= HEAVY_LOOP)
             add(self->build, self->form, (struct cpu_prefetch){load, .trips = TRIPS_AHEAD});
+        else
+            LIST_PUSH(self->build->scratch, light, load);
     }
+    ir_values streams = find_streams(self, light);
+    for (unsigned i = 0; streams.count >= MANY_JUMPS && i < streams.count; i++)
+        add(self->build, self->form,
+            (struct cpu_prefetch){streams.items[i], .bytes = 2LL * TILE_LEAD});
 }
 
 /* In a band, each lane of a column starts a new cache line every few rows. A gather is so many
@@ -137,28 +168,6 @@ static bool may_stream(const struct cpu_planner *self, LLVMValueRef access)
     LLVMValueRef buffer = ir_underlying_pointer(self->build->scratch, ir_address_of(access));
     return shape.kind == IR_STRIDED && shape.stride == ir_access_size(access) &&
            LLVMIsAArgument(buffer) && is_only_written(self->build->scratch, buffer);
-}
-
-/* The first access to each buffer, or distant part of one, that work-items walk in step. */
-static ir_values find_streams(const struct cpu_planner *self, ir_values accesses)
-{
-    struct ir_affine sums[MAX_STREAMS];
-    ir_values streams = {0};
-    for (unsigned i = 0; i < accesses.count && streams.count < MAX_STREAMS; i++) {
-        LLVMValueRef access = accesses.items[i];
-        if (!rises_along_x(self->shapes, access, MAX_STREAM_STRIDE) ||
-            map_get(&self->of_form->streamed, access))
-            continue;
-        sums[streams.count] = ir_affine_of(self->shapes->facts, ir_address_of(access), NULL, NULL);
-        bool is_new = true;
-        int64_t distance;
-        for (unsigned k = 0; k < streams.count; k++)
-            is_new &= !ir_distance_between(&sums[k], &sums[streams.count], &distance) ||
-                      distance <= -LEAD || distance >= LEAD;
-        if (is_new)
-            LIST_PUSH(self->build->scratch, streams, access);
-    }
-    return streams;
 }
 
 /* Some processors need several streams to keep the memory busy, while Zen 5 is slowed by more than

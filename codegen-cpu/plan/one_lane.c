@@ -182,8 +182,7 @@ void cpu_plan_rival(const struct cpu_planner *self)
         gives_same_bits(self) && !may_race_in_local_memory(self)) {
         whole->has_rival = true;
         whole->favours_rival = self->form->regions.count == 1 && estimate.has_loop &&
-                               8 * estimate.scattering > estimate.work &&
-                               2 * estimate.scattered > estimate.work;
+                               estimate.scattering && 2 * estimate.scattered > estimate.work;
         whole->tuning = CPU_VECTORISE_LOOPS;
         /* A gather takes as long with few lanes on. */
         if (4 * estimate.gathering > estimate.work && whole->shortest_row < whole->lanes / 2 &&

@@ -32,7 +32,7 @@ static uint64_t bit_of(struct cpu_build *build, const struct cpu_form *form, LLV
     if (!argument || argument->restricted || (space != IR_GLOBAL && space != IR_CONSTANT))
         return 0;
     ptrdiff_t number = argument - form->kernel->arguments.items;
-    return number < CPU_MOST_APART ? UINT64_C(1) << number : 0;
+    return number < CPU_MOST_MARKED ? UINT64_C(1) << number : 0;
 }
 
 static void add_access(struct usage *usage, LLVMValueRef access, uint64_t bit)

@@ -29,7 +29,10 @@ struct indexed_address {
 
 /* address.c */
 /* The address of the first lane of a strided access, even if that lane is off. May be NULL. */
-LLVMValueRef widen_first_address(struct widener *self, LLVMValueRef address);
+LLVMValueRef widen_first_address(struct widener *self, const struct access *access);
+/* The same, given the address of another lane. */
+LLVMValueRef widen_back_to_first(const struct widener *self, LLVMValueRef address,
+                                 LLVMValueRef lane, int64_t stride);
 /* Returns false if the addresses can only be had as 64-bit pointers. */
 bool widen_index_address(struct widener *self, const struct access *access,
                          struct indexed_address *result);
@@ -37,6 +40,9 @@ bool widen_index_address(struct widener *self, const struct access *access,
 /* The address of a lane for which `varying` has this value. */
 LLVMValueRef widen_indexed_element(const struct widener *self,
                                    const struct indexed_address *indexed, LLVMValueRef varying);
+
+/* anchor.c: may return NULL. It records the limit on buffers that it needs. */
+LLVMValueRef widen_anchor(struct widener *self, LLVMValueRef address);
 
 /* window.c: whether the lanes are likely to be close enough, and a load that tests that. */
 bool widen_is_near(const struct widener *self, const struct access *access,

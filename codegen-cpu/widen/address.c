@@ -5,6 +5,7 @@
  * `int`, `uint` or `size_t` index that is strided in its low 32 bits makes a contiguous access,
  * and a gather can take 32-bit indices.
  *
+ * Byte offsets count from an anchor where they can, which goes further: see anchor.c.
  * The kernel's descriptor gives the largest buffer for which that holds, and the runtime sends a
  * launch with a larger one down the one-lane form.
  */
@@ -18,28 +19,71 @@ enum {
     LIMIT_SLACK = 1 << 29
 };
 
+bool cpu_is_limited(struct cpu_build *build, LLVMValueRef address)
+{
+    unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(address));
+    return space != IR_PRIVATE && space != IR_LOCAL &&
+           !LLVMIsAConstant(ir_underlying_pointer(build->scratch, address));
+}
+
 void cpu_limit_buffers(struct cpu_build *build, struct cpu_form *form, LLVMValueRef address,
                        unsigned bits)
 {
-    unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(address));
     uint64_t limit = (UINT64_C(1) << (bits - 1)) - LIMIT_SLACK;
-    if (space != IR_PRIVATE && space != IR_LOCAL && limit < form->buffer_limit &&
-        !LLVMIsAConstant(ir_underlying_pointer(build->scratch, address)))
+    if (limit < form->buffer_limit && cpu_is_limited(build, address))
         form->buffer_limit = limit;
 }
 
-LLVMValueRef widen_first_address(struct widener *self, LLVMValueRef address)
+static LLVMValueRef distance_between(const struct widener *self, LLVMValueRef from, LLVMValueRef to,
+                                     LLVMTypeRef type)
 {
+    return LLVMBuildSub(self->builder, LLVMBuildPtrToInt(self->builder, to, type, ""),
+                        LLVMBuildPtrToInt(self->builder, from, type, ""), "");
+}
+
+LLVMValueRef widen_back_to_first(const struct widener *self, LLVMValueRef address,
+                                 LLVMValueRef lane, int64_t stride)
+{
+    LLVMTypeRef i64 = self->build->i64;
+    lane = LLVMBuildZExt(self->builder, lane, i64, "");
+    return ir_byte_offset(self->builder, address,
+                          LLVMBuildMul(self->builder, lane, ir_int(i64, -stride), ""));
+}
+
+/* Goes by a lane that is on, since the anchor holds only for those. */
+static LLVMValueRef first_from_anchor(const struct widener *self, const struct access *access,
+                                      LLVMValueRef anchor, LLVMValueRef first, int64_t stride)
+{
+    LLVMBuilderRef builder = self->builder;
+    LLVMTypeRef i32 = self->build->i32;
+    LLVMValueRef lane = widen_first_lane_on(self, access->mask);
+    LLVMValueRef offset = LLVMBuildAdd(builder, distance_between(self, anchor, first, i32),
+                                       LLVMBuildMul(builder, lane, ir_int(i32, stride), ""), "");
+    offset = LLVMBuildSExt(builder, offset, self->build->i64, "");
+    return widen_back_to_first(self, ir_byte_offset(builder, anchor, offset), lane, stride);
+}
+
+LLVMValueRef widen_first_address(struct widener *self, const struct access *access)
+{
+    LLVMValueRef address = ir_address_of(access->original);
     LLVMBuilderRef builder = self->builder;
     LLVMTypeRef i64 = self->build->i64;
     struct ir_shape shape = ir_shape_of(self->shapes, address);
     LLVMValueRef first = widen_scalar(self, address);
+    LLVMValueRef skipped = ir_int(i64, shape.stride * access->part * self->lanes);
     if (shape.exact)
-        return first;
+        return ir_byte_offset(builder, first, skipped);
     if (self->first_lane_on) {
         cpu_limit_buffers(self->build, self->form, address, shape.bits + 1);
-        return first;
+        return ir_byte_offset(builder, first, skipped);
     }
+    LLVMValueRef anchor = shape.bits == 32 && shape.stride >= -WIDEN_MAX_COMPONENTS &&
+                                  shape.stride <= WIDEN_MAX_COMPONENTS
+                              ? widen_anchor(self, address)
+                              : NULL;
+    if (anchor)
+        return first_from_anchor(self, access, anchor, ir_byte_offset(builder, first, skipped),
+                                 shape.stride);
 
     /* The first lane may be on the other side of a wrap, as in `if (i) a[i - 1]`. */
     LLVMValueRef object = ir_underlying_pointer(self->arena, address);
@@ -48,10 +92,9 @@ LLVMValueRef widen_first_address(struct widener *self, LLVMValueRef address)
     cpu_limit_buffers(self->build, self->form, address, shape.bits);
     object = widen_scalar(self, object);
     LLVMValueRef unknown = ir_int(i64, 64 - shape.bits);
-    LLVMValueRef offset = LLVMBuildSub(builder, LLVMBuildPtrToInt(builder, first, i64, ""),
-                                       LLVMBuildPtrToInt(builder, object, i64, ""), "");
+    LLVMValueRef offset = distance_between(self, object, first, i64);
     offset = LLVMBuildAShr(builder, LLVMBuildShl(builder, offset, unknown, ""), unknown, "");
-    return ir_byte_offset(builder, object, offset);
+    return ir_byte_offset(builder, ir_byte_offset(builder, object, offset), skipped);
 }
 
 struct index_split {
@@ -132,8 +175,18 @@ bool widen_index_address(struct widener *self, const struct access *access,
     };
     for (unsigned i = 0; i < offset->terms.count; i++)
         add_to_index(self, result, access->part, offset->terms.items[i]);
-    cpu_limit_buffers(self->build, self->form, address,
-                      32 + (unsigned)__builtin_ctz(result->scale));
+    LLVMValueRef anchor = result->scale == 1 && access->size * access->count < CPU_PIECE
+                              ? widen_anchor(self, address)
+                              : NULL;
+    if (!anchor) {
+        cpu_limit_buffers(self->build, self->form, address,
+                          32 + (unsigned)__builtin_ctz(result->scale));
+        return true;
+    }
+    result->uniform =
+        LLVMBuildAdd(self->builder, result->uniform,
+                     distance_between(self, anchor, result->base, self->build->i32), "");
+    result->base = anchor;
     return true;
 }
 

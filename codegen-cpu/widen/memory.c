@@ -97,9 +97,9 @@ static void try_stride(struct widener *self, struct access *access,
     LLVMTypeRef i32 = self->build->i32;
     LLVMValueRef index = LLVMBuildFreeze(builder, indexed->varying, "");
     LLVMValueRef lane = widen_first_lane_on(self, access->mask);
-    LLVMValueRef first =
-        LLVMBuildSub(builder, LLVMBuildExtractElement(builder, index, lane, ""),
-                     LLVMBuildMul(builder, lane, ir_int(i32, stride / indexed->scale), ""), "");
+    LLVMValueRef known = LLVMBuildExtractElement(builder, index, lane, "");
+    LLVMValueRef first = LLVMBuildSub(
+        builder, known, LLVMBuildMul(builder, lane, ir_int(i32, stride / indexed->scale), ""), "");
     LLVMValueRef expected = LLVMBuildAdd(builder, ir_splat(builder, first, self->lanes),
                                          widen_steps(self, i32, 0, stride / indexed->scale), "");
     LLVMValueRef wrong =
@@ -109,7 +109,8 @@ static void try_stride(struct widener *self, struct access *access,
         holds = LLVMBuildAnd(builder, holds, widen_any(self, &access->mask, 1), "");
 
     struct fork fork = widen_fork(self, holds, true);
-    LLVMValueRef address = widen_indexed_element(self, indexed, first);
+    LLVMValueRef address =
+        widen_back_to_first(self, widen_indexed_element(self, indexed, known), lane, stride);
     if (stride)
         widen_span(self, access, address, stride);
     else
@@ -125,12 +126,9 @@ static void move_part(struct widener *self, struct access *access)
     struct ir_shape shape = ir_shape_of(self->shapes, address);
     bool spans = shape.kind != IR_VARYING && widen_can_span(self, access, shape.stride);
     LLVMValueRef first =
-        spans && shape.kind == IR_STRIDED ? widen_first_address(self, address) : NULL;
+        spans && shape.kind == IR_STRIDED ? widen_first_address(self, access) : NULL;
     if (first) {
-        int64_t skipped = shape.stride * access->part * self->lanes;
-        widen_span(self, access,
-                   ir_byte_offset(self->builder, first, ir_int(self->build->i64, skipped)),
-                   shape.stride);
+        widen_span(self, access, first, shape.stride);
         return;
     }
 

@@ -3,7 +3,7 @@
 #include <llvm-c/TargetMachine.h>
 #include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/Constants.h>
-#include <llvm/IR/InstrTypes.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 extern "C" {
 #include "ir/analysis/range.h"
@@ -53,6 +53,10 @@ ConstantRange range_at(const ir_facts &facts, llvm::Value *value, unsigned depth
         return ConstantRange::getFull(width);
     if (auto *operation = llvm::dyn_cast<llvm::BinaryOperator>(value))
         return range_of_operation(facts, *operation, depth + 1);
+    if (const auto *clamp = llvm::dyn_cast<llvm::MinMaxIntrinsic>(value))
+        return ConstantRange::intrinsic(clamp->getIntrinsicID(),
+                                        {range_at(facts, operand(clamp, 0), depth + 1),
+                                         range_at(facts, operand(clamp, 1), depth + 1)});
     const auto *cast = llvm::dyn_cast<llvm::CastInst>(value);
     if (cast && operand(cast, 0)->getType()->isIntegerTy())
         return range_at(facts, operand(cast, 0), depth + 1).castOp(cast->getOpcode(), width);

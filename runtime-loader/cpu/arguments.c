@@ -56,6 +56,8 @@ uint64_t cpu_arguments_largest_buffer(const struct container_kernel *info,
     for (uint32_t i = 0; i < info->arg_count; i++) {
         if (arguments[i].buffer && arguments[i].buffer->size > largest)
             largest = arguments[i].buffer->size;
+        if (arguments[i].buffer && 4 * arguments[i].word > largest)
+            largest = 4 * arguments[i].word;
     }
     return largest;
 }

@@ -7,6 +7,7 @@
 #include "runtime-loader/cpu/group_size.h"
 #include "runtime-loader/cpu/module.h"
 #include "runtime-loader/cpu/processor.h"
+#include "runtime-loader/cpu/tallies.h"
 #include "runtime-loader/cpu/topology.h"
 #include "runtime-loader/cpu/workspace.h"
 #include "runtime-loader/sched/pool.h"
@@ -28,6 +29,8 @@ struct prepared_launch {
     cpu_entry *entry, *entry_for_short_groups;
     char *args;
     size_t scratch_offset; /* in the workspace; local memory comes first */
+    struct cpu_tallies tallies;
+    size_t room_offset; /* theirs in the workspace, after scratch memory */
     struct deal deal;
     const struct cpu_kernel *kernel;
     struct contest *contest; /* NULL if there is no choice of entry */
@@ -121,16 +124,16 @@ static void choose_entry(struct prepared_launch *launch, struct kernel_code code
     bool suits = suits_vector_entry(choice.kernel, code.info, arguments, range);
     launch->kernel = choice.kernel;
     launch->entry = suits ? choice.kernel->vector_entry : choice.kernel->one_lane_entry;
-    launch->contest = NULL;
-    if (suits && choice.contests)
-        launch->contest =
-            contest_for(choice.contests, range->global[0] * range->global[1] * range->global[2]);
+    uint64_t items = range->global[0] * range->global[1] * range->global[2];
+    launch->contest = suits && choice.contests ? contest_for(choice.contests, items) : NULL;
+    cpu_tallies_plan(&launch->tallies, code.info, arguments, choice.tally_arguments,
+                     choice.tally_arguments ? items / processor_count() : 0);
 }
 
-static bool prepare_thread(const void *data)
+static bool reserve_workspace(const struct prepared_launch *launch)
 {
-    const struct prepared_launch *launch = data;
-    return cpu_workspace_reserve(launch->shape.workspace_size, launch->scratch_offset);
+    return cpu_workspace_reserve(launch->room_offset + launch->tallies.room_size,
+                                 launch->scratch_offset);
 }
 
 cl_int cpu_launch_prepare(struct kernel_code code, const struct argument *arguments,
@@ -150,14 +153,33 @@ cl_int cpu_launch_prepare(struct kernel_code code, const struct argument *argume
         launch->entry = launch->entry_for_short_groups =
             cpu_bounds_prepare(code, arguments, launch + 1, &launch->shape);
     set_shape(launch, code, range);
-    launch->shape.outgrows_cache = outgrows_cache(code.info, arguments, range);
+    launch->shape.facts =
+        (outgrows_cache(code.info, arguments, range) ? CPU_LAUNCH_OUTGROWS_CACHE : 0) |
+        (launch->tallies.room_size ? CPU_LAUNCH_OWNS_TALLIES : 0);
     plan_deal(launch);
 
     const uint64_t *local = launch->shape.local_size;
     launch->shape.workspace_size =
         launch->scratch_offset + cpu_scratch_size(kernel, local[0] * local[1] * local[2]);
+    launch->room_offset = cpu_arg_offset(launch->shape.workspace_size, CPU_ALIGNMENT);
     /* This thread will probably take part, and now it can still be told of a failure. */
-    return prepare_thread(launch) ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
+    return reserve_workspace(launch) ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
+}
+
+static bool prepare_thread(const void *data)
+{
+    const struct prepared_launch *launch = data;
+    if (!reserve_workspace(launch))
+        return false;
+    if (launch->tallies.room_size)
+        cpu_tallies_start(&launch->tallies, launch->args, cpu_workspace() + launch->room_offset);
+    return true;
+}
+
+static void add_up_tallies(const void *data)
+{
+    const struct prepared_launch *launch = data;
+    cpu_tallies_add_up(&launch->tallies, cpu_workspace() + launch->room_offset);
 }
 
 static void call_entry(const struct prepared_launch *launch, const struct cpu_launch *block,
@@ -167,7 +189,8 @@ static void call_entry(const struct prepared_launch *launch, const struct cpu_la
 
     /* Workers inherit the application's floating-point mode, so they need this too. */
     struct float_mode before = float_mode_reset();
-    launch->entry(launch->args, block, workspace, workspace + launch->scratch_offset, first, end);
+    launch->entry(launch->tallies.room_size ? workspace + launch->room_offset : launch->args, block,
+                  workspace, workspace + launch->scratch_offset, first, end);
     float_mode_restore(before);
 }
 
@@ -242,6 +265,7 @@ static bool run_block(const struct command *command, const struct prepared_launc
         .grain = launch->deal.grain,
         .prepare = prepare_thread,
         .run = launch->contest ? run_timed : run_dealt,
+        .finish = launch->tallies.room_size ? add_up_tallies : NULL,
         .data = launch,
         .owner = command->queue,
     };

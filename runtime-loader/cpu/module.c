@@ -53,15 +53,14 @@ static char *explain_lack(const struct container *container, enum cpu_isa ceilin
     return result;
 }
 
-static const struct cpu_kernel_variants *variants_of(const struct cpu_kernel *kernel)
+static const struct cpu_kernel_extras *extras_of(const struct cpu_kernel *kernel)
 {
-    return kernel->flags & CPU_KERNEL_HAS_VARIANT ? (const struct cpu_kernel_variants *)kernel
-                                                  : NULL;
+    return kernel->flags & CPU_KERNEL_HAS_EXTRAS ? (const struct cpu_kernel_extras *)kernel : NULL;
 }
 
 static const struct cpu_kernel *fastest_of(const struct cpu_kernel *kernel)
 {
-    return variants_of(kernel) ? &variants_of(kernel)->apart : kernel;
+    return extras_of(kernel) ? &extras_of(kernel)->apart : kernel;
 }
 
 static bool is_complete(const struct cpu_kernel *kernel)
@@ -152,9 +151,10 @@ struct cpu_choice cpu_module_choose(struct kernel_code code, const struct argume
 {
     const struct cpu_module *module = (const struct cpu_module *)code.module;
     const struct cpu_kernel *kernel = cpu_module_kernel(code);
-    const struct cpu_kernel_variants *variants = variants_of(kernel);
-    if (variants && !cpu_arguments_are_apart(code.info, arguments, variants->apart_arguments))
-        return (struct cpu_choice){kernel, NULL};
+    const struct cpu_kernel_extras *extras = extras_of(kernel);
+    if (extras && !cpu_arguments_are_apart(code.info, arguments, extras->apart_arguments))
+        return (struct cpu_choice){kernel, NULL, extras->tally_arguments};
     return (struct cpu_choice){fastest_of(kernel),
-                               module->kernels[code.info - code.module->slice->kernels].contests};
+                               module->kernels[code.info - code.module->slice->kernels].contests,
+                               extras ? extras->tally_arguments : 0};
 }

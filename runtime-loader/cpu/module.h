@@ -18,6 +18,7 @@ const struct cpu_kernel *cpu_module_kernel(struct kernel_code code);
 struct cpu_choice {
     const struct cpu_kernel *kernel;
     struct contest *contests; /* CONTESTS_PER_KERNEL of them, or NULL */
+    uint64_t tally_arguments;
 };
 struct cpu_choice cpu_module_choose(struct kernel_code code, const struct argument *arguments);
 

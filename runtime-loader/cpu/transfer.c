@@ -57,7 +57,8 @@ static void copy_bytes(const void *data, uint64_t first, uint64_t end)
 static void run_copy(const struct copy *copy, const void *owner)
 {
     size_t size = copy->region[0] * copy->region[1] * copy->region[2];
-    pool_run_loop(&(struct loop){size, GRAIN, NULL, copy_bytes, copy, owner});
+    pool_run_loop(&(struct loop){
+        .count = size, .grain = GRAIN, .run = copy_bytes, .data = copy, .owner = owner});
 }
 
 void cpu_copy_now(const struct copy *copy)
@@ -99,7 +100,8 @@ static void fill_bytes(const void *data, uint64_t first, uint64_t end)
 static void run_fill(const struct fill *fill, const void *owner)
 {
     size_t grain = GRAIN - GRAIN % fill->pattern_size;
-    pool_run_loop(&(struct loop){fill->size, grain, NULL, fill_bytes, fill, owner});
+    pool_run_loop(&(struct loop){
+        .count = fill->size, .grain = grain, .run = fill_bytes, .data = fill, .owner = owner});
 }
 
 void cpu_transfer_run(const struct command *command)

@@ -283,6 +283,12 @@ static void end_sharing(struct pool *pool)
                           memory_order_release);
 }
 
+static void finish_part(const struct loop *loop)
+{
+    if (loop->finish)
+        loop->finish(loop->data);
+}
+
 static void lead_job(struct pool *pool, const struct loop *loop, uint64_t grains)
 {
     struct job job;
@@ -295,6 +301,7 @@ static void lead_job(struct pool *pool, const struct loop *loop, uint64_t grains
             shared = shared || share_job(pool, &job);
         while (run_chunk(&job, nth_part(&job, i)));
     }
+    finish_part(loop);
     if (shared)
         end_sharing(pool);
 }
@@ -303,10 +310,12 @@ bool pool_run_loop(const struct loop *loop)
 {
     if (loop->prepare && !loop->prepare(loop->data))
         return false;
-    if (loop->count <= loop->grain || own_pool->seat_count <= 1)
+    if (loop->count <= loop->grain || own_pool->seat_count <= 1) {
         loop->run(loop->data, 0, loop->count);
-    else
+        finish_part(loop);
+    } else {
         lead_job(own_pool, loop, (loop->count - 1) / loop->grain + 1);
+    }
     return true;
 }
 
@@ -341,6 +350,7 @@ static void work_on_job(struct pool *pool, struct job *job)
             while (run_chunk(job, nth_part(job, i)))
                 continue;
         }
+        finish_part(&job->loop);
     }
     atomic_fetch_and(&pool->sharing, ~(uint32_t)OPEN);
 }

@@ -24,6 +24,7 @@ struct loop {
     /* If not NULL, each thread calls it first, and takes no part if it returns false. */
     bool (*prepare)(const void *data);
     void (*run)(const void *data, uint64_t first, uint64_t end);
+    void (*finish)(const void *data); /* if not NULL, each that took part calls it last */
     const void *data;
     const void *owner; /* see pool_help() */
 };

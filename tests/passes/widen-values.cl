@@ -14,7 +14,7 @@ kernel void divide_long(global ulong *p, global ulong *q) { p[get_global_id(0)] 
 // CHECK-LABEL: define void @count.vector.item.narrow(
 // CHECK: %[[SUM:[0-9]+]] = call i32 @llvm.vector.reduce.add.v16i32
 // CHECK: atomicrmw add ptr addrspace(1) %total, i32 %[[SUM]]
-kernel void count(global int *total, global int *p) { atomic_add(total, p[get_global_id(0)]); }
+kernel void count(global int *total) { atomic_add(total, total[get_global_id(0) + 1]); }
 
 // CHECK-LABEL: define void @ticket.vector.item.narrow(
 // CHECK: atomicrmw add ptr addrspace(1) %next, i32 16

@@ -120,6 +120,7 @@ void test_gpu_source(void);
 void test_gpu_spir_slice(void);
 void test_gpu_unhelpful_driver(void);
 void test_host(void);
+void test_large_buffers(void);
 void test_launch(void);
 void test_link(void);
 void test_local(void);
@@ -137,5 +138,6 @@ void test_sub_device(void);
 void test_thread_cancel(void);
 void test_thread_exit(void);
 void test_unordered(void);
+void test_variants(void);
 
 #endif

@@ -10,6 +10,8 @@ static const struct suite suites[] = {
     {"cache-sharing", test_cache_sharing},
     {"chain", test_chain},
     {"contest", test_contest},
+    {"large-buffers", test_large_buffers},
+    {"variants", test_variants},
     {"deal", test_deal},
     {"exit", test_exit},
     {"flat-memory", test_flat_memory},
