@@ -8,7 +8,7 @@
 
 #include "codegen-cpu/state.h"
 #include "ir/extent.h"
-#include "ir/passes.h"
+#include "ir/unreached.h"
 
 enum {
     MAX_BATCHES = 16,     /* each reads the whole program */
@@ -36,17 +36,9 @@ uint64_t cpu_program_variable_size(LLVMModuleRef module)
     return size;
 }
 
-static void drop_unused_functions(LLVMModuleRef module)
-{
-    IR_EACH_FUNCTION (function, module)
-        if (!LLVMIsDeclaration(function) && !ir_is_kernel(function))
-            LLVMSetLinkage(function, LLVMInternalLinkage);
-    ir_run_on_module(module, "globaldce", NULL);
-}
-
 cpu_batches cpu_plan_batches(LLVMModuleRef module, struct arena *arena)
 {
-    drop_unused_functions(module);
+    ir_drop_unused_functions(module);
     struct map sizes = {.arena = arena};
     uint64_t total = 0;
     IR_EACH_FUNCTION (function, module)
@@ -85,5 +77,5 @@ void cpu_keep_batch(struct cpu_build *build)
         number++;
     }
     if (number > batch->end_kernel - batch->first_kernel)
-        drop_unused_functions(build->module);
+        ir_drop_unused_functions(build->module);
 }

@@ -145,6 +145,9 @@ static bool check(const struct program *program, enum completeness completeness,
         ir_define_unreached(program->module, ir_must_be_defined);
     if (completeness != MAY_HAVE_IMPORTS)
         ok &= ir_check_undefined(program->module, diag);
+    /* Headers can bring in a hundred times the code that the kernels use. */
+    if (ok && completeness != MAY_HAVE_IMPORTS && !is_object && !device->is_portable)
+        ir_drop_unused_functions(program->module);
     /* Other devices have built-ins that the library lacks. */
     if (ok && completeness == COMPLETE_UNCHECKED && device == &target_cpu)
         ok = check_builtins(program->module, diag);

@@ -24,13 +24,19 @@ static ir_values find_undefined(struct arena *arena, LLVMModuleRef module,
     return found;
 }
 
+void ir_drop_unused_functions(LLVMModuleRef module)
+{
+    IR_EACH_FUNCTION (function, module)
+        if (!LLVMIsDeclaration(function) && !ir_is_kernel(function))
+            LLVMSetLinkage(function, LLVMInternalLinkage);
+    ir_run_on_module(module, "globaldce", NULL);
+}
+
 static LLVMModuleRef optimised_copy(LLVMModuleRef module)
 {
     LLVMModuleRef copy = LLVMCloneModule(module);
     ir_hide_reserved_names(copy);
-    IR_EACH_FUNCTION (function, copy)
-        if (!LLVMIsDeclaration(function) && !ir_is_kernel(function))
-            LLVMSetLinkage(function, LLVMInternalLinkage);
+    ir_drop_unused_functions(copy);
     for (LLVMValueRef v = LLVMGetFirstGlobal(copy); v; v = LLVMGetNextGlobal(v))
         if (!LLVMIsDeclaration(v) && LLVMGetLinkage(v) != LLVMAppendingLinkage)
             LLVMSetLinkage(v, LLVMInternalLinkage);

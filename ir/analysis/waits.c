@@ -52,14 +52,16 @@ static LLVMValueRef without_casts(LLVMValueRef value)
     return value;
 }
 
-static bool may_overlap(struct arena *arena, LLVMValueRef left, LLVMValueRef right)
+/* Returns NULL if the pointer may be into any. */
+static LLVMValueRef object_of(struct arena *arena, LLVMValueRef pointer)
 {
-    LLVMValueRef objects[] = {ir_underlying_pointer(arena, without_casts(left)),
-                              ir_underlying_pointer(arena, without_casts(right))};
-    for (unsigned i = 0; i < 2; i++)
-        if (!objects[i] || (LLVMIsAInstruction(objects[i]) && !LLVMIsAAllocaInst(objects[i])))
-            return true;
-    return objects[0] == objects[1];
+    LLVMValueRef object = ir_underlying_pointer(arena, without_casts(pointer));
+    return object && LLVMIsAInstruction(object) && !LLVMIsAAllocaInst(object) ? NULL : object;
+}
+
+static bool may_be_same(LLVMValueRef left, LLVMValueRef right)
+{
+    return !left || !right || left == right;
 }
 
 static int evaluate(const struct prover *self, judge *decide, LLVMValueRef condition,
@@ -223,35 +225,59 @@ static bool takes_tickets(const struct prover *self)
         LLVMValueRef other = self->instructions.items[i];
         if (ir_address_of(other) && !ir_is_plain_access(other) && !only_reads(other) &&
             direction_of(other) != direction_of(self->atomic) &&
-            may_overlap(self->arena, ir_address_of(other), counter))
+            may_be_same(object_of(self->arena, ir_address_of(other)),
+                        object_of(self->arena, counter)))
             return false;
     }
     return is_sure_to_leave(self, after_enough_tickets);
 }
 
-static bool reads_any(struct arena *arena, LLVMValueRef instruction, ir_values pointers)
+struct read {
+    LLVMValueRef instruction, object;
+};
+
+/* What depends on the values that a loop watches. */
+struct watch {
+    struct ir_dependence values;
+    LIST(struct read) reads; /* all of the loop's */
+    struct map is_written;   /* objects whose reads already depend; the watch stands for any */
+};
+
+static void list_reads(const struct prover *self, struct watch *watch)
 {
-    ir_values reads = ir_footprint_of(arena, instruction).reads;
-    for (unsigned r = 0; r < reads.count; r++)
-        for (unsigned p = 0; p < pointers.count; p++)
-            if (may_overlap(arena, reads.items[r], pointers.items[p]))
-                return true;
-    return false;
+    for (unsigned i = 0; i < self->instructions.count; i++) {
+        LLVMValueRef instruction = self->instructions.items[i];
+        ir_values pointers = ir_footprint_of(self->arena, instruction).reads;
+        for (unsigned k = 0; k < pointers.count; k++)
+            LIST_PUSH(self->arena, watch->reads,
+                      (struct read){instruction, object_of(self->arena, pointers.items[k])});
+    }
+}
+
+static void follow_write(struct watch *watch, LLVMValueRef object)
+{
+    void *key = object ? (void *)object : watch;
+    if (map_get(&watch->is_written, key))
+        return;
+    map_put(&watch->is_written, key, key);
+    for (unsigned i = 0; i < watch->reads.count; i++)
+        if (may_be_same(watch->reads.items[i].object, object))
+            ir_depend(&watch->values, watch->reads.items[i].instruction);
 }
 
 /* Adds `source` to what is watched, and follows it through the loop's own stores too. */
-static void follow(const struct prover *self, struct ir_dependence *watched, LLVMValueRef source)
+static void follow(const struct prover *self, struct watch *watch, LLVMValueRef source)
 {
-    unsigned next = watched->dependent.count;
-    for (ir_depend(watched, source); next < watched->dependent.count; next++) {
-        LLVMValueRef writer = watched->dependent.items[next];
+    if (!watch->reads.count)
+        list_reads(self, watch);
+    unsigned next = watch->values.dependent.count;
+    for (ir_depend(&watch->values, source); next < watch->values.dependent.count; next++) {
+        LLVMValueRef writer = watch->values.dependent.items[next];
         if (is_invariant(self, writer))
             continue;
         ir_values written = ir_footprint_of(self->arena, writer).writes;
-        for (unsigned i = 0; written.count && i < self->instructions.count; i++)
-            if (!ir_depends(watched, self->instructions.items[i]) &&
-                reads_any(self->arena, self->instructions.items[i], written))
-                ir_depend(watched, self->instructions.items[i]);
+        for (unsigned i = 0; i < written.count; i++)
+            follow_write(watch, object_of(self->arena, written.items[i]));
     }
 }
 
@@ -274,7 +300,7 @@ LLVMValueRef ir_find_wait(struct arena *arena, const struct ir_cfg *cfg, const s
         }
     }
 
-    struct ir_dependence watched = ir_dependence_start(arena, cfg);
+    struct watch watch = {ir_dependence_start(arena, cfg), .is_written.arena = arena};
     LLVMValueRef wait = NULL;
     for (unsigned i = 0; i < self.instructions.count; i++) {
         self.atomic = self.instructions.items[i];
@@ -284,8 +310,8 @@ LLVMValueRef ir_find_wait(struct arena *arena, const struct ir_cfg *cfg, const s
             return NULL;
         if (wait)
             continue;
-        follow(&self, &watched, self.atomic);
-        wait = watched.guarded[loop->header->number] ? self.atomic : NULL;
+        follow(&self, &watch, self.atomic);
+        wait = watch.values.guarded[loop->header->number] ? self.atomic : NULL;
     }
     return wait;
 }
