@@ -9,7 +9,7 @@
 enum {
     FAR = 1 << 20,
     MAX_DEPTH = 40,
-    WIDEST_STEP = 2 /* elements */
+    WIDEST_STEP = 2 /* elements, or words if those are larger */
 };
 
 struct steps {
@@ -162,6 +162,8 @@ bool cpu_lanes_are_near(const struct ir_shapes *shapes, LLVMValueRef access)
     struct guesser self = {shapes, .known.arena = shapes->arena,
                            .trusts_tables = !ir_cfg_block_of(shapes->cfg, access)->loop};
     struct steps steps = steps_of(&self, ir_address_of(access));
-    return steps.least >= 0 && steps.least <= steps.most &&
-           steps.most <= WIDEST_STEP * ir_access_size(access);
+    int64_t unit = ir_access_size(access) > 4 ? ir_access_size(access) : 4;
+    /* Steps that may fall are taken for a reflection at an edge. */
+    int64_t least = steps.least < steps.most ? -WIDEST_STEP * unit : 0;
+    return steps.least >= least && steps.least <= steps.most && steps.most <= WIDEST_STEP * unit;
 }

@@ -4,8 +4,7 @@
 
 #include "ir/analysis/shape.h"
 
-/* Whether each lane is likely to access the element of the lane before it, or one just after that.
- */
+/* Whether each lane is likely to access an element at or just after that of the lane before it. */
 bool cpu_lanes_are_near(const struct ir_shapes *shapes, LLVMValueRef access);
 
 #endif

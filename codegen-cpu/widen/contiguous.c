@@ -7,6 +7,8 @@
 #include "codegen-cpu/finish/finish.h"
 #include "codegen-cpu/widen/access.h"
 
+#include <stdlib.h>
+
 enum {
     MAX_SCALAR_SPREAD = 4 /* a gather is cheaper than shuffling more vectors than this */
 };
@@ -15,8 +17,8 @@ bool widen_can_span(const struct widener *self, const struct access *access, int
 {
     if (stride == 0 || stride % access->size || stride < INT32_MIN || stride > INT32_MAX)
         return false;
-    int64_t spread = stride / access->size, gap = spread - access->count;
-    if (spread == 1 || spread == -1)
+    int64_t spread = llabs(stride) / access->size, gap = spread - access->count;
+    if (spread == 1)
         return true;
     if (widen_is_full(access->mask) && widen_can_transpose(self, access))
         return true;
@@ -61,21 +63,12 @@ static LLVMValueRef move_vector(const struct widener *self, const struct access 
 }
 
 static void move_component(const struct widener *self, struct access *access, unsigned component,
-                           LLVMValueRef first, bool backwards)
+                           LLVMValueRef first)
 {
-    int order[WIDEN_MAX_LANES];
-    for (unsigned lane = 0; lane < self->lanes; lane++)
-        order[lane] = (int)(self->lanes - 1 - lane);
-    LLVMValueRef mask = access->mask, value = access->data[component];
-    if (backwards) {
-        mask = widen_shuffle(self, mask, NULL, order, self->lanes);
-        value = access->stores ? widen_shuffle(self, value, NULL, order, self->lanes) : NULL;
-    }
-    int64_t start = (int64_t)component - (backwards ? self->lanes - 1 : 0);
-    value = move_vector(self, access, element_address(self, access, first, start), mask, value);
+    LLVMValueRef value = move_vector(self, access, element_address(self, access, first, component),
+                                     access->mask, access->data[component]);
     if (!access->stores)
-        access->data[component] =
-            backwards ? widen_shuffle(self, value, NULL, order, self->lanes) : value;
+        access->data[component] = value;
 }
 
 /* The mask for the elements from `start` on: that of their lanes, and off in the gaps. */
@@ -182,9 +175,9 @@ static void move_span(const struct widener *self, struct access *access, LLVMVal
 {
     if (access->unsorted)
         move_unsorted(self, access, first);
-    else if (spread == 1 || spread == -1)
+    else if (spread == 1)
         for (unsigned component = 0; component < access->count; component++)
-            move_component(self, access, component, first, spread < 0);
+            move_component(self, access, component, first);
     else if (access->stores && access->count == 1 && widen_is_full(access->mask) &&
              !self->build->target->has_mask_registers)
         store_each(self, access, first, spread);
@@ -207,10 +200,9 @@ static bool is_worth_testing_mask(const struct widener *self, const struct acces
     return access->size < 4 || target->lanes <= 4 || (access->stores && !self->is_large);
 }
 
-void widen_span(const struct widener *self, struct access *access, LLVMValueRef first,
-                int64_t stride)
+static void span_forwards(const struct widener *self, struct access *access, LLVMValueRef first,
+                          int64_t spread)
 {
-    int64_t spread = stride / access->size;
     LLVMValueRef mask = access->mask;
     if (!is_worth_testing_mask(self, access)) {
         move_span(self, access, first, spread);
@@ -226,4 +218,31 @@ void widen_span(const struct widener *self, struct access *access, LLVMValueRef 
     widen_otherwise(self, &fork, access);
     move_span(self, access, first, spread);
     widen_join(self, &fork, access);
+}
+
+static void reverse(const struct widener *self, LLVMValueRef *vectors, unsigned count)
+{
+    int order[WIDEN_MAX_LANES];
+    for (unsigned lane = 0; lane < self->lanes; lane++)
+        order[lane] = (int)(self->lanes - 1 - lane);
+    for (unsigned i = 0; i < count; i++)
+        vectors[i] = widen_shuffle(self, vectors[i], NULL, order, self->lanes);
+}
+
+void widen_span(const struct widener *self, struct access *access, LLVMValueRef first,
+                int64_t stride)
+{
+    int64_t spread = stride / access->size;
+    if (spread > 0) {
+        span_forwards(self, access, first, spread);
+        return;
+    }
+    struct access mirror = *access;
+    reverse(self, &mirror.mask, 1);
+    reverse(self, mirror.data, access->stores ? access->count : 0);
+    span_forwards(self, &mirror, element_address(self, access, first, spread * (self->lanes - 1)),
+                  -spread);
+    for (unsigned i = 0; !access->stores && i < access->count; i++)
+        access->data[i] = mirror.data[i];
+    reverse(self, access->data, access->stores ? 0 : access->count);
 }

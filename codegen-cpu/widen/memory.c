@@ -140,10 +140,12 @@ static void move_part(struct widener *self, struct access *access)
         try_stride(self, access, &indexed, shape.stride);
     else if (!widen_is_near(self, access, &indexed))
         widen_gather(self, access, &indexed);
-    else if (access->stores)
-        try_stride(self, access, &indexed, access->size);
-    else
+    else if (!access->stores)
         widen_try_window(self, access, &indexed);
+    else if (access->count * access->size % indexed.scale == 0)
+        try_stride(self, access, &indexed, (int64_t)access->count * access->size);
+    else
+        widen_gather(self, access, &indexed);
 }
 
 /* A short vector of small elements, such as uchar4, is best moved as one integer. */

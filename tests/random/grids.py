@@ -172,15 +172,35 @@ class Grid:
         """Lanes read close together, up to either end of the input."""
         self.plain_sizes()
         dice = self.dice
-        element, words = dice.choice([("uint", 1), ("uint", 1), ("ulong", 2)])
-        last = INPUT_COUNT // words - 1
+        element, size = dice.choice([("uint", 4), ("uint", 4), ("ulong", 8), ("uchar", 1), ("ushort", 2)])
+        last = INPUT_COUNT * 4 // size - 1
         reads: list[str | Statement] = []
         for _ in range(dice.randint(1, 3)):
             place = dice.choice(["(int)(x * 0.75f)", "(int)(x * (r * 0.875f))", "x / (r + 1) + x % 2",
-                                 "(x < y ? x : 2 * x)", "(int)(in[x] % 2) + x", "(x > w / 2) * 9 + x"])
+                                 "(x < y ? x : 2 * x)", "(int)(in[x] % 2) + x", "(x > w / 2) * 9 + x",
+                                 "(x < 40 ? x : (int)abs(80 - x))"])
             index = f"min({dice.choice(['0', 'y * 41', f'{last} - 99 + y'])} + {place} + k, {last})"
             reads.append(f"for (int k = 0; k < {dice.choice(['1', 'r', 'x % 3'])}; k++) "
                          f"sum = sum * 3 + ((global const {element} *)in)[{index}];")
+        return self.guarded([*reads, self.update()])
+
+    def pixels(self) -> list[str | Statement]:
+        """Records of a few bytes are found by their offsets, going forwards or backwards."""
+        self.plain_sizes()
+        dice = self.dice
+        reads: list[str | Statement] = []
+        for _ in range(dice.randint(1, 3)):
+            size = dice.choice([1, 2, 3, 4, 4])
+            step = size * dice.choice([1, 1, 2])
+            last = (INPUT_COUNT * 4 - size) // step
+            place = dice.choice([f"min((int)(x * 0.75f) + {dice.choice([0, last - 40])}, {last})",
+                                 f"clamp(x - 3, 0, {last})", f"{last} - x", "w + 999 - x + y"])
+            at = f"((global const uchar *)in + ({place}) * {step})"
+            value = {1: [f"*{at}"],
+                     2: [f"as_ushort(vload2(0, {at}))", f"*(global const ushort *){at}"],
+                     3: [f"as_uint((uchar4)(vload3(0, {at}), 0))"],
+                     4: [f"as_uint(vload4(0, {at}))", f"*(global const uint *){at}"]}[size]
+            reads.append(f"sum = sum * 3 + {dice.choice(value)};")
         return self.guarded([*reads, self.update()])
 
     def far_records(self) -> list[str | Statement]:
@@ -265,7 +285,8 @@ class Grid:
         dice, name = self.dice, f"grid{self.seed}"
         forms: dict[Callable[[], list[str | Statement]], float] = {
             self.tiles: 4, self.stencil: 4, self.product: 3, self.stream: 0.5, self.own_rows: 0.4,
-            self.records: 3, self.sum_in_place: 1.5, self.nearby: 2, self.far_records: 3}
+            self.records: 3, self.sum_in_place: 1.5, self.nearby: 2, self.pixels: 2,
+            self.far_records: 3}
         body = dice.weighted(forms)()
         offset = [dice.choice([0, 0, 0, 3, 16]) for _ in self.size]
         ids = [f"int {axis} = get_global_id({self.along[d]}) - {offset[d]};"
