@@ -111,9 +111,8 @@ cl_mem memory_create(cl_context context, cl_mem_object_type type, cl_mem_flags f
 
 cl_int memory_allocate(cl_mem memory)
 {
-    /* Programs exist that expect a large new buffer to hold zeros, as it does on other CPU
-     * runtimes. It is images that are made and released for each step of a pipeline. */
-    memory->data = storage_allocate(&memory->storage, memory->size, memory_is_image(memory));
+    bool clears = !memory_is_image(memory) && !(memory->flags & CL_MEM_COPY_HOST_PTR);
+    memory->data = storage_allocate(&memory->storage, memory->size, clears);
     return memory->data ? CL_SUCCESS : CL_MEM_OBJECT_ALLOCATION_FAILURE;
 }
 

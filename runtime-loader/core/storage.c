@@ -18,6 +18,7 @@ enum {
     /* Kernels that read a little outside a buffer work on GPUs, so they exist. */
     MARGIN = CPU_ALIGNMENT,
     MAX_SPARES = 16,
+    MOST_CLEARED = 128 << 20, /* new pages are cleared by all threads, and only if they are used */
     SPARE_SHARE = 16 /* spares take at most one part in this many of the machine's memory */
 };
 
@@ -103,30 +104,35 @@ static bool map_pages(struct storage *storage, size_t size)
     return true;
 }
 
-static char *map_huge_pages(struct storage *storage, size_t size)
+static char *map_huge_pages(struct storage *storage, size_t size, bool clears)
 {
     /* A last piece of less than half a huge page stays on small ones. */
     size_t used =
         size % HUGE_PAGE < HUGE_PAGE / 2 ? round_up(size, PAGE) : round_up(size, HUGE_PAGE);
     size_t mapped = used + HUGE_PAGE;
-    if (!(storage->recycles && take_spare(storage, mapped)) && !map_pages(storage, mapped)) {
+    bool is_spare = (!clears || size <= MOST_CLEARED) && take_spare(storage, mapped);
+    if (!is_spare && !map_pages(storage, mapped)) {
         drop_spares();
         if (!map_pages(storage, mapped))
             return NULL;
     }
     char *start = (char *)storage->base + (-(uintptr_t)storage->base & (HUGE_PAGE - 1));
     madvise(start, used, MADV_HUGEPAGE);
+    if (is_spare && clears)
+        memset(start, 0, size);
     return start;
 }
 
-void *storage_allocate(struct storage *storage, size_t size, bool recycles)
+void *storage_allocate(struct storage *storage, size_t size, bool clears)
 {
-    *storage = (struct storage){.recycles = recycles};
+    *storage = (struct storage){0};
     if (size >= HUGE_PAGE / 2) {
         /* Huge pages keep more address bits, so the outer caches need the stagger too. */
-        size_t before = MARGIN + next_stagger(PAGE + STAGGER_STEP);
-        char *start = map_huge_pages(storage, before + size + MARGIN);
-        return start ? start + before : NULL;
+        size_t step = PAGE + STAGGER_STEP;
+        /* With room for any stagger, a spare suits the next object of its size. */
+        char *start =
+            map_huge_pages(storage, MARGIN + STAGGER_POSITIONS * step + size + MARGIN, clears);
+        return start ? start + MARGIN + next_stagger(step) : NULL;
     }
     size_t before = MARGIN + (size >= STAGGERED_SIZE ? next_stagger(STAGGER_STEP) % PAGE : 0);
     size_t alignment = size >= STAGGERED_SIZE ? PAGE : CPU_ALIGNMENT;
@@ -138,6 +144,6 @@ void storage_free(struct storage *storage)
 {
     if (!storage->mapped_size)
         free(storage->base);
-    else if (!storage->recycles || !keep_spare(storage))
+    else if (!keep_spare(storage))
         munmap(storage->base, storage->mapped_size);
 }

@@ -8,13 +8,12 @@
 struct storage {
     void *base;
     size_t mapped_size; /* zero if `base` is from the heap */
-    bool recycles;
 };
 
-/* Returns `size` bytes aligned to CPU_ALIGNMENT, or NULL. Large storage that `recycles` is kept
- * for a while when it is freed, since the system takes longer to clear new pages than most kernels
- * take to fill them. */
-void *storage_allocate(struct storage *storage, size_t size, bool recycles);
+/* Returns `size` bytes aligned to CPU_ALIGNMENT, or NULL. Large storage is kept for a while when it
+ * is freed, since the system takes longer over new pages than most kernels take to fill them.
+ * Programs count on the zeros in such pages, and get them if it `clears`. */
+void *storage_allocate(struct storage *storage, size_t size, bool clears);
 void storage_free(struct storage *storage);
 
 #endif

@@ -27,9 +27,32 @@ static void check_empty_copies(void)
     OK(clReleaseMemObject(buffer));
 }
 
+/* Each takes the memory of the one before. */
+static void check_large_buffers_start_as_zeros(void)
+{
+    enum {
+        WORDS = 3 << 18
+    };
+    for (cl_uint round = 1; round <= 3; round++) {
+        size_t count = WORDS - 1000 * (size_t)round, set = 0;
+        cl_mem buffer = create_buffer(count * sizeof round, NULL);
+        cl_uint *words = clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                            count * sizeof round, 0, NULL, NULL, NULL);
+        for (size_t i = 0; i < count; i++) {
+            set += words[i] != 0;
+            words[i] = round;
+        }
+        CHECK(set == 0);
+        OK(clEnqueueUnmapMemObject(queue, buffer, words, 0, NULL, NULL));
+        OK(clFinish(queue));
+        OK(clReleaseMemObject(buffer));
+    }
+}
+
 void test_buffer_3_0(void)
 {
     open_device();
     check_properties();
     check_empty_copies();
+    check_large_buffers_start_as_zeros();
 }
