@@ -1,4 +1,5 @@
-add_library(ioc-bench STATIC data.c launch.c limit.c main.c timing.c)
+add_library(ioc-bench STATIC calls/calls.c calls/objects.c calls/transfers.c data.c launch.c
+                             limit.c main.c timing.c)
 target_link_libraries(ioc-bench PUBLIC sample-host Threads::Threads m)
 
 # Further arguments are the compiler's options for the instruction set.
@@ -18,8 +19,8 @@ endif()
 
 foreach(host bench-host bench-host-large)
   add_executable(${host}
-    tables/array.c tables/awkward.c tables/finance.c tables/grid.c tables/integer.c
-    tables/matrix.c tables/physics.c tables/render.c tables/signal.c)
+    tables/array.c tables/awkward.c tables/finance.c tables/grid.c tables/idioms.c
+    tables/integer.c tables/matrix.c tables/physics.c tables/render.c tables/signal.c)
   target_link_libraries(${host} PRIVATE ioc-bench)
   set_target_properties(${host} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 endforeach()
@@ -32,3 +33,6 @@ add_test(NAME bench
 add_test(NAME bench-awkward
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/bench.py
           --build ${PROJECT_BINARY_DIR} --rounds 0 --awkward)
+add_test(NAME bench-calls
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/bench.py
+          --build ${PROJECT_BINARY_DIR} --rounds 1 --measure calls)

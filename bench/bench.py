@@ -22,6 +22,7 @@ MEASUREMENTS = {
     "bandwidth": speed.bandwidth,
     "threads": speed.threads,
     "launch": overhead.launch,
+    "calls": overhead.calls,
     "idle": overhead.idle,
     "startup": overhead.startup,
     "compile": compiling.compile_time,

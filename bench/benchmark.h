@@ -81,8 +81,8 @@ struct benchmark {
 };
 
 extern const struct benchmark array_benchmarks[], awkward_benchmarks[], finance_benchmarks[],
-    grid_benchmarks[], integer_benchmarks[], matrix_benchmarks[], physics_benchmarks[],
-    render_benchmarks[], signal_benchmarks[];
+    grid_benchmarks[], idiom_benchmarks[], integer_benchmarks[], matrix_benchmarks[],
+    physics_benchmarks[], render_benchmarks[], signal_benchmarks[];
 
 /* The next of a fixed sequence of numbers that are uniform in [low, high). */
 double random_between(double low, double high);

@@ -1,4 +1,5 @@
 /* bench-host: the steps of a benchmark run, which bench.py puts in order. */
+#include "bench/calls/calls.h"
 #include "bench/data.h"
 #include "bench/launch.h"
 #include "bench/limit.h"
@@ -13,6 +14,9 @@ static const struct benchmark *const tables[] = {
     integer_benchmarks, matrix_benchmarks,  physics_benchmarks,
     render_benchmarks,  signal_benchmarks,  NULL,
 };
+
+static const struct benchmark *const awkward_tables[] = {awkward_benchmarks, idiom_benchmarks,
+                                                         NULL};
 
 /* The kernels of empty.cl. */
 static const struct benchmark empty_benchmarks[] = {
@@ -31,8 +35,8 @@ static const struct benchmark *find_in(const struct benchmark *table, const char
 static const struct benchmark *find_benchmark(const char *name)
 {
     const struct benchmark *found = find_in(empty_benchmarks, name);
-    if (!found)
-        found = find_in(awkward_benchmarks, name);
+    for (size_t i = 0; !found && awkward_tables[i]; i++)
+        found = find_in(awkward_tables[i], name);
     for (size_t i = 0; !found && tables[i]; i++)
         found = find_in(tables[i], name);
     if (!found)
@@ -52,21 +56,24 @@ static void print_facts(const struct benchmark *benchmark)
     printf(" %.0f %.0f %zu %d\n", benchmark->flops, benchmark->bytes, footprint, benchmark->scales);
 }
 
+static int list_tables(const struct benchmark *const *list)
+{
+    for (size_t i = 0; list[i]; i++)
+        for (const struct benchmark *benchmark = list[i]; benchmark->name; benchmark++)
+            print_facts(benchmark);
+    return EXIT_SUCCESS;
+}
+
 static int list(char **operands)
 {
     (void)operands;
-    for (size_t i = 0; tables[i]; i++)
-        for (const struct benchmark *benchmark = tables[i]; benchmark->name; benchmark++)
-            print_facts(benchmark);
-    return EXIT_SUCCESS;
+    return list_tables(tables);
 }
 
 static int list_awkward(char **operands)
 {
     (void)operands;
-    for (const struct benchmark *benchmark = awkward_benchmarks; benchmark->name; benchmark++)
-        print_facts(benchmark);
-    return EXIT_SUCCESS;
+    return list_tables(awkward_tables);
 }
 
 static int reference(char **operands)
@@ -188,6 +195,21 @@ static int build(char **operands)
     return finish(NULL, program, &host);
 }
 
+static int list_calls(char **operands)
+{
+    (void)operands;
+    calls_list();
+    return EXIT_SUCCESS;
+}
+
+static int call(char **operands)
+{
+    struct host host = open_device(operands[2], operands[3]);
+    calls_time(operands[0], strtoull(operands[1], NULL, 10), &host, operands[4]);
+    host_close(&host);
+    return EXIT_SUCCESS;
+}
+
 static int probes(char **operands)
 {
     (void)operands;
@@ -216,6 +238,8 @@ static const struct command {
     {"idle", 5, "KERNEL PLATFORM cpu|gpu PROGRAM RESULTS", idle},
     {"start-up", 5, "KERNEL PLATFORM cpu|gpu PROGRAM RESULTS", start_up},
     {"build", 3, "PLATFORM cpu|gpu SOURCE", build},
+    {"list-calls", 0, "", list_calls},
+    {"call", 5, "CALL BYTES PLATFORM cpu|gpu SPIRV", call},
     {"probes", 0, "", probes},
     {"probe", 3, "SIMD PROBE BYTES", probe},
     {"compare", 3, "KERNEL RESULTS EXPECTED", compare},

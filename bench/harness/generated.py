@@ -42,5 +42,33 @@ def barriers(count: int) -> str:
         f"{a} += {c} * shared[{i % 2} * size + min(lid + {i % 7 + 1}, size - 1)];"))
 
 
+def maths(count: int) -> str:
+    return kernel(count, lambda i, a, b, c: (
+        f"{a} = pow(fabs(sin((double){b} + {i})) + 1, 1.5) + log((double){c} * {c} + 1);"))
+
+
+def calls(count: int) -> str:
+    """A long function that is called from many places, as a hash's rounds are."""
+    rounds = "".join(f"    a = rotate(a + (b ^ {i * 2654435761 % 2**32}u), {i % 31 + 1}u); b += a;\n"
+                     for i in range(64))
+    return (f"uint mix_up(uint a, uint b)\n{{\n{rounds}    return a ^ b;\n}}\n"
+            + kernel(count, lambda _, a, b, c: f"{a} += mix_up(as_uint({b}), as_uint({c}));"))
+
+
+def byte_stores(count: int) -> str:
+    """An unrolled copy under a mask, to a place that differs for each work-item."""
+    return f"""kernel void generated(global uchar *out, global const uchar *in, global const int *at)
+{{
+    int id = get_global_id(0);
+    if (at[id] < 0)
+        return;
+#pragma unroll
+    for (int i = 0; i < {count}; i++)
+        out[at[id] + i] = in[id * {count} + i];
+}}
+"""
+
+
 # Each shape with the count of its short kernel.
-SHAPES = {"statements": (statements, 200), "branches": (branches, 20), "barriers": (barriers, 10)}
+SHAPES = {"statements": (statements, 200), "branches": (branches, 20), "barriers": (barriers, 10),
+          "maths": (maths, 20), "calls": (calls, 20), "byte stores": (byte_stores, 50)}

@@ -1,9 +1,9 @@
-"""What a runtime costs around its kernels: for each launch, when idle, and at start-up."""
+"""What a runtime costs around its kernels: for each launch, in other calls, when idle, and at start-up."""
 
 from pathlib import Path
 from typing import Union
 
-from harness.processes import Command, best_times, ready_workers, run_uncached
+from harness.processes import Command, best_times, ready_workers, run, run_uncached
 from harness.results import Cells, Table
 from harness.setting import BENCH, Bench, source_of
 
@@ -18,6 +18,26 @@ def launch(bench: Bench) -> Table:
 
     return Table("Enqueue and finish of an empty kernel", "launch").fill(
         ["one_item", "many_groups"], measure)
+
+
+def calls(bench: Bench) -> Table:
+    spirv = bench.scratch / "number.spv"
+    run(Command("ioc", [bench.build / "bin" / "ioc", BENCH / "calls" / "number.cl",
+                        f"-spirv64={spirv}"]))
+    rows = {}
+    for name, *sizes in map(str.split, run(bench.host("list-calls")).output.splitlines()):
+        for size in sizes:
+            amount = f"{int(size) >> 20}M" if int(size) >> 20 else f"{int(size) >> 10}K"
+            rows[f"{name} {amount}" if len(sizes) > 1 else name] = [name, size]
+
+    def measure(row: str) -> Cells:
+        commands = [bench.host_on(platform, ["call", *rows[row]], spirv)
+                    for platform in bench.platforms]
+        with ready_workers(commands) as workers:
+            return bench.compared("us", [1e3 * time for time in best_times(workers, bench.rounds)])
+
+    return Table("Other calls, with a wait for each to finish", "call").fill(
+        rows, measure).add_means()
 
 
 def idle(bench: Bench) -> Table:
