@@ -2,6 +2,7 @@
 #ifndef IOC_CODEGEN_CPU_CPU_H
 #define IOC_CODEGEN_CPU_CPU_H
 
+#include "container/cpu_abi.h"
 #include "ir/describe.h"
 #include "ir/sites.h"
 #include "support/advice.h"
@@ -9,14 +10,21 @@
 
 #include <stdint.h>
 
+/* Values that one kernel's arguments are sure to have. Other kernels may then be left out. */
+struct cpu_known {
+    const char *kernel;
+    uint8_t values[CPU_MOST_MARKED]; /* 0 for one that is not known */
+};
+
 struct cpu_options {
     enum cpu_isa isa;
-    bool optimise;        /* false for -cl-opt-disable, which also means one lane */
-    bool vectorise;       /* false builds the one-lane form alone */
-    unsigned lanes;       /* work-items for each pass; 0 leaves it to the cost model */
-    bool debug_info;      /* -g */
-    bool check_bounds;    /* -check-bounds, which also means one lane */
-    bool flush_denormals; /* -cl-denorms-are-zero */
+    bool optimise;                 /* false for -cl-opt-disable, which also means one lane */
+    bool vectorise;                /* false builds the one-lane form alone */
+    unsigned lanes;                /* work-items for each pass; 0 leaves it to the cost model */
+    bool debug_info;               /* -g */
+    bool check_bounds;             /* -check-bounds, which also means one lane */
+    bool flush_denormals;          /* -cl-denorms-are-zero */
+    const struct cpu_known *known; /* or NULL */
     bool wants_listing, wants_llvm;
     bool wants_bitcode; /* of the final IR, with its source positions */
     bool wants_advice;

@@ -8,6 +8,7 @@
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Linker.h>
+#include <string.h>
 
 /* What one batch gives. */
 struct piece {
@@ -38,6 +39,23 @@ struct cpu_job {
     LIST(struct share) shares;
 };
 
+/* The kernel keeps its neighbours, which have a say in what is inlined. */
+static void keep_only_batch_of(struct cpu_job *job, const char *kernel)
+{
+    for (struct cpu_batch *batch = job->batches.items;
+         batch < job->batches.items + job->batches.count; batch++) {
+        for (unsigned k = batch->first_kernel; k < batch->end_kernel; k++) {
+            if (strcmp(job->kernels.items[k].name, kernel) != 0)
+                continue;
+            job->kernels.items += batch->first_kernel;
+            job->kernels.count = batch->end_kernel - batch->first_kernel;
+            job->batches.items = batch;
+            job->batches.count = 1;
+            return;
+        }
+    }
+}
+
 struct cpu_job *cpu_job_start(const struct text *bitcode, const struct cpu_options *options,
                               struct arena *arena, const struct diag *diag)
 {
@@ -50,6 +68,8 @@ struct cpu_job *cpu_job_start(const struct text *bitcode, const struct cpu_optio
     if (options->wants_advice)
         job->options.sites = ir_find_sites(arena, job->module);
     job->batches = cpu_plan_batches(job->module, arena);
+    if (options->known)
+        keep_only_batch_of(job, options->known->kernel);
     if (job->batches.count > 1)
         ir_write_bitcode(job->module, &job->bitcode);
     job->pieces = ARENA_NEW(arena, struct piece, job->batches.count);

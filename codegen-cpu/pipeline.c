@@ -119,6 +119,8 @@ static const struct pass {
     {"simplify", ONE_LANE, PLACED, .on_form = cpu_simplify, .only_if = is_ordinary},
     {"reciprocal-roots", ONE_LANE, PLACED, .on_form = cpu_fuse_reciprocal_roots},
     {"truncations", ONE_LANE, PLACED, .on_form = cpu_fuse_truncations, .only_if = optimises},
+    {"fusing", ONE_LANE, PLACED, .on_form = cpu_settle_fusing, .only_if = optimises},
+    {"known-values", .on_kernel = cpu_use_known_values},
     {"tallies", ONE_LANE, PLACED, .on_form = cpu_find_tallies, .only_if = is_for_speed},
     {"relax-alignment", .on_module = cpu_relax_alignment},
 
@@ -146,6 +148,7 @@ static const struct pass {
     {"linearise", VECTOR, LOCKSTEP, .on_form = note_linear_order},
 
     {"plan-regions", VECTOR, LOCKSTEP, .on_form = cpu_plan_regions},
+    {"plan-tuning", .on_kernel = cpu_plan_worth_knowing},
     {"plan-one-lane", .on_kernel = cpu_plan_one_lane},
     {"schedule", .on_kernel = note_schedule},
     {"tune-one-lane", .on_kernel = cpu_tune_one_lane},

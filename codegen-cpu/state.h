@@ -87,6 +87,7 @@ struct cpu_form {
 struct cpu_argument {
     uint64_t offset; /* in the argument block */
     bool by_reference, restricted;
+    bool is_worth_knowing; /* see plan/steadiness.c */
     bool is_tally;         /* see lower/tallies.c */
     bool is_checked_apart; /* the runtime sees to it that no other buffer overlaps this one */
 };

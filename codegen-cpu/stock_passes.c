@@ -6,6 +6,11 @@
 #include "ir/metadata.h"
 #include "ir/passes.h"
 
+enum {
+    MOST_IN_ROW_LOOP = 24, /* instructions */
+    LONG_ROW = 32          /* a shorter one would lose more by a second mispredicted branch */
+};
+
 /* Unrolling comes early because it turns most private arrays into values. `indvars` is left out:
  * it would widen counters to 64 bits, which doubles their registers once they are vectors. */
 void cpu_simplify_function(struct cpu_build *build, LLVMValueRef function)
@@ -72,6 +77,19 @@ void cpu_clean_up(struct cpu_build *build, const struct cpu_form *form, LLVMValu
     ir_run_on_function(function, quick ? "sroa,simplifycfg" : thorough, build->machine);
 }
 
+static void ask_to_unroll_rows(LLVMValueRef region)
+{
+    IR_EACH_BLOCK (block, region) {
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+        unsigned size = 0;
+        IR_EACH_INSTRUCTION (instruction, block)
+            size++;
+        for (unsigned i = 0; size <= MOST_IN_ROW_LOOP && i < LLVMGetNumSuccessors(branch); i++)
+            if (LLVMGetSuccessor(branch, i) == block)
+                ir_ask_to_unroll(branch, LONG_ROW);
+    }
+}
+
 void cpu_tune_one_lane(struct cpu_build *build, struct cpu_kernel_state *kernel)
 {
     static const char *const passes[] = {
@@ -80,9 +98,12 @@ void cpu_tune_one_lane(struct cpu_build *build, struct cpu_kernel_state *kernel)
         [CPU_VECTORISE_LOOPS] =
             "loop-mssa(licm,simple-loop-unswitch<nontrivial>),simplifycfg,loop(indvars),loop-"
             "vectorize,loop-load-elim," IR_INSTCOMBINE
-            ",simplifycfg,slp-vectorizer,vector-combine," IR_INSTCOMBINE ",loop-unroll<O2>"};
+            ",simplifycfg,slp-vectorizer,vector-combine," IR_INSTCOMBINE ",loop-unroll<O2>",
+        [CPU_UNROLL_ROWS] = "loop(indvars),loop-unroll<O2>"};
     const struct cpu_form *form = &kernel->forms[CPU_ONE_LANE];
     for (unsigned r = 0; kernel->schedule.tuning && r < form->regions.count; r++) {
+        if (kernel->schedule.tuning == CPU_UNROLL_ROWS)
+            ask_to_unroll_rows(form->regions.items[r].scalar);
         cpu_avoid_gathers(form->regions.items[r].scalar, build->target);
         ir_run_on_function(form->regions.items[r].scalar, passes[kernel->schedule.tuning],
                            build->machine);

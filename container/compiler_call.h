@@ -7,8 +7,11 @@
 #ifndef IOC_CONTAINER_COMPILER_CALL_H
 #define IOC_CONTAINER_COMPILER_CALL_H
 
-/* The first word. An ordinary command line follows it. */
+/* The first word. An ordinary command line follows it, */
 #define CALL_OPTION "-for-runtime"
+/* perhaps after this with KERNEL,INDEX=VALUE,... for CPU code that is right only for these values
+ * of that kernel's arguments. */
+#define CALL_KNOWN "-known="
 
 enum call_file {
     CALL_BINARY = 3,

@@ -162,6 +162,8 @@ struct cpu_kernel_extras {
     uint64_t apart_arguments;
     /* The kernel only adds to the 32-bit words of these, and never sees a sum. */
     uint64_t tally_arguments;
+    /* Integers that bound loops. Code that is built for their values gives the same results. */
+    uint64_t tunable_arguments;
 };
 
 struct cpu_program {

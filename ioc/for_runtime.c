@@ -1,5 +1,6 @@
 #include "ioc/for_runtime.h"
 
+#include "codegen-cpu/cpu.h"
 #include "container/compiler_call.h"
 #include "support/outputs.h"
 #include "support/process.h"
@@ -111,8 +112,24 @@ static bool unpack_inputs(struct process_folder *folder, struct arena *arena, st
     return !usage->errors;
 }
 
+static const struct cpu_known *read_known(char *text, struct arena *arena)
+{
+    struct cpu_known *known = ARENA_NEW(arena, struct cpu_known, 1);
+    known->kernel = strsep(&text, ",");
+    while (text) {
+        char *value = NULL;
+        unsigned long index = strtoul(strsep(&text, ","), &value, 10);
+        if (index < COUNT_OF(known->values) && *value == '=')
+            known->values[index] = (uint8_t)strtoul(value + 1, NULL, 10);
+    }
+    return known;
+}
+
 static enum call_verdict build(char **words, struct arena *arena, struct diag *usage)
 {
+    const struct cpu_known *known = NULL;
+    if (words[0] && strncmp(words[0], CALL_KNOWN, strlen(CALL_KNOWN)) == 0)
+        known = read_known(*words++ + strlen(CALL_KNOWN), arena);
     struct command_line line;
     struct request request;
     if (!command_line_parse_exact(words, arena, &line, usage))
@@ -121,6 +138,7 @@ static enum call_verdict build(char **words, struct arena *arena, struct diag *u
         return line.values[OPTION_ARCH] && diag_first_error(usage)->stage == DIAG_IN_TARGETS
                    ? CALL_UNKNOWN_TARGET
                    : CALL_FAILED;
+    request.known = known;
     enum diag_stage cause;
     if (serve_with_cause(&request, arena, usage, &cause) == STATUS_OK)
         return CALL_SUCCEEDED;

@@ -60,7 +60,8 @@ struct request {
     struct targets targets;
     const struct target_device *portable32, *portable64; /* what the portable forms are for */
     bool vectorise;
-    unsigned lanes; /* 0 leaves it to the back end */
+    const struct cpu_known *known; /* NULL unless the runtime is tuning a kernel */
+    unsigned lanes;                /* 0 leaves it to the back end */
 };
 
 /* Returns false after reporting to `diag`. */

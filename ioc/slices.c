@@ -39,6 +39,7 @@ static void start_for_cpu(const struct work *work, struct slice *slice)
                                   .optimise = work->options->optimise,
                                   .vectorise = work->request->vectorise,
                                   .lanes = work->request->lanes,
+                                  .known = work->request->known,
                                   .debug_info = work->options->debug_info,
                                   .check_bounds = work->options->check_bounds,
                                   .flush_denormals = work->options->denorms_are_zero,

@@ -1,5 +1,6 @@
 #include "ir/metadata.h"
 
+#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 static unsigned kind_id(LLVMValueRef function, const char *kind)
@@ -63,4 +64,18 @@ void ir_set_metadata(LLVMValueRef instruction, const char *kind, LLVMValueRef no
     LLVMSetMetadata(instruction,
                     LLVMGetMDKindIDInContext(ir_context(instruction), kind, (unsigned)strlen(kind)),
                     node);
+}
+
+void ir_ask_to_unroll(LLVMValueRef latch, int64_t count)
+{
+    static const char key[] = "llvm.loop.unroll.count";
+    LLVMContextRef context = ir_context(latch);
+    LLVMMetadataRef request[] = {
+        LLVMMDStringInContext2(context, key, sizeof key - 1),
+        LLVMValueAsMetadata(ir_int(LLVMInt32TypeInContext(context), count))};
+    LLVMMetadataRef fields[] = {LLVMTemporaryMDNode(context, NULL, 0),
+                                LLVMMDNodeInContext2(context, request, 2)};
+    LLVMMetadataRef loop = LLVMMDNodeInContext2(context, fields, 2);
+    LLVMMetadataReplaceAllUsesWith(fields[0], loop);
+    ir_set_metadata(latch, "llvm.loop", LLVMMetadataAsValue(context, loop));
 }

@@ -21,4 +21,7 @@ LLVMValueRef ir_metadata_operand(LLVMValueRef node, unsigned index);
 const char *ir_metadata_text(struct arena *arena, LLVMValueRef node, unsigned index);
 LLVMValueRef ir_metadata_string(LLVMContextRef context, const char *text);
 
+/* `latch` is the branch back to a loop's start. */
+void ir_ask_to_unroll(LLVMValueRef latch, int64_t count);
+
 #endif

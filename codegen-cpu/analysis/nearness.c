@@ -81,7 +81,7 @@ static struct steps called(struct guesser *self, LLVMValueRef call)
 {
     static const char *const clamps[] = {"llvm.minnum.", "llvm.maxnum.", "llvm.floor.",
                                          "llvm.rint."};
-    if (ir_calls(call, "llvm.fmuladd."))
+    if (ir_calls(call, "llvm.fma.") || ir_calls(call, "llvm.fmuladd."))
         return add_multiple(product(self, call), steps_of(self, LLVMGetOperand(call, 2)), 1);
     for (unsigned i = 0; i < COUNT_OF(clamps); i++)
         if (ir_calls(call, clamps[i]) || ir_is_min_or_max(call))

@@ -37,19 +37,27 @@ enum {
     KERNEL_FIELDS = sizeof(struct cpu_kernel) / sizeof(uint64_t)
 };
 
-static uint64_t mask_of(const struct cpu_kernel_state *kernel, bool of_tallies)
+/* As they end a struct cpu_kernel_extras. */
+struct masks {
+    uint64_t apart, tallies, worth_knowing;
+};
+
+static struct masks masks_of(const struct cpu_kernel_state *kernel)
 {
-    uint64_t mask = 0;
-    for (unsigned i = 0; i < kernel->arguments.count; i++)
-        if (of_tallies ? kernel->arguments.items[i].is_tally
-                       : kernel->arguments.items[i].is_checked_apart)
-            mask |= UINT64_C(1) << i;
-    return mask;
+    struct masks masks = {0};
+    for (unsigned i = 0; i < kernel->arguments.count && i < CPU_MOST_MARKED; i++) {
+        const struct cpu_argument *argument = &kernel->arguments.items[i];
+        masks.apart |= (uint64_t)argument->is_checked_apart << i;
+        masks.tallies |= (uint64_t)argument->is_tally << i;
+        masks.worth_knowing |= (uint64_t)argument->is_worth_knowing << i;
+    }
+    return masks;
 }
 
 static bool has_extras(const struct cpu_kernel_state *kernel)
 {
-    return kernel->general || kernel->is_seldom_run || mask_of(kernel, true);
+    struct masks masks = masks_of(kernel);
+    return kernel->general || kernel->is_seldom_run || masks.tallies || masks.worth_knowing;
 }
 
 static void describe(struct cpu_build *build, const struct cpu_kernel_state *kernel,
@@ -97,12 +105,14 @@ static void describe(struct cpu_build *build, const struct cpu_kernel_state *ker
 /* As a struct cpu_kernel, or a struct cpu_kernel_extras. */
 static void export_kernel(struct cpu_build *build, const struct cpu_kernel_state *kernel)
 {
-    LLVMValueRef fields[2 * KERNEL_FIELDS + 2];
+    LLVMValueRef fields[2 * KERNEL_FIELDS + 3];
     static_assert(sizeof fields == sizeof(struct cpu_kernel_extras), "one field is missing");
     describe(build, kernel->general ? kernel->general : kernel, fields);
     describe(build, kernel, fields + KERNEL_FIELDS);
-    fields[COUNT_OF(fields) - 2] = ir_int(build->i64, (int64_t)mask_of(kernel, false));
-    fields[COUNT_OF(fields) - 1] = ir_int(build->i64, (int64_t)mask_of(kernel, true));
+    struct masks masks = masks_of(kernel);
+    fields[COUNT_OF(fields) - 3] = ir_int(build->i64, (int64_t)masks.apart);
+    fields[COUNT_OF(fields) - 2] = ir_int(build->i64, (int64_t)masks.tallies);
+    fields[COUNT_OF(fields) - 1] = ir_int(build->i64, (int64_t)masks.worth_knowing);
     kernel->report->name = ir_shown_name(kernel->report->name);
     export_fields(build, arena_format(build->scratch, CPU_KERNEL_PREFIX "%s", kernel->report->name),
                   fields, has_extras(kernel) ? COUNT_OF(fields) : KERNEL_FIELDS);

@@ -27,6 +27,8 @@ void cpu_mark_scopes_of_buffers(struct cpu_build *build, struct cpu_form *form);
 void cpu_simplify(struct cpu_build *build, struct cpu_form *form);
 void cpu_simplify_memory(struct cpu_build *build, struct cpu_form *form);
 void cpu_find_tallies(struct cpu_build *build, struct cpu_form *form);
+void cpu_settle_fusing(struct cpu_build *build, struct cpu_form *form);
+void cpu_use_known_values(struct cpu_build *build, struct cpu_kernel_state *kernel);
 void cpu_fuse_truncations(struct cpu_build *build, struct cpu_form *form);
 void cpu_fuse_reciprocal_roots(struct cpu_build *build, struct cpu_form *form);
 

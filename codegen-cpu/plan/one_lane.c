@@ -1,7 +1,6 @@
 /* Find the kernels that could be vectorised, but are faster one work-item at a time, or may be. */
 #include "codegen-cpu/analysis/neighbours.h"
 #include "codegen-cpu/plan/plan.h"
-#include "ir/metadata.h"
 
 enum {
     MOST_LANE_STEPS = 2048, /* each is a branch, and LLVM's time grows faster than they do */
@@ -124,52 +123,6 @@ static LLVMValueRef find_code_explosion(const struct cpu_planner *self)
     return steps > MOST_LANE_STEPS && steps > work / 8 ? example : NULL;
 }
 
-/* The order of a collective's sum, and what fast maths rearranges, differ between forms. So does an
- * unsigned conversion out of range, where it is not one instruction. */
-static bool gives_same_bits(const struct cpu_planner *self)
-{
-    const struct cpu_form *one_lane = &self->form->kernel->forms[CPU_ONE_LANE];
-    for (unsigned r = 0; r < one_lane->regions.count; r++) {
-        ir_values all = ir_instructions(self->build->scratch, one_lane->regions.items[r].scalar);
-        for (unsigned i = 0; i < all.count; i++)
-            if ((LLVMCanValueUseFastMathFlags(all.items[i]) &&
-                 LLVMGetFastMathFlags(all.items[i])) ||
-                (ir_opcode(all.items[i]) == LLVMFPToUI &&
-                 !self->build->target->has_unsigned_convert))
-                return false;
-    }
-    return !self->form->kernel->is_ordered;
-}
-
-/* Returns what accesses to one variable or argument share: see lower/scopes.c. */
-static const void *object_of(LLVMValueRef access)
-{
-    LLVMValueRef scopes = ir_get_metadata(access, "alias.scope");
-    return scopes ? (const void *)scopes : (const void *)ir_context(access);
-}
-
-/* Whether work-items might read what others write in the same region. That is a race, but programs
- * have it, and its outcome depends on the form. */
-static bool may_race_in_local_memory(const struct cpu_planner *self)
-{
-    const struct cpu_form *one_lane = &self->form->kernel->forms[CPU_ONE_LANE];
-    for (unsigned r = 0; r < one_lane->regions.count; r++) {
-        ir_values all = ir_instructions(self->build->scratch, one_lane->regions.items[r].scalar);
-        struct map written = {.arena = self->build->scratch};
-        for (unsigned i = 0; i < all.count; i++)
-            if (LLVMIsAStoreInst(all.items[i]) && cpu_reaches_local_memory(all.items[i]))
-                map_put(&written, object_of(all.items[i]), ir_address_of(all.items[i]));
-        for (unsigned i = 0; i < all.count; i++) {
-            if (!LLVMIsALoadInst(all.items[i]) || !cpu_reaches_local_memory(all.items[i]))
-                continue;
-            LLVMValueRef address = map_get(&written, object_of(all.items[i]));
-            if (address && address != ir_address_of(all.items[i]))
-                return true;
-        }
-    }
-    return false;
-}
-
 /* A gather's cost depends on the cache's sets and pages, and that of divergence on the data. */
 void cpu_plan_rival(const struct cpu_planner *self)
 {
@@ -179,7 +132,7 @@ void cpu_plan_rival(const struct cpu_planner *self)
     if (is_usual && !whole->has_rival && !self->form->kernel->is_seldom_run &&
         self->form->regions.count <= MOST_RIVAL_REGIONS &&
         (estimate.has_divergent_loop || 4 * estimate.scattered > estimate.work) &&
-        gives_same_bits(self) && !may_race_in_local_memory(self)) {
+        cpu_may_change_code(self->build, self->form->kernel)) {
         whole->has_rival = true;
         whole->favours_rival = self->form->regions.count == 1 && estimate.has_loop &&
                                estimate.scattering && 2 * estimate.scattered > estimate.work;
@@ -221,7 +174,7 @@ bool cpu_prefer_one_lane(const struct cpu_planner *self)
 
     /* A gather loads no faster than scalar code, and in sparse rows many lanes are idle. */
     if (estimate.ragged_walk && 5 * estimate.gathering >= 4 * estimate.work)
-        return refuse(self, CPU_REFUSED_RAGGED_ROWS, estimate.ragged_walk, CPU_UNTUNED);
+        return refuse(self, CPU_REFUSED_RAGGED_ROWS, estimate.ragged_walk, CPU_UNROLL_ROWS);
     LLVMValueRef scatter = find_ruling_scatter(target->costs, self->shapes);
     if (scatter && cpu_walks_along(self->shapes, scatter))
         return refuse(self, CPU_REFUSED_OWN_ROWS, scatter, CPU_VECTORISE_LOOPS);

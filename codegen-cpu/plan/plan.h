@@ -15,6 +15,7 @@ void cpu_plan_forms(struct cpu_build *build, struct cpu_kernel_state *kernel);
 void cpu_plan_tiles(struct cpu_build *build, struct cpu_form *form);
 void cpu_find_obstacles(struct cpu_build *build, struct cpu_form *form);
 void cpu_plan_regions(struct cpu_build *build, struct cpu_form *form);
+void cpu_plan_worth_knowing(struct cpu_build *build, struct cpu_kernel_state *kernel);
 void cpu_plan_one_lane(struct cpu_build *build, struct cpu_kernel_state *kernel);
 
 /* Lines of text for people, each of which starts with `prefix`. */
@@ -42,6 +43,8 @@ enum cpu_refusal cpu_refusal_by_options(const struct cpu_options *options);
 /* A copy in the form that the analyses expect. */
 LLVMValueRef cpu_copy_to_study(struct cpu_build *build, LLVMValueRef item);
 void cpu_drop_copy(struct cpu_build *build, LLVMValueRef copy);
+/* Whether any code that is made from the one-lane form's regions gives the same results. */
+bool cpu_may_change_code(struct cpu_build *build, const struct cpu_kernel_state *kernel);
 bool cpu_is_tiled(const struct cpu_kernel_state *kernel);
 unsigned cpu_lanes_for(const struct cpu_build *build, const struct cpu_kernel_state *kernel);
 

@@ -59,7 +59,8 @@ struct cpu_form_schedule {
 enum cpu_tuning {
     CPU_UNTUNED,
     CPU_REGROUP_SCALARS,
-    CPU_VECTORISE_LOOPS
+    CPU_VECTORISE_LOOPS,
+    CPU_UNROLL_ROWS
 };
 
 struct cpu_schedule {

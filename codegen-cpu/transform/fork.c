@@ -41,6 +41,7 @@ void cpu_fork_bundle(struct cpu_build *build, struct cpu_kernel_state *kernel)
     cpu_simplify(build, form);
     cpu_fuse_reciprocal_roots(build, form);
     cpu_fuse_truncations(build, form);
+    cpu_settle_fusing(build, form);
     ir_canonicalise(form->item, build->machine);
     cpu_place_local_variables(build, form);
 }

@@ -283,18 +283,6 @@ void cpu_merge_stores(struct cpu_build *build, struct cpu_form *form)
         merge_in_region(build, form, form->regions.items[r].scalar, LLVMStore);
 }
 
-static void ask_to_unroll(const struct cpu_build *build, LLVMValueRef latch, int64_t count)
-{
-    static const char key[] = "llvm.loop.unroll.count";
-    LLVMMetadataRef request[] = {LLVMMDStringInContext2(build->context, key, sizeof key - 1),
-                                 LLVMValueAsMetadata(ir_int(build->i32, count))};
-    LLVMMetadataRef fields[] = {LLVMTemporaryMDNode(build->context, NULL, 0),
-                                LLVMMDNodeInContext2(build->context, request, 2)};
-    LLVMMetadataRef loop = LLVMMDNodeInContext2(build->context, fields, 2);
-    LLVMMetadataReplaceAllUsesWith(fields[0], loop);
-    ir_set_metadata(latch, "llvm.loop", LLVMMetadataAsValue(build->context, loop));
-}
-
 static void unroll_row_walks(struct cpu_build *build, LLVMValueRef region)
 {
     const struct ir_shapes *shapes = ir_shapes_of(&build->facts, region, IR_ALONG_X);
@@ -302,7 +290,7 @@ static void unroll_row_walks(struct cpu_build *build, LLVMValueRef region)
     for (unsigned i = 0; i < shapes->cfg->blocks.count; i++) {
         unsigned count = cpu_unrolling_for_pieces(build, shapes, shapes->cfg->blocks.items[i]);
         if (count)
-            ask_to_unroll(build, shapes->cfg->blocks.items[i]->terminator, count);
+            ir_ask_to_unroll(shapes->cfg->blocks.items[i]->terminator, count);
         any |= count != 0;
     }
     if (!any)

@@ -112,6 +112,9 @@ static cl_int try_ioc(const struct attempt *attempt, enum target_level level)
     if (status == CL_SUCCESS)
         status = build_load(attempt->build, attempt->context, attempt->device, &why);
     log_refusal(job, why);
+    const struct device_ops *ops = attempt->device->ops;
+    if (attempt->build->module && job->step == STEP_BUILD && ops->note_origin)
+        ops->note_origin(attempt->build->module, job, &attempt->build->binary);
     return status;
 }
 

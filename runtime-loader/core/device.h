@@ -129,6 +129,10 @@ struct device_ops {
                    struct module **module, char **why);
     void (*unload)(struct module *module);
 
+    /* Says that a module is what `job` built, as `binary`, which outlives it. May be NULL. */
+    void (*note_origin)(struct module *module, const struct compilation *job,
+                        const struct bytes *binary);
+
     /* prepare_launch() records all that a launch needs in launch_size() bytes at `details`, since
      * the application may change the arguments as soon as the command is enqueued. */
     size_t (*launch_size)(struct kernel_code code, const struct argument *arguments);

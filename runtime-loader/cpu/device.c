@@ -10,6 +10,7 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     LOCAL_MEMORY_SIZE = 256 * 1024
@@ -51,6 +52,23 @@ static cl_int load(cl_context context, cl_device_id device, const struct contain
     return status == CL_INVALID_BINARY && errno == ENOMEM ? CL_OUT_OF_HOST_MEMORY : status;
 }
 
+static cl_int load_tuned(const struct container *container, struct module **module)
+{
+    char *why = NULL;
+    cl_int status = cpu_module_load(container, ceiling, module, &why);
+    free(why);
+    return status;
+}
+
+static void note_origin(struct module *module, const struct compilation *job,
+                        const struct bytes *binary)
+{
+    const char *setting = getenv("IOC_CPU_TUNE");
+    if (!setting || strcmp(setting, "0") != 0)
+        cpu_module_allow_tuning(module,
+                                (struct recipe){*job, *binary, load_tuned, cpu_module_unload});
+}
+
 static cl_int execute(cl_device_id device, struct command *command)
 {
     (void)device;
@@ -65,6 +83,7 @@ static const struct device_ops ops = {
     .compiler_target = compiler_target,
     .load = load,
     .unload = cpu_module_unload,
+    .note_origin = note_origin,
     .launch_size = cpu_launch_size,
     .prepare_launch = cpu_launch_prepare,
     .execute = execute,

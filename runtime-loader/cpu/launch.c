@@ -34,6 +34,8 @@ struct prepared_launch {
     struct deal deal;
     const struct cpu_kernel *kernel;
     struct contest *contest; /* NULL if there is no choice of entry */
+    struct tuning *tuning;   /* NULL unless it wants this launch timed */
+    bool is_tuned;
 };
 
 size_t cpu_launch_size(struct kernel_code code, const struct argument *arguments)
@@ -117,6 +119,17 @@ static cpu_entry *entry_of(const struct cpu_kernel *kernel, unsigned contender)
     return contender != favours_rival ? kernel->one_lane_entry : kernel->vector_entry;
 }
 
+static struct kernel_code choose_code(struct prepared_launch *launch, struct kernel_code usual,
+                                      const struct argument *arguments)
+{
+    struct tuning *tuning = cpu_module_tuning(usual);
+    struct tuning_choice choice =
+        tuning ? tuning_choose(tuning, arguments) : (struct tuning_choice){.code = usual};
+    launch->tuning = choice.is_timed ? tuning : NULL;
+    launch->is_tuned = choice.is_tuned;
+    return choice.code;
+}
+
 static void choose_entry(struct prepared_launch *launch, struct kernel_code code,
                          const struct argument *arguments, const struct ndrange *range)
 {
@@ -140,6 +153,7 @@ cl_int cpu_launch_prepare(struct kernel_code code, const struct argument *argume
                           const struct ndrange *range, void *details)
 {
     struct prepared_launch *launch = details;
+    code = choose_code(launch, code, arguments);
     size_t bounds_size = cpu_bounds_size(code);
     launch->args = (char *)(launch + 1) + bounds_size;
     launch->args += -(uintptr_t)launch->args % CPU_ALIGNMENT;
@@ -303,8 +317,13 @@ cl_int cpu_launch_run(const struct command *command)
         uneven |= (unsigned)(launch->shape.whole_group_count[i] != launch->shape.group_count[i])
                   << i;
     cpu_bounds_begin(&launch->shape, command);
+    uint64_t start = launch->tuning ? clock_now() : 0;
     bool ok = run_block(command, launch);
     for (unsigned subset = uneven; ok && subset; subset = (subset - 1) & uneven)
         ok = run_short_groups(command, subset);
+    const uint64_t *global = launch->shape.global_size;
+    if (launch->tuning)
+        tuning_record(launch->tuning, launch->is_tuned, global[0] * global[1] * global[2],
+                      clock_now() - start);
     return ok ? cpu_bounds_end(&launch->shape) : CL_OUT_OF_RESOURCES;
 }

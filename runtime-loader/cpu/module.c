@@ -11,9 +11,12 @@
 struct cpu_module {
     struct module base;
     struct library library;
+    struct recipe recipe;
+    struct bytes input, options, constants; /* the recipe's */
     struct {
         const struct cpu_kernel *descriptor;
         struct contest *contests; /* NULL unless it has a rival */
+        struct tuning *tuning;
     } kernels[];
 };
 
@@ -136,9 +139,50 @@ void cpu_module_unload(struct module *loaded)
 {
     struct cpu_module *module = (struct cpu_module *)loaded;
     library_close(&module->library);
-    for (uint32_t i = 0; i < loaded->slice->kernel_count; i++)
+    for (uint32_t i = 0; i < loaded->slice->kernel_count; i++) {
         free(module->kernels[i].contests);
+        tuning_destroy(module->kernels[i].tuning);
+    }
+    bytes_free(&module->input);
+    bytes_free(&module->options);
+    bytes_free(&module->constants);
     free(module);
+}
+
+static bool keep_recipe(struct cpu_module *module, struct recipe recipe)
+{
+    struct compilation *job = &recipe.job;
+    bytes_append(&module->input, job->input->data, job->input->size);
+    bytes_append_text(&module->options, job->options);
+    if (job->constants)
+        bytes_append_text(&module->constants, job->constants);
+    job->input = &module->input;
+    job->options = module->options.data;
+    job->constants = module->constants.data;
+    job->binary = job->log = (struct bytes){0};
+    module->recipe = recipe;
+    return !module->input.failed && !module->options.failed && !module->constants.failed;
+}
+
+void cpu_module_allow_tuning(struct module *loaded, struct recipe recipe)
+{
+    struct cpu_module *module = (struct cpu_module *)loaded;
+    for (uint32_t i = 0; i < loaded->slice->kernel_count; i++) {
+        const struct cpu_kernel_extras *extras = extras_of(module->kernels[i].descriptor);
+        if (!extras || !extras->tunable_arguments)
+            continue;
+        if (!module->recipe.load && !keep_recipe(module, recipe))
+            return;
+        module->kernels[i].tuning =
+            tuning_create(&module->recipe, (struct kernel_code){loaded, &loaded->slice->kernels[i]},
+                          extras->tunable_arguments);
+    }
+}
+
+struct tuning *cpu_module_tuning(struct kernel_code code)
+{
+    const struct cpu_module *module = (const struct cpu_module *)code.module;
+    return module->kernels[code.info - code.module->slice->kernels].tuning;
 }
 
 const struct cpu_kernel *cpu_module_kernel(struct kernel_code code)

@@ -5,12 +5,18 @@
 #include "container/cpu_abi.h"
 #include "runtime-loader/core/device.h"
 #include "runtime-loader/cpu/contest.h"
+#include "runtime-loader/cpu/tuning.h"
 #include "targets/cpu_isa.h"
 
 /* Loads the best slice that needs no more than `ceiling`. See device_ops.load. */
 cl_int cpu_module_load(const struct container *container, enum cpu_isa ceiling,
                        struct module **result, char **why);
 void cpu_module_unload(struct module *loaded);
+
+/* Copies what it needs of the recipe. */
+void cpu_module_allow_tuning(struct module *loaded, struct recipe recipe);
+/* Returns NULL for a kernel that is never tuned. */
+struct tuning *cpu_module_tuning(struct kernel_code code);
 
 const struct cpu_kernel *cpu_module_kernel(struct kernel_code code);
 

@@ -81,6 +81,7 @@ static bool compute_key(const struct compilation *job, const char *compiler, str
         add_text(&key, job->target[i] ? job->target[i] : "");
     add_text(&key, job->step == STEP_BUILD ? "build" : "compile");
     add_text(&key, job->constants ? job->constants : "");
+    add_text(&key, job->known ? job->known : "");
     add_text(&key, job->options);
     add_environment(&key);
     bool is_known = add_compiler(&key, compiler) && add_working_folder(&key, job);

@@ -64,6 +64,39 @@ static int spawn(char *const *argv, const int *files, pid_t *child)
     return error;
 }
 
+static void close_files(const int *files)
+{
+    for (int i = 0; i < CALL_FILE_COUNT; i++) {
+        if (files[i] > 0 && i != STDERR_FILENO)
+            close(files[i]);
+    }
+}
+
+int child_start(struct child *child, const struct command_line *line, const struct bytes *input)
+{
+    *child = (struct child){0};
+    int error = create_files(child->files, line, input);
+    if (!error)
+        error = spawn((char *const *)line->argv, child->files, &child->id);
+    if (error)
+        close_files(child->files);
+    return error;
+}
+
+/* The application may have reaped it, and the child of a fork never had it. */
+bool child_has_ended(const struct child *child)
+{
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)child->id, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
+}
+
+void child_stop(const struct child *child)
+{
+    /* It soon leads a group, which has the tools that it starts. */
+    if (!child_has_ended(child) && kill(-child->id, SIGKILL) != 0)
+        kill(child->id, SIGKILL);
+}
+
 static void await_result(pid_t child, const int *files, struct child_result *result)
 {
     int status = 0;
@@ -81,20 +114,9 @@ static void await_result(pid_t child, const int *files, struct child_result *res
     bytes_read_descriptor(&result->depfile, files[CALL_DEPFILE]);
 }
 
-int child_run(const struct command_line *line, const struct bytes *input,
-              struct child_result *result)
+void child_finish(struct child *child, struct child_result *result)
 {
     *result = (struct child_result){0};
-    int files[CALL_FILE_COUNT] = {0};
-    pid_t child = 0;
-    int error = create_files(files, line, input);
-    if (!error)
-        error = spawn((char *const *)line->argv, files, &child);
-    if (!error)
-        await_result(child, files, result);
-    for (int i = 0; i < CALL_FILE_COUNT; i++) {
-        if (files[i] > 0 && i != STDERR_FILENO)
-            close(files[i]);
-    }
-    return error;
+    await_result(child->id, child->files, result);
+    close_files(child->files);
 }

@@ -98,6 +98,8 @@ cl_int command_line_create(struct command_line *line, struct compilation *job, c
     const char **next = line->argv;
     *next++ = compiler;
     *next++ = CALL_OPTION;
+    if (job->known)
+        *next++ = job->known;
     *next++ = commands[job->step];
     for (int i = 0; i < TARGET_OPTION_COUNT && job->target[i]; i++)
         *next++ = job->target[i];

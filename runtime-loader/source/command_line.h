@@ -5,7 +5,7 @@
 #include "runtime-loader/source/compiler.h"
 
 struct command_line {
-    const char *argv[9 + TARGET_OPTION_COUNT];
+    const char *argv[10 + TARGET_OPTION_COUNT];
 
     struct bytes input, options; /* options with their values */
     struct bytes files;          /* the contents of CALL_INPUTS */

@@ -10,7 +10,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
+
+enum {
+    NICER = 5 /* gives a quarter of a busy processor */
+};
 
 static char compiler_path[2 * PATH_MAX];
 
@@ -72,16 +77,12 @@ static cl_int status_of(struct compilation *job, const struct child_result *resu
 }
 
 /* `slot` is NULL if the result is not to be cached. */
-static cl_int run_command(struct compilation *job, const struct command_line *line,
+static cl_int take_result(struct compilation *job, struct child *child, const struct bytes *folder,
                           const struct cache_slot *slot)
 {
     struct child_result result;
-    int error = child_run(line, job->file_count ? NULL : job->input, &result);
-    if (error) {
-        log_error(job, "cannot start the compiler", strerror(error));
-        return error == ENOMEM ? CL_OUT_OF_HOST_MEMORY : CL_BUILD_PROGRAM_FAILURE;
-    }
-    move_to_log(&job->log, &result.log, &line->folder);
+    child_finish(child, &result);
+    move_to_log(&job->log, &result.log, folder);
     cl_int status = status_of(job, &result);
     if (status == CL_SUCCESS)
         job->binary = result.binary;
@@ -91,6 +92,17 @@ static cl_int run_command(struct compilation *job, const struct command_line *li
         cache_store(slot, job, &result.depfile);
     bytes_free(&result.depfile);
     return status;
+}
+
+static cl_int run_command(struct compilation *job, const struct command_line *line,
+                          const struct cache_slot *slot)
+{
+    struct child child;
+    int error = child_start(&child, line, job->file_count ? NULL : job->input);
+    if (!error)
+        return take_result(job, &child, &line->folder, slot);
+    log_error(job, "cannot start the compiler", strerror(error));
+    return error == ENOMEM ? CL_OUT_OF_HOST_MEMORY : CL_BUILD_PROGRAM_FAILURE;
 }
 
 static cl_int run_or_recall(struct compilation *job)
@@ -134,4 +146,62 @@ void compiler_explain_absence(struct compilation *job)
         log_error(job, "there is no compiler", "ioc has no back end for this device");
     else
         log_error(job, "there is no compiler at", compiler_path);
+}
+
+bool compiler_recall(const struct compilation *job, struct bytes *binary)
+{
+    struct compilation copy = *job;
+    struct cache_slot slot;
+    bool is_found = cache_find_slot(job, compiler_path, &slot) && cache_load(&slot, &copy);
+    bytes_free(&copy.log);
+    *binary = copy.binary;
+    return is_found;
+}
+
+struct background_build {
+    struct compilation job;
+    struct cache_slot slot;
+    struct child child;
+};
+
+struct background_build *compiler_start(const struct compilation *job)
+{
+    struct background_build *build = malloc(sizeof *build);
+    if (!build)
+        return NULL;
+    build->job = *job;
+    struct command_line line = {0};
+    bool has_started = cache_find_slot(job, compiler_path, &build->slot) &&
+                       command_line_create(&line, &build->job, compiler_path) == CL_SUCCESS &&
+                       child_start(&build->child, &line, job->input) == 0;
+    command_line_free(&line);
+    if (has_started) {
+        (void)setpriority(PRIO_PROCESS, (id_t)build->child.id,
+                          getpriority(PRIO_PROCESS, 0) + NICER);
+        return build;
+    }
+    free(build);
+    return NULL;
+}
+
+static void finish_in_background(struct background_build *build)
+{
+    take_result(&build->job, &build->child, &(struct bytes){0}, &build->slot);
+    bytes_free(&build->job.binary);
+    bytes_free(&build->job.log);
+    free(build);
+}
+
+bool compiler_collect(struct background_build *build)
+{
+    bool has_ended = child_has_ended(&build->child);
+    if (has_ended)
+        finish_in_background(build);
+    return has_ended;
+}
+
+void compiler_abandon(struct background_build *build)
+{
+    child_stop(&build->child);
+    finish_in_background(build);
 }

@@ -29,6 +29,7 @@ struct compilation {
     size_t file_count;
     const char *options;
     const char *constants;                   /* the option -spec-const, or NULL */
+    const char *known;                       /* the option CALL_KNOWN, or NULL */
     const char *target[TARGET_OPTION_COUNT]; /* from device_ops.compiler_target; may be NULL */
 
     /* The results, which the caller frees. The log may have text in it already. */
@@ -44,5 +45,15 @@ cl_int compiler_run(struct compilation *job);
 
 /* Logs which of those two it is. */
 void compiler_explain_absence(struct compilation *job);
+
+/* Gives the binary of a job, if the cache has it. */
+bool compiler_recall(const struct compilation *job, struct bytes *binary);
+
+/* A build at low priority, whose result goes to the cache alone. Returns NULL if it cannot start.
+ */
+struct background_build *compiler_start(const struct compilation *job);
+/* Frees it and returns true, if it has ended. */
+bool compiler_collect(struct background_build *build);
+void compiler_abandon(struct background_build *build);
 
 #endif

@@ -6,7 +6,7 @@
 // CHECK-LABEL: define void @product.vector.item.stacked(
 // CHECK-COUNT-4: load <16 x float>
 // CHECK-NOT: load <16 x float>
-// CHECK-COUNT-16: @llvm.fmuladd.v16f32
+// CHECK-COUNT-16: @llvm.fma.v16f32
 // CHECK-LABEL: define void @product.vector.item.stacked_tail(
 kernel void product(global float *c, global const float *a, global const float *b, int n)
 {

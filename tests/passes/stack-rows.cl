@@ -3,7 +3,7 @@
 
 // CHECK-LABEL: define void @product.vector.region1.stacked(
 // CHECK: %[[COLUMN:[0-9]+]] = load <16 x float>, ptr addrspace(3)
-// CHECK-COUNT-8: @llvm.fmuladd.v16f32({{.*}}, <16 x float> %[[COLUMN]],
+// CHECK-COUNT-8: @llvm.fma.v16f32({{.*}}, <16 x float> %[[COLUMN]],
 // CHECK-LABEL: define void @product.vector.region2.narrow(
 // CHECK: @llvm.prefetch
 kernel void product(global float *c, global const float *a, int n)

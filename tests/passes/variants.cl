@@ -8,7 +8,7 @@
 // CHECK: br i1
 // CHECK: store float
 // The mask has a bit for `c`.
-// EXPORT: @ioc_kernel.sums = {{.*}} { ptr @sums.overlapping.vector, ptr @sums.overlapping.one_lane, {{.*}} ptr @sums.vector, ptr @sums.overlapping.one_lane, {{.*}}, i64 2, i64 0 }
+// EXPORT: @ioc_kernel.sums = {{.*}} { ptr @sums.overlapping.vector, ptr @sums.overlapping.one_lane, {{.*}} ptr @sums.vector, ptr @sums.overlapping.one_lane, {{.*}}, i64 2, i64 0, i64 4 }
 kernel void sums(global const float *a, global float *c, int n)
 {
     for (int k = 0; k < n; k++)

@@ -9,7 +9,7 @@ add_executable(runtime-test
   api_test.c binary_test.c buffer_test.c cache_test.c event_test.c harness.c launch_test.c main.c
   gpu_drivers_test.c gpu_harness.c gpu_moves_test.c gpu_program_test.c gpu_shared_test.c
   gpu_slices_test.c lifetime_test.c link_test.c probe_program.c sharing_test.c source_test.c
-  stress_test.c sub_device_test.c unordered_test.c variants_test.c
+  stress_test.c sub_device_test.c tuning_test.c unordered_test.c variants_test.c
   chain_test.c contest_test.c host_test.c machine_test.c many_test.c
   ${PROJECT_SOURCE_DIR}/runtime-loader/cpu/contest.c
   ${PROJECT_SOURCE_DIR}/runtime-loader/cpu/deal.c
@@ -41,7 +41,7 @@ endfunction()
 
 # The names are those in main.c and faults.c.
 set(threaded_suites api buffer event exit launch local one-core source stress sub-device thread-exit
-                    chain contest unordered variants gpu-moves gpu-shared)
+                    chain contest tuning unordered variants gpu-moves gpu-shared)
 set(serial_suites binary cache cache-limit cache-sharing link no-compiler portable slice-ceiling
                   stored-binary gpu-broken-drivers gpu-drivers gpu-link gpu-no-compiler gpu-pair
                   gpu-program gpu-slices gpu-source gpu-spir-slice gpu-unhelpful-driver)

@@ -138,6 +138,7 @@ void test_sub_device(void);
 void test_thread_cancel(void);
 void test_thread_exit(void);
 void test_unordered(void);
+void test_tuning(void);
 void test_variants(void);
 
 #endif

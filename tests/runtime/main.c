@@ -11,6 +11,7 @@ static const struct suite suites[] = {
     {"chain", test_chain},
     {"contest", test_contest},
     {"large-buffers", test_large_buffers},
+    {"tuning", test_tuning},
     {"variants", test_variants},
     {"deal", test_deal},
     {"exit", test_exit},
