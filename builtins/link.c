@@ -10,6 +10,7 @@
 #include "ir/llvm_helpers.h"
 #include "ir/signature.h"
 
+#include <fnmatch.h>
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
 #include <stdlib.h>
@@ -75,11 +76,18 @@ static const struct archive_entry *find_source(struct arena *arena, const char *
     return entry ? entry : find_entry(ir_mangle_signature(arena, &scalar, IR_MANGLING_CLANG));
 }
 
-static request_list find_requests(struct arena *arena, LLVMModuleRef module)
+static bool is_collective(const char *mangled)
+{
+    return fnmatch("_Z[0-9][0-9]@(sub|work)_group_@(any|all|broadcast[!_]|reduce_|scan_)*", mangled,
+                   FNM_EXTMATCH) == 0;
+}
+
+static request_list find_requests(struct arena *arena, LLVMModuleRef module, bool with_collectives)
 {
     request_list requests = {0};
     IR_EACH_FUNCTION (function, module) {
-        if (!LLVMIsDeclaration(function) || !LLVMGetFirstUse(function))
+        if (!LLVMIsDeclaration(function) || !LLVMGetFirstUse(function) ||
+            (!with_collectives && is_collective(ir_name(function))))
             continue;
         const struct archive_entry *entry = find_source(arena, ir_name(function));
         if (entry)
@@ -231,10 +239,10 @@ static bool link_requested(struct arena *arena, LLVMModuleRef module, LLVMModule
     return true;
 }
 
-bool ir_link_builtins(LLVMModuleRef module, struct diag *diag)
+static bool link_builtins(LLVMModuleRef module, bool with_collectives, struct diag *diag)
 {
     struct arena arena = {0};
-    request_list requests = find_requests(&arena, module);
+    request_list requests = find_requests(&arena, module, with_collectives);
     LLVMModuleRef library =
         LLVMModuleCreateWithNameInContext("built-ins", LLVMGetModuleContext(module));
     copy_target(library, module);
@@ -248,4 +256,14 @@ bool ir_link_builtins(LLVMModuleRef module, struct diag *diag)
         diag_error(diag, NOWHERE, "cannot link the built-in library");
     arena_free(&arena);
     return linked;
+}
+
+bool ir_link_builtins(LLVMModuleRef module, struct diag *diag)
+{
+    return link_builtins(module, false, diag);
+}
+
+bool ir_link_builtins_with_collectives(LLVMModuleRef module, struct diag *diag)
+{
+    return link_builtins(module, true, diag);
 }

@@ -12,6 +12,9 @@
  * Names that the library lacks stay declarations. These are left on purpose, for a back end:
  *
  *   the work-item functions, barrier and the fences, under their mangled names
+ *   the collectives: any, all, broadcast, reductions and scans of a sub-group or work-group
+ *   sub_group_lanes_on(), _vote() and _read(), likewise mangled: see library/lanes.h
+ *   bool  __ioc_orders_by_fences(void) whether atomics order nothing themselves
  *   bool  __ioc_has_fma(void)          whether llvm.fma is one instruction
  *   bool  __ioc_has_half_convert(void) whether float to and from half is one instruction
  *   bool  __ioc_items_take_turns(void) whether one thread runs a whole group
@@ -23,5 +26,11 @@
  * end should leave them as calls.
  */
 bool ir_link_builtins(LLVMModuleRef module, struct diag *diag);
+
+/* The same, but with collectives for a device whose lanes run in step. They need
+ *
+ *   local ulong *__ioc_group_words(void)    one for each sub-group
+ */
+bool ir_link_builtins_with_collectives(LLVMModuleRef module, struct diag *diag);
 
 #endif

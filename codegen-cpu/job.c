@@ -2,6 +2,7 @@
 #include "codegen-cpu/debug/records.h"
 #include "codegen-cpu/emit/emit.h"
 #include "container/cpu_abi.h"
+#include "ir/features.h"
 #include "ir/generate.h"
 #include "ir/serialise.h"
 #include "ir/share.h"
@@ -63,7 +64,9 @@ struct cpu_job *cpu_job_start(const struct text *bitcode, const struct cpu_optio
     job->options = *options;
     job->module = ir_read_bitcode(bitcode, LLVMContextCreate());
     job->kernels = ir_describe_kernels(job->module, arena);
-    if (cpu_is_debuggable(options))
+    /* Fibres cannot rejoin. */
+    job->options.optimise |= cpu_is_debuggable(options) && ir_calls_lane_functions(job->module);
+    if (cpu_is_debuggable(&job->options))
         cpu_keep_variables(job->module);
     if (options->wants_advice)
         job->options.sites = ir_find_sites(arena, job->module);

@@ -106,6 +106,7 @@ static const struct pass {
     {"inline-calls", .on_module = cpu_inline_calls},
     {"item-functions", .on_module = cpu_make_item_functions},
     {"sub-groups", ONE_LANE, CPU_WHOLE, .on_form = cpu_lower_sub_groups},
+    {"lanes", ONE_LANE, CPU_WHOLE, .on_form = cpu_lower_lanes},
     {"queries", ONE_LANE, CPU_WHOLE, .on_form = cpu_answer_queries},
     {"collectives", ONE_LANE, CPU_WHOLE, .on_form = cpu_lower_collectives},
     {"generic-pointers", ONE_LANE, CPU_WHOLE, .on_form = cpu_lower_generic_pointers},

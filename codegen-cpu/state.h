@@ -105,10 +105,12 @@ struct cpu_kernel_state {
     bool has_sub_groups;              /* otherwise the work-group is its one sub-group */
     unsigned required_sub_group_size; /* or 0 */
     bool yields;                      /* a sub-group may wait for another */
-    bool synchronises;                /* see ir_synchronises() */
-    bool is_ordered;                  /* its work-items must run in the order of their linear ids */
-    bool is_tiled;                    /* it reads its local ids along both x and y */
-    uint64_t longest_side;            /* of any `local` array, in elements; 0 if there is none */
+    bool rejoins;                     /* see regions/rejoin.c */
+    bool may_part;         /* so, in either case, work-items may wait at different barriers */
+    bool synchronises;     /* see ir_synchronises() */
+    bool is_ordered;       /* its work-items must run in the order of their linear ids */
+    bool is_tiled;         /* it reads its local ids along both x and y */
+    uint64_t longest_side; /* of any `local` array, in elements; 0 if there is none */
     struct cpu_schedule schedule;
     struct cpu_form forms[CPU_FORM_COUNT];
 };

@@ -1,5 +1,6 @@
 #include "codegen-gpu/host.h"
 
+#include "codegen-gpu/intel/ocloc.h"
 #include "codegen-gpu/vendors.h"
 #include "targets/pci.h"
 
@@ -68,4 +69,10 @@ gpu_archs gpu_archs_of_host(struct arena *arena)
     scan(arena, arena_format(arena, "%s/class/kfd/kfd/topology/nodes", sysfs), arch_of_kfd_node,
          &found);
     return found;
+}
+
+const struct gpu_arch *gpu_fallback_arch(struct arena *arena)
+{
+    const struct gpu_arch *old = gpu_find_arch("skl", NULL);
+    return intel_ocloc_knows(old, arena) ? old : gpu_find_arch("tgllp", NULL);
 }

@@ -12,3 +12,17 @@ __asm__(
     ".byte 0\n"
     ".size frontend_base_header, . - frontend_base_header\n"
     ".popsection");
+
+#define EMBED(name, file)                                                                          \
+    __asm__(".pushsection .rodata\n" #name ": .incbin \"" IOC_DIALECTS "/" file                    \
+            "\"\n.byte 0\n.popsection");                                                           \
+    extern const char name[] __attribute__((visibility("hidden")))
+EMBED(amd_header, "amd.cl");
+EMBED(intel_header, "intel.cl");
+
+const char *frontend_dialect_header(enum target_dialect dialect)
+{
+    if (dialect == TARGET_AMD_DIALECT)
+        return amd_header;
+    return dialect == TARGET_INTEL_DIALECT ? intel_header : "";
+}

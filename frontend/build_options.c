@@ -1,7 +1,9 @@
 #include "frontend/build_options.h"
 
 #include "support/option_word.h"
+#include "targets/device.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -14,7 +16,13 @@ enum action {
     STANDARD,
     SOURCE_NAME,
     LANGUAGE,
-    NO_OPTIMISATION
+    NO_OPTIMISATION,
+    /* From here on they are one vendor's. */
+    FOR_INTEL,
+    FOR_NVIDIA,
+    NVIDIA_REGISTERS,
+    NVIDIA_LEVEL,
+    AMD_LEVEL
 };
 
 enum form {
@@ -66,6 +74,13 @@ static const struct option_spec {
     {"-gline-tables-only", FLAG, RECORD, FIELD(debug_info)},
     {"-profiling", FLAG, RECORD, FIELD(debug_info)},
     {"-coverage", FLAG, RECORD, FIELD(debug_info)},
+    /* GPU vendors'. */
+    {"-cl-intel-", JOINED, FOR_INTEL, 0},
+    {"-cl-nv-maxrregcount", EITHER, NVIDIA_REGISTERS, 0},
+    {"-cl-nv-opt-level", EITHER, NVIDIA_LEVEL, 0},
+    {"-cl-nv-verbose", FLAG, FOR_NVIDIA, FIELD(nvidia_is_verbose)},
+    {"-cl-nv-cstd=", JOINED, STANDARD, 0},
+    {"-O", JOINED, AMD_LEVEL, 0},
     /* The device decides these. */
     {"-triple", SEPARATE, RECORD, 0},
     {"-target-triple", SEPARATE, RECORD, 0},
@@ -110,6 +125,35 @@ static void set_standard(struct build_options *options, const char *value, struc
                value);
 }
 
+static int read_number(const struct option_spec *spec, const char *value, long least, long most,
+                       struct diag *diag)
+{
+    char *end;
+    value += *value == '=';
+    long number = strtol(value, &end, 10);
+    if (end == value || *end || number < least || number > most)
+        diag_error(diag, NOWHERE, "build option %s takes a number from %ld to %ld, not '%s'",
+                   spec->name, least, most, value);
+    return (int)number;
+}
+
+static void apply_vendors(const struct option_spec *spec, const char *value, struct arena *arena,
+                          struct build_options *options, struct diag *diag)
+{
+    option_words *words = &options->nvidia_words;
+    if (spec->action == FOR_INTEL) {
+        words = &options->intel_words;
+    } else if (spec->action == AMD_LEVEL) {
+        words = &options->amd_words;
+        options->amd_level = read_number(spec, value, 0, 5, diag);
+    } else if (spec->action == NVIDIA_LEVEL) {
+        options->nvidia_level = read_number(spec, value, 0, 4, diag);
+    } else if (spec->action == NVIDIA_REGISTERS) {
+        options->most_registers = (unsigned)read_number(spec, value, 1, 255, diag);
+    }
+    LIST_PUSH(arena, *words, arena_format(arena, "%s%s", spec->name, value));
+}
+
 static void apply(const struct option_spec *spec, const char *value, struct arena *arena,
                   struct build_options *options, struct diag *diag)
 {
@@ -144,6 +188,8 @@ static void apply(const struct option_spec *spec, const char *value, struct aren
         if (strcmp(value, "spir") != 0 && strcmp(value, "cl") != 0 && strcmp(value, "clc++") != 0)
             diag_error(diag, NOWHERE, "build option -x takes spir, cl or clc++, not '%s'", value);
         break;
+    default:
+        apply_vendors(spec, value, arena, options, diag);
     }
 }
 
@@ -155,10 +201,35 @@ static void add_implied_options(struct build_options *options)
     options->no_signed_zeros |= options->unsafe_math;
 }
 
+/* In the words of Intel's compiler, with no label. */
+static void report_unknown(const struct text *words, struct arena *arena, struct diag *diag)
+{
+    if (!words->length)
+        return;
+    const char *error = arena_format(arena, "Unrecognized build options:%s", words->bytes);
+    diag_add(diag, (struct diag_record){DIAG_ERROR, .text = error,
+                                        .in_log = arena_format(arena, "%s\n", error)});
+}
+
+void frontend_check_dialects(const struct build_options *options, unsigned dialects,
+                             struct arena *arena, struct diag *diag)
+{
+    const option_words words[] = {[TARGET_INTEL_DIALECT] = options->intel_words,
+                                  [TARGET_NVIDIA_DIALECT] = options->nvidia_words,
+                                  [TARGET_AMD_DIALECT] = options->amd_words};
+    struct text unknown = {0};
+    for (unsigned dialect = 0; dialect < COUNT_OF(words); dialect++)
+        for (unsigned i = 0; !(dialects >> dialect & 1) && i < words[dialect].count; i++)
+            text_format(&unknown, " %s", words[dialect].items[i]);
+    report_unknown(&unknown, arena, diag);
+    text_free(&unknown);
+}
+
 bool frontend_parse_options(const char *text, struct arena *arena, struct build_options *options,
                             struct diag *diag)
 {
-    *options = (struct build_options){.standard = standards, .optimise = true};
+    *options = (struct build_options){
+        .standard = standards, .optimise = true, .nvidia_level = -1, .amd_level = -1};
     option_words words = {0};
     if (!split(text, arena, &words)) {
         diag_error(diag, NOWHERE, "a quotation mark in the build options is not closed");
@@ -185,12 +256,7 @@ bool frontend_parse_options(const char *text, struct arena *arena, struct build_
         }
         apply(spec, value, arena, options, diag);
     }
-    if (unknown.length) {
-        /* In the words of Intel's compiler, with no label. */
-        const char *error = arena_format(arena, "Unrecognized build options:%s", unknown.bytes);
-        diag_add(diag, (struct diag_record){DIAG_ERROR, .text = error,
-                                            .in_log = arena_format(arena, "%s\n", error)});
-    }
+    report_unknown(&unknown, arena, diag);
     text_free(&unknown);
     add_implied_options(options);
     return diag->errors == errors;

@@ -9,4 +9,8 @@
 bool frontend_parse_options(const char *text, struct arena *arena, struct build_options *options,
                             struct diag *diag);
 
+/* Reports each vendor's option, unless `dialects` has the bit of that `enum target_dialect`. */
+void frontend_check_dialects(const struct build_options *options, unsigned dialects,
+                             struct arena *arena, struct diag *diag);
+
 #endif

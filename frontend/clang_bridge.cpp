@@ -4,6 +4,7 @@
 #include "frontend/clang_dialect.h"
 #include "frontend/clang_files.h"
 #include "frontend/clang_limits.h"
+#include "frontend/clang_vendors.h"
 #include "frontend/editor.h"
 #include "frontend/limits.h"
 
@@ -61,6 +62,7 @@ class ForgetBuiltinPromises : public clang::ASTConsumer
 
 class Action : public clang::EmitLLVMOnlyAction
 {
+    const clang_job &job;
     std::jmp_buf escape = {};
 
     /* Clang reads on after a fatal error, and cannot be told to stop. */
@@ -76,7 +78,9 @@ class Action : public clang::EmitLLVMOnlyAction
     }
 
   public:
-    using EmitLLVMOnlyAction::EmitLLVMOnlyAction;
+    Action(const clang_job &job, llvm::LLVMContext *context) : EmitLLVMOnlyAction(context), job(job)
+    {
+    }
 
     /* Returns no answer if Clang was left at a limit. It must not be destroyed in that state. */
     std::optional<bool> run(clang::CompilerInstance &compiler)
@@ -93,8 +97,13 @@ class Action : public clang::EmitLLVMOnlyAction
         const OverLimit stop = [this](clang::SourceLocation where, const char *what, int limit) {
             abandon(where, what, limit);
         };
-        clang_limit_tokens(compiler.getPreprocessor(), stop,
-                           {clang_keep_builtins_visible(compiler), clang_take_plain_asm(compiler)});
+        std::vector<TokenHook> hooks = {clang_keep_builtins_visible(compiler, job.quiet_extensions),
+                                        clang_take_plain_asm(compiler)};
+        if (target_has_assembly(job.device))
+            hooks.push_back(clang_take_vendor_constraints(compiler));
+        if (job.device->dialect == TARGET_AMD_DIALECT)
+            hooks.push_back(clang_declare_amd_builtins(compiler, job.device->processor));
+        clang_limit_tokens(compiler.getPreprocessor(), stop, std::move(hooks));
         clang_take_extension_pragmas(compiler);
         std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
         consumers.push_back(clang_limit_declarations(stop));
@@ -201,7 +210,7 @@ std::unique_ptr<llvm::Module> compile(const clang_job &job, llvm::LLVMContext *c
         job.editor->examine(job.editor->user, compiler.get());
         return nullptr;
     }
-    auto action = std::make_unique<Action>(context);
+    auto action = std::make_unique<Action>(job, context);
     const std::optional<bool> ok = action->run(*compiler);
     if (job.on_line && compiler->hasSourceManager() &&
         compiler->getSourceManager().getMainFileID().isValid())

@@ -10,6 +10,7 @@ extern "C" {
 #endif
 
 #include "support/diag.h"
+#include "targets/device.h"
 
 struct clang_job {
     const char *const *args; /* as for `clang -cc1`, with no input */
@@ -17,7 +18,10 @@ struct clang_job {
     const char *name; /* of the source, in diagnostics */
     const char *source;
     size_t source_size;
-    const char *header_name, *header;     /* included before the source; it need not be on disk */
+    const char *header_name, *header; /* included before the source; it need not be on disk */
+    const struct target_device *device;
+    /* Those whose functions are declared with no macro; ends with NULL, or is NULL. */
+    const char *const *quiet_extensions;
     const struct frontend_editor *editor; /* or NULL */
 
     struct diag *diag;

@@ -35,6 +35,7 @@ bool is_redundant(const clang::FunctionDecl &builtin)
 class BuiltinOverloads
 {
     clang::CompilerInstance &compiler;
+    const char *const *quiet_extensions;
     llvm::DenseSet<const NamedDecl *> not_builtins; /* functions whose names no built-in has */
     llvm::DenseSet<const NamedDecl *> joined; /* the built-ins, and functions that they joined */
     llvm::DenseMap<const clang::IdentifierInfo *, Declarations> at_file_scope;
@@ -61,6 +62,30 @@ class BuiltinOverloads
         });
     }
 
+    /* Clang asks only whether an extension's name is marked as a macro's. */
+    bool look_up(clang::LookupResult &builtins) const
+    {
+        llvm::SmallVector<clang::IdentifierInfo *> marked;
+        for (const char *const *name = quiet_extensions; name && *name; name++)
+            if (auto *macro = compiler.getPreprocessor().getIdentifierInfo(*name);
+                !macro->hasMacroDefinition())
+                marked.push_back(macro);
+        for (clang::IdentifierInfo *macro : marked)
+            macro->setHasMacroDefinition(true);
+        const bool found = compiler.getSema().LookupBuiltin(builtins);
+        for (clang::IdentifierInfo *macro : marked)
+            macro->setHasMacroDefinition(false);
+        return found;
+    }
+
+    /* Whether Clang's own look-up would not find the right overloads. */
+    bool needs_help(const clang::IdentifierInfo &name) const
+    {
+        return adds_atomically(name) ||
+               (quiet_extensions &&
+                (name.getName().contains("sub_group_") || name.getName().starts_with("dot")));
+    }
+
     /* `function` is null if the program has none of that name. */
     void join(const clang::Token &token, NamedDecl *function)
     {
@@ -72,7 +97,7 @@ class BuiltinOverloads
         clang::Scope *scope = function ? sema.getCurScope() : sema.TUScope;
         while (function && scope && !scope->isDeclScope(function))
             scope = scope->getParent();
-        if (!scope || name->getBuiltinID() || !sema.LookupBuiltin(builtins)) {
+        if (!scope || name->getBuiltinID() || !look_up(builtins)) {
             not_builtins.insert(function);
             return;
         }
@@ -110,7 +135,8 @@ class BuiltinOverloads
     }
 
   public:
-    explicit BuiltinOverloads(clang::CompilerInstance &compiler) : compiler(compiler)
+    BuiltinOverloads(clang::CompilerInstance &compiler, const char *const *quiet_extensions)
+        : compiler(compiler), quiet_extensions(quiet_extensions)
     {
     }
 
@@ -119,8 +145,7 @@ class BuiltinOverloads
         if (!token.is(tok::identifier))
             return;
         if (!token.getIdentifierInfo()->getFETokenInfo()) {
-            if (adds_atomically(*token.getIdentifierInfo()) &&
-                compiler.getSema().getCurFunctionDecl())
+            if (needs_help(*token.getIdentifierInfo()) && compiler.getSema().getCurFunctionDecl())
                 join(token, nullptr);
             return;
         }
@@ -180,9 +205,10 @@ bool is_asm_keyword(const clang::CompilerInstance &compiler, const clang::Token 
 
 } // namespace
 
-TokenHook clang_keep_builtins_visible(clang::CompilerInstance &compiler)
+TokenHook clang_keep_builtins_visible(clang::CompilerInstance &compiler,
+                                      const char *const *quiet_extensions)
 {
-    return BuiltinOverloads(compiler);
+    return BuiltinOverloads(compiler, quiet_extensions);
 }
 
 TokenHook clang_take_plain_asm(clang::CompilerInstance &compiler)

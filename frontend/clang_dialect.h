@@ -13,8 +13,10 @@ class Token;
 /* Must see each token just before the parser does, and may change it. */
 using TokenHook = std::function<void(clang::Token &token)>;
 
-/* Keeps the built-ins of a name in view beside the program's own functions of that name. */
-TokenHook clang_keep_builtins_visible(clang::CompilerInstance &compiler);
+/* Keeps the built-ins of a name in view beside the program's own functions of that name, and
+ * declares those of `quiet_extensions` too, which may be NULL. */
+TokenHook clang_keep_builtins_visible(clang::CompilerInstance &compiler,
+                                      const char *const *quiet_extensions);
 
 /* Takes `asm` for a keyword where it starts a statement and names nothing. */
 TokenHook clang_take_plain_asm(clang::CompilerInstance &compiler);

@@ -78,7 +78,7 @@ static void keep_memory_order(LLVMBuilderRef builder, LLVMModuleRef module,
 {
     LLVMContextRef context = LLVMGetModuleContext(module);
     LLVMTypeRef none = LLVMVoidTypeInContext(context), flags = LLVMInt32TypeInContext(context);
-    if (device->has_assembly) {
+    if (target_has_assembly(device)) {
         static const char clobber[] = "~{memory}";
         LLVMTypeRef type = LLVMFunctionType(none, NULL, 0, false);
         LLVMValueRef nothing = LLVMGetInlineAsm(type, "", 0, clobber, strlen(clobber), true, false,

@@ -2,12 +2,14 @@
 
 #include "frontend/base_header.h"
 #include "frontend/clang_bridge.h"
+#include "frontend/constraints.h"
 #include "frontend/empty_asm.h"
 #include "frontend/missing_features.h"
 #include "frontend/symbols.h"
 #include "frontend/wide_numbers.h"
 #include "ir/debug_files.h"
 #include "ir/llvm_helpers.h"
+#include "targets/extensions.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -48,6 +50,10 @@ static const char *const lenient_args[] = {
     "-Wno-error=implicit-int",
 };
 
+/* Clang knows these only by their macros. */
+static const char *const rare_extensions[] = {SUB_GROUP_EXTENSIONS, DOT_EXTENSION, DOT_FEATURES,
+                                              NULL};
+
 struct compilation {
     struct arena *arena;
     struct frontend_files *files;
@@ -77,6 +83,13 @@ static const char *full_path(const struct compilation *c, const char *path)
     return *path ? arena_format(c->arena, "%s/%s", c->working_folder, path) : c->working_folder;
 }
 
+static bool is_one_of(const char *name, const char *const *names)
+{
+    while (*names && strcmp(*names, name) != 0)
+        names++;
+    return *names;
+}
+
 /* Clang defines the macro only of an extension that it knows, from the version of the language that
  * it came with. Hosts go by the device's list, whatever the language. */
 static void add_extension(struct compilation *c, const struct target_device *device,
@@ -86,7 +99,9 @@ static void add_extension(struct compilation *c, const struct target_device *dev
     /* In a portable form, the macro would make source choose what many devices lack. */
     if (device->is_portable && strcmp(name, "cl_khr_subgroups") == 0)
         add_arg(c, "-D__opencl_subgroup_builtins");
-    else if (strncmp(name, "cl_", strlen("cl_")) == 0)
+    else if (device->is_portable && is_one_of(name, rare_extensions))
+        return;
+    else if (strncmp(name, "cl_", strlen("cl_")) == 0 || is_one_of(name, rare_extensions))
         add_arg(c, arena_format(c->arena, "-D%s", name));
 }
 
@@ -95,6 +110,8 @@ static void add_device_args(struct compilation *c, const struct target_device *d
 {
     /* No device is older than the language that it is asked to take. */
     unsigned version = MAX(device->opencl_version, options->standard->opencl_version);
+    if (options->is_for_runtime && !device->is_portable)
+        version = 300;
     add_arg(c, "-triple");
     add_arg(c, device->triple);
     add_arg(c, arena_format(c->arena, "-D__OPENCL_VERSION__=%u", version));
@@ -108,6 +125,8 @@ static void add_device_args(struct compilation *c, const struct target_device *d
         add_arg(c, "-cl-ext=+__opencl_c_generic_address_space");
     for (const char *const *name = device->extensions; *name; name++)
         add_extension(c, device, *name);
+    for (const char *const *macro = device->macros; macro && *macro; macro++)
+        add_arg(c, arena_format(c->arena, "-D%s", *macro));
 }
 
 static void add_include_args(struct compilation *c, const struct frontend_input *input,
@@ -199,6 +218,7 @@ static bool lower_wide_numbers(struct compilation *c, LLVMModuleRef module,
         .source_size = strlen(frontend_wide_source),
         .header_name = HEADER_NAME,
         .header = "",
+        .device = device,
         .diag = c->diag,
     };
     LLVMModuleRef library = clang_bridge_compile(&job, LLVMGetModuleContext(module));
@@ -226,7 +246,10 @@ LLVMModuleRef frontend_compile(const struct frontend_input *input,
         .source = input->text,
         .source_size = input->size,
         .header_name = HEADER_NAME,
-        .header = frontend_base_header,
+        .header = arena_format(arena, "%s%s", frontend_base_header,
+                               frontend_dialect_header(device->dialect)),
+        .device = device,
+        .quiet_extensions = device->is_portable ? rare_extensions : NULL,
         .editor = input->editor,
         .diag = diag,
         .user = &c,
@@ -243,6 +266,8 @@ LLVMModuleRef frontend_compile(const struct frontend_input *input,
     keep_inline_definitions(module);
     frontend_make_symbols_plain(module);
     frontend_lower_empty_asm(module, device);
+    if (target_has_assembly(device))
+        frontend_restore_constraints(module);
     if (frontend_has_wide_numbers(module) && !lower_wide_numbers(&c, module, device)) {
         LLVMDisposeModule(module);
         return NULL;

@@ -138,6 +138,7 @@ static enum call_verdict build(char **words, struct arena *arena, struct diag *u
         return line.values[OPTION_ARCH] && diag_first_error(usage)->stage == DIAG_IN_TARGETS
                    ? CALL_UNKNOWN_TARGET
                    : CALL_FAILED;
+    request.is_for_runtime = true;
     request.known = known;
     enum diag_stage cause;
     if (serve_with_cause(&request, arena, usage, &cause) == STATUS_OK)

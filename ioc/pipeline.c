@@ -88,6 +88,12 @@ static bool read_options(struct build *build)
     if (!frontend_parse_options(build->request->build_options, build->result->arena,
                                 &build->options, build->diag))
         return false;
+    const struct targets *targets = &build->request->targets;
+    unsigned dialects = 0;
+    for (unsigned i = 0; i < targets->list.count; i++)
+        dialects |= 1U << targets->list.items[i].device->dialect;
+    frontend_check_dialects(&build->options, dialects, build->result->arena, build->diag);
+    build->options.is_for_runtime = build->request->is_for_runtime;
     build->report.source_name = build->options.source_name;
     if (build->options.create_library && build->request->command != COMMAND_LINK)
         diag_error(build->diag, NOWHERE, "build option -create-library needs -cmd=link");

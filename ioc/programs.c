@@ -31,12 +31,12 @@ static const char *slice_name(const struct request *request, const struct target
     return device->is_portable ? PORTABLE_SLICE : CPU_SLICE;
 }
 
-static bool was_compiled_for(const struct container_slice *slice,
-                             const struct target_device *device)
+/* The best is for this very device, and the next for another of its vendor's. */
+static unsigned fit_of(const struct container_slice *slice, const struct target_device *device)
 {
     const struct gpu_arch *arch = gpu_find_arch(slice->target, NULL);
     if (arch)
-        return arch->device == device;
+        return (arch->device == device) + (arch->device->dialect == device->dialect);
     return device->is_portable ? strcmp(slice->target, PORTABLE_SLICE) == 0
                                : device == &target_cpu && strcmp(slice->target, CPU_SLICE) == 0;
 }
@@ -48,7 +48,8 @@ static const struct container_slice *choose_slice(const struct container *object
     const struct container_slice *chosen = NULL;
     for (uint32_t i = 0; i < object->slice_count; i++) {
         const struct container_slice *slice = &object->slices[i];
-        if (slice->kind == CONTAINER_SLICE_LLVM && (!chosen || was_compiled_for(slice, device)))
+        if (slice->kind == CONTAINER_SLICE_LLVM &&
+            (!chosen || fit_of(slice, device) > fit_of(chosen, device)))
             chosen = slice;
     }
     return chosen;
@@ -132,9 +133,10 @@ static bool check_builtins(LLVMModuleRef module, struct diag *diag)
     return ok;
 }
 
-static bool check(const struct program *program, enum completeness completeness, bool is_object,
-                  struct diag *diag)
+static bool check(const struct programs *programs, const struct program *program, struct diag *diag)
 {
+    enum completeness completeness = programs->completeness;
+    bool is_object = programs->are_objects;
     const struct target_device *device = program->device;
     struct ir_features features = {device->name, device->has_images, device->extensions};
     if (!ir_check_features(program->module, &features, diag) ||
@@ -145,8 +147,10 @@ static bool check(const struct program *program, enum completeness completeness,
         ir_define_unreached(program->module, ir_must_be_defined);
     if (completeness != MAY_HAVE_IMPORTS)
         ok &= ir_check_undefined(program->module, diag);
-    /* Headers can bring in a hundred times the code that the kernels use. */
-    if (ok && completeness != MAY_HAVE_IMPORTS && !is_object && !device->is_portable)
+    /* Headers can bring in a hundred times the code that the kernels use. A debugger may want it.
+     */
+    if (ok && completeness != MAY_HAVE_IMPORTS && !is_object && !device->is_portable &&
+        !programs->options->debug_info)
         ir_drop_unused_functions(program->module);
     /* Other devices have built-ins that the library lacks. */
     if (ok && completeness == COMPLETE_UNCHECKED && device == &target_cpu)
@@ -162,7 +166,7 @@ static bool make_program(struct programs *programs, struct program *program, str
     /* Other tools may optimise an object or the listing of one. */
     ir_disown_c_library(program->module);
     diag->stage = DIAG_IN_CHECK;
-    if (!check(program, programs->completeness, programs->are_objects, diag))
+    if (!check(programs, program, diag))
         return false;
     link_options_load(program->module, programs->options);
     ir_write_bitcode(program->module, &program->bitcode);

@@ -60,6 +60,7 @@ struct request {
     struct targets targets;
     const struct target_device *portable32, *portable64; /* what the portable forms are for */
     bool vectorise;
+    bool is_for_runtime;
     const struct cpu_known *known; /* NULL unless the runtime is tuning a kernel */
     unsigned lanes;                /* 0 leaves it to the back end */
 };

@@ -6,8 +6,6 @@
 #include <string.h>
 #include <strings.h>
 
-#define FALLBACK_ARCH "skl"
-
 enum device_class {
     CPU = 1,
     GPU = 2
@@ -165,7 +163,7 @@ static void add_default_archs(struct chooser *chooser)
     for (unsigned i = 0; i < found.count; i++)
         add_arch(chooser, found.items[i]->name);
     if (!found.count)
-        add_arch(chooser, FALLBACK_ARCH);
+        add_arch(chooser, gpu_fallback_arch(chooser->arena)->name);
     chooser->targets.why_arch =
         found.count ? "found on this machine" : "no supported GPU was found on this machine";
 }

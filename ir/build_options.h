@@ -23,8 +23,15 @@ struct build_options {
     bool check_bounds;       /* -check-bounds */
     bool warnings_are_errors;
     bool create_library, enable_link_options;
+    bool is_for_runtime; /* on whose platform every device that ioc knows is OpenCL 3.0 */
     bool kernel_arg_info;
     bool uniform_groups; /* -cl-uniform-work-group-size */
+
+    /* Those of one vendor's compiler, which do nothing for other targets. */
+    option_words intel_words, nvidia_words, amd_words; /* as given */
+    unsigned most_registers;                           /* -cl-nv-maxrregcount, or 0 */
+    int nvidia_level, amd_level;                       /* -cl-nv-opt-level and -O, or -1 */
+    bool nvidia_is_verbose;
 
     /* The -cl- options of these names, each also set by those that imply it. */
     bool denorms_are_zero, correctly_rounded_divide_sqrt;

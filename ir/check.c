@@ -300,6 +300,7 @@ static void report_undefined_call(struct arena *arena, LLVMValueRef call, struct
 bool ir_must_be_defined(LLVMValueRef function)
 {
     return !LLVMGetIntrinsicID(function) && !is_overloaded(function) &&
+           !ir_name_starts_with(function, IR_AMD_BUILTIN) &&
            !is_one_of(ir_name(function), plain_builtins, COUNT_OF(plain_builtins));
 }
 

@@ -8,6 +8,8 @@
 
 #include <llvm-c/Types.h>
 
+#define IR_AMD_BUILTIN "__builtin_amdgcn_"
+
 /* Clang moves each kernel's body to a function with this prefix, for other kernels to call. */
 #define IR_KERNEL_BODY_PREFIX "__clang_ocl_kern_imp_"
 

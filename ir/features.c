@@ -1,6 +1,7 @@
 #include "ir/features.h"
 
 #include "ir/llvm_helpers.h"
+#include "ir/mangle.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -16,6 +17,10 @@ static const struct ir_feature space_queries = {"to_global, to_local, to_private
                                                 "__opencl_c_generic_address_space"};
 static const struct ir_feature variables = {"program-scope variables",
                                             "__opencl_c_program_scope_global_variables"};
+
+static const struct ir_feature lane_functions = {"the Khronos extensions of sub-groups",
+                                                 "cl_khr_subgroup_ballot"};
+static const struct ir_feature intel_sub_groups = {"cl_intel_subgroups", "cl_intel_subgroups"};
 
 static const struct ir_feature guarded_statics = {"constructors for static objects in functions",
                                                   ""};
@@ -37,6 +42,15 @@ static const struct sign builtins[] = {
     {"*_event", &enqueue},
     {"work_group_barrier", NULL},
     {"work_group_*", &collectives},
+    {"sub_group_shuffle*", &lane_functions},
+    {"sub_group_*ballot*", &lane_functions},
+    {"sub_group_non_uniform_*", &lane_functions},
+    {"sub_group_clustered_*", &lane_functions},
+    {"sub_group_broadcast_first", &lane_functions},
+    {"sub_group_elect", &lane_functions},
+    {"sub_group_rotate", &lane_functions},
+    {"get_sub_group_??_mask", &lane_functions},
+    {"intel_sub_group_*", &intel_sub_groups},
     {"sub_group_*", &sub_groups},
     {"get_*sub_group*", &sub_groups},
     {"atomic_work_item_fence", &atomics},
@@ -69,6 +83,18 @@ const struct ir_feature *ir_feature_of_call(LLVMValueRef callee, const char *nam
     if (strncmp(name, "atomic_", strlen("atomic_")) == 0 && strstr(ir_name(callee), "U7_Atomic"))
         return &atomics;
     return find(builtins, COUNT_OF(builtins), name);
+}
+
+bool ir_calls_lane_functions(LLVMModuleRef module)
+{
+    struct arena arena = {0};
+    bool found = false;
+    IR_EACH_FUNCTION (function, module)
+        found |= LLVMIsDeclaration(function) &&
+                 ir_feature_of_call(function, ir_unmangled_name(&arena, ir_name(function))) ==
+                     &lane_functions;
+    arena_free(&arena);
+    return found;
 }
 
 const struct ir_feature *ir_feature_of_variable(LLVMValueRef variable)

@@ -3,6 +3,7 @@
 #define IOC_IR_FEATURES_H
 
 #include <llvm-c/Types.h>
+#include <stdbool.h>
 
 struct ir_feature {
     const char *name;  /* for messages */
@@ -13,5 +14,8 @@ struct ir_feature {
 const struct ir_feature *ir_feature_of_call(LLVMValueRef callee, const char *name);
 const struct ir_feature *ir_feature_of_variable(LLVMValueRef variable);
 const struct ir_feature *ir_feature_of_type(LLVMTypeRef type);
+
+/* Whether it has a function of the Khronos extensions that part of a sub-group may call. */
+bool ir_calls_lane_functions(LLVMModuleRef module);
 
 #endif

@@ -7,12 +7,13 @@
 
 /* Each is at version 1.0.0. */
 #define CPU_LANGUAGE_EXTENSIONS                                                                    \
-    CORE_EXTENSIONS, LONG_ATOMIC_EXTENSIONS, "cl_khr_3d_image_writes", "cl_khr_depth_images",      \
-        "cl_khr_fp16", "cl_khr_fp64", "cl_khr_subgroups", "cl_intel_required_subgroup_size"
+    CORE_EXTENSIONS, LONG_ATOMIC_EXTENSIONS, SUB_GROUP_EXTENSIONS, DOT_EXTENSION,                  \
+        "cl_khr_3d_image_writes", "cl_khr_depth_images", "cl_khr_fp16", "cl_khr_fp64",             \
+        "cl_khr_subgroups", "cl_intel_required_subgroup_size"
 
 /* The optional features of OpenCL C 3.0, each at version 3.0.0. */
 #define CPU_LANGUAGE_FEATURES                                                                      \
-    DEVICE_ATOMIC_FEATURES, OPENCL_2_FEATURES, "__opencl_c_3d_image_writes", "__opencl_c_fp64",    \
-        "__opencl_c_images", "__opencl_c_int64", "__opencl_c_read_write_images"
+    DEVICE_ATOMIC_FEATURES, OPENCL_2_FEATURES, DOT_FEATURES, "__opencl_c_3d_image_writes",         \
+        "__opencl_c_fp64", "__opencl_c_images", "__opencl_c_int64", "__opencl_c_read_write_images"
 
 #endif

@@ -22,6 +22,23 @@
         "__opencl_c_program_scope_global_variables", "__opencl_c_subgroups",                       \
         "__opencl_c_work_group_collective_functions"
 
+#define SUB_GROUP_EXTENSIONS                                                                       \
+    "cl_khr_subgroup_ballot", "cl_khr_subgroup_clustered_reduce",                                  \
+        "cl_khr_subgroup_extended_types", "cl_khr_subgroup_non_uniform_arithmetic",                \
+        "cl_khr_subgroup_non_uniform_vote", "cl_khr_subgroup_rotate", "cl_khr_subgroup_shuffle",   \
+        "cl_khr_subgroup_shuffle_relative"
+
+#define DOT_EXTENSION "cl_khr_integer_dot_product"
+#define DOT_FEATURES                                                                               \
+    "__opencl_c_integer_dot_product_input_4x8bit",                                                 \
+        "__opencl_c_integer_dot_product_input_4x8bit_packed"
+
+/* What the built-in library gives a GPU whose back end supplies its lanes. */
+#define LANE_GPU_FEATURES                                                                          \
+    CORE_EXTENSIONS, LONG_ATOMIC_EXTENSIONS, DOUBLE_FEATURES, DEVICE_ATOMIC_FEATURES,              \
+        OPENCL_2_FEATURES, SUB_GROUP_EXTENSIONS, DOT_EXTENSION, DOT_FEATURES, "cl_khr_fp16",       \
+        "cl_khr_subgroups"
+
 /* OpenCL C 3.0 has two names for each of these, and Clang requires both. */
 #define DOUBLE_FEATURES "cl_khr_fp64", "__opencl_c_fp64"
 #define IMAGE_FEATURES "cl_khr_3d_image_writes", "__opencl_c_3d_image_writes", "__opencl_c_images"

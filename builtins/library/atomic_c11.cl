@@ -1,7 +1,8 @@
 /* The atomic functions of OpenCL C 2.0 (section 6.13.11).
  *
  * Each works at the widest scope, which includes all the others, and a weak exchange is a strong
- * one. Only stores and fences heed their order: the rest cost no more when sequentially consistent.
+ * one. On the CPU only stores and fences heed their order: the rest cost no more when sequentially
+ * consistent. A GPU makes every atomic relaxed, and has the fences that the order and scope ask for.
  */
 #include "builtins/library/library.h"
 
@@ -9,6 +10,34 @@
 /* Floating-point objects are moved and compared as integers of their size. */
 #define BITS_OF(SPACE, U) ((SPACE U *)object)
 #define UNWRAP(...) __VA_ARGS__
+
+/* With no flags, a GPU's fence is for all memory but reaches only the group. */
+HELPER cl_mem_fence_flags reach_of(memory_scope scope)
+{
+    return scope == memory_scope_device || scope == memory_scope_all_devices ? CLK_GLOBAL_MEM_FENCE : 0;
+}
+
+HELPER void fence_before(memory_order order, memory_scope scope)
+{
+    if (!__ioc_orders_by_fences())
+        return;
+    if (order == memory_order_seq_cst)
+        mem_fence(reach_of(scope));
+    else if (order == memory_order_release || order == memory_order_acq_rel)
+        write_mem_fence(reach_of(scope));
+}
+
+HELPER void fence_after(memory_order order, memory_scope scope)
+{
+    if (__ioc_orders_by_fences() && order != memory_order_relaxed && order != memory_order_release)
+        read_mem_fence(reach_of(scope));
+}
+
+#define RETURN_IN_ORDER(order, result)                                                             \
+    fence_before(order, scope);                                                                    \
+    __auto_type in_order = result;                                                                 \
+    fence_after(order, scope);                                                                     \
+    return in_order
 
 /* Defines the forms without a scope and without an order, and starts that with both. */
 #define ORDERED(RESULT, name, parameters, ...)                                                     \
@@ -24,9 +53,10 @@
     BUILTIN bool name##_explicit(OBJECT(SPACE, T), EXPECTED T *expected, T value,                  \
                                  memory_order success, memory_order failure, memory_scope scope)   \
     {                                                                                              \
-        return __atomic_compare_exchange_n(BITS_OF(SPACE, U), (EXPECTED U *)expected,              \
-                                           AS(U, value), false, __ATOMIC_SEQ_CST,                  \
-                                           __ATOMIC_SEQ_CST);                                      \
+        RETURN_IN_ORDER(success, __atomic_compare_exchange_n(BITS_OF(SPACE, U),                    \
+                                                             (EXPECTED U *)expected, AS(U, value), \
+                                                             false, __ATOMIC_SEQ_CST,              \
+                                                             __ATOMIC_SEQ_CST));                   \
     }                                                                                              \
     BUILTIN bool name##_explicit(OBJECT(SPACE, T), EXPECTED T *expected, T value,                  \
                                  memory_order success, memory_order failure)                       \
@@ -47,22 +77,24 @@
     BUILTIN void atomic_init(OBJECT(SPACE, T), T value) { *BITS_OF(SPACE, U) = AS(U, value); }     \
     ORDERED(T, atomic_load, (OBJECT(SPACE, T)), object)                                            \
     {                                                                                              \
-        return AS(T, __atomic_load_n(BITS_OF(SPACE, U), __ATOMIC_SEQ_CST));                        \
+        RETURN_IN_ORDER(order, AS(T, __atomic_load_n(BITS_OF(SPACE, U), __ATOMIC_SEQ_CST)));       \
     }                                                                                              \
     ORDERED(void, atomic_store, (OBJECT(SPACE, T), T value), object, value)                        \
     {                                                                                              \
+        fence_before(order, scope);                                                                \
         __atomic_store_n(BITS_OF(SPACE, U), AS(U, value), order);                                  \
     }                                                                                              \
     ORDERED(T, atomic_exchange, (OBJECT(SPACE, T), T value), object, value)                        \
     {                                                                                              \
-        return AS(T, __atomic_exchange_n(BITS_OF(SPACE, U), AS(U, value), __ATOMIC_SEQ_CST));      \
+        RETURN_IN_ORDER(order, AS(T, __atomic_exchange_n(BITS_OF(SPACE, U), AS(U, value),          \
+                                                         __ATOMIC_SEQ_CST)));                      \
     }                                                                                              \
     EACH_WRITABLE_SPACE(COMPARE_EXCHANGES, SPACE, T, U)
 
 #define FETCH(name, SPACE, T, OPERAND)                                                             \
     ORDERED(T, name, (OBJECT(SPACE, T), OPERAND value), object, value)                             \
     {                                                                                              \
-        return __##name(BITS_OF(SPACE, T), (T)value, __ATOMIC_SEQ_CST);                            \
+        RETURN_IN_ORDER(order, __##name(BITS_OF(SPACE, T), (T)value, __ATOMIC_SEQ_CST));           \
     }
 
 #define FETCHES(SPACE, T, OPERAND)                                                                 \
@@ -88,11 +120,11 @@
     FETCHES(SPACE, long, ulong)                                                                    \
     ORDERED(bool, atomic_flag_test_and_set, (OBJECT(SPACE, flag)), object)                         \
     {                                                                                              \
-        return atomic_exchange_explicit(object, 1, order);                                         \
+        return atomic_exchange_explicit(object, 1, order, scope);                                  \
     }                                                                                              \
     ORDERED(void, atomic_flag_clear, (OBJECT(SPACE, flag)), object)                                \
     {                                                                                              \
-        atomic_store_explicit(object, 0, order);                                                   \
+        atomic_store_explicit(object, 0, order, scope);                                            \
     }
 ATOMICS(global)
 ATOMICS(local)
@@ -101,7 +133,10 @@ ATOMICS(GENERIC)
 BUILTIN void atomic_work_item_fence(cl_mem_fence_flags flags, memory_order order,
                                     memory_scope scope)
 {
-    if (scope == memory_scope_device || scope == memory_scope_all_devices)
+    if (__ioc_orders_by_fences()) {
+        if (order != memory_order_relaxed)
+            mem_fence(reach_of(scope));
+    } else if (reach_of(scope))
         __atomic_thread_fence(order);
     else
         mem_fence(flags);

@@ -24,6 +24,7 @@
 #define RARELY(condition) __builtin_expect(condition, 0)
 
 /* Left to the back end: see builtins/link.h. */
+PRIMITIVE bool __ioc_orders_by_fences(void);
 PRIMITIVE bool __ioc_has_fma(void);
 PRIMITIVE bool __ioc_has_half_convert(void);
 PRIMITIVE bool __ioc_items_take_turns(void);

@@ -189,7 +189,7 @@ static LLVMValueRef write_region(const struct fibres *self, unsigned number, LLV
         LLVMValueRef wanted = LLVMBuildLoad2(builder, build->i32, last, "");
         LLVMValueRef own = ir_int(build->i32, number);
         LLVMValueRef is_here = LLVMBuildICmp(builder, LLVMIntEQ, wanted, own, "");
-        if (self->form->kernel->yields)
+        if (self->form->kernel->may_part)
             cpu_announce(build, self->form->kernel, function,
                          LLVMBuildSelect(builder, is_here, ir_int(build->i32, ENDED), wanted, ""));
         return_unless(self, function, is_here);

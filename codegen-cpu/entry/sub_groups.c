@@ -41,7 +41,7 @@ void nest_run_sub_group(struct nest *self, const struct cpu_region *region)
 static bool may_follow(const struct cpu_form *form, const struct cpu_region *region,
                        unsigned number)
 {
-    bool found = form->kernel->yields;
+    bool found = form->kernel->may_part;
     for (unsigned s = 0; s < region->successors.count; s++)
         found |= region->successors.items[s] == number;
     return found;

@@ -136,10 +136,7 @@ static void keep_together(struct cpu_build *build)
 static LLVMValueRef add_word(struct cpu_build *build, const struct cpu_form *form, LLVMTypeRef type,
                              struct collective what)
 {
-    LLVMTypeRef pair = LLVMArrayType2(type, 2);
-    LLVMValueRef words = LLVMAddGlobalInAddressSpace(build->module, pair, "collective", IR_LOCAL);
-    LLVMSetInitializer(words, LLVMGetUndef(pair));
-    LLVMSetLinkage(words, LLVMInternalLinkage);
+    LLVMValueRef words = cpu_add_local_variable(build, LLVMArrayType2(type, 2));
     if (!what.in_sub_group)
         return words;
     LLVMValueRef index = LLVMBuildAnd(build->builder, LLVMGetParam(form->item, CPU_SUB_GROUP_ID),
@@ -228,8 +225,8 @@ static void lower(struct cpu_build *build, struct cpu_form *form, LLVMValueRef c
         return;
     }
     form->kernel->is_ordered = true;
-    /* Those that have yielded would come out of order. */
-    if (form->kernel->yields)
+    /* Those that have yielded or gone another way would come out of order. */
+    if (form->kernel->may_part)
         wait_for_others(build, what);
     LLVMValueRef result = exchange(build, form, call, what);
     if (cpu_is_in_loop(build->scratch, call))

@@ -16,6 +16,15 @@ struct placer {
     struct map rewritten; /* constant to what stands for it */
 };
 
+LLVMValueRef cpu_add_local_variable(struct cpu_build *build, LLVMTypeRef type)
+{
+    LLVMValueRef variable =
+        LLVMAddGlobalInAddressSpace(build->module, type, "collective", IR_LOCAL);
+    LLVMSetInitializer(variable, LLVMGetUndef(type));
+    LLVMSetLinkage(variable, LLVMInternalLinkage);
+    return variable;
+}
+
 static void note_sides(struct cpu_kernel_state *kernel, LLVMTypeRef type)
 {
     for (; LLVMGetTypeKind(type) == LLVMArrayTypeKind; type = LLVMGetElementType(type))

@@ -14,6 +14,7 @@ void cpu_make_item_functions(struct cpu_build *build);
 void cpu_relax_alignment(struct cpu_build *build);
 
 void cpu_lower_sub_groups(struct cpu_build *build, struct cpu_form *form);
+void cpu_lower_lanes(struct cpu_build *build, struct cpu_form *form);
 void cpu_answer_queries(struct cpu_build *build, struct cpu_form *form);
 void cpu_lower_collectives(struct cpu_build *build, struct cpu_form *form);
 void cpu_lower_generic_pointers(struct cpu_build *build, struct cpu_form *form);
@@ -33,6 +34,9 @@ void cpu_fuse_truncations(struct cpu_build *build, struct cpu_form *form);
 void cpu_fuse_reciprocal_roots(struct cpu_build *build, struct cpu_form *form);
 
 void cpu_simplify_function(struct cpu_build *build, LLVMValueRef function);
+
+/* For use before the variables are placed. */
+LLVMValueRef cpu_add_local_variable(struct cpu_build *build, LLVMTypeRef type);
 
 /* Gives generic pointers their real address space where that is known. */
 void cpu_infer_address_spaces(struct cpu_build *build, LLVMValueRef function);

@@ -40,7 +40,7 @@ void cpu_lower_sub_groups(struct cpu_build *build, struct cpu_form *form)
     for (unsigned i = 0; i < all.count; i++)
         if (ir_watches(all.items[i]) && cpu_is_in_loop(build->scratch, all.items[i]))
             LIST_PUSH(build->scratch, watches, all.items[i]);
-    kernel->yields = watches.count && may_wait(build, form->item);
+    kernel->may_part = kernel->yields = watches.count && may_wait(build, form->item);
     for (unsigned i = 0; kernel->yields && i < watches.count; i++) {
         ir_position_before(build->builder, watches.items[i]);
         cpu_call_barrier(build, CPU_YIELD);

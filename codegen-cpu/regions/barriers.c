@@ -118,8 +118,8 @@ void cpu_announce(struct cpu_build *build, const struct cpu_kernel_state *kernel
                   LLVMValueRef region, LLVMValueRef number)
 {
     LLVMValueRef next = LLVMGetParam(region, CPU_SHARED_OUT);
-    /* Without yields, all that go on at all go to the same region. */
-    if (kernel->yields)
+    /* Otherwise all that go on at all go to the same region. */
+    if (kernel->may_part)
         LLVMBuildAtomicRMW(build->builder, LLVMAtomicRMWBinOpUMax, next, number,
                            LLVMAtomicOrderingMonotonic, false);
     else

@@ -36,4 +36,8 @@ void cpu_announce(struct cpu_build *build, const struct cpu_kernel_state *kernel
 
 bool cpu_has_barrier(const struct ir_cfg *cfg, const struct ir_loop *loop);
 
+/* rejoin.c. The second sorts what cpu_isolate_barriers() gave. */
+void cpu_rejoin_after_trips(struct cpu_build *build, LLVMValueRef item);
+void cpu_order_for_rejoining(struct cpu_build *build, LLVMValueRef item, cpu_block_list barriers);
+
 #endif

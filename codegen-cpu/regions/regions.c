@@ -99,7 +99,7 @@ static void enter(const struct splitter *self, LLVMBasicBlockRef prelude, LLVMBa
         LLVMBuildICmp(build->builder, LLVMIntEQ, wanted, ir_int(build->i32, self->number), "");
     LLVMBuildCondBr(build->builder, is_here, first, elsewhere);
     LLVMPositionBuilderAtEnd(build->builder, elsewhere);
-    if (self->kernel->yields)
+    if (self->kernel->may_part)
         cpu_announce(build, self->kernel, function, wanted);
     LLVMBuildRetVoid(build->builder);
 }
@@ -209,6 +209,8 @@ static void split(struct cpu_build *build, struct cpu_form *form)
 {
     ir_canonicalise(form->item, build->machine);
     cpu_block_list barriers = cpu_isolate_barriers(build, form->item);
+    if (form->kernel->rejoins)
+        cpu_order_for_rejoining(build, form->item, barriers);
     struct cpu_context context = cpu_plan_context(build, form, barriers);
     for (unsigned number = 0; number <= barriers.count; number++) {
         struct cpu_region region = {

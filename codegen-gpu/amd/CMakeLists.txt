@@ -12,7 +12,7 @@ foreach(file IN LISTS library_files)
             -O2 -relaxed-aliasing -discard-value-names -no-enable-noundef-analysis -fno-ident
             -Wall $<$<BOOL:${IOC_WERROR}>:-Werror> -I ${PROJECT_SOURCE_DIR}
             -emit-llvm-bc ${file} -o ${name}.bc
-    DEPENDS ${file} ${library_header} ../work_item_2_0.h
+    DEPENDS ${file} ${library_header} ../groups_2_0.h
     COMMENT "Compiling AMD built-ins: ${name}"
     COMMAND_EXPAND_LISTS VERBATIM)
   list(APPEND amd_parts ${CMAKE_CURRENT_BINARY_DIR}/${name}.bc)

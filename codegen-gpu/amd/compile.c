@@ -6,11 +6,11 @@
 #include "ir/generate.h"
 #include "ir/passes.h"
 #include "ir/serialise.h"
+#include "targets/amd.h"
 
 #include <assert.h>
 #include <llvm-c/Analysis.h>
 #include <pthread.h>
-#include <stdlib.h>
 #include <string.h>
 
 static void optimise(struct amd_build *build)
@@ -18,7 +18,7 @@ static void optimise(struct amd_build *build)
     ir_run_on_module(build->module, "always-inline,globaldce,function(sroa,infer-address-spaces)",
                      build->machine);
     ir_run_on_module(build->module,
-                     build->options->optimise
+                     build->optimises
                          ? "default<O3>"
                          : "function(instsimplify,simplifycfg,dce),globaldce,amdgpu-attributor",
                      build->machine);
@@ -35,8 +35,15 @@ static void verify(struct amd_build *build)
 }
 
 static void (*const passes[])(struct amd_build *) = {
-    amd_link_portable_builtins, amd_inline_calls,          amd_retarget, amd_lower_printf,
-    amd_link_own_builtins,      amd_set_kernel_attributes, verify,       optimise,
+    amd_link_portable_builtins,
+    amd_inline_calls,
+    amd_retarget,
+    amd_lower_printf,
+    amd_lower_clang_builtins,
+    amd_link_own_builtins,
+    amd_set_kernel_attributes,
+    verify,
+    optimise,
     amd_check_limits,
 };
 
@@ -121,13 +128,6 @@ void amd_register_target(void)
     pthread_once(&once, register_once);
 }
 
-/* The name is "gfx", the generation in decimal, and two hexadecimal digits. */
-static unsigned generation_of(struct arena *arena, const char *arch)
-{
-    const char *number = arch + strlen("gfx");
-    return (unsigned)strtoul(arena_strndup(arena, number, strlen(number) - 2), NULL, 10);
-}
-
 /* XNACK and ECC are left unstated, which gives code that loads with either setting. */
 static LLVMTargetMachineRef create_machine(const struct amd_build *build)
 {
@@ -137,7 +137,7 @@ static LLVMTargetMachineRef create_machine(const struct amd_build *build)
     return LLVMCreateTargetMachine(
         target, AMD_TRIPLE, build->arch,
         build->generation >= 10 ? "+wavefrontsize32" : "+wavefrontsize64",
-        build->options->optimise ? LLVMCodeGenLevelAggressive : LLVMCodeGenLevelNone, LLVMRelocPIC,
+        build->optimises ? LLVMCodeGenLevelAggressive : LLVMCodeGenLevelNone, LLVMRelocPIC,
         LLVMCodeModelDefault);
 }
 
@@ -145,7 +145,10 @@ bool amd_compile(LLVMModuleRef module, const struct gpu_job *job, struct gpu_res
 {
     struct arena arena = {0};
     struct amd_build build = {.arch = job->arch->name,
-                              .generation = generation_of(&arena, job->arch->name),
+                              .generation = amd_product_named(job->arch->name)->generation,
+                              /* Version 4 loads in more releases of ROCm than any other. */
+                              .object_version = strstr(job->arch->name, "generic") ? 6 : 4,
+                              .optimises = job->options->optimise && job->options->amd_level != 0,
                               .options = job->options,
                               .arena = &arena,
                               .diag = job->diag,

@@ -5,8 +5,6 @@
 #include <string.h>
 
 enum {
-    /* Version 4 loads in more releases of ROCm than any other. library/library.h depends on it. */
-    CODE_OBJECT_VERSION = 400,
     /* What ROCm reports as CL_DEVICE_MAX_WORK_GROUP_SIZE. More would leave fewer registers. */
     USUAL_GROUP_SIZE = 256,
     LARGEST_GROUP_SIZE = 1024
@@ -48,7 +46,8 @@ static void set_group_size(struct amd_build *build, LLVMValueRef kernel, const u
     set_text_attribute(kernel, "amdgpu-flat-work-group-size",
                        size > 0 ? arena_format(build->arena, "%.0f,%.0f", size, size)
                                 : arena_format(build->arena, "1,%d", USUAL_GROUP_SIZE));
-    set_text_attribute(kernel, "uniform-work-group-size", "true");
+    /* Given no local size, ROCm may choose one that does not divide the global size. */
+    set_text_attribute(kernel, "uniform-work-group-size", size > 0 ? "true" : "false");
 }
 
 static void set_attributes(struct amd_build *build, const struct container_kernel *description)
@@ -67,7 +66,8 @@ static void set_attributes(struct amd_build *build, const struct container_kerne
 void amd_set_kernel_attributes(struct amd_build *build)
 {
     const char key[] = "amdhsa_code_object_version";
-    LLVMValueRef version = ir_int(LLVMInt32TypeInContext(build->context), CODE_OBJECT_VERSION);
+    LLVMValueRef version =
+        ir_int(LLVMInt32TypeInContext(build->context), 100LL * build->object_version);
     LLVMAddModuleFlag(build->module, LLVMModuleFlagBehaviorError, key, strlen(key),
                       LLVMValueAsMetadata(version));
 

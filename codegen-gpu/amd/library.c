@@ -4,8 +4,8 @@
  * the module is retargeted. Until then its functions are declarations, with a prefix that keeps
  * them apart from the user's names.
  */
-#include "builtins/link.h"
 #include "codegen-gpu/amd/passes.h"
+#include "codegen-gpu/language.h"
 #include "ir/flush_arguments.h"
 #include "ir/guard_division.h"
 #include "ir/mangle.h"
@@ -41,10 +41,8 @@ static void load_library(struct amd_build *build)
     assert(!failed);
     LLVMDisposeMemoryBuffer(bitcode);
 
-    LLVMValueRef query = LLVMGetNamedFunction(build->library, "__amd_generation");
-    ir_values calls = ir_users(build->arena, query);
-    for (unsigned i = 0; i < calls.count; i++)
-        ir_replace(calls.items[i], ir_int(LLVMTypeOf(calls.items[i]), build->generation));
+    gpu_answer_query(build->library, "__amd_generation", build->generation, build->arena);
+    gpu_answer_query(build->library, "__amd_object_version", build->object_version, build->arena);
 
     IR_EACH_FUNCTION (function, build->library) {
         if (LLVMIsDeclaration(function))
@@ -120,7 +118,7 @@ void amd_link_portable_builtins(struct amd_build *build)
     if (build->options->denorms_are_zero)
         ir_flush_arguments(build->module);
     load_library(build);
-    if (!ir_link_builtins(build->module, build->diag))
+    if (!gpu_link_portable_builtins(build->module, build->arena, build->diag))
         return;
     IR_EACH_FUNCTION (function, build->module)
         if (!LLVMIsDeclaration(function) && !map_get(&users, function))

@@ -2,12 +2,12 @@
  * of these would end the process. Expects optimised kernels, from which dead code has gone. */
 #include "codegen-gpu/amd/passes.h"
 #include "support/map.h"
+#include "targets/amd.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 enum {
-    LOCAL_MEMORY = 64 << 10,
     /* No generation has more. LLVM checks the exact limit, once it knows the spills. */
     PRIVATE_MEMORY = 2 << 20
 };
@@ -119,10 +119,11 @@ static void check_kernel(struct amd_build *build, LLVMValueRef kernel)
                 add_size(local_size, local_size_in(LLVMGetOperand(instruction, (unsigned)k),
                                                    ir_layout(kernel), &seen));
     }
-    if (local_size > LOCAL_MEMORY)
+    unsigned local_memory = amd_product_named(build->arch)->local_kib << 10;
+    if (local_size > local_memory)
         diag_error(build->diag, amd_kernel_location(build, kernel),
-                   "kernel '%s' needs %" PRIu64 " bytes of local memory, but %s has %d",
-                   ir_name(kernel), local_size, build->arch, LOCAL_MEMORY);
+                   "kernel '%s' needs %" PRIu64 " bytes of local memory, but %s has %u",
+                   ir_name(kernel), local_size, build->arch, local_memory);
     if (private_size > PRIVATE_MEMORY)
         diag_error(build->diag, amd_kernel_location(build, kernel),
                    "kernel '%s' needs %" PRIu64 " bytes of private memory, more than %s allows",

@@ -1,6 +1,8 @@
 #include "codegen-gpu/amd/llvm_bridge.h"
 
 #include <llvm/DebugInfo/DWARF/DWARFContext.h>
+#include <llvm/IR/Function.h>
+#include <llvm/IR/Intrinsics.h>
 #include <llvm/Object/ObjectFile.h>
 #include <llvm/Support/CrashRecoveryContext.h>
 #include <map>
@@ -30,6 +32,20 @@ void llvm_bridge_read_lines(const char *bytes, size_t size,
     }
     for (const auto &[address, place] : lines)
         on_line(user, address, place.first.c_str(), place.second);
+}
+
+unsigned llvm_bridge_intrinsic_of_builtin(const char *name)
+{
+    return Intrinsic::getIntrinsicForClangBuiltin("amdgcn", name);
+}
+
+LLVMValueRef llvm_bridge_intrinsic_for(LLVMValueRef function, unsigned id)
+{
+    auto *like = unwrap<Function>(function);
+    SmallVector<Type *> overloads;
+    if (!Intrinsic::getIntrinsicSignature(id, like->getFunctionType(), overloads))
+        return nullptr;
+    return wrap(Intrinsic::getOrInsertDeclaration(like->getParent(), id, overloads));
 }
 
 bool llvm_bridge_run_guarded(void (*work)(void *user), void *user)

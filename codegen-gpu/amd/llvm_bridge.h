@@ -2,6 +2,7 @@
 #ifndef IOC_CODEGEN_GPU_AMD_LLVM_BRIDGE_H
 #define IOC_CODEGEN_GPU_AMD_LLVM_BRIDGE_H
 
+#include <llvm-c/Types.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -15,6 +16,12 @@ void llvm_bridge_read_lines(const char *bytes, size_t size,
                             void (*on_line)(void *user, uint64_t address, const char *file,
                                             unsigned line),
                             void *user);
+
+/* Returns the intrinsic that LLVM lists for one of Clang's built-ins, or 0. */
+unsigned llvm_bridge_intrinsic_of_builtin(const char *name);
+
+/* Declares the overload of an intrinsic that has the type of `function`, or returns NULL. */
+LLVMValueRef llvm_bridge_intrinsic_for(LLVMValueRef function, unsigned id);
 
 /* Calls `work`, and returns false if it crashed. Takes over the process's signals meanwhile. */
 bool llvm_bridge_run_guarded(void (*work)(void *user), void *user);

@@ -19,6 +19,8 @@ enum amd_address_space {
 struct amd_build {
     const char *arch;
     unsigned generation; /* 8 for gfx803, 10 for gfx1030 */
+    unsigned object_version;
+    bool optimises;
     const struct build_options *options;
     struct arena *arena; /* freed when the build ends */
     struct diag *diag;
@@ -35,6 +37,7 @@ void amd_link_portable_builtins(struct amd_build *build);
 void amd_inline_calls(struct amd_build *build);
 void amd_retarget(struct amd_build *build);
 void amd_lower_printf(struct amd_build *build);
+void amd_lower_clang_builtins(struct amd_build *build);
 void amd_link_own_builtins(struct amd_build *build);
 void amd_set_kernel_attributes(struct amd_build *build);
 void amd_check_limits(struct amd_build *build);

@@ -27,16 +27,24 @@ struct record {
     ir_values parts;
 };
 
-static void append_escaped(struct text *out, const char *start, const char *end)
+/* The runtime has no escape for a backslash, so that is printed as an argument. */
+static void append_escaped(struct amd_build *build, struct record *record, const char *start,
+                           const char *end)
 {
+    struct text *out = &record->format;
     static const char special[] = ":\a\b\f\n\r\v";
     static const char *const escapes[] = {"\\72", "\\a", "\\b", "\\f", "\\n", "\\r", "\\v"};
     for (; start < end; start++) {
         const char *found = strchr(special, *start);
-        if (found)
+        if (found) {
             text_format(out, "%s", escapes[found - special]);
-        else
+        } else if (*start == '\\') {
+            text_format(out, "%%c");
+            LIST_PUSH(build->arena, record->parts,
+                      ir_int(LLVMInt32TypeInContext(build->context), *start));
+        } else {
             text_append(out, start, 1);
+        }
     }
 }
 
@@ -88,7 +96,7 @@ static const char *add_conversion(struct amd_build *build, struct record *record
         conversion.letter == 's' ? padded_string(build, text) : widened(build, argument);
     if (size_of(build, part) % WORD)
         return "an argument has a type that AMD's runtime cannot print";
-    append_escaped(&record->format, conversion.start, conversion.end);
+    append_escaped(build, record, conversion.start, conversion.end);
     LIST_PUSH(build->arena, record->parts, part);
     return NULL;
 }
@@ -106,14 +114,14 @@ static const char *read_call(struct amd_build *build, LLVMValueRef call, struct 
             continue;
         if (index == count)
             return "its format has more conversions than there are arguments";
-        append_escaped(&record->format, rest, conversion.start);
+        append_escaped(build, record, rest, conversion.start);
         const char *problem =
             add_conversion(build, record, conversion, LLVMGetOperand(call, index++));
         if (problem)
             return problem;
         rest = at;
     }
-    append_escaped(&record->format, rest, rest + strlen(rest));
+    append_escaped(build, record, rest, rest + strlen(rest));
     return NULL;
 }
 

@@ -15,6 +15,7 @@
  */
 #include "ir/retarget.h"
 #include "codegen-gpu/amd/passes.h"
+#include "codegen-gpu/language.h"
 #include "support/map.h"
 
 #include <string.h>
@@ -135,20 +136,14 @@ static void add_mark(struct amd_build *build, LLVMValueRef instruction, const ch
         LLVMMetadataAsValue(build->context, LLVMMDNodeInContext2(build->context, NULL, 0)));
 }
 
-/* OpenCL 1.2's atomics order nothing, and hold among the work-items of one device. Anything
- * stronger costs a cache flush or a compare-and-swap loop for each. */
-static void relax_atomic(struct amd_build *build, LLVMValueRef atomic)
+/* Anything stronger costs a cache flush or a compare-and-swap loop for each. */
+static void relax_atomic(struct amd_build *build, LLVMValueRef access)
 {
-    const char *scope = points_to(ir_address_of(atomic), AMD_LOCAL) ? "workgroup" : "agent";
-    LLVMSetAtomicSyncScopeID(atomic, LLVMGetSyncScopeID(build->context, scope, strlen(scope)));
-    if (LLVMIsAAtomicCmpXchgInst(atomic)) {
-        LLVMSetCmpXchgSuccessOrdering(atomic, LLVMAtomicOrderingMonotonic);
-        LLVMSetCmpXchgFailureOrdering(atomic, LLVMAtomicOrderingMonotonic);
-        return;
+    const char *scope = points_to(ir_address_of(access), AMD_LOCAL) ? "workgroup" : "agent";
+    if (gpu_relax_atomic(access, scope) && LLVMIsAAtomicRMWInst(access)) {
+        add_mark(build, access, "amdgpu.no.fine.grained.memory");
+        add_mark(build, access, "amdgpu.no.remote.memory");
     }
-    LLVMSetOrdering(atomic, LLVMAtomicOrderingMonotonic);
-    add_mark(build, atomic, "amdgpu.no.fine.grained.memory");
-    add_mark(build, atomic, "amdgpu.no.remote.memory");
 }
 
 static void fix_instruction(struct amd_build *build, LLVMValueRef instruction,
@@ -158,8 +153,7 @@ static void fix_instruction(struct amd_build *build, LLVMValueRef instruction,
     if (address_type)
         narrow_address(build, instruction, address_type);
 
-    LLVMOpcode opcode = ir_opcode(instruction);
-    if (opcode == LLVMAtomicRMW || opcode == LLVMAtomicCmpXchg)
+    if (ir_address_of(instruction))
         relax_atomic(build, instruction);
 }
 

@@ -2,11 +2,17 @@
 #include "codegen-gpu/intel/intel.h"
 #include "codegen-gpu/intel/listing.h"
 #include "codegen-gpu/intel/ocloc.h"
+#include "ir/describe.h"
 #include "ir/llvm_helpers.h"
 #include "ir/own_names.h"
+#include "targets/intel.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+enum {
+    USUAL_WIDTH = 16
+};
 
 struct build {
     LLVMModuleRef module;
@@ -28,11 +34,42 @@ static bool make_binary(struct build *build)
                                        .llvm = job->wants_llvm ? &build->result->llvm : NULL};
     struct text spirv = {0};
     /* To dump code that has lines, the compiler opens the source files, and one may be a pipe. */
-    bool ok =
-        ir_spirv_write(build->module, &options, &spirv, job->diag) &&
-        intel_run_ocloc(job, &spirv, debug_info, &code->bytes, debug_info ? NULL : &build->dumps);
+    enum intel_outcome outcome = INTEL_FAILED;
+    if (ir_spirv_write(build->module, &options, &spirv, job->diag))
+        outcome = intel_run_ocloc(job, &spirv, debug_info, &code->bytes,
+                                  debug_info ? NULL : &build->dumps);
+    if (outcome == INTEL_LACKS_CHIP) {
+        code->kind = CONTAINER_SLICE_SPIRV;
+        text_append(&code->bytes, spirv.bytes, spirv.length);
+    }
     text_free(&spirv);
-    return ok;
+    return outcome != INTEL_FAILED;
+}
+
+/* Every kernel's listing is of the whole module. */
+static bool report_spirv(const struct build *build)
+{
+    const struct gpu_job *job = build->job;
+    const struct intel_product *product = intel_product_of(job->arch);
+    diag_remark(
+        &build->result->notes, NOWHERE,
+        "the installed ocloc cannot build for %s, so the output is SPIR-V, which the driver "
+        "compiles when it loads it. For machine code, install %s.",
+        job->arch->name,
+        product->major < 12 ? "Intel's intel-opencl-icd-legacy1, or Debian 12's intel-opencl-icd"
+                            : "a current intel-ocloc (conda-forge: intel-compute-runtime)");
+    const struct text *spirv = &build->result->codes[0].bytes;
+    ir_kernels kernels = ir_describe_kernels(build->module, job->arena);
+    for (unsigned i = 0; i < kernels.count; i++) {
+        struct gpu_kernel_report report = {.name = kernels.items[i].name,
+                                           .max_group_size = product->max_group_size,
+                                           .simd_width = USUAL_WIDTH};
+        if (job->wants_listing &&
+            !ir_spirv_disassemble(spirv->bytes, spirv->length, &report.listing, job->diag))
+            return false;
+        LIST_PUSH(job->arena, build->result->kernels, report);
+    }
+    return true;
 }
 
 static bool read_binary(struct build *build)
@@ -110,7 +147,11 @@ bool intel_compile(LLVMModuleRef module, const struct gpu_job *job, struct gpu_r
 {
     struct build build = {module, job, result, .files.arena = job->arena};
     ir_hide_reserved_names(module);
-    if (!make_binary(&build) || !read_binary(&build))
+    if (!make_binary(&build))
+        return false;
+    if (result->codes[0].kind == CONTAINER_SLICE_SPIRV)
+        return report_spirv(&build);
+    if (!read_binary(&build))
         return false;
     if (job->wants_listing || job->options->debug_info)
         find_lines(&build);

@@ -32,6 +32,8 @@ static const char *make_options(const struct gpu_job *job, bool debug_info)
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         if (flags[i].wanted)
             text = arena_format(job->arena, "%s %s", text, flags[i].word);
+    for (unsigned i = 0; i < options->intel_words.count; i++)
+        text = arena_format(job->arena, "%s %s", text, options->intel_words.items[i]);
     return text;
 }
 
@@ -128,9 +130,24 @@ static bool uses_doubles(const struct text *spirv)
     return false;
 }
 
-static bool compile_in(const struct process_folder *folder, const char *tool,
-                       const struct gpu_job *job, const struct text *spirv, bool debug_info,
-                       bool dumps)
+bool intel_ocloc_knows(const struct gpu_arch *arch, struct arena *arena)
+{
+    const char *const args[] = {"ocloc", "ids", intel_product_of(arch)->ocloc_device, NULL};
+    struct process process = {.path = process_find(arena, "ocloc"),
+                              .args = args,
+                              .environment = make_environment(arena, false, false)};
+    struct process_result run = {0};
+    struct diag ignored = {0};
+    bool denies = process.path && process_run(&process, &run, &ignored) &&
+                  strstr(run.output.bytes, "Unknown acronym");
+    process_result_free(&run);
+    diag_free(&ignored);
+    return !denies;
+}
+
+static enum intel_outcome compile_in(const struct process_folder *folder, const char *tool,
+                                     const struct gpu_job *job, const struct text *spirv,
+                                     bool debug_info, bool dumps)
 {
     /* The setting changes the code even of a program that has no use for it. */
     bool emulates_doubles = job->arch->device->with_emulated_doubles && uses_doubles(spirv);
@@ -154,15 +171,20 @@ static bool compile_in(const struct process_folder *folder, const char *tool,
                               .folder = folder->path,
                               .environment = make_environment(job->arena, emulates_doubles, dumps)};
     struct process_result run;
-    bool exited = process_run(&process, &run, job->diag), ok = exited && run.status == 0;
-    if (exited && !ok) {
+    bool exited = process_run(&process, &run, job->diag);
+    enum intel_outcome outcome = exited && run.status == 0 ? INTEL_BUILT : INTEL_FAILED;
+    /* For a chip that it has dropped, ocloc says that it failed and yet returns 0. */
+    bool says_so = exited && strstr(run.output.bytes, "Build failed");
+    if (outcome == INTEL_BUILT ? says_so : exited && !intel_ocloc_knows(job->arch, job->arena))
+        outcome = INTEL_LACKS_CHIP;
+    if (exited && outcome == INTEL_FAILED) {
         diag_error(job->diag, NOWHERE, "Intel's compiler cannot build this program for %s",
                    job->arch->name);
         quote_output(run.output.bytes, job->diag);
         quote_output(run.errors.bytes, job->diag);
     }
     process_result_free(&run);
-    return ok;
+    return outcome;
 }
 
 /* Takes the output with or without the usual suffix. */
@@ -172,25 +194,27 @@ static bool read_output(const struct process_folder *folder, struct text *binary
            process_folder_read(folder, OUTPUT, binary, diag);
 }
 
-bool intel_run_ocloc(const struct gpu_job *job, const struct text *spirv, bool debug_info,
-                     struct text *binary, intel_dumps *dumps)
+enum intel_outcome intel_run_ocloc(const struct gpu_job *job, const struct text *spirv,
+                                   bool debug_info, struct text *binary, intel_dumps *dumps)
 {
     const char *tool = process_find(job->arena, "ocloc");
     if (!tool) {
         diag_error(job->diag, NOWHERE,
                    "building for Intel GPUs needs ocloc, which is not on PATH: install the "
                    "package intel-opencl-icd");
-        return false;
+        return INTEL_FAILED;
     }
     struct process_folder folder;
-    bool ok = process_folder_create(&folder, job->arena, job->diag) &&
-              process_folder_write(&folder, INPUT, spirv->bytes, spirv->length, job->diag) &&
-              compile_in(&folder, tool, job, spirv, debug_info, dumps != NULL) &&
-              read_output(&folder, binary, job->diag);
-    if (ok && dumps)
+    enum intel_outcome outcome = INTEL_FAILED;
+    if (process_folder_create(&folder, job->arena, job->diag) &&
+        process_folder_write(&folder, INPUT, spirv->bytes, spirv->length, job->diag))
+        outcome = compile_in(&folder, tool, job, spirv, debug_info, dumps != NULL);
+    if (outcome == INTEL_BUILT && !read_output(&folder, binary, job->diag))
+        outcome = INTEL_FAILED;
+    if (outcome == INTEL_BUILT && dumps)
         read_dumps(&folder, job->arena, dumps);
     process_folder_remove(&folder);
-    return ok;
+    return outcome;
 }
 
 const char *intel_find_dump(const intel_dumps *dumps, const struct intel_kernel *kernel)

@@ -9,7 +9,8 @@
 
 enum note {
     NOTE_PRODUCT = 1,
-    NOTE_TARGET = 3 /* its second byte has the lowest revision */
+    NOTE_TARGET = 3, /* its second byte has the lowest revision */
+    NOTE_VERSION = 6 /* older compilers leave it out */
 };
 
 static uint32_t read_note(const struct elf_file *elf, enum note type)
@@ -60,8 +61,10 @@ const char *intel_read_zebin(struct intel_bytes file, struct arena *arena,
     if (damage)
         return arena_format(arena, "it is damaged or cut short: %s", damage);
 
-    program->arch =
-        intel_arch_of_family(read_note(&elf, NOTE_PRODUCT), read_note(&elf, NOTE_TARGET) >> 8 & 31);
+    program->arch = intel_arch_of_version(read_note(&elf, NOTE_VERSION));
+    if (!program->arch)
+        program->arch = intel_arch_of_family(read_note(&elf, NOTE_PRODUCT),
+                                             read_note(&elf, NOTE_TARGET) >> 8 & 31);
     if (!program->arch)
         return "it is for an architecture that ioc does not know";
     /* A program with no kernels has neither a description nor symbols. */

@@ -4,7 +4,7 @@ add_custom_command(
   COMMAND ${IOC_CLANG} -cc1 -triple nvptx64-nvidia-nvcl -target-cpu sm_50 -target-feature +ptx60
           -cl-std=CL1.2 -O2 -discard-value-names -Wall $<$<BOOL:${IOC_WERROR}>:-Werror>
           -I ${PROJECT_SOURCE_DIR} -emit-llvm-bc ${CMAKE_CURRENT_SOURCE_DIR}/library.cl -o ${library}
-  DEPENDS library.cl ../work_item_2_0.h
+  DEPENDS library.cl ../groups_2_0.h
   COMMENT "Compiling built-ins: NVIDIA"
   COMMAND_EXPAND_LISTS VERBATIM)
 add_custom_target(ioc-nvidia-library DEPENDS ${library})

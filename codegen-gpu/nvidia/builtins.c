@@ -1,5 +1,5 @@
 /* Link the portable built-in library, then put library.cl's functions in the place of its own. */
-#include "builtins/link.h"
+#include "codegen-gpu/language.h"
 #include "codegen-gpu/nvidia/passes.h"
 #include "ir/flush_arguments.h"
 
@@ -29,7 +29,7 @@ void nvidia_link_portable_builtins(struct nvidia_build *build)
 {
     if (build->options->denorms_are_zero)
         ir_flush_arguments(build->module);
-    ir_link_builtins(build->module, build->diag);
+    gpu_link_portable_builtins(build->module, build->arena, build->diag);
 }
 
 /* Makes the calls of `old` into calls of `wanted`, a function of library.cl. */
@@ -57,6 +57,7 @@ void nvidia_link_own_builtins(struct nvidia_build *build)
     if (failed)
         return; /* the context's handler has reported it */
 
+    gpu_answer_query(library, "__nvidia_level", build->level, build->arena);
     IR_EACH_FUNCTION (function, library) {
         if (LLVMIsDeclaration(function))
             continue;

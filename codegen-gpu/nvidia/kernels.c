@@ -1,4 +1,5 @@
 /* Small passes that tell LLVM what OpenCL promises of a kernel, and what it does not. */
+#include "codegen-gpu/language.h"
 #include "codegen-gpu/nvidia/passes.h"
 #include "ir/passes.h"
 
@@ -11,6 +12,10 @@ void nvidia_use_required_sizes(struct nvidia_build *build)
     for (unsigned k = 0; k < build->kernels.count; k++) {
         const uint32_t *size = build->kernels.items[k].required_group_size;
         LLVMValueRef kernel = LLVMGetNamedFunction(build->module, build->kernels.items[k].name);
+        if (build->options->most_registers)
+            LLVMAddTargetDependentFunctionAttr(
+                kernel, "nvvm.maxnreg",
+                arena_format(build->arena, "%u", build->options->most_registers));
         if (!size[0])
             continue;
         LLVMAddTargetDependentFunctionAttr(
@@ -27,25 +32,16 @@ void nvidia_use_required_sizes(struct nvidia_build *build)
     }
 }
 
-/* OpenCL 1.2's atomics order nothing else, and anything stronger costs two fences each. */
+/* Anything stronger costs two fences for each. */
 void nvidia_relax_atomics(struct nvidia_build *build)
 {
-    unsigned device = LLVMGetSyncScopeID(build->context, "device", strlen("device"));
     IR_EACH_FUNCTION (function, build->module) {
         ir_values all = ir_instructions(build->arena, function);
         for (unsigned i = 0; i < all.count; i++) {
-            LLVMValueRef atomic = all.items[i];
-            if (ir_opcode(atomic) == LLVMAtomicRMW) {
-                LLVMSetOrdering(atomic, LLVMAtomicOrderingMonotonic);
-            } else if (ir_opcode(atomic) == LLVMAtomicCmpXchg) {
-                LLVMSetCmpXchgSuccessOrdering(atomic, LLVMAtomicOrderingMonotonic);
-                LLVMSetCmpXchgFailureOrdering(atomic, LLVMAtomicOrderingMonotonic);
-            } else {
-                continue;
-            }
-            LLVMSetAtomicSyncScopeID(atomic, device);
             /* Otherwise `atomic_add(p, 0)` may become a load, which a cache can answer. */
-            LLVMSetVolatile(atomic, true);
+            if (gpu_relax_atomic(all.items[i], "device") && !LLVMIsALoadInst(all.items[i]) &&
+                !LLVMIsAStoreInst(all.items[i]))
+                LLVMSetVolatile(all.items[i], true);
         }
     }
 }

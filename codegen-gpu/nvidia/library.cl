@@ -1,11 +1,14 @@
 /* Built-ins for NVIDIA's GPUs. Each replaces the portable library's function of the same name, or
- * is one that it leaves to a back end (see builtins/link.h). They call only static helpers. */
+ * is one that it leaves to a back end (see builtins/link.h). */
 
 #pragma OPENCL FP_CONTRACT OFF
 
 #define BUILTIN __attribute__((overloadable))
 typedef unsigned uint;
-typedef unsigned long size_t;
+typedef unsigned long ulong, size_t;
+
+/* 86 for sm_86. Becomes a constant once the library is linked. */
+__attribute__((const)) int __nvidia_level(void);
 
 /* Work-item functions. The driver splits a launch that is too large for the hardware's grid, and
  * describes the whole and the part in the %envreg registers. */
@@ -31,6 +34,7 @@ SPECIAL(dimensions, "envreg9")
 BUILTIN uint get_work_dim(void) { return dimensions(); }
 BUILTIN size_t get_local_id(uint d) { return item(d); }
 BUILTIN size_t get_local_size(uint d) { return items(d); }
+BUILTIN size_t get_enqueued_local_size(uint d) { return items(d); }
 BUILTIN size_t get_num_groups(uint d) { return groups(d); }
 BUILTIN size_t get_group_id(uint d) { return (uint)(first_group(d) + group_in_part(d)); }
 BUILTIN size_t get_global_size(uint d) { return groups(d) * items(d); }
@@ -55,7 +59,57 @@ BUILTIN void mem_fence(uint flags) { fence(flags); }
 BUILTIN void read_mem_fence(uint flags) { fence(flags); }
 BUILTIN void write_mem_fence(uint flags) { fence(flags); }
 
-#include "codegen-gpu/work_item_2_0.h"
+/* Sub-groups are warps. */
+
+SPECIAL(lane, "laneid")
+uint active_lanes(void) __asm("llvm.nvvm.activemask");
+
+BUILTIN uint get_max_sub_group_size(void) { return 32; }
+BUILTIN uint get_sub_group_local_id(void) { return lane(); }
+BUILTIN ulong sub_group_lanes_on(void) { return active_lanes(); }
+BUILTIN ulong sub_group_lanes_vote(uint holds, ulong on) { return __nvvm_vote_ballot_sync(on, holds); }
+BUILTIN uint sub_group_lanes_read(uint word, uint lane, ulong on)
+{
+    return __nvvm_shfl_sync_idx_i32(on, word, lane, 31);
+}
+
+BUILTIN uint get_sub_group_size(void); /* the next header has it */
+BUILTIN void sub_group_barrier(uint flags) { __nvvm_bar_warp_sync(~0U >> (32 - get_sub_group_size())); }
+
+#include "codegen-gpu/groups_2_0.h"
+
+/* Generic pointers, which are this file's plain ones. */
+
+#define LOCAL_MEM_FENCE 1
+
+local void *as_local(void *p) __asm("__to_local");
+global void *as_global(void *p) __asm("__to_global");
+void *as_private(void *p) __asm("__to_private");
+uint fence_for(void *p) __asm("_Z9get_fencePU3AS4v");
+uint fence_for_constant(void *p) __asm("_Z9get_fencePU3AS4Kv");
+
+local void *as_local(void *p) { return __nvvm_isspacep_shared(p) ? __builtin_astype(p, local void *) : 0; }
+global void *as_global(void *p) { return __nvvm_isspacep_global(p) ? __builtin_astype(p, global void *) : 0; }
+void *as_private(void *p) { return __nvvm_isspacep_local(p) ? p : 0; }
+uint fence_for(void *p) { return __nvvm_isspacep_shared(p) ? LOCAL_MEM_FENCE : GLOBAL_MEM_FENCE; }
+uint fence_for_constant(void *p) { return fence_for(p); }
+
+/* Integer dot products. */
+
+#define DOT(signs, R, instruction, A, B)                                                           \
+    R dp4a_##signs(uint a, uint b, R sum) __asm("llvm.nvvm.idp4a." instruction);                   \
+    BUILTIN R dot_4x8packed_##signs##_##R(uint a, uint b)                                          \
+    {                                                                                              \
+        if (__nvidia_level() >= 61)                                                                \
+            return dp4a_##signs(a, b, 0);                                                          \
+        R sum = 0;                                                                                 \
+        for (int i = 0; i < 32; i += 8)                                                            \
+            sum += (A char)(a >> i) * (B char)(b >> i);                                            \
+        return sum;                                                                                \
+    }
+DOT(uu, uint, "u.u", unsigned, unsigned)
+DOT(ss, int, "s.s", signed, signed)
+DOT(su, int, "s.u", signed, unsigned)
 
 /* Maths, on the special function unit. Its ex2, rsqrt and rcp are within 2 ulp. */
 

@@ -1,11 +1,11 @@
 /* The NVIDIA back end: LLVM writes PTX, and ptxas, where it is installed, makes a cubin of it. */
+#include "targets/nvidia.h"
 #include "codegen-gpu/nvidia/cubin.h"
 #include "codegen-gpu/nvidia/passes.h"
 #include "codegen-gpu/nvidia/ptx.h"
 #include "codegen-gpu/nvidia/tools.h"
 #include "ir/generate.h"
 #include "ir/serialise.h"
-#include "targets/extensions.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -14,32 +14,6 @@
 
 enum {
     LOCAL_LIMIT = 48 * 1024
-};
-
-static const char *const extensions[] = {
-    CORE_EXTENSIONS, LONG_ATOMIC_EXTENSIONS, IMAGE_FEATURES, DOUBLE_FEATURES, NULL,
-};
-
-static const struct target_device device = {
-    .name = "NVIDIA GPU",
-    .triple = "spir64-unknown-unknown",
-    .opencl_version = 120,
-    .extensions = extensions,
-    .has_images = true,
-    .has_assembly = true,
-};
-
-static const struct gpu_arch archs[] = {
-    {"sm_50", "Maxwell: GeForce GTX 750", &device},
-    {"sm_52", "Maxwell: GeForce GTX 900", &device},
-    {"sm_60", "Pascal: Tesla P100", &device},
-    {"sm_61", "Pascal: GeForce GTX 10", &device},
-    {"sm_70", "Volta: V100", &device},
-    {"sm_75", "Turing: GeForce GTX 16, RTX 20", &device},
-    {"sm_80", "Ampere: A100", &device},
-    {"sm_86", "Ampere: GeForce RTX 30", &device},
-    {"sm_89", "Ada: GeForce RTX 40", &device},
-    {"sm_90", "Hopper: H100, H200", &device},
 };
 
 static void register_nvptx(void)
@@ -51,15 +25,15 @@ static void register_nvptx(void)
 }
 
 /* The PTX version is the oldest that will do, so that old drivers load it. LLVM picks the one that
- * introduced the architecture, but the code that it writes for barriers needs 6.0. */
-static LLVMTargetMachineRef create_machine(const char *arch)
+ * introduced the architecture, but `activemask` needs 6.2, and LLVM asks 6.3 for half. */
+static LLVMTargetMachineRef create_machine(const struct gpu_arch *arch)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, register_nvptx);
     LLVMTargetRef target = LLVMGetTargetFromName("nvptx64");
     assert(target);
     return LLVMCreateTargetMachine(
-        target, NVIDIA_TRIPLE, arch, strcmp(arch, "sm_70") < 0 ? "+ptx60" : "",
+        target, NVIDIA_TRIPLE, arch->name, nvidia_level_of(arch) < 75 ? "+ptx63" : "",
         LLVMCodeGenLevelAggressive, LLVMRelocDefault, LLVMCodeModelDefault);
 }
 
@@ -73,7 +47,8 @@ static bool generate(LLVMModuleRef module, const struct gpu_job *job, struct gpu
                      struct program *program)
 {
     struct nvidia_build build = {.module = module,
-                                 .machine = create_machine(job->arch->name),
+                                 .machine = create_machine(job->arch),
+                                 .level = nvidia_level_of(job->arch),
                                  .options = job->options,
                                  .arena = job->arena,
                                  .diag = job->diag};
@@ -133,15 +108,6 @@ static bool list_machine_code(const struct program *program, const struct gpu_jo
     return outcome != TOOL_FAILED;
 }
 
-static bool calls_printf(const struct program *program)
-{
-    for (unsigned i = 0; i < program->lines.count; i++)
-        if (nvidia_after(program->lines.items[i], ".func") &&
-            strstr(program->lines.items[i], " vprintf"))
-            return true;
-    return false;
-}
-
 static bool compile(LLVMModuleRef module, const struct gpu_job *job, struct gpu_result *result)
 {
     struct program program;
@@ -151,22 +117,17 @@ static bool compile(LLVMModuleRef module, const struct gpu_job *job, struct gpu_
     bool debug = job->options->debug_info;
     struct gpu_code ptx = {.kind = CONTAINER_SLICE_PTX}, cubin = {.kind = CONTAINER_SLICE_CUBIN};
     ptx_write(program.lines, program.kernels, debug ? PTX_POSITIONS : PTX_NO_POSITIONS, &ptx.bytes);
-    bool prints = calls_printf(&program);
     enum tool_outcome outcome = nvidia_assemble(&ptx.bytes, debug, job, result, &cubin.bytes);
     const char *arch;
     bool readable = outcome == TOOL_DONE &&
                     cubin_read(cubin.bytes.bytes, cubin.bytes.length, job, &arch, result);
-    /* Some cubins that import vprintf crash the driver in clCreateKernel; their PTX does not. */
-    if (readable && !prints)
+    if (readable)
         result->codes[result->code_count++] = cubin;
     else
         text_free(&cubin.bytes);
     result->codes[result->code_count++] = ptx;
     if (!readable)
         return outcome == TOOL_UNAVAILABLE;
-    if (prints)
-        diag_remark(&result->notes, NOWHERE,
-                    "the binary is PTX, as NVIDIA's driver can crash on a cubin that calls printf");
     return !job->wants_listing || !nvidia_can_disassemble(job, result) ||
            list_machine_code(&program, job, result);
 }
@@ -201,8 +162,8 @@ static bool inspect(const void *bytes, size_t size, const struct gpu_job *job, c
 
 const struct gpu_vendor gpu_nvidia = {
     .name = "NVIDIA",
-    .archs = archs,
-    .arch_count = COUNT_OF(archs),
+    .archs = nvidia_archs,
+    .arch_count = NVIDIA_ARCH_COUNT,
     .compile = compile,
     .recognise = recognise,
     .inspect = inspect,

@@ -21,6 +21,7 @@ struct nvidia_build {
     LLVMModuleRef module;
     LLVMContextRef context;
     LLVMTargetMachineRef machine;
+    unsigned level;
     LLVMBuilderRef builder;
     LLVMTypeRef i32, i64, f32;
     const struct build_options *options;
@@ -30,7 +31,7 @@ struct nvidia_build {
 };
 
 /* Turns portable IR into IR that is ready for the code generator. Fills in the rest of `build`
- * from its module, machine, options, arena and diag. Returns false after reporting. */
+ * from its module, machine, level, options, arena and diag. Returns false after reporting. */
 bool nvidia_lower(struct nvidia_build *build);
 
 /* These come before inlining. */

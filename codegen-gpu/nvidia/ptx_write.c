@@ -76,6 +76,8 @@ static void write_line(const char *line, enum ptx_positions positions, struct te
         write_file_name(line, out);
     else if (place) /* without the chain of inlined calls, which refers to the DWARF sections */
         text_format(out, "\t.loc %.*s\n", (int)strspn(place, "0123456789 "), place);
+    else if (nvidia_after(line, ".func") && strstr(line, " vprintf")) /* or the driver crashes */
+        text_format(out, ".extern %s\n", line);
     else if (debug)
         text_format(out, "%.*s\n", (int)(debug - line), line);
     else if (code_length(line) || !*line)

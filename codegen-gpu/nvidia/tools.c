@@ -47,6 +47,16 @@ static void read_spills(nvidia_lines log, struct gpu_result *result)
     }
 }
 
+/* The time would make the log differ from run to run. A listing runs ptxas a second time. */
+static void read_log(nvidia_lines log, const struct gpu_job *job, struct gpu_result *result)
+{
+    read_spills(log, result);
+    for (unsigned i = 0; job->options->nvidia_is_verbose && !result->code_count && i < log.count;
+         i++)
+        if (*log.items[i] && !strstr(log.items[i], "Compile time"))
+            diag_remark(&result->notes, NOWHERE, "%s", log.items[i]);
+}
+
 static enum tool_outcome explain_refusal(const char *path, const struct text *log,
                                          const struct gpu_job *job, struct gpu_result *result)
 {
@@ -54,7 +64,8 @@ static enum tool_outcome explain_refusal(const char *path, const struct text *lo
         strstr(log->bytes, "Unsupported .version")) {
         diag_remark(&result->notes, NOWHERE,
                     "the installed ptxas does not support %s, so the output is PTX, which "
-                    "the driver compiles when it loads it. CUDA 12 supports sm_50 to sm_90.",
+                    "the driver compiles when it loads it. CUDA 12.9 supports sm_50 to sm_121 but "
+                    "for sm_110, and CUDA 13 sm_75 onwards.",
                     job->arch->name);
         return TOOL_UNAVAILABLE;
     }
@@ -73,8 +84,12 @@ static enum tool_outcome explain_refusal(const char *path, const struct text *lo
 enum tool_outcome nvidia_assemble(const struct text *ptx, bool positions, const struct gpu_job *job,
                                   struct gpu_result *result, struct text *cubin)
 {
-    const char *args[] = {"ptxas", "-v",   "-arch", job->arch->name,
-                          "-o",    OUTPUT, INPUT,   positions ? "-lineinfo" : NULL,
+    int level = job->options->nvidia_level;
+    const char *args[] = {"ptxas",       "-v",
+                          "-arch",       job->arch->name,
+                          "--opt-level", level < 0 ? "3" : arena_format(job->arena, "%d", level),
+                          "-o",          OUTPUT,
+                          INPUT,         positions ? "-lineinfo" : NULL,
                           NULL};
     struct process tool = {.path = process_find(job->arena, "ptxas"), .args = args};
     if (!tool.path) {
@@ -91,7 +106,7 @@ enum tool_outcome nvidia_assemble(const struct text *ptx, bool positions, const 
     if (outcome == TOOL_DONE && run_result.status != 0)
         outcome = explain_refusal(tool.path, log, job, result);
     else if (outcome == TOOL_DONE)
-        read_spills(nvidia_split_lines(job->arena, log->bytes, log->length), result);
+        read_log(nvidia_split_lines(job->arena, log->bytes, log->length), job, result);
     process_result_free(&run_result);
     return outcome;
 }

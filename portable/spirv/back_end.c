@@ -42,7 +42,7 @@ static LLVMMemoryBufferRef translate(LLVMModuleRef module, const char *triple)
     LLVMInitializeSPIRVAsmPrinter();
     /* The back end looks up a format's address space in the wrong function, and may then demand
      * this extension. Formats are always `constant`, so finish.c takes it out again. */
-    const char *const options[] = {NAME, "-spirv-ext=+" SPIRV_RELAXED_PRINTF};
+    const char *const options[] = {NAME, "-spirv-ext=+SPV_INTEL_subgroups,+" SPIRV_RELAXED_PRINTF};
     LLVMParseCommandLineOptions(COUNT_OF(options), options, NULL);
     char *why = NULL;
     LLVMTargetRef target;

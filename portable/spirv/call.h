@@ -34,4 +34,8 @@ LLVMValueRef spirv_lower_barrier(struct call *call);
 LLVMValueRef spirv_lower_sub_group_barrier(struct call *call);
 LLVMValueRef spirv_lower_fence(struct call *call);
 
+/* Likewise those in lanes.c. */
+LLVMValueRef spirv_lower_dot(struct call *call);
+LLVMValueRef spirv_lower_rotation(struct call *call);
+
 #endif

@@ -1,4 +1,5 @@
 /* Portable IR to SPIR-V: the stages in order, and what happens when one fails. */
+#include "ir/features.h"
 #include "ir/mangle.h"
 #include "ir/serialise.h"
 #include "portable/spirv/spirv.h"
@@ -77,7 +78,10 @@ static enum outcome make_binary(const struct spirv_writer *writer, LLVMModuleRef
                                 struct diag *diag, struct diag *faults)
 {
     struct spirv_binary binary;
-    if (!spirv_run_back_end(writer->module, options->minor_version, bytes, faults))
+    unsigned least = ir_calls_lane_functions(original) ? 3 : 0;
+    if (!spirv_run_back_end(writer->module,
+                            options->minor_version > least ? options->minor_version : least, bytes,
+                            faults))
         return FAULT_IN_TRANSLATION;
     if (spirv_parse(writer->arena, bytes, &binary)) {
         spirv_resolve_stand_ins(writer, &binary);

@@ -9,6 +9,8 @@
 #include "runtime-loader/gpu/drivers.h"
 #include "runtime-loader/sched/thread.h"
 
+#include <string.h>
+
 /* What this platform has or lacks on every device, whatever a GPU's own driver offers. */
 static const struct constant constants[] = {
     {CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, sizeof(cl_bitfield), 0},
@@ -139,6 +141,11 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, vo
     case CL_DEVICE_EXTENSIONS:
     case CL_DEVICE_EXTENSIONS_WITH_VERSION:
         return answer_extensions(device, name, query);
+    case CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR:
+        return strstr(device->extensions, "cl_khr_integer_dot_product")
+                   ? answer_ulong(query, CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR |
+                                             CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR)
+                   : CL_INVALID_VALUE;
     case CL_DEVICE_SPIR_VERSIONS:
         return answer_string(query, build_has_ioc(device) ? "1.2" : "");
     case CL_DEVICE_IL_VERSION:

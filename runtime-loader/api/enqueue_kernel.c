@@ -67,7 +67,9 @@ static cl_int hold_argument(cl_event event, const struct argument *argument)
     if (argument->kind == ARG_UNKNOWN)
         return CL_INVALID_KERNEL_ARGS;
     if (argument->kind == CONTAINER_ARG_SAMPLER)
-        return memory_require_cpu(event->command.queue, "samplers");
+        return event->command.queue->device->has_images
+                   ? CL_SUCCESS
+                   : memory_require_cpu(event->command.queue, "samplers");
     if (!memory && argument->word) {
         context_report(event->context, "a kernel's pointer argument is not from clSVMAlloc");
         return CL_INVALID_OPERATION;

@@ -128,6 +128,15 @@ static void describe_for_kernels(struct image *image, void *pixels)
     descriptor->slice_pitch = (is_1d_array ? image->row_pitch : image->slice_pitch) / pixel_size;
 }
 
+static cl_ulong largest_size(cl_context context)
+{
+    cl_ulong largest = 0;
+    for (cl_uint i = 0; i < context->device_count; i++)
+        if (context->devices[i]->max_buffer_size > largest)
+            largest = context->devices[i]->max_buffer_size;
+    return largest;
+}
+
 /* `stated` has the layout of the memory at `host`, which may be NULL. */
 static cl_int allocate(cl_mem memory, const struct image *stated, void *host)
 {
@@ -136,7 +145,7 @@ static cl_int allocate(cl_mem memory, const struct image *stated, void *host)
     struct copy copy = {{memory, NULL, 0, image->row_pitch, image->slice_pitch},
                         {NULL, host, 0, stated->row_pitch, stated->slice_pitch},
                         {extent[0] * image->descriptor.format.pixel_size, extent[1], extent[2]}};
-    if (copy.region[0] * extent[1] * extent[2] > memory_cpu_of(memory->context)->max_buffer_size)
+    if (copy.region[0] * extent[1] * extent[2] > largest_size(memory->context))
         return CL_MEM_OBJECT_ALLOCATION_FAILURE;
     cl_int status = memory_allocate(memory);
     if (status == CL_SUCCESS && host)
@@ -173,7 +182,7 @@ cl_mem clCreateImageWithProperties(cl_context context, const cl_mem_properties *
 {
     struct image image = {0};
     cl_int status = memory_check_creation(context, properties, flags);
-    if (status == CL_SUCCESS && !memory_cpu_of(context))
+    if (status == CL_SUCCESS && !memory_has_images(context))
         status = CL_INVALID_OPERATION;
     if (status == CL_SUCCESS)
         status = resolve_image(context, image_format, image_desc, host_ptr, &image);
@@ -184,6 +193,10 @@ cl_mem clCreateImageWithProperties(cl_context context, const cl_mem_properties *
     status = memory_check_host_pointer(flags, host_ptr);
     if (source && !memory_inherit_flags(source, &flags))
         status = CL_INVALID_VALUE;
+    if (status == CL_SUCCESS && source && image.type->dimensions == 2 && !memory_cpu_of(context))
+        status = CL_INVALID_OPERATION;
+    if (status == CL_SUCCESS)
+        status = memory_check_image(context, &image, flags);
     if (status != CL_SUCCESS)
         return api_result(NULL, status, errcode);
     cl_mem memory = create_image(context, flags, &image, source, host_ptr, errcode);

@@ -67,8 +67,10 @@ cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem
         (flags & (CL_MEM_READ_ONLY | CL_MEM_KERNEL_READ_AND_WRITE)) == CL_MEM_READ_ONLY;
     cl_uint count = 0;
     struct cpu_image_format format;
-    for (unsigned i = 0; memory_cpu_of(context) && cpu_image_format_at(i, &format); i++) {
-        if (!suits_type(&format, found) || (format.encoding == CPU_ENCODING_SRGB && !only_reads))
+    for (unsigned i = 0; cpu_image_format_at(i, &format); i++) {
+        struct image image = {found, .descriptor.format = format};
+        if (!suits_type(&format, found) || (format.encoding == CPU_ENCODING_SRGB && !only_reads) ||
+            memory_check_image(context, &image, flags) != CL_SUCCESS)
             continue;
         if (formats && count < num_entries)
             formats[count] = (cl_image_format){format.channel_order, format.channel_type};

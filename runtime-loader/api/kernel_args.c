@@ -39,7 +39,8 @@ static cl_int check_memory(cl_kernel kernel, const struct container_arg *declare
         return CL_INVALID_MEM_OBJECT;
     if (declared->kind == CONTAINER_ARG_IMAGE)
         return check_image(memory, declared);
-    return memory_is_buffer(memory) ? CL_SUCCESS : CL_INVALID_MEM_OBJECT;
+    return memory_is_buffer(memory) || declared->kind == ARG_UNKNOWN ? CL_SUCCESS
+                                                                     : CL_INVALID_MEM_OBJECT;
 }
 
 static cl_int set_memory(cl_kernel kernel, cl_uint index, cl_mem memory)
@@ -113,7 +114,7 @@ static uint32_t guess_kind(size_t size, const void *value)
         return CONTAINER_ARG_LOCAL;
     void *handle = size == sizeof handle ? handle_in(value) : NULL;
     if (is_live(handle, OBJECT_BUFFER))
-        return CONTAINER_ARG_GLOBAL;
+        return memory_is_image(handle) ? CONTAINER_ARG_IMAGE : CONTAINER_ARG_GLOBAL;
     return is_live(handle, OBJECT_SAMPLER) ? CONTAINER_ARG_SAMPLER : CONTAINER_ARG_VALUE;
 }
 
@@ -158,6 +159,10 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *
         return CL_INVALID_ARG_INDEX;
     const struct container_arg *declared = &kernel->info->args[index];
     uint32_t kind = declared->kind == ARG_UNKNOWN ? guess_kind(size, value) : declared->kind;
+    /* A driver that gives no type names cannot tell a sampler from a value. */
+    if (kind == CONTAINER_ARG_VALUE && !declared->size &&
+        guess_kind(size, value) == CONTAINER_ARG_SAMPLER)
+        kind = CONTAINER_ARG_SAMPLER;
     cl_int status;
     if (kind != CONTAINER_ARG_VALUE && kind != CONTAINER_ARG_LOCAL)
         status = set_handle(kernel, index, kind, size, value);

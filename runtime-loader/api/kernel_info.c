@@ -169,18 +169,20 @@ struct sub_groups {
     size_t size, count;
 };
 
-static size_t required_sub_group_size(struct kernel_code code)
+static size_t required_sub_group_size(cl_device_id device, struct kernel_code code)
 {
+    if (device->ops->sub_group_size)
+        return device->ops->sub_group_size(code);
     return (uint8_t)(cpu_module_kernel(code)->flags >> CPU_KERNEL_SUB_GROUP_SHIFT);
 }
 
-static struct sub_groups divide_group(struct kernel_code code, const size_t *local,
-                                      size_t dimensions)
+static struct sub_groups divide_group(cl_device_id device, struct kernel_code code,
+                                      const size_t *local, size_t dimensions)
 {
     uint64_t size[3] = {1, 1, 1};
     for (size_t i = 0; i < dimensions; i++)
         size[i] = local[i];
-    size_t items = size[0] * size[1] * size[2], each = required_sub_group_size(code);
+    size_t items = size[0] * size[1] * size[2], each = required_sub_group_size(device, code);
     if (!each && items && (cpu_module_kernel(code)->flags & CPU_KERNEL_HAS_SUB_GROUPS))
         each = cpu_sub_group_size(size);
     return each ? (struct sub_groups){each, (items + each - 1) / each}
@@ -188,21 +190,23 @@ static struct sub_groups divide_group(struct kernel_code code, const size_t *loc
 }
 
 /* Answers with zeros if no work-group has that many. */
-static cl_int answer_local_size(struct query query, struct kernel_code code, size_t count)
+static cl_int answer_local_size(struct query query, cl_device_id device, struct kernel_code code,
+                                size_t count)
 {
     size_t dimensions = query.size ? dimensions_in(query.size) : 1,
            most = code.info->max_group_size;
     if (dimensions == 0)
         return CL_INVALID_VALUE;
     const uint32_t *required = code.info->required_group_size;
-    size_t each = required_sub_group_size(code);
+    size_t each = required_sub_group_size(device, code);
     const size_t choices[][3] = {{required[0], required[1], required[2]},
                                  {count * (each ? each : CPU_MAX_SUB_GROUP_SIZE), 1, 1},
                                  {1, count, 1}};
     for (size_t i = 0; count <= most && i < (required[0] ? 1 : 3); i++) {
         const size_t *local = choices[i];
         if (local[0] && local[0] <= most && (dimensions > 1 || local[1] == 1) &&
-            (dimensions > 2 || local[2] == 1) && divide_group(code, local, 3).count == count)
+            (dimensions > 2 || local[2] == 1) &&
+            divide_group(device, code, local, 3).count == count)
             return answer_bytes(query, local, dimensions * sizeof(size_t));
     }
     return answer_bytes(query, (size_t[3]){0}, dimensions * sizeof(size_t));
@@ -217,26 +221,31 @@ cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_
     const struct container_kernel *info = find_info(kernel, &device);
     if (!info)
         return CL_INVALID_DEVICE;
-    if (!(device->type & CL_DEVICE_TYPE_CPU))
-        return CL_INVALID_OPERATION;
 
     const size_t *input = input_value;
     size_t dimensions = input ? dimensions_in(input_value_size) : 0;
     struct kernel_code code = kernel_code_for(kernel, device);
+    if (device->ops->sub_group_size && !device->ops->sub_group_size(code))
+        return CL_INVALID_OPERATION;
     struct query query = query_of(size, value, size_ret);
     switch (name) {
     case CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE:
-        return dimensions ? answer_size(query, divide_group(code, input, dimensions).size)
+        return dimensions ? answer_size(query, divide_group(device, code, input, dimensions).size)
                           : CL_INVALID_VALUE;
     case CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE:
-        return dimensions ? answer_size(query, divide_group(code, input, dimensions).count)
+        return dimensions ? answer_size(query, divide_group(device, code, input, dimensions).count)
                           : CL_INVALID_VALUE;
     case CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT:
-        return dimensions == 1 ? answer_local_size(query, code, *input) : CL_INVALID_VALUE;
+        return dimensions == 1 ? answer_local_size(query, device, code, *input) : CL_INVALID_VALUE;
     case CL_KERNEL_MAX_NUM_SUB_GROUPS:
-        return answer_size(query, divide_group(code, (size_t[]){1, info->max_group_size}, 2).count);
+        return answer_size(
+            query, divide_group(device, code, (size_t[]){1, info->max_group_size}, 2).count);
     case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL:
-        return answer_size(query, required_sub_group_size(code));
+        return answer_size(
+            query, strstr(info->attributes ? info->attributes : "", "reqd_sub_group_size") ||
+                           !device->ops->sub_group_size
+                       ? required_sub_group_size(device, code)
+                       : 0);
     case CL_KERNEL_COMPILE_NUM_SUB_GROUPS:
         return answer_size(query, 0);
     default:

@@ -147,12 +147,32 @@ cl_device_id memory_cpu_of(cl_context context)
     return NULL;
 }
 
+bool memory_has_images(cl_context context)
+{
+    for (cl_uint i = 0; i < context->device_count; i++) {
+        if (context->devices[i]->has_images)
+            return true;
+    }
+    return false;
+}
+
+cl_int memory_check_image(cl_context context, const struct image *image, cl_mem_flags flags)
+{
+    cl_int status = memory_cpu_of(context) ? CL_SUCCESS : CL_INVALID_OPERATION;
+    for (cl_uint i = 0; i < context->device_count && status != CL_SUCCESS; i++) {
+        cl_device_id gpu = context->devices[i];
+        if (gpu->has_images)
+            status = gpu->ops->check_image(context, gpu, image, flags);
+    }
+    return status;
+}
+
 cl_int memory_require_cpu(cl_command_queue queue, const char *what)
 {
     if (queue->device->type & CL_DEVICE_TYPE_CPU)
         return CL_SUCCESS;
     char message[128];
-    (void)snprintf(message, sizeof message, "GPU devices do not support %s: use a queue of the CPU",
+    (void)snprintf(message, sizeof message, "this GPU does not support %s: use a queue of the CPU",
                    what);
     context_report(queue->context, message);
     return CL_INVALID_OPERATION;
@@ -160,8 +180,12 @@ cl_int memory_require_cpu(cl_command_queue queue, const char *what)
 
 cl_int memory_check_device(cl_mem memory, cl_command_queue queue)
 {
-    if (memory_is_image(memory))
+    cl_device_id device = queue->device;
+    if (memory_is_image(memory) && !device->has_images)
         return memory_require_cpu(queue, "images");
+    /* In a context of one device, it was checked when it was made. */
+    if (memory_is_image(memory) && device->ops->check_image && queue->context->device_count > 1)
+        return device->ops->check_image(queue->context, device, &memory->image, memory->flags);
     return memory_root(memory)->is_svm ? memory_require_cpu(queue, "shared virtual memory")
                                        : CL_SUCCESS;
 }

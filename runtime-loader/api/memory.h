@@ -35,6 +35,10 @@ cl_mem memory_result(cl_mem memory, cl_int status, cl_int *errcode);
 /* Images, samplers, SVM and native kernels are the CPU's alone. This is NULL if there is none. */
 cl_device_id memory_cpu_of(cl_context context);
 
+/* These ask whether any of the context's devices has images, and can hold this one. */
+bool memory_has_images(cl_context context);
+cl_int memory_check_image(cl_context context, const struct image *image, cl_mem_flags flags);
+
 /* Fails if the queue is a GPU's, and then tells the application that it does not support `what`. */
 cl_int memory_require_cpu(cl_command_queue queue, const char *what);
 

@@ -46,7 +46,7 @@ static cl_int check_creation(cl_context context, const cl_sampler_properties *li
 {
     if (!object_is(context, OBJECT_CONTEXT))
         return CL_INVALID_CONTEXT;
-    if (!memory_cpu_of(context))
+    if (!memory_has_images(context))
         return CL_INVALID_OPERATION;
     size_t i = 0;
     for (; list && list[i]; i += 2) {

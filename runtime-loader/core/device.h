@@ -116,6 +116,8 @@ enum target_level {
     TARGET_PORTABLE /* a form that the driver goes on to compile */
 };
 
+struct image;
+
 struct device_ops {
     cl_int (*get_info)(cl_device_id device, cl_device_info name, struct query query);
 
@@ -155,6 +157,13 @@ struct device_ops {
     cl_int (*build_native)(cl_context context, cl_device_id device, struct compilation *job,
                            struct module **module);
 
+    /* Whether it can hold an image of this shape and format, or else the error. */
+    cl_int (*check_image)(cl_context context, cl_device_id device, const struct image *image,
+                          cl_mem_flags flags);
+
+    /* The size of a kernel's sub-groups, or 0 if the device has none. */
+    size_t (*sub_group_size)(struct kernel_code code);
+
     /* What the driver makes of a value for an argument of size zero. */
     cl_int (*check_argument)(struct kernel_code code, cl_uint index, size_t size,
                              const void *value);
@@ -171,7 +180,7 @@ struct _cl_device_id { // NOLINT(bugprone-reserved-identifier)
     cl_ulong local_memory_size;
     cl_ulong max_buffer_size;
     size_t buffer_alignment;
-    bool has_own_compiler;
+    bool has_images, has_own_compiler;
     bool understates_kernel_limit; /* a kernel may take larger groups than it says */
     struct runner *runner;         /* runs its queues; if NULL, the pool does */
     cl_device_id parent;           /* NULL unless it is a sub-device */

@@ -123,14 +123,14 @@ static void join(char *text, size_t size, const char *const *names)
 
 const char *cpu_extensions(void)
 {
-    static char text[1024];
+    static char text[2048];
     join(text, sizeof text, extensions);
     return text;
 }
 
 static cl_int answer_features(struct query query)
 {
-    char text[1024];
+    char text[2048];
     join(text, sizeof text, features);
     return answer_versioned_names(query, text, CL_MAKE_VERSION(3, 0, 0));
 }

@@ -4,6 +4,7 @@
 
 #include "container/container.h"
 #include "runtime-loader/base/opencl.h"
+#include "targets/device.h"
 
 #include <stdbool.h>
 
@@ -18,8 +19,10 @@ struct gpu_identity {
         GPU_NVIDIA,
         GPU_AMD
     } vendor;
-    char name[GPU_ARCH_NAME_SIZE]; /* what `ioc -arch` should compile for; may be empty */
-    unsigned level;                /* NVIDIA's compute capability, such as 86 */
+    char name[GPU_ARCH_NAME_SIZE];        /* what `ioc -arch` should compile for; may be empty */
+    unsigned level;                       /* NVIDIA's compute capability, such as 86 */
+    const struct target_device *language; /* NULL unless ioc compiles for it */
+    unsigned lanes; /* of every sub-group, or 0 if that depends on the kernel */
 };
 
 /* `device` is the driver's handle. */
@@ -27,8 +30,5 @@ struct gpu_identity gpu_arch_identify(cl_device_id device);
 
 /* Higher is better, and zero means that the slice is for another processor. */
 unsigned gpu_arch_rank(const struct gpu_identity *arch, const struct container_slice *slice);
-
-/* Whether the slice is known to crash the driver, which must then never see it. */
-bool gpu_arch_is_fatal(const struct gpu_identity *arch, const struct container_slice *slice);
 
 #endif

@@ -114,15 +114,15 @@ static uint32_t kind_of(cl_ulong address, const struct container_arg *arg)
     }
 }
 
-static void describe_argument(cl_kernel kernel, cl_uint index, struct notes *notes,
+static void describe_argument(cl_kernel kernel, cl_uint index, bool has_names, struct notes *notes,
                               struct container_arg *arg)
 {
     cl_ulong address = argument_number(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER);
     if (!address)
         return;
     cl_ulong qualifiers = argument_number(kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER);
-    arg->name = argument_text(kernel, index, CL_KERNEL_ARG_NAME, notes);
-    arg->type_name = argument_text(kernel, index, CL_KERNEL_ARG_TYPE_NAME, notes);
+    arg->name = has_names ? argument_text(kernel, index, CL_KERNEL_ARG_NAME, notes) : "";
+    arg->type_name = has_names ? argument_text(kernel, index, CL_KERNEL_ARG_TYPE_NAME, notes) : "";
     arg->access = access_of(argument_number(kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER));
     arg->qualifiers =
         (qualifiers & CL_KERNEL_ARG_TYPE_CONST ? CONTAINER_QUALIFIER_CONST : 0) |
@@ -133,8 +133,8 @@ static void describe_argument(cl_kernel kernel, cl_uint index, struct notes *not
         arg->size = sizeof(cl_mem);
 }
 
-void describe_interface(const struct gpu *gpu, cl_kernel kernel, struct notes *notes,
-                        struct container_kernel *info)
+void describe_interface(const struct gpu *gpu, cl_kernel kernel, bool has_names,
+                        struct notes *notes, struct container_kernel *info)
 {
     size_t required[3] = {0};
     gpu->driver->clGetKernelWorkGroupInfo(kernel, gpu->handle, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
@@ -147,7 +147,7 @@ void describe_interface(const struct gpu *gpu, cl_kernel kernel, struct notes *n
                                  &info->arg_count, NULL);
     struct container_arg *args = notes_allocate(notes, info->arg_count * sizeof *args);
     for (uint32_t i = 0; args && i < info->arg_count; i++)
-        describe_argument(kernel, i, notes, &args[i]);
+        describe_argument(kernel, i, has_names, notes, &args[i]);
     info->args = args;
 }
 

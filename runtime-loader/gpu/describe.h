@@ -19,8 +19,8 @@ struct container_kernel *describe_names(cl_program program, struct notes *notes,
 
 /* No driver tells the size of a value, and few tell anything of a binary's arguments. What is not
  * known is left zero. */
-void describe_interface(const struct gpu *gpu, cl_kernel kernel, struct notes *notes,
-                        struct container_kernel *info);
+void describe_interface(const struct gpu *gpu, cl_kernel kernel, bool has_names,
+                        struct notes *notes, struct container_kernel *info);
 
 /* These depend on the GPU, and on how its driver finished the compilation. */
 void describe_limits(const struct gpu *gpu, cl_kernel kernel, struct container_kernel *info);

@@ -1,6 +1,8 @@
 /* What a GPU says about itself, and its table of operations. */
 #include "runtime-loader/gpu/device.h"
 
+#include "runtime-loader/gpu/features.h"
+#include "runtime-loader/gpu/images.h"
 #include "runtime-loader/gpu/launch.h"
 #include "runtime-loader/gpu/link.h"
 #include "runtime-loader/gpu/module.h"
@@ -13,18 +15,6 @@
 #include <string.h>
 
 #define COUNT(array) (sizeof(array) / sizeof(array)[0])
-
-/* The extensions that need no entry point, and that ioc compiles as well as the driver. */
-static const char *const passed_extensions[] = {
-    "cl_khr_fp64",
-    "cl_khr_byte_addressable_store",
-    "cl_khr_global_int32_base_atomics",
-    "cl_khr_global_int32_extended_atomics",
-    "cl_khr_local_int32_base_atomics",
-    "cl_khr_local_int32_extended_atomics",
-    "cl_khr_int64_base_atomics",
-    "cl_khr_int64_extended_atomics",
-};
 
 /* The queries whose answer from the driver holds through our platform too. */
 static const cl_device_info passed_queries[] = {
@@ -63,52 +53,43 @@ static const cl_device_info passed_queries[] = {
     CL_DEVICE_VENDOR_ID,
 };
 
-/* Through our platform a GPU is an OpenCL 1.2 device without images, whatever its driver offers.
- * It answers the later queries too, since programs go by the platform's version. */
+/* Likewise if it has images. These are its sizes, and then its counts. */
+static const cl_device_info image_sizes[] = {
+    CL_DEVICE_IMAGE2D_MAX_HEIGHT,   CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE3D_MAX_DEPTH,
+    CL_DEVICE_IMAGE3D_MAX_HEIGHT,   CL_DEVICE_IMAGE3D_MAX_WIDTH, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE,
+    CL_DEVICE_IMAGE_MAX_BUFFER_SIZE};
+static const cl_device_info image_counts[] = {CL_DEVICE_MAX_READ_IMAGE_ARGS, CL_DEVICE_MAX_SAMPLERS,
+                                              CL_DEVICE_MAX_WRITE_IMAGE_ARGS};
+
+/* The numbers that Khronos gives to vendors for their own queries. */
+enum {
+    FIRST_VENDOR_QUERY = 0x4000,
+    LAST_VENDOR_QUERY = 0x42ff
+};
+
+/* These hold whatever the driver offers. Even a 1.2 device answers the later queries, since
+ * programs go by the platform's version. */
 static const struct constant constants[] = {
-    {CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, sizeof(cl_bitfield),
-     CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
-         CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP},
-    {CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, sizeof(cl_bitfield),
-     CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP},
     {CL_DEVICE_EXECUTION_CAPABILITIES, sizeof(cl_bitfield), CL_EXEC_KERNEL},
-    {CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, sizeof(cl_bool), CL_FALSE},
-    {CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE, sizeof(size_t), 0},
-    {CL_DEVICE_HALF_FP_CONFIG, sizeof(cl_bitfield), 0},
     {CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof(cl_bool), CL_FALSE}, /* every GPU works on a copy */
-    {CL_DEVICE_IMAGE2D_MAX_HEIGHT, sizeof(size_t), 0},
-    {CL_DEVICE_IMAGE2D_MAX_WIDTH, sizeof(size_t), 0},
-    {CL_DEVICE_IMAGE3D_MAX_DEPTH, sizeof(size_t), 0},
-    {CL_DEVICE_IMAGE3D_MAX_HEIGHT, sizeof(size_t), 0},
-    {CL_DEVICE_IMAGE3D_MAX_WIDTH, sizeof(size_t), 0},
     {CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT, sizeof(cl_uint), 0},
-    {CL_DEVICE_IMAGE_MAX_ARRAY_SIZE, sizeof(size_t), 0},
-    {CL_DEVICE_IMAGE_MAX_BUFFER_SIZE, sizeof(size_t), 0},
     {CL_DEVICE_IMAGE_PITCH_ALIGNMENT, sizeof(cl_uint), 0},
-    {CL_DEVICE_IMAGE_SUPPORT, sizeof(cl_bool), CL_FALSE},
-    {CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, sizeof(size_t), 0},
-    {CL_DEVICE_MAX_NUM_SUB_GROUPS, sizeof(cl_uint), 0},
-    {CL_DEVICE_MAX_READ_IMAGE_ARGS, sizeof(cl_uint), 0},
-    {CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS, sizeof(cl_uint), 0},
-    {CL_DEVICE_MAX_SAMPLERS, sizeof(cl_uint), 0},
-    {CL_DEVICE_MAX_WRITE_IMAGE_ARGS, sizeof(cl_uint), 0},
-    {CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, sizeof(cl_uint), 0},
     {CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, sizeof(cl_bool), CL_FALSE},
-    {CL_DEVICE_NUMERIC_VERSION, sizeof(cl_version), CL_MAKE_VERSION(1, 2, 0)},
     {CL_DEVICE_PARTITION_AFFINITY_DOMAIN, sizeof(cl_bitfield), 0},
     {CL_DEVICE_PARTITION_MAX_SUB_DEVICES, sizeof(cl_uint), 0},
     {CL_DEVICE_PARTITION_PROPERTIES, sizeof(cl_device_partition_property), 0},
     {CL_DEVICE_PARTITION_TYPE, sizeof(cl_device_partition_property), 0},
-    {CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, sizeof(cl_uint), 0},
-    {CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, sizeof(cl_bool), CL_FALSE},
     {CL_DEVICE_SVM_CAPABILITIES, sizeof(cl_bitfield), 0},
-    {CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, sizeof(cl_bool), CL_FALSE},
     {0},
 };
 
-static const cl_name_version languages[] = {{CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
-                                            {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
-                                            {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"}};
+#define IS_AMONG(name, list) is_among(name, list, COUNT(list))
+static bool is_among(cl_device_info name, const cl_device_info *list, size_t count)
+{
+    while (count && list[count - 1] != name)
+        count--;
+    return count;
+}
 
 /* Applications key their stored binaries on this, and those depend on both versions. */
 static cl_int answer_driver_version(const struct gpu *gpu, struct query query)
@@ -127,27 +108,24 @@ static size_t at_least_one(size_t number)
 static cl_int get_info(cl_device_id device, cl_device_info name, struct query query)
 {
     const struct gpu *gpu = gpu_of(device);
-    for (size_t i = 0; i < COUNT(passed_queries); i++) {
-        if (passed_queries[i] == name)
-            return gpu->driver->clGetDeviceInfo(gpu->handle, name, query.size, query.value,
-                                                query.size_ret);
-    }
+    if (IS_AMONG(name, passed_queries) || (name >= FIRST_VENDOR_QUERY && name <= LAST_VENDOR_QUERY))
+        return gpu->driver->clGetDeviceInfo(gpu->handle, name, query.size, query.value,
+                                            query.size_ret);
+    if (IS_AMONG(name, image_sizes))
+        return answer_size(query, device->has_images ? driver_device_number(gpu->handle, name) : 0);
+    if (IS_AMONG(name, image_counts))
+        return answer_uint(query, device->has_images ? driver_device_number(gpu->handle, name) : 0);
     switch (name) {
     case CL_DRIVER_VERSION:
         return answer_driver_version(gpu, query);
-    case CL_DEVICE_VERSION:
-        return answer_string(query, "OpenCL 1.2 ioc " IOC_VERSION);
-    case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
-        return answer_bytes(query, languages, sizeof languages);
-    case CL_DEVICE_OPENCL_C_FEATURES:
-        return answer_bytes(query, NULL, 0);
     case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: /* a driver before 3.0 does not say */
         return answer_size(query, at_least_one(driver_device_number(gpu->handle, name)));
     case CL_DEVICE_SINGLE_FP_CONFIG:
         return answer_ulong(query, driver_device_number(gpu->handle, name) &
                                        ~(cl_ulong)CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
     default:
-        return answer_constant(query, constants, name);
+        return constant_find(constants, name) ? answer_constant(query, constants, name)
+                                              : gpu_features_answer(gpu, name, query);
     }
 }
 
@@ -187,26 +165,10 @@ static const struct device_ops ops = {
     .open = open_in,
     .load_native = gpu_module_load_native,
     .build_native = gpu_module_build_native,
+    .check_image = gpu_image_check,
+    .sub_group_size = gpu_sub_group_size,
     .check_argument = gpu_check_argument,
 };
-
-static bool has_entry_points(const cl_icd_dispatch *driver)
-{
-    return driver && driver->clBuildProgram && driver->clCreateBuffer &&
-           driver->clCreateCommandQueue && driver->clCreateContext && driver->clCreateKernel &&
-           driver->clCreateProgramWithBinary && driver->clCreateProgramWithSource &&
-           driver->clCreateSubBuffer && driver->clEnqueueCopyBuffer &&
-           driver->clEnqueueCopyBufferRect && driver->clEnqueueFillBuffer &&
-           driver->clEnqueueNDRangeKernel && driver->clEnqueueReadBuffer &&
-           driver->clEnqueueReadBufferRect && driver->clEnqueueWriteBuffer &&
-           driver->clEnqueueWriteBufferRect && driver->clFinish && driver->clGetDeviceInfo &&
-           driver->clGetEventInfo && driver->clGetEventProfilingInfo &&
-           driver->clGetKernelArgInfo && driver->clGetKernelInfo &&
-           driver->clGetKernelWorkGroupInfo && driver->clGetProgramBuildInfo &&
-           driver->clGetProgramInfo && driver->clReleaseCommandQueue && driver->clReleaseContext &&
-           driver->clReleaseEvent && driver->clReleaseKernel && driver->clReleaseMemObject &&
-           driver->clReleaseProgram && driver->clSetKernelArg;
-}
 
 /* An older driver's dispatch table is shorter than ours, so this comes before reading the rest. */
 static bool has_version(cl_device_id handle, const char *wanted)
@@ -221,7 +183,7 @@ static bool is_usable(cl_device_id handle)
 {
     const cl_icd_dispatch *driver = driver_of(handle);
     return driver && driver->clGetDeviceInfo && has_version(handle, "1.2") &&
-           has_entry_points(driver) && driver_device_number(handle, CL_DEVICE_AVAILABLE) &&
+           driver_has_entry_points(driver) && driver_device_number(handle, CL_DEVICE_AVAILABLE) &&
            driver_device_number(handle, CL_DEVICE_ENDIAN_LITTLE);
 }
 
@@ -236,20 +198,6 @@ static bool read_limits(struct gpu *gpu)
            gpu->driver->clGetDeviceInfo(gpu->handle, CL_DEVICE_MAX_WORK_ITEM_SIZES,
                                         sizeof device->max_item_sizes, device->max_item_sizes,
                                         NULL) == CL_SUCCESS;
-}
-
-static bool read_extensions(struct gpu *gpu)
-{
-    struct bytes list = {0};
-    bytes_append_text(&list, "");
-    for (size_t i = 0; i < COUNT(passed_extensions); i++) {
-        if (driver_has_extension(gpu->handle, passed_extensions[i])) {
-            bytes_append_text(&list, " ");
-            bytes_append_text(&list, passed_extensions[i]);
-        }
-    }
-    gpu->base.extensions = list.data;
-    return !list.failed;
 }
 
 /* The portable slices have 64-bit pointers. */
@@ -286,7 +234,8 @@ cl_device_id gpu_device_create(cl_platform_id platform, cl_device_id handle)
     gpu->driver = driver_of(handle);
     gpu->platform = platform;
     gpu->handle = handle;
-    if (read_limits(gpu) && read_extensions(gpu))
+    gpu->arch = gpu_arch_identify(handle);
+    if (read_limits(gpu) && gpu_features_read(gpu))
         gpu->base.runner = runner_create();
     if (!gpu->base.runner) {
         free((void *)gpu->base.extensions);
@@ -298,7 +247,6 @@ cl_device_id gpu_device_create(cl_platform_id platform, cl_device_id handle)
     gpu->base.ops = &ops;
     gpu->base.type = CL_DEVICE_TYPE_GPU;
     gpu->base.has_own_compiler = driver_device_number(handle, CL_DEVICE_COMPILER_AVAILABLE);
-    gpu->arch = gpu_arch_identify(handle);
     (void)snprintf(gpu->arch_option, sizeof gpu->arch_option, "-arch=%s", gpu->arch.name);
     pthread_mutex_init(&gpu->serial_lock, NULL);
     read_portable_forms(gpu);

@@ -74,8 +74,11 @@ static void add_driver(const char *name)
     count = count < MAX_PLATFORMS ? count : MAX_PLATFORMS;
     if (list(count, platforms, NULL) != CL_SUCCESS)
         return;
-    for (cl_uint i = 0; i < count; i++)
+    for (cl_uint i = 0; i < count; i++) {
+        if (platforms[i])
+            driver_ask_for_entry_points(platforms[i], look_up);
         add_platform(platforms[i]);
+    }
 }
 
 /* The file's first line names a library. */

@@ -1,6 +1,7 @@
 #include "runtime-loader/gpu/launch.h"
 
 #include "runtime-loader/core/memory.h"
+#include "runtime-loader/gpu/images.h"
 #include "runtime-loader/gpu/module.h"
 #include "runtime-loader/gpu/replicas.h"
 
@@ -59,12 +60,17 @@ cl_int gpu_launch_prepare(struct kernel_code code, const struct argument *argume
     return CL_SUCCESS;
 }
 
-static cl_int set_argument(const struct gpu_link *link, cl_kernel kernel, cl_uint index,
+static cl_int set_argument(struct gpu_link *link, cl_kernel kernel, cl_uint index,
                            const struct argument *argument)
 {
     const cl_icd_dispatch *driver = link->gpu->driver;
     if (argument->kind == CONTAINER_ARG_VALUE || argument->kind == CONTAINER_ARG_LOCAL)
         return driver->clSetKernelArg(kernel, index, argument->size, argument->value);
+    if (argument->kind == CONTAINER_ARG_SAMPLER) {
+        cl_sampler sampler = gpu_sampler_for(link, argument->word);
+        return sampler ? driver->clSetKernelArg(kernel, index, sizeof(cl_sampler), &sampler)
+                       : CL_OUT_OF_RESOURCES;
+    }
     cl_mem handle = argument->buffer ? replicas_handle(argument->buffer, link) : NULL;
     return driver->clSetKernelArg(kernel, index, sizeof(cl_mem), &handle);
 }

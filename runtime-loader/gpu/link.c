@@ -29,6 +29,9 @@ void gpu_links_destroy(cl_context context)
             continue;
         if (link->context) {
             gpu_enter(link->gpu);
+            for (int word = 0; word < GPU_SAMPLER_WORDS; word++)
+                if (link->samplers[word])
+                    link->gpu->driver->clReleaseSampler(link->samplers[word]);
             link->gpu->driver->clReleaseCommandQueue(link->queue);
             link->gpu->driver->clReleaseContext(link->context);
             gpu_leave(link->gpu);

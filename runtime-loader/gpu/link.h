@@ -5,12 +5,17 @@
 #include "runtime-loader/core/context.h"
 #include "runtime-loader/gpu/device.h"
 
+enum {
+    GPU_SAMPLER_WORDS = 64
+};
+
 struct gpu_link {
     struct gpu *gpu;
     unsigned index;       /* of the device in our context */
     pthread_mutex_t lock; /* for opening, and for the arguments of the driver's kernels */
     cl_context context;   /* the driver's handles; NULL until the link is opened */
     cl_command_queue queue;
+    cl_sampler samplers[GPU_SAMPLER_WORDS]; /* likewise, by our word for each */
 };
 
 /* Sets context->links if any of its devices is a GPU. */

@@ -70,6 +70,9 @@ static cl_int create_kernels(struct gpu_module *module)
 {
     const struct gpu *gpu = module->link->gpu;
     bool is_described = module->slice.kernel_count > 0;
+    /* Some of Intel's drivers crash when asked for the names of a zebin's arguments. */
+    bool has_names =
+        gpu->arch.vendor != GPU_INTEL || !module->slice.code || module->slice.kind != NATIVE_SLICE;
     struct container_kernel *infos = list_kernels(module);
     module->slice.kernels = infos;
     module->kernels =
@@ -83,7 +86,7 @@ static cl_int create_kernels(struct gpu_module *module)
         if (!module->kernels[i])
             return CL_INVALID_KERNEL_NAME;
         if (!is_described)
-            describe_interface(gpu, module->kernels[i], &module->notes, &infos[i]);
+            describe_interface(gpu, module->kernels[i], has_names, &module->notes, &infos[i]);
         describe_limits(gpu, module->kernels[i], &infos[i]);
     }
     return module->notes.failed ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS;
@@ -138,11 +141,6 @@ static cl_int create_program(struct gpu_module *module)
 static cl_int load_slice(struct gpu_link *link, const struct container_slice *slice,
                          struct module **result, struct bytes *refusals)
 {
-    if (gpu_arch_is_fatal(&link->gpu->arch, slice)) {
-        bytes_append_text(refusals, refusals->size ? "; " : "");
-        bytes_append_text(refusals, "the GPU's driver can run printf only from PTX");
-        return CL_INVALID_BINARY;
-    }
     struct gpu_module *module = create(link);
     if (!module)
         return CL_OUT_OF_HOST_MEMORY;

@@ -2,14 +2,9 @@
 #ifndef IOC_RUNTIME_GPU_QUERY_H
 #define IOC_RUNTIME_GPU_QUERY_H
 
-#include "runtime-loader/base/opencl.h"
+#include "runtime-loader/gpu/entry_points.h"
 
 #include <stdbool.h>
-
-static inline const cl_icd_dispatch *driver_of(const void *handle)
-{
-    return *(const cl_icd_dispatch *const *)handle;
-}
 
 /* Zero if the driver does not answer. */
 cl_ulong driver_device_number(cl_device_id device, cl_device_info name);

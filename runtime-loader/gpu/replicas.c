@@ -1,7 +1,9 @@
 #include "runtime-loader/gpu/replicas.h"
 
 #include "runtime-loader/core/memory.h"
+#include "runtime-loader/gpu/images.h"
 #include "runtime-loader/gpu/spans.h"
+#include "runtime-loader/gpu/transfer.h"
 
 #include <stdlib.h>
 
@@ -69,9 +71,15 @@ static cl_int create_handle(cl_mem buffer, const struct gpu_link *link)
         return CL_SUCCESS;
     const cl_icd_dispatch *driver = link->gpu->driver;
     const cl_buffer_region region = {buffer->origin, buffer->size};
-    cl_int status;
+    cl_mem source = memory_is_image(buffer) ? buffer->associated : NULL;
+    cl_int status = source ? create_handle(source, link) : CL_SUCCESS;
+    if (status != CL_SUCCESS)
+        return status;
     gpu_enter(link->gpu);
-    if (buffer->parent)
+    if (memory_is_image(buffer))
+        *handle =
+            gpu_image_create(link, buffer, source ? replicas_handle(source, link) : NULL, &status);
+    else if (buffer->parent)
         *handle =
             driver->clCreateSubBuffer(replicas_handle(buffer->parent, link), CL_MEM_READ_WRITE,
                                       CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
@@ -82,13 +90,32 @@ static cl_int create_handle(cl_mem buffer, const struct gpu_link *link)
     return *handle ? CL_SUCCESS : CL_MEM_OBJECT_ALLOCATION_FAILURE;
 }
 
+/* From the span to itself. An image has only one. */
+static struct copy copy_of(cl_mem root, const struct span *span)
+{
+    size_t size = span->end - span->start;
+    const struct image *image = &root->image;
+    if (!memory_is_image(root)) {
+        struct place place = {root, NULL, span->start, size, size};
+        return (struct copy){place, place, {size, 1, 1}};
+    }
+    struct place place = {root, NULL, 0, image->row_pitch, image->slice_pitch};
+    return (struct copy){place,
+                         place,
+                         {image->extent[0] * image->descriptor.format.pixel_size, image->extent[1],
+                          image->extent[2]}};
+}
+
 static cl_int download(cl_mem root, struct span *span)
 {
     const struct gpu_link *link = &root->context->links[__builtin_ctzll(span->holders) - 1];
     gpu_enter(link->gpu);
-    cl_int status = link->gpu->driver->clEnqueueReadBuffer(
-        link->queue, replicas_handle(root, link), CL_TRUE, span->start, span->end - span->start,
-        root->data + span->start, 0, NULL, NULL);
+    cl_event event = NULL;
+    struct copy copy = copy_of(root, span);
+    copy.to =
+        (struct place){NULL, root->data, copy.to.offset, copy.to.row_pitch, copy.to.slice_pitch};
+    cl_int status = gpu_transfer_enqueue(link, &copy, &event);
+    status = gpu_link_await(link, status, event, NULL);
     gpu_leave(link->gpu);
     if (status == CL_SUCCESS)
         span->holders |= HOST;
@@ -101,9 +128,10 @@ static cl_int upload(cl_mem root, struct span *span, const struct gpu_link *link
 {
     cl_event event = NULL;
     gpu_enter(link->gpu);
-    cl_int status = link->gpu->driver->clEnqueueWriteBuffer(
-        link->queue, replicas_handle(root, link), CL_FALSE, span->start, span->end - span->start,
-        root->data + span->start, 0, NULL, &event);
+    struct copy copy = copy_of(root, span);
+    copy.from =
+        (struct place){NULL, root->data, copy.to.offset, copy.to.row_pitch, copy.to.slice_pitch};
+    cl_int status = gpu_transfer_enqueue(link, &copy, &event);
     status = gpu_link_await(link, status, event, NULL);
     gpu_leave(link->gpu);
     if (status == CL_SUCCESS)
@@ -141,7 +169,11 @@ cl_int replicas_acquire(const struct use *use, const struct gpu_link *link)
     size_t start = use->buffer->origin + use->offset;
     pthread_mutex_lock(&root->replicas->lock);
     cl_int status = link ? create_handle(root, link) : CL_SUCCESS;
-    if (status == CL_SUCCESS && use->size > 0)
+    bool spares_some = use->access == ACCESS_OVERWRITE && use->size < root->size;
+    if (status == CL_SUCCESS && use->size > 0 && memory_is_image(root))
+        status =
+            acquire_range(root, 0, root->size, spares_some ? ACCESS_MODIFY : use->access, link);
+    else if (status == CL_SUCCESS && use->size > 0)
         status = acquire_range(root, start, start + use->size, use->access, link);
     pthread_mutex_unlock(&root->replicas->lock);
     return status;

@@ -19,7 +19,8 @@ bool replicas_are_current(const struct use *use, const struct gpu_link *link);
 /* The driver's object for a buffer that has been acquired at `link`, or for its parent. */
 cl_mem replicas_handle(cl_mem buffer, const struct gpu_link *link);
 
-/* Makes the driver's object for a sub-buffer, which only a kernel argument needs. */
+/* Makes the driver's object for a sub-buffer or a derived image, which only a kernel argument
+ * needs. */
 cl_int replicas_create_part(cl_mem buffer, const struct gpu_link *link);
 
 #endif

@@ -4,10 +4,19 @@
 #include "runtime-loader/core/queue.h"
 #include "runtime-loader/gpu/replicas.h"
 
+/* A driver copies between an image and a buffer only if the rows there have no gaps. */
+static bool has_rows_in_buffer(cl_mem memory)
+{
+    return memory_is_image(memory) && memory_is_buffer(memory_root(memory)) &&
+           memory->image.extent[1] > 1;
+}
+
 /* Whether the host should make a copy that was put on a GPU's queue. */
 static bool suits_host(const struct command *command, const struct gpu_link *link)
 {
     const struct copy *copy = command->details;
+    if (has_rows_in_buffer(copy->to.buffer) || has_rows_in_buffer(copy->from.buffer))
+        return true;
     if (!copy->to.buffer) {
         const struct use *source = &command->uses[0];
         return replicas_are_current(source, NULL) || !replicas_are_current(source, link);
@@ -22,7 +31,9 @@ static bool suits_host(const struct command *command, const struct gpu_link *lin
 cl_int gpu_route(struct command *command)
 {
     const struct gpu_link *link = gpu_link_of(command->queue);
-    if (!link->gpu || (command->kind == COMMAND_COPY && suits_host(command, link)))
+    /* The colour has been packed into a pixel already. */
+    bool fills_image = command->kind == COMMAND_FILL && memory_is_image(command->uses[0].buffer);
+    if (!link->gpu || fills_image || (command->kind == COMMAND_COPY && suits_host(command, link)))
         command->on_host = true;
 
     cl_int status = CL_SUCCESS;

@@ -11,6 +11,7 @@ struct side {
     size_t offset;
     size_t origin[3];
     size_t row_pitch, slice_pitch;
+    const struct image *image; /* NULL unless `handle` is one, and `origin` then counts pixels */
 };
 
 static struct side side_of(const struct place *place, const struct gpu_link *link)
@@ -25,6 +26,10 @@ static struct side side_of(const struct place *place, const struct gpu_link *lin
     side.origin[0] = side.offset % side.row_pitch;
     side.origin[1] = side.offset % side.slice_pitch / side.row_pitch;
     side.origin[2] = side.offset / side.slice_pitch;
+    if (memory_is_image(memory_root(place->buffer))) {
+        side.image = &place->buffer->image;
+        side.origin[0] /= side.image->descriptor.format.pixel_size;
+    }
     return side;
 }
 
@@ -59,9 +64,43 @@ static cl_int enqueue_rectangle(const struct gpu_link *link, struct side to, str
                                            to.row_pitch, to.slice_pitch, 0, NULL, event);
 }
 
-static cl_int enqueue_copy(const struct gpu_link *link, const struct copy *copy, cl_event *event)
+/* The layers of a 1D array are our rows, and to the driver its slices. */
+static size_t slice_pitch_for(const struct image *image, struct side host)
+{
+    if (image_type_is_1d_array(image->type))
+        return host.row_pitch;
+    return image_type_has_slices(image->type) ? host.slice_pitch : 0;
+}
+
+static cl_int enqueue_pixels(const struct gpu_link *link, struct side to, struct side from,
+                             const size_t bytes[3], cl_event *event)
+{
+    const cl_icd_dispatch *driver = link->gpu->driver;
+    const struct image *image = to.image ? to.image : from.image;
+    const size_t region[] = {bytes[0] / image->descriptor.format.pixel_size, bytes[1], bytes[2]};
+    if (!to.handle)
+        return driver->clEnqueueReadImage(link->queue, from.handle, CL_FALSE, from.origin, region,
+                                          to.row_pitch, slice_pitch_for(image, to), to.host, 0,
+                                          NULL, event);
+    if (!from.handle)
+        return driver->clEnqueueWriteImage(link->queue, to.handle, CL_FALSE, to.origin, region,
+                                           from.row_pitch, slice_pitch_for(image, from), from.host,
+                                           0, NULL, event);
+    if (!to.image)
+        return driver->clEnqueueCopyImageToBuffer(link->queue, from.handle, to.handle, from.origin,
+                                                  region, to.offset, 0, NULL, event);
+    if (!from.image)
+        return driver->clEnqueueCopyBufferToImage(link->queue, from.handle, to.handle, from.offset,
+                                                  to.origin, region, 0, NULL, event);
+    return driver->clEnqueueCopyImage(link->queue, from.handle, to.handle, from.origin, to.origin,
+                                      region, 0, NULL, event);
+}
+
+cl_int gpu_transfer_enqueue(const struct gpu_link *link, const struct copy *copy, cl_event *event)
 {
     struct side to = side_of(&copy->to, link), from = side_of(&copy->from, link);
+    if (to.image || from.image)
+        return enqueue_pixels(link, to, from, copy->region, event);
     if (copy->region[1] == 1 && copy->region[2] == 1)
         return enqueue_run(link, to, from, copy->region[0], event);
     return enqueue_rectangle(link, to, from, copy->region, event);
@@ -84,8 +123,9 @@ cl_int gpu_transfer_run(struct command *command)
     const struct gpu_link *link = gpu_link_of(command->queue);
     cl_event event = NULL;
     gpu_enter(link->gpu);
-    cl_int status = command->kind == COMMAND_COPY ? enqueue_copy(link, command->details, &event)
-                                                  : enqueue_fill(link, command->details, &event);
+    cl_int status = command->kind == COMMAND_COPY
+                        ? gpu_transfer_enqueue(link, command->details, &event)
+                        : enqueue_fill(link, command->details, &event);
     status = gpu_link_await(link, status, event, &command->duration);
     gpu_leave(link->gpu);
     return status;

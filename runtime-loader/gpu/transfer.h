@@ -3,7 +3,11 @@
 #define IOC_RUNTIME_GPU_TRANSFER_H
 
 #include "runtime-loader/core/device.h"
+#include "runtime-loader/gpu/link.h"
 
 cl_int gpu_transfer_run(struct command *command);
+
+/* Starts a copy whose objects have been acquired at `link`. Needs gpu_enter(). */
+cl_int gpu_transfer_enqueue(const struct gpu_link *link, const struct copy *copy, cl_event *event);
 
 #endif

@@ -83,7 +83,8 @@ class Conventions(AmdTest):
         """The offsets are those of hsa_kernel_dispatch_packet_t, and of the metadata."""
         self.assertEqual(self.loads("get_work_dim()"), [("dispatch", 2, "i16")])
         for d, axis in enumerate("xyz"):
-            self.assertEqual(self.loads(f"get_local_size({d})"), [("dispatch", 4 + 2 * d, "i16")])
+            self.assertEqual(self.loads(f"get_local_size({d})"),
+                             [("dispatch", 4 + 2 * d, "i16"), ("dispatch", 12 + 4 * d, "i32")])
             self.assertEqual(self.loads(f"get_global_size({d})"), [("dispatch", 12 + 4 * d, "i32")])
             self.assertEqual(self.loads(f"get_global_offset({d})"), [("implicitarg", 8 * d, "i64")])
             hidden = {arg["value_kind"]: int(arg["offset"]) for arg in self.kernels()["k"]["args"]}
@@ -156,7 +157,8 @@ class Conventions(AmdTest):
                           self.llvm_tool("llvm-objdump", "-D", "--section=.rodata", "t.co"))
 
     def test_sampler_descriptors(self):
-        """Word 0 has each axis's edge rule and the flag for pixel coordinates; word 2 the filters."""
+        """Word 0 has each axis's edge rule and the flag for pixel coordinates; word 2 the filters.
+        The other bits are those of ROCm's device libraries."""
         for flags, words in {
                 "CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST": (0x8092, 0),
                 "CLK_ADDRESS_CLAMP | CLK_FILTER_LINEAR": (0x81b6, 0x500000),
@@ -165,7 +167,8 @@ class Conventions(AmdTest):
                     (0x49, 0)}.items():
             self.build(f"constant sampler_t s = {flags}; kernel void k(image2d_t i, global float4 *out)"
                        "{ *out = read_imagef(i, s, (float2)(2.9f, 5000)); }")
-            self.assertIn(f"<4 x i32> <i32 {words[0]}, i32 0, i32 {words[1]}, i32 0>", self.text("t.ll"))
+            self.assertIn(f"<4 x i32> <i32 {0x10003000 | words[0]}, i32 {0xfff000}, "
+                          f"i32 {1 << 29 | words[1]}, i32 {1 << 30}>", self.text("t.ll"))
             if words[0] & 0x8000:
                 centred = "float 2.500000e+00, float 5.000500e+03" in self.text("t.ll")
                 self.assertEqual(centred, "NEAREST" in flags)

@@ -47,7 +47,7 @@ class Programs(AmdTest):
                         self.assertEqual(kernel["wavefront_size"], width)
 
     def test_every_architecture(self):
-        archs = re.findall(r"\bgfx\w+", self.ioc("-arch=list").stdout)
+        archs = re.findall(r"\bgfx[\w-]+", self.ioc("-arch=list").stdout)
         self.assertGreater(len(archs), 20)
         for arch in archs:
             with self.subTest(arch=arch):

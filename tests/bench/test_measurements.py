@@ -56,7 +56,8 @@ class Measurements(unittest.TestCase):
                               "kmeans", "reduce_tree", "binomial")
         self.assertEqual({name: list(rows) for name, rows in tables.items()},
                          {"peak": ["kmeans"], "bandwidth": ["reduce_tree"], "threads": ["binomial"],
-                          "growth": ["statements", "branches", "barriers"]})
+                          "growth": ["statements", "branches", "barriers", "maths", "calls",
+                                     "byte stores"]})
         row = tables["bandwidth"]["reduce_tree"]
         ours = row.pop("ioc GB/s")
         best = max(rate for heading, rate in row.items() if heading.endswith("GB/s"))

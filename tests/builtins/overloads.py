@@ -20,7 +20,7 @@ LEFT_TO_BACK_END = re.compile(
     r"_Z\d+(get_(work_dim|global_(size|id|offset)|local_(size|id)|num_groups|group_id"
     r"|enqueued_local_size|(global|local)_linear_id|\w*sub_group\w*)"
     r"|barrier|(read_|write_)?mem_fence)[jv]|_Z\d+(get_fence|work_group_|sub_group_)\w+"
-    r"|__ioc_(has_fma|has_half_convert|items_take_turns|rsqrt|native_rsqrt|native_recip)")
+    r"|__ioc_(has_fma|has_half_convert|items_take_turns|orders_by_fences|rsqrt|native_rsqrt|native_recip)")
 # Intrinsics that no x86 instruction implements would become a call into libm for each lane.
 INTRINSICS = re.compile(
     r"llvm\.(fabs|sqrt|floor|ceil|trunc|rint|copysign|m(in|ax)(imum)?num|fma|fmuladd|is\.fpclass"
@@ -60,6 +60,8 @@ def check_overloads(flags, functions):
         assert not left, f"{len(left)} are undefined: {left[:40]}"
         exported = re.findall(r"^define (?!internal)[^@]*@(?!(?:_Z\d+)?call\d)(\w+)", linked, re.MULTILINE)
         assert not exported, f"not internal: {exported[:40]}"
+        # A rotation divides by the size of a sub-group, which is never zero.
+        linked = re.sub(r"(?s)@_Z16sub_group_rotate\w+\([^\n]*\{\n.*?\n\}", "", linked)
         unsafe = re.search(r" (frem |[su](div|rem) \w+ %\w+, %|fast |reassoc |afn ).*", linked)
         assert not unsafe, unsafe[0]
 

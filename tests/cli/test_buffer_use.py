@@ -81,7 +81,7 @@ class BufferUse(IocTest):
 
     def test_each_target_has_its_own(self):
         source = """kernel void k(global const int *p, constant int *c, int n, local int *l) {
-                    #ifndef cl_khr_fp16
+                    #ifdef __NV_CL_C_VERSION
                         *(global int *)p = *c;
                     #endif
                     }"""

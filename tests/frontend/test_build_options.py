@@ -34,7 +34,8 @@ class Splitting(IocTest):
         self.ioc("-cmd=compile", "-", "-bo=-DA=1", "-bo=-DB=2", stdin=holds("A + B == 3"))
 
     def test_errors(self):
-        for options, message in (("-DA -nonsense -O9", "Unrecognized build options: -nonsense -O9\n"),
+        for options, message in (("-DA -nonsense -Z9", "Unrecognized build options: -nonsense -Z9\n"),
+                                 ("-O9", "-O takes a number from 0 to 5, not '9'"),
                                  ("-gx", "Unrecognized build options: -gx\n"),
                                  ("-load x.so", "Unrecognized build options: -load x.so\n"),
                                  ("-I", "-I needs a value"),

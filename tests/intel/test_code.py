@@ -78,11 +78,14 @@ class Code(IntelTest):
         self.assertIn("argument 0: S s (value, 32 bytes)", self.ioc("-cmd=info", "-binary=out").stdout)
 
     def test_every_architecture(self):
-        archs = re.findall(r"^ *(\S+) +.*(?:Gen\d+|Xe-\w+),", self.ioc("-arch=list").stdout, re.M)
-        self.assertGreaterEqual(len(archs), 17)
+        archs = re.findall(r"^ *(\S+) +.*(?:Gen\d+|Xe[-\w]+),", self.ioc("-arch=list").stdout, re.M)
+        self.assertGreaterEqual(len(archs), 26)
         for arch in archs:
             with self.subTest(arch):
-                self.build("k.cl", "-ir=out", arch=arch)
+                if "the output is SPIR-V" in self.build("k.cl", "-ir=out", arch=arch).stdout:
+                    self.assertNotIn(arch, ("tgllp", "acm-g10", "pvc"))
+                    self.tool("spirv-val", "out")
+                    continue
                 self.assertEqual(self.validate("out"), ["add"])
                 info = self.ioc("-cmd=info", "-binary=out", "-asm=listing").stdout
                 self.assertIn(f"Slice {arch}:", info)

@@ -44,6 +44,21 @@ class Tools(IntelTest):
                 self.fake_ocloc(script)
                 self.fails(message)
 
+    def test_ocloc_that_has_dropped_a_chip(self):
+        self.fake_ocloc(f"""case "$*" in
+            "ids skl") echo "Error: Invalid command line. Unknown acronym skl."; exit 1;;
+            *"-device skl"*) echo "Build failed for : skl";;
+            *) exec {shutil.which("ocloc")} "$@";;
+            esac""")
+        log = self.build("k.cl", "-ir=out", env=self.env).stdout
+        self.assertRegex(log, "cannot build for skl, so the output is SPIR-V.*legacy1")
+        self.assertEqual(self.bytes("out")[:4], b"\x03\x02\x23\x07")
+        log = self.ioc("-device=gpu", "k.cl", "-ir=out", env=self.env).stdout
+        if "no supported GPU was found" not in log:
+            self.skipTest("this machine has a GPU, so there is no fallback")
+        self.assertIn("Default (tgllp)", log)
+        self.assertEqual(self.validate("out"), ["add"])
+
     def test_compiler_that_cannot_start(self):
         self.write("bin/ocloc", "\0not a program").chmod(0o755)
         self.fails("cannot run ocloc")
@@ -58,7 +73,7 @@ class Tools(IntelTest):
 
     def test_folder_goes_when_ioc_is_killed(self):
         self.fake_ocloc(f"touch {self.folder}/started; exec sleep 600")
-        with subprocess.Popen([IOC, "-q", "-device=gpu", "k.cl"], cwd=self.folder,
+        with subprocess.Popen([IOC, "-q", "-arch=skl", "k.cl"], cwd=self.folder,
                               env={**ENVIRONMENT, **self.env}) as ioc:
             self.wait_until(lambda: "started" in self.new_files() or ioc.poll() is not None)
             self.assertEqual(len(self.leftovers()), 1)

@@ -13,9 +13,10 @@ VERSIONS = {"CL2.0": "__OPENCL_C_VERSION__ == 200", "CL3.0": "__OPENCL_C_VERSION
 FEATURES = """3d_image_writes atomic_order_acq_rel atomic_order_seq_cst atomic_scope_all_devices
     atomic_scope_device fp64 generic_address_space images int64 program_scope_global_variables
     read_write_images subgroups work_group_collective_functions""".split()
-ABSENT = """__opencl_c_pipes __opencl_c_device_enqueue __opencl_c_integer_dot_product_input_4x8bit
-    __opencl_c_ext_fp32_global_atomic_add cl_ext_float_atomics cl_khr_subgroup_ballot
-    cl_khr_subgroup_shuffle cl_khr_extended_bit_ops cl_khr_mipmap_image cl_intel_subgroups""".split()
+LANES = ["__opencl_c_integer_dot_product_input_4x8bit", "cl_khr_subgroup_ballot",
+         "cl_khr_subgroup_shuffle"]
+ABSENT = """__opencl_c_pipes __opencl_c_device_enqueue __opencl_c_ext_fp32_global_atomic_add
+    cl_ext_float_atomics cl_khr_extended_bit_ops cl_khr_mipmap_image""".split()
 REFUSED = [
     ("pipes", "kernel void k(read_only pipe int p) {}"),
     ("pipes", "kernel void k(pipe float p) { float x; read_pipe(p, &x); }"),
@@ -24,11 +25,6 @@ REFUSED = [
      "kernel void k() { enqueue_kernel(get_default_queue(), 0, ndrange_1D(1), ^{}); }"),
     ("blocks", "kernel void k(global int *p) { int (^b)(int) = ^(int x) { return x; }; *p = b(1); }"),
 ]
-ON_THE_CPU_AND_INTEL = {
-    "C11 atomics": "kernel void k(global atomic_int *p) { atomic_store_explicit(p, 1, "
-                   "memory_order_relaxed, memory_scope_work_group); }",
-    "program-scope variables": "global int count; kernel void k() { count++; }",
-}
 
 
 def require(defined, absent):
@@ -40,7 +36,8 @@ class Macros(IocTest):
     def test_versions(self):
         for language, condition in VERSIONS.items():
             source = f"#if !({condition}) || __OPENCL_VERSION__ != 300\n#error\n#endif\n"
-            source += require(["cl_khr_subgroups", "cl_khr_fp16", "cl_khr_depth_images"], ABSENT)
+            source += require(["cl_khr_subgroups", "cl_khr_fp16", "cl_khr_depth_images", *LANES],
+                              [*ABSENT, "cl_intel_subgroups"])
             self.assertEqual(self.check(source + ADD, f"-cl-std={language}"), "")
 
     def test_features_of_the_cpu(self):
@@ -49,9 +46,10 @@ class Macros(IocTest):
 
     def test_features_of_gpus(self):
         generic = ["__opencl_c_generic_address_space", "__opencl_c_subgroups"]
-        for arch, defined, absent in (("skl", generic, []), ("bxt", [], generic),
-                                      ("sm_90", ["__opencl_c_fp64"], generic),
-                                      ("gfx803", ["__opencl_c_images"], generic)):
+        for arch, defined, absent in (
+                ("skl", [*generic, *LANES, "cl_intel_subgroups"], []), ("bxt", [], generic),
+                ("sm_90", [*generic, *LANES, "cl_khr_fp16"], ["cl_intel_subgroups"]),
+                ("gfx803", [*generic, *LANES, "cl_khr_fp16"], ["cl_intel_subgroups"])):
             self.write("t.cl", "#if __OPENCL_VERSION__ != 300\n#error\n#endif\n" +
                        require(defined, absent + ABSENT))
             self.ioc("-cmd=compile", "t.cl", f"-arch={arch}", "-bo=-cl-std=CL3.0")
@@ -78,17 +76,15 @@ class Refusals(IocTest):
         log = self.check("kernel void k(global int *pipe) { int queue_t = *pipe + x; }", status=1)
         self.assertNotIn("does not support", log)
 
-    def test_on_other_gpus(self):
-        for arch in ("sm_90", "gfx803"):
-            for feature, source in ON_THE_CPU_AND_INTEL.items():
-                self.write("t.cl", source)
-                log = self.ioc("-cmd=compile", "t.cl", f"-arch={arch}", "-bo=-cl-std=CL2.0", status=1)
-                self.assertRegex(log.stdout, rf"t\.cl:1:\d+: error: .*does not support {feature}")
+    def test_on_a_small_gpu(self):
+        self.write("t.cl", "global int count; kernel void k() { count++; }")
+        log = self.ioc("-cmd=compile", "t.cl", "-arch=bxt", "-bo=-cl-std=CL2.0", status=1).stdout
+        self.assertRegex(log, r"t\.cl:1:\d+: error: .*does not support program-scope variables")
 
     def test_features_in_spirv_input(self):
         self.ioc("-cmd=compile", HERE / "optional.cl", "-bo=-cl-std=CL3.0", "-spirv64=k.spv")
-        log = self.ioc("-cmd=compile", "k.spv", "-arch=sm_90", status=1).stdout
-        for feature in ("sub-groups", "work-group functions", "to_global"):
+        log = self.ioc("-cmd=compile", "k.spv", "-arch=bxt", status=1).stdout
+        for feature in ("work-group functions", "to_global"):
             self.assertIn(f"does not support {feature}", log)
 
     def test_portable_outputs(self):

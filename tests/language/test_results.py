@@ -19,7 +19,8 @@ GROUPS, GROUP_SIZE = 3, 20  # as in check.h
 ITEMS = GROUPS * GROUP_SIZE
 LANGUAGES = {"half.cl": "CL1.2", "generic.cl": "CL2.0", "atomics.cl": "CL3.0",
              "optional.cl": "CL3.0", "classes.cl": "CLC++", "constructors.cl": "CLC++2021",
-             "names.cl": "CL1.2", "overloads.cl": "CLC++", "from_c.cl": "CL1.2"}
+             "names.cl": "CL1.2", "overloads.cl": "CLC++", "from_c.cl": "CL1.2",
+             "sub_groups.cl": "CL2.0"}
 PORTABLE = [name for name in LANGUAGES if name != "constructors.cl"]
 
 
@@ -91,8 +92,8 @@ class Results(IocTest):
         self.builds_for("skl", PORTABLE)
 
     def test_other_gpus(self):
-        for arch in ("sm_50", "gfx803"):
-            self.builds_for(arch, ["generic.cl", "classes.cl", "names.cl", "from_c.cl"])
+        for arch in ("sm_50", "sm_90", "gfx803", "gfx1030"):
+            self.builds_for(arch, [name for name in PORTABLE if name != "optional.cl"])
 
 
 if __name__ == "__main__":

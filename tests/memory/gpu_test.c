@@ -30,8 +30,6 @@ static void check_image_on_buffer(cl_kernel mix)
     cl_mem buffer = create_buffer(sizeof pixels, pixels);
     cl_mem image = create_image(0, rgba_bytes, desc_2d(2, 2, buffer), NULL);
     queue = queues[GPU];
-    check_refusal(read_image(image, corner, square, pixels), "images");
-    check_refusal(clEnqueueMigrateMemObjects(queue, 1, &image, 0, 0, NULL, NULL), "images");
     check_refusal(enqueue_native(queue, buffer), "native kernels");
     enqueue_mix(queue, mix, buffer, buffer, 5, 4, NULL, NULL);
     OK(clFinish(queue));
@@ -48,6 +46,45 @@ static void check_image_on_buffer(cl_kernel mix)
         EXPECT(mixed(before[i], before[i], 0), pixels[i]);
     OK(clReleaseMemObject(image));
     OK(clReleaseMemObject(buffer));
+}
+
+/* An image is written on one device, sampled on the other, and read back in three ways. */
+static void check_images(unsigned writer, unsigned runner)
+{
+    static const char source[] =
+        "kernel void shift(read_only image2d_t in, sampler_t how, write_only image2d_t out) {\n"
+        "    int2 p = {get_global_id(0), get_global_id(1)};\n"
+        "    write_imageui(out, p, read_imageui(in, how, p + (int2)(1, 0)));\n"
+        "}";
+    const cl_uint pixels[4] = {0x01020304, 0x05060708, 0x090a0b0c, 0x0d0e0f10};
+    const cl_uint shifted[4] = {pixels[1], pixels[1], pixels[3], pixels[3]};
+    cl_kernel shift = take_kernel(source_program(source), "", "shift");
+    cl_mem in = create_2d(0, rgba_bytes, 2, 2), out = create_2d(0, rgba_bytes, 2, 2);
+    cl_mem buffer = create_buffer(sizeof pixels, pixels);
+    cl_sampler how =
+        clCreateSampler(context, CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST, &error);
+    OK(clEnqueueWriteImage(queues[writer], in, CL_TRUE, corner, square, 0, 0, pixels, 0, NULL,
+                           NULL));
+    set_buffer(shift, 0, in);
+    OK(clSetKernelArg(shift, 1, sizeof(cl_sampler), &how));
+    set_buffer(shift, 2, out);
+    OK(clEnqueueNDRangeKernel(queues[runner], shift, 2, NULL, square, NULL, 0, NULL, NULL));
+    OK(clEnqueueCopyImageToBuffer(queues[runner], out, buffer, corner, square, 0, 0, NULL, NULL));
+    OK(clFinish(queues[runner]));
+
+    queue = queues[writer];
+    cl_uint read[4] = {0}, copied[4] = {0};
+    size_t pitch;
+    OK(read_image(out, corner, square, read));
+    OK(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof copied, copied, 0, NULL, NULL));
+    char *mapped = clEnqueueMapImage(queue, out, CL_TRUE, CL_MAP_READ, corner, square, &pitch, NULL,
+                                     0, NULL, NULL, &error);
+    CHECK(memcmp(read, shifted, sizeof read) == 0 && memcmp(copied, shifted, sizeof copied) == 0);
+    CHECK(mapped && memcmp(mapped + pitch, shifted + 2, 2 * sizeof *shifted) == 0);
+    OK(clEnqueueUnmapMemObject(queue, out, mapped, 0, NULL, NULL));
+    OK(clFinish(queue));
+    OK(clReleaseSampler(how) | clReleaseKernel(shift) | clReleaseMemObject(buffer));
+    OK(clReleaseMemObject(in) | clReleaseMemObject(out));
 }
 
 static void check_svm(cl_kernel mix)
@@ -71,10 +108,9 @@ static void check_without_cpu(void)
 {
     cl_uint count = 1;
     context = clCreateContext(NULL, 1, &devices[GPU], NULL, NULL, &error);
-    REFUSED(CL_INVALID_OPERATION, create_2d(0, rgba_bytes, 2, 2));
-    REFUSED(CL_INVALID_OPERATION, clCreateSamplerWithProperties(context, NULL, &error));
+    OK(clReleaseMemObject(create_2d(0, rgba_bytes, 2, 2)));
     OK(clGetSupportedImageFormats(context, 0, CL_MEM_OBJECT_IMAGE2D, 0, NULL, &count));
-    CHECK(count == 0 && !clSVMAlloc(context, 0, 4, 0));
+    CHECK(count > 0 && !clSVMAlloc(context, 0, 4, 0));
     OK(clReleaseContext(context));
 }
 
@@ -83,6 +119,9 @@ void test_gpu(void)
     open_both();
     cl_kernel mix = take_kernel(source_program(mix_source), "", "mix_in");
     check_image_on_buffer(mix);
+    check_images(CPU, GPU);
+    check_images(GPU, CPU);
+    check_images(GPU, GPU);
     check_svm(mix);
     EXPECT(CL_INVALID_OPERATION,
            clGetKernelSubGroupInfo(mix, devices[GPU], CL_KERNEL_MAX_NUM_SUB_GROUPS, 0, NULL, 0,

@@ -39,7 +39,8 @@ class NvidiaTest(IocTest):
         called = set(re.findall(r"call(?:\.uni)? (?:\(\w+\), )?([\w$]+)", ptx))
         defined = set(re.findall(r"([\w$]+)\([^()]*\)\s*\{", ptx))
         self.assertLessEqual(called, defined | {"vprintf"})
-        self.assertNotIn(".extern", ptx)
+        self.assertEqual(re.findall(r"\.extern [^(]*(?:\(.*\) *)?(\w+)", ptx),
+                         sorted(called & {"vprintf"}))
         return ptx
 
     def survives_damage(self, binary):
@@ -200,11 +201,9 @@ class Sm90(NvidiaTest, Assembled):
                      "private memory: [1-9]"):
             self.assertRegex(log, text)
 
-    def test_printf_gives_ptx(self):
-        log = self.build('kernel void say() { printf("%d\\n", 1); }')
-        self.assertIn("the binary is PTX", log)
-        self.assertRegex(log, r"Registers: [1-9]")
-        self.assertIn(".entry say", self.text("out"))
+    def test_printf_is_imported(self):
+        self.build('kernel void say() { printf("%d\\n", 1); }')
+        self.assertRegex(self.llvm_tool("llvm-readelf", "--symbols", "out"), r"GLOBAL .* UND vprintf")
 
     def test_inspect(self):
         self.build(CONVENTIONS, options="-DNO_PRINTF")

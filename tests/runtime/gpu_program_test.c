@@ -27,7 +27,7 @@ static void check_info(void)
     char text[4096];
     EXPECT(CL_DEVICE_TYPE_GPU, number_of(CL_DEVICE_TYPE));
     CHECK(number_of(CL_DEVICE_PLATFORM) == (uintptr_t)platform);
-    EXPECT(CL_FALSE, number_of(CL_DEVICE_IMAGE_SUPPORT));
+    EXPECT(CL_TRUE, number_of(CL_DEVICE_IMAGE_SUPPORT));
     EXPECT(CL_EXEC_KERNEL, number_of(CL_DEVICE_EXECUTION_CAPABILITIES));
     EXPECT(0, number_of(CL_DEVICE_SVM_CAPABILITIES));
     EXPECT(CL_MAKE_VERSION(1, 2, 0), number_of(CL_DEVICE_NUMERIC_VERSION));
@@ -35,7 +35,7 @@ static void check_info(void)
            number_of(CL_DEVICE_QUEUE_PROPERTIES));
     EXPECT(CL_TRUE, number_of(CL_DEVICE_COMPILER_AVAILABLE));
     OK(clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, sizeof text, text, NULL));
-    CHECK(strstr(text, "cl_khr_global_int32_base_atomics") && !strstr(text, "image"));
+    CHECK(strstr(text, "cl_khr_global_int32_base_atomics") && strstr(text, "3d_image_writes"));
     EXPECT(CL_INVALID_VALUE,
            clGetDeviceInfo(device, CL_DEVICE_PARTITION_TYPES_EXT, sizeof text, text, NULL));
 

@@ -19,14 +19,15 @@ static const char intel[] = "cl_intel_device_attribute_query cl_khr_spir";
 static const struct disguise disguises[] = {
     {"A40", nvidia, "", 0x10de, 8, 6, 0, "cubin:sm_86 cubin:sm_80 ptx:sm_86 ptx:sm_50 ", "sm_86"},
     {"A100", nvidia, "", 0x10de, 8, 0, 0, "cubin:sm_80 ptx:sm_50 ", "sm_80"},
-    {"B200", nvidia, "", 0x10de, 10, 0, 0, "ptx:sm_90 ptx:sm_86 ptx:sm_50 ", "sm_90"},
+    {"B200", nvidia, "", 0x10de, 10, 0, 0, "ptx:sm_90 ptx:sm_86 ptx:sm_50 ", "sm_100"},
     {"K80", nvidia, "", 0x10de, 3, 7, 0, "", NULL},
     {"gfx803", "", "", 0x1002, 0, 0, 0, "amd:gfx803 ", "gfx803"},
     {"gfx1030:xnack-", "cl_khr_spir", "", 0x1002, 0, 0, 0, "amd:gfx1030 spir:spir64 ", "gfx1030"},
     {"gfx9999", "", "", 0x1002, 0, 0, 0, "", NULL},
     {"HD 630", intel, "SPIR-V_1.2", 0x8086, 0, 0, 0x02404009,
-     "intel:kbl intel:skl spirv:spirv64 spir:spir64 ", "\177ELF"},
-    {"HD 530", intel, "", 0x8086, 0, 0, 0x00090000, "intel:skl intel:kbl spir:spir64 ", "\177ELF"},
+     "intel:kbl intel:skl spirv:spirv64 intel:tgllp spir:spir64 ", "\177ELF"},
+    {"HD 530", intel, "", 0x8086, 0, 0, 0x00090000, "intel:skl intel:kbl intel:tgllp spir:spir64 ",
+     "\177ELF"},
     {"other", "", "SPIR-V_1.0", 0x13b5, 0, 0, 0, "spirv:spirv64 ", NULL},
 };
 
@@ -139,11 +140,6 @@ static void check_slices(void)
         if (strstr(disguise->offered, slices[i].label))
             EXPECT(42, kernel_result(take_kernel(load_all(slices[i].label), "", "k")));
     }
-
-    static const char printing_cubin[] = "\177ELF\0vprintf";
-    offer_count = 0;
-    REFUSED(CL_INVALID_BINARY, load_binary(printing_cubin, sizeof printing_cubin));
-    EXPECT(disguise->extensions != nvidia, offer_count);
 }
 
 /* The driver refuses what ioc made, and then builds the source itself. */

@@ -100,10 +100,10 @@ static void check_release_during_build(void)
 void test_tuning(void)
 {
     open_device();
-    cl_device_fp_config single = 0;
-    OK(clGetDeviceInfo(device, CL_DEVICE_SINGLE_FP_CONFIG, sizeof single, &single, NULL));
-    if (!(single & CL_FP_FMA))
-        exit(77); /* without it, sums of products are never tuned */
+#ifdef __x86_64__
+    if (!__builtin_cpu_supports("avx2"))
+        skip("without fused multiplication, a sum of products is never tuned");
+#endif
     static float terms[ITEMS * LONGEST];
     uint64_t state = 1;
     for (size_t i = 0; i < COUNT(terms); i++)

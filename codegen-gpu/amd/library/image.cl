@@ -30,25 +30,33 @@ enum edge {
 #define MAGNIFY_LINEAR (1U << 20) /* in word 2 */
 #define MINIFY_LINEAR (1U << 22)
 
-/* Zeros elsewhere mean mipmap level 0 and a transparent black border, in every generation. */
-#define WORDS(edge, coordinates, filter) {edge | edge << 3 | edge << 6 | coordinates, 0, filter, 0}
-#define EITHER_COORDINATES(edge, filter) {WORDS(edge, UNNORMALISED, filter), WORDS(edge, 0, filter)}
-#define EACH_ADDRESSING(filter)                                                                    \
+/* The other bits are as ROCm's device libraries have them: no limit on the mipmap level, and some
+ * that differ by generation. */
+#define WORDS(edge, coordinates, filter, word_2, word_3)                                           \
+    {0x10003000 | edge | edge << 3 | edge << 6 | coordinates, 0xfff000, word_2 | filter, word_3}
+#define EITHER_COORDINATES(edge, ...)                                                              \
+    {WORDS(edge, UNNORMALISED, __VA_ARGS__), WORDS(edge, 0, __VA_ARGS__)}
+#define EACH_ADDRESSING(...)                                                                       \
     {                                                                                              \
-        [CLK_ADDRESS_NONE / 2] = EITHER_COORDINATES(BORDER, filter),                               \
-        [CLK_ADDRESS_CLAMP_TO_EDGE / 2] = EITHER_COORDINATES(LAST_TEXEL, filter),                  \
-        [CLK_ADDRESS_CLAMP / 2] = EITHER_COORDINATES(BORDER, filter),                              \
-        [CLK_ADDRESS_REPEAT / 2] = EITHER_COORDINATES(WRAP, filter),                               \
-        [CLK_ADDRESS_MIRRORED_REPEAT / 2] = EITHER_COORDINATES(MIRROR, filter),                    \
+        [CLK_ADDRESS_NONE / 2] = EITHER_COORDINATES(BORDER, __VA_ARGS__),                          \
+        [CLK_ADDRESS_CLAMP_TO_EDGE / 2] = EITHER_COORDINATES(LAST_TEXEL, __VA_ARGS__),             \
+        [CLK_ADDRESS_CLAMP / 2] = EITHER_COORDINATES(BORDER, __VA_ARGS__),                         \
+        [CLK_ADDRESS_REPEAT / 2] = EITHER_COORDINATES(WRAP, __VA_ARGS__),                          \
+        [CLK_ADDRESS_MIRRORED_REPEAT / 2] = EITHER_COORDINATES(MIRROR, __VA_ARGS__),               \
     }
 
-static constant uint4 samplers[2][8][2] = {EACH_ADDRESSING(0),
-                                           EACH_ADDRESSING(MAGNIFY_LINEAR | MINIFY_LINEAR)};
+#define EITHER_FILTER(...)                                                                         \
+    {EACH_ADDRESSING(0, __VA_ARGS__), EACH_ADDRESSING(MAGNIFY_LINEAR | MINIFY_LINEAR, __VA_ARGS__)}
+
+/* For generation 8, for 9, and for later ones. */
+static constant uint4 samplers[3][2][8][2] = {EITHER_FILTER(0, 0), EITHER_FILTER(1U << 31, 0),
+                                              EITHER_FILTER(1U << 29, 1U << 30)};
 
 /* Clang calls this for a sampler that the source defines. */
 constant uint4 *__translate_sampler_initializer(int bits)
 {
-    return &samplers[(bits & CLK_FILTER_LINEAR) != 0][bits / 2 & 7]
+    int kind = __amd_generation() < 10 ? __amd_generation() - 8 : 2;
+    return &samplers[kind][(bits & CLK_FILTER_LINEAR) != 0][bits / 2 & 7]
                     [bits & CLK_NORMALIZED_COORDS_TRUE];
 }
 

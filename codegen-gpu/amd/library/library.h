@@ -6,16 +6,16 @@
 #define BUILTIN __attribute__((overloadable))
 #define HELPER static __attribute__((overloadable, always_inline))
 
-/* 8 for gfx803, 10 for gfx1030, and so on. Becomes a constant once the library is linked. */
+/* 8 for gfx803, 10 for gfx1030, and so on. Both become constants once the library is linked. */
 __attribute__((const)) int __amd_generation(void);
+__attribute__((const)) int __amd_object_version(void);
 
-/* What follows a kernel's own arguments in a code object of version 4 (LLVM's "User Guide for
- * AMDGPU Backend", Kernel Argument Metadata). */
-struct hidden_arguments {
-    ulong global_offset[3];
-    global uint *printf_buffer;
-};
-
-#define HIDDEN_ARGUMENTS ((constant struct hidden_arguments *)__builtin_amdgcn_implicitarg_ptr())
+/* Among what follows a kernel's own arguments (LLVM's "User Guide for AMDGPU Backend", Kernel
+ * Argument Metadata). From version 5 on, the offsets are others. */
+#define HIDDEN(T, before_5, since_5)                                                               \
+    ((T)((constant char *)__builtin_amdgcn_implicitarg_ptr() +                                     \
+         (__amd_object_version() < 5 ? before_5 : since_5)))
+#define GLOBAL_OFFSET HIDDEN(constant ulong *, 0, 40)
+#define PRINTF_BUFFER (*HIDDEN(global uint * constant *, 24, 72))
 
 #endif

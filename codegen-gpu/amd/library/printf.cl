@@ -7,7 +7,7 @@
 
 HELPER global uint *reserve(uint size)
 {
-    global uint *buffer = HIDDEN_ARGUMENTS->printf_buffer;
+    global uint *buffer = PRINTF_BUFFER;
     uint available = buffer[1];
     uint used = __scoped_atomic_load_n(buffer, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
     while (size <= available - used)

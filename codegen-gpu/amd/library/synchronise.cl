@@ -5,6 +5,8 @@
 #define FENCE(flags, order, global_scope)                                                          \
     if (flags & ~CLK_LOCAL_MEM_FENCE)                                                              \
         __builtin_amdgcn_fence(order, global_scope);                                               \
+    else if (!flags)                                                                               \
+        __builtin_amdgcn_fence(order, "workgroup");                                                \
     else                                                                                           \
         __builtin_amdgcn_fence(order, "workgroup", "local")
 

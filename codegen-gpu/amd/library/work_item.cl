@@ -14,9 +14,13 @@ struct dispatch_packet {
 
 BUILTIN uint get_work_dim(void) { return PACKET->setup & 3; }
 BUILTIN size_t get_global_size(uint d) { return ELEMENT(PACKET->grid_size, d, 1); }
-BUILTIN size_t get_local_size(uint d) { return ELEMENT(PACKET->group_size, d, 1); }
-BUILTIN size_t get_global_offset(uint d) { return ELEMENT(HIDDEN_ARGUMENTS->global_offset, d, 0); }
-BUILTIN size_t get_num_groups(uint d) { return (uint)get_global_size(d) / (uint)get_local_size(d); }
+BUILTIN size_t get_enqueued_local_size(uint d) { return ELEMENT(PACKET->group_size, d, 1); }
+BUILTIN size_t get_global_offset(uint d) { return ELEMENT(GLOBAL_OFFSET, d, 0); }
+
+BUILTIN size_t get_num_groups(uint d)
+{
+    return ((uint)get_global_size(d) - 1) / (uint)get_enqueued_local_size(d) + 1;
+}
 
 BUILTIN size_t get_local_id(uint d)
 {
@@ -30,11 +34,16 @@ BUILTIN size_t get_group_id(uint d)
                         __builtin_amdgcn_workgroup_id_z(), 0);
 }
 
+/* The last group may be short. LLVM knows this form, and folds it where groups are uniform. */
+BUILTIN size_t get_local_size(uint d)
+{
+    uint size = get_enqueued_local_size(d), left = get_global_size(d) - (uint)get_group_id(d) * size;
+    return left < size ? left : size;
+}
+
 BUILTIN size_t get_global_id(uint d)
 {
     /* This is less than the grid's size, which has 32 bits. */
-    uint place = (uint)get_group_id(d) * (uint)get_local_size(d) + (uint)get_local_id(d);
+    uint place = (uint)get_group_id(d) * (uint)get_enqueued_local_size(d) + (uint)get_local_id(d);
     return get_global_offset(d) + place;
 }
-
-#include "codegen-gpu/work_item_2_0.h"
