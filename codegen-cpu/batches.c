@@ -7,6 +7,7 @@
 #include "codegen-cpu/batches.h"
 
 #include "codegen-cpu/state.h"
+#include "ir/describe.h"
 #include "ir/extent.h"
 #include "ir/unreached.h"
 
@@ -24,18 +25,6 @@ static uint64_t inlined_size(struct map *sizes, LLVMValueRef function)
     return size < LARGEST_COUNTED ? (uint64_t)size : LARGEST_COUNTED;
 }
 
-uint64_t cpu_program_variable_size(LLVMModuleRef module)
-{
-    uint64_t size = 0;
-    for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
-         global = LLVMGetNextGlobal(global))
-        if (LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == IR_GLOBAL &&
-            !LLVMIsDeclaration(global))
-            size +=
-                LLVMABISizeOfType(LLVMGetModuleDataLayout(module), LLVMGlobalGetValueType(global));
-    return size;
-}
-
 cpu_batches cpu_plan_batches(LLVMModuleRef module, struct arena *arena)
 {
     ir_drop_unused_functions(module);
@@ -44,7 +33,7 @@ cpu_batches cpu_plan_batches(LLVMModuleRef module, struct arena *arena)
     IR_EACH_FUNCTION (function, module)
         total += ir_is_kernel(function) ? inlined_size(&sizes, function) : 0;
     uint64_t share = total / MAX_BATCHES < SMALLEST_BATCH ? SMALLEST_BATCH : total / MAX_BATCHES;
-    if (cpu_program_variable_size(module) || LLVMGetNamedGlobal(module, "llvm.global_ctors"))
+    if (ir_variable_size(module) || LLVMGetNamedGlobal(module, "llvm.global_ctors"))
         share = UINT64_MAX;
 
     cpu_batches batches = {0};

@@ -16,9 +16,6 @@ typedef LIST(struct cpu_batch) cpu_batches;
 /* Also drops the functions that no kernel uses. There is at least one batch. */
 cpu_batches cpu_plan_batches(LLVMModuleRef module, struct arena *arena);
 
-/* The bytes of the program-scope variables in global memory. */
-uint64_t cpu_program_variable_size(LLVMModuleRef module);
-
 /* The pass that drops the other batches' kernels. */
 struct cpu_build;
 void cpu_keep_batch(struct cpu_build *build);

@@ -252,7 +252,7 @@ bool cpu_lower_module(LLVMModuleRef module, const struct cpu_batch *batch,
         .facts = {&scratch, cpu_find_id, .overrun = CPU_MAX_STEP},
         .diag = diag,
         .report = report,
-        .variable_size = cpu_program_variable_size(module),
+        .variable_size = ir_variable_size(module),
     };
     *report = (struct cpu_report){0};
     unsigned errors = diag->errors;

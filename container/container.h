@@ -88,6 +88,7 @@ struct container_slice {
     uint32_t kernel_count;
     const void *code;
     size_t code_size;
+    uint64_t variable_size; /* bytes of program-scope variables; a CPU slice's code has its own */
 };
 
 struct container {

@@ -158,6 +158,7 @@ static void get_slice(struct reader in, struct container_slice *slice)
         get_kernel(get_record(&in), &kernels[i]);
     slice->kernels = kernels;
     slice->code = get_block(&in, &slice->code_size);
+    slice->variable_size = in.left ? get_u64(&in) : 0;
 }
 
 static void get_body(struct reader in, struct container *container)

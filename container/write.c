@@ -98,6 +98,8 @@ static void put_slice(struct writer *out, const struct container_slice *slice)
     for (uint32_t i = 0; i < slice->kernel_count; i++)
         put_kernel(out, &slice->kernels[i]);
     put_block(out, slice->code, slice->code_size);
+    if (slice->variable_size)
+        put_u64(out, slice->variable_size);
     end_record(out, start);
 }
 

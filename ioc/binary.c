@@ -51,6 +51,7 @@ bool binary_write_executable(const struct slice *slices, unsigned count, bool fo
     stored_slices stored = {0};
     for (const struct slice *slice = slices; slice < slices + count; slice++) {
         const struct target *target = slice->target;
+        unsigned first = stored.count;
         if (target->kind != TARGET_GPU)
             LIST_PUSH(&arena, stored,
                       store(slice_kinds[target->kind], target->name, slice->kernels, &slice->code));
@@ -59,6 +60,8 @@ bool binary_write_executable(const struct slice *slices, unsigned count, bool fo
             LIST_PUSH(&arena, stored,
                       store(code->kind, target->name, slice->kernels, &code->bytes));
         }
+        while (first < stored.count)
+            stored.items[first++].variable_size = slice->variable_size;
     }
     bool ok = write_container(CONTAINER_EXECUTABLE, stored, file, diag);
     arena_free(&arena);

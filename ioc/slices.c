@@ -112,6 +112,7 @@ static void build_whole(const struct work *work, struct slice *slice)
     LLVMContextRef context = LLVMContextCreate();
     LLVMModuleRef module = ir_read_bitcode(&slice->program->bitcode, context);
     slice->kernels = ir_describe_kernels(module, &slice->arena);
+    slice->variable_size = ir_variable_size(module);
     slice->ok = slice->target->kind == TARGET_GPU ? build_for_gpu(work, module, slice)
                                                   : build_portable(work, module, slice);
     LLVMDisposeModule(module);

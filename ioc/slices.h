@@ -14,6 +14,7 @@ struct slice {
     struct diag diag;
     bool ok;
     ir_kernels kernels;
+    uint64_t variable_size; /* not for the CPU */
 
     struct gpu_result gpu; /* all that a GPU gives */
     struct cpu_job *job;

@@ -3,6 +3,7 @@
 #include "ir/analysis/buffer_use.h"
 #include "ir/metadata.h"
 
+#include <llvm-c/Target.h>
 #include <string.h>
 
 static LLVMValueRef metadata_operand(LLVMValueRef kernel, const char *kind, unsigned index)
@@ -164,4 +165,16 @@ ir_kernels ir_describe_kernels(LLVMModuleRef module, struct arena *arena)
         if (ir_is_kernel(function) && !LLVMIsDeclaration(function))
             LIST_PUSH(arena, kernels, describe_kernel(function, arena));
     return kernels;
+}
+
+uint64_t ir_variable_size(LLVMModuleRef module)
+{
+    uint64_t size = 0;
+    for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
+         global = LLVMGetNextGlobal(global))
+        if (LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == IR_GLOBAL &&
+            !LLVMIsDeclaration(global))
+            size +=
+                LLVMABISizeOfType(LLVMGetModuleDataLayout(module), LLVMGlobalGetValueType(global));
+    return size;
 }

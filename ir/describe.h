@@ -16,4 +16,7 @@ ir_kernels ir_describe_kernels(LLVMModuleRef module, struct arena *arena);
 /* Describes one parameter of a kernel as it is declared, and so without its `use`. */
 struct container_arg ir_describe_arg(LLVMValueRef kernel, unsigned index, struct arena *arena);
 
+/* The bytes of the program-scope variables in global memory. */
+uint64_t ir_variable_size(LLVMModuleRef module);
+
 #endif

@@ -82,6 +82,8 @@ class TargetTypes final : public TypeMap
     const ir_target &target;
 };
 
+constexpr unsigned LOCAL_SPACE = 3;
+
 bool is_wide(const Type *type)
 {
     return type->getScalarSizeInBits() > 64;
@@ -162,12 +164,24 @@ class CastRemover final : public ValueMaterializer
     Value *materialize(Value *value) override
     {
         const Value *pointer = isa<ConstantExpr>(value) ? cast_pointer(value) : nullptr;
-        if (!pointer || types.remapType(value->getType()) != types.remapType(pointer->getType()))
+        if (!pointer)
             return nullptr;
+        if (types.remapType(value->getType()) != types.remapType(pointer->getType()))
+            return isa<ConstantPointerNull>(pointer) ? null_for(value->getType()) : nullptr;
         return MapValue(pointer, values, RF_NoModuleLevelChanges, &types, this);
     }
 
   private:
+    /* NVPTX cannot write a cast of null as an initial value. Zero is a place in local memory. */
+    Constant *null_for(Type *old)
+    {
+        Type *type = types.remapType(old);
+        if (old->getPointerAddressSpace() != LOCAL_SPACE)
+            return Constant::getNullValue(type);
+        return ConstantExpr::getIntToPtr(
+            Constant::getAllOnesValue(Type::getInt64Ty(type->getContext())), type);
+    }
+
     ValueToValueMapTy &values;
     TypeMap &types;
 };

@@ -1,6 +1,7 @@
 #include "runtime-loader/api/event.h"
 #include "runtime-loader/api/kernel.h"
 #include "runtime-loader/api/memory.h"
+#include "runtime-loader/core/svm.h"
 #include "runtime-loader/sched/schedule.h"
 
 static bool is_empty(const struct ndrange *range)
@@ -129,19 +130,35 @@ static cl_int note_uses(cl_event event, cl_kernel kernel, const struct container
     return CL_SUCCESS;
 }
 
+static cl_int note_reached(cl_event event, cl_kernel kernel)
+{
+    cl_int status = CL_SUCCESS;
+    for (size_t i = 0, offset; i < kernel->reached_count && status == CL_SUCCESS; i++) {
+        cl_mem memory = svm_hold(event->context, kernel->reached[i], &offset);
+        if (!memory)
+            continue;
+        event->held[event->held_count++] = memory;
+        event_note_use(event, (struct use){memory, 0, memory->size, ACCESS_MODIFY});
+        status = memory_check_device(memory, event->command.queue);
+    }
+    return status;
+}
+
 static cl_int submit_launch(const struct request *request, cl_kernel kernel,
                             struct kernel_code code, const struct ndrange *range)
 {
     cl_device_id device = request->queue->device;
     cl_event event = event_create(request, is_empty(range) ? COMMAND_ORDER_ONLY : COMMAND_LAUNCH,
                                   device->ops->launch_size(code, kernel->arguments),
-                                  (size_t)code.info->arg_count + 1);
+                                  code.info->arg_count + kernel->reached_count + 1);
     if (!event)
         return CL_OUT_OF_HOST_MEMORY;
 
     cl_int status = hold_arguments(event, kernel);
     if (status == CL_SUCCESS && event->command.uses)
         status = note_uses(event, kernel, code.info);
+    if (status == CL_SUCCESS)
+        status = note_reached(event, kernel);
     if (status == CL_SUCCESS && kernel_local_size(kernel, code.info) > device->local_memory_size)
         status = CL_OUT_OF_RESOURCES;
     if (status == CL_SUCCESS && !is_empty(range))

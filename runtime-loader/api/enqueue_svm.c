@@ -1,5 +1,6 @@
 /* Commands on shared virtual memory. The host and the CPU device see the same bytes at all times,
- * so maps and migrations only keep their place in the order. */
+ * so a map only takes an allocation back from a GPU, and an unmap or a migration only keeps its
+ * place in the order. */
 #include "runtime-loader/api/memory.h"
 #include "runtime-loader/api/transfer.h"
 #include "runtime-loader/core/svm.h"
@@ -21,7 +22,7 @@ struct free_call {
 static cl_int check_request(const struct request *request, bool has_valid_values)
 {
     cl_int status = request_check(request);
-    if (status == CL_SUCCESS)
+    if (status == CL_SUCCESS && !request->queue->device->has_svm)
         status = memory_require_cpu(request->queue, "shared virtual memory");
     return status == CL_SUCCESS && !has_valid_values ? CL_INVALID_VALUE : status;
 }
@@ -127,7 +128,12 @@ cl_int clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking_map, cl_map_flag
     struct request request =
         request_of(queue, CL_COMMAND_SVM_MAP, blocking_map, num_events, wait_list, event);
     cl_int status = check_request(&request, svm_ptr && size && transfer_map_flags_are_valid(flags));
-    return status == CL_SUCCESS ? transfer_nothing(&request) : status;
+    if (status != CL_SUCCESS)
+        return status;
+    struct region region = hold_region(&request, svm_ptr, 0);
+    status = transfer_to_host(&request, &region);
+    drop_region(&region);
+    return status;
 }
 
 cl_int clEnqueueSVMUnmap(cl_command_queue queue, void *svm_ptr, cl_uint num_events,

@@ -110,6 +110,7 @@ static void destroy_kernel(void *self)
     uncount_kernel(kernel->program);
     object_drop(kernel->program);
     free(kernel->arguments);
+    free(kernel->reached);
     free(kernel);
 }
 
@@ -208,17 +209,34 @@ static bool copy_argument(struct argument *to, const struct argument *from,
     return true;
 }
 
+/* Without a GPU, a kernel can always reach every allocation. */
+cl_int kernel_set_reached(cl_kernel kernel, void *const *pointers, size_t count)
+{
+    count = kernel->program->context->links ? count : 0;
+    void **copy = count ? calloc(count, sizeof *copy) : NULL;
+    if (count && !copy)
+        return CL_OUT_OF_HOST_MEMORY;
+    free(kernel->reached);
+    kernel->reached = count ? memcpy(copy, pointers, count * sizeof *copy) : NULL;
+    kernel->reached_count = count;
+    return CL_SUCCESS;
+}
+
 cl_kernel clCloneKernel(cl_kernel source_kernel, cl_int *errcode)
 {
     if (!object_is(source_kernel, OBJECT_KERNEL))
         return api_result(NULL, CL_INVALID_KERNEL, errcode);
     cl_kernel kernel = clCreateKernel(source_kernel->program, source_kernel->info->name, errcode);
-    for (uint32_t i = 0; kernel && i < kernel->info->arg_count; i++) {
-        if (!copy_argument(&kernel->arguments[i], &source_kernel->arguments[i],
-                           &kernel->info->args[i])) {
-            clReleaseKernel(kernel);
-            return api_result(NULL, CL_OUT_OF_HOST_MEMORY, errcode);
-        }
+    if (!kernel)
+        return NULL;
+    bool is_copied = kernel_set_reached(kernel, source_kernel->reached,
+                                        source_kernel->reached_count) == CL_SUCCESS;
+    for (uint32_t i = 0; is_copied && i < kernel->info->arg_count; i++)
+        is_copied = copy_argument(&kernel->arguments[i], &source_kernel->arguments[i],
+                                  &kernel->info->args[i]);
+    if (!is_copied) {
+        clReleaseKernel(kernel);
+        return api_result(NULL, CL_OUT_OF_HOST_MEMORY, errcode);
     }
     return kernel;
 }

@@ -181,7 +181,7 @@ cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void *val
 {
     if (!object_is(kernel, OBJECT_KERNEL))
         return CL_INVALID_KERNEL;
-    if (!memory_cpu_of(kernel->program->context))
+    if (!memory_largest_svm(kernel->program->context))
         return CL_INVALID_OPERATION;
     if (index >= kernel->info->arg_count)
         return CL_INVALID_ARG_INDEX;
@@ -199,18 +199,17 @@ cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void *val
     return CL_SUCCESS;
 }
 
-/* A kernel can always reach every allocation, so there is nothing to record. */
 cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t size,
                            const void *value)
 {
     if (!object_is(kernel, OBJECT_KERNEL))
         return CL_INVALID_KERNEL;
-    if (!memory_cpu_of(kernel->program->context))
+    if (!memory_largest_svm(kernel->program->context))
         return CL_INVALID_OPERATION;
     if (size > 0 && !value)
         return CL_INVALID_VALUE;
     if (name == CL_KERNEL_EXEC_INFO_SVM_PTRS && size % sizeof(void *) == 0)
-        return CL_SUCCESS;
+        return kernel_set_reached(kernel, value, size / sizeof(void *));
     if (name == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM && size == sizeof(cl_bool))
         return *(const cl_bool *)value ? CL_INVALID_OPERATION : CL_SUCCESS;
     return CL_INVALID_VALUE;

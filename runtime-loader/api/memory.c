@@ -2,6 +2,7 @@
 
 #include "runtime-loader/api/mapping.h"
 #include "runtime-loader/core/queue.h"
+#include "runtime-loader/gpu/link.h"
 #include "runtime-loader/gpu/replicas.h"
 
 #include <stdio.h>
@@ -147,6 +148,16 @@ cl_device_id memory_cpu_of(cl_context context)
     return NULL;
 }
 
+cl_ulong memory_largest_svm(cl_context context)
+{
+    cl_ulong largest = 0;
+    for (cl_uint i = 0; i < context->device_count; i++) {
+        if (context->devices[i]->has_svm && context->devices[i]->max_buffer_size > largest)
+            largest = context->devices[i]->max_buffer_size;
+    }
+    return largest;
+}
+
 bool memory_has_images(cl_context context)
 {
     for (cl_uint i = 0; i < context->device_count; i++) {
@@ -186,8 +197,12 @@ cl_int memory_check_device(cl_mem memory, cl_command_queue queue)
     /* In a context of one device, it was checked when it was made. */
     if (memory_is_image(memory) && device->ops->check_image && queue->context->device_count > 1)
         return device->ops->check_image(queue->context, device, &memory->image, memory->flags);
-    return memory_root(memory)->is_svm ? memory_require_cpu(queue, "shared virtual memory")
-                                       : CL_SUCCESS;
+    cl_mem root = memory_root(memory);
+    if (!root->is_svm || (root->svm_link && &root->svm_link->gpu->base == device))
+        return CL_SUCCESS;
+    return memory_require_cpu(
+        queue, device->has_svm ? "shared virtual memory that is fine-grained or another GPU's"
+                               : "shared virtual memory");
 }
 
 cl_int clRetainMemObject(cl_mem memobj)

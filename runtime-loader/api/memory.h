@@ -32,8 +32,11 @@ void memory_derive(cl_mem memory, cl_mem source, size_t offset);
 /* Ends a function that creates an object, which it releases if `status` is an error. */
 cl_mem memory_result(cl_mem memory, cl_int status, cl_int *errcode);
 
-/* Images, samplers, SVM and native kernels are the CPU's alone. This is NULL if there is none. */
+/* NULL if there is none. */
 cl_device_id memory_cpu_of(cl_context context);
+
+/* The size of the largest allocation of shared virtual memory, or 0 if no device has any. */
+cl_ulong memory_largest_svm(cl_context context);
 
 /* These ask whether any of the context's devices has images, and can hold this one. */
 bool memory_has_images(cl_context context);

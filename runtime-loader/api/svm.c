@@ -1,6 +1,7 @@
 #include "runtime-loader/core/svm.h"
 #include "container/cpu_abi.h"
 #include "runtime-loader/api/memory.h"
+#include "runtime-loader/gpu/svm.h"
 
 enum {
     GRAIN_FLAGS = CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS
@@ -13,17 +14,23 @@ static bool are_valid_flags(cl_svm_mem_flags flags)
            (flags & GRAIN_FLAGS) != CL_MEM_SVM_ATOMICS;
 }
 
+static bool allocate(cl_mem memory, cl_svm_mem_flags flags)
+{
+    if (memory->context->links && !(flags & GRAIN_FLAGS) && gpu_svm_allocate(memory))
+        return true;
+    return memory_cpu_of(memory->context) && memory_allocate(memory) == CL_SUCCESS;
+}
+
 void *clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
 {
-    cl_device_id cpu = object_is(context, OBJECT_CONTEXT) ? memory_cpu_of(context) : NULL;
-    if (!cpu || !are_valid_flags(flags) || size == 0 || size > cpu->max_buffer_size ||
-        (alignment && CPU_ALIGNMENT % alignment != 0))
+    if (!object_is(context, OBJECT_CONTEXT) || !are_valid_flags(flags) || size == 0 ||
+        size > memory_largest_svm(context) || (alignment && CPU_ALIGNMENT % alignment != 0))
         return NULL;
     cl_mem memory = memory_create(context, CL_MEM_OBJECT_BUFFER, flags & KERNEL_ACCESS_FLAGS, size);
     if (!memory)
         return NULL;
     memory->is_svm = true;
-    if (memory_allocate(memory) == CL_SUCCESS && svm_add(memory))
+    if (allocate(memory, flags) && svm_add(memory))
         return memory->data;
     clReleaseMemObject(memory);
     return NULL;

@@ -119,6 +119,16 @@ static cl_event create_on_host(const struct request *request)
     return event;
 }
 
+cl_int transfer_to_host(const struct request *request, const struct region *region)
+{
+    cl_event event = create_on_host(request);
+    if (!event)
+        return CL_OUT_OF_HOST_MEMORY;
+    use_memory(event, (struct use){region->place.buffer, region->place.offset, region->size[0],
+                                   ACCESS_READ});
+    return schedule_submit(request, event);
+}
+
 static enum access access_of_map(cl_map_flags flags)
 {
     if (flags == CL_MAP_WRITE_INVALIDATE_REGION)

@@ -28,6 +28,9 @@ cl_int transfer_fill(const struct request *request, const struct region *to, con
 void *transfer_map(const struct request *request, const struct region *region, cl_map_flags flags,
                    cl_int *errcode);
 
+/* Submits a command that brings the host's copy of the region up to date. */
+cl_int transfer_to_host(const struct request *request, const struct region *region);
+
 /* Submits a command that only keeps its place in the order. */
 cl_int transfer_nothing(const struct request *request);
 

@@ -82,7 +82,7 @@ enum command_kind {
     COMMAND_COPY,
     COMMAND_FILL,
     COMMAND_LAUNCH,
-    COMMAND_CALL /* only on the CPU */
+    COMMAND_CALL
 };
 
 enum access {
@@ -180,7 +180,7 @@ struct _cl_device_id { // NOLINT(bugprone-reserved-identifier)
     cl_ulong local_memory_size;
     cl_ulong max_buffer_size;
     size_t buffer_alignment;
-    bool has_images, has_own_compiler;
+    bool has_images, has_svm, has_own_compiler;
     bool understates_kernel_limit; /* a kernel may take larger groups than it says */
     struct runner *runner;         /* runs its queues; if NULL, the pool does */
     cl_device_id parent;           /* NULL unless it is a sub-device */

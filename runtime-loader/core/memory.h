@@ -30,10 +30,11 @@ struct _cl_mem { // NOLINT(bugprone-reserved-identifier)
     bool is_svm;            /* it stands for clSVMAlloc's memory, and has no handle outside */
     bool has_properties;    /* it was given an empty list of them */
 
-    cl_mem associated;         /* the object that the application made it from */
-    cl_mem parent;             /* the owner of the bytes, if that is another object */
-    size_t origin;             /* in the parent */
-    struct replicas *replicas; /* NULL unless the context has GPUs */
+    cl_mem associated;               /* the object that the application made it from */
+    cl_mem parent;                   /* the owner of the bytes, if that is another object */
+    size_t origin;                   /* in the parent */
+    struct replicas *replicas;       /* NULL unless the context has GPUs */
+    const struct gpu_link *svm_link; /* the GPU whose driver allocated the bytes, or NULL */
 
     /* Under the context's lock. */
     struct mapping *mappings; /* its own, and those of the objects whose parent it is */

@@ -109,7 +109,7 @@ void cpu_device_init(cl_device_id device, void (*destroy)(void *self))
     device->ops = &ops;
     device->type = CL_DEVICE_TYPE_CPU;
     device->extensions = extensions;
-    device->has_images = true;
+    device->has_images = device->has_svm = true;
     device->max_group_size = CPU_MAX_GROUP_SIZE;
     for (int i = 0; i < 3; i++)
         device->max_item_sizes[i] = CPU_MAX_GROUP_SIZE;

@@ -7,6 +7,7 @@
 #include "runtime-loader/gpu/link.h"
 #include "runtime-loader/gpu/module.h"
 #include "runtime-loader/gpu/query.h"
+#include "runtime-loader/gpu/svm.h"
 #include "runtime-loader/gpu/transfer.h"
 #include "runtime-loader/sched/runner.h"
 
@@ -79,7 +80,6 @@ static const struct constant constants[] = {
     {CL_DEVICE_PARTITION_MAX_SUB_DEVICES, sizeof(cl_uint), 0},
     {CL_DEVICE_PARTITION_PROPERTIES, sizeof(cl_device_partition_property), 0},
     {CL_DEVICE_PARTITION_TYPE, sizeof(cl_device_partition_property), 0},
-    {CL_DEVICE_SVM_CAPABILITIES, sizeof(cl_bitfield), 0},
     {0},
 };
 
@@ -120,6 +120,8 @@ static cl_int get_info(cl_device_id device, cl_device_info name, struct query qu
         return answer_driver_version(gpu, query);
     case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: /* a driver before 3.0 does not say */
         return answer_size(query, at_least_one(driver_device_number(gpu->handle, name)));
+    case CL_DEVICE_SVM_CAPABILITIES:
+        return answer_ulong(query, device->has_svm ? CL_DEVICE_SVM_COARSE_GRAIN_BUFFER : 0);
     case CL_DEVICE_SINGLE_FP_CONFIG:
         return answer_ulong(query, driver_device_number(gpu->handle, name) &
                                        ~(cl_ulong)CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
@@ -151,7 +153,11 @@ static cl_int execute(cl_device_id device, struct command *command)
     (void)device;
     if (command->kind == COMMAND_LAUNCH)
         return gpu_launch_run(command);
-    return command->kind == COMMAND_ORDER_ONLY ? CL_SUCCESS : gpu_transfer_run(command);
+    if (command->kind == COMMAND_CALL)
+        ((struct call *)command->details)->run(command->details, command->queue);
+    return command->kind == COMMAND_ORDER_ONLY || command->kind == COMMAND_CALL
+               ? CL_SUCCESS
+               : gpu_transfer_run(command);
 }
 
 static const struct device_ops ops = {
@@ -249,6 +255,7 @@ cl_device_id gpu_device_create(cl_platform_id platform, cl_device_id handle)
     gpu->base.has_own_compiler = driver_device_number(handle, CL_DEVICE_COMPILER_AVAILABLE);
     (void)snprintf(gpu->arch_option, sizeof gpu->arch_option, "-arch=%s", gpu->arch.name);
     pthread_mutex_init(&gpu->serial_lock, NULL);
+    gpu->base.has_svm = gpu->arch.language && gpu_svm_is_offered(gpu);
     read_portable_forms(gpu);
     read_quirks(gpu);
     return &gpu->base;

@@ -4,6 +4,7 @@
 #include "runtime-loader/gpu/images.h"
 #include "runtime-loader/gpu/module.h"
 #include "runtime-loader/gpu/replicas.h"
+#include "runtime-loader/gpu/svm.h"
 
 #include <stdalign.h>
 #include <stddef.h>
@@ -71,19 +72,28 @@ static cl_int set_argument(struct gpu_link *link, cl_kernel kernel, cl_uint inde
         return sampler ? driver->clSetKernelArg(kernel, index, sizeof(cl_sampler), &sampler)
                        : CL_OUT_OF_RESOURCES;
     }
+    if (argument->buffer && memory_root(argument->buffer)->svm_link)
+        return driver->clSetKernelArgSVMPointer(kernel, index,
+                                                argument->buffer->data + argument->word);
     cl_mem handle = argument->buffer ? replicas_handle(argument->buffer, link) : NULL;
     return driver->clSetKernelArg(kernel, index, sizeof(cl_mem), &handle);
 }
 
 /* All our kernels of one name share the driver's, so each launch sets every argument. */
-static cl_int enqueue(struct gpu_link *link, const struct prepared_launch *launch, cl_event *event)
+static cl_int enqueue(struct gpu_link *link, const struct command *command, cl_event *event)
 {
+    const struct prepared_launch *launch = command->details;
+    cl_uint direct = 0; /* the arguments' uses come first */
     const struct ndrange *range = &launch->range;
     cl_kernel kernel = gpu_module_kernel(launch->code);
     cl_int status = CL_SUCCESS;
     pthread_mutex_lock(&link->lock);
-    for (uint32_t i = 0; i < launch->code.info->arg_count && status == CL_SUCCESS; i++)
+    for (uint32_t i = 0; i < launch->code.info->arg_count && status == CL_SUCCESS; i++) {
         status = set_argument(link, kernel, i, &launch->arguments[i]);
+        direct += launch->arguments[i].buffer != NULL;
+    }
+    if (status == CL_SUCCESS && direct < command->use_count)
+        status = gpu_svm_declare(link, kernel, command->uses + direct, command->use_count - direct);
     if (status == CL_SUCCESS)
         status = link->gpu->driver->clEnqueueNDRangeKernel(
             link->queue, kernel, range->dimensions, range->offset, range->global,
@@ -98,13 +108,15 @@ cl_int gpu_launch_run(struct command *command)
     struct gpu_link *link = gpu_module_link(launch->code.module);
     for (cl_uint i = 0; i < command->use_count; i++) {
         cl_mem buffer = command->uses[i].buffer;
-        cl_int status = buffer->parent ? replicas_create_part(buffer, link) : CL_SUCCESS;
+        cl_int status = buffer->parent && !buffer->parent->svm_link
+                            ? replicas_create_part(buffer, link)
+                            : CL_SUCCESS;
         if (status != CL_SUCCESS)
             return status;
     }
     cl_event event = NULL;
     gpu_enter(link->gpu);
-    cl_int status = enqueue(link, launch, command->may_run_on ? NULL : &event);
+    cl_int status = enqueue(link, command, command->may_run_on ? NULL : &event);
     if (!command->may_run_on)
         status = gpu_link_await(link, status, event, &command->duration);
     gpu_leave(link->gpu);

@@ -113,6 +113,11 @@ static cl_int build(struct gpu_module *module, const char *options, struct bytes
     cl_int status =
         gpu->driver->clBuildProgram(module->program, 1, &gpu->handle, options, NULL, NULL);
     append_log(module, log);
+    module->base.variable_size = module->slice.variable_size;
+    if (status == CL_SUCCESS && module->slice.kind == NATIVE_SLICE)
+        gpu->driver->clGetProgramBuildInfo(module->program, gpu->handle,
+                                           CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE,
+                                           sizeof(size_t), &module->base.variable_size, NULL);
     return status == CL_SUCCESS ? create_kernels(module) : status;
 }
 

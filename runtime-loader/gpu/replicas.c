@@ -3,6 +3,7 @@
 #include "runtime-loader/core/memory.h"
 #include "runtime-loader/gpu/images.h"
 #include "runtime-loader/gpu/spans.h"
+#include "runtime-loader/gpu/svm.h"
 #include "runtime-loader/gpu/transfer.h"
 
 #include <stdlib.h>
@@ -16,6 +17,8 @@ struct replicas {
     /* A sub-buffer uses its parent's. The lock is held while bytes move. */
     pthread_mutex_t lock;
     struct spans spans;
+
+    bool is_on_gpu; /* instead, for a driver's shared virtual memory */
 
     cl_mem handles[]; /* for each of the context's devices */
 };
@@ -52,6 +55,8 @@ void replicas_destroy(cl_mem buffer)
             gpu_leave(gpu);
         }
     }
+    if (buffer->svm_link)
+        gpu_svm_free(buffer);
     pthread_mutex_destroy(&replicas->lock);
     spans_free(&replicas->spans);
     free(replicas);
@@ -163,11 +168,19 @@ static cl_int acquire_range(cl_mem root, size_t start, size_t end, enum access a
     return status;
 }
 
-cl_int replicas_acquire(const struct use *use, const struct gpu_link *link)
+static cl_int acquire_svm(cl_mem root, bool for_gpu)
 {
-    cl_mem root = memory_root(use->buffer);
+    if (root->replicas->is_on_gpu == for_gpu)
+        return CL_SUCCESS;
+    cl_int status = for_gpu ? gpu_svm_unmap(root) : gpu_svm_map(root);
+    if (status == CL_SUCCESS)
+        root->replicas->is_on_gpu = for_gpu;
+    return status;
+}
+
+static cl_int acquire_copy(cl_mem root, const struct use *use, const struct gpu_link *link)
+{
     size_t start = use->buffer->origin + use->offset;
-    pthread_mutex_lock(&root->replicas->lock);
     cl_int status = link ? create_handle(root, link) : CL_SUCCESS;
     bool spares_some = use->access == ACCESS_OVERWRITE && use->size < root->size;
     if (status == CL_SUCCESS && use->size > 0 && memory_is_image(root))
@@ -175,6 +188,14 @@ cl_int replicas_acquire(const struct use *use, const struct gpu_link *link)
             acquire_range(root, 0, root->size, spares_some ? ACCESS_MODIFY : use->access, link);
     else if (status == CL_SUCCESS && use->size > 0)
         status = acquire_range(root, start, start + use->size, use->access, link);
+    return status;
+}
+
+cl_int replicas_acquire(const struct use *use, const struct gpu_link *link)
+{
+    cl_mem root = memory_root(use->buffer);
+    pthread_mutex_lock(&root->replicas->lock);
+    cl_int status = root->svm_link ? acquire_svm(root, link) : acquire_copy(root, use, link);
     pthread_mutex_unlock(&root->replicas->lock);
     return status;
 }

@@ -15,7 +15,8 @@ static bool has_rows_in_buffer(cl_mem memory)
 static bool suits_host(const struct command *command, const struct gpu_link *link)
 {
     const struct copy *copy = command->details;
-    if (has_rows_in_buffer(copy->to.buffer) || has_rows_in_buffer(copy->from.buffer))
+    if (!command->use_count || has_rows_in_buffer(copy->to.buffer) ||
+        has_rows_in_buffer(copy->from.buffer))
         return true;
     if (!copy->to.buffer) {
         const struct use *source = &command->uses[0];
@@ -31,10 +32,15 @@ static bool suits_host(const struct command *command, const struct gpu_link *lin
 cl_int gpu_route(struct command *command)
 {
     const struct gpu_link *link = gpu_link_of(command->queue);
-    /* The colour has been packed into a pixel already. */
-    bool fills_image = command->kind == COMMAND_FILL && memory_is_image(command->uses[0].buffer);
-    if (!link->gpu || fills_image || (command->kind == COMMAND_COPY && suits_host(command, link)))
+    /* An image's colour has been packed into a pixel already. */
+    bool host_fills = command->kind == COMMAND_FILL &&
+                      (!command->use_count || memory_is_image(command->uses[0].buffer));
+    if (!link->gpu || host_fills || command->kind == COMMAND_CALL ||
+        (command->kind == COMMAND_COPY && suits_host(command, link)))
         command->on_host = true;
+
+    for (cl_uint i = 0; i < command->use_count && command->kind != COMMAND_LAUNCH; i++)
+        command->on_host |= memory_root(command->uses[i].buffer)->is_svm;
 
     cl_int status = CL_SUCCESS;
     for (cl_uint i = 0; i < command->use_count && status == CL_SUCCESS; i++)

@@ -28,8 +28,8 @@ static const struct container_kernel kernels[] = {
     {"empty", "", NULL, 0, {0, 0, 0}, 4096, 1, 0, 0, 0},
 };
 static const struct container_slice slices[] = {
-    {CONTAINER_SLICE_CPU, 1, "avx2", kernels, 2, "co\0de", 5},
-    {77, 3, "a kind from the future", NULL, 0, NULL, 0},
+    {CONTAINER_SLICE_CPU, 1, "avx2", kernels, 2, "co\0de", 5, 0},
+    {77, 3, "a kind from the future", NULL, 0, NULL, 0, 40},
 };
 static const struct container sample = {CONTAINER_EXECUTABLE, slices, 2};
 
@@ -106,6 +106,7 @@ static void check_is_sample(struct file file)
     CHECK(strcmp(slice->target, "avx2") == 0 && slice->kernel_count == 2);
     CHECK(slice->code_size == 5 && memcmp(slice->code, "co\0de", 5) == 0);
     CHECK(container->slices[1].kind == 77 && container->slices[1].code_size == 0);
+    CHECK(slice->variable_size == 0 && container->slices[1].variable_size == 40);
 
     const struct container_kernel *kernel = &slice->kernels[0];
     CHECK(strcmp(kernel->name, "scale") == 0);
@@ -182,10 +183,11 @@ static void test_appended_fields(void)
     size_t end = write_file(&first_only).size - CONTAINER_CHECKSUM_SIZE;
 
     struct file file = write_file(&sample);
-    memmove(file.bytes + end + 8, file.bytes + end, file.size - end);
-    store(&file, end, UINT64_MAX, 8);
-    store(&file, FIRST_SLICE_OFFSET, end - FIRST_SLICE_OFFSET, 8);
-    file.size += 8 + 12; /* and a field at the end of the body */
+    memmove(file.bytes + end + 16, file.bytes + end, file.size - end);
+    store(&file, end, 0, 8); /* the variable size, which had been left out */
+    store(&file, end + 8, UINT64_MAX, 8);
+    store(&file, FIRST_SLICE_OFFSET, end + 8 - FIRST_SLICE_OFFSET, 8);
+    file.size += 16 + 12; /* and a field at the end of the body */
     seal(&file);
     check_is_sample(file);
 }

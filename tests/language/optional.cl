@@ -13,6 +13,17 @@ TEST(program_scope_variables)
     CHECK(*last == 4 && seven == 7 && zeros[id] == table[id % 3]);
 }
 
+global int *starts_null;
+local int *local_null;
+TEST(null_variables)
+{
+    START;
+    local int tile[1];
+    CHECK(!starts_null && !local_null && tile != local_null);
+    if (!scratch)
+        starts_null = (global int *)failed, local_null = tile;
+}
+
 TEST(address_space_queries)
 {
     START;

@@ -1,6 +1,7 @@
 """The self-checking kernels in this folder, on the CPU and through each other target."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -26,7 +27,11 @@ PORTABLE = [name for name in LANGUAGES if name != "constructors.cl"]
 
 class Results(IocTest):
     def failures(self, source, program, *args):
-        """Builds `program`, and returns the failed lines of each kernel of `source` that has any."""
+        self.ioc("-q", program, *args, "-ir=program.ir")
+        return self.failures_in(source, "program.ir")
+
+    def failures_in(self, source, program, options="", **variables):
+        """Runs `program`, and returns the failed lines of each kernel of `source` that has any."""
         names = re.findall(r"^TEST\((\w+)\)", source.read_text(), re.M)
         self.assertTrue(names)
         arguments = [{"type": "uint", "count": ITEMS, "output": "failed"},
@@ -34,11 +39,10 @@ class Results(IocTest):
         self.write("launches", json.dumps(
             [{"kernel": name, "seed": 1, "global": [ITEMS], "local": [GROUP_SIZE], "offset": [0],
               "arguments": arguments} for name in names]))
-        self.ioc("-q", program, *args, "-ir=program.ir")
         icd = buildtree.write_icd(Path(IOC).parents[1], self.folder)
-        subprocess.run([sys.executable, "-I", ROOT / "tests/random/device.py", "program.ir",
-                        "launches", "results"], cwd=self.folder, check=True,
-                       env=buildtree.environment(icd, self.folder))
+        subprocess.run([sys.executable, "-I", ROOT / "tests/random/device.py", program,
+                        "launches", "results", options], cwd=self.folder, check=True,
+                       env={**buildtree.environment(icd, self.folder), **variables})
         results = zip(names, json.loads(self.text("results")), strict=True)
         return {name: set(result["failed"]) - {0} for name, result in results if any(result["failed"])}
 
@@ -93,7 +97,16 @@ class Results(IocTest):
 
     def test_other_gpus(self):
         for arch in ("sm_50", "sm_90", "gfx803", "gfx1030"):
-            self.builds_for(arch, [name for name in PORTABLE if name != "optional.cl"])
+            self.builds_for(arch, PORTABLE)
+
+    @unittest.skipUnless("IOC_TEST_GPU_VENDORS" in os.environ, "no real GPU was named")
+    def test_on_a_gpu(self):
+        for name in PORTABLE:
+            for options in ("", "-cl-opt-disable"):
+                with self.subTest(name, options=options):
+                    self.assertEqual(self.failures_in(
+                        HERE / name, HERE / name, f"-I {HERE} -cl-std={LANGUAGES[name]} {options}",
+                        IOC_TEST_ON_GPU="1", IOC_GPU_VENDORS=os.environ["IOC_TEST_GPU_VENDORS"]), {})
 
 
 if __name__ == "__main__":

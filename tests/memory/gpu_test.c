@@ -1,9 +1,11 @@
-/* In a context with a GPU, the CPU's own features work on its queue and are refused on the other.
+/* In a context with a GPU, memory of each kind follows the work, or is refused where it cannot.
  */
 #include "tests/memory/memory.h"
 #include "tests/runtime/gpu_harness.h"
 
 static const size_t square[3] = {2, 2, 1};
+
+static cl_device_svm_capabilities has_svm;
 
 static void check_refusal(cl_int status, const char *what)
 {
@@ -87,6 +89,35 @@ static void check_images(unsigned writer, unsigned runner)
     OK(clReleaseMemObject(in) | clReleaseMemObject(out));
 }
 
+/* Each device in turn follows a pointer that is in memory. Oclgrind has no such memory. */
+static void check_coarse_svm(void)
+{
+    cl_kernel triple = take_kernel(
+        source_program("kernel void triple(global ulong *p) { *(global uint *)*p *= 3; }"), "",
+        "triple");
+    cl_uint **link = clSVMAlloc(context, 0, 2 * sizeof *link, 0);
+    cl_uint *value = clSVMAlloc(context, 0, sizeof *value, 0), read = 0;
+    CHECK(link && value);
+    queue = queues[GPU];
+    OK(clEnqueueSVMMemcpy(queue, CL_TRUE, link + 1, &value, sizeof value, 0, NULL, NULL));
+    OK(clEnqueueSVMMemFill(queue, value, &(cl_uint){5}, sizeof *value, sizeof *value, 0, NULL,
+                           NULL));
+    OK(clFinish(queue));
+    OK(clSetKernelArgSVMPointer(triple, 0, link + 1));
+    OK(clSetKernelExecInfo(triple, CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof value, &value));
+    for (int turn = 0; turn < 3; turn++) {
+        queue = queues[turn == 1 ? CPU : GPU];
+        OK(launch(triple, 1, 1));
+        OK(clFinish(queue));
+    }
+    OK(clEnqueueSVMMap(queue, CL_TRUE, CL_MAP_READ, value, sizeof *value, 0, NULL, NULL));
+    read = *value;
+    OK(clEnqueueSVMUnmap(queue, value, 0, NULL, NULL));
+    OK(clEnqueueSVMFree(queue, 2, (void *[]){link, value}, NULL, NULL, 0, NULL, NULL));
+    OK(clFinish(queue) | clReleaseKernel(triple));
+    EXPECT(5 * 27, read);
+}
+
 static void check_svm(cl_kernel mix)
 {
     cl_uint *value = clSVMAlloc(context, CL_MEM_SVM_FINE_GRAIN_BUFFER, sizeof *value, 0);
@@ -96,7 +127,8 @@ static void check_svm(cl_kernel mix)
     OK(clSetKernelArgSVMPointer(mix, 1, value));
     queue = queues[GPU];
     check_refusal(launch(mix, 1, 1), "shared virtual memory");
-    check_refusal(clEnqueueSVMUnmap(queue, value, 0, NULL, NULL), "shared virtual memory");
+    if (!has_svm)
+        check_refusal(clEnqueueSVMUnmap(queue, value, 0, NULL, NULL), "shared virtual memory");
     queue = queues[CPU];
     OK(launch(mix, 1, 1));
     OK(clFinish(queue));
@@ -110,7 +142,7 @@ static void check_without_cpu(void)
     context = clCreateContext(NULL, 1, &devices[GPU], NULL, NULL, &error);
     OK(clReleaseMemObject(create_2d(0, rgba_bytes, 2, 2)));
     OK(clGetSupportedImageFormats(context, 0, CL_MEM_OBJECT_IMAGE2D, 0, NULL, &count));
-    CHECK(count > 0 && !clSVMAlloc(context, 0, 4, 0));
+    CHECK(count > 0 && !clSVMAlloc(context, CL_MEM_SVM_FINE_GRAIN_BUFFER, 4, 0));
     OK(clReleaseContext(context));
 }
 
@@ -122,8 +154,14 @@ void test_gpu(void)
     check_images(CPU, GPU);
     check_images(GPU, CPU);
     check_images(GPU, GPU);
+    OK(clGetDeviceInfo(devices[GPU], CL_DEVICE_SVM_CAPABILITIES, sizeof has_svm, &has_svm, NULL));
     check_svm(mix);
-    EXPECT(CL_INVALID_OPERATION,
+    if (has_svm)
+        check_coarse_svm();
+    cl_uint sub_groups;
+    OK(clGetDeviceInfo(devices[GPU], CL_DEVICE_MAX_NUM_SUB_GROUPS, sizeof sub_groups, &sub_groups,
+                       NULL));
+    EXPECT(sub_groups ? CL_SUCCESS : CL_INVALID_OPERATION,
            clGetKernelSubGroupInfo(mix, devices[GPU], CL_KERNEL_MAX_NUM_SUB_GROUPS, 0, NULL, 0,
                                    NULL, NULL));
     OK(clReleaseKernel(mix));

@@ -2,6 +2,7 @@
 
 usage: device.py PROGRAM LAUNCHES.json RESULTS [BUILD_OPTIONS]
 
+The device is the default one, or a GPU if IOC_TEST_ON_GPU is set.
 PROGRAM is source (.cl) or a binary for the first OpenCL platform, or the oracle's library (.so).
 RESULTS gets each output's elements as JSON, or its type and bytes if the name ends in .pickle.
 buffers.py describes a launch's arguments.
@@ -9,6 +10,7 @@ buffers.py describes a launch's arguments.
 
 import ctypes
 import json
+import os
 import pickle
 import signal
 import sys
@@ -21,7 +23,8 @@ import buffers
 from oracle.host import Host
 
 LAUNCH_SECONDS = 20  # unless the launch gives its own "seconds"
-CL_DEVICE_TYPE_DEFAULT, CL_MEM_USE_HOST_PTR, CL_PROGRAM_BUILD_LOG = 1, 8, 0x1183
+CL_DEVICE_TYPE_DEFAULT, CL_DEVICE_TYPE_GPU = 1, 4
+CL_MEM_USE_HOST_PTR, CL_PROGRAM_BUILD_LOG = 8, 0x1183
 
 cl = ctypes.CDLL("libOpenCL.so.1")
 
@@ -49,8 +52,8 @@ class Device:
     def __init__(self, path: Path, options: str) -> None:
         platform, self.device = c_void_p(), c_void_p()
         call("clGetPlatformIDs", 1, byref(platform), None)
-        call("clGetDeviceIDs", platform, c_ulong(CL_DEVICE_TYPE_DEFAULT), 1,
-             byref(self.device), None)
+        kind = CL_DEVICE_TYPE_GPU if "IOC_TEST_ON_GPU" in os.environ else CL_DEVICE_TYPE_DEFAULT
+        call("clGetDeviceIDs", platform, c_ulong(kind), 1, byref(self.device), None)
         self.context = create("clCreateContext", None, 1, byref(self.device), None, None)
         self.queue = create("clCreateCommandQueue", self.context, self.device, c_ulong(0))
         self.program = self.load(path, options)

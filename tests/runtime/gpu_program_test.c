@@ -29,8 +29,11 @@ static void check_info(void)
     CHECK(number_of(CL_DEVICE_PLATFORM) == (uintptr_t)platform);
     EXPECT(CL_TRUE, number_of(CL_DEVICE_IMAGE_SUPPORT));
     EXPECT(CL_EXEC_KERNEL, number_of(CL_DEVICE_EXECUTION_CAPABILITIES));
-    EXPECT(0, number_of(CL_DEVICE_SVM_CAPABILITIES));
-    EXPECT(CL_MAKE_VERSION(1, 2, 0), number_of(CL_DEVICE_NUMERIC_VERSION));
+    /* Oclgrind is no chip that the compiler knows. */
+    bool is_known = getenv("IOC_TEST_GPU_VENDORS");
+    EXPECT(is_known ? CL_DEVICE_SVM_COARSE_GRAIN_BUFFER : 0, number_of(CL_DEVICE_SVM_CAPABILITIES));
+    EXPECT(is_known ? CL_MAKE_VERSION(3, 0, 0) : CL_MAKE_VERSION(1, 2, 0),
+           number_of(CL_DEVICE_NUMERIC_VERSION));
     EXPECT(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE,
            number_of(CL_DEVICE_QUEUE_PROPERTIES));
     EXPECT(CL_TRUE, number_of(CL_DEVICE_COMPILER_AVAILABLE));

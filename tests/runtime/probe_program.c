@@ -37,7 +37,7 @@ struct container_slice probe_slice(const char *target, cl_uchar tag)
     CHECK(mark);
     mark[strlen(PROBE_TAG_MARK)] = tag;
     return (struct container_slice){
-        CONTAINER_SLICE_CPU, CPU_ABI_VERSION, target, kernels, COUNT(kernels), code, size};
+        CONTAINER_SLICE_CPU, CPU_ABI_VERSION, target, kernels, COUNT(kernels), code, size, 0};
 }
 
 /* Frees the slices' code. */
