@@ -17,6 +17,10 @@ static const char *const advice_kinds[] = {
     [ADVICE_BARRIER] = "barrier",
     [ADVICE_SPILL] = "spill",
     [ADVICE_CYCLES] = "cycles",
+    [ADVICE_UNCOALESCED] = "uncoalesced",
+    [ADVICE_BANK_CONFLICT] = "bank-conflict",
+    [ADVICE_PRIVATE_ARRAY] = "private-array",
+    [ADVICE_OCCUPANCY] = "occupancy",
 };
 
 static const char *const refusal_codes[] = {
@@ -48,7 +52,8 @@ struct gathering {
 static void add(struct gathering *all, struct advice advice)
 {
     /* Several kernels may be refused for one line, or have no line at all. */
-    bool text_counts = advice.kind == ADVICE_NOT_VECTORISED || !advice.where.file;
+    bool text_counts = advice.kind == ADVICE_NOT_VECTORISED || advice.kind == ADVICE_OCCUPANCY ||
+                       !advice.where.file;
     for (unsigned i = 0; i < all->list.count; i++) {
         const struct advice *old = &all->list.items[i];
         if (old->kind == advice.kind && location_same_line(old->where, advice.where) &&
@@ -102,6 +107,15 @@ static void add_for_gpu(struct gathering *all, const struct slice *slice)
 {
     for (unsigned i = 0; i < slice->gpu.kernels.count; i++) {
         const struct gpu_kernel_report *kernel = &slice->gpu.kernels.items[i];
+        for (unsigned k = 0; k < kernel->advice.count; k++) {
+            struct advice advice = kernel->advice.items[k];
+            advice.kernel = kernel->name;
+            advice.target = slice->target->name;
+            if (advice.kind == ADVICE_OCCUPANCY)
+                advice.words.finding =
+                    arena_format(all->arena, "on %s, %s", advice.target, advice.words.finding);
+            add(all, advice);
+        }
         if (!kernel->spill_size)
             continue;
         struct advice advice = {

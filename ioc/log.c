@@ -125,7 +125,8 @@ static void log_gpu_resources(struct log *log, const struct gpu_kernel_report *r
 {
     if (report->measured) {
         log_line(log, "\tAmount of spill memory used by the kernel: %" PRIu64, report->spill_size);
-        log_line(log, "\tRegisters: %u", report->registers);
+        log_line(log, "\tRegisters%s: %u", report->are_allotted ? " allotted" : "",
+                 report->registers);
     } else {
         log_line(log, "\tAmount of spill memory used by the kernel: unknown");
         log_line(log, "\tRegisters: unknown");
@@ -133,6 +134,11 @@ static void log_gpu_resources(struct log *log, const struct gpu_kernel_report *r
     if (report->scalar_registers)
         log_line(log, "\tScalar registers: %u", report->scalar_registers);
     log_line(log, "\tSIMD width: %u", report->simd_width);
+    if (report->occupancy == 100)
+        log_line(log, "\tOccupancy: 100%%");
+    else if (report->occupancy)
+        log_line(log, "\tOccupancy: %u%%, limited by %s", report->occupancy,
+                 gpu_limit_name(report->limit));
 }
 
 static void log_kernel_info(struct log *log, const struct slice *slice)

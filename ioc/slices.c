@@ -2,6 +2,7 @@
  * takes the same route, so that its bytes do not depend on what is built beside it. */
 #include "ioc/slices.h"
 
+#include "codegen-gpu/advice.h"
 #include "codegen-gpu/vendors.h"
 #include "ioc/oddities.h"
 #include "ioc/portable.h"
@@ -90,11 +91,20 @@ static bool build_for_gpu(const struct work *work, LLVMModuleRef module, struct 
                           .diag = &slice->diag};
     if (!slice->target->vendor->compile(module, &job, &slice->gpu))
         return false;
+    struct gpu_core core = slice->target->vendor->core_of(job.arch);
     for (unsigned i = 0; i < slice->kernels.count; i++) {
         struct container_kernel *kernel = &slice->kernels.items[i];
         const struct gpu_kernel_report *report = slice_gpu_report(slice, kernel->name);
-        if (report)
-            slice_take_resources(kernel, report);
+        if (!report)
+            continue;
+        slice_take_resources(kernel, report);
+        gpu_find_occupancy(&core, kernel->required_group_size, (struct gpu_kernel_report *)report);
+    }
+    if (request_wants_advice(work->request) && work->options->optimise) {
+        LLVMModuleRef copy =
+            ir_read_bitcode(&slice->program->bitcode, LLVMGetModuleContext(module));
+        gpu_advise(copy, &core, &slice->arena, &slice->gpu);
+        LLVMDisposeModule(copy);
     }
     return true;
 }

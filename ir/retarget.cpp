@@ -82,7 +82,7 @@ class TargetTypes final : public TypeMap
     const ir_target &target;
 };
 
-constexpr unsigned LOCAL_SPACE = 3;
+constexpr unsigned GLOBAL_SPACE = 1;
 
 bool is_wide(const Type *type)
 {
@@ -164,24 +164,16 @@ class CastRemover final : public ValueMaterializer
     Value *materialize(Value *value) override
     {
         const Value *pointer = isa<ConstantExpr>(value) ? cast_pointer(value) : nullptr;
-        if (!pointer)
+        /* NVPTX cannot write this cast as an initial value. */
+        if (pointer && isa<ConstantPointerNull>(pointer) &&
+            value->getType()->getPointerAddressSpace() == GLOBAL_SPACE)
+            return Constant::getNullValue(types.remapType(value->getType()));
+        if (!pointer || types.remapType(value->getType()) != types.remapType(pointer->getType()))
             return nullptr;
-        if (types.remapType(value->getType()) != types.remapType(pointer->getType()))
-            return isa<ConstantPointerNull>(pointer) ? null_for(value->getType()) : nullptr;
         return MapValue(pointer, values, RF_NoModuleLevelChanges, &types, this);
     }
 
   private:
-    /* NVPTX cannot write a cast of null as an initial value. Zero is a place in local memory. */
-    Constant *null_for(Type *old)
-    {
-        Type *type = types.remapType(old);
-        if (old->getPointerAddressSpace() != LOCAL_SPACE)
-            return Constant::getNullValue(type);
-        return ConstantExpr::getIntToPtr(
-            Constant::getAllOnesValue(Type::getInt64Ty(type->getContext())), type);
-    }
-
     ValueToValueMapTy &values;
     TypeMap &types;
 };

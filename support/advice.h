@@ -13,7 +13,11 @@ enum advice_kind {
     ADVICE_DIVERGENT_LOOP,
     ADVICE_BARRIER,
     ADVICE_SPILL,
-    ADVICE_CYCLES
+    ADVICE_CYCLES,
+    ADVICE_UNCOALESCED,
+    ADVICE_BANK_CONFLICT,
+    ADVICE_PRIVATE_ARRAY,
+    ADVICE_OCCUPANCY
 };
 
 struct advice_words {
@@ -32,6 +36,8 @@ struct advice {
 
 typedef LIST(struct advice) advice_list;
 
+#define ADVICE_ON_DIVERGENCE                                                                       \
+    "give neighbouring work-items the same number of iterations, or sort the work by length"
 #define ADVICE_ON_SPILLS                                                                           \
     "keep fewer values live at once: unroll less, use smaller private arrays and vector types, "   \
     "or split the kernel"

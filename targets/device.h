@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 /* Whose own compiler's words and options the source may use. */
-enum target_dialect {
+enum target_dialect { // NOLINT(performance-enum-size): C has no other size
     TARGET_NO_DIALECT,
     TARGET_INTEL_DIALECT,
     TARGET_NVIDIA_DIALECT,

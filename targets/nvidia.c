@@ -10,12 +10,12 @@ static const char *const extensions[] = {LANE_GPU_FEATURES, IMAGE_FEATURES,
 
 #define ARCH(level, description)                                                                   \
     {                                                                                              \
-        "sm_" #level, description, &(const struct target_device)                                   \
+        ("sm_" #level), description, &(const struct target_device)                                 \
         {                                                                                          \
             .name = "NVIDIA GPU", .triple = "spir64-unknown-unknown", .opencl_version = 120,       \
             .extensions = extensions,                                                              \
             .macros = (const char *const[]){"__NV_CL_C_VERSION=__OPENCL_C_VERSION__", "__NVPTX__", \
-                                            "__PTX__", "__NVPTX_SM__=" #level, NULL},              \
+                                            "__PTX__", ("__NVPTX_SM__=" #level), NULL},            \
             .dialect = TARGET_NVIDIA_DIALECT, .has_images = true                                   \
         }                                                                                          \
     }

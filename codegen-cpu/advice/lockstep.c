@@ -1,10 +1,7 @@
 /* Say where work-items do not advance together: work done lane by lane, and divergent loops. */
 #include "codegen-cpu/advice/advice.h"
+#include "ir/analysis/ragged.h"
 #include "ir/guard_division.h"
-
-enum {
-    MAX_DEPTH = 4
-};
 
 static bool is_slow_division(LLVMValueRef instruction)
 {
@@ -55,57 +52,12 @@ void advise_on_lanes(const struct adviser *self)
     }
 }
 
-/* A bound such as `i < n`, with `i` from an id, parts neighbouring work-items only at the end. */
-static bool is_bound_on_id(const struct ir_shapes *shapes, LLVMValueRef condition, unsigned depth)
-{
-    if (ir_is_uniform(shapes, condition))
-        return true;
-    bool compares = LLVMIsAICmpInst(condition);
-    if (!compares && (depth == MAX_DEPTH ||
-                      (!LLVMIsABinaryOperator(condition) && !LLVMIsASelectInst(condition))))
-        return false;
-    for (int i = 0; i < LLVMGetNumOperands(condition); i++) {
-        LLVMValueRef operand = LLVMGetOperand(condition, i);
-        if (compares ? ir_shape_of(shapes, operand).kind == IR_VARYING
-                     : !is_bound_on_id(shapes, operand, depth + 1))
-            return false;
-    }
-    return true;
-}
-
-/* Whether a divergent loop is so only by such bounds, as one that strides over a buffer is. */
-static bool ends_nearly_together(const struct ir_shapes *shapes, const struct ir_loop *loop)
-{
-    bool has_bound = false;
-    for (unsigned i = loop->header->number; i <= loop->latch->number; i++) {
-        const struct ir_block *block = shapes->cfg->blocks.items[i];
-        if (!shapes->blocks[i].divergent_branch ||
-            (ir_loop_contains(loop, block->successors.items[0]) &&
-             ir_loop_contains(loop, block->successors.items[1])))
-            continue;
-        if (!is_bound_on_id(shapes, LLVMGetCondition(block->terminator), 0))
-            return false;
-        has_bound = true;
-    }
-    return has_bound;
-}
-
 void advise_on_divergent_loops(const struct adviser *self)
 {
-    const struct ir_shapes *shapes = self->shapes;
-    for (unsigned i = 0; i < shapes->cfg->blocks.count; i++) {
-        if (!shapes->blocks[i].divergent_loop)
-            continue;
-        const struct ir_loop *loop = shapes->cfg->blocks.items[i]->loop;
-        LLVMValueRef place = LLVMGetDebugLocLine(loop->latch->terminator)
-                                 ? loop->latch->terminator
-                                 : loop->header->terminator;
-        if (!ends_nearly_together(shapes, loop) &&
-            ir_is_users_loop(&self->build->options->sites, ir_location(shapes->arena, place)))
-            advise(self, ADVICE_DIVERGENT_LOOP, place,
-                   "this loop is divergent: work-items leave it at different times, and all of a "
-                   "vector wait for the last",
-                   "give neighbouring work-items the same number of iterations, or sort the work "
-                   "by length");
-    }
+    ir_values places = ir_find_ragged_loops(self->shapes, &self->build->options->sites);
+    for (unsigned i = 0; i < places.count; i++)
+        advise(self, ADVICE_DIVERGENT_LOOP, places.items[i],
+               "this loop is divergent: work-items leave it at different times, and all of a "
+               "vector wait for the last",
+               ADVICE_ON_DIVERGENCE);
 }

@@ -274,7 +274,7 @@ static void run_here(struct nest *self, const struct cpu_region *region)
     LLVMValueRef height = self->size[1], depth = self->size[2];
     if (!reads_row(region) && !self->build->options->debug_info &&
         self->form->kind != CPU_COLUMNS) {
-        self->size[1] = nest_compute(self, LLVMMul, height, depth);
+        self->size[1] = nest_compute(self, LLVMMul, self->size[1], self->size[2]);
         self->size[2] = ir_int(self->id, 1);
     }
     struct nest_rows rows = nest_open_rows(self);

@@ -115,7 +115,7 @@ static void note_access(struct cpu_estimate *estimate, const struct ir_shapes *s
     if (ir_access_size(access) < 4 || !cpu_walks_along(shapes, access))
         return;
     estimate->walking += work;
-    if (is_load && varies && shapes->blocks[loop->header->number].divergent_loop)
+    if (is_load && varies && loop && shapes->blocks[loop->header->number].divergent_loop)
         estimate->ragged_walk = access;
 }
 

@@ -76,7 +76,7 @@ static void move_records(struct widener *self, struct access *access,
 {
     LLVMBuilderRef builder = self->builder;
     LLVMTypeRef i32 = self->build->i32;
-    LLVMValueRef addresses[WIDEN_MAX_LANES];
+    LLVMValueRef addresses[WIDEN_MAX_LANES] = {0};
     LLVMValueRef vector = indexed ? indexed->varying : pointers_to(self, access, NULL, 0);
     bool is_full = widen_is_full(access->mask);
     if (!is_full)

@@ -97,6 +97,7 @@ static void try_stride(struct widener *self, struct access *access,
     LLVMTypeRef i32 = self->build->i32;
     LLVMValueRef index = LLVMBuildFreeze(builder, indexed->varying, "");
     LLVMValueRef lane = widen_first_lane_on(self, access->mask);
+    // NOLINTNEXTLINE(readability-suspicious-call-argument): the vector is of indices
     LLVMValueRef known = LLVMBuildExtractElement(builder, index, lane, "");
     LLVMValueRef first = LLVMBuildSub(
         builder, known, LLVMBuildMul(builder, lane, ir_int(i32, stride / indexed->scale), ""), "");
@@ -138,14 +139,13 @@ static void move_part(struct widener *self, struct access *access)
     else if (shape.kind == IR_LIKELY && shape.stride % indexed.scale == 0 &&
              (spans || (shape.stride == 0 && !access->stores)))
         try_stride(self, access, &indexed, shape.stride);
-    else if (!widen_is_near(self, access, &indexed))
+    else if (!widen_is_near(self, access, &indexed) ||
+             (access->stores && access->count * access->size % indexed.scale != 0))
         widen_gather(self, access, &indexed);
-    else if (!access->stores)
-        widen_try_window(self, access, &indexed);
-    else if (access->count * access->size % indexed.scale == 0)
+    else if (access->stores)
         try_stride(self, access, &indexed, (int64_t)access->count * access->size);
     else
-        widen_gather(self, access, &indexed);
+        widen_try_window(self, access, &indexed);
 }
 
 /* A short vector of small elements, such as uchar4, is best moved as one integer. */

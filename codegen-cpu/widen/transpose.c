@@ -80,6 +80,7 @@ static void transpose(const struct widener *self, const LLVMValueRef *from, LLVM
             to[i] = unpack(self, from[0], from[1], 2, 1, i);
             continue;
         }
+        // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): a piece is no longer than its record
         LLVMValueRef near = unpack(self, from[0], from[1], 4, 1, i / 2);
         LLVMValueRef far = unpack(self, from[2], from[3], 4, 1, i / 2);
         to[i] = unpack(self, near, far, 4, 2, i % 2);

@@ -4,6 +4,8 @@
 #include "codegen-gpu/amd/llvm_bridge.h"
 #include "targets/amd.h"
 
+#include <fnmatch.h>
+
 static bool recognise(const void *bytes, size_t size, enum container_slice_kind *kind)
 {
     if (!amd_is_code_object((struct amd_bytes){bytes, size}))
@@ -46,10 +48,32 @@ static bool inspect(const void *bytes, size_t size, const struct gpu_job *job, c
     return false;
 }
 
+static bool is_one_of(const struct gpu_arch *arch, const char *pattern)
+{
+    return fnmatch(pattern, arch->name, FNM_EXTMATCH) == 0;
+}
+
+static struct gpu_core core_of(const struct gpu_arch *arch)
+{
+    const struct amd_product *product = amd_product_named(arch->name);
+    if (is_one_of(arch, "gfx1250"))
+        return (struct gpu_core){.banks = 32};
+    if (is_one_of(arch, "gfx9@(0a|42|50|-4-generic)"))
+        return (struct gpu_core){4, 8, 512, 8, 32, product->local_kib, 32};
+    if (product->generation < 10)
+        return (struct gpu_core){4, 10, 256, 4, 40, product->local_kib, 32};
+    if (is_one_of(arch, "gfx10@(1?|-1-generic)"))
+        return (struct gpu_core){4, 20, 1024, 8, 80, 128, 32};
+    if (is_one_of(arch, "gfx1@(100|101|151|20?|2-generic)"))
+        return (struct gpu_core){4, 16, 1536, 24, 64, 128, 32};
+    return (struct gpu_core){4, 16, 1024, 16, 64, 128, 32};
+}
+
 const struct gpu_vendor gpu_amd = {
     .name = "AMD",
     .archs = amd_archs,
     .arch_count = AMD_ARCH_COUNT,
+    .core_of = core_of,
     .compile = amd_compile,
     .recognise = recognise,
     .inspect = inspect,

@@ -138,6 +138,7 @@ static bool read_kernel(struct node root, struct node info, struct arena *arena,
             .name = arena_strdup(arena, text_of(field(info, "name"))),
             .measured = true,
             .registers = number_of(field(execution, "grf_count")),
+            .are_allotted = true,
             .simd_width = number_of(field(execution, "simd_size")),
             .max_group_size =
                 group_size ? group_size : intel_product_of(program->arch)->max_group_size,

@@ -87,6 +87,30 @@ static void check_constants(struct nvidia_build *build)
                    size, CONSTANT_LIMIT);
 }
 
+static bool holds_cast_to_shared(LLVMValueRef constant)
+{
+    if (LLVMIsAGlobalValue(constant))
+        return false;
+    bool holds = LLVMIsAConstantExpr(constant) &&
+                 LLVMGetConstOpcode(constant) == LLVMAddrSpaceCast &&
+                 LLVMGetPointerAddressSpace(LLVMTypeOf(constant)) == NVIDIA_SHARED;
+    for (int i = 0; !holds && i < LLVMGetNumOperands(constant); i++)
+        holds = holds_cast_to_shared(LLVMGetOperand(constant, i));
+    return holds;
+}
+
+/* The bits of a null pointer to local memory are known only when a kernel runs. */
+static void check_variables(struct nvidia_build *build)
+{
+    for (LLVMValueRef global = LLVMGetFirstGlobal(build->module); global;
+         global = LLVMGetNextGlobal(global))
+        if (LLVMGetInitializer(global) && holds_cast_to_shared(LLVMGetInitializer(global)))
+            diag_error(
+                build->diag, NOWHERE,
+                "a program-scope variable holds a pointer to local memory, which NVIDIA GPUs "
+                "cannot start as null: make the pointer generic");
+}
+
 void nvidia_check_module(struct nvidia_build *build)
 {
     IR_EACH_FUNCTION (function, build->module)
@@ -94,4 +118,5 @@ void nvidia_check_module(struct nvidia_build *build)
     for (unsigned i = 0; i < build->kernels.count; i++)
         check_kernel(build, &build->kernels.items[i]);
     check_constants(build);
+    check_variables(build);
 }

@@ -160,10 +160,26 @@ static bool inspect(const void *bytes, size_t size, const struct gpu_job *job, c
     return false;
 }
 
+/* From the table of compute capabilities in CUDA's programming guide. */
+static struct gpu_core core_of(const struct gpu_arch *arch)
+{
+    static const struct {
+        unsigned level, warps, groups, shared_kib; /* each row holds until the next */
+    } rows[] = {{50, 64, 32, 64},   {52, 64, 32, 96},  {53, 64, 32, 64},  {61, 64, 32, 96},
+                {62, 64, 32, 64},   {70, 64, 32, 96},  {75, 32, 16, 64},  {80, 64, 32, 164},
+                {86, 48, 16, 100},  {87, 48, 16, 164}, {89, 48, 24, 100}, {90, 64, 32, 228},
+                {110, 48, 24, 228}, {120, 48, 24, 100}};
+    size_t i = COUNT_OF(rows) - 1;
+    while (i && rows[i].level > nvidia_level_of(arch))
+        i--;
+    return (struct gpu_core){4, rows[i].warps / 4, 512, 8, rows[i].groups, rows[i].shared_kib, 32};
+}
+
 const struct gpu_vendor gpu_nvidia = {
     .name = "NVIDIA",
     .archs = nvidia_archs,
     .arch_count = NVIDIA_ARCH_COUNT,
+    .core_of = core_of,
     .compile = compile,
     .recognise = recognise,
     .inspect = inspect,

@@ -97,7 +97,11 @@ static void add_gpu_figures(struct element resources, const struct gpu_kernel_re
     if (!gpu->measured)
         return;
     set_number(resources, "spill-size", gpu->spill_size);
-    set_number(resources, "registers", gpu->registers);
+    set_number(resources, gpu->are_allotted ? "registers-allotted" : "registers", gpu->registers);
+    if (gpu->occupancy)
+        set_number(resources, "occupancy", gpu->occupancy);
+    if (gpu->occupancy && gpu->occupancy < 100)
+        set(resources, "occupancy-limit", gpu_limit_name(gpu->limit));
     if (gpu->scalar_registers)
         set_number(resources, "scalar-registers", gpu->scalar_registers);
 }

@@ -54,7 +54,7 @@ ConstantRange range_at(const ir_facts &facts, llvm::Value *value, unsigned depth
     if (auto *operation = llvm::dyn_cast<llvm::BinaryOperator>(value))
         return range_of_operation(facts, *operation, depth + 1);
     if (const auto *clamp = llvm::dyn_cast<llvm::MinMaxIntrinsic>(value))
-        return ConstantRange::intrinsic(clamp->getIntrinsicID(),
+        return ConstantRange::intrinsic(LLVMGetIntrinsicID(LLVMGetCalledValue(llvm::wrap(value))),
                                         {range_at(facts, operand(clamp, 0), depth + 1),
                                          range_at(facts, operand(clamp, 1), depth + 1)});
     const auto *cast = llvm::dyn_cast<llvm::CastInst>(value);

@@ -17,10 +17,10 @@ enum {
 /* An NVIDIA slice adds its level to its rank. */
 enum rank {
     RANK_NONE = 0,
-    RANK_SPIR,
-    RANK_FOREIGN, /* for another of Intel's cores, and so with that one's macros */
-    RANK_SPIRV,
-    RANK_PTX,
+    RANK_SPIR = 1,
+    RANK_FOREIGN = 2, /* for another of Intel's cores, and so with that one's macros */
+    RANK_SPIRV = 3,
+    RANK_PTX = 4,
     RANK_RELATED_ISA = RANK_PTX + MAX_NVIDIA_LEVEL + 1,
     RANK_OWN_ISA = RANK_RELATED_ISA + MAX_NVIDIA_LEVEL + 1
 };

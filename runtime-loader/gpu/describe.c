@@ -118,12 +118,14 @@ static void describe_argument(cl_kernel kernel, cl_uint index, bool has_names, s
                               struct container_arg *arg)
 {
     cl_ulong address = argument_number(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER);
-    if (!address)
+    cl_ulong access = argument_number(kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER);
+    /* For a zebin, Intel's driver gives buffers an access too, so only a value tells them apart. */
+    if (!address || (!has_names && access_of(access) != CONTAINER_ACCESS_NONE))
         return;
     cl_ulong qualifiers = argument_number(kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER);
     arg->name = has_names ? argument_text(kernel, index, CL_KERNEL_ARG_NAME, notes) : "";
     arg->type_name = has_names ? argument_text(kernel, index, CL_KERNEL_ARG_TYPE_NAME, notes) : "";
-    arg->access = access_of(argument_number(kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER));
+    arg->access = access_of(access);
     arg->qualifiers =
         (qualifiers & CL_KERNEL_ARG_TYPE_CONST ? CONTAINER_QUALIFIER_CONST : 0) |
         (qualifiers & CL_KERNEL_ARG_TYPE_RESTRICT ? CONTAINER_QUALIFIER_RESTRICT : 0) |

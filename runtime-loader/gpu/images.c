@@ -68,7 +68,8 @@ cl_mem gpu_image_create(const struct gpu_link *link, cl_mem image, cl_mem source
                            .image_width = own->extent[0],
                            .image_height = type->dimensions > 1 ? own->extent[1] : 0,
                            .image_depth = type->dimensions > 2 ? own->extent[2] : 0,
-                           .image_array_size = type->is_array ? own->extent[type->dimensions] : 0,
+                           .image_array_size =
+                               type->is_array ? own->extent[type->dimensions == 1 ? 1 : 2] : 0,
                            .image_row_pitch = has_pitch ? own->row_pitch : 0,
                            .mem_object = source};
     cl_image_format format = {own->descriptor.format.channel_order,

@@ -5,3 +5,6 @@ foreach(name programs builtins conventions errors inspect)
                   LLVM_BINDIR=${IOC_LLVM_BINDIR})
   set_tests_properties(amd/${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)
 endforeach()
+
+add_library(amd-record MODULE emulation/record.c)
+target_link_libraries(amd-record PRIVATE sample-host)

@@ -106,7 +106,7 @@ class Outputs(IocTest):
         for arch in ("skl", "gfx803"):
             section = log.split(f"Architecture {arch}:")[1].split("Architecture")[0]
             self.assertRegex(section, r"tile info:\n(\t.*\n)*\tLocal memory size: [1-9]\d\d+\n(\t.*\n)*"
-                                      r"\tAmount of spill.*: 0\n\tRegisters: [1-9]\d*\n(\t.*\n)*"
+                                      r"\tAmount of spill.*: 0\n\tRegisters( allotted)?: [1-9]\d*\n(\t.*\n)*"
                                       r"\tSIMD width: (8|16|32|64)\n")
 
     def test_no_kernels(self):

@@ -1,1 +1,1 @@
-ioc_add_command_tests(intel code tools)
+ioc_add_command_tests(intel code driver tools)

@@ -107,7 +107,7 @@ class Code(IntelTest):
         shares, keeps, spills = (figures(log, name) for name in ("shares", "keeps", "spills"))
         spill, private = "Amount of spill memory used by the kernel", "Minimum amount of private memory"
         self.assertEqual((shares["Local memory size"], shares["Maximum work-group size"]), (1024, 64))
-        self.assertEqual((shares[private], shares[spill], shares["Registers"]), (0, 0, 128))
+        self.assertEqual((shares[private], shares[spill], shares["Registers allotted"]), (0, 0, 128))
         self.assertEqual((keeps[private], keeps[spill]), (2400, 0))
         self.assertEqual((spills[private], spills["SIMD width"]), (0, 8))
         self.assertGreater(spills[spill], 0)

@@ -14,14 +14,14 @@ TEST(program_scope_variables)
 }
 
 global int *starts_null;
-local int *local_null;
 TEST(null_variables)
 {
     START;
-    local int tile[1];
-    CHECK(!starts_null && !local_null && tile != local_null);
+    int *generic_null = 0;
+    local int *local_null = 0;
+    CHECK(!starts_null && generic_null == local_null);
     if (!scratch)
-        starts_null = (global int *)failed, local_null = tile;
+        starts_null = (global int *)failed;
 }
 
 TEST(address_space_queries)

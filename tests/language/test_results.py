@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -14,15 +13,7 @@ from harness import IOC, ROOT, IocTest
 
 sys.path.insert(0, str(ROOT))
 from tests import buildtree
-
-HERE = Path(__file__).parent
-GROUPS, GROUP_SIZE = 3, 20  # as in check.h
-ITEMS = GROUPS * GROUP_SIZE
-LANGUAGES = {"half.cl": "CL1.2", "generic.cl": "CL2.0", "atomics.cl": "CL3.0",
-             "optional.cl": "CL3.0", "classes.cl": "CLC++", "constructors.cl": "CLC++2021",
-             "names.cl": "CL1.2", "overloads.cl": "CLC++", "from_c.cl": "CL1.2",
-             "sub_groups.cl": "CL2.0"}
-PORTABLE = [name for name in LANGUAGES if name != "constructors.cl"]
+from tests.language.programs import FOLDER, ITEMS, LANGUAGES, PORTABLE, launches_of
 
 
 class Results(IocTest):
@@ -32,62 +23,58 @@ class Results(IocTest):
 
     def failures_in(self, source, program, options="", **variables):
         """Runs `program`, and returns the failed lines of each kernel of `source` that has any."""
-        names = re.findall(r"^TEST\((\w+)\)", source.read_text(), re.M)
-        self.assertTrue(names)
-        arguments = [{"type": "uint", "count": ITEMS, "output": "failed"},
-                     {"type": "ulong", "count": ITEMS, "output": "scratch"}]
-        self.write("launches", json.dumps(
-            [{"kernel": name, "seed": 1, "global": [ITEMS], "local": [GROUP_SIZE], "offset": [0],
-              "arguments": arguments} for name in names]))
+        launches = launches_of(source)
+        self.assertTrue(launches)
+        self.write("launches", json.dumps(launches))
         icd = buildtree.write_icd(Path(IOC).parents[1], self.folder)
         subprocess.run([sys.executable, "-I", ROOT / "tests/random/device.py", program,
                         "launches", "results", options], cwd=self.folder, check=True,
                        env={**buildtree.environment(icd, self.folder), **variables})
-        results = zip(names, json.loads(self.text("results")), strict=True)
+        results = zip([each["kernel"] for each in launches], json.loads(self.text("results")), strict=True)
         return {name: set(result["failed"]) - {0} for name, result in results if any(result["failed"])}
 
     def test_a_check_can_fail(self):
         source = self.write("t.cl", '#include "check.h"\nTEST(k) { START; CHECK(id != 7); }')
-        self.assertEqual(self.failures(source, source, f"-bo=-I {HERE}"), {"k": {2}})
+        self.assertEqual(self.failures(source, source, f"-bo=-I {FOLDER}"), {"k": {2}})
 
     def test_source(self):
         for name, language in LANGUAGES.items():
             for options, *args in ([""], ["", "-simd=sse42"], ["-cl-opt-disable", "-simd=sse42"]):
                 with self.subTest(name, options=options, args=args):
-                    self.assertEqual(self.failures(HERE / name, HERE / name, *args,
+                    self.assertEqual(self.failures(FOLDER / name, FOLDER / name, *args,
                                                    f"-bo=-cl-std={language} {options}"), {})
 
     def test_flushing_subnormals(self):
-        source = HERE / "flushing.cl"
+        source = FOLDER / "flushing.cl"
         self.assertEqual(self.failures(source, source, "-bo=-cl-denorms-are-zero"), {})
 
     def test_through_spirv(self):
         for name in PORTABLE:
             for options in ("", "-cl-opt-disable"):
                 with self.subTest(name, options=options):
-                    log = self.ioc("-q", "-cmd=compile", HERE / name, "-spirv64=k.spv",
+                    log = self.ioc("-q", "-cmd=compile", FOLDER / name, "-spirv64=k.spv",
                                    f"-bo=-cl-std={LANGUAGES[name]} {options}").stdout
                     self.assertEqual(log, "")
-                    self.assertEqual(self.failures(HERE / name, "k.spv"), {})
+                    self.assertEqual(self.failures(FOLDER / name, "k.spv"), {})
 
     def test_through_spir(self):
         for name in ("names.cl", "from_c.cl"):
             with self.subTest(name):
-                self.ioc("-q", HERE / name, "-spir64=k.bc", "-spir32=k32.bc", "-spirv32=k32.spv")
-                self.assertEqual(self.failures(HERE / name, "k.bc"), {})
+                self.ioc("-q", FOLDER / name, "-spir64=k.bc", "-spir32=k32.bc", "-spirv32=k32.spv")
+                self.assertEqual(self.failures(FOLDER / name, "k.bc"), {})
 
     def test_through_an_object(self):
-        self.ioc("-q", "-cmd=compile", HERE / "names.cl", "-ir=names.o")
-        self.assertEqual(self.failures(HERE / "names.cl", "-binary=names.o", "-cmd=link"), {})
+        self.ioc("-q", "-cmd=compile", FOLDER / "names.cl", "-ir=names.o")
+        self.assertEqual(self.failures(FOLDER / "names.cl", "-binary=names.o", "-cmd=link"), {})
 
     def test_wide_numbers(self):
         source = self.write("t.cl", wide_numbers.source(ITEMS))
-        self.assertEqual(self.failures(source, source, f"-bo=-I {HERE}"), {})
+        self.assertEqual(self.failures(source, source, f"-bo=-I {FOLDER}"), {})
 
     def builds_for(self, arch, names):
         for name in names:
             with self.subTest(name, arch=arch):
-                self.ioc("-q", HERE / name, f"-arch={arch}", "-ir=k.bin",
+                self.ioc("-q", FOLDER / name, f"-arch={arch}", "-ir=k.bin",
                          f"-bo=-cl-std={LANGUAGES[name]}")
                 self.assertTrue(self.bytes("k.bin"))
 
@@ -105,7 +92,7 @@ class Results(IocTest):
             for options in ("", "-cl-opt-disable"):
                 with self.subTest(name, options=options):
                     self.assertEqual(self.failures_in(
-                        HERE / name, HERE / name, f"-I {HERE} -cl-std={LANGUAGES[name]} {options}",
+                        FOLDER / name, FOLDER / name, f"-I {FOLDER} -cl-std={LANGUAGES[name]} {options}",
                         IOC_TEST_ON_GPU="1", IOC_GPU_VENDORS=os.environ["IOC_TEST_GPU_VENDORS"]), {})
 
 

@@ -115,7 +115,7 @@ static void check_coarse_svm(void)
     OK(clEnqueueSVMUnmap(queue, value, 0, NULL, NULL));
     OK(clEnqueueSVMFree(queue, 2, (void *[]){link, value}, NULL, NULL, 0, NULL, NULL));
     OK(clFinish(queue) | clReleaseKernel(triple));
-    EXPECT(5 * 27, read);
+    EXPECT(135, read);
 }
 
 static void check_svm(cl_kernel mix)

@@ -4,6 +4,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 add_library(runtime-probe MODULE probe.c)
 add_library(runtime-broken-driver MODULE broken_driver.c)
+add_library(runtime-tagged-driver MODULE tagged_driver.c)
 
 add_executable(runtime-test
   api_test.c binary_test.c buffer_test.c cache_test.c event_test.c harness.c launch_test.c main.c
@@ -26,10 +27,12 @@ foreach(program runtime-test runtime-faults)
     RUNTIME_PATH="$<TARGET_FILE:ioc-runtime>"
     PROBE_PATH="$<TARGET_FILE:runtime-probe>"
     BROKEN_DRIVER_PATH="$<TARGET_FILE:runtime-broken-driver>"
+    TAGGED_DRIVER_PATH="$<TARGET_FILE:runtime-tagged-driver>"
     IOC_PATH="${PROJECT_BINARY_DIR}/bin/ioc"
     VENDORS_PATH="${PROJECT_BINARY_DIR}/etc/OpenCL/vendors"
     FIXTURES_PATH="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
-  add_dependencies(${program} ioc ioc-runtime runtime-probe runtime-broken-driver)
+  add_dependencies(${program} ioc ioc-runtime runtime-probe runtime-broken-driver
+                   runtime-tagged-driver)
 endforeach()
 
 function(add_suites program)
@@ -44,7 +47,8 @@ set(threaded_suites api buffer event exit launch local one-core source stress su
                     chain contest tuning unordered variants gpu-moves gpu-shared)
 set(serial_suites binary cache cache-limit cache-sharing link no-compiler portable slice-ceiling
                   stored-binary gpu-broken-drivers gpu-drivers gpu-link gpu-no-compiler gpu-pair
-                  gpu-program gpu-slices gpu-source gpu-spir-slice gpu-unhelpful-driver)
+                  gpu-program gpu-slices gpu-source gpu-spir-slice gpu-tagged-driver
+                  gpu-unhelpful-driver)
 # A sanitizer has an allocator of its own, and does not follow a fork or a cancelled thread.
 add_suites(runtime-test ${threaded_suites} ${serial_suites} deal flat-memory fork places
            host large-buffers machine many thread-cancel)

@@ -19,7 +19,8 @@ static struct lap run_made_up(const void *data, unsigned contender, uint64_t fir
     struct track *track = (struct track *)data;
     CHECK(contender < 2 && first == track->next && end > first);
     uint64_t items = (end - first) * ITEMS_IN_GRAIN;
-    uint64_t time = items * track->cost[contender] * (track->slopes ? 2 * GRAINS - first - end : 1);
+    uint64_t time =
+        items * track->cost[contender] * (track->slopes ? 2UL * GRAINS - first - end : 1);
     track->next = end;
     track->total += time;
     return (struct lap){items, time};

@@ -63,6 +63,15 @@ void test_gpu_broken_drivers(void)
     check_drivers(0);
 }
 
+void test_gpu_tagged_driver(void)
+{
+    register_oclgrind();
+    write_text("gpus/oclgrind.icd", TAGGED_DRIVER_PATH);
+    open_both();
+    cl_program program = source_program("kernel void k(global int *out) { *out = 42; }");
+    EXPECT(42, kernel_result(take_kernel(program, "", "k")));
+}
+
 static cl_context refuse_context(const cl_context_properties *properties, cl_uint count,
                                  const cl_device_id *list,
                                  void (*notify)(const char *, const void *, size_t, void *),

@@ -108,6 +108,7 @@ void test_exit(void);
 void test_flat_memory(void);
 void test_fork(void);
 void test_gpu_broken_drivers(void);
+void test_gpu_tagged_driver(void);
 void test_gpu_drivers(void);
 void test_gpu_link(void);
 void test_gpu_moves(void);

@@ -37,6 +37,7 @@ static const struct suite suites[] = {
     {"thread-exit", test_thread_exit},
     {"unordered", test_unordered},
     {"gpu-broken-drivers", test_gpu_broken_drivers},
+    {"gpu-tagged-driver", test_gpu_tagged_driver},
     {"gpu-drivers", test_gpu_drivers},
     {"gpu-link", test_gpu_link},
     {"gpu-moves", test_gpu_moves},

@@ -155,7 +155,7 @@ static void check_row(cl_mem bytes, cl_uchar *memory, const char *index_type, cl
  */
 void test_large_buffers(void)
 {
-    static const size_t all_rows[] = {52 * 1024, 68 * 1024};
+    static const size_t all_rows[] = {52UL * 1024, 68UL * 1024};
     open_device();
     cl_ulong most;
     OK(clGetDeviceInfo(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof most, &most, NULL));

@@ -12,6 +12,7 @@ let lastUsed = sourcePane;
 
 const RESOURCES = {
   "simd-width": "SIMD width", "work-items-per-pass": "Items a pass", "registers": "Registers",
+  "registers-allotted": "Registers allotted", "occupancy": "Occupancy %", "occupancy-limit": "Limited by",
   "scalar-registers": "Scalar registers", "spill-size": "Spilled bytes", "private-size": "Private bytes",
   "local-size": "Local bytes", "max-group-size": "Largest group",
 };
