@@ -1,6 +1,8 @@
 #include "codegen-gpu/language.h"
 
 #include "builtins/link.h"
+#include "ir/metadata.h"
+#include "ir/sites.h"
 
 #include <string.h>
 
@@ -13,6 +15,23 @@ static void replace_calls(LLVMValueRef function, LLVMValueRef value, struct aren
     ir_values calls = ir_users(arena, function);
     for (unsigned i = 0; i < calls.count; i++)
         ir_replace(calls.items[i], value);
+}
+
+void gpu_check_sub_group_sizes(LLVMModuleRef module, unsigned lanes, struct arena *arena,
+                               struct diag *diag)
+{
+    bool can_tell = false;
+    IR_EACH_FUNCTION (function, module)
+        can_tell |= LLVMIsDeclaration(function) && strstr(ir_name(function), "sub_group");
+    IR_EACH_FUNCTION (function, module) {
+        LLVMValueRef size =
+            ir_metadata_operand(ir_function_metadata(function, "intel_reqd_sub_group_size"), 0);
+        int64_t wanted;
+        if (can_tell && size && ir_constant_int(size, &wanted) && wanted != lanes)
+            diag_error(diag, ir_kernel_location(arena, module, ir_name(function)),
+                       "kernel '%s' requires sub-groups of %d work-items, but this GPU's have %u",
+                       ir_name(function), (int)wanted, lanes);
+    }
 }
 
 void gpu_answer_query(LLVMModuleRef module, const char *query, int64_t answer, struct arena *arena)

@@ -4,6 +4,10 @@
 
 #include "ir/llvm_helpers.h"
 
+/* Reports each kernel that requires sub-groups of another size, if the program could tell. */
+void gpu_check_sub_group_sizes(LLVMModuleRef module, unsigned lanes, struct arena *arena,
+                               struct diag *diag);
+
 /* Links the portable built-ins to a spir64 module. Returns false after reporting. */
 bool gpu_link_portable_builtins(LLVMModuleRef module, struct arena *arena, struct diag *diag);
 

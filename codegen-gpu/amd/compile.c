@@ -45,6 +45,7 @@ static void (*const passes[])(struct amd_build *) = {
     verify,
     optimise,
     amd_check_limits,
+    amd_allow_short_rows,
 };
 
 static bool run_passes(struct amd_build *build)

@@ -1,5 +1,7 @@
 /* What LLVM must be told about each kernel. */
 #include "codegen-gpu/amd/passes.h"
+#include "ir/metadata.h"
+#include "ir/uniform_groups.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
@@ -47,7 +49,39 @@ static void set_group_size(struct amd_build *build, LLVMValueRef kernel, const u
                        size > 0 ? arena_format(build->arena, "%.0f,%.0f", size, size)
                                 : arena_format(build->arena, "1,%d", USUAL_GROUP_SIZE));
     /* Given no local size, ROCm may choose one that does not divide the global size. */
-    set_text_attribute(kernel, "uniform-work-group-size", size > 0 ? "true" : "false");
+    set_text_attribute(kernel, "uniform-work-group-size",
+                       size > 0 && ir_needs_uniform_groups(kernel) ? "true" : "false");
+}
+
+/* Where required rows fill whole wavefronts, LLVM takes a wavefront to have one y and one z, and x
+ * to give the lane. In a short last group neither holds, so they pass through opaque assembly. */
+void amd_allow_short_rows(struct amd_build *build)
+{
+    LLVMTypeRef i32 = LLVMInt32TypeInContext(build->context);
+    LLVMTypeRef type = LLVMFunctionType(i32, &i32, 1, false);
+    LLVMValueRef hide = LLVMGetInlineAsm(type, "", 0, "=v,0", strlen("=v,0"), false, false,
+                                         LLVMInlineAsmDialectATT, false);
+    IR_EACH_FUNCTION (kernel, build->module) {
+        if (!ir_function_metadata(kernel, "reqd_work_group_size") ||
+            ir_needs_uniform_groups(kernel))
+            continue;
+        ir_values all = ir_instructions(build->arena, kernel);
+        for (unsigned i = 0; i < all.count; i++) {
+            LLVMValueRef id = all.items[i];
+            if (ir_calls(id, "llvm.amdgcn.mbcnt")) {
+                LLVMValueRef mask = LLVMGetOperand(id, 0);
+                ir_position_before(build->builder, id);
+                LLVMSetOperand(id, 0, LLVMBuildCall2(build->builder, type, hide, &mask, 1, ""));
+            }
+            if (!ir_calls(id, "llvm.amdgcn.workitem.id.y") &&
+                !ir_calls(id, "llvm.amdgcn.workitem.id.z"))
+                continue;
+            ir_position_before(build->builder, LLVMGetNextInstruction(id));
+            LLVMValueRef hidden = LLVMBuildCall2(build->builder, type, hide, &id, 1, "");
+            LLVMReplaceAllUsesWith(id, hidden);
+            LLVMSetOperand(hidden, 0, id);
+        }
+    }
 }
 
 static void set_attributes(struct amd_build *build, const struct container_kernel *description)

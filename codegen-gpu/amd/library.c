@@ -102,6 +102,8 @@ static void adapt_portable(struct amd_build *build, LLVMValueRef function)
 
 void amd_link_portable_builtins(struct amd_build *build)
 {
+    gpu_check_sub_group_sizes(build->module, build->generation < 10 ? 64 : 32, build->arena,
+                              build->diag);
     ir_hide_reserved_names(build->module);
     ir_hide_kernel_names(build->module);
     /* A kernel's variable `kd` would have the name of its descriptor. */

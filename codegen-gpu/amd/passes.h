@@ -40,6 +40,7 @@ void amd_lower_printf(struct amd_build *build);
 void amd_lower_clang_builtins(struct amd_build *build);
 void amd_link_own_builtins(struct amd_build *build);
 void amd_set_kernel_attributes(struct amd_build *build);
+void amd_allow_short_rows(struct amd_build *build);
 void amd_check_limits(struct amd_build *build);
 
 /* Replaces a retargeted kernel by one that takes its arguments as the runtime passes them. */

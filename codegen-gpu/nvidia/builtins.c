@@ -27,6 +27,7 @@ static const struct {
 
 void nvidia_link_portable_builtins(struct nvidia_build *build)
 {
+    gpu_check_sub_group_sizes(build->module, 32, build->arena, build->diag);
     if (build->options->denorms_are_zero)
         ir_flush_arguments(build->module);
     gpu_link_portable_builtins(build->module, build->arena, build->diag);

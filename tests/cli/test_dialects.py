@@ -72,6 +72,14 @@ class Dialects(IocTest):
         self.assertRegex(self.ioc("t.cl", "-arch=gfx803", status=16).stdout,
                          r"t\.cl:1:\d+: error: .*__builtin_amdgcn_sdot4")
 
+    def test_a_required_sub_group_size_is_the_chips_or_an_error(self):
+        self.write("t.cl", "__attribute__((intel_reqd_sub_group_size(64)))\n"
+                           "kernel void k(global uint *o) { *o = sub_group_reduce_add(*o); }")
+        self.ioc("t.cl", "-arch=gfx900", "-bo=-cl-std=CL3.0")
+        for arch in "sm_90", "gfx1030":
+            self.assertIn("requires sub-groups of 64 work-items, but this GPU's have 32",
+                          self.ioc("t.cl", f"-arch={arch}", "-bo=-cl-std=CL3.0", status=16).stdout)
+
     @needs_ocloc
     def test_intels_sub_groups(self):
         self.assertIn("send", self.listing(

@@ -12,10 +12,17 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from ... import buildtree
-from ...cli.sources import BENCHMARKS
 from ...language.programs import FOLDER, PORTABLE, LANGUAGES, launches_of
 from ...piglit.tester import PROGRAM_TESTER
 from .machine import FAMILIES
+
+
+LEFT_OUT = {
+    "cases/barrier-left-out-after-clearing": "races, which only the CPU's back end mends",
+    "cases/spin-locks": "a work-item waits for another of its wavefront",
+    "bench/sum_into_record": "its floats are in a struct, and so are compared as bytes",
+    "bench/sobel": "the emulator ignores bit 0 of a 16-bit load's address",
+}
 
 
 def programs(options, icd, scratch):
@@ -28,9 +35,10 @@ def programs(options, icd, scratch):
         yield f"language/{Path(name).stem}", [
             sys.executable, "-I", "tests/random/device.py", FOLDER / name, launches, os.devnull,
             f"-I {FOLDER} -cl-std={LANGUAGES[name]}"], None
-    for path in BENCHMARKS:
-        yield f"bench/{path.stem}", [sys.executable, "bench/bench.py", "--build", options.build,
-                                     "--rounds=0", "--peers-only", "--peer", icd, path.stem], 1
+    for kind in [], ["--awkward"]:
+        bench = [sys.executable, "bench/bench.py", "--build", options.build, *kind]
+        for name in subprocess.check_output([*bench, "--list"], cwd=buildtree.ROOT, text=True).split():
+            yield f"bench/{name}", [*bench, "--rounds=0", "--peers-only", "--peer", icd, name], 1
 
 
 def replay(options, folders):
@@ -48,6 +56,8 @@ def replay(options, folders):
 
 
 def check(options, environment, name, command, count):
+    if name in LEFT_OUT:
+        return [(name, f"not-run {LEFT_OUT[name]}")]
     with tempfile.TemporaryDirectory(prefix="ioc-amd-") as folder:
         subprocess.run(command, env={**environment, "IOC_TEST_RECORD": folder}, cwd=buildtree.ROOT,
                        capture_output=True)
@@ -62,7 +72,7 @@ def main():
     parser.add_argument("patterns", nargs="*", default=["*"], help="such as 'language/*'")
     parser.add_argument("--arch", choices=list(FAMILIES), default="gfx1100")
     parser.add_argument("--build", type=Path, default=buildtree.ROOT / "build")
-    options = parser.parse_args()
+    options = parser.parse_intermixed_args()
     options.emulator, options.build = options.emulator.resolve(), options.build.resolve()
     if not (options.emulator / "test/mockgpu/amd/emu.py").exists():
         parser.error(f"{options.emulator} has no test/mockgpu/amd/emu.py")

@@ -2,6 +2,7 @@
 
 import ctypes
 import math
+import re
 
 from .loader import Memory, NotRun
 
@@ -10,7 +11,8 @@ FAMILIES = {"gfx1100": "rdna3", "gfx1201": "rdna4", "gfx942": "cdna"}
 FLUSHES = {"rdna3": {0xe0ac0000: 8, 0xe0b00000: 8}, "rdna4": {0xee0ac07c: 12, 0xee0b007c: 12},
            "cdna": {}}
 GET_PC = {"rdna3": 0xbe804700, "rdna4": 0xbe804700, "cdna": 0xbe801c00}
-MOST_STEPS = 2_000_000
+EXEC = 126
+MOST_STEPS = 500_000
 
 
 class Machine:
@@ -41,9 +43,25 @@ class Machine:
         text = repr(instruction).lower()
         if "shared_base" in text or "private_base" in text:
             raise NotRun("generic pointers to local or private memory")
+        if text.startswith("ds_bpermute"):
+            return lambda wave, _: self.permute(wave, instruction), False
+        if re.match(r"ds_load\w*d16|v_(pk_)?(add|sub)(_nc)?_i16|v_mul_hi_i32_i24", text):
+            raise NotRun(f"the emulator gets {text.partition('(')[0]} wrong")
         used = program.arg.globals
         return (lambda _, memories: runtime.fxn(*[memories[i] for i in used]),
                 text.startswith(("s_barrier(", "s_barrier_wait")))
+
+    def permute(self, wave, instruction):
+        """The emulator's own follows the addresses of lanes that are off, and crashes."""
+        on = wave._read_sgpr(EXEC) | wave._read_sgpr(EXEC + 1) << 32
+        address, data, result = (getattr(instruction, name).offset & 255
+                                 for name in ("addr", "data0", "vdst"))
+        words = [wave._read_vgpr(data, lane) * (on >> lane & 1) for lane in range(self.lanes)]
+        for lane in range(self.lanes):
+            if on >> lane & 1:
+                source = (wave._read_vgpr(address, lane) + instruction.offset0) // 4 % self.lanes
+                wave._write_vgpr(result, lane, words[source])
+        wave.pc += 8
 
     def run_to_barrier(self, wave, memories):
         waits = False

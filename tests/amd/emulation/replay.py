@@ -68,6 +68,8 @@ def replay(ioc, machine, arch, folder):
                              arguments)
     counts = [-(-grid // group) for grid, group in zip(dispatch.grid, dispatch.group)]
     is_whole = math.prod(dispatch.grid) <= MOST_ITEMS or math.prod(counts) <= 2
+    if not is_whole and b"atom" in (folder / "source").read_bytes():
+        raise NotRun("too large to run whole, as its atomics need")
     machine.forget_code()
     for place in (itertools.product(*map(range, counts[::-1])) if is_whole
                   else [(0, 0, 0), [count - 1 for count in counts[::-1]]]):
