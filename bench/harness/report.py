@@ -1,4 +1,4 @@
-"""Turns saved runs into Markdown for docs/performance.md."""
+"""Turns saved runs into Markdown."""
 
 from harness.results import MEAN, Run, Table
 from harness.targets import summary

@@ -57,7 +57,7 @@ static bool report_spirv(const struct build *build)
         "compiles when it loads it. For machine code, install %s.",
         job->arch->name,
         product->major < 12 ? "Intel's intel-opencl-icd-legacy1, or Debian 12's intel-opencl-icd"
-                            : "a current intel-ocloc (conda-forge: intel-compute-runtime)");
+                            : "a current release of Intel's intel-ocloc");
     const struct text *spirv = &build->result->codes[0].bytes;
     ir_kernels kernels = ir_describe_kernels(build->module, job->arena);
     for (unsigned i = 0; i < kernels.count; i++) {
