@@ -14,7 +14,8 @@ def section(name):
 
 class Manual(IocTest):
     def test_its_build_options_are_accepted(self):
-        options = re.findall(r"\bcl-(?!std)[\w-]+", section("BUILD OPTIONS"))
+        """test_dialects.py has the vendors' own."""
+        options = re.findall(r"\bcl-(?!std|nv-|intel-)[\w-]+", section("BUILD OPTIONS"))
         self.assertIn("cl-mad-enable", options)
         self.assertEqual(self.check(ADD, " ".join(f"-{name}" for name in options)), "")
 

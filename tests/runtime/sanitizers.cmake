@@ -24,9 +24,10 @@ function(add_sanitized_tests program area sanitizer)
   set_target_properties(${relinked} PROPERTIES LINKER_LANGUAGE C)
   add_dependencies(${relinked} ${program} ioc-runtime-${sanitizer})
 
+  # Oclgrind deletes an image as a buffer. The runtime has no C++.
   set(environment
     IOC_TEST_RUNTIME=$<TARGET_FILE:ioc-runtime-${sanitizer}>
-    ASAN_OPTIONS=allocator_may_return_null=1:suppressions=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/asan.supp
+    ASAN_OPTIONS=allocator_may_return_null=1:new_delete_type_mismatch=0:suppressions=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/asan.supp
     TSAN_OPTIONS=allocator_may_return_null=1:halt_on_error=1:atexit_sleep_ms=0)
   foreach(suite IN LISTS ARGN)
     add_test(NAME ${area}-${sanitizer}/${suite} COMMAND ${relinked} ${suite})
