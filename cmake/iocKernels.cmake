@@ -1,6 +1,10 @@
-# ioc_add_kernels(TARGET SOURCES a.cl... DEVICES cpu gpu [ARCHS ...] [SIMD ...] [OPTIONS ...] [EMBED])
+# ioc_add_kernels(TARGET SOURCES a.cl... DEVICES cpu gpu [ARCHS ...] [SIMD ...] [OPTIONS ...] [EMBED]
+#                 [NAME name])
+# ioc_add_pack(TARGET RECORDING folder DEVICES cpu gpu [ARCHS ...] [SIMD ...] [OPTIONS ...] [EMBED]
+#              [NAME name])
 #
-# Builds a.ir in the current binary folder, as part of TARGET. building.md has the details.
+# Build a.ir, and TARGET.iocpack, in the current binary folder, as part of TARGET. building.md has the
+# details.
 
 # Functions keep the policies under which they were defined, whatever their caller's are.
 cmake_policy(PUSH)
@@ -12,19 +16,21 @@ if(CMAKE_GENERATOR MATCHES "Ninja" AND CMAKE_VERSION VERSION_LESS 3.28)
 endif()
 
 function(_ioc_fail message)
-  message(FATAL_ERROR "ioc_add_kernels: ${message}")
+  message(FATAL_ERROR "${_ioc_command}: ${message}")
 endfunction()
 
 # Reads the caller's arg_* variables.
-function(_ioc_check_arguments)
+function(_ioc_check_arguments inputs)
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     list(GET arg_UNPARSED_ARGUMENTS 0 word)
-    _ioc_fail("unexpected '${word}'; the target's name is followed by SOURCES, DEVICES, ARCHS, \
-SIMD, OPTIONS or EMBED")
+    _ioc_fail("unexpected '${word}'; the target's name is followed by ${inputs}, DEVICES, ARCHS, \
+SIMD, OPTIONS, NAME or EMBED")
   elseif(NOT DEFINED arg_TARGET)
     _ioc_fail("the first argument must be a target's name")
-  elseif("${arg_SOURCES}" STREQUAL "")
+  elseif(inputs STREQUAL "SOURCES" AND "${arg_SOURCES}" STREQUAL "")
     _ioc_fail("SOURCES must name at least one file")
+  elseif(DEFINED arg_NAME AND "${arg_SOURCES}" MATCHES ";")
+    _ioc_fail("NAME needs exactly one source")
   elseif("DEVICES" IN_LIST arg_KEYWORDS_MISSING_VALUES)
     _ioc_fail("DEVICES needs cpu, gpu or both")
   endif()
@@ -162,7 +168,7 @@ endfunction()
 
 # Adds NAME_ir.c to the target, and returns it and its header.
 function(_ioc_claim_array result target source name own_folder)
-  string(REGEX REPLACE "[ -/:-@[-`{-~]+" "_" stem "${name}_ir")
+  string(REGEX REPLACE "[ -/:-@[-`{-~]+" "_" stem "${name}")
   string(REGEX REPLACE "^_" "" stem "${stem}")
   set(files "${own_folder}/${stem}.c" "${own_folder}/${stem}.h")
   get_property(taken TARGET ${target} PROPERTY _IOC_ARRAYS)
@@ -239,8 +245,8 @@ function(_ioc_add_rule compiler flags build_options source outputs targets)
     VERBATIM)
 endfunction()
 
-function(ioc_add_kernels)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "EMBED" "TARGET" "SOURCES;DEVICES;ARCHS;SIMD;OPTIONS")
+# What both commands do once they have parsed their arguments. Sets compiler, build_options and flags.
+macro(_ioc_begin inputs)
   if(NOT DEFINED arg_TARGET AND DEFINED arg_UNPARSED_ARGUMENTS)
     list(POP_FRONT arg_UNPARSED_ARGUMENTS arg_TARGET)
     if(arg_UNPARSED_ARGUMENTS STREQUAL "")
@@ -249,11 +255,10 @@ function(ioc_add_kernels)
   endif()
   # A quoted list of these means what an unquoted one does.
   foreach(keyword SOURCES DEVICES ARCHS SIMD)
-    string(REPLACE "\\;" ";" arg_${keyword} "${arg_${keyword}}")
+    string(REPLACE [[\;]] ";" arg_${keyword} "${arg_${keyword}}")
   endforeach()
-  _ioc_check_arguments()
+  _ioc_check_arguments(${inputs})
   _ioc_find_compiler(compiler)
-  _ioc_find_sources(sources "${arg_SOURCES}")
   _ioc_quote_options(build_options "${arg_OPTIONS}")
   _ioc_prepare_target(${arg_TARGET} ${arg_EMBED})
 
@@ -266,16 +271,25 @@ function(ioc_add_kernels)
       list(APPEND flags "-${name}=${values}")
     endif()
   endforeach()
+endmacro()
 
+function(ioc_add_kernels)
+  set(_ioc_command ioc_add_kernels)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "EMBED" "TARGET;NAME" "SOURCES;DEVICES;ARCHS;SIMD;OPTIONS")
+  _ioc_begin(SOURCES)
+  _ioc_find_sources(sources "${arg_SOURCES}")
   _ioc_name_rules(rules ${arg_TARGET})
   set(own_folder "${CMAKE_CURRENT_BINARY_DIR}/${arg_TARGET}.ioc")
   set(binaries "")
   foreach(source IN LISTS sources)
     _ioc_name_outputs(name "${source}" "${sources}")
+    if(DEFINED arg_NAME)
+      set(name "${arg_NAME}")
+    endif()
     _ioc_claim_binary(binary ${arg_TARGET} "${source}" "${name}" "${own_folder}")
     set(array "")
     if(arg_EMBED)
-      _ioc_claim_array(array ${arg_TARGET} "${source}" "${name}" "${own_folder}")
+      _ioc_claim_array(array ${arg_TARGET} "${source}" "${name}_ir" "${own_folder}")
     endif()
     set(outputs "${binary}" ${array})
     _ioc_add_rule("${compiler}" "${flags}" "${build_options}" "${source}" "${outputs}"
@@ -283,6 +297,60 @@ function(ioc_add_kernels)
     list(APPEND binaries "${binary}")
   endforeach()
   add_custom_target(${rules} DEPENDS ${binaries})
+  add_dependencies(${arg_TARGET} ${rules})
+endfunction()
+
+# A manifest is named after all that it refers to, so its rule needs no other dependency.
+function(ioc_add_pack)
+  set(_ioc_command ioc_add_pack)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "EMBED" "TARGET;NAME;RECORDING" "DEVICES;ARCHS;SIMD;OPTIONS")
+  _ioc_begin(RECORDING)
+  get_filename_component(recording "${arg_RECORDING}" ABSOLUTE)
+  file(GLOB manifests CONFIGURE_DEPENDS "${recording}/*.manifest")
+  if(NOT DEFINED arg_RECORDING OR manifests STREQUAL "")
+    _ioc_fail("RECORDING must name a folder that 'ioc-trace -record' has filled")
+  endif()
+  if(NOT DEFINED arg_NAME)
+    set(arg_NAME ${arg_TARGET})
+  endif()
+
+  set(own_folder "${CMAKE_CURRENT_BINARY_DIR}/${arg_TARGET}.ioc")
+  set(parts "")
+  set(listed "")
+  foreach(manifest IN LISTS manifests)
+    cmake_path(GET manifest STEM program)
+    set(part "${arg_NAME}.${program}.iocpack")
+    add_custom_command(
+      OUTPUT "${own_folder}/${part}"
+      COMMAND "${compiler}" -cmd=pack ${flags} "-bo=${build_options}" "-input=${manifest}" "-ir=${part}"
+      DEPENDS "${manifest}" "${compiler}"
+      WORKING_DIRECTORY "${own_folder}"
+      COMMENT "Building OpenCL program ${program}"
+      VERBATIM)
+    list(APPEND parts "${own_folder}/${part}")
+    string(APPEND listed "\"-input=${part}\"\n")
+  endforeach()
+  # It changes when a program is removed too.
+  file(CONFIGURE OUTPUT "${own_folder}/${arg_NAME}.parts" CONTENT "${listed}" @ONLY)
+
+  set(pack "${CMAKE_CURRENT_BINARY_DIR}/${arg_NAME}.iocpack")
+  set(array "")
+  set(embedding "")
+  if(arg_EMBED)
+    _ioc_claim_array(array ${arg_TARGET} "${recording}" "${arg_NAME}_pack" "${own_folder}")
+    list(GET array 0 embedding)
+    string(PREPEND embedding -embed=)
+  endif()
+  add_custom_command(
+    OUTPUT "${pack}" ${array}
+    COMMAND "${compiler}" -cmd=merge "@${arg_NAME}.parts" "-ir=${pack}" ${embedding}
+    DEPENDS ${parts} "${own_folder}/${arg_NAME}.parts"
+    WORKING_DIRECTORY "${own_folder}"
+    COMMENT "Building OpenCL pack ${arg_NAME}.iocpack"
+    VERBATIM)
+  set_property(TARGET ${arg_TARGET} APPEND PROPERTY IOC_BINARIES "${pack}")
+  _ioc_name_rules(rules ${arg_TARGET})
+  add_custom_target(${rules} DEPENDS "${pack}")
   add_dependencies(${arg_TARGET} ${rules})
 endfunction()
 

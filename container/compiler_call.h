@@ -13,6 +13,28 @@
  * of that kernel's arguments. */
 #define CALL_KNOWN "-known="
 
+/* Or only this with a folder, to add a step to that recording. CALL_INPUTS then has the parts named
+ * below, and CALL_BINARY gets the name of the step's manifest. */
+#define CALL_RECORD "-record="
+#define CALL_PART_STEP "step" /* one byte of enum step */
+#define CALL_PART_SOURCE "source"
+#define CALL_PART_MODULE "module"
+#define CALL_PART_OPTIONS "options"
+#define CALL_PART_CONSTANTS "constants"
+#define CALL_PART_INPUT "input"        /* the name of a manifest, for each input of a link */
+#define CALL_PART_EMBEDDED "embedded/" /* with a header's name */
+
+/* ioc-trace sets IOC_RECORD to a folder with these files, which tells the pack layer to record. */
+#define RECORD_COMPILER "ioc"     /* a link to it */
+#define RECORD_FOLDER "recording" /* likewise */
+/* Gets a line of three fields, with tabs between them, for each event. The first is a manifest's
+ * name, or one of the next two words. For a launch, the others are a kernel with a field, and its
+ * value. */
+#define RECORD_LOG "log"
+#define RECORD_FROM_BINARY "binary"
+#define RECORD_FAILED "failed"
+#define RECORD_VARIES "varies"
+
 enum call_file {
     CALL_BINARY = 3,
     CALL_DEPFILE = 4,

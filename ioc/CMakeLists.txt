@@ -2,7 +2,8 @@ find_package(LibXml2 REQUIRED)
 
 add_library(ioc-driver STATIC advice.c arg_names.c batch.c binary.c command_line.c crash.c
                           crash_bridge.cpp depfile.c embed.c input.c inspect.c link_options.c log.c
-                          oddities.c pipeline.c portable.c programs.c report/diagnostics.c report/names.c
+                          merge.c oddities.c pack/contents.c pack/manifest.c pack/pack.c pack/record.c
+                          pack/stage.c pipeline.c portable.c programs.c report/diagnostics.c report/names.c
                           report/page.c report/xml.c request.c response_file.c result.c serve.c
                           size_limits.c slices.c spec_constants.c targets.c thread.c)
 target_link_libraries(ioc-driver PUBLIC ioc-frontend ioc-codegen-cpu ioc-codegen-gpu Threads::Threads

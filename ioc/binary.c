@@ -4,8 +4,6 @@
 
 #include <stdlib.h>
 
-typedef LIST(struct container_slice) stored_slices;
-
 static const uint32_t slice_kinds[] = {
     [TARGET_CPU] = CONTAINER_SLICE_CPU,
     [TARGET_SPIRV] = CONTAINER_SLICE_SPIRV,
@@ -25,7 +23,7 @@ static struct container_slice store(enum container_slice_kind kind, const char *
                                     .code_size = code->length};
 }
 
-static bool write_container(enum container_binary_type type, stored_slices slices,
+bool binary_write_container(enum container_binary_type type, stored_slices slices,
                             struct text *file, struct diag *diag)
 {
     size_t size;
@@ -63,7 +61,7 @@ bool binary_write_executable(const struct slice *slices, unsigned count, bool fo
         while (first < stored.count)
             stored.items[first++].variable_size = slice->variable_size;
     }
-    bool ok = write_container(CONTAINER_EXECUTABLE, stored, file, diag);
+    bool ok = binary_write_container(CONTAINER_EXECUTABLE, stored, file, diag);
     arena_free(&arena);
     return ok;
 }
@@ -73,11 +71,12 @@ bool binary_write_object(struct programs *programs, unsigned count, struct text 
     stored_slices stored = {0};
     for (unsigned i = 0; i < count; i++) {
         struct program *program = programs->list.items[i];
-        program_make_object(program, programs->options);
+        program_make_object(program);
         LIST_PUSH(programs->arena, stored,
                   store(CONTAINER_SLICE_LLVM, program->name,
                         ir_describe_kernels(program->module, programs->arena), &program->bitcode));
     }
-    return write_container(programs->options->create_library ? CONTAINER_LIBRARY : CONTAINER_OBJECT,
-                           stored, file, programs->diag);
+    return binary_write_container(programs->options->create_library ? CONTAINER_LIBRARY
+                                                                    : CONTAINER_OBJECT,
+                                  stored, file, programs->diag);
 }

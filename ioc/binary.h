@@ -5,6 +5,11 @@
 #include "ioc/programs.h"
 #include "ioc/slices.h"
 
+typedef LIST(struct container_slice) stored_slices;
+
+bool binary_write_container(enum container_binary_type type, stored_slices slices,
+                            struct text *file, struct diag *diag);
+
 /* The vendor's own format for one GPU architecture, and otherwise our container. */
 bool binary_write_executable(const struct slice *slices, unsigned count, bool force_container,
                              struct text *file, struct diag *diag);

@@ -20,7 +20,8 @@ static const struct option_spec {
     enum form form;
     const char *value, *help;
 } specs[OPTION_COUNT] = {
-    [OPTION_CMD] = {"cmd", VALUE, "COMMAND", "build (the default), compile, link, info or new"},
+    [OPTION_CMD] = {"cmd", VALUE, "COMMAND",
+                    "build (the default), compile, link, pack, merge, info or new"},
     [OPTION_INPUT] = {"input", VALUE, "FILE", "read OpenCL C, SPIR-V, SPIR or LLVM IR from FILE"},
     [OPTION_BINARY] = {"binary", VALUE, "FILES",
                        "objects, libraries or modules; or a built program"},
@@ -205,13 +206,27 @@ static enum option find_option(const char *name)
     return option;
 }
 
+static void add_target_options(struct parser *parser, const char *target, const char *value)
+{
+    if (!value && *parser->next)
+        value = *parser->next++;
+    if (value)
+        LIST_PUSH(parser->arena, parser->line->target_options,
+                  (struct target_options){
+                      target, parser->keeps_quotes ? value : unquote(parser->arena, value)});
+    else
+        diag_error(parser->diag, NOWHERE, "-bo:%s needs a value: -bo:%s=OPTIONS", target, target);
+}
+
 static void parse_option(struct parser *parser, const char *word)
 {
     const char *start = word + (word[1] == '-' ? 2 : 1);
     const char *equals = strchrnul(start, '=');
     const char *name = arena_strndup(parser->arena, start, (size_t)(equals - start));
     enum option option = find_option(name);
-    if (option == OPTION_COUNT)
+    if (strncasecmp(name, "bo:", strlen("bo:")) == 0)
+        add_target_options(parser, name + strlen("bo:"), *equals ? equals + 1 : NULL);
+    else if (option == OPTION_COUNT)
         report_unknown(parser, word, name);
     else if (!*equals)
         parse_bare(parser, option);
@@ -286,5 +301,6 @@ void command_line_help(struct text *text)
                 "standard input or output. LIST and FILES have commas between their items.\n"
                 "Several inputs are built one by one, unless they are linked. An output that ends\n"
                 "in / is a folder to hold the default name. @FILE stands for the words in FILE.\n"
+                "With a device, vendor or architecture, -bo:TARGET=OPTIONS holds for that alone.\n"
                 "See ioc(1) for more.\n");
 }

@@ -42,11 +42,18 @@ enum option {
     OPTION_COUNT
 };
 
+/* Those of -bo:TARGET. */
+struct target_options {
+    const char *target, *options;
+};
+typedef LIST(struct target_options) target_options_list;
+
 struct command_line {
     /* NULL for an option that is absent, and "" for one that is given with no value. */
     const char *values[OPTION_COUNT];
     option_words inputs; /* those of -input, which has no place in `values` */
     option_words response_files;
+    target_options_list target_options;
 };
 
 /* `words` follow the program's name, and end with NULL. Returns false after reporting to `diag`. */

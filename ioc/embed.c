@@ -1,4 +1,5 @@
 #include "ioc/embed.h"
+#include "container/pack.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -25,16 +26,40 @@ static const char *symbol_for(const char *name, struct arena *arena)
     return copy;
 }
 
-static void declare(struct text *file, const char *symbol)
+/* It spells out the one function that it needs, so that the file builds with no OpenCL header. */
+static void define_registration(struct text *file, const char *symbol)
+{
+    text_format(
+        file,
+        "\n#ifdef __cplusplus\nextern \"C\"\n#endif\n"
+        "void *clGetExtensionFunctionAddressForPlatform(struct _cl_platform_id *, const char "
+        "*);\n\n"
+        "int %s_register(struct _cl_platform_id *platform)\n{\n"
+        "    union {\n        void *address;\n        int (*call)(const void *, size_t);\n    } "
+        "found;\n"
+        "    found.address = clGetExtensionFunctionAddressForPlatform(platform, "
+        "\"clRegisterPackIOC\");\n"
+        "    return found.address ? found.call(%s, %s_size) : -59; /* CL_INVALID_OPERATION */\n}\n",
+        symbol, symbol, symbol);
+}
+
+static void declare(struct text *file, const char *symbol, bool is_pack)
 {
     text_format(file,
                 "#include <stddef.h>\n\n"
                 "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n"
-                "/* For clCreateProgramWithBinary. */\n"
+                "%s"
                 "extern const unsigned char %s[];\n"
-                "extern const size_t %s_size;\n\n"
-                "#ifdef __cplusplus\n}\n#endif\n\n",
-                symbol, symbol);
+                "extern const size_t %s_size;\n\n",
+                is_pack ? "" : "/* For clCreateProgramWithBinary. */\n", symbol, symbol);
+    if (is_pack)
+        text_format(
+            file,
+            "/* Lets the pack serve this process's builds. Returns CL_SUCCESS, or an OpenCL error. "
+            "*/\n"
+            "struct _cl_platform_id;\nint %s_register(struct _cl_platform_id *platform);\n\n",
+            symbol);
+    text_format(file, "#ifdef __cplusplus\n}\n#endif\n\n");
 }
 
 static void define(struct text *file, const char *symbol, const struct text *binary)
@@ -64,13 +89,16 @@ void embed_format(const struct request *request, const struct text *binary, stru
     /* The C file does not include the header, whose name #include may be unable to spell. */
     const char *symbol = symbol_for(request->embed_name, result->arena);
     text_format(source, "%s", notice);
-    declare(source, symbol);
+    bool is_pack = pack_recognise(binary->bytes, binary->length);
+    declare(source, symbol, is_pack);
     define(source, symbol, binary);
+    if (is_pack)
+        define_registration(source, symbol);
 
     struct text *header = result_text(result, request, PRODUCT_EMBED_HEADER);
     if (!header)
         return;
     text_format(header, "%s#ifndef INCLUDED_%s\n#define INCLUDED_%s\n\n", notice, symbol, symbol);
-    declare(header, symbol);
+    declare(header, symbol, is_pack);
     text_format(header, "#endif\n");
 }

@@ -2,6 +2,7 @@
 
 #include "codegen-cpu/cpu.h"
 #include "container/compiler_call.h"
+#include "ioc/pack/record.h"
 #include "support/outputs.h"
 #include "support/process.h"
 
@@ -80,33 +81,53 @@ static int write_input(char *name, const struct text *contents)
     return close(file) != 0 && !error ? errno : error;
 }
 
-static void write_inputs(const struct text *inputs, struct diag *usage)
+/* The parts point into `inputs`. */
+static record_parts read_parts(struct text *inputs, struct arena *arena, struct diag *usage)
 {
+    record_parts parts = {0};
+    if (!process_channel_read(CALL_INPUTS, inputs))
+        diag_error(usage, NOWHERE, "cannot read the runtime's files: %s", strerror(errno));
     for (char *at = inputs->bytes, *end = at + inputs->length; at < end && !usage->errors;) {
         char *name = at, *after_name = name + strlen(name) + 1;
         uint64_t size;
         memcpy(&size, after_name, sizeof size);
-        struct text contents = {.bytes = after_name + sizeof size, .length = size};
-        int error = write_input(name, &contents);
-        if (error)
-            diag_error(usage, NOWHERE, "cannot write '" CALL_INPUTS_PATH "/%s': %s", name,
-                       strerror(error));
-        at = contents.bytes + size;
+        LIST_PUSH(arena, parts,
+                  (struct record_part){name, {.bytes = after_name + sizeof size, .length = size}});
+        at = after_name + sizeof size + size;
     }
+    return parts;
+}
+
+static void write_inputs(record_parts parts, struct arena *arena, struct diag *usage)
+{
+    for (unsigned i = 0; i < parts.count && !usage->errors; i++) {
+        int error = write_input(arena_strdup(arena, parts.items[i].name), &parts.items[i].contents);
+        if (error)
+            diag_error(usage, NOWHERE, "cannot write '" CALL_INPUTS_PATH "/%s': %s",
+                       parts.items[i].name, strerror(error));
+    }
+}
+
+static enum call_verdict record(const char *folder, struct arena *arena, struct diag *usage)
+{
+    struct text inputs = {0};
+    record_parts parts = read_parts(&inputs, arena, usage);
+    const char *name = usage->errors ? NULL : record_step(folder, parts, arena, usage);
+    text_free(&inputs);
+    return name && write(CALL_BINARY, name, strlen(name)) > 0 ? CALL_SUCCEEDED : CALL_FAILED;
 }
 
 static bool unpack_inputs(struct process_folder *folder, struct arena *arena, struct diag *usage)
 {
     struct text inputs = {0};
-    if (!process_channel_read(CALL_INPUTS, &inputs))
-        diag_error(usage, NOWHERE, "cannot read the runtime's files: %s", strerror(errno));
-    if (inputs.length && process_folder_create(folder, arena, usage)) {
+    record_parts parts = read_parts(&inputs, arena, usage);
+    if (parts.count && process_folder_create(folder, arena, usage)) {
         int opened = open(folder->path, O_PATH | O_CLOEXEC);
         if (opened < 0 || dup3(opened, CALL_INPUTS, O_CLOEXEC) < 0)
             diag_error(usage, NOWHERE, "cannot open '%s': %s", folder->path, strerror(errno));
         if (opened >= 0)
             close(opened);
-        write_inputs(&inputs, usage);
+        write_inputs(parts, arena, usage);
     }
     text_free(&inputs);
     return !usage->errors;
@@ -157,8 +178,11 @@ enum status for_runtime_serve(char **words, struct arena *arena, struct diag *us
     choose_temporary_folder();
     end_with_host();
     struct process_folder folder = {0};
-    unsigned char verdict =
-        unpack_inputs(&folder, arena, usage) ? build(words, arena, usage) : CALL_FAILED;
+    unsigned char verdict = CALL_FAILED;
+    if (words[0] && strncmp(words[0], CALL_RECORD, strlen(CALL_RECORD)) == 0)
+        verdict = record(words[0] + strlen(CALL_RECORD), arena, usage);
+    else if (unpack_inputs(&folder, arena, usage))
+        verdict = build(words, arena, usage);
     process_folder_remove(&folder);
     bool is_told = write(CALL_VERDICT, &verdict, sizeof verdict) == sizeof verdict;
     return is_told && verdict == CALL_SUCCEEDED ? STATUS_OK : STATUS_ERROR;

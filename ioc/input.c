@@ -1,6 +1,7 @@
 #include "ioc/input.h"
 
 #include "codegen-gpu/vendors.h"
+#include "container/pack.h"
 #include "frontend/limits.h"
 #include "portable/input/input.h"
 #include "support/decode.h"
@@ -53,6 +54,8 @@ static bool recognise(struct input *input, bool may_be_source, struct diag *diag
         diag_error(diag, NOWHERE, "cannot read '%s': %s", input->name,
                    container_status_text(status));
         return false;
+    } else if (pack_recognise(file->bytes, file->length)) {
+        input->kind = INPUT_PACK;
     } else if (ir_recognise(file->bytes, file->length) != IR_FORMAT_OTHER) {
         input->kind = INPUT_MODULE;
     } else if (gpu_recognise(file->bytes, file->length, &input->code_kind)) {
@@ -88,7 +91,8 @@ bool input_read(const char *path, bool may_be_source, struct arena *arena, struc
 
 bool input_is_built(const struct input *input)
 {
-    return input->kind == INPUT_PROGRAM || input->kind == INPUT_GPU_CODE;
+    return input->kind == INPUT_PROGRAM || input->kind == INPUT_GPU_CODE ||
+           input->kind == INPUT_PACK;
 }
 
 void input_free(struct input *input)

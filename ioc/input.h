@@ -7,10 +7,11 @@
 
 enum input_kind {
     INPUT_SOURCE,
-    INPUT_MODULE,  /* SPIR-V, SPIR or LLVM */
-    INPUT_OBJECT,  /* our container, with an object or a library */
-    INPUT_PROGRAM, /* our container, with an executable */
-    INPUT_GPU_CODE /* a vendor's own format */
+    INPUT_MODULE,   /* SPIR-V, SPIR or LLVM */
+    INPUT_OBJECT,   /* our container, with an object or a library */
+    INPUT_PROGRAM,  /* our container, with an executable */
+    INPUT_GPU_CODE, /* a vendor's own format */
+    INPUT_PACK
 };
 
 struct input {

@@ -3,6 +3,7 @@
 #include "codegen-cpu/emit/disassemble.h"
 #include "codegen-gpu/vendors.h"
 #include "ioc/arg_names.h"
+#include "ioc/pack/contents.h"
 
 #include <inttypes.h>
 #include <llvm-c/Core.h>
@@ -198,8 +199,24 @@ static bool inspect_module(struct inspection *at)
     return module != NULL;
 }
 
+static bool inspect_pack(struct inspection *at)
+{
+    packed_programs programs = {0};
+    const char *problem = packed_read(&at->input->file, at->arena, &programs);
+    if (problem) {
+        diag_error(at->diag, NOWHERE, "cannot read '%s': %s", at->input->name, problem);
+        return false;
+    }
+    text_format(at->out, "%s: ioc pack of %u program%s\n", at->input->name, programs.count,
+                programs.count == 1 ? "" : "s");
+    packed_describe(programs, at->out);
+    return true;
+}
+
 static bool inspect_input(struct inspection *at)
 {
+    if (at->input->kind == INPUT_PACK)
+        return inspect_pack(at);
     if (at->input->container)
         return inspect_container(at);
     return at->input->kind == INPUT_GPU_CODE ? inspect_gpu_code(at) : inspect_module(at);

@@ -200,7 +200,7 @@ void log_closing(struct log *log, enum command command, bool succeeded)
         [COMMAND_COMPILE] = {"Compilation", "-15 (CL_COMPILE_PROGRAM_FAILURE)"},
         [COMMAND_LINK] = {"Build", "-17 (CL_LINK_PROGRAM_FAILURE)"},
     };
-    if (command == COMMAND_INFO)
+    if (command >= COMMAND_INFO)
         return;
     if (succeeded)
         log_line(log, "\n%s succeeded!", endings[command].name);

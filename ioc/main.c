@@ -3,6 +3,7 @@
 #include "ioc/batch.h"
 #include "ioc/for_runtime.h"
 #include "ioc/new.h"
+#include "ioc/pack/pack.h"
 
 #include <llvm-c/Core.h>
 #include <stdio.h>
@@ -30,7 +31,9 @@ static enum status run(char **words, struct arena *arena, struct diag *usage)
         return for_runtime_serve(words + 1, arena, usage);
 
     struct command_line line;
-    if (!command_line_parse(words, arena, &line, usage))
+    bool is_for_pack = words[0] && strcmp(words[0], PACK_STEP_OPTION) == 0;
+    if (!(is_for_pack ? command_line_parse_exact : command_line_parse)(words + is_for_pack, arena,
+                                                                       &line, usage))
         return STATUS_ERROR;
 
     struct text text = {0};
@@ -46,6 +49,7 @@ static enum status run(char **words, struct arena *arena, struct diag *usage)
     struct request request;
     if (!request_from_command_line(&line, arena, &request, usage))
         return STATUS_ERROR;
+    request.is_for_runtime = is_for_pack;
     return serve(&request, arena, usage);
 }
 

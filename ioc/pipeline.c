@@ -3,7 +3,6 @@
 #include "ioc/advice.h"
 #include "ioc/binary.h"
 #include "ioc/depfile.h"
-#include "ioc/embed.h"
 #include "ioc/oddities.h"
 #include "ioc/portable.h"
 #include "ioc/report/report.h"
@@ -106,7 +105,7 @@ static bool get_programs(struct build *build)
 {
     const struct targets *targets = &build->request->targets;
     for (unsigned i = 0; request_needs_targets(build->request) && i < targets->list.count; i++)
-        if (!programs_get(&build->programs, targets->list.items[i].device))
+        if (!programs_for_target(&build->programs, &targets->list.items[i]))
             return false;
     build->target_programs = build->programs.list.count;
     for (size_t i = 0; i < COUNT_OF(portable_forms); i++) {
@@ -168,7 +167,7 @@ static bool plan_slices(struct build *build)
     for (unsigned i = 0; i < build->slice_count; i++) {
         struct slice *slice = &build->slices[i];
         slice->target = &targets->list.items[i];
-        slice->program = programs_get(&build->programs, slice->target->device);
+        slice->program = programs_for_target(&build->programs, slice->target);
         if (wants(build, PRODUCT_REPORT) && !needs_machine_code(build))
             slice->kernels = ir_describe_kernels(slice->program->module, &slice->arena);
     }
@@ -181,8 +180,7 @@ static bool build_for_targets(struct build *build)
     if (!needs_machine_code(build))
         return true;
     log_line(build->log, "Device build started");
-    bool ok = slices_build(build->slices, build->slice_count, build->request, &build->options,
-                           build->diag);
+    bool ok = slices_build(build->slices, build->slice_count, build->request, build->diag);
     log_line(build->log, "Device build %s", ok ? "done" : "failed");
     return ok;
 }
@@ -202,17 +200,12 @@ static bool make_binary(struct build *build)
 {
     if (!request_wants_any(build->request, PRODUCT_IR, PRODUCT_EMBED))
         return true;
-    struct text unwritten = {0};
-    struct text *file = wants(build, PRODUCT_IR)
-                            ? result_text(build->result, build->request, PRODUCT_IR)
-                            : &unwritten;
+    struct text file = {0};
     bool ok = makes_object(build)
-                  ? binary_write_object(&build->programs, build->target_programs, file)
+                  ? binary_write_object(&build->programs, build->target_programs, &file)
                   : binary_write_executable(build->slices, build->slice_count,
-                                            build->request->force_container, file, build->diag);
-    if (ok)
-        embed_format(build->request, file, build->result);
-    text_free(&unwritten);
+                                            build->request->force_container, &file, build->diag);
+    result_take_binary(build->result, build->request, &file);
     return ok;
 }
 

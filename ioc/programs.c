@@ -56,20 +56,20 @@ static const struct container_slice *choose_slice(const struct container *object
 }
 
 static LLVMModuleRef compile(struct programs *programs, const struct input *input,
+                             const struct build_options *options,
                              const struct target_device *device, struct diag *diag)
 {
     unsigned count = diag->records.count, errors = diag->errors;
     struct budget budget = budget_begin(LIMIT_FRONT_END_MIB, LIMIT_FRONT_END_SECONDS);
-    LLVMModuleRef module =
-        frontend_compile(&input->source, programs->options, device, programs->context,
-                         programs->arena, programs->read, diag);
+    LLVMModuleRef module = frontend_compile(&input->source, options, device, programs->context,
+                                            programs->arena, programs->read, diag);
     budget_end(&budget);
     if (module || !device->with_emulated_doubles)
         return module;
 
     diag->records.count = count;
     diag->errors = errors;
-    module = compile(programs, input, device->with_emulated_doubles, diag);
+    module = compile(programs, input, options, device->with_emulated_doubles, diag);
     if (module)
         diag_remark(diag, NOWHERE, "'%s' needs double, which %s emulates slowly", input->name,
                     slice_name(programs->request, device));
@@ -77,11 +77,12 @@ static LLVMModuleRef compile(struct programs *programs, const struct input *inpu
 }
 
 static LLVMModuleRef load(struct programs *programs, const struct input *input,
-                          const struct target_device *device, struct diag *diag)
+                          const struct program *program, struct diag *diag)
 {
+    const struct target_device *device = program->device;
     diag->stage = input->kind == INPUT_SOURCE ? DIAG_IN_SOURCE : DIAG_IN_MODULE;
     if (input->kind == INPUT_SOURCE)
-        return compile(programs, input, device, diag);
+        return compile(programs, input, program->options, device, diag);
 
     struct ir_input module = {.name = input->name,
                               .bytes = input->file.bytes,
@@ -102,18 +103,18 @@ static LLVMModuleRef load(struct programs *programs, const struct input *input,
     }
     LLVMModuleRef result = ir_read_input(&module, programs->context, diag);
     if (result)
-        link_options_apply(result, programs->options);
+        link_options_apply(result, program->options);
     return result;
 }
 
-static LLVMModuleRef load_and_link(struct programs *programs, const struct target_device *device,
+static LLVMModuleRef load_and_link(struct programs *programs, const struct program *program,
                                    struct diag *diag)
 {
     unsigned count = programs->request->inputs.count;
     struct ir_unit *units = ARENA_NEW(programs->arena, struct ir_unit, count);
     for (unsigned i = 0; i < count; i++) {
         const struct input *input = &programs->inputs[i];
-        units[i] = (struct ir_unit){input->name, load(programs, input, device, diag)};
+        units[i] = (struct ir_unit){input->name, load(programs, input, program, diag)};
         if (units[i].module)
             continue;
         while (i--)
@@ -150,7 +151,7 @@ static bool check(const struct programs *programs, const struct program *program
     /* Headers can bring in a hundred times the code that the kernels use. A debugger may want it.
      */
     if (ok && completeness != MAY_HAVE_IMPORTS && !is_object && !device->is_portable &&
-        !programs->options->debug_info)
+        !program->options->debug_info)
         ir_drop_unused_functions(program->module);
     /* Other devices have built-ins that the library lacks. */
     if (ok && completeness == COMPLETE_UNCHECKED && device == &target_cpu)
@@ -158,9 +159,31 @@ static bool check(const struct programs *programs, const struct program *program
     return ok;
 }
 
+static bool read_own_options(const struct programs *programs, struct program *program,
+                             struct diag *diag)
+{
+    const char *common = programs->request->build_options;
+    program->options = programs->options;
+    if (strcmp(program->option_text, common) == 0)
+        return true;
+    struct build_options added;
+    diag->stage = DIAG_IN_BUILD_OPTIONS;
+    if (frontend_parse_options(program->option_text + strlen(common), programs->arena, &added,
+                               diag))
+        frontend_check_dialects(&added, 1U << program->device->dialect, programs->arena, diag);
+    program->options = ARENA_NEW(programs->arena, struct build_options, 1);
+    if (diag->errors ||
+        !frontend_parse_options(program->option_text, programs->arena, program->options, diag))
+        return false;
+    program->options->is_for_runtime = programs->options->is_for_runtime;
+    return true;
+}
+
 static bool make_program(struct programs *programs, struct program *program, struct diag *diag)
 {
-    program->module = load_and_link(programs, program->device, diag);
+    if (!read_own_options(programs, program, diag))
+        return false;
+    program->module = load_and_link(programs, program, diag);
     if (!program->module)
         return false;
     /* Other tools may optimise an object or the listing of one. */
@@ -168,19 +191,22 @@ static bool make_program(struct programs *programs, struct program *program, str
     diag->stage = DIAG_IN_CHECK;
     if (!check(programs, program, diag))
         return false;
-    link_options_load(program->module, programs->options);
+    link_options_load(program->module, program->options);
     ir_write_bitcode(program->module, &program->bitcode);
     return true;
 }
 
-struct program *programs_get(struct programs *programs, const struct target_device *device)
+static struct program *get(struct programs *programs, const struct target_device *device,
+                           const char *options)
 {
     for (unsigned i = 0; i < programs->list.count; i++)
-        if (programs->list.items[i]->device == device)
+        if (programs->list.items[i]->device == device &&
+            strcmp(programs->list.items[i]->option_text, options) == 0)
             return programs->list.items[i];
 
     struct program *program = ARENA_NEW(programs->arena, struct program, 1);
-    *program = (struct program){.device = device, .name = slice_name(programs->request, device)};
+    *program = (struct program){
+        .device = device, .name = slice_name(programs->request, device), .option_text = options};
     LIST_PUSH(programs->arena, programs->list, program);
 
     struct diag own = diag_branch(programs->diag);
@@ -195,8 +221,20 @@ struct program *programs_get(struct programs *programs, const struct target_devi
     return ok ? program : NULL;
 }
 
-void program_make_object(struct program *program, const struct build_options *options)
+struct program *programs_get(struct programs *programs, const struct target_device *device)
 {
+    return get(programs, device, programs->request->build_options);
+}
+
+struct program *programs_for_target(struct programs *programs, const struct target *target)
+{
+    return get(programs, target->device,
+               request_options_for(programs->request, target, programs->arena));
+}
+
+void program_make_object(struct program *program)
+{
+    const struct build_options *options = program->options;
     link_options_store(program->module, options);
     if (!options->debug_info)
         ir_drop_debug_folders(program->module);

@@ -9,6 +9,8 @@
 struct program {
     const struct target_device *device;
     const char *name; /* of its slice in an object */
+    const char *option_text;
+    struct build_options *options; /* those of all the programs, unless its target has more */
     LLVMModuleRef module;
     struct text bitcode; /* of `module`, for back ends that have a context of their own */
 };
@@ -36,9 +38,11 @@ struct programs {
 
 /* Returns NULL after reporting. A second call for a device gives the same program. */
 struct program *programs_get(struct programs *programs, const struct target_device *device);
+/* The same, with the options of -bo:TARGET. */
+struct program *programs_for_target(struct programs *programs, const struct target *target);
 
 /* Gives `program` its bitcode as an object's, which records how it was compiled. */
-void program_make_object(struct program *program, const struct build_options *options);
+void program_make_object(struct program *program);
 
 void programs_free(struct programs *programs);
 

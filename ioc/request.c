@@ -3,6 +3,7 @@
 #include "portable/spirv/spirv.h"
 #include "support/outputs.h"
 
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -34,10 +35,9 @@ static const struct {
     [PRODUCT_DEPFILE] = {OPTION_DEPFILE, ".d"},
 };
 
-static const char *const commands[] = {[COMMAND_BUILD] = "build",
-                                       [COMMAND_COMPILE] = "compile",
-                                       [COMMAND_LINK] = "link",
-                                       [COMMAND_INFO] = "info"};
+static const char *const commands[] = {[COMMAND_BUILD] = "build", [COMMAND_COMPILE] = "compile",
+                                       [COMMAND_LINK] = "link",   [COMMAND_INFO] = "info",
+                                       [COMMAND_MERGE] = "merge", [COMMAND_PACK] = "pack"};
 
 static enum command read_command(const char *name, struct diag *diag)
 {
@@ -45,8 +45,10 @@ static enum command read_command(const char *name, struct diag *diag)
         if (strcasecmp(name, commands[i]) == 0)
             return (enum command)i;
     if (name)
-        diag_error(diag, NOWHERE,
-                   "unknown command '%s': -cmd takes build, compile, link, info or new", name);
+        diag_error(
+            diag, NOWHERE,
+            "unknown command '%s': -cmd takes build, compile, link, pack, merge, info or new",
+            name);
     return COMMAND_BUILD;
 }
 
@@ -123,7 +125,10 @@ static void set_path(struct request *request, enum product product, const char *
     if (!value || !takes_default_name(value))
         return;
     const char *stem = arena_format(arena, "%s%s", value, request->name);
-    request->paths[product] = arena_format(arena, "%s%s", stem, products[product].suffix);
+    request->paths[product] = arena_format(arena, "%s%s", stem,
+                                           product == PRODUCT_IR && request->command == COMMAND_PACK
+                                               ? ".iocpack"
+                                               : products[product].suffix);
     if (product == PRODUCT_ASM)
         request->asm_stem = stem;
 }
@@ -144,7 +149,7 @@ static void name_embedded_files(struct request *request, struct arena *arena)
 static void read_outputs(const struct command_line *line, struct arena *arena,
                          struct request *request, struct diag *diag)
 {
-    request->name = name_of(request->inputs.items[0], arena);
+    request->name = name_of(basename(arena_strdup(arena, request->inputs.items[0])), arena);
     for (enum product product = PRODUCT_IR; product < PRODUCT_COUNT; product++)
         set_path(request, product, line->values[products[product].option], arena);
     if (request->paths[PRODUCT_EMBED])
@@ -163,6 +168,15 @@ static void read_outputs(const struct command_line *line, struct arena *arena,
         diag_error(diag, NOWHERE,
                    "-asm needs a target with machine code; for SPIR-V and SPIR as text, use "
                    "-txt-spirv64 and -llvm-spir64");
+    if (request->command > COMMAND_INFO && request_wants_any(request, PRODUCT_ASM, PRODUCT_DEPFILE))
+        diag_error(diag, NOWHERE, "-cmd=%s takes no output option but -ir, -embed and -output",
+                   commands[request->command]);
+    else if (request->command == COMMAND_PACK &&
+             !request_wants_any(request, PRODUCT_IR, PRODUCT_EMBED))
+        set_path(request, PRODUCT_IR, "", arena);
+    else if (request->command == COMMAND_MERGE &&
+             !request_wants_any(request, PRODUCT_IR, PRODUCT_EMBED))
+        diag_error(diag, NOWHERE, "-cmd=merge needs -ir=FILE or -embed=FILE");
     if (request->command == COMMAND_INFO &&
         (request_wants_any(request, PRODUCT_IR, PRODUCT_EMBED) ||
          request_wants_any(request, PRODUCT_LLVM, PRODUCT_DEPFILE)))
@@ -177,6 +191,8 @@ bool request_from_command_line(const struct command_line *line, struct arena *ar
         .source_count = line->inputs.count,
         .response_files = line->response_files,
         .build_options = values[OPTION_BO] ? values[OPTION_BO] : "",
+        .target_options = line->target_options,
+        .names_targets = values[OPTION_ARCH] || values[OPTION_SIMD],
         .force_container = values[OPTION_CONTAINER] != NULL,
         .log_path = values[OPTION_OUTPUT],
         .target_os = values[OPTION_TARGETOS],
@@ -189,6 +205,12 @@ bool request_from_command_line(const struct command_line *line, struct arena *ar
     diag->stage = DIAG_IN_TARGETS;
     request->targets = targets_from_command_line(line, arena, diag);
     diag->stage = DIAG_IN_COMMAND;
+    for (unsigned i = 0; i < line->target_options.count; i++)
+        if (!targets_know(line->target_options.items[i].target))
+            diag_error(diag, NOWHERE,
+                       "unknown target in -bo:%s: it takes cpu, gpu, intel, nvidia, amd, an "
+                       "instruction set or an architecture",
+                       line->target_options.items[i].target);
     request->spirv_minor_version = read_spirv_version(values[OPTION_SPIRV_VERSION], diag);
     if (values[OPTION_SPEC_CONST])
         request->constants = spec_constants_parse(values[OPTION_SPEC_CONST], arena, diag);
@@ -200,7 +222,8 @@ bool request_from_command_line(const struct command_line *line, struct arena *ar
     add_inputs(values[OPTION_SPV], arena, request);
     if (!request->inputs.count) {
         diag_error(diag, NOWHERE, "no input file: give -%s=FILE, or -help for the options",
-                   request->command >= COMMAND_LINK ? "binary" : "input");
+                   request->command >= COMMAND_LINK && request->command != COMMAND_PACK ? "binary"
+                                                                                        : "input");
         return false;
     }
     read_outputs(line, arena, request, diag);
@@ -210,7 +233,9 @@ bool request_from_command_line(const struct command_line *line, struct arena *ar
 bool request_is_batch(const struct command_line *line)
 {
     const char *command = line->values[OPTION_CMD];
-    return line->inputs.count > 1 && !(command && strcasecmp(command, commands[COMMAND_LINK]) == 0);
+    const char *const joining[] = {commands[COMMAND_LINK], commands[COMMAND_MERGE],
+                                   commands[COMMAND_PACK], NULL};
+    return line->inputs.count > 1 && !(command && is_one_of(command, joining));
 }
 
 bool request_for_one_input(const struct command_line *line, unsigned index, struct arena *arena,
@@ -231,6 +256,17 @@ bool request_for_one_input(const struct command_line *line, unsigned index, stru
     bool ok = request_from_command_line(&own, arena, request, diag);
     request->batch_inputs = line->inputs;
     return ok;
+}
+
+const char *request_options_for(const struct request *request, const struct target *target,
+                                struct arena *arena)
+{
+    const char *options = request->build_options;
+    for (unsigned i = 0; i < request->target_options.count; i++)
+        if (target_is(target, request->target_options.items[i].target))
+            options =
+                arena_format(arena, "%s\t%s", options, request->target_options.items[i].options);
+    return options;
 }
 
 bool request_wants_any(const struct request *request, enum product first, enum product last)

@@ -9,7 +9,9 @@ enum command {
     COMMAND_BUILD,
     COMMAND_COMPILE,
     COMMAND_LINK,
-    COMMAND_INFO
+    COMMAND_INFO,
+    COMMAND_MERGE,
+    COMMAND_PACK
 };
 
 enum product {
@@ -41,6 +43,7 @@ struct request {
     option_words response_files;
     option_words batch_inputs; /* those of the whole call, which no output may replace */
     const char *build_options;
+    target_options_list target_options;
     spec_constants constants;
 
     const char *name;                 /* what default paths start with */
@@ -58,6 +61,7 @@ struct request {
     bool force_colour;
 
     struct targets targets;
+    bool names_targets;
     const struct target_device *portable32, *portable64; /* what the portable forms are for */
     bool vectorise;
     bool is_for_runtime;
@@ -75,6 +79,10 @@ bool request_is_batch(const struct command_line *line);
 /* As request_from_command_line, for the input at `index` of those. */
 bool request_for_one_input(const struct command_line *line, unsigned index, struct arena *arena,
                            struct request *request, struct diag *diag);
+
+/* The build options, followed by those of each -bo:TARGET that covers this one. */
+const char *request_options_for(const struct request *request, const struct target *target,
+                                struct arena *arena);
 
 /* Whether any product from `first` to `last` is wanted. */
 bool request_wants_any(const struct request *request, enum product first, enum product last);

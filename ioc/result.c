@@ -1,4 +1,5 @@
 #include "ioc/result.h"
+#include "ioc/embed.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -75,4 +76,15 @@ void result_free(struct result *result)
 {
     for (unsigned i = 0; i < result->files.count; i++)
         text_free(&result->files.items[i]->contents);
+}
+
+void result_take_binary(struct result *result, const struct request *request, struct text *binary)
+{
+    struct text *file = result_text(result, request, PRODUCT_IR);
+    embed_format(request, binary, result);
+    if (file)
+        *file = *binary;
+    else
+        text_free(binary);
+    *binary = (struct text){0};
 }

@@ -22,6 +22,9 @@ struct result {
 struct text *result_text(struct result *result, const struct request *request,
                          enum product product);
 
+/* Makes `binary`, which it empties, the file of -ir and the array of -embed. */
+void result_take_binary(struct result *result, const struct request *request, struct text *binary);
+
 /* Each adds a section to a listing, if that is wanted. */
 void result_add_cpu_listing(struct result *result, const struct request *request, const char *isa,
                             const struct text *listing);

@@ -2,6 +2,8 @@
 
 #include "ioc/crash.h"
 #include "ioc/inspect.h"
+#include "ioc/merge.h"
+#include "ioc/pack/pack.h"
 #include "ioc/pipeline.h"
 #include "portable/spirv/spirv.h"
 #include "support/outputs.h"
@@ -135,7 +137,8 @@ static bool write_success(struct service *service, output_list outputs)
 
 enum status serve_failure_status(const struct request *request)
 {
-    bool builds = request->command == COMMAND_BUILD || request->command == COMMAND_LINK;
+    bool builds = request->command == COMMAND_BUILD || request->command == COMMAND_LINK ||
+                  request->command == COMMAND_PACK;
     return builds ? STATUS_BUILD_FAILED : STATUS_ERROR;
 }
 
@@ -170,18 +173,29 @@ static bool only_disassembles(const struct request *request)
            !request_wants_any(request, PRODUCT_LLVM, PRODUCT_DEPFILE);
 }
 
+static bool extracts(const struct request *request, const struct input *input)
+{
+    return request->command == COMMAND_BUILD && request->inputs.count == 1 &&
+           input->kind == INPUT_PROGRAM && request->names_targets &&
+           request_wants_any(request, PRODUCT_IR, PRODUCT_EMBED) &&
+           !request_wants_any(request, PRODUCT_ASM, PRODUCT_DEPFILE);
+}
+
 static bool read_inputs(struct service *service)
 {
     const struct request *request = service->request;
     bool describes = request->command == COMMAND_INFO, has_spirv = false;
-    for (unsigned i = 0; i < request->inputs.count; i++) {
+    for (unsigned i = 0; request->command != COMMAND_PACK && i < request->inputs.count; i++) {
         struct input *input = &service->inputs[i];
         if (!input_read(request->inputs.items[i], i < request->source_count, service->arena, input,
                         service->usage))
             return false;
-        if (input_is_built(input) && !describes && !only_disassembles(request))
+        if (input_is_built(input) && !describes && request->command != COMMAND_MERGE &&
+            !only_disassembles(request) && !extracts(request, input))
             diag_error(service->usage, NOWHERE,
-                       "'%s' is already built: only -cmd=info and -asm can read it", input->name);
+                       "'%s' is already built: only -cmd=info and -asm can read it, -cmd=merge can "
+                       "join it, and -arch or -simd with -ir can take a part",
+                       input->name);
         else if (input->kind == INPUT_SOURCE && describes)
             diag_error(service->usage, NOWHERE, "'%s' is not a compiled program", input->name);
         has_spirv |= ir_recognise(input->file.bytes, input->file.length) == IR_FORMAT_SPIRV;
@@ -195,6 +209,12 @@ static bool produce(struct service *service)
 {
     const struct request *request = service->request;
     const struct input *first = service->inputs;
+    if (request->command == COMMAND_PACK)
+        return pack_run(request, &service->log, &service->result);
+    if (request->command == COMMAND_MERGE)
+        return merge_run(request, service->inputs, &service->result, &service->log.diag);
+    if (extracts(request, first))
+        return merge_extract(request, first, &service->result, &service->log.diag);
     if (request->command == COMMAND_INFO || input_is_built(first))
         return inspect_run(request, service->inputs, &service->log, &service->result);
     log_opening(&service->log, request, first->kind == INPUT_SOURCE ? first->source.folder : NULL);

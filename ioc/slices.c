@@ -24,7 +24,6 @@ struct task {
 
 struct work {
     const struct request *request;
-    const struct build_options *options;
     LIST(struct task) tasks;
     atomic_uint next;
 };
@@ -37,13 +36,13 @@ static bool wants_listing(const struct request *request)
 static void start_for_cpu(const struct work *work, struct slice *slice)
 {
     struct cpu_options options = {.isa = slice->target->isa,
-                                  .optimise = work->options->optimise,
+                                  .optimise = slice->program->options->optimise,
                                   .vectorise = work->request->vectorise,
                                   .lanes = work->request->lanes,
                                   .known = work->request->known,
-                                  .debug_info = work->options->debug_info,
-                                  .check_bounds = work->options->check_bounds,
-                                  .flush_denormals = work->options->denorms_are_zero,
+                                  .debug_info = slice->program->options->debug_info,
+                                  .check_bounds = slice->program->options->check_bounds,
+                                  .flush_denormals = slice->program->options->denorms_are_zero,
                                   .wants_listing = wants_listing(work->request),
                                   .wants_llvm = work->request->paths[PRODUCT_LLVM] != NULL,
                                   .wants_bitcode = work->request->paths[PRODUCT_HTML] != NULL,
@@ -83,7 +82,7 @@ void slice_take_resources(struct container_kernel *kernel, const struct gpu_kern
 static bool build_for_gpu(const struct work *work, LLVMModuleRef module, struct slice *slice)
 {
     struct gpu_job job = {.arch = slice->target->arch,
-                          .options = work->options,
+                          .options = slice->program->options,
                           .wants_listing = wants_listing(work->request),
                           .wants_llvm = work->request->paths[PRODUCT_LLVM] != NULL,
                           .wants_bitcode = work->request->paths[PRODUCT_HTML] != NULL,
@@ -100,7 +99,7 @@ static bool build_for_gpu(const struct work *work, LLVMModuleRef module, struct 
         slice_take_resources(kernel, report);
         gpu_find_occupancy(&core, kernel->required_group_size, (struct gpu_kernel_report *)report);
     }
-    if (request_wants_advice(work->request) && work->options->optimise) {
+    if (request_wants_advice(work->request) && slice->program->options->optimise) {
         LLVMModuleRef copy =
             ir_read_bitcode(&slice->program->bitcode, LLVMGetModuleContext(module));
         gpu_advise(copy, &core, &slice->arena, &slice->gpu);
@@ -112,9 +111,9 @@ static bool build_for_gpu(const struct work *work, LLVMModuleRef module, struct 
 static bool build_portable(const struct work *work, LLVMModuleRef module, struct slice *slice)
 {
     if (work->request->paths[PRODUCT_LLVM])
-        ir_write_text(module, work->options->debug_info, &slice->llvm);
-    return portable_write(slice->target->kind, module, work->request, work->options, &slice->code,
-                          NULL, &slice->diag);
+        ir_write_text(module, slice->program->options->debug_info, &slice->llvm);
+    return portable_write(slice->target->kind, module, work->request, slice->program->options,
+                          &slice->code, NULL, &slice->diag);
 }
 
 static void build_whole(const struct work *work, struct slice *slice)
@@ -187,10 +186,10 @@ static bool gather_diagnostics(const struct slice *slices, unsigned count, struc
 }
 
 bool slices_build(struct slice *slices, unsigned count, const struct request *request,
-                  const struct build_options *options, struct diag *diag)
+                  struct diag *diag)
 {
     struct arena arena = {0};
-    struct work work = {.request = request, .options = options};
+    struct work work = {.request = request};
     for (struct slice *slice = slices; slice < slices + count; slice++) {
         slice->diag = diag_branch(diag);
         if (slice->target->kind == TARGET_CPU)

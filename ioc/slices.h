@@ -24,7 +24,7 @@ struct slice {
 
 /* Takes slices that are zero but for `target` and `program`. Returns false after reporting. */
 bool slices_build(struct slice *slices, unsigned count, const struct request *request,
-                  const struct build_options *options, struct diag *diag);
+                  struct diag *diag);
 void slice_free(struct slice *slice);
 
 /* Whether the slice at `index` has notes, and no slice before it has the same. */

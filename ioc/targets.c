@@ -261,3 +261,22 @@ void targets_describe_all(struct text *text)
     for (size_t i = 0; i < COUNT_OF(cpu_archs); i++)
         text_format(text, "  %-10s %s\n", cpu_archs[i].name, cpu_archs[i].description);
 }
+
+bool targets_know(const char *name)
+{
+    enum cpu_isa isa;
+    bool knows = strcasecmp(name, "cpu") == 0 || strcasecmp(name, "gpu") == 0 ||
+                 gpu_find_arch(name, NULL) || cpu_isa_from_name(name, &isa);
+    for (const struct gpu_vendor *const *vendor = gpu_vendors; *vendor; vendor++)
+        knows |= strcasecmp(name, (*vendor)->name) == 0;
+    for (size_t i = 0; i < COUNT_OF(portable_archs); i++)
+        knows |= strcasecmp(name, portable_archs[i].name) == 0;
+    return knows;
+}
+
+bool target_is(const struct target *target, const char *name)
+{
+    return strcasecmp(name, target->kind == TARGET_CPU ? "cpu" : "gpu") == 0 ||
+           strcasecmp(name, target->name) == 0 ||
+           (target->vendor && strcasecmp(name, target->vendor->name) == 0);
+}

@@ -34,6 +34,10 @@ struct targets targets_from_command_line(const struct command_line *line, struct
 
 unsigned targets_count(const struct targets *targets, enum target_kind kind);
 
+/* A name is cpu or gpu, or that of a vendor, an instruction set or an architecture. */
+bool targets_know(const char *name);
+bool target_is(const struct target *target, const char *name);
+
 /* Whether -targetos=`system` chose any of the targets. */
 bool targets_heed_system(const struct targets *targets, const char *system);
 

@@ -1,6 +1,6 @@
 # The runtime, which needs nothing from the other component.
 
-install(TARGETS ioc-runtime LIBRARY COMPONENT runtime)
+install(TARGETS ioc-runtime ioc-pack-layer LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR} COMPONENT runtime)
 install(FILES ${PROJECT_SOURCE_DIR}/man/ioc-runtime.7 DESTINATION ${CMAKE_INSTALL_MANDIR}/man7
         COMPONENT runtime)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR}-runtime

@@ -4,6 +4,7 @@ find_path(OPENCL_ICD_HEADERS CL/cl_icd.h REQUIRED)
 function(add_runtime_library target)
   set(here ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
   file(GLOB sources CONFIGURE_DEPENDS ${here}/*/*.c)
+  list(FILTER sources EXCLUDE REGEX "/layer/[^/]*$")
   add_library(${target} SHARED ${sources} ${here}/../support/option_word.c
                               ${here}/../support/quota.c ${here}/../support/standard_files.c)
   target_include_directories(${target} PRIVATE ${OPENCL_ICD_HEADERS})
@@ -32,6 +33,19 @@ endfunction()
 
 add_runtime_library(ioc-runtime)
 target_link_options(ioc-runtime PRIVATE LINKER:-z,defs)
+
+file(GLOB layer_sources CONFIGURE_DEPENDS layer/*.c)
+add_library(ioc-pack-layer MODULE ${layer_sources} base/argument_info.c base/bytes.c base/query.c
+  gpu/arch.c gpu/code.c gpu/query.c source/child.c source/command_line.c source/constants.c
+  source/forms.c source/pack_headers.c source/packs.c ../support/option_word.c
+  ../support/standard_files.c)
+target_include_directories(ioc-pack-layer PRIVATE ${OPENCL_ICD_HEADERS})
+target_link_libraries(ioc-pack-layer PRIVATE ioc-container ioc-targets Threads::Threads)
+target_link_options(ioc-pack-layer PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/layer/exports.map LINKER:-z,nodelete,-z,defs)
+if(ANDROID)
+  target_compile_options(ioc-pack-layer PRIVATE "SHELL:-include runtime-loader/base/bionic.h")
+endif()
 
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/etc/OpenCL/vendors/ioc.icd
   CONTENT "$<TARGET_FILE:ioc-runtime>\n")

@@ -1,7 +1,6 @@
 /* clBuildProgram, clCompileProgram and clLinkProgram. All have ended when they return. */
 #include "runtime-loader/api/program.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -129,14 +128,8 @@ static bool begin_building(cl_program program, struct bytes *constants)
     pthread_mutex_lock(&program->lock);
     bool is_free = !program->is_building && program->kernel_references == 0;
     program->is_building |= is_free;
-    for (const struct spec_constant *each = program->constants; is_free && each;
-         each = each->next) {
-        char text[64];
-        (void)snprintf(text, sizeof text, "%s%u=%llu",
-                       constants->size ? "," : "-spec-const=", each->id,
-                       (unsigned long long)each->bits);
-        bytes_append_text(constants, text);
-    }
+    if (is_free)
+        constants_spell(program->constants, constants);
     pthread_mutex_unlock(&program->lock);
     return is_free;
 }
@@ -215,7 +208,8 @@ cl_int clCompileProgram(cl_program program, cl_uint num_devices, const cl_device
     if (!files)
         return CL_OUT_OF_HOST_MEMORY;
     for (cl_uint i = 0; i < num_input_headers; i++)
-        files[i] = (struct compilation_file){header_include_names[i], &input_headers[i]->text};
+        files[i] =
+            (struct compilation_file){header_include_names[i], .contents = &input_headers[i]->text};
     status = run_order(program, &order,
                        (struct compilation){
                            .step = STEP_COMPILE, .files = files, .file_count = num_input_headers});
@@ -224,12 +218,15 @@ cl_int clCompileProgram(cl_program program, cl_uint num_devices, const cl_device
 }
 
 /* Another thread may compile the program again during the link, so the link has a copy. */
-static void copy_object(cl_program input, cl_device_id device, struct bytes *copy)
+static void copy_object(cl_program input, cl_device_id device, struct bytes *copy,
+                        struct digest *identity)
 {
     pthread_mutex_lock(&input->lock);
     const struct build *build = program_build_for(input, device);
-    if (build && !build->module && build->status != CL_BUILD_IN_PROGRESS)
+    if (build && !build->module && build->status != CL_BUILD_IN_PROGRESS) {
         bytes_append(copy, build->binary.data, build->binary.size);
+        *identity = build->identity;
+    }
     pthread_mutex_unlock(&input->lock);
 }
 
@@ -242,7 +239,7 @@ static cl_int link_for_device(cl_program program, cl_uint index, const struct or
     bool has_memory = copies && files;
     cl_uint found = 0;
     for (cl_uint i = 0; i < count && has_memory; i++) {
-        copy_object(inputs[i], program->devices[index], &copies[i]);
+        copy_object(inputs[i], program->devices[index], &copies[i], &files[i].identity);
         files[i].contents = &copies[i];
         found += copies[i].size > 0;
         has_memory = !copies[i].failed;

@@ -8,6 +8,7 @@
 #include "runtime-loader/cpu/device.h"
 #include "runtime-loader/gpu/drivers.h"
 #include "runtime-loader/sched/thread.h"
+#include "runtime-loader/source/packs.h"
 
 #include <string.h>
 
@@ -135,7 +136,8 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, vo
     case CL_DEVICE_MEM_BASE_ADDR_ALIGN:
         return answer_uint(query, device->buffer_alignment * 8);
     case CL_DEVICE_COMPILER_AVAILABLE:
-        return answer_uint(query, device->has_own_compiler || compiler_is_available());
+        return answer_uint(query, device->has_own_compiler || compiler_is_available() ||
+                                      packs_are_given());
     case CL_DEVICE_LINKER_AVAILABLE:
         return answer_uint(query, build_has_ioc(device));
     case CL_DEVICE_EXTENSIONS:

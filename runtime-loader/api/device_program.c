@@ -1,6 +1,7 @@
 #include "runtime-loader/api/device_program.h"
 
 #include "runtime-loader/source/forms.h"
+#include "runtime-loader/source/packs.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -26,7 +27,7 @@ void build_clear(struct build *build, cl_device_id device)
 bool build_has_ioc(cl_device_id device)
 {
     const char *options[TARGET_OPTION_COUNT];
-    return compiler_is_available() &&
+    return (compiler_is_available() || packs_are_given()) &&
            (device->ops->compiler_target(device, TARGET_ISA, options) ||
             device->ops->compiler_target(device, TARGET_PORTABLE, options));
 }
@@ -87,6 +88,7 @@ struct attempt {
     cl_context context;
     cl_device_id device;
     struct compilation *job;
+    struct bytes *miss; /* why no pack served */
 };
 
 static void log_refusal(struct compilation *job, char *why)
@@ -99,12 +101,9 @@ static void log_refusal(struct compilation *job, char *why)
     free(why);
 }
 
-static cl_int try_ioc(const struct attempt *attempt, enum target_level level)
+static cl_int take_binary(const struct attempt *attempt, cl_int status)
 {
     struct compilation *job = attempt->job;
-    if (!attempt->device->ops->compiler_target(attempt->device, level, job->target))
-        return CL_COMPILER_NOT_AVAILABLE;
-    cl_int status = compiler_run(job);
     attempt->build->binary = job->binary;
     job->binary = (struct bytes){0};
 
@@ -116,6 +115,23 @@ static cl_int try_ioc(const struct attempt *attempt, enum target_level level)
     if (attempt->build->module && job->step == STEP_BUILD && ops->note_origin)
         ops->note_origin(attempt->build->module, job, &attempt->build->binary);
     return status;
+}
+
+static cl_int try_packs(const struct attempt *attempt)
+{
+    cl_device_id device = attempt->device;
+    if (!packs_serve(attempt->job, (struct pack_taker){device->ops->rank, device}, attempt->miss))
+        return CL_COMPILER_NOT_AVAILABLE;
+    attempt->build->identity = attempt->job->identity;
+    (void)device->ops->compiler_target(device, TARGET_ISA, attempt->job->target);
+    return take_binary(attempt, CL_SUCCESS);
+}
+
+static cl_int try_ioc(const struct attempt *attempt, enum target_level level)
+{
+    if (!attempt->device->ops->compiler_target(attempt->device, level, attempt->job->target))
+        return CL_COMPILER_NOT_AVAILABLE;
+    return take_binary(attempt, compiler_run(attempt->job));
 }
 
 static cl_int try_isa(const struct attempt *attempt)
@@ -161,11 +177,23 @@ static bool is_dead_end(cl_int status)
     return status == CL_COMPILER_NOT_AVAILABLE || status == CL_INVALID_BINARY;
 }
 
+static cl_int log_miss(struct compilation *job, const struct bytes *why)
+{
+    bytes_append_text(&job->log, "error: this program is not prebuilt: ");
+    bytes_append(&job->log, why->data, why->size);
+    bytes_append_text(
+        &job->log, "\nnote: to add it, run the application under 'ioc-trace -record=FOLDER' where "
+                   "ioc is installed, then 'ioc -cmd=pack -input=FOLDER' for this device\n");
+    return CL_BUILD_PROGRAM_FAILURE;
+}
+
 cl_int build_run(struct build *build, cl_context context, cl_device_id device,
                  struct compilation job)
 {
-    static cl_int (*const ways[])(const struct attempt *) = {try_isa, try_driver, try_portable};
-    const struct attempt attempt = {build, context, device, &job};
+    static cl_int (*const ways[])(const struct attempt *) = {try_packs, try_isa, try_driver,
+                                                             try_portable};
+    struct bytes miss = {0};
+    const struct attempt attempt = {build, context, device, &job, &miss};
     cl_int status = CL_COMPILER_NOT_AVAILABLE;
     for (size_t i = 0; i < sizeof ways / sizeof ways[0] && is_dead_end(status); i++) {
         cl_int outcome = ways[i](&attempt);
@@ -174,6 +202,9 @@ cl_int build_run(struct build *build, cl_context context, cl_device_id device,
     }
     if (status == CL_COMPILER_NOT_AVAILABLE)
         compiler_explain_absence(&job);
+    if (status == CL_COMPILER_NOT_AVAILABLE && packs_are_given())
+        status = log_miss(&job, &miss);
+    bytes_free(&miss);
     build->log = job.log.data;
     bool is_for_application = status == CL_SUCCESS || status == CL_INVALID_BUILD_OPTIONS ||
                               status == CL_COMPILER_NOT_AVAILABLE ||

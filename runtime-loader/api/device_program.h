@@ -10,6 +10,7 @@ struct build {
     char *log;
     cl_program_binary_type type;
     struct bytes binary;
+    struct digest identity;      /* of that in a pack, or zeros */
     struct container *container; /* `binary`, parsed, if it is one */
     struct module *module;       /* if `binary` is an executable */
 };

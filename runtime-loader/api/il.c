@@ -32,21 +32,6 @@ cl_program clCreateProgramWithIL(cl_context context, const void *il, size_t leng
                           errcode);
 }
 
-/* Needs the program's lock. */
-static cl_int store_constant(cl_program program, cl_uint id, cl_ulong bits)
-{
-    struct spec_constant **link = &program->constants;
-    while (*link && (*link)->id != id)
-        link = &(*link)->next;
-    if (!*link)
-        *link = calloc(1, sizeof **link);
-    if (!*link)
-        return CL_OUT_OF_HOST_MEMORY;
-    (*link)->id = id;
-    (*link)->bits = bits;
-    return CL_SUCCESS;
-}
-
 cl_int clSetProgramSpecializationConstant(cl_program program, cl_uint spec_id, size_t spec_size,
                                           const void *spec_value)
 {
@@ -61,7 +46,8 @@ cl_int clSetProgramSpecializationConstant(cl_program program, cl_uint spec_id, s
     memcpy(&bits, spec_value, size);
 
     pthread_mutex_lock(&program->lock);
-    cl_int status = store_constant(program, spec_id, bits);
+    cl_int status =
+        constants_set(&program->constants, spec_id, bits) ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
     pthread_mutex_unlock(&program->lock);
     return status;
 }

@@ -1,5 +1,6 @@
 /* The queries about a kernel. */
 #include "runtime-loader/api/kernel.h"
+#include "runtime-loader/base/argument_info.h"
 #include "runtime-loader/cpu/module.h"
 #include "support/option_word.h"
 
@@ -29,42 +30,6 @@ cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info name, size_t size, void 
     }
 }
 
-static cl_kernel_arg_address_qualifier address_of(const struct container_arg *arg)
-{
-    switch (arg->kind) {
-    case CONTAINER_ARG_GLOBAL:
-    case CONTAINER_ARG_IMAGE:
-        return CL_KERNEL_ARG_ADDRESS_GLOBAL;
-    case CONTAINER_ARG_CONSTANT:
-        return CL_KERNEL_ARG_ADDRESS_CONSTANT;
-    case CONTAINER_ARG_LOCAL:
-        return CL_KERNEL_ARG_ADDRESS_LOCAL;
-    default:
-        return CL_KERNEL_ARG_ADDRESS_PRIVATE;
-    }
-}
-
-static cl_kernel_arg_access_qualifier access_of(const struct container_arg *arg)
-{
-    switch (arg->access) {
-    case CONTAINER_ACCESS_READ:
-        return CL_KERNEL_ARG_ACCESS_READ_ONLY;
-    case CONTAINER_ACCESS_WRITE:
-        return CL_KERNEL_ARG_ACCESS_WRITE_ONLY;
-    case CONTAINER_ACCESS_READ_WRITE:
-        return CL_KERNEL_ARG_ACCESS_READ_WRITE;
-    default:
-        return CL_KERNEL_ARG_ACCESS_NONE;
-    }
-}
-
-static cl_kernel_arg_type_qualifier qualifiers_of(const struct container_arg *arg)
-{
-    return (arg->qualifiers & CONTAINER_QUALIFIER_CONST ? CL_KERNEL_ARG_TYPE_CONST : 0) |
-           (arg->qualifiers & CONTAINER_QUALIFIER_RESTRICT ? CL_KERNEL_ARG_TYPE_RESTRICT : 0) |
-           (arg->qualifiers & CONTAINER_QUALIFIER_VOLATILE ? CL_KERNEL_ARG_TYPE_VOLATILE : 0);
-}
-
 /* The specification offers it only after a build with this option. A binary has no other way to
  * say what its kernels take, so there it is always offered. */
 static bool offers_argument_info(cl_kernel kernel)
@@ -89,22 +54,7 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint indx, cl_kernel_arg_info nam
         return CL_INVALID_ARG_INDEX;
     if (!offers_argument_info(kernel) || kernel->info->args[indx].kind == ARG_UNKNOWN)
         return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
-    const struct container_arg *arg = &kernel->info->args[indx];
-    struct query query = query_of(size, value, size_ret);
-    switch (name) {
-    case CL_KERNEL_ARG_ADDRESS_QUALIFIER:
-        return answer_uint(query, address_of(arg));
-    case CL_KERNEL_ARG_ACCESS_QUALIFIER:
-        return answer_uint(query, access_of(arg));
-    case CL_KERNEL_ARG_TYPE_NAME:
-        return answer_string(query, arg->type_name);
-    case CL_KERNEL_ARG_TYPE_QUALIFIER:
-        return answer_ulong(query, qualifiers_of(arg));
-    case CL_KERNEL_ARG_NAME:
-        return answer_string(query, arg->name);
-    default:
-        return CL_INVALID_VALUE;
-    }
+    return answer_about_argument(&kernel->info->args[indx], name, query_of(size, value, size_ret));
 }
 
 cl_ulong kernel_local_size(cl_kernel kernel, const struct container_kernel *info)

@@ -2,6 +2,7 @@
 
 #include "runtime-loader/api/census.h"
 #include "runtime-loader/core/names.h"
+#include "runtime-loader/source/packs.h"
 
 #include <string.h>
 
@@ -73,6 +74,7 @@ void *clGetExtensionFunctionAddress(const char *name)
         {"clCreateProgramWithILKHR", (void *)clCreateProgramWithIL},
         {"clCreateSubDevicesEXT", (void *)clCreateSubDevicesEXT},
         {"clIcdGetPlatformIDsKHR", (void *)clIcdGetPlatformIDsKHR},
+        {PACKS_REGISTER_NAME, (void *)packs_register},
         {"clReleaseDeviceEXT", (void *)clReleaseDevice},
         {"clRetainDeviceEXT", (void *)clRetainDevice},
     };

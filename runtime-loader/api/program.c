@@ -41,10 +41,7 @@ static void destroy_program(void *self)
         bytes_free(&program->inputs[i]);
         object_drop(program->devices[i]);
     }
-    for (struct spec_constant *next, *each = program->constants; each; each = next) {
-        next = each->next;
-        free(each);
-    }
+    constants_free(program->constants);
     free(program->inputs);
     free(program->builds);
     free(program->devices);

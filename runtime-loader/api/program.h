@@ -2,18 +2,13 @@
 #define IOC_RUNTIME_API_PROGRAM_H
 
 #include "runtime-loader/api/device_program.h"
+#include "runtime-loader/source/constants.h"
 
 enum origin {
     FROM_SOURCE,
     FROM_IL,
     FROM_BINARIES,
     FROM_LINK
-};
-
-struct spec_constant {
-    struct spec_constant *next;
-    cl_uint id;
-    cl_ulong bits;
 };
 
 struct _cl_program { // NOLINT(bugprone-reserved-identifier)

@@ -125,6 +125,9 @@ struct device_ops {
     bool (*compiler_target)(cl_device_id device, enum target_level level,
                             const char *options[TARGET_OPTION_COUNT]);
 
+    /* Higher is better, and zero means that the slice is for another processor. */
+    unsigned (*rank)(void *device, const struct container_slice *slice);
+
     /* Loads the best slice of `container`, which must outlive the module. On failure it may set
      * `why` to a message that the caller frees. */
     cl_int (*load)(cl_context context, cl_device_id device, const struct container *container,

@@ -41,6 +41,12 @@ static bool compiler_target(cl_device_id device, enum target_level level,
     return level == TARGET_ISA;
 }
 
+static unsigned rank(void *device, const struct container_slice *slice)
+{
+    (void)device;
+    return cpu_slice_rank(slice, ceiling);
+}
+
 static cl_int load(cl_context context, cl_device_id device, const struct container *container,
                    struct module **module, char **why)
 {
@@ -81,6 +87,7 @@ static cl_int execute(cl_device_id device, struct command *command)
 static const struct device_ops ops = {
     .get_info = get_info,
     .compiler_target = compiler_target,
+    .rank = rank,
     .load = load,
     .unload = cpu_module_unload,
     .note_origin = note_origin,

@@ -20,19 +20,23 @@ struct cpu_module {
     } kernels[];
 };
 
+unsigned cpu_slice_rank(const struct container_slice *slice, enum cpu_isa ceiling)
+{
+    enum cpu_isa isa;
+    bool runs = slice->kind == CONTAINER_SLICE_CPU && cpu_isa_from_name(slice->target, &isa) &&
+                cpu_isa_runs_on(isa, ceiling);
+    return runs ? 1 + isa : 0;
+}
+
 static const struct container_slice *choose_slice(const struct container *container,
                                                   enum cpu_isa ceiling)
 {
     const struct container_slice *best = NULL;
-    enum cpu_isa best_isa = CPU_ISA_SSE42, isa;
     for (uint32_t i = 0; i < container->slice_count; i++) {
         const struct container_slice *slice = &container->slices[i];
-        if (slice->kind == CONTAINER_SLICE_CPU && slice->abi_version == CPU_ABI_VERSION &&
-            cpu_isa_from_name(slice->target, &isa) && cpu_isa_runs_on(isa, ceiling) &&
-            (!best || isa > best_isa)) {
+        if (slice->abi_version == CPU_ABI_VERSION &&
+            cpu_slice_rank(slice, ceiling) > (best ? cpu_slice_rank(best, ceiling) : 0))
             best = slice;
-            best_isa = isa;
-        }
     }
     return best;
 }

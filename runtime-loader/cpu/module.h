@@ -28,4 +28,7 @@ struct cpu_choice {
 };
 struct cpu_choice cpu_module_choose(struct kernel_code code, const struct argument *arguments);
 
+/* See device_ops.rank. */
+unsigned cpu_slice_rank(const struct container_slice *slice, enum cpu_isa ceiling);
+
 #endif

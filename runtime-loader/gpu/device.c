@@ -135,11 +135,17 @@ static bool compiler_target(cl_device_id device, enum target_level level,
                             const char *options[TARGET_OPTION_COUNT])
 {
     const struct gpu *gpu = gpu_of(device);
-    const char *portable = gpu->create_with_il ? "-arch=spirv64" : "-arch=spir64";
+    const char *portable = gpu->forms.create_with_il ? "-arch=spirv64" : "-arch=spir64";
     options[0] = "-device=gpu";
     options[1] = level == TARGET_ISA ? gpu->arch_option : portable;
     options[2] = "-container";
-    return level == TARGET_ISA ? gpu->arch.name[0] : gpu->create_with_il || gpu->takes_spir;
+    return level == TARGET_ISA ? gpu->arch.name[0]
+                               : gpu->forms.create_with_il || gpu->forms.takes_spir;
+}
+
+static unsigned rank(void *device, const struct container_slice *slice)
+{
+    return driver_rank(&gpu_of(device)->arch, &gpu_of(device)->forms, slice);
 }
 
 static cl_int open_in(cl_context context, cl_device_id device)
@@ -163,6 +169,7 @@ static cl_int execute(cl_device_id device, struct command *command)
 static const struct device_ops ops = {
     .get_info = get_info,
     .compiler_target = compiler_target,
+    .rank = rank,
     .load = gpu_module_load,
     .unload = gpu_module_unload,
     .launch_size = gpu_launch_size,
@@ -176,19 +183,10 @@ static const struct device_ops ops = {
     .check_argument = gpu_check_argument,
 };
 
-/* An older driver's dispatch table is shorter than ours, so this comes before reading the rest. */
-static bool has_version(cl_device_id handle, const char *wanted)
-{
-    char *version = driver_device_text(handle, CL_DEVICE_VERSION);
-    bool has = version && strncmp(version, "OpenCL ", 7) == 0 && strcmp(version + 7, wanted) >= 0;
-    free(version);
-    return has;
-}
-
 static bool is_usable(cl_device_id handle)
 {
     const cl_icd_dispatch *driver = driver_of(handle);
-    return driver && driver->clGetDeviceInfo && has_version(handle, "1.2") &&
+    return driver && driver->clGetDeviceInfo && driver_has_version(handle, "1.2") &&
            driver_has_entry_points(driver) && driver_device_number(handle, CL_DEVICE_AVAILABLE) &&
            driver_device_number(handle, CL_DEVICE_ENDIAN_LITTLE);
 }
@@ -204,23 +202,6 @@ static bool read_limits(struct gpu *gpu)
            gpu->driver->clGetDeviceInfo(gpu->handle, CL_DEVICE_MAX_WORK_ITEM_SIZES,
                                         sizeof device->max_item_sizes, device->max_item_sizes,
                                         NULL) == CL_SUCCESS;
-}
-
-/* The portable slices have 64-bit pointers. */
-static void read_portable_forms(struct gpu *gpu)
-{
-    if (driver_device_number(gpu->handle, CL_DEVICE_ADDRESS_BITS) != 64)
-        return;
-    gpu->takes_spir = driver_has_extension(gpu->handle, "cl_khr_spir");
-
-    char *forms = driver_device_text(gpu->handle, CL_DEVICE_IL_VERSION);
-    bool takes_spirv = forms && strstr(forms, "SPIR-V");
-    free(forms);
-    if (takes_spirv && has_version(gpu->handle, "2.1"))
-        gpu->create_with_il = gpu->driver->clCreateProgramWithIL;
-    else if (takes_spirv && gpu->driver->clGetExtensionFunctionAddressForPlatform)
-        gpu->create_with_il = gpu->driver->clGetExtensionFunctionAddressForPlatform(
-            gpu->platform, "clCreateProgramWithILKHR");
 }
 
 static void read_quirks(struct gpu *gpu)
@@ -256,7 +237,7 @@ cl_device_id gpu_device_create(cl_platform_id platform, cl_device_id handle)
     (void)snprintf(gpu->arch_option, sizeof gpu->arch_option, "-arch=%s", gpu->arch.name);
     pthread_mutex_init(&gpu->serial_lock, NULL);
     gpu->base.has_svm = gpu->arch.language && gpu_svm_is_offered(gpu);
-    read_portable_forms(gpu);
+    gpu->forms = driver_forms_of(platform, handle);
     read_quirks(gpu);
     return &gpu->base;
 }

@@ -3,7 +3,7 @@
 #define IOC_RUNTIME_GPU_DEVICE_H
 
 #include "runtime-loader/core/device.h"
-#include "runtime-loader/gpu/arch.h"
+#include "runtime-loader/gpu/code.h"
 
 #include <pthread.h>
 
@@ -15,8 +15,7 @@ struct gpu {
 
     struct gpu_identity arch;
     char arch_option[sizeof "-arch=" + GPU_ARCH_NAME_SIZE];
-    bool takes_spir;
-    cl_api_clCreateProgramWithIL create_with_il; /* NULL if it takes no SPIR-V */
+    struct driver_forms forms;
 
     bool is_serial; /* the driver cannot be called by two threads at once */
     pthread_mutex_t serial_lock;

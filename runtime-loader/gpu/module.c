@@ -71,8 +71,7 @@ static cl_int create_kernels(struct gpu_module *module)
     const struct gpu *gpu = module->link->gpu;
     bool is_described = module->slice.kernel_count > 0;
     /* Some of Intel's drivers crash when asked for the names of a zebin's arguments. */
-    bool has_names =
-        gpu->arch.vendor != GPU_INTEL || !module->slice.code || module->slice.kind != NATIVE_SLICE;
+    bool has_names = gpu->arch.vendor != GPU_INTEL || !module->slice.code;
     struct container_kernel *infos = list_kernels(module);
     module->slice.kernels = infos;
     module->kernels =
@@ -121,27 +120,6 @@ static cl_int build(struct gpu_module *module, const char *options, struct bytes
     return status == CL_SUCCESS ? create_kernels(module) : status;
 }
 
-static cl_int create_program(struct gpu_module *module)
-{
-    const struct gpu_link *link = module->link;
-    size_t size = module->slice.code_size;
-    /* A driver may read PTX as a C string, or SPIR-V as aligned words. */
-    unsigned char *code = calloc(1, size + 1);
-    if (!code)
-        return CL_OUT_OF_HOST_MEMORY;
-    memcpy(code, module->slice.code, size);
-
-    cl_int status = CL_INVALID_BINARY;
-    if (module->slice.kind == CONTAINER_SLICE_SPIRV)
-        module->program = link->gpu->create_with_il(link->context, code, size, &status);
-    else
-        module->program = link->gpu->driver->clCreateProgramWithBinary(
-            link->context, 1, &link->gpu->handle, &size, (const unsigned char *[]){code}, NULL,
-            &status);
-    free(code);
-    return status == CL_SUCCESS && !module->program ? CL_INVALID_BINARY : status;
-}
-
 /* A driver may not look at the code until it is built, so that is done here too. */
 static cl_int load_slice(struct gpu_link *link, const struct container_slice *slice,
                          struct module **result, struct bytes *refusals)
@@ -151,10 +129,11 @@ static cl_int load_slice(struct gpu_link *link, const struct container_slice *sl
         return CL_OUT_OF_HOST_MEMORY;
     module->slice = *slice;
     struct bytes log = {0};
-    cl_int status = create_program(module);
+    cl_int status;
+    module->program = driver_create_program(link->context, &link->gpu->handle, 1, &link->gpu->forms,
+                                            slice, &status);
     if (status == CL_SUCCESS)
-        status =
-            build(module, slice->kind == CONTAINER_SLICE_SPIR ? "-x spir -spir-std=1.2" : "", &log);
+        status = build(module, driver_options_for(slice), &log);
 
     if (status != CL_SUCCESS) {
         char text[128];
@@ -167,38 +146,12 @@ static cl_int load_slice(struct gpu_link *link, const struct container_slice *sl
     return finish(module, status == CL_SUCCESS ? CL_SUCCESS : CL_INVALID_BINARY, result);
 }
 
-static unsigned rank(const struct gpu *gpu, const struct container_slice *slice)
-{
-    if ((slice->kind == CONTAINER_SLICE_SPIRV && !gpu->create_with_il) ||
-        (slice->kind == CONTAINER_SLICE_SPIR && !gpu->takes_spir))
-        return 0;
-    return gpu_arch_rank(&gpu->arch, slice);
-}
-
-/* The best slice that comes after `tried` by rank, and then by position. */
-static const struct container_slice *next_slice(const struct gpu *gpu,
-                                                const struct container *container,
-                                                const struct container_slice *tried)
-{
-    const struct container_slice *best = NULL;
-    unsigned best_rank = 0, tried_rank = tried ? rank(gpu, tried) : UINT32_MAX;
-    for (uint32_t i = 0; i < container->slice_count; i++) {
-        const struct container_slice *slice = &container->slices[i];
-        unsigned own = rank(gpu, slice);
-        if (own > best_rank && (own < tried_rank || (own == tried_rank && slice > tried))) {
-            best = slice;
-            best_rank = own;
-        }
-    }
-    return best;
-}
-
 static void explain_no_slice(const struct gpu *gpu, struct bytes *why)
 {
     bytes_append_text(why, "it has no code for this GPU, which takes");
     const char *const forms[] = {gpu->arch.name[0] ? gpu->arch.name : NULL,
-                                 gpu->create_with_il ? "spirv64" : NULL,
-                                 gpu->takes_spir ? "spir64" : NULL};
+                                 gpu->forms.create_with_il ? "spirv64" : NULL,
+                                 gpu->forms.takes_spir ? "spir64" : NULL};
     const char *separator = " -arch=";
     for (size_t i = 0; i < sizeof forms / sizeof forms[0]; i++) {
         if (forms[i]) {
@@ -228,12 +181,13 @@ cl_int gpu_module_load(cl_context context, cl_device_id device, const struct con
         return status;
 
     struct bytes refusals = {0};
-    const struct container_slice *slice = next_slice(link->gpu, container, NULL);
+    const struct container_slice *slice =
+        driver_next_slice(&link->gpu->arch, &link->gpu->forms, container, NULL);
     if (!slice)
         explain_no_slice(link->gpu, &refusals);
     gpu_enter(link->gpu);
     for (status = CL_INVALID_BINARY; slice && status == CL_INVALID_BINARY;
-         slice = next_slice(link->gpu, container, slice))
+         slice = driver_next_slice(&link->gpu->arch, &link->gpu->forms, container, slice))
         status = load_slice(link, slice, result, &refusals);
     gpu_leave(link->gpu);
     return conclude(status, &refusals, why);
@@ -249,9 +203,9 @@ cl_int gpu_module_load_native(cl_context context, cl_device_id device, const str
 
     struct container_slice slice = {
         .kind = NATIVE_SLICE, .target = "given", .code = binary->data, .code_size = binary->size};
-    if (link->gpu->create_with_il && form_is_spirv(binary))
+    if (link->gpu->forms.create_with_il && form_is_spirv(binary))
         slice.kind = CONTAINER_SLICE_SPIRV;
-    if (link->gpu->takes_spir && form_is_bitcode(binary))
+    if (link->gpu->forms.takes_spir && form_is_bitcode(binary))
         slice.kind = CONTAINER_SLICE_SPIR;
     struct bytes refusals = {0};
     gpu_enter(link->gpu);

@@ -32,3 +32,11 @@ bool driver_has_extension(cl_device_id device, const char *name)
     free(list);
     return found;
 }
+
+bool driver_has_version(cl_device_id device, const char *wanted)
+{
+    char *version = driver_device_text(device, CL_DEVICE_VERSION);
+    bool has = version && strncmp(version, "OpenCL ", 7) == 0 && strcmp(version + 7, wanted) >= 0;
+    free(version);
+    return has;
+}

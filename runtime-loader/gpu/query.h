@@ -14,4 +14,7 @@ char *driver_device_text(cl_device_id device, cl_device_info name);
 
 bool driver_has_extension(cl_device_id device, const char *name);
 
+/* An older driver's dispatch table is shorter than ours, so this comes before reading the rest. */
+bool driver_has_version(cl_device_id device, const char *wanted);
+
 #endif

@@ -2,8 +2,8 @@
 #ifndef IOC_RUNTIME_SOURCE_CACHE_H
 #define IOC_RUNTIME_SOURCE_CACHE_H
 
+#include "container/sha256.h"
 #include "runtime-loader/source/compiler.h"
-#include "runtime-loader/source/sha256.h"
 
 #include <limits.h>
 #include <time.h>

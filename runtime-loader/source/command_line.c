@@ -16,13 +16,19 @@ static void join(struct bytes *text, const char *first, const char *second, cons
     bytes_append_text(text, third);
 }
 
-static void add_file(struct command_line *line, const char *name, const struct bytes *contents)
+void command_line_add_part(struct command_line *line, const char *folder, const char *name,
+                           const void *data, uint64_t size)
 {
-    uint64_t size = contents->size;
-    bytes_append_text(&line->files, line->folder.data + strlen(CALL_INPUTS_PATH "/"));
+    bytes_append_text(&line->files, folder);
     bytes_append(&line->files, name, strlen(name) + 1);
     bytes_append(&line->files, &size, sizeof size);
-    bytes_append(&line->files, contents->data, contents->size);
+    bytes_append(&line->files, data, size);
+}
+
+static void add_file(struct command_line *line, const char *name, const struct bytes *contents)
+{
+    command_line_add_part(line, line->folder.data + strlen(CALL_INPUTS_PATH "/"), name,
+                          contents->data, contents->size);
 }
 
 /* The folder is so deep that no header's ".." leads out of the temporary one. */
@@ -92,7 +98,9 @@ cl_int command_line_create(struct command_line *line, struct compilation *job, c
     if (status != CL_SUCCESS)
         return status;
     bytes_append_text(&line->options, job->options);
-    if (line->input.failed || line->options.failed || line->files.failed)
+    if (job->constants)
+        join(&line->constants, "-spec-const=", job->constants, "");
+    if (line->constants.failed || line->input.failed || line->options.failed || line->files.failed)
         return CL_OUT_OF_HOST_MEMORY;
 
     const char **next = line->argv;
@@ -109,7 +117,7 @@ cl_int command_line_create(struct command_line *line, struct compilation *job, c
         *next++ = "-depfile=" CALL_DEPFILE_PATH;
     if (line->options.size > strlen("-bo="))
         *next++ = line->options.data;
-    *next = job->constants;
+    *next = line->constants.data;
     return CL_SUCCESS;
 }
 
@@ -117,6 +125,7 @@ void command_line_free(struct command_line *line)
 {
     bytes_free(&line->input);
     bytes_free(&line->options);
+    bytes_free(&line->constants);
     bytes_free(&line->files);
     bytes_free(&line->folder);
 }

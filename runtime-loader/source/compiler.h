@@ -2,6 +2,7 @@
 #ifndef IOC_RUNTIME_SOURCE_COMPILER_H
 #define IOC_RUNTIME_SOURCE_COMPILER_H
 
+#include "container/pack_key.h"
 #include "runtime-loader/base/bytes.h"
 #include "runtime-loader/base/opencl.h"
 
@@ -9,16 +10,11 @@ enum {
     TARGET_OPTION_COUNT = 3
 };
 
-enum step {
-    STEP_BUILD,
-    STEP_COMPILE,
-    STEP_LINK
-};
-
 /* An embedded header, or an input of a link, which has no name. */
 struct compilation_file {
     const char *name;
     const struct bytes *contents;
+    struct digest identity; /* of an input that came from a pack; otherwise zeros */
 };
 
 struct compilation {
@@ -28,13 +24,14 @@ struct compilation {
     const struct compilation_file *files;
     size_t file_count;
     const char *options;
-    const char *constants;                   /* the option -spec-const, or NULL */
+    const char *constants;                   /* from constants_spell(), or NULL */
     const char *known;                       /* the option CALL_KNOWN, or NULL */
     const char *target[TARGET_OPTION_COUNT]; /* from device_ops.compiler_target; may be NULL */
 
     /* The results, which the caller frees. The log may have text in it already. */
     struct bytes binary;
     struct bytes log;
+    struct digest identity; /* if it came from a pack */
 };
 
 bool compiler_is_available(void);

@@ -2,8 +2,8 @@
 #ifndef IOC_RUNTIME_SOURCE_INCLUDES_H
 #define IOC_RUNTIME_SOURCE_INCLUDES_H
 
+#include "container/sha256.h"
 #include "runtime-loader/base/bytes.h"
-#include "runtime-loader/source/sha256.h"
 
 #include <time.h>
 

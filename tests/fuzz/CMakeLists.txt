@@ -26,3 +26,6 @@ ioc_add_fuzz_target(printf SOURCES ir/printf.c ir/llvm_helpers.c LIBRARIES ioc-l
 ioc_add_fuzz_target(decode LIBRARIES ioc-decode)
 ioc_add_fuzz_target(elf SOURCES ir/elf/read.cpp LIBRARIES ioc-llvm)
 ioc_add_fuzz_target(quota)
+ioc_add_fuzz_target(pack SOURCES ioc/pack/contents.c LIBRARIES ioc-container)
+ioc_add_fuzz_target(manifest SOURCES ioc/pack/manifest.c support/option_word.c
+                    LIBRARIES ioc-container ioc-decode)

@@ -1,7 +1,9 @@
 """find_package(ioc) and ioc_add_kernels, under each generator."""
 
 import re
+import shutil
 
+from tests.buildtree import ROOT
 from tests.install.harness import CMAKE, KERNEL, VERSION, InstalledTest, main, run
 
 # Each line fails to compile unless its option arrives whole.
@@ -46,6 +48,24 @@ class Project(InstalledTest):
 
 
 class Rules:
+    def test_one_source_under_two_names(self):
+        self.add("k.cl", "kernel void NAME(global int *a) { a[0] = 1; }\n")
+        self.configure("ioc_add_kernels(kernels SOURCES k.cl NAME one OPTIONS -DNAME=first)\n"
+                       "ioc_add_kernels(kernels SOURCES k.cl NAME two OPTIONS -DNAME=second)")
+        self.assertEqual(self.rebuilt(), ["one", "two"])
+        self.assertIn("Kernel first", self.describe("one.ir"))
+        self.assertIn("Kernel second", self.describe("two.ir"))
+
+    def test_pack(self):
+        recording = shutil.copytree(ROOT / "tests/pack/fixtures/version-1", self.folder / "my project/recorded")
+        self.configure("ioc_add_pack(app RECORDING recorded DEVICES cpu SIMD sse42 EMBED)", "C")
+        self.assertEqual(run(CMAKE, "--build", self.build).count("Building OpenCL program"), 5)
+        self.assertIn("pack of 5", self.describe("app.iocpack"))
+        self.assertIn(b"ioc_app_pack_register", (self.build / "libapp.a").read_bytes())
+        next(recording.glob("link-*.manifest")).unlink()
+        self.assertNotIn("Building OpenCL program", run(CMAKE, "--build", self.build))
+        self.assertIn("pack of 4", self.describe("app.iocpack"))
+
     def test_sample(self):
         self.check_sample(self.build_sample(self.prefix, self.generator))
 

@@ -3,6 +3,7 @@
 import re
 import shutil
 
+from tests.buildtree import ROOT
 from tests.install.harness import KERNEL, SAMPLE, VERSION, InstalledTest, find, main, run
 
 
@@ -27,6 +28,21 @@ class Make(InstalledTest):
         self.assertIn("Computed 5 * x", self.run_here("make", "check"))
         self.run_here("make", "clean")
         self.assertEqual(list(self.folder.glob("saxpy_ir*")), [])
+
+    def test_variants_and_packs(self):
+        recording = shutil.copytree(ROOT / "tests/pack/fixtures/version-1", self.folder / "recording")
+        self.write("k.cl", "kernel void NAME(global int *a) { a[0] = 1; }\n")
+        self.write("Makefile", "include $(shell pkg-config --variable=makefile ioc)\n"
+                   "$(call ioc_variant,one,k.cl,-DNAME=first -w)\n$(call ioc_variant,two,k.cl,-DNAME=second)\n"
+                   "$(call ioc_pack,app.iocpack,recording)\nall: one.ir two.ir two_ir.h app.iocpack\n")
+        self.assertEqual(self.run_here("make").count("-cmd=pack"), 5)
+        info = self.run_here(self.ioc, "-cmd=info", "-binary=one.ir,two.ir,app.iocpack")
+        self.assertRegex(info, "(?s)Kernel first.*Kernel second.*pack of 5")
+        self.assertNotIn("-ir", self.run_here("make"))
+        next(recording.glob("link-*.manifest")).unlink()
+        self.touch(recording)
+        self.assertNotIn("-cmd=pack", self.run_here("make"))
+        self.assertIn("pack of 4", self.run_here(self.ioc, "-cmd=info", "app.iocpack"))
 
     def test_rebuilds_only_what_changed(self):
         self.write("Makefile", "include $(shell pkg-config --variable=makefile ioc)\n"

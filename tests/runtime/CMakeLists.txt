@@ -17,7 +17,6 @@ add_executable(runtime-test
   ${PROJECT_SOURCE_DIR}/runtime-loader/sched/places.c
   ${PROJECT_SOURCE_DIR}/support/quota.c
   ${PROJECT_SOURCE_DIR}/runtime-loader/base/bytes.c
-  ${PROJECT_SOURCE_DIR}/runtime-loader/source/sha256.c
   ${PROJECT_SOURCE_DIR}/support/standard_files.c)
 add_executable(runtime-faults faults.c harness.c)
 

@@ -1,5 +1,5 @@
 /* The build cache. The runtime is given a compiler that counts its runs and then runs ioc. */
-#include "runtime-loader/source/sha256.h"
+#include "container/sha256.h"
 #include "tests/runtime/harness.h"
 
 #include <fcntl.h>

@@ -22,14 +22,15 @@ set(layer_folder ${CMAKE_INSTALL_LIBDIR}/ioc)
 file(RELATIVE_PATH installed_layer_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/ioc)
 
 add_executable(ioc-trace chrome.c decode.c kernels.c logs.c main.c objects.c page.c
-  replay.c run.c strings.c summary.c timeline.c)
+  recording.c replay.c run.c strings.c summary.c timeline.c)
 target_link_libraries(ioc-trace PRIVATE ioc-trace-api ioc-tools-common ${JANSSON_LIBRARY})
 target_compile_definitions(ioc-trace PRIVATE
   LAYER_FILE="$<TARGET_FILE_NAME:ioc-trace-layer>" INSTALLED_LAYER_FOLDER="${installed_layer_folder}"
-  PAGE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/page")
+  PACK_LAYER_FILE="$<TARGET_FILE_NAME:ioc-pack-layer>"
+  INSTALLED_LIBRARY_FOLDER="${installed_layer_folder}/.." PAGE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/page")
 file(GLOB page_files page/*)
 set_source_files_properties(page.c PROPERTIES OBJECT_DEPENDS "${page_files}")
-add_dependencies(ioc-trace ioc-trace-layer)
+add_dependencies(ioc-trace ioc-trace-layer ioc-pack-layer)
 
 install(TARGETS ioc-trace COMPONENT compiler)
 install(TARGETS ioc-trace-layer DESTINATION ${layer_folder} COMPONENT compiler)

@@ -2,6 +2,7 @@
 #include "support/outputs.h"
 #include "support/standard_files.h"
 #include "tools/common/options.h"
+#include "tools/trace/recording.h"
 #include "tools/trace/run.h"
 #include "tools/trace/trace.h"
 
@@ -20,6 +21,7 @@ enum {
     CONTENTS_EACH,
     CONTENTS_TOTAL,
     RECOVER,
+    RECORD,
     QUIET
 };
 
@@ -30,6 +32,7 @@ static const struct tool_option options[] = {
     [CONTENTS_EACH] = {"contents-each", "KIB", "keep the first KIB of each (4096)"},
     [CONTENTS_TOTAL] = {"contents-total", "MIB", "stop recording them after MIB (256)"},
     [RECOVER] = {"recover", "FOLDER", "run nothing; read the logs that a killed ioc-trace left"},
+    [RECORD] = {"record", "FOLDER", "trace nothing; add its builds to FOLDER, for ioc -cmd=pack"},
     [QUIET] = {"q", NULL, "print warnings and errors, but no summary"},
 };
 
@@ -109,8 +112,7 @@ static const char *run(struct trace *trace, const struct tool_line *line, int *s
     int error = run_program((char *const *)line->operands.items, status);
     if (error) {
         logs_remove(folder);
-        tool_fail(error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, "cannot run '%s': %s",
-                  line->operands.items[0], strerror(error));
+        run_fail(line->operands.items[0], error);
     }
     describe_run(trace, &line->operands, *status);
     return folder;
@@ -175,6 +177,12 @@ int main(int argc, char **argv)
         tool_fail(EXIT_USAGE, "-recover runs no program");
     if (!recovered && !line.operands.count)
         tool_fail(EXIT_USAGE, "no program to run; try 'ioc-trace -help'");
+    for (int i = 0; tool_value(&line, RECORD) && i < RECORD; i++)
+        if (tool_value(&line, i))
+            tool_fail(EXIT_USAGE, "-record makes no trace, so it takes no -%s", options[i].name);
+    if (tool_value(&line, RECORD))
+        recording_run(tool_value(&line, RECORD), (char *const *)line.operands.items,
+                      tool_value(&line, QUIET), &trace.arena);
     struct outputs outputs = choose_outputs(&line, &trace.arena);
 
     if (recovered) {

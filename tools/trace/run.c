@@ -15,23 +15,19 @@
 /* We must outlive these to write the trace, so the program gets them in our place. */
 static const int passed_on[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
 
-static const char *find_layer(struct arena *arena)
+const char *run_find_beside(struct arena *arena, const char *installed_folder, const char *name)
 {
-    static const char *const folders[] = {INSTALLED_LAYER_FOLDER, "../lib"};
+    const char *const folders[] = {installed_folder, "../lib"};
     char *self = realpath("/proc/self/exe", NULL);
     const char *here = arena_strdup(arena, self ? dirname(self) : ".");
 
     free(self);
     for (size_t i = 0; i < COUNT_OF(folders); i++) {
-        const char *path = arena_format(arena, "%s/%s/" LAYER_FILE, here, folders[i]);
-        if (access(path, R_OK) != 0)
-            continue;
-        if (strchr(path, ':'))
-            tool_fail(EXIT_TRACER_FAILED, "OPENCL_LAYERS cannot name '%s', which has a colon",
-                      path);
-        return path;
+        const char *path = arena_format(arena, "%s/%s/%s", here, folders[i], name);
+        if (access(path, R_OK) == 0)
+            return path;
     }
-    tool_fail(EXIT_TRACER_FAILED, "cannot find " LAYER_FILE " in '%s/%s'", here, folders[0]);
+    tool_fail(EXIT_TRACER_FAILED, "cannot find %s in '%s/%s'", name, here, folders[0]);
 }
 
 static const char *make_folder(struct arena *arena)
@@ -49,20 +45,35 @@ static const char *make_folder(struct arena *arena)
     return folder;
 }
 
+const char *run_add_layer(struct arena *arena, const char *installed_folder, const char *name)
+{
+    const char *layer = run_find_beside(arena, installed_folder, name),
+               *others = getenv("OPENCL_LAYERS");
+    if (strchr(layer, ':'))
+        tool_fail(EXIT_TRACER_FAILED, "OPENCL_LAYERS cannot name '%s', which has a colon", layer);
+
+    /* Ours goes first: ocl-icd cuts the variable at its first colon as it reads it, so a child
+     * process sees no other. One library cannot be two layers. */
+    if (!others || !strstr(others, name))
+        setenv("OPENCL_LAYERS",
+               others && *others ? arena_format(arena, "%s:%s", layer, others) : layer, true);
+    return make_folder(arena);
+}
+
 const char *run_prepare(struct arena *arena, unsigned long long contents_each,
                         unsigned long long contents_total)
 {
-    const char *layer = find_layer(arena), *others = getenv("OPENCL_LAYERS");
-    const char *folder = make_folder(arena);
-
-    /* Ours goes first: ocl-icd cuts the variable at its first colon as it reads it, so a child
-     * process sees no other. */
-    setenv("OPENCL_LAYERS", others && *others ? arena_format(arena, "%s:%s", layer, others) : layer,
-           true);
+    const char *folder = run_add_layer(arena, INSTALLED_LAYER_FOLDER, LAYER_FILE);
     setenv(TRACE_FOLDER, folder, true);
     setenv(TRACE_CONTENTS_EACH, arena_format(arena, "%llu", contents_each), true);
     setenv(TRACE_CONTENTS_TOTAL, arena_format(arena, "%llu", contents_total), true);
     return folder;
+}
+
+void run_fail(const char *program, int error)
+{
+    tool_fail(error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, "cannot run '%s': %s", program,
+              strerror(error));
 }
 
 /* Returns an errno. Not posix_spawn, which would not run a script that has no #! line. */

@@ -11,6 +11,11 @@ enum {
     EXIT_NOT_FOUND = 127
 };
 
+/* These look beside our own executable, and end the process on failure. The second puts the layer
+ * in our environment, and returns a new temporary folder. */
+const char *run_find_beside(struct arena *arena, const char *installed_folder, const char *name);
+const char *run_add_layer(struct arena *arena, const char *installed_folder, const char *name);
+
 /* Sets up our environment for the program to inherit, and returns a new folder for its logs.
  * `contents_each` is 0 for no contents. Ends the process on failure. */
 const char *run_prepare(struct arena *arena, unsigned long long contents_each,
@@ -18,6 +23,8 @@ const char *run_prepare(struct arena *arena, unsigned long long contents_each,
 
 /* Waits for the program and sets its wait status. Returns an errno if it could not start. */
 int run_program(char *const *words, int *status);
+
+_Noreturn void run_fail(const char *program, int error);
 
 /* Ends this process in the way that the program ended. */
 _Noreturn void run_end_like(int status);

@@ -1,4 +1,4 @@
-#include "runtime-loader/source/sha256.h"
+#include "container/sha256.h"
 
 #include <stdint.h>
 #include <string.h>
@@ -81,4 +81,15 @@ struct digest sha256(const void *data, size_t size)
     for (size_t i = 0; i < sizeof digest.bytes; i++)
         digest.bytes[i] = (unsigned char)(state[i / 4] >> (24 - 8 * (i % 4)));
     return digest;
+}
+
+void sha256_chain(struct digest *digest, const void *data, size_t size)
+{
+    const struct digest both[] = {*digest, sha256(data, size)};
+    *digest = sha256(both, sizeof both);
+}
+
+bool digests_are_equal(const struct digest *a, const struct digest *b)
+{
+    return memcmp(a, b, sizeof *a) == 0;
 }

@@ -1,0 +1,32 @@
+/* A manifest is read or refused with a reason. */
+#include "ioc/pack/manifest.h"
+
+#include "support/outputs.h"
+#include "support/process.h"
+#include "tests/fuzz/fuzz.h"
+
+#include <sys/stat.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static struct arena lasting;
+    static struct process_folder folder;
+    struct arena arena = {0};
+    struct diag diag = {0};
+    if (!folder.path) {
+        assert(process_folder_create(&folder, &lasting, &diag));
+        assert(mkdir(arena_format(&arena, "%s/files", folder.path), S_IRWXU) == 0);
+        assert(process_folder_write(&folder, "files/a", "text", 4, &diag));
+    }
+    const char *path = arena_format(&arena, "%s/a.manifest", folder.path);
+    assert(outputs_write(&(struct output){path, &(struct text){(char *)data, size, 0}}, 1, &diag));
+
+    const struct manifest *manifest =
+        manifests_read(&(struct manifests){.arena = &arena, .diag = &diag}, path);
+    assert(!manifest == (diag.errors > 0));
+    if (manifest)
+        assert(manifest_number_folders(manifest->options, "folder", "", &arena));
+    diag_free(&diag);
+    arena_free(&arena);
+    return 0;
+}

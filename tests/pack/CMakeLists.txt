@@ -1,0 +1,1 @@
+ioc_add_command_tests(pack route layer command)
