@@ -52,7 +52,7 @@ static void add_input(struct merger *merger, const struct input *input)
     if (!input->container && input->kind != INPUT_GPU_CODE)
         diag_error(merger->diag, NOWHERE, "'%s' is %s, so it cannot be merged with built programs",
                    input->name, input->kind == INPUT_PACK ? "a pack" : "not built");
-    else if (merger->type && type != merger->type)
+    else if (merger->slices.count && type != merger->type)
         diag_error(merger->diag, NOWHERE,
                    "'%s' cannot be merged: executables, objects and libraries do not mix",
                    input->name);
@@ -80,7 +80,7 @@ bool merge_run(const struct request *request, const struct input *inputs, struct
                struct diag *diag)
 {
     struct text file = {0};
-    struct merger merger = {.arena = result->arena, .diag = diag};
+    struct merger merger = {result->arena, diag, .type = CONTAINER_EXECUTABLE};
     if (inputs->kind == INPUT_PACK) {
         merge_packs(inputs, request->inputs.count, result->arena, &file, diag);
     } else {

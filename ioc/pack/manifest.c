@@ -100,13 +100,16 @@ static bool read_whole(const struct manifests *all, const char *path, bool is_te
     return !problem;
 }
 
+/* After a backslash, each of the letters stands for the character in its place. */
+static const char escaped[] = "\\\n\r", letters[] = "\\nr";
+
 static const char *unescape(char *text)
 {
     char *to = text;
     for (const char *from = text; *from; from++) {
-        bool is_escape = from[0] == '\\' && from[1] && strchr("\\nr", from[1]);
-        from += is_escape;
-        *to++ = !is_escape || *from == '\\' ? *from : *from == 'n' ? '\n' : '\r';
+        const char *letter = from[0] == '\\' && from[1] ? strchr(letters, from[1]) : NULL;
+        *to++ = *(letter ? &escaped[letter - letters] : from);
+        from += letter != NULL;
     }
     *to = '\0';
     return text;
@@ -278,11 +281,9 @@ static void add_output(struct writer *writer, const char *name, const struct tex
 static void end_line_with(struct writer *writer, const char *value)
 {
     for (text_format(&writer->text, "%s", *value ? " " : ""); *value; value++) {
-        const char *special = strchr("\\\n\r", *value);
+        const char *special = strchr(escaped, *value);
         text_format(&writer->text, special ? "\\%c" : "%c",
-                    *value == '\n'   ? 'n'
-                    : *value == '\r' ? 'r'
-                                     : *value);
+                    special ? letters[special - escaped] : *value);
     }
     text_format(&writer->text, "\n");
 }

@@ -213,10 +213,12 @@ static bool run_depth(struct packer *packer, unsigned depth)
         for (struct job *job = jobs; job < jobs + packer->target_count; job++) {
             if (job->is_reused || job->manifest->depth != depth)
                 continue;
-            if (!stage && !stage_manifest(job->manifest, &packer->folder, i, packer->arena,
-                                          stage = ARENA_NEW(packer->arena, struct stage, 1),
-                                          &packer->log->diag))
-                return false;
+            if (!stage) {
+                stage = ARENA_NEW(packer->arena, struct stage, 1);
+                if (!stage_manifest(job->manifest, &packer->folder, i, packer->arena, stage,
+                                    &packer->log->diag))
+                    return false;
+            }
             job->stage = stage;
             LIST_PUSH(packer->arena, packer->ready, job);
         }

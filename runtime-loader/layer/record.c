@@ -128,10 +128,13 @@ static void note(cl_kernel kernel, const char *field, const char *value)
     struct fact **link = &program->facts;
     while (*link && strcmp((*link)->subject, subject) != 0)
         link = &(*link)->next;
-    if (*link && strcmp((*link)->value, value) != 0)
+    if (!*link) {
+        *link = calloc(1, sizeof **link + length + 1);
+        if (*link)
+            memcpy((*link)->subject, subject, length + 1);
+    } else if (strcmp((*link)->value, value) != 0) {
         value = RECORD_VARIES;
-    else if (!*link && (*link = calloc(1, sizeof **link + length + 1)))
-        memcpy((*link)->subject, subject, length + 1);
+    }
     if (*link && strcmp((*link)->value, value) != 0) {
         (void)snprintf((*link)->value, sizeof(*link)->value, "%s", value);
         log_line(program->manifest, subject, value);

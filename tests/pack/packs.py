@@ -44,12 +44,12 @@ class PackTest(IocTest):
     def run_app(self, programs, driver, *before, cwd=".", **variables):
         """Keeps standard error in `errors`."""
         listed = self.write("programs.json", json.dumps(programs))
-        icd = self.write("driver.icd", f"{driver}\n")
+        icd = self.write("vendors/driver.icd", f"{driver}\n")
         with tempfile.TemporaryDirectory() as cache:
             run = subprocess.run(
                 [*before, PYTHON, "-B", Path(__file__).with_name("app.py"), listed], text=True,
                 cwd=self.folder / cwd, capture_output=True, timeout=120,
-                env={**ENVIRONMENT, "OCL_ICD_VENDORS": str(icd), "IOC_GPU_VENDORS": "",
+                env={**ENVIRONMENT, "OCL_ICD_VENDORS": str(icd.parent), "IOC_GPU_VENDORS": "",
                      "XDG_CACHE_HOME": cache, **variables})
         self.errors = run.stderr
         self.assertEqual(run.returncode, 0, run.stderr)

@@ -93,9 +93,10 @@ class Packing(PackTest):
         self.write("host.c", HOST)
         subprocess.run(["cc", "-Wall", "-Werror", "host.c", "app_pack.c", "-lOpenCL", "-o", "host"],
                        cwd=self.folder, check=True)
+        vendors = self.write("vendors/bare.icd", f"{self.bare}\n").parent
         for more, status in ([], 1), (["register"], 0):
             run = subprocess.run([self.folder / "host", PLAIN["source"], PLAIN["options"], *more],
-                                 env={**ENVIRONMENT, "OCL_ICD_VENDORS": str(self.bare)})
+                                 env={**ENVIRONMENT, "OCL_ICD_VENDORS": str(vendors)})
             self.assertEqual(run.returncode, status)
 
 
