@@ -71,6 +71,8 @@ static cl_int hold_argument(cl_event event, const struct argument *argument)
         return event->command.queue->device->has_images
                    ? CL_SUCCESS
                    : memory_require_cpu(event->command.queue, "samplers");
+    if (!memory && argument->word && argument->may_be_bare)
+        return memory_require_cpu(event->command.queue, "pointers to the host's memory");
     if (!memory && argument->word) {
         context_report(event->context, "a kernel's pointer argument is not from clSVMAlloc");
         return CL_INVALID_OPERATION;

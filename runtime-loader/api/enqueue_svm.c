@@ -1,6 +1,8 @@
 /* Commands on shared virtual memory. The host and the CPU device see the same bytes at all times,
  * so a map only takes an allocation back from a GPU, and an unmap or a migration only keeps its
  * place in the order. */
+#include "runtime-loader/api/enqueue_svm.h"
+
 #include "runtime-loader/api/memory.h"
 #include "runtime-loader/api/transfer.h"
 #include "runtime-loader/core/svm.h"
@@ -48,15 +50,16 @@ static bool overruns(const struct region *region)
     return place->buffer && !memory_contains(place->buffer, place->offset, region->size[0]);
 }
 
-static void run_free(struct call *call, cl_command_queue queue)
+static cl_int run_free(struct call *call, cl_command_queue queue)
 {
     struct free_call *self = (struct free_call *)call;
     if (self->freer) {
         self->freer(queue, self->count, self->count ? self->pointers : NULL, self->user_data);
-        return;
+        return CL_SUCCESS;
     }
     for (cl_uint i = 0; i < self->count; i++)
         clSVMFree(queue->context, self->pointers[i]);
+    return CL_SUCCESS;
 }
 
 cl_int clEnqueueSVMFree(cl_command_queue queue, cl_uint num_svm_pointers, void *svm_pointers[],
@@ -79,12 +82,8 @@ cl_int clEnqueueSVMFree(cl_command_queue queue, cl_uint num_svm_pointers, void *
     return schedule_submit(&request, command);
 }
 
-cl_int clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking_copy, void *dst_ptr,
-                          const void *src_ptr, size_t size, cl_uint num_events,
-                          const cl_event *wait_list, cl_event *event)
+cl_int svm_enqueue_copy(struct request request, void *dst_ptr, const void *src_ptr, size_t size)
 {
-    struct request request =
-        request_of(queue, CL_COMMAND_SVM_MEMCPY, blocking_copy, num_events, wait_list, event);
     cl_int status = check_request(&request, dst_ptr && src_ptr);
     if (status != CL_SUCCESS)
         return status;
@@ -103,12 +102,18 @@ cl_int clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking_copy, void *d
     return status;
 }
 
-cl_int clEnqueueSVMMemFill(cl_command_queue queue, void *svm_ptr, const void *pattern,
-                           size_t pattern_size, size_t size, cl_uint num_events,
-                           const cl_event *wait_list, cl_event *event)
+cl_int clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking_copy, void *dst_ptr,
+                          const void *src_ptr, size_t size, cl_uint num_events,
+                          const cl_event *wait_list, cl_event *event)
 {
-    struct request request =
-        request_of(queue, CL_COMMAND_SVM_MEMFILL, false, num_events, wait_list, event);
+    return svm_enqueue_copy(
+        request_of(queue, CL_COMMAND_SVM_MEMCPY, blocking_copy, num_events, wait_list, event),
+        dst_ptr, src_ptr, size);
+}
+
+cl_int svm_enqueue_fill(struct request request, void *svm_ptr, const void *pattern,
+                        size_t pattern_size, size_t size)
+{
     bool suits = transfer_pattern_is_valid(pattern, pattern_size, (uintptr_t)svm_ptr, size);
     cl_int status = check_request(&request, svm_ptr && suits);
     if (status != CL_SUCCESS)
@@ -119,6 +124,15 @@ cl_int clEnqueueSVMMemFill(cl_command_queue queue, void *svm_ptr, const void *pa
     status = overruns(&to) ? CL_INVALID_VALUE : transfer_fill(&request, &to, pattern, pattern_size);
     drop_region(&to);
     return status;
+}
+
+cl_int clEnqueueSVMMemFill(cl_command_queue queue, void *svm_ptr, const void *pattern,
+                           size_t pattern_size, size_t size, cl_uint num_events,
+                           const cl_event *wait_list, cl_event *event)
+{
+    return svm_enqueue_fill(
+        request_of(queue, CL_COMMAND_SVM_MEMFILL, false, num_events, wait_list, event), svm_ptr,
+        pattern, pattern_size, size);
 }
 
 cl_int clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking_map, cl_map_flags flags,

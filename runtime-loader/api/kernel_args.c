@@ -194,8 +194,28 @@ cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void *val
     argument->kind = kind;
     argument->buffer = svm_hold(kernel->program->context, value, &offset);
     argument->word = argument->buffer ? offset : (uintptr_t)value;
+    argument->may_be_bare = false;
     if (argument->buffer)
         object_drop(argument->buffer);
+    return CL_SUCCESS;
+}
+
+cl_int clSetKernelArgMemPointerINTEL(cl_kernel kernel, cl_uint index, const void *value)
+{
+    cl_int status = clSetKernelArgSVMPointer(kernel, index, value);
+    if (status == CL_SUCCESS)
+        kernel->arguments[index].may_be_bare = true;
+    return status;
+}
+
+/* The CPU reaches every allocation, so this matters only to one that is being freed. */
+static cl_int note_indirect_access(cl_context context, bool has_valid_size)
+{
+    if (!memory_cpu_of(context))
+        return CL_INVALID_OPERATION;
+    if (!has_valid_size)
+        return CL_INVALID_VALUE;
+    atomic_store_explicit(&context->follows_pointers, true, memory_order_relaxed);
     return CL_SUCCESS;
 }
 
@@ -212,5 +232,11 @@ cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t si
         return kernel_set_reached(kernel, value, size / sizeof(void *));
     if (name == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM && size == sizeof(cl_bool))
         return *(const cl_bool *)value ? CL_INVALID_OPERATION : CL_SUCCESS;
+    if (name == CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL)
+        return note_indirect_access(kernel->program->context, size % sizeof(void *) == 0);
+    if (name == CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL ||
+        name == CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL ||
+        name == CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL)
+        return note_indirect_access(kernel->program->context, size == sizeof(cl_bool));
     return CL_INVALID_VALUE;
 }

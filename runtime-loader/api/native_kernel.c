@@ -45,11 +45,12 @@ static cl_int check_args(const struct request *request, const struct native_args
     return status;
 }
 
-static void run_native(struct call *call, cl_command_queue queue)
+static cl_int run_native(struct call *call, cl_command_queue queue)
 {
     (void)queue;
     const struct native_call *self = (struct native_call *)call;
     self->function(self->args);
+    return CL_SUCCESS;
 }
 
 static void copy_args(cl_event event, const struct native_args *args, char *copy)

@@ -1,6 +1,7 @@
 #include "runtime-loader/api/platform.h"
 
 #include "runtime-loader/api/census.h"
+#include "runtime-loader/api/command_buffer.h"
 #include "runtime-loader/core/names.h"
 #include "runtime-loader/source/packs.h"
 
@@ -77,12 +78,32 @@ void *clGetExtensionFunctionAddress(const char *name)
         {PACKS_REGISTER_NAME, (void *)packs_register},
         {"clReleaseDeviceEXT", (void *)clReleaseDevice},
         {"clRetainDeviceEXT", (void *)clRetainDevice},
+
+        {"clCreateCommandBufferKHR", (void *)command_buffer_create},
+        {"clEnqueueCommandBufferKHR", (void *)command_buffer_enqueue},
+        {"clFinalizeCommandBufferKHR", (void *)command_buffer_finalize},
+        {"clGetCommandBufferInfoKHR", (void *)command_buffer_get_info},
+        {"clReleaseCommandBufferKHR", (void *)command_buffer_release},
+        {"clRetainCommandBufferKHR", (void *)command_buffer_retain},
+
+        {"clDeviceMemAllocINTEL", (void *)clDeviceMemAllocINTEL},
+        {"clEnqueueMemAdviseINTEL", (void *)clEnqueueMemAdviseINTEL},
+        {"clEnqueueMemFillINTEL", (void *)clEnqueueMemFillINTEL},
+        {"clEnqueueMemcpyINTEL", (void *)clEnqueueMemcpyINTEL},
+        {"clEnqueueMemsetINTEL", (void *)clEnqueueMemsetINTEL},
+        {"clEnqueueMigrateMemINTEL", (void *)clEnqueueMigrateMemINTEL},
+        {"clGetMemAllocInfoINTEL", (void *)clGetMemAllocInfoINTEL},
+        {"clHostMemAllocINTEL", (void *)clHostMemAllocINTEL},
+        {"clMemBlockingFreeINTEL", (void *)clMemBlockingFreeINTEL},
+        {"clMemFreeINTEL", (void *)clMemFreeINTEL},
+        {"clSetKernelArgMemPointerINTEL", (void *)clSetKernelArgMemPointerINTEL},
+        {"clSharedMemAllocINTEL", (void *)clSharedMemAllocINTEL},
     };
     for (size_t i = 0; name && i < sizeof functions / sizeof functions[0]; i++) {
         if (strcmp(name, functions[i].name) == 0)
             return functions[i].address;
     }
-    return NULL;
+    return name ? command_buffer_find_recorder(name) : NULL;
 }
 
 void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *name)

@@ -7,9 +7,24 @@
 
 #include <stdlib.h>
 
+static void list_queue(cl_command_queue queue)
+{
+    pthread_mutex_lock(&queue->context->lock);
+    queue->earlier = queue->context->latest_queue;
+    if (queue->earlier)
+        queue->earlier->later = queue;
+    queue->context->latest_queue = queue;
+    pthread_mutex_unlock(&queue->context->lock);
+}
+
 static void destroy_queue(void *self)
 {
     cl_command_queue queue = self;
+    pthread_mutex_lock(&queue->context->lock);
+    *(queue->later ? &queue->later->earlier : &queue->context->latest_queue) = queue->earlier;
+    if (queue->earlier)
+        queue->earlier->later = queue->later;
+    pthread_mutex_unlock(&queue->context->lock);
     object_drop(queue->device);
     object_drop(queue->context);
     free(queue);
@@ -53,6 +68,7 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
     queue->device = device;
     queue->properties = properties;
     schedule_init_stream(&queue->stream, queue);
+    list_queue(queue);
     return api_result(queue, CL_SUCCESS, errcode);
 }
 

@@ -33,6 +33,10 @@ struct _cl_context { // NOLINT(bugprone-reserved-identifier)
     pthread_mutex_t lock;
     pthread_cond_t event_ended;
     struct context_destructor *destructors; /* the latest first */
+    cl_command_queue latest_queue;
+
+    /* A kernel has been said to follow pointers into unified shared memory. */
+    atomic_bool follows_pointers;
 
     struct turn destruction;
 };

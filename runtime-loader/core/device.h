@@ -34,6 +34,7 @@ struct argument {
     /* A sampler's word, or an SVM pointer's offset in `buffer`. With no buffer, a pointer that is
      * not into shared virtual memory. Otherwise zero. */
     uint64_t word;
+    bool may_be_bare; /* such a pointer is allowed */
 };
 
 /* Unused dimensions have offset 0 and sizes 1. */
@@ -74,7 +75,7 @@ struct fill {
 
 /* A function of the host's, such as a native kernel. What it needs may follow it. */
 struct call {
-    void (*run)(struct call *call, cl_command_queue queue);
+    cl_int (*run)(struct call *call, cl_command_queue queue);
 };
 
 enum command_kind {

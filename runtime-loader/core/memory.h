@@ -18,6 +18,13 @@ struct image {
     struct cpu_image descriptor;
 };
 
+/* What is known of an allocation of Intel's unified shared memory, which is SVM otherwise. */
+struct usm {
+    cl_unified_shared_memory_type_intel type; /* zero for any other object */
+    cl_mem_alloc_flags_intel flags;
+    cl_device_id device;
+};
+
 struct _cl_mem { // NOLINT(bugprone-reserved-identifier)
     struct object object;
     struct live_entry live;
@@ -41,6 +48,7 @@ struct _cl_mem { // NOLINT(bugprone-reserved-identifier)
     struct destructor *destructors;
 
     struct turn destruction;
+    struct usm usm;
     struct image image;
 };
 

@@ -74,3 +74,8 @@ void object_drop(void *handle)
     if (atomic_fetch_sub(&object->references, one_hold) == one_hold)
         destroy(object);
 }
+
+uint32_t object_hold_count(const void *handle)
+{
+    return atomic_load(&((const struct object *)handle)->references) / one_hold;
+}

@@ -19,7 +19,8 @@ enum object_kind {
     OBJECT_PROGRAM = 0x10c0b1e5,
     OBJECT_KERNEL = 0x10c0b1e6,
     OBJECT_EVENT = 0x10c0b1e7,
-    OBJECT_SAMPLER = 0x10c0b1e8
+    OBJECT_SAMPLER = 0x10c0b1e8,
+    OBJECT_COMMAND_BUFFER = 0x10c0b1e9
 };
 
 struct object {
@@ -52,6 +53,7 @@ cl_uint object_reference_count(const void *handle);
 void object_hold(void *handle);
 bool object_try_hold(void *handle);
 void object_drop(void *handle);
+uint32_t object_hold_count(const void *handle);
 
 /* Ends a function that creates something. Returns `result`, or NULL if `status` is an error. */
 static inline void *api_result(void *result, cl_int status, cl_int *errcode)

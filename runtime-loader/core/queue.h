@@ -29,8 +29,10 @@ struct _cl_command_queue { // NOLINT(bugprone-reserved-identifier)
     cl_queue_properties given[3]; /* the list from which it was created, if any */
     size_t given_count;
     struct stream stream; /* if it is in order */
+    bool only_records;    /* a command buffer's: it hands each command back, and runs none */
 
     /* Under the context's lock. */
+    cl_command_queue earlier, later; /* among the context's */
     struct unordered_list unordered;
     cl_int failure; /* of a command since the last clFinish */
 };

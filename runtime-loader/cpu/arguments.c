@@ -54,6 +54,8 @@ uint64_t cpu_arguments_largest_buffer(const struct container_kernel *info,
     /* Any bytes that the kernel reads may be a pointer into shared virtual memory. */
     uint64_t largest = svm_size_bound();
     for (uint32_t i = 0; i < info->arg_count; i++) {
+        if (arguments[i].may_be_bare && !arguments[i].buffer && arguments[i].word)
+            return UINT64_MAX;
         if (arguments[i].buffer && arguments[i].buffer->size > largest)
             largest = arguments[i].buffer->size;
         if (arguments[i].buffer && 4 * arguments[i].word > largest)

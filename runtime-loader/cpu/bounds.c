@@ -144,7 +144,6 @@ cpu_entry *cpu_bounds_prepare(struct kernel_code code, const struct argument *ar
         .base = {launch->arguments, report, remember, copy, recall},
         .entry = cpu_module_kernel(code)->one_lane_entry,
         .info = code.info,
-        .faults.kernel = code.info->name,
     };
     for (uint32_t i = 0; i < code.info->arg_count; i++)
         launch->arguments[i] = extent_of(&code.info->args[i], &arguments[i]);
@@ -154,8 +153,10 @@ cpu_entry *cpu_bounds_prepare(struct kernel_code code, const struct argument *ar
 
 void cpu_bounds_begin(const struct cpu_launch *shape, const struct command *command)
 {
-    if (shape->checker)
-        ((struct checked_launch *)shape->checker)->faults.context = command->queue->context;
+    struct checked_launch *launch = (struct checked_launch *)shape->checker;
+    if (launch)
+        launch->faults =
+            (struct faults){.context = command->queue->context, .kernel = launch->info->name};
 }
 
 cl_int cpu_bounds_end(const struct cpu_launch *shape)

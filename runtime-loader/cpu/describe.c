@@ -17,11 +17,20 @@ enum {
     ALL_ATOMICS = CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
                   CL_DEVICE_ATOMIC_ORDER_SEQ_CST | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP |
                   CL_DEVICE_ATOMIC_SCOPE_DEVICE | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES,
+    ANY_ACCESS = CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL |
+                 CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL |
+                 CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL |
+                 CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL,
     VARIABLE_SIZE = 16 << 20
 };
 
-static const char *const extensions[] = {CPU_LANGUAGE_EXTENSIONS, "cl_khr_image2d_from_buffer",
-                                         "cl_ext_cxx_for_opencl", "cl_ext_device_fission", NULL};
+static const char *const extensions[] = {CPU_LANGUAGE_EXTENSIONS,
+                                         "cl_khr_image2d_from_buffer",
+                                         "cl_ext_cxx_for_opencl",
+                                         "cl_ext_device_fission",
+                                         "cl_intel_unified_shared_memory",
+                                         "cl_khr_command_buffer",
+                                         NULL};
 static const char *const features[] = {CPU_LANGUAGE_FEATURES, NULL};
 
 static const cl_name_version languages[] = {{CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
@@ -75,6 +84,18 @@ static const struct constant constants[] = {
     {CL_DEVICE_SVM_CAPABILITIES, sizeof(cl_bitfield),
      CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER | CL_DEVICE_SVM_ATOMICS},
     {CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, sizeof(cl_bool), CL_TRUE},
+
+    /* Extensions. */
+    {CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR, sizeof(cl_bitfield),
+     CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR},
+    {CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR, sizeof(cl_bitfield), 0},
+    {CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR, sizeof(cl_bitfield),
+     CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE},
+    {CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL, sizeof(cl_bitfield), ANY_ACCESS},
+    {CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL, sizeof(cl_bitfield), ANY_ACCESS},
+    {CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL, sizeof(cl_bitfield), ANY_ACCESS},
+    {CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL, sizeof(cl_bitfield), 0},
+    {CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL, sizeof(cl_bitfield), ANY_ACCESS},
 
     /* Images. */
     {CL_DEVICE_IMAGE2D_MAX_HEIGHT, sizeof(size_t), IMAGE_MAX_2D_SIZE},

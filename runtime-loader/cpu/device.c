@@ -78,10 +78,7 @@ static void note_origin(struct module *module, const struct compilation *job,
 static cl_int execute(cl_device_id device, struct command *command)
 {
     (void)device;
-    if (command->kind == COMMAND_LAUNCH)
-        return cpu_launch_run(command);
-    cpu_transfer_run(command);
-    return CL_SUCCESS;
+    return command->kind == COMMAND_LAUNCH ? cpu_launch_run(command) : cpu_transfer_run(command);
 }
 
 static const struct device_ops ops = {

@@ -1,6 +1,6 @@
 #include "runtime-loader/cpu/launch.h"
 
-#include "runtime-loader/core/memory.h"
+#include "runtime-loader/core/svm.h"
 #include "runtime-loader/cpu/arguments.h"
 #include "runtime-loader/cpu/bounds.h"
 #include "runtime-loader/cpu/deal.h"
@@ -287,9 +287,9 @@ static bool run_block(const struct command *command, const struct prepared_launc
 }
 
 /* Runs the groups that are short in just the dimensions whose bits are set. */
-static bool run_short_groups(const struct command *command, unsigned dimensions)
+static bool run_short_groups(const struct command *command, struct prepared_launch block,
+                             unsigned dimensions)
 {
-    struct prepared_launch block = *(const struct prepared_launch *)command->details;
     struct cpu_launch *shape = &block.shape;
     block.entry = block.entry_for_short_groups;
     block.contest = NULL;
@@ -304,14 +304,8 @@ static bool run_short_groups(const struct command *command, unsigned dimensions)
     return run_block(command, &block);
 }
 
-cl_int cpu_launch_run(const struct command *command)
+static cl_int run_launch(const struct command *command, const struct prepared_launch *launch)
 {
-    struct prepared_launch *launch = command->details;
-    /* This comes late, since a queue may hold many launches that wait for the first. */
-    if (launch->contest && !contest_enter(launch->contest)) {
-        launch->entry = entry_of(launch->kernel, contest_leader(launch->contest));
-        launch->contest = NULL;
-    }
     unsigned uneven = 0;
     for (unsigned i = 0; i < 3; i++)
         uneven |= (unsigned)(launch->shape.whole_group_count[i] != launch->shape.group_count[i])
@@ -320,10 +314,29 @@ cl_int cpu_launch_run(const struct command *command)
     uint64_t start = launch->tuning ? clock_now() : 0;
     bool ok = run_block(command, launch);
     for (unsigned subset = uneven; ok && subset; subset = (subset - 1) & uneven)
-        ok = run_short_groups(command, subset);
+        ok = run_short_groups(command, *launch, subset);
     const uint64_t *global = launch->shape.global_size;
     if (launch->tuning)
         tuning_record(launch->tuning, launch->is_tuned, global[0] * global[1] * global[2],
                       clock_now() - start);
     return ok ? cpu_bounds_end(&launch->shape) : CL_OUT_OF_RESOURCES;
+}
+
+/* These choices come late, since a queue may hold many launches that wait for the first. They are
+ * made in a copy, since a command buffer runs its launches again, perhaps among larger allocations.
+ */
+cl_int cpu_launch_run(const struct command *command)
+{
+    const struct prepared_launch *launch = command->details;
+    const struct cpu_kernel *kernel = launch->kernel;
+    bool is_outgrown = svm_size_bound() > kernel->vector_buffer_limit && !launch->shape.checker;
+    if (!is_outgrown && (!launch->contest || contest_enter(launch->contest)))
+        return run_launch(command, launch);
+    struct prepared_launch settled = *launch;
+    settled.contest = NULL;
+    if (is_outgrown)
+        settled.entry = settled.entry_for_short_groups = kernel->one_lane_entry;
+    else
+        settled.entry = entry_of(kernel, contest_leader(launch->contest));
+    return run_launch(command, &settled);
 }

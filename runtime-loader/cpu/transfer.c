@@ -104,7 +104,7 @@ static void run_fill(const struct fill *fill, const void *owner)
         .count = fill->size, .grain = grain, .run = fill_bytes, .data = fill, .owner = owner});
 }
 
-void cpu_transfer_run(const struct command *command)
+cl_int cpu_transfer_run(const struct command *command)
 {
     struct call *call = command->details;
     if (command->kind == COMMAND_COPY)
@@ -112,5 +112,6 @@ void cpu_transfer_run(const struct command *command)
     else if (command->kind == COMMAND_FILL)
         run_fill(command->details, command->queue);
     else if (command->kind == COMMAND_CALL)
-        call->run(call, command->queue);
+        return call->run(call, command->queue);
+    return CL_SUCCESS;
 }

@@ -5,7 +5,7 @@
 #include "runtime-loader/core/device.h"
 
 /* Carries out any command but a launch. */
-void cpu_transfer_run(const struct command *command);
+cl_int cpu_transfer_run(const struct command *command);
 
 /* A copy that belongs to no queue. */
 void cpu_copy_now(const struct copy *copy);

@@ -116,10 +116,8 @@ static cl_int enqueue_fill(const struct gpu_link *link, const struct fill *fill,
 
 cl_int gpu_transfer_run(struct command *command)
 {
-    if (command->on_host) {
-        cpu_transfer_run(command);
-        return CL_SUCCESS;
-    }
+    if (command->on_host)
+        return cpu_transfer_run(command);
     const struct gpu_link *link = gpu_link_of(command->queue);
     cl_event event = NULL;
     gpu_enter(link->gpu);

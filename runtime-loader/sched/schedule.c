@@ -214,6 +214,10 @@ static cl_int take_gpu_failure(cl_command_queue queue, cl_int status)
 
 cl_int schedule_submit(const struct request *request, cl_event event)
 {
+    if (request->queue->only_records) {
+        *request->event = event;
+        return CL_SUCCESS;
+    }
     if (append(request, event)) {
         if (is_trivial(&event->command))
             run_stream(event->stream, event);
@@ -244,15 +248,41 @@ static void await_unlocked(cl_event event)
     pthread_mutex_lock(&context->lock);
 }
 
-cl_int schedule_finish(cl_command_queue queue)
+/* Likewise. */
+static void await_queue(cl_command_queue queue)
 {
     const struct unordered_list *list = &queue->unordered;
-    pthread_mutex_lock(&queue->context->lock);
     if (queue->stream.last)
         await_unlocked(queue->stream.last);
     /* Other threads may go on adding commands. */
     for (uint64_t last = list->serials; list->oldest && list->oldest->unordered->serial <= last;)
         await_unlocked(list->oldest);
+}
+
+void schedule_await_context(cl_context context)
+{
+    cl_command_queue held = NULL;
+    pthread_mutex_lock(&context->lock);
+    for (cl_command_queue queue = context->latest_queue; queue; queue = queue->earlier) {
+        if (!object_try_hold(queue))
+            continue;
+        /* Destroying a queue takes the lock. */
+        pthread_mutex_unlock(&context->lock);
+        if (held)
+            object_drop(held);
+        held = queue;
+        pthread_mutex_lock(&context->lock);
+        await_queue(queue);
+    }
+    pthread_mutex_unlock(&context->lock);
+    if (held)
+        object_drop(held);
+}
+
+cl_int schedule_finish(cl_command_queue queue)
+{
+    pthread_mutex_lock(&queue->context->lock);
+    await_queue(queue);
     cl_int failure = queue->failure;
     queue->failure = CL_SUCCESS;
     pthread_mutex_unlock(&queue->context->lock);

@@ -18,6 +18,9 @@ cl_int schedule_wait(cl_event event);
 /* Waits for every command. Returns the error of any that the device failed to run. */
 cl_int schedule_finish(cl_command_queue queue);
 
+/* Waits for the commands of all the context's queues. */
+void schedule_await_context(cl_context context);
+
 /* Returns false if the event had already ended. */
 bool schedule_end_user_event(cl_event event, cl_int status);
 

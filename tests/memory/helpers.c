@@ -44,3 +44,10 @@ size_t memory_info(cl_mem memory, cl_mem_info name)
     OK(clGetMemObjectInfo(memory, name, sizeof value, &value, NULL));
     return value;
 }
+
+void *extension_function(const char *name)
+{
+    void *address = clGetExtensionFunctionAddressForPlatform(platform, name);
+    CHECK(address);
+    return address;
+}

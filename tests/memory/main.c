@@ -3,6 +3,8 @@
 static const struct suite suites[] = {
     {"buffer", test_buffer_3_0},
     {"colour", test_colour},
+    {"command-buffer", test_command_buffer},
+    {"command-buffer-gpu", test_command_buffer_among_gpus},
     {"gpu", test_gpu},
     {"image", test_image},
     {"image-errors", test_image_errors},
@@ -12,6 +14,7 @@ static const struct suite suites[] = {
     {"sampler", test_sampler},
     {"svm", test_svm},
     {"threads", test_threads},
+    {"usm", test_usm},
 };
 
 int main(int argc, char **argv)

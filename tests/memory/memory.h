@@ -19,8 +19,15 @@ cl_int fill_image(cl_mem image, const void *colour, const size_t size[3]);
 size_t image_info(cl_mem image, cl_image_info name);
 size_t memory_info(cl_mem memory, cl_mem_info name);
 
+/* Each declares a variable for an extension's function. USE takes its type from the headers. */
+#define EXTENSION(type, name) type *name = extension_function(#name)
+#define USE(name) name##_fn name = extension_function(#name)
+void *extension_function(const char *name);
+
 void test_buffer_3_0(void);
 void test_colour(void);
+void test_command_buffer(void);
+void test_command_buffer_among_gpus(void);
 void test_gpu(void);
 void test_image(void);
 void test_image_errors(void);
@@ -30,5 +37,6 @@ void test_no_memory(void);
 void test_sampler(void);
 void test_svm(void);
 void test_threads(void);
+void test_usm(void);
 
 #endif
