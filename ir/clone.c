@@ -17,13 +17,17 @@ static void copy_name(LLVMValueRef from, LLVMValueRef to)
     LLVMSetValueName2(to, ir_name(from), strlen(ir_name(from)));
 }
 
-LLVMValueRef ir_add_function_like(LLVMValueRef model, const char *name, LLVMTypeRef result)
+LLVMValueRef ir_add_function_with(LLVMValueRef model, const char *name, LLVMTypeRef result,
+                                  const LLVMTypeRef *more, unsigned more_count)
 {
     unsigned count = LLVMCountParams(model);
-    LLVMTypeRef types[count + 1];
+    LLVMTypeRef types[count + more_count + 1];
     LLVMGetParamTypes(LLVMGlobalGetValueType(model), types);
-    LLVMValueRef function = LLVMAddFunction(LLVMGetGlobalParent(model), name,
-                                            LLVMFunctionType(result, types, count, false));
+    for (unsigned i = 0; i < more_count; i++)
+        types[count + i] = more[i];
+    LLVMValueRef function =
+        LLVMAddFunction(LLVMGetGlobalParent(model), name,
+                        LLVMFunctionType(result, types, count + more_count, false));
     LLVMSetLinkage(function, LLVMGetLinkage(model));
     copy_attributes(model, function, IR_FUNCTION);
     for (unsigned i = 0; i < count; i++) {
@@ -31,6 +35,11 @@ LLVMValueRef ir_add_function_like(LLVMValueRef model, const char *name, LLVMType
         copy_name(LLVMGetParam(model, i), LLVMGetParam(function, i));
     }
     return function;
+}
+
+LLVMValueRef ir_add_function_like(LLVMValueRef model, const char *name, LLVMTypeRef result)
+{
+    return ir_add_function_with(model, name, result, NULL, 0);
 }
 
 struct ir_cloner ir_cloner_start(struct arena *arena, LLVMBuilderRef builder, LLVMValueRef source,

@@ -17,6 +17,9 @@ struct ir_cloner {
 
 /* Adds a function with the parameters, attributes and linkage of `model`. */
 LLVMValueRef ir_add_function_like(LLVMValueRef model, const char *name, LLVMTypeRef result);
+/* The same, with more parameters after those. */
+LLVMValueRef ir_add_function_with(LLVMValueRef model, const char *name, LLVMTypeRef result,
+                                  const LLVMTypeRef *more, unsigned more_count);
 
 /* Starts copying from `source` to `target`, which takes the same parameters. */
 struct ir_cloner ir_cloner_start(struct arena *arena, LLVMBuilderRef builder, LLVMValueRef source,
