@@ -17,7 +17,7 @@
 #include <string.h>
 
 enum {
-    MAX_PARAMETERS = 3 /* of an element-wise built-in */
+    MAX_PARAMETERS = 4 /* of an element-wise built-in */
 };
 
 __asm__(".pushsection .rodata\n"

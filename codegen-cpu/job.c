@@ -65,7 +65,8 @@ struct cpu_job *cpu_job_start(const struct text *bitcode, const struct cpu_optio
     job->module = ir_read_bitcode(bitcode, LLVMContextCreate());
     job->kernels = ir_describe_kernels(job->module, arena);
     /* Fibres cannot rejoin. */
-    job->options.optimise |= cpu_is_debuggable(options) && ir_calls_lane_functions(job->module);
+    job->options.optimise |= cpu_is_debuggable(options) && (ir_calls_lane_functions(job->module) ||
+                                                            ir_calls_intel_sub_groups(job->module));
     if (cpu_is_debuggable(&job->options))
         cpu_keep_variables(job->module);
     if (options->wants_advice)

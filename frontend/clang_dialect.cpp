@@ -83,7 +83,9 @@ class BuiltinOverloads
     {
         return adds_atomically(name) ||
                (quiet_extensions &&
-                (name.getName().contains("sub_group_") || name.getName().starts_with("dot")));
+                (name.getName().contains("sub_group_") || name.getName().starts_with("dot") ||
+                 name.getName().starts_with("atomic_") || name.getName().starts_with("bitfield_") ||
+                 name.isStr("bit_reverse")));
     }
 
     /* `function` is null if the program has none of that name. */

@@ -18,6 +18,7 @@
 
 /* The name that outputs give the source, unless -g asks for its own. */
 #define ANONYMOUS "program"
+#define INTEL_PREFIX "intel_sub_group_"
 #define HEADER_NAME "/<built-in>/opencl-c-base.h"
 
 static const char *const fixed_args[] = {
@@ -51,7 +52,12 @@ static const char *const lenient_args[] = {
 };
 
 /* Clang knows these only by their macros. */
-static const char *const rare_extensions[] = {SUB_GROUP_EXTENSIONS, DOT_EXTENSION, DOT_FEATURES,
+static const char *const rare_extensions[] = {SUB_GROUP_EXTENSIONS,
+                                              DOT_EXTENSION,
+                                              DOT_FEATURES,
+                                              FLOAT_ATOMIC_FEATURES,
+                                              "cl_ext_float_atomics",
+                                              "cl_khr_extended_bit_ops",
                                               NULL};
 
 struct compilation {
@@ -225,6 +231,42 @@ static bool lower_wide_numbers(struct compilation *c, LLVMModuleRef module,
     return library && frontend_lower_wide_numbers(module, library, c->diag);
 }
 
+static bool misses_intel_sub_groups(const struct diag *diag)
+{
+    for (unsigned i = 0; i < diag->records.count; i++) {
+        const struct diag_record *record = &diag->records.items[i];
+        if (record->severity == DIAG_ERROR && record->subject &&
+            strncmp(record->subject, INTEL_PREFIX, strlen(INTEL_PREFIX)) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* The CPU has the functions of Intel's dialect. Declaring them would slow every build, so they are
+ * left out until the source is seen to want one. */
+static LLVMModuleRef run_clang(struct compilation *c, struct clang_job job, LLVMContextRef context)
+{
+    enum target_dialect dialect = job.device->dialect;
+    bool has_more = !dialect && is_one_of("cl_intel_subgroups", job.device->extensions);
+    if (has_more && !job.editor &&
+        !memmem(job.source, job.source_size, INTEL_PREFIX, strlen(INTEL_PREFIX))) {
+        struct diag first = diag_branch(c->diag);
+        struct clang_job plain = job;
+        plain.header = frontend_base_header;
+        plain.diag = &first;
+        LLVMModuleRef module = clang_bridge_compile(&plain, context);
+        bool is_final = module || !misses_intel_sub_groups(&first);
+        if (is_final)
+            diag_merge(c->diag, &first, false);
+        diag_free(&first);
+        if (is_final)
+            return module;
+    }
+    job.header = arena_format(c->arena, "%s%s", frontend_base_header,
+                              frontend_dialect_header(has_more ? TARGET_INTEL_DIALECT : dialect));
+    return clang_bridge_compile(&job, context);
+}
+
 LLVMModuleRef frontend_compile(const struct frontend_input *input,
                                const struct build_options *options,
                                const struct target_device *device, LLVMContextRef context,
@@ -246,8 +288,6 @@ LLVMModuleRef frontend_compile(const struct frontend_input *input,
         .source = input->text,
         .source_size = input->size,
         .header_name = HEADER_NAME,
-        .header = arena_format(arena, "%s%s", frontend_base_header,
-                               frontend_dialect_header(device->dialect)),
         .device = device,
         .quiet_extensions = device->is_portable ? rare_extensions : NULL,
         .editor = input->editor,
@@ -257,7 +297,7 @@ LLVMModuleRef frontend_compile(const struct frontend_input *input,
         .on_line = on_line,
     };
     unsigned first = diag->records.count;
-    LLVMModuleRef module = clang_bridge_compile(&job, context);
+    LLVMModuleRef module = run_clang(&c, job, context);
     if (!module) {
         frontend_name_missing_features(diag, first, &files->sources);
         return NULL;

@@ -22,6 +22,8 @@ static const struct ir_feature lane_functions = {"the Khronos extensions of sub-
                                                  "cl_khr_subgroup_ballot"};
 static const struct ir_feature intel_sub_groups = {"cl_intel_subgroups", "cl_intel_subgroups"};
 
+static const struct ir_feature float_atomics = {"cl_ext_float_atomics", "cl_ext_float_atomics"};
+
 static const struct ir_feature guarded_statics = {"constructors for static objects in functions",
                                                   ""};
 
@@ -80,21 +82,34 @@ const struct ir_feature *ir_feature_of_call(LLVMValueRef callee, const char *nam
         return fnmatch("__*_block_invoke*", name, 0) == 0 ? &blocks : NULL;
     if (!ir_name_starts_with(callee, "_"))
         return NULL;
+    if (fnmatch("_Z*atomic_fetch_*U7_Atomic[fdD]*", ir_name(callee), 0) == 0 ||
+        strstr(ir_name(callee), "U7_AtomicDh"))
+        return &float_atomics;
     if (strncmp(name, "atomic_", strlen("atomic_")) == 0 && strstr(ir_name(callee), "U7_Atomic"))
         return &atomics;
     return find(builtins, COUNT_OF(builtins), name);
 }
 
-bool ir_calls_lane_functions(LLVMModuleRef module)
+static bool calls_for(LLVMModuleRef module, const struct ir_feature *feature)
 {
     struct arena arena = {0};
     bool found = false;
     IR_EACH_FUNCTION (function, module)
-        found |= LLVMIsDeclaration(function) &&
-                 ir_feature_of_call(function, ir_unmangled_name(&arena, ir_name(function))) ==
-                     &lane_functions;
+        found |=
+            LLVMIsDeclaration(function) &&
+            ir_feature_of_call(function, ir_unmangled_name(&arena, ir_name(function))) == feature;
     arena_free(&arena);
     return found;
+}
+
+bool ir_calls_lane_functions(LLVMModuleRef module)
+{
+    return calls_for(module, &lane_functions);
+}
+
+bool ir_calls_intel_sub_groups(LLVMModuleRef module)
+{
+    return calls_for(module, &intel_sub_groups);
 }
 
 const struct ir_feature *ir_feature_of_variable(LLVMValueRef variable)

@@ -7,8 +7,7 @@
 /* Each device has the Khronos extensions and features that ocloc defines for it. */
 #define COMMON                                                                                     \
     CORE_EXTENSIONS, DEVICE_ATOMIC_FEATURES, DOT_EXTENSION, DOT_FEATURES, "cl_khr_fp16",           \
-        "cl_intel_required_subgroup_size", "cl_intel_subgroups", "cl_intel_subgroups_char",        \
-        "cl_intel_subgroups_long", "cl_intel_subgroups_short"
+        "cl_intel_required_subgroup_size", INTEL_SUB_GROUP_EXTENSIONS
 #define IMAGES IMAGE_FEATURES, "cl_khr_depth_images", "__opencl_c_read_write_images"
 #define DOUBLES DOUBLE_FEATURES
 #define BEYOND_ATOM                                                                                \

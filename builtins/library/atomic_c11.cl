@@ -108,14 +108,40 @@ HELPER void fence_after(memory_order order, memory_scope scope)
 
 #define INTEGER_ATOMIC(SPACE, T) ANY_ATOMIC(SPACE, T, T) FETCHES(SPACE, T, T)
 
+/* cl_ext_float_atomics */
+#define FLOATING_ATOMIC(T, S, U, SPACE)                                                            \
+    ANY_ATOMIC(SPACE, T, U)                                                                        \
+    FETCH(atomic_fetch_add, SPACE, T, T)                                                           \
+    FETCH(atomic_fetch_min, SPACE, T, T)                                                           \
+    FETCH(atomic_fetch_max, SPACE, T, T)                                                           \
+    ORDERED(T, atomic_fetch_sub, (OBJECT(SPACE, T), T value), object, value)                       \
+    {                                                                                              \
+        return atomic_fetch_add_explicit(object, -value, order, scope);                            \
+    }
+
+/* Clang gives the value of these the atomic type. */
+#define HALF_STORE(SPACE)                                                                          \
+    BUILTIN void atomic_store_explicit(OBJECT(SPACE, half), atomic_half value, memory_order order, \
+                                       memory_scope scope)                                         \
+    {                                                                                              \
+        __atomic_store_n(BITS_OF(SPACE, ushort), *(ushort *)&value, order);                        \
+    }                                                                                              \
+    BUILTIN void atomic_store_explicit(OBJECT(SPACE, half), atomic_half value, memory_order order) \
+    {                                                                                              \
+        __atomic_store_n(BITS_OF(SPACE, ushort), *(ushort *)&value, order);                        \
+    }                                                                                              \
+    BUILTIN void atomic_store(OBJECT(SPACE, half), atomic_half value)                              \
+    {                                                                                              \
+        __atomic_store_n(BITS_OF(SPACE, ushort), *(ushort *)&value, __ATOMIC_SEQ_CST);             \
+    }
+
 /* The fetches that mix signs are for atomic_uintptr_t and atomic_intptr_t. */
 #define ATOMICS(SPACE)                                                                             \
     INTEGER_ATOMIC(SPACE, int)                                                                     \
     INTEGER_ATOMIC(SPACE, uint)                                                                    \
     INTEGER_ATOMIC(SPACE, long)                                                                    \
     INTEGER_ATOMIC(SPACE, ulong)                                                                   \
-    ANY_ATOMIC(SPACE, float, uint)                                                                 \
-    ANY_ATOMIC(SPACE, double, ulong)                                                               \
+    EACH_FLOATING(FLOATING_ATOMIC, SPACE)                                                          \
     FETCHES(SPACE, ulong, long)                                                                    \
     FETCHES(SPACE, long, ulong)                                                                    \
     ORDERED(bool, atomic_flag_test_and_set, (OBJECT(SPACE, flag)), object)                         \
@@ -129,6 +155,9 @@ HELPER void fence_after(memory_order order, memory_scope scope)
 ATOMICS(global)
 ATOMICS(local)
 ATOMICS(GENERIC)
+HALF_STORE(global)
+HALF_STORE(local)
+HALF_STORE(GENERIC)
 
 BUILTIN void atomic_work_item_fence(cl_mem_fence_flags flags, memory_order order,
                                     memory_scope scope)

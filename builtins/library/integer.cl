@@ -18,6 +18,25 @@
     BUILTIN T mad_hi(T a, T b, T c) { return (U)mul_hi(a, b) + (U)c; }
 EACH_INTEGER(ANY_INTEGER)
 
+/* cl_khr_extended_bit_ops. A field may be empty, or the whole number. */
+#define BIT_FIELDS(T, S, U, ...)                                                                   \
+    HELPER U low_bits(T like, uint count) { return pick(count < BITS(T), (U)(((U)1 << count) - 1), (U)-1); } \
+    BUILTIN T bitfield_insert(T base, T insert, uint offset, uint count)                           \
+    {                                                                                              \
+        return base ^ ((base ^ (U)insert << offset) & low_bits(base, count) << offset);            \
+    }                                                                                              \
+    BUILTIN U bitfield_extract_unsigned(T base, uint offset, uint count)                           \
+    {                                                                                              \
+        return (U)base >> offset & low_bits(base, count);                                          \
+    }                                                                                              \
+    BUILTIN S bitfield_extract_signed(T base, uint offset, uint count)                             \
+    {                                                                                              \
+        U sign = low_bits(base, count) ^ low_bits(base, count) >> 1;                               \
+        return (bitfield_extract_unsigned(base, offset, count) ^ sign) - sign;                     \
+    }                                                                                              \
+    BUILTIN T bit_reverse(T x) { return __builtin_bitreverse64((U)x) >> (64 - BITS(T)); }
+EACH_INTEGER(BIT_FIELDS)
+
 /* For a type T that has a type WIDE of twice its size. */
 #define NARROW_INTEGER(T, U, WIDE)                                                                 \
     BUILTIN T mul_hi(T x, T y) { return ((WIDE)x * (WIDE)y) >> BITS(T); }                          \

@@ -58,6 +58,13 @@ LLVMValueRef cpu_update_identity(const struct cpu_update *update, LLVMTypeRef ty
     return ir_int(type, (int64_t)patterns[update->identity]);
 }
 
+LLVMValueRef cpu_update_neutral(const struct cpu_update *update, LLVMTypeRef type)
+{
+    if (LLVMGetTypeKind(ir_scalar_type(type)) == LLVMIntegerTypeKind)
+        return cpu_update_identity(update, type);
+    return ir_real(type, update->identity == ZERO ? -0.0 : NAN);
+}
+
 LLVMValueRef cpu_update_combine(LLVMBuilderRef builder, const struct cpu_update *update,
                                 LLVMValueRef operands)
 {

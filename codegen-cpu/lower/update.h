@@ -13,6 +13,8 @@ LLVMValueRef cpu_update_apply(LLVMBuilderRef builder, const struct cpu_update *u
                               LLVMValueRef old, LLVMValueRef operand);
 /* The operand, or vector of them, that changes nothing. */
 LLVMValueRef cpu_update_identity(const struct cpu_update *update, LLVMTypeRef type);
+/* The same, but it leaves even -0.0 or a NaN as it is. */
+LLVMValueRef cpu_update_neutral(const struct cpu_update *update, LLVMTypeRef type);
 /* One operand with the effect of all in the vector, taken in any order. */
 LLVMValueRef cpu_update_combine(LLVMBuilderRef builder, const struct cpu_update *update,
                                 LLVMValueRef operands);

@@ -43,7 +43,7 @@ bool widen_atomic(struct widener *self, LLVMValueRef atomic)
     LLVMValueRef *results = LLVMGetFirstUse(atomic) ? widen_define(self, atomic)->vectors : NULL;
     for (unsigned part = 0; part < self->parts; part++) {
         LLVMValueRef operands = widen_vector(self, LLVMGetOperand(atomic, 1), 0, part);
-        LLVMValueRef identity = cpu_update_identity(update, LLVMTypeOf(operands));
+        LLVMValueRef identity = cpu_update_neutral(update, LLVMTypeOf(operands));
         operands = LLVMBuildSelect(builder, self->masks[part], operands, identity, "");
         LLVMValueRef running = results ? scan(self, join, operands, identity) : NULL;
         LLVMValueRef all =

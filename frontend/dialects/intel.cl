@@ -24,10 +24,18 @@ __INTEL_SHUFFLES(double)
 #define __INTEL_BLOCK_IN(space, T, suffix, n)                                                      \
     T##n __INTEL intel_sub_group_block_read##suffix##n(const space T *);                           \
     void __INTEL intel_sub_group_block_write##suffix##n(space T *, T##n);
+#ifdef __opencl_c_read_write_images
+#define __INTEL_BLOCK_IN_BOTH_WAYS(T, suffix, n)                                                   \
+    T##n __INTEL intel_sub_group_block_read##suffix##n(read_write image2d_t, int2);                \
+    void __INTEL intel_sub_group_block_write##suffix##n(read_write image2d_t, int2, T##n);
+#else
+#define __INTEL_BLOCK_IN_BOTH_WAYS(T, suffix, n)
+#endif
 #ifdef __IMAGE_SUPPORT__
 #define __INTEL_BLOCK_IN_IMAGE(T, suffix, n)                                                       \
     T##n __INTEL intel_sub_group_block_read##suffix##n(read_only image2d_t, int2);                 \
-    void __INTEL intel_sub_group_block_write##suffix##n(write_only image2d_t, int2, T##n);
+    void __INTEL intel_sub_group_block_write##suffix##n(write_only image2d_t, int2, T##n);      \
+    __INTEL_BLOCK_IN_BOTH_WAYS(T, suffix, n)
 #else
 #define __INTEL_BLOCK_IN_IMAGE(T, suffix, n)
 #endif
@@ -48,6 +56,7 @@ __INTEL_BLOCKS(ushort, _us)
 __INTEL_BLOCKS(ulong, _ul)
 __INTEL_BLOCKS(uchar, _uc)
 __INTEL_BLOCK(uchar, _uc, 16)
+__INTEL_BLOCK(ushort, _us, 16)
 
 /* For chars and shorts, these are the Khronos functions by other names. */
 #define intel_sub_group_broadcast sub_group_broadcast

@@ -10,11 +10,9 @@ static const struct {
     unsigned index;
     bool is_const, is_volatile;
 } qualified[] = {
-    {"vload", 1, true, false},
-    {"prefetch", 0, true, false},
-    {"async_work_group_", 1, true, false},
-    {"atomic_", 0, false, true},
-    {"atom_", 0, false, true},
+    {"vload", 1, true, false},    {"intel_sub_group_block_read", 0, true, false},
+    {"prefetch", 0, true, false}, {"async_work_group_", 1, true, false},
+    {"atomic_", 0, false, true},  {"atom_", 0, false, true},
 };
 
 static void qualify(struct ir_signature *signature)

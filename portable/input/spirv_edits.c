@@ -4,6 +4,8 @@
 #include "portable/input/spirv_values.h"
 #include "portable/spirv/repairs.h"
 
+#include <string.h>
+
 enum {
     /* Translators before this one refuse a module for saying that it is later than 1.4. */
     FIRST_TO_READ_1_6 = 19,
@@ -102,6 +104,10 @@ static void simplify_declaration(struct spirv_binary *binary, struct spirv_instr
     case SpvOpExecutionModeId:
         spell_out_mode(binary, declaration);
         break;
+    case SpvOpExtension: /* they know its instruction from another */
+        if (strcmp(spirv_string(declaration, 0), "SPV_EXT_shader_atomic_float16_add") == 0)
+            declaration->op = SpvOpNop;
+        break;
     case SpvOpNoLine:
     case SpvOpDecorateString:
     case SpvOpMemberDecorateString:
@@ -139,6 +145,8 @@ static void edit(struct spirv_binary *binary, const struct ir_input *input, unsi
             simplify_declaration(binary, binary->sections[section].items[i]);
     input_simplify_spirv_constants(binary);
     input_load_spirv_samplers(binary);
+    if (version < FIRST_TO_READ_1_6)
+        input_load_spirv_built_ins(binary);
     input_list_spirv_phis(binary, PHI_BY_EDGE);
     input_simplify_spirv_code(binary);
     input_drop_spirv_names(binary);
@@ -161,6 +169,9 @@ static bool is_of_opencl_2(const struct spirv_binary *binary,
     case SpvOpSource: /* Clang casts to a generic pointer even for 1.2's wait_group_events. */
         return (operands[0] != SpvSourceLanguageOpenCL_C || operands[1] >= SOURCE_VERSION_2_0) &&
                input_spirv_has(binary, SpvCapabilityGenericPointer);
+    case SpvOpAtomicFAddEXT:
+    case SpvOpAtomicFMinEXT:
+    case SpvOpAtomicFMaxEXT:
     case SpvOpAtomicLoad:
     case SpvOpAtomicStore:
     case SpvOpAtomicFlagTestAndSet:

@@ -45,6 +45,7 @@ bool input_edit_spirv(const struct ir_input *input, unsigned version, struct edi
 /* Parts of the above, which respell what older translators abort on or misread. */
 void input_simplify_spirv_constants(struct spirv_binary *binary);
 void input_load_spirv_samplers(struct spirv_binary *binary);
+void input_load_spirv_built_ins(struct spirv_binary *b);
 void input_simplify_spirv_code(struct spirv_binary *binary);
 /* Appends code for the value of `old` and returns its id, or returns 0 to keep `old`. */
 uint32_t input_expand_spirv_arithmetic(struct spirv_binary *b, struct spirv_instruction *old);

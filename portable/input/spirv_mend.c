@@ -186,13 +186,7 @@ static void replace_shader_capability(struct spirv_binary *b)
     for (unsigned i = 0; i < all->count; i++)
         if (all->items[i]->operands.items[0] == SpvCapabilityShader)
             all->items[i]->operands.items[0] = SpvCapabilityBitInstructions;
-    /* Extensions come before imports. */
-    spirv_instructions imports = b->sections[SPIRV_IMPORTS];
-    b->sections[SPIRV_IMPORTS] = (spirv_instructions){0};
-    spirv_append_string(b, spirv_add(b, SPIRV_IMPORTS, SpvOpExtension, NULL, 0),
-                        "SPV_KHR_bit_instructions");
-    for (unsigned i = 0; i < imports.count; i++)
-        LIST_PUSH(b->arena, b->sections[SPIRV_IMPORTS], imports.items[i]);
+    spirv_require_extension(b, "SPV_KHR_bit_instructions");
 }
 
 void input_mend_spirv(const void *argument, struct text *result, struct diag *diag)

@@ -1,7 +1,8 @@
 /* Edits to the bare words of a SPIR-V module, for what SPIRV-Tools cannot even parse.
  *
  * The Khronos translator's debug information is one such thing, and ir_read_input would drop it
- * anyway. Clang 22 repeats the type of a null event after it.
+ * anyway. Clang 22 repeats the type of a null event after it. DPC++ says which accesses cannot
+ * overlap, which is only a hint.
  */
 #include "portable/input/spirv_edits.h"
 
@@ -42,6 +43,36 @@ static bool is_unwanted(struct arena *arena, spirv_words *sets, const uint32_t *
            starts_with(instruction + 1, length - 1, "SPV_KHR_non_semantic_info");
 }
 
+static bool is_about_aliasing(const uint32_t *instruction)
+{
+    size_t length = instruction[0] >> SpvWordCountShift;
+    SpvOp op = (SpvOp)(instruction[0] & SpvOpCodeMask);
+    if ((op == SpvOpDecorate || op == SpvOpDecorateId) && length > 2)
+        return instruction[2] == SpvDecorationAliasScopeINTEL ||
+               instruction[2] == SpvDecorationNoAliasINTEL;
+    return op == SpvOpAliasDomainDeclINTEL || op == SpvOpAliasScopeDeclINTEL ||
+           op == SpvOpAliasScopeListDeclINTEL;
+}
+
+/* Each of these bits of an access's mask has an operand, and those come last. */
+static void drop_alias_operands(uint32_t *instruction)
+{
+    const uint32_t bits =
+        SpvMemoryAccessAliasScopeINTELMaskMask | SpvMemoryAccessNoAliasINTELMaskMask;
+    size_t length = instruction[0] >> SpvWordCountShift;
+    SpvOp op = (SpvOp)(instruction[0] & SpvOpCodeMask);
+    size_t mask = op == SpvOpStore || op == SpvOpCopyMemory ? 3 : 4;
+    if ((op != SpvOpLoad && op != SpvOpStore && op != SpvOpCopyMemory &&
+         op != SpvOpCopyMemorySized) ||
+        length <= mask)
+        return;
+    uint32_t count = (uint32_t)__builtin_popcount(instruction[mask] & bits);
+    if (length > mask + count) {
+        instruction[mask] &= ~bits;
+        instruction[0] -= count << SpvWordCountShift;
+    }
+}
+
 static bool is_long_null(const uint32_t *instruction)
 {
     return (instruction[0] & SpvOpCodeMask) == SpvOpConstantNull &&
@@ -59,10 +90,12 @@ size_t input_tidy_spirv_words(struct arena *arena, uint32_t *words, size_t size)
         size_t length = words[from] >> SpvWordCountShift;
         if (!length || length > count - from)
             break; /* the validator will say so */
-        if (!is_unwanted(arena, &sets, words + from, words[2])) {
+        if (!is_unwanted(arena, &sets, words + from, words[2]) &&
+            !is_about_aliasing(words + from)) {
             memmove(words + to, words + from, length * sizeof *words);
             if (is_long_null(words + to))
                 words[to] = NULL_WORDS << SpvWordCountShift | SpvOpConstantNull;
+            drop_alias_operands(words + to);
             to += words[to] >> SpvWordCountShift;
         }
         from += length;

@@ -308,6 +308,8 @@ static const struct rule {
     {"work_group_", true, 1, 1, lower_work_group_vote},
     {"sub_group_rotate", false, 2, 2, spirv_lower_rotation},
     {"sub_group_clustered_rotate", false, 3, 3, spirv_lower_rotation},
+    {"bitfield_", true, 3, 4, spirv_lower_bit_field},
+    {"bit_reverse", false, 1, 1, spirv_lower_bit_reversal},
     {"dot", true, 2, 3, spirv_lower_dot},
     {"sub_group_", true, 1, 1, lower_sub_group_vote},
     {"__to_", true, 1, 1, lower_space_cast},

@@ -35,6 +35,8 @@ LLVMValueRef spirv_lower_sub_group_barrier(struct call *call);
 LLVMValueRef spirv_lower_fence(struct call *call);
 
 /* Likewise those in lanes.c. */
+LLVMValueRef spirv_lower_bit_field(struct call *call);
+LLVMValueRef spirv_lower_bit_reversal(struct call *call);
 LLVMValueRef spirv_lower_dot(struct call *call);
 LLVMValueRef spirv_lower_rotation(struct call *call);
 

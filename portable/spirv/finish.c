@@ -154,6 +154,29 @@ static void allow_sub_group_sizes(struct spirv_binary *binary)
     }
 }
 
+static void allow_float_atomics(struct spirv_binary *binary)
+{
+    /* For 16, 32 and 64 bits. */
+    static const SpvCapability sums[] = {SpvCapabilityAtomicFloat16AddEXT,
+                                         SpvCapabilityAtomicFloat32AddEXT,
+                                         SpvCapabilityAtomicFloat64AddEXT};
+    static const SpvCapability extremes[] = {SpvCapabilityAtomicFloat16MinMaxEXT,
+                                             SpvCapabilityAtomicFloat32MinMaxEXT,
+                                             SpvCapabilityAtomicFloat64MinMaxEXT};
+    for (unsigned i = 0; i < binary->sections[SPIRV_CODE].count; i++) {
+        const struct spirv_instruction *atomic = binary->sections[SPIRV_CODE].items[i];
+        bool adds = atomic->op == SpvOpAtomicFAddEXT;
+        if (!adds && atomic->op != SpvOpAtomicFMinEXT && atomic->op != SpvOpAtomicFMaxEXT)
+            continue;
+        unsigned size = spirv_definition(binary, atomic->type)->operands.items[0] / 32;
+        spirv_require(binary, (adds ? sums : extremes)[size]);
+        spirv_require_extension(binary, adds ? "SPV_EXT_shader_atomic_float_add"
+                                             : "SPV_EXT_shader_atomic_float_min_max");
+        if (adds && size == 0)
+            spirv_require_extension(binary, "SPV_EXT_shader_atomic_float16_add");
+    }
+}
+
 static void drop_relaxed_printf(struct spirv_binary *binary)
 {
     for (unsigned i = 0; i < binary->sections[SPIRV_IMPORTS].count; i++) {
@@ -176,5 +199,6 @@ void spirv_finish(const struct spirv_writer *writer, struct spirv_binary *binary
     remove_unused(binary);
     update_capabilities(binary);
     allow_sub_group_sizes(binary);
+    allow_float_atomics(binary);
     drop_relaxed_printf(binary);
 }

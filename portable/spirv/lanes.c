@@ -50,6 +50,45 @@ LLVMValueRef spirv_lower_dot(struct call *call)
     return dot(call, (char[]){*first, *(second ? second + strlen(vector) : first)});
 }
 
+/* A scalar operand as a value of the result's type. */
+static LLVMValueRef spread(const struct call *call, LLVMValueRef number)
+{
+    number = LLVMBuildIntCast2(call->builder, number, ir_scalar_type(call->result), false, "");
+    return LLVMGetTypeKind(call->result) == LLVMVectorTypeKind
+               ? ir_splat(call->builder, number, LLVMGetVectorSize(call->result))
+               : number;
+}
+
+/* No shift is by the whole width, even for a field that is empty or the whole number. */
+LLVMValueRef spirv_lower_bit_field(struct call *call)
+{
+    LLVMBuilderRef builder = call->builder;
+    LLVMValueRef one = ir_int(call->result, 1), base = call->args[0];
+    LLVMValueRef top = ir_int(call->result, LLVMGetIntTypeWidth(ir_scalar_type(call->result)) - 1);
+    LLVMValueRef offset = LLVMBuildAnd(builder, spread(call, call->args[call->count - 2]), top, "");
+    LLVMValueRef count = spread(call, call->args[call->count - 1]);
+    LLVMValueRef half = LLVMBuildLShr(builder, count, one, "");
+    LLVMValueRef mask = LLVMBuildShl(builder, LLVMBuildShl(builder, one, half, ""),
+                                     LLVMBuildSub(builder, count, half, ""), "");
+    mask = LLVMBuildSub(builder, mask, one, "");
+    if (strcmp(call->suffix, "insert") == 0) {
+        LLVMValueRef change =
+            LLVMBuildXor(builder, base, LLVMBuildShl(builder, call->args[1], offset, ""), "");
+        change = LLVMBuildAnd(builder, change, LLVMBuildShl(builder, mask, offset, ""), "");
+        return LLVMBuildXor(builder, base, change, "");
+    }
+    LLVMValueRef field = LLVMBuildAnd(builder, LLVMBuildLShr(builder, base, offset, ""), mask, "");
+    if (strcmp(call->suffix, "extract_unsigned") == 0)
+        return field;
+    LLVMValueRef sign = LLVMBuildXor(builder, mask, LLVMBuildLShr(builder, mask, one, ""), "");
+    return LLVMBuildSub(builder, LLVMBuildXor(builder, field, sign, ""), sign, "");
+}
+
+LLVMValueRef spirv_lower_bit_reversal(struct call *call)
+{
+    return ir_intrinsic(call->builder, "llvm.bitreverse", &call->result, 1, call->args, 1);
+}
+
 static LLVMValueRef call_named(const struct call *call, const char *name, LLVMTypeRef result,
                                LLVMValueRef *args, unsigned count)
 {

@@ -86,3 +86,17 @@ void spirv_require_for_types(struct spirv_binary *binary)
         }
     }
 }
+
+void spirv_require_extension(struct spirv_binary *binary, const char *name)
+{
+    spirv_instructions others = binary->sections[SPIRV_IMPORTS];
+    for (unsigned i = 0; i < others.count; i++)
+        if (others.items[i]->op == SpvOpExtension &&
+            strcmp(spirv_string(others.items[i], 0), name) == 0)
+            return;
+    /* Extensions come before imports. */
+    binary->sections[SPIRV_IMPORTS] = (spirv_instructions){0};
+    spirv_append_string(binary, spirv_add(binary, SPIRV_IMPORTS, SpvOpExtension, NULL, 0), name);
+    for (unsigned i = 0; i < others.count; i++)
+        LIST_PUSH(binary->arena, binary->sections[SPIRV_IMPORTS], others.items[i]);
+}

@@ -12,5 +12,6 @@ void spirv_spell_out_zeros(struct spirv_binary *binary);
 void spirv_unname_helpers(struct spirv_binary *binary, const char *prefix);
 /* Adds the capabilities that the module's types, and its values of those types, call for. */
 void spirv_require_for_types(struct spirv_binary *binary);
+void spirv_require_extension(struct spirv_binary *binary, const char *name);
 
 #endif

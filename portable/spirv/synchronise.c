@@ -155,6 +155,8 @@ static LLVMValueRef lower_old_atomic(struct call *call)
 /* Not every driver has atomics on floating-point types. */
 static LLVMTypeRef bits_type(const struct call *call)
 {
+    if (call->first[strlen(ATOMIC_TYPE)] == 'D') /* but none has them on short integers */
+        return LLVMHalfTypeInContext(call->context);
     bool is_long = strchr("lmd", call->first[strlen(ATOMIC_TYPE)]) != NULL;
     return LLVMIntTypeInContext(call->context, is_long ? 64 : 32);
 }
@@ -215,6 +217,19 @@ static LLVMValueRef compare_exchange(struct call *call)
     return matched;
 }
 
+static LLVMValueRef update_real(struct call *call, const char *operation)
+{
+    SpvOp op = SpvOpAtomicFAddEXT;
+    LLVMValueRef value = call->args[1];
+    if (strcmp(operation, "sub") == 0)
+        value = LLVMBuildFNeg(call->builder, value, "");
+    else if (strcmp(operation, "add") != 0)
+        op = strcmp(operation, "min") == 0 ? SpvOpAtomicFMinEXT : SpvOpAtomicFMaxEXT;
+    return emit_with(
+        call, (struct spirv_operation){.op = op, .pointee = call->result},
+        (LLVMValueRef[]){call->args[0], scope_at(call, 3, DEVICE), order_at(call, 2), value}, 4);
+}
+
 static LLVMValueRef lower_c11_atomic(struct call *call)
 {
     const char *end = strstr(call->suffix, "_explicit");
@@ -237,6 +252,9 @@ static LLVMValueRef lower_c11_atomic(struct call *call)
         return access(call, SpvOpAtomicStore, call->args[1], 2);
     if (strncmp(name, "compare_exchange_", strlen("compare_exchange_")) == 0 && call->count >= 3)
         return compare_exchange(call);
+    if (strncmp(name, "fetch_", strlen("fetch_")) == 0 &&
+        LLVMGetTypeKind(call->result) != LLVMIntegerTypeKind)
+        return update_real(call, name + strlen("fetch_"));
     SpvOp op = find_update(name, call->first + strlen(ATOMIC_TYPE));
     return op ? LLVMBuildBitCast(builder, access(call, op, call->args[1], 2), call->result, "")
               : NULL;

@@ -21,6 +21,8 @@ enum {
                  CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL |
                  CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL |
                  CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL,
+    /* Loads and stores, sums, and extremes: in global memory, and 16 bits up in local memory. */
+    ALL_FLOAT_ATOMICS = 7 | 7 << 16,
     VARIABLE_SIZE = 16 << 20
 };
 
@@ -93,6 +95,9 @@ static const struct constant constants[] = {
      CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE},
     {CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL, sizeof(cl_bitfield), ANY_ACCESS},
     {CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL, sizeof(cl_bitfield), ANY_ACCESS},
+    {CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT, sizeof(cl_bitfield), ALL_FLOAT_ATOMICS},
+    {CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT, sizeof(cl_bitfield), ALL_FLOAT_ATOMICS},
+    {CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT, sizeof(cl_bitfield), ALL_FLOAT_ATOMICS},
     {CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL, sizeof(cl_bitfield), ANY_ACCESS},
     {CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL, sizeof(cl_bitfield), 0},
     {CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL, sizeof(cl_bitfield), ANY_ACCESS},

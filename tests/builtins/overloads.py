@@ -24,7 +24,7 @@ LEFT_TO_BACK_END = re.compile(
 # Intrinsics that no x86 instruction implements would become a call into libm for each lane.
 INTRINSICS = re.compile(
     r"llvm\.(fabs|sqrt|floor|ceil|trunc|rint|copysign|m(in|ax)(imum)?num|fma|fmuladd|is\.fpclass"
-    r"|[su](min|max)|abs|ctlz|cttz|ctpop|fshl|[su](add|sub)\.sat|lifetime|memcpy)\..*")
+    r"|[su](min|max)|abs|ctlz|cttz|ctpop|bitreverse|fshl|[su](add|sub)\.sat|lifetime|memcpy)\..*")
 
 
 def run(command, text=""):

@@ -8,8 +8,8 @@ DEFINED = """cl_khr_fp64 cl_khr_byte_addressable_store cl_khr_global_int32_base_
     cl_khr_global_int32_extended_atomics cl_khr_local_int32_base_atomics
     cl_khr_local_int32_extended_atomics cl_khr_int64_base_atomics cl_khr_int64_extended_atomics
     __ENDIAN_LITTLE__ __IMAGE_SUPPORT__ cl_khr_fp16 cl_khr_3d_image_writes cl_khr_subgroups
-    cl_khr_depth_images""".split()
-UNDEFINED = """cl_intel_subgroups cl_amd_media_ops __SPIR __SPIR__ __SPIR64 __SPIR64__
+    cl_khr_depth_images cl_intel_subgroups""".split()
+UNDEFINED = """cl_amd_media_ops __SPIR __SPIR__ __SPIR64 __SPIR64__
     __EMBEDDED_PROFILE__ __FAST_RELAXED_MATH__""".split()
 
 

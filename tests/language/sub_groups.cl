@@ -5,7 +5,7 @@
     START;                                                                                         \
     const uint lane = get_sub_group_local_id(), size = get_sub_group_size();                       \
     const uint most = get_max_sub_group_size(), first = id - lane
-#define OF(T, k) ((T)((first + (k)) * 7 % 11) - (T)3)
+#define OF(T, k) ((T)((T)((first + (k)) * 7 % 11) - (T)3))
 #define EACH_TYPE(F) F(char) F(ushort) F(int) F(uint) F(long) F(ulong) F(half) F(float) F(double)
 
 /* Joins the values of the lanes k for which `takes` holds, which may use k. */

@@ -15,8 +15,9 @@ FEATURES = """3d_image_writes atomic_order_acq_rel atomic_order_seq_cst atomic_s
     read_write_images subgroups work_group_collective_functions""".split()
 LANES = ["__opencl_c_integer_dot_product_input_4x8bit", "cl_khr_subgroup_ballot",
          "cl_khr_subgroup_shuffle"]
-ABSENT = """__opencl_c_pipes __opencl_c_device_enqueue __opencl_c_ext_fp32_global_atomic_add
-    cl_ext_float_atomics cl_khr_extended_bit_ops cl_khr_mipmap_image""".split()
+NOT_ON_GPUS = """__opencl_c_ext_fp32_global_atomic_add cl_ext_float_atomics
+    cl_khr_extended_bit_ops""".split()
+ABSENT = "__opencl_c_pipes __opencl_c_device_enqueue cl_khr_mipmap_image".split()
 REFUSED = [
     ("pipes", "kernel void k(read_only pipe int p) {}"),
     ("pipes", "kernel void k(pipe float p) { float x; read_pipe(p, &x); }"),
@@ -36,8 +37,8 @@ class Macros(IocTest):
     def test_versions(self):
         for language, condition in VERSIONS.items():
             source = f"#if !({condition}) || __OPENCL_VERSION__ != 300\n#error\n#endif\n"
-            source += require(["cl_khr_subgroups", "cl_khr_fp16", "cl_khr_depth_images", *LANES],
-                              [*ABSENT, "cl_intel_subgroups"])
+            source += require(["cl_khr_subgroups", "cl_khr_fp16", "cl_khr_depth_images", *LANES,
+                               "cl_intel_subgroups", *NOT_ON_GPUS], ABSENT)
             self.assertEqual(self.check(source + ADD, f"-cl-std={language}"), "")
 
     def test_features_of_the_cpu(self):
@@ -51,8 +52,13 @@ class Macros(IocTest):
                 ("sm_90", [*generic, *LANES, "cl_khr_fp16"], ["cl_intel_subgroups"]),
                 ("gfx803", [*generic, *LANES, "cl_khr_fp16"], ["cl_intel_subgroups"])):
             self.write("t.cl", "#if __OPENCL_VERSION__ != 300\n#error\n#endif\n" +
-                       require(defined, absent + ABSENT))
+                       require(defined, absent + ABSENT + NOT_ON_GPUS))
             self.ioc("-cmd=compile", "t.cl", f"-arch={arch}", "-bo=-cl-std=CL3.0")
+
+    def test_a_header_may_name_intel_functions(self):
+        self.write("h.h", "#define PASTED(x) intel_sub_##x\n#warning once\n")
+        log = self.check('#include "h.h"\nkernel void k(global int *p) { *p = PASTED(group_shuffle)(*p, 0); }')
+        self.assertEqual(log.count("warning: once"), 1)
 
 
 class Refusals(IocTest):

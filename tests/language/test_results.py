@@ -13,7 +13,7 @@ from harness import IOC, ROOT, IocTest
 
 sys.path.insert(0, str(ROOT))
 from tests import buildtree
-from tests.language.programs import FOLDER, ITEMS, LANGUAGES, PORTABLE, launches_of
+from tests.language.programs import FOLDER, ITEMS, LANGUAGES, PORTABLE, THROUGH_SPIRV, launches_of
 
 
 class Results(IocTest):
@@ -49,7 +49,7 @@ class Results(IocTest):
         self.assertEqual(self.failures(source, source, "-bo=-cl-denorms-are-zero"), {})
 
     def test_through_spirv(self):
-        for name in PORTABLE:
+        for name in THROUGH_SPIRV:
             for options in ("", "-cl-opt-disable"):
                 with self.subTest(name, options=options):
                     log = self.ioc("-q", "-cmd=compile", FOLDER / name, "-spirv64=k.spv",

@@ -37,9 +37,10 @@ class Answers(ServerTest):
         labels = self.complete(program("int mine; ‸ int later;"))
         self.assert_offers(labels, "mine all twice particle RED SCALE get_global_id sin printf "
                            "convert_uchar4_sat_rte vload_half8 read_imagef as_float4 float4 uint "
+                           "intel_sub_group_shuffle bitfield_insert "
                            "size_t local __global image2d_t M_PI_F CLK_LOCAL_MEM_FENCE while double",
                            "later work_group_reduce_add atomic_load to_global generic malloc "
-                           "register _Complex intel_sub_group_shuffle amd_bfe")
+                           "register _Complex amd_bfe")
         self.assertLess(labels["mine"]["sortText"], labels["abs"]["sortText"])
         self.assertEqual(labels["get_global_id"]["detail"], "size_t get_global_id(uint dimension)")
         for version in "CL2.0", "CL3.0", "CLC++2021":

@@ -1,6 +1,7 @@
 #include "tests/memory/memory.h"
 
 static const struct suite suites[] = {
+    {"block", test_block},
     {"buffer", test_buffer_3_0},
     {"colour", test_colour},
     {"command-buffer", test_command_buffer},

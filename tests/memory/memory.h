@@ -24,6 +24,7 @@ size_t memory_info(cl_mem memory, cl_mem_info name);
 #define USE(name) name##_fn name = extension_function(#name)
 void *extension_function(const char *name);
 
+void test_block(void);
 void test_buffer_3_0(void);
 void test_colour(void);
 void test_command_buffer(void);

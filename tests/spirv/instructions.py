@@ -199,6 +199,11 @@ CASES = {
                              "(SpecConstantOp float FNegate (SpecConstantOp float FMul f f)))", -256),
     "special_lanes": special("r=(SpecConstantOp uint CompositeExtract (SpecConstantOp uint2 VectorShuffle "
                              "(SpecConstantOp uint2 CompositeInsert u9 mn 0) mn 3 0) 1)", 9),
+    # As DPC++ writes: lanes of a built-in through its address.
+    "built_in_bytes": Case(
+        "bytes=(Bitcast byte_input ids) (IAdd uint b (UConvert uint (Load ulong "
+        "(Bitcast long_input (InBoundsPtrAccessChain byte_input bytes l8)))))", [B],
+        "byte_input=(TypePointer Input uchar) long_input=(TypePointer Input ulong)"),
     "special_length": Case(
         "(UConvert uint (ConvertPtrToU ulong (PtrAccessChain to null u1)))", [4 * 31],
         "n=(SpecConstant uint 5) length=(SpecConstantOp uint IAdd (SpecConstantOp uint IMul n u6) u1) "

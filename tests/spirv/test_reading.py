@@ -53,6 +53,17 @@ class Reading(IocTest):
             self.ioc("-q", "m.spv", f"-bo={options}", "-ir=m.ir")
             self.passes(assembly.piglit_test(CASES, "m.ir"))
 
+    def test_hints_about_aliasing(self):
+        cases = {"k": assembly.Case(
+            "v=(Load uint in Aligned|NoAliasINTELMask 4 scopes) (IAdd uint v u1)", [assembly.A + 1],
+            "scopes=(AliasScopeListDeclINTEL (AliasScopeDeclINTEL (AliasDomainDeclINTEL)))")}
+        self.write("m.txt", assembly.module(cases).replace(
+            "OpExtension", 'OpCapability MemoryAccessAliasingINTEL\n'
+            'OpExtension "SPV_INTEL_memory_access_aliasing"\nOpExtension'))
+        subprocess.run(["spirv-as", "--target-env", "spv1.4", "m.txt", "-o", "m.spv"],
+                       cwd=self.folder, check=True)
+        self.passes(assembly.piglit_test(cases, "m.spv"))
+
     def test_what_producers_write(self):
         for producer in producers.PRODUCERS:
             for options in ("-O0", "-O1", "-O2", "-O3", "-Os", "-O0 -g", "-O2 -gline-tables-only"):

@@ -94,6 +94,11 @@ static const struct term terms[] = {
     {"intel_sub_group_block_write*", "p value|image place value",
      "Writes a block, a column for each work-item."},
 
+    /* Bit fields */
+    {"bitfield_insert", "base insert offset count", "Replaces count bits of base, from offset on."},
+    {"bitfield_extract_*", "base offset count", "The count bits of base from offset on, extended."},
+    {"bit_reverse", "x", "The bits of x in the opposite order."},
+
     /* Atomics */
     {"atom*_cmpxchg", "p expected value",
      "Stores value if *p equals expected, atomically. Returns the old value."},
