@@ -26,9 +26,11 @@ struct cpu_options {
     bool flush_denormals;          /* -cl-denorms-are-zero */
     const struct cpu_known *known; /* or NULL */
     bool wants_listing, wants_llvm;
-    bool wants_bitcode; /* of the final IR, with its source positions */
+    bool wants_hot_listing; /* each kernel's plan and hot loops alone */
+    bool wants_hot_llvm;    /* the same, in place of `wants_llvm` */
+    bool wants_bitcode;     /* of the final IR, with its source positions */
     bool wants_advice;
-    ir_sites sites; /* which the job finds, for that */
+    ir_sites sites; /* which the job finds, for advice and listings */
 };
 
 /* One iteration of an innermost loop of the generated code, by LLVM's model of a processor. */
@@ -64,6 +66,12 @@ enum cpu_refusal {
 const char *cpu_refusal_reason(enum cpu_refusal refusal);
 const char *cpu_refusal_remedy(enum cpu_refusal refusal);
 
+/* One way to run a kernel. */
+struct cpu_form_report {
+    const char *name; /* with which its functions' names start */
+    bool is_fallback;
+};
+
 /* What became of one kernel. */
 struct cpu_kernel_report {
     const char *name;
@@ -72,23 +80,31 @@ struct cpu_kernel_report {
     enum cpu_refusal refusal;
     struct location where; /* of its cause */
     uint64_t local_size, private_size;
-    const char *fastest; /* the name of the entry point that usually runs */
 
-    /* With `wants_advice` alone. */
+    /* With advice or a listing. */
+    LIST(struct cpu_form_report) forms; /* the first is the one that usually runs */
+    const char *plan;                   /* lines for people */
+
+    /* With advice or assembly. All are of the main versions of the first form. */
+    uint64_t spill_size; /* bytes of vector registers that it stores on the stack */
+    unsigned registers, scalar_registers;
+
+    /* With advice alone. */
     advice_list advice;
     LIST(struct cpu_loop_estimate) loops;
-    uint64_t spill_size; /* bytes of vector registers that its fastest form stores on the stack */
+    unsigned instructions;             /* of the whole of the first form */
+    struct cpu_loop_estimate hot_loop; /* its cycles may be 0 */
+    const char *hot_code; /* a line for each of its instructions; NULL if there is none */
 };
 
 struct cpu_report {
     LIST(struct cpu_kernel_report) kernels; /* in the module's order */
-    struct text schedules;                  /* a batch's, as comments for its listing */
 };
 
 struct cpu_result {
     ir_kernels kernels;
     struct cpu_report report;
-    struct text code, listing, llvm, bitcode; /* the caller frees these */
+    struct text code, listing, hot_listing, llvm, bitcode; /* the caller frees these */
 };
 
 /* Compiles portable IR, as the front end gives it, to a slice that follows container/cpu_abi.h.

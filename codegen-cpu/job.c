@@ -1,6 +1,7 @@
 #include "codegen-cpu/advice/advice.h"
 #include "codegen-cpu/debug/records.h"
 #include "codegen-cpu/emit/emit.h"
+#include "codegen-cpu/listing/listing.h"
 #include "container/cpu_abi.h"
 #include "ir/features.h"
 #include "ir/generate.h"
@@ -19,7 +20,7 @@ struct piece {
     struct text bitcode;             /* for people and tools */
     struct text lowered, with_lines; /* bitcode for the objects, and for the assembly */
     struct cpu_shares shares;
-    struct text listing;
+    struct text listing, hot_listing;
 };
 
 /* One run of the code generator, for some of a batch's functions or for the assembly of all. */
@@ -69,7 +70,7 @@ struct cpu_job *cpu_job_start(const struct text *bitcode, const struct cpu_optio
                                                             ir_calls_intel_sub_groups(job->module));
     if (cpu_is_debuggable(&job->options))
         cpu_keep_variables(job->module);
-    if (options->wants_advice)
+    if (cpu_wants_lines(options))
         job->options.sites = ir_find_sites(arena, job->module);
     job->batches = cpu_plan_batches(job->module, arena);
     if (options->known)
@@ -96,14 +97,14 @@ static void dispose_with_context(LLVMModuleRef module)
 
 static bool wants_assembly(const struct cpu_options *options)
 {
-    return options->wants_listing || options->wants_advice;
+    return options->wants_listing || options->wants_hot_listing || options->wants_advice;
 }
 
 /* Source positions take a tenth of the code generator's time. */
 static void hand_over(const struct cpu_job *job, unsigned number, LLVMModuleRef module)
 {
     struct piece *piece = &job->pieces[number];
-    if (job->options.wants_llvm || job->options.wants_bitcode)
+    if (job->options.wants_llvm || job->options.wants_hot_llvm || job->options.wants_bitcode)
         ir_write_bitcode(module, &piece->bitcode);
     /* Debuggers know some functions by names that each batch has. */
     bool stays_whole = job->options.debug_info || job->options.check_bounds;
@@ -151,16 +152,19 @@ uint64_t cpu_job_share_size(const struct cpu_job *job, unsigned number)
 static void use_assembly(const struct cpu_job *job, unsigned number, LLVMMemoryBufferRef file)
 {
     struct piece *piece = &job->pieces[number];
-    struct text assembly = {0};
-    text_append(&assembly, LLVMGetBufferStart(file), LLVMGetBufferSize(file));
+    const struct cpu_options *options = &job->options;
+    struct arena arena = {0};
+    struct code_assembly assembly =
+        code_read_assembly(arena_strndup(&arena, LLVMGetBufferStart(file), LLVMGetBufferSize(file)),
+                           number, &piece->report, piece->diag.sources, &arena);
     LLVMDisposeMemoryBuffer(file);
-    text_append(&piece->listing, piece->report.schedules.bytes, piece->report.schedules.length);
-    if (job->options.wants_listing)
-        cpu_emit_listing(assembly.bytes, number, piece->diag.sources, &piece->listing);
-    if (job->options.wants_advice)
-        cpu_advise_on_assembly(assembly.bytes, &job->options, piece->diag.sources, &piece->arena,
-                               &piece->report);
-    text_free(&assembly);
+    cpu_advise_on_assembly(assembly.functions, options, &piece->arena, &piece->report);
+    struct cpu_lister lister = {options, &piece->report, piece->diag.sources,
+                                options->wants_listing ? &piece->listing : NULL,
+                                options->wants_hot_listing ? &piece->hot_listing : NULL};
+    if (lister.whole || lister.hot)
+        cpu_list_assembly(&lister, &assembly);
+    arena_free(&arena);
 }
 
 /* The order of a value's uses can change the code, so both kinds come from bitcode. */
@@ -174,10 +178,11 @@ void cpu_job_run_share(struct cpu_job *job, unsigned number)
                                : ir_read_share(piece->lowered.bytes, piece->lowered.length, context,
                                                piece->shares.of_function, share->number);
     if (share->is_assembly)
-        ir_order_by_share(module, piece->shares.of_function);
+        cpu_order_functions(module, &piece->report);
     LLVMTargetMachineRef machine = cpu_create_target(&job->options);
-    LLVMMemoryBufferRef file = ir_generate_in_place(
-        module, machine, share->is_assembly ? LLVMAssemblyFile : LLVMObjectFile, &share->diag);
+    LLVMMemoryBufferRef file =
+        share->is_assembly ? ir_generate_listing(module, machine, &share->diag)
+                           : ir_generate_in_place(module, machine, LLVMObjectFile, &share->diag);
     if (file && share->is_assembly)
         use_assembly(job, share->batch, file);
     else
@@ -193,8 +198,11 @@ static void write_llvm(const struct cpu_job *job, struct cpu_result *result)
     /* The batches export different names, so this cannot fail. */
     for (unsigned i = 1; i < job->batches.count; i++)
         (void)LLVMLinkModules2(whole, ir_read_bitcode(&job->pieces[i].bitcode, context));
-    if (job->options.wants_llvm)
-        ir_write_text(whole, job->options.debug_info, &result->llvm);
+    const struct cpu_options *options = &job->options;
+    struct cpu_lister lister = {options, &result->report, job->pieces[0].diag.sources,
+                                options->wants_llvm ? &result->llvm : NULL,
+                                options->wants_hot_llvm ? &result->llvm : NULL};
+    cpu_list_ir(&lister, whole);
     if (job->options.wants_bitcode)
         ir_write_bitcode(whole, &result->bitcode);
     dispose_with_context(whole);
@@ -234,6 +242,7 @@ bool cpu_job_finish(struct cpu_job *job, struct arena *arena, struct cpu_result 
         struct piece *piece = &job->pieces[i];
         diag_merge(diag, &piece->diag, i && diag_equal(&piece->diag, &job->pieces[i - 1].diag));
         text_append(&result->listing, piece->listing.bytes, piece->listing.length);
+        text_append(&result->hot_listing, piece->hot_listing.bytes, piece->hot_listing.length);
         ok &= !piece->diag.errors;
     }
     ok = ok && cpu_link_objects(objects.items, objects.count, &job->options, &result->code, diag);
@@ -251,7 +260,7 @@ void cpu_job_destroy(struct cpu_job *job)
         text_free(&piece->lowered);
         text_free(&piece->with_lines);
         text_free(&piece->listing);
-        text_free(&piece->report.schedules);
+        text_free(&piece->hot_listing);
         text_free(&piece->bitcode);
         diag_free(&piece->diag);
         arena_free(&piece->arena);

@@ -10,6 +10,7 @@
 #include "codegen-cpu/debug/debug.h"
 #include "codegen-cpu/entry/entry.h"
 #include "codegen-cpu/finish/finish.h"
+#include "codegen-cpu/listing/listing.h"
 #include "codegen-cpu/lower/lower.h"
 #include "codegen-cpu/plan/linearise.h"
 #include "codegen-cpu/plan/plan.h"
@@ -17,6 +18,7 @@
 #include "codegen-cpu/transform/ranges/ranges.h"
 #include "codegen-cpu/transform/transform.h"
 #include "codegen-cpu/widen/widen.h"
+#include "ir/passes.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/DebugInfo.h>
@@ -61,6 +63,21 @@ static bool checks_bounds(const struct cpu_options *options)
     return options->check_bounds;
 }
 
+static bool keeps_lines(const struct cpu_options *options)
+{
+    return cpu_wants_lines(options) && is_ordinary(options);
+}
+
+static bool advises(const struct cpu_options *options)
+{
+    return options->wants_advice && options->optimise;
+}
+
+static void keep_lines(struct cpu_build *build)
+{
+    ir_keep_lines(build->module);
+}
+
 static void note_shapes(struct cpu_build *build, struct cpu_form *form)
 {
     for (unsigned r = 0; build->notes && r < form->regions.count; r++)
@@ -79,9 +96,7 @@ static void note_linear_order(struct cpu_build *build, struct cpu_form *form)
 static void note_schedule(struct cpu_build *build, struct cpu_kernel_state *kernel)
 {
     if (build->notes)
-        cpu_describe_schedule(kernel, "; ", build->notes);
-    if (build->options->wants_listing)
-        cpu_describe_schedule(kernel, "# ", &build->report->schedules);
+        cpu_describe_schedule(kernel, build->notes);
 }
 
 static const struct pass {
@@ -95,6 +110,7 @@ static const struct pass {
     bool (*only_if)(const struct cpu_options *);
 } passes[] = {
     {"read-wishes", .on_module = cpu_read_wishes},
+    {"keep-lines", .on_module = keep_lines, .only_if = keeps_lines},
     {"keep-batch", .on_module = cpu_keep_batch},
     {"guard-division", .on_module = cpu_guard_division},
     {"name-image-functions", .on_module = cpu_name_image_functions},
@@ -157,7 +173,9 @@ static const struct pass {
     {"prefetch", VECTOR, LOCKSTEP, .on_form = cpu_prefetch},
     {"widen", VECTOR, LOCKSTEP, .on_form = cpu_widen},
     {"entry-points", BOTH, CPU_SPLIT, .on_form = cpu_make_entry},
-    {"advise", .on_module = cpu_advise},
+    {"advise", .on_module = cpu_advise, .only_if = advises},
+    {"mark-versions", BOTH, CPU_SPLIT, .on_form = cpu_mark_versions, .only_if = keeps_lines},
+    {"report-forms", .on_module = cpu_report_forms, .only_if = cpu_wants_lines},
     {"export", .on_module = cpu_export_kernels},
 
     {"inline-regions", .on_module = cpu_inline_regions},

@@ -43,6 +43,8 @@ static const struct option_spec {
     [OPTION_ASM] = {"asm", OPTIONAL_VALUE, "FILE",
                     "write assembly (NAME.asm; for a GPU, NAME_KERNEL.gen)"},
     [OPTION_LLVM] = {"llvm", OPTIONAL_VALUE, "FILE", "write LLVM IR as text (NAME.ll)"},
+    [OPTION_HOT] = {"hot", FLAG, NULL,
+                    "list only the CPU's hot loops; alone, print their assembly"},
     [OPTION_HTML] = {"html", OPTIONAL_VALUE, "FILE",
                      "write source, IR and assembly as one linked page (NAME.html)"},
     [OPTION_REPORT] = {"report", OPTIONAL_VALUE, "FILE",

@@ -215,7 +215,8 @@ static bool make_assembly(struct build *build)
         const struct slice *slice = &build->slices[i];
         if (slice->target->kind == TARGET_CPU)
             result_add_cpu_listing(build->result, build->request, slice->target->name,
-                                   &slice->listing);
+                                   build->request->only_hot_loops ? &slice->hot_listing
+                                                                  : &slice->listing);
         else
             result_add_gpu_listings(build->result, build->request, slice->target->name,
                                     &slice->gpu);

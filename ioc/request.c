@@ -146,6 +146,18 @@ static void name_embedded_files(struct request *request, struct arena *arena)
                                  request->embed_name);
 }
 
+static void read_hot(struct request *request, struct diag *diag)
+{
+    request->only_hot_loops = true;
+    if (!request_wants_any(request, PRODUCT_ASM, PRODUCT_LLVM))
+        request->paths[PRODUCT_ASM] = "-";
+    if (targets_count(&request->targets, TARGET_CPU) < request->targets.list.count)
+        diag_error(diag, NOWHERE, "-hot is only for the CPU");
+    else if (request->command == COMMAND_COMPILE && request->paths[PRODUCT_LLVM])
+        diag_error(diag, NOWHERE,
+                   "-hot needs a build: the IR of -cmd=compile has no hot loops yet");
+}
+
 static void read_outputs(const struct command_line *line, struct arena *arena,
                          struct request *request, struct diag *diag)
 {
@@ -154,6 +166,8 @@ static void read_outputs(const struct command_line *line, struct arena *arena,
         set_path(request, product, line->values[products[product].option], arena);
     if (request->paths[PRODUCT_EMBED])
         name_embedded_files(request, arena);
+    if (line->values[OPTION_HOT])
+        read_hot(request, diag);
 
     /* Makefiles written for Intel's ioc count on the files that a GPU build left behind. */
     request->outputs_are_implied = request->command == COMMAND_BUILD &&

@@ -50,6 +50,7 @@ struct request {
     const char *paths[PRODUCT_COUNT]; /* NULL for what is not wanted */
     const char *asm_stem;   /* if set, each GPU kernel's listing is a file whose path starts so */
     const char *embed_name; /* what the C array is named after */
+    bool only_hot_loops;    /* in the CPU's assembly and IR */
     bool outputs_are_implied;
     bool force_container;
     unsigned spirv_minor_version;

@@ -190,8 +190,11 @@ static bool read_inputs(struct service *service)
         if (!input_read(request->inputs.items[i], i < request->source_count, service->arena, input,
                         service->usage))
             return false;
-        if (input_is_built(input) && !describes && request->command != COMMAND_MERGE &&
-            !only_disassembles(request) && !extracts(request, input))
+        if (input_is_built(input) && request->only_hot_loops)
+            diag_error(service->usage, NOWHERE, "'%s' is already built, and -hot needs its source",
+                       input->name);
+        else if (input_is_built(input) && !describes && request->command != COMMAND_MERGE &&
+                 !only_disassembles(request) && !extracts(request, input))
             diag_error(service->usage, NOWHERE,
                        "'%s' is already built: only -cmd=info and -asm can read it, -cmd=merge can "
                        "join it, and -arch or -simd with -ir can take a part",

@@ -35,6 +35,8 @@ static bool wants_listing(const struct request *request)
 
 static void start_for_cpu(const struct work *work, struct slice *slice)
 {
+    const char *const *paths = work->request->paths;
+    bool is_hot = work->request->only_hot_loops;
     struct cpu_options options = {.isa = slice->target->isa,
                                   .optimise = slice->program->options->optimise,
                                   .vectorise = work->request->vectorise,
@@ -43,9 +45,12 @@ static void start_for_cpu(const struct work *work, struct slice *slice)
                                   .debug_info = slice->program->options->debug_info,
                                   .check_bounds = slice->program->options->check_bounds,
                                   .flush_denormals = slice->program->options->denorms_are_zero,
-                                  .wants_listing = wants_listing(work->request),
-                                  .wants_llvm = work->request->paths[PRODUCT_LLVM] != NULL,
-                                  .wants_bitcode = work->request->paths[PRODUCT_HTML] != NULL,
+                                  .wants_listing =
+                                      (paths[PRODUCT_ASM] && !is_hot) || paths[PRODUCT_HTML],
+                                  .wants_llvm = paths[PRODUCT_LLVM] && !is_hot,
+                                  .wants_hot_listing = paths[PRODUCT_ASM] && is_hot,
+                                  .wants_hot_llvm = paths[PRODUCT_LLVM] && is_hot,
+                                  .wants_bitcode = paths[PRODUCT_HTML] != NULL,
                                   .wants_advice = request_wants_advice(work->request)};
     slice->job = cpu_job_start(&slice->program->bitcode, &options, &slice->arena, &slice->diag);
 }
@@ -58,6 +63,7 @@ static void finish_for_cpu(struct slice *slice)
     slice->report = result.report;
     slice->code = result.code;
     slice->listing = result.listing;
+    slice->hot_listing = result.hot_listing;
     slice->llvm = result.llvm;
     slice->bitcode = result.bitcode;
 }
@@ -226,6 +232,7 @@ void slice_free(struct slice *slice)
     gpu_result_free(&slice->gpu);
     text_free(&slice->code);
     text_free(&slice->listing);
+    text_free(&slice->hot_listing);
     text_free(&slice->llvm);
     text_free(&slice->bitcode);
     diag_free(&slice->diag);

@@ -19,7 +19,8 @@ struct slice {
     struct gpu_result gpu; /* all that a GPU gives */
     struct cpu_job *job;
     struct cpu_report report;
-    struct text code, listing, llvm, bitcode; /* the last three only if the request needs them */
+    struct text code;
+    struct text listing, hot_listing, llvm, bitcode; /* only if the request needs them */
 };
 
 /* Takes slices that are zero but for `target` and `program`. Returns false after reporting. */

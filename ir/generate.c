@@ -1,6 +1,7 @@
 #include "ir/generate.h"
 
 #include "ir/machine.h"
+#include "ir/machine_lines.h"
 
 #include <llvm-c/Core.h>
 
@@ -14,8 +15,8 @@ static void on_diagnostic(LLVMDiagnosticInfoRef info, void *diag)
     LLVMDisposeMessage(text);
 }
 
-LLVMMemoryBufferRef ir_generate_in_place(LLVMModuleRef module, LLVMTargetMachineRef target,
-                                         LLVMCodeGenFileType type, struct diag *diag)
+static LLVMMemoryBufferRef generate(LLVMModuleRef module, LLVMTargetMachineRef target,
+                                    LLVMCodeGenFileType type, bool keeps_lines, struct diag *diag)
 {
     LLVMContextRef context = LLVMGetModuleContext(module);
     LLVMDiagnosticHandler old_handler = LLVMContextGetDiagnosticHandler(context);
@@ -27,7 +28,9 @@ LLVMMemoryBufferRef ir_generate_in_place(LLVMModuleRef module, LLVMTargetMachine
     unsigned errors = diag->errors;
     ir_use_init_array(target);
     LLVMSetTargetMachineAsmVerbosity(target, type == LLVMAssemblyFile);
-    if (LLVMTargetMachineEmitToMemoryBuffer(target, module, type, &why, &file))
+    if (keeps_lines)
+        file = ir_emit_assembly_with_lines(module, target);
+    else if (LLVMTargetMachineEmitToMemoryBuffer(target, module, type, &why, &file))
         diag_error(diag, NOWHERE, "cannot generate code: %s", why);
     if (diag->errors != errors) {
         LLVMDisposeMemoryBuffer(file);
@@ -36,6 +39,18 @@ LLVMMemoryBufferRef ir_generate_in_place(LLVMModuleRef module, LLVMTargetMachine
     LLVMDisposeMessage(why);
     LLVMContextSetDiagnosticHandler(context, old_handler, old_user);
     return file;
+}
+
+LLVMMemoryBufferRef ir_generate_in_place(LLVMModuleRef module, LLVMTargetMachineRef target,
+                                         LLVMCodeGenFileType type, struct diag *diag)
+{
+    return generate(module, target, type, false, diag);
+}
+
+LLVMMemoryBufferRef ir_generate_listing(LLVMModuleRef module, LLVMTargetMachineRef target,
+                                        struct diag *diag)
+{
+    return generate(module, target, LLVMAssemblyFile, true, diag);
 }
 
 LLVMMemoryBufferRef ir_generate(LLVMModuleRef module, LLVMTargetMachineRef target,

@@ -12,5 +12,8 @@ LLVMMemoryBufferRef ir_generate(LLVMModuleRef module, LLVMTargetMachineRef targe
 /* The same, but it leaves the module fit only to be disposed of. */
 LLVMMemoryBufferRef ir_generate_in_place(LLVMModuleRef module, LLVMTargetMachineRef target,
                                          LLVMCodeGenFileType type, struct diag *diag);
+/* As that, for assembly that people will read: see machine_lines.h. */
+LLVMMemoryBufferRef ir_generate_listing(LLVMModuleRef module, LLVMTargetMachineRef target,
+                                        struct diag *diag);
 
 #endif

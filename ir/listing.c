@@ -3,7 +3,6 @@
 
 #include "ir/llvm_helpers.h"
 #include "ir/serialise.h"
-#include "support/listing.h"
 
 #include <string.h>
 
@@ -20,32 +19,50 @@ static LLVMValueRef first_definition(LLVMValueRef function)
     return function;
 }
 
+ir_lines ir_print_lines(LLVMModuleRef module, bool debug_info, struct arena *arena)
+{
+    struct text plain = {0};
+    ir_write_text(module, debug_info, &plain);
+    LLVMValueRef function = first_definition(LLVMGetFirstFunction(module));
+    ir_lines lines = {0};
+    ir_values instructions = {0};
+    unsigned next = 0;
+    for (char *rest = arena_strndup(arena, plain.bytes, plain.length); rest && *rest;) {
+        struct ir_line line = {strsep(&rest, "\n"), NULL, NULL};
+        if (function && strncmp(line.text, "define ", strlen("define ")) == 0) {
+            line.function = function;
+            instructions = ir_instructions(arena, function);
+            function = first_definition(LLVMGetNextFunction(function));
+            next = 0;
+        } else if (starts_instruction(line.text) && next < instructions.count) {
+            line.instruction = instructions.items[next++];
+        }
+        LIST_PUSH(arena, lines, line);
+    }
+    text_free(&plain);
+    return lines;
+}
+
+void ir_list_line(struct listing *listing, const struct ir_line *line)
+{
+    LLVMValueRef instruction = line->instruction;
+    if (line->function)
+        listing->last_text = NULL;
+    bool has_line = instruction && LLVMGetDebugLocLine(instruction);
+    if (has_line) {
+        struct location where = ir_location(listing->arena, instruction);
+        listing_quote(listing, where.file, where.line);
+    }
+    bool lacks_line = instruction && !has_line && listing->last_text;
+    text_format(listing->out, "%s%s\n", line->text, lacks_line ? "  ; " LISTING_NO_LINE : "");
+}
+
 void ir_write_listing(LLVMModuleRef module, const struct sources *sources, struct text *result)
 {
     struct arena arena = {0};
     struct listing listing = {.arena = &arena, .sources = sources, .out = result, .comment = ";"};
-    struct text plain = {0};
-    ir_write_text(module, false, &plain);
-
-    LLVMValueRef function = first_definition(LLVMGetFirstFunction(module));
-    ir_values instructions = {0};
-    unsigned next = 0;
-    for (char *rest = plain.bytes; rest && *rest;) {
-        const char *line = strsep(&rest, "\n");
-        if (function && strncmp(line, "define ", strlen("define ")) == 0) {
-            instructions = ir_instructions(&arena, function);
-            function = first_definition(LLVMGetNextFunction(function));
-            next = 0;
-            listing.last_text = NULL;
-        } else if (starts_instruction(line) && next < instructions.count) {
-            LLVMValueRef instruction = instructions.items[next++];
-            if (LLVMGetDebugLocLine(instruction)) {
-                struct location where = ir_location(&arena, instruction);
-                listing_quote(&listing, where.file, where.line);
-            }
-        }
-        text_format(result, "%s\n", line);
-    }
-    text_free(&plain);
+    ir_lines lines = ir_print_lines(module, false, &arena);
+    for (unsigned i = 0; i < lines.count; i++)
+        ir_list_line(&listing, &lines.items[i]);
     arena_free(&arena);
 }

@@ -1,11 +1,16 @@
 #include "ir/passes.h"
 
+#include "ir/llvm_helpers.h"
 #include "ir/own_names.h"
 #include "support/diag.h"
 
 #include <llvm-c/Core.h>
+#include <llvm-c/DebugInfo.h>
 #include <llvm-c/Error.h>
 #include <llvm-c/Transforms/PassBuilder.h>
+#include <string.h>
+
+#define KEEPS_LINES "ioc.keeps_lines"
 
 /* The only failure is a misspelt pipeline, which is our own bug. */
 
@@ -17,11 +22,55 @@ void ir_run_on_module(LLVMModuleRef module, const char *passes, LLVMTargetMachin
     LLVMDisposePassBuilderOptions(options);
 }
 
+void ir_keep_lines(LLVMModuleRef module)
+{
+    LLVMGetOrInsertNamedMetadata(module, KEEPS_LINES, strlen(KEEPS_LINES));
+}
+
+/* The one kind of metadata that stays on an instruction that is moved, and goes to one that
+ * replaces it. No pass decides anything by it. */
+static unsigned annotation_kind(LLVMValueRef function)
+{
+    return LLVMGetMDKindIDInContext(ir_context(function), "annotation", strlen("annotation"));
+}
+
+static void note_lines(LLVMValueRef function)
+{
+    unsigned kind = annotation_kind(function);
+    LLVMContextRef context = ir_context(function);
+    IR_EACH_BLOCK (block, function)
+        IR_EACH_INSTRUCTION (instruction, block)
+            LLVMSetMetadata(
+                instruction, kind,
+                LLVMGetDebugLocLine(instruction)
+                    ? LLVMMetadataAsValue(context, LLVMInstructionGetDebugLoc(instruction))
+                    : NULL);
+}
+
+static void restore_lines(LLVMValueRef function)
+{
+    unsigned kind = annotation_kind(function);
+    IR_EACH_BLOCK (block, function) {
+        IR_EACH_INSTRUCTION (instruction, block) {
+            LLVMValueRef noted = LLVMGetMetadata(instruction, kind);
+            if (noted && !LLVMGetDebugLocLine(instruction))
+                LLVMInstructionSetDebugLoc(instruction, LLVMValueAsMetadata(noted));
+            LLVMSetMetadata(instruction, kind, NULL);
+        }
+    }
+}
+
 void ir_run_on_function(LLVMValueRef function, const char *passes, LLVMTargetMachineRef machine)
 {
+    bool keeps_lines =
+        LLVMGetNamedMetadata(LLVMGetGlobalParent(function), KEEPS_LINES, strlen(KEEPS_LINES));
+    if (keeps_lines)
+        note_lines(function);
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     LLVMCantFail(LLVMRunPassesOnFunction(function, passes, machine, options));
     LLVMDisposePassBuilderOptions(options);
+    if (keeps_lines)
+        restore_lines(function);
 }
 
 void ir_report_llvm_error(LLVMDiagnosticInfoRef info, void *diag)

@@ -13,6 +13,10 @@
 void ir_run_on_module(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine);
 void ir_run_on_function(LLVMValueRef function, const char *passes, LLVMTargetMachineRef machine);
 
+/* LLVM drops the source position of an instruction that it moves to another block, so that a
+ * debugger does not jump about. After this, ir_run_on_function() gives the position back. */
+void ir_keep_lines(LLVMModuleRef module);
+
 /* A diagnostic handler for a context, whose user data is a struct diag. Without one, LLVM ends the
  * process on an error, and prints remarks to standard error. */
 void ir_report_llvm_error(LLVMDiagnosticInfoRef info, void *diag);

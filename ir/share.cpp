@@ -20,13 +20,13 @@ LLVMModuleRef ir_read_share(const char *bitcode, size_t size, LLVMContextRef con
     return llvm::wrap(module.release());
 }
 
-void ir_order_by_share(LLVMModuleRef module, const unsigned *shares)
+void ir_order_functions(LLVMModuleRef module, const unsigned *ranks)
 {
-    llvm::DenseMap<const llvm::Function *, unsigned> share_of;
+    llvm::DenseMap<const llvm::Function *, unsigned> rank_of;
     for (const llvm::Function &function : *llvm::unwrap(module))
-        share_of[&function] = function.isDeclaration() ? 0 : *shares++;
+        rank_of[&function] = *ranks++;
     llvm::unwrap(module)->getFunctionList().sort(
         [&](const llvm::Function &one, const llvm::Function &other) {
-            return share_of[&one] < share_of[&other];
+            return rank_of[&one] < rank_of[&other];
         });
 }

@@ -15,8 +15,8 @@ extern "C" {
 LLVMModuleRef ir_read_share(const char *bitcode, size_t size, LLVMContextRef context,
                             const unsigned *shares, unsigned share);
 
-/* Puts the functions in the order in which their shares' objects are linked. */
-void ir_order_by_share(LLVMModuleRef module, const unsigned *shares);
+/* Sorts the functions by `ranks`, which has a number for each, and otherwise keeps their order. */
+void ir_order_functions(LLVMModuleRef module, const unsigned *ranks);
 
 #ifdef __cplusplus
 }

@@ -4,6 +4,9 @@
 
 #include "support/diag.h"
 
+/* Ends the comment of an instruction that does not belong to the line last quoted, nor to any. */
+#define LISTING_NO_LINE "(no line)"
+
 struct listing_file {
     unsigned long number;
     const char *folder, *name;

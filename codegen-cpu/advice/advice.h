@@ -3,16 +3,16 @@
 #ifndef IOC_CODEGEN_CPU_ADVICE_ADVICE_H
 #define IOC_CODEGEN_CPU_ADVICE_ADVICE_H
 
+#include "codegen-cpu/listing/code.h"
 #include "codegen-cpu/state.h"
 #include "ir/analysis/shape.h"
 
 /* The pass. It follows `entry-points`. */
 void cpu_advise(struct cpu_build *build);
 
-/* Adds spills and loops to the reports, from the assembly of a batch that has been through that. */
-void cpu_advise_on_assembly(const char *assembly, const struct cpu_options *options,
-                            const struct sources *sources, struct arena *arena,
-                            struct cpu_report *report);
+/* Adds registers, spills and loops to the reports, from a batch's assembly. */
+void cpu_advise_on_assembly(code_functions functions, const struct cpu_options *options,
+                            struct arena *arena, struct cpu_report *report);
 
 /* The rest is for this folder. */
 
@@ -34,5 +34,7 @@ unsigned advice_base(const struct adviser *self, LLVMValueRef access);
 void advise_on_gathers(const struct adviser *self);         /* gathers.c */
 void advise_on_lanes(const struct adviser *self);           /* lockstep.c */
 void advise_on_divergent_loops(const struct adviser *self); /* lockstep.c */
+void advice_count_registers(code_functions functions, enum cpu_isa isa,
+                            struct cpu_kernel_report *kernel); /* registers.c */
 
 #endif

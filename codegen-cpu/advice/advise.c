@@ -1,14 +1,10 @@
 #include "codegen-cpu/advice/advice.h"
+#include "codegen-cpu/listing/listing.h"
 #include "ir/address.h"
 
 #include <inttypes.h>
 #include <limits.h>
 #include <llvm-c/DebugInfo.h>
-
-struct version {
-    LLVMValueRef function;
-    unsigned items;
-};
 
 /* What is saved at one barrier. */
 struct saving {
@@ -42,40 +38,14 @@ unsigned advice_base(const struct adviser *self, LLVMValueRef access)
     return UINT_MAX;
 }
 
-/* A kernel that has a form on columns is usually launched for it. */
+/* A kernel that has a form on columns is usually launched for it. A bundle would
+ * only repeat what its rows say. */
 static const struct cpu_form *usual_form(const struct cpu_kernel_state *kernel)
 {
     if (kernel->schedule.forms[CPU_COLUMNS].is_used)
         return &kernel->forms[CPU_COLUMNS];
     return kernel->schedule.forms[CPU_ROWS].is_used ? &kernel->forms[CPU_ROWS]
                                                     : &kernel->forms[CPU_ONE_LANE];
-}
-
-static struct version fastest_version(const struct cpu_form *form, const struct cpu_region *region)
-{
-    unsigned width = form->kernel->schedule.lanes;
-    if (!cpu_is_vector(form))
-        return (struct version){region->scalar, 1};
-    if (region->stacked)
-        return (struct version){region->stacked,
-                                region->schedule->rows * region->schedule->row_parts * width};
-    if (region->wide)
-        return (struct version){region->wide, region->schedule->parts * width};
-    return (struct version){region->narrow ? region->narrow : region->tail, width};
-}
-
-/* Puts the number of work-items as the column of each call, which has none of its own. Inlining
- * passes it on to all of the version's instructions, and so to comments in the assembly. */
-static void mark_calls(struct cpu_build *build, struct version version)
-{
-    IR_EACH_USE (use, version.function) {
-        LLVMMetadataRef place = LLVMInstructionGetDebugLoc(LLVMGetUser(use));
-        if (place)
-            LLVMInstructionSetDebugLoc(LLVMGetUser(use),
-                                       LLVMDIBuilderCreateDebugLocation(
-                                           build->context, LLVMDILocationGetLine(place),
-                                           version.items, LLVMDILocationGetScope(place), NULL));
-    }
 }
 
 static void advise_on_barrier(const struct adviser *self, struct saving saving)
@@ -125,8 +95,7 @@ static void advise_on_barriers(const struct adviser *self, LLVMValueRef region)
 static void advise_on_region(struct cpu_build *build, const struct cpu_form *form,
                              const struct cpu_region *region)
 {
-    struct adviser self = {build, form->kernel->report,
-                           .fastest = fastest_version(form, region).function};
+    struct adviser self = {build, form->kernel->report, .fastest = cpu_main_version(form, region)};
     advise_on_barriers(&self, region->scalar);
     if (cpu_is_vector(form)) {
         self.shapes = ir_shapes_of(&build->facts, region->scalar, IR_ALONG_X);
@@ -141,16 +110,8 @@ void cpu_advise(struct cpu_build *build)
 {
     for (unsigned i = 0; i < build->kernels.count; i++) {
         const struct cpu_form *form = usual_form(build->kernels.items[i]);
-        if (form->kernel->is_seldom_run)
-            continue;
-        form->kernel->report->fastest = form->name;
-        for (unsigned r = 0; r < form->regions.count; r++) {
-            if (form->regions.items[r].is_idle)
-                continue;
-            /* Always, so that asking for advice changes no byte of debug information. */
-            mark_calls(build, fastest_version(form, &form->regions.items[r]));
-            if (build->options->wants_advice && build->options->optimise)
+        for (unsigned r = 0; !form->kernel->is_seldom_run && r < form->regions.count; r++)
+            if (!form->regions.items[r].is_idle)
                 advise_on_region(build, form, &form->regions.items[r]);
-        }
     }
 }

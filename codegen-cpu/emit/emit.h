@@ -1,21 +1,16 @@
-/* The last steps to a slice and its listing. Each function appends to `result`. */
+/* The last steps to a slice. */
 #ifndef IOC_CODEGEN_CPU_EMIT_EMIT_H
 #define IOC_CODEGEN_CPU_EMIT_EMIT_H
 
 #include "codegen-cpu/cpu.h"
 #include "codegen-cpu/target.h"
 #include "support/diag.h"
-#include "support/sources.h"
 
 #include <llvm-c/TargetMachine.h>
 
-/* Makes the shared object of a CPU slice. Returns false after reporting. */
+/* Appends the shared object of a CPU slice. Returns false after reporting. */
 bool cpu_link_objects(const LLVMMemoryBufferRef *objects, unsigned count,
                       const struct cpu_options *options, struct text *result, struct diag *diag);
-
-/* Tidies a batch's assembly, and gives it the source's lines as comments. */
-void cpu_emit_listing(const char *assembly, unsigned batch, const struct sources *sources,
-                      struct text *result);
 
 /* Whether the C library of every such system has `name`. */
 bool cpu_may_import(const struct cpu_system *system, const char *name);

@@ -18,9 +18,9 @@ void cpu_plan_regions(struct cpu_build *build, struct cpu_form *form);
 void cpu_plan_worth_knowing(struct cpu_build *build, struct cpu_kernel_state *kernel);
 void cpu_plan_one_lane(struct cpu_build *build, struct cpu_kernel_state *kernel);
 
-/* Lines of text for people, each of which starts with `prefix`. */
-void cpu_describe_schedule(const struct cpu_kernel_state *kernel, const char *prefix,
-                           struct text *out);
+/* Each appends whole lines. */
+void cpu_describe_schedule(const struct cpu_kernel_state *kernel, struct text *out);
+void cpu_describe_region(const struct cpu_region *region, unsigned lanes, struct text *out);
 
 /* Choices that come up while code is being rewritten. */
 

@@ -1,6 +1,5 @@
 /* Schedules and refusals as text, in and out. */
 #include "codegen-cpu/plan/plan.h"
-#include "ir/listing.h"
 
 #include <stdlib.h>
 
@@ -67,7 +66,7 @@ void cpu_refuse(struct cpu_build *build, struct cpu_kernel_state *kernel, enum c
         kernel->schedule.forms[kind] = (struct cpu_form_schedule){0};
 }
 
-static void describe_region(const struct cpu_region *region, unsigned lanes, struct text *out)
+void cpu_describe_region(const struct cpu_region *region, unsigned lanes, struct text *out)
 {
     static const char *const orders[] = {[CPU_ROW_BY_ROW] = "row by row",
                                          [CPU_DOWN_THE_GROUP] = "down the group",
@@ -81,11 +80,10 @@ static void describe_region(const struct cpu_region *region, unsigned lanes, str
                 region->border ? ", split at edges" : "");
 }
 
-void cpu_describe_schedule(const struct cpu_kernel_state *kernel, const char *prefix,
-                           struct text *out)
+void cpu_describe_schedule(const struct cpu_kernel_state *kernel, struct text *out)
 {
     const struct cpu_schedule *schedule = &kernel->schedule;
-    text_format(out, "%sschedule of %s: ", prefix, kernel->name);
+    text_format(out, "; schedule of %s: ", kernel->name);
     if (kernel->report->refusal)
         text_format(out, "one lane, since %s\n", cpu_refusal_reason(kernel->report->refusal));
     else
@@ -96,10 +94,10 @@ void cpu_describe_schedule(const struct cpu_kernel_state *kernel, const char *pr
     for (unsigned kind = CPU_ONE_LANE + 1; kind < CPU_FORM_COUNT; kind++) {
         const struct cpu_form *form = &kernel->forms[kind];
         for (unsigned r = 0; form->schedule->regions && r < form->regions.count; r++) {
-            text_format(out, "%s  %s, region %u: ", prefix, form->name, r);
+            text_format(out, ";   %s, region %u: ", form->name, r);
             if (kind == CPU_BUNDLE)
                 text_format(out, "%u groups of ", schedule->groups);
-            describe_region(&form->regions.items[r], schedule->lanes, out);
+            cpu_describe_region(&form->regions.items[r], schedule->lanes, out);
         }
     }
 }

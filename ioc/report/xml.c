@@ -75,21 +75,33 @@ static struct element add_resources(struct element parent, const struct containe
     return resources;
 }
 
+/* Leaves out what is not known, which only happens for a hot loop. */
+static void set_loop(struct element loop, const struct cpu_loop_estimate *estimate)
+{
+    set_place(loop, estimate->where);
+    if (estimate->where.file) {
+        set(loop, "over", estimate->is_over_items ? "work-items" : "source");
+        set_number(loop, "work-items", estimate->items);
+    }
+    if (estimate->cycles > 0) {
+        set(loop, "cycles", arena_format(loop.report->arena, "%.1f", estimate->cycles));
+        set_number(loop, "instructions", estimate->instructions);
+        set(loop, "model", estimate->model);
+    }
+}
+
 static void add_cpu_figures(struct element kernel, struct element resources,
                             const struct cpu_kernel_report *cpu)
 {
     set_number(resources, "spill-size", cpu->spill_size);
     set_number(resources, "work-items-per-pass", cpu->step);
-    for (unsigned i = 0; i < cpu->loops.count; i++) {
-        const struct cpu_loop_estimate *estimate = &cpu->loops.items[i];
-        struct element loop = add(kernel, "loop", NULL);
-        set_place(loop, estimate->where);
-        set(loop, "over", estimate->is_over_items ? "work-items" : "source");
-        set(loop, "cycles", arena_format(kernel.report->arena, "%.1f", estimate->cycles));
-        set_number(loop, "instructions", estimate->instructions);
-        set_number(loop, "work-items", estimate->items);
-        set(loop, "model", estimate->model);
-    }
+    set_number(resources, "registers", cpu->registers);
+    set_number(resources, "scalar-registers", cpu->scalar_registers);
+    set_number(resources, "instructions", cpu->instructions);
+    for (unsigned i = 0; i < cpu->loops.count; i++)
+        set_loop(add(kernel, "loop", NULL), &cpu->loops.items[i]);
+    if (cpu->hot_code)
+        set_loop(add(kernel, "hot-loop", cpu->hot_code), &cpu->hot_loop);
 }
 
 static void add_gpu_figures(struct element resources, const struct gpu_kernel_report *gpu)

@@ -14,6 +14,6 @@ function(ioc_add_command_tests area)
   endforeach()
 endfunction()
 
-ioc_add_command_tests(cli options log outputs depfile binary buffer_use listing manual gpu gpu_advice dialects
+ioc_add_command_tests(cli options log outputs depfile binary buffer_use listing hot_loops manual gpu gpu_advice dialects
                      
                       offline_compiler link portable known_lines build_systems source_forms limits)

@@ -22,10 +22,12 @@ kernel void busy(global float *a, global const int *index, local float *tile, in
 
 class Listing(IocTest):
     def instructions(self, name):
-        """Each mnemonic and its registers. Addresses and the form of padding may differ."""
+        """Each function's mnemonics and registers. Addresses and the form of padding may differ."""
         dump = self.llvm_tool("llvm-objdump", "-d", "--no-show-raw-insn", "-j.text", name)
-        lines = re.findall(r"^ *[0-9a-f]+: *\t(\w+)([^#<\n]*)", dump, re.MULTILINE)
-        return [(mnemonic, re.findall(r"%\w+", operands)) for mnemonic, operands in lines
+        parts = re.split(r"^[0-9a-f]+ <(.*)>:$", dump, flags=re.M)
+        return [(function, mnemonic, re.findall(r"%\w+", operands))
+                for function, code in sorted(zip(parts[1::2], parts[2::2]))
+                for mnemonic, operands in re.findall(r"^ *[0-9a-f]+: *\t(\w+)([^#<\n]*)", code, re.M)
                 if not mnemonic.startswith(("nop", "int3"))]
 
     def test_is_the_code_in_the_binary(self):
@@ -45,6 +47,12 @@ class Listing(IocTest):
                     differences = [(a, b) for a, b in zip(listed, built) if a != b]
                     self.assertEqual(differences[:3], [])
                     self.assertEqual(len(listed), len(built))
+
+    def test_asking_for_one_changes_no_code(self):
+        for options in ("", "-g"):
+            self.ioc("-", "-ir=plain", "-simd=avx2", f"-bo={options}", stdin=BUSY)
+            self.ioc("-", "-ir=listed", "-asm", "-llvm", "-simd=avx2", f"-bo={options}", stdin=BUSY)
+            self.assertEqual(self.bytes("plain"), self.bytes("listed"))
 
     def test_kernels_that_compile_apart_still_assemble_together(self):
         body = ("int i = get_global_id(0), n = table[i & 3];\n" + "n = n * n + 1;\n" * 400 +

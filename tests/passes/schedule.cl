@@ -11,8 +11,9 @@
 
 // RUN: %ioc -simd=avx2 -asm=%t.s
 // RUN: FileCheck %s --check-prefix=LISTING < %t.s
-// LISTING: # schedule of scale: lanes along x, groups fused
-// LISTING-NEXT: # scale.vector, region 0: 1 x 8 lanes
+// LISTING: # Kernel scale: 8 lanes, 8 work-items a pass, neighbouring groups run as one
+// LISTING-NEXT: # scale.vector: most launches
+// LISTING-NEXT: # 1 x 8 lanes
 
 // CHECK: ; schedule of scale: lanes along x, groups fused{{$}}
 // PARTS: ; scale.vector, region 0: 2 x 8 lanes, row by row

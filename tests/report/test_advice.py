@@ -47,7 +47,7 @@ class Advice(ReportTest):
         loop, = self.report("t.xml").iter("loop")
         self.assertRegex(log, rf"t\.cl:4:\d+: Scholar: this loop takes about {loop.get('cycles')} "
                               rf"cycles per iteration on avx2, for {loop.get('work-items')} work-items")
-        loops = re.findall(r"^(\.LBB\w+):(?:.*\n)(?: .*\n)*((?:[\t#].*\n)*?\tj\w+\t\1\n)",
+        loops = re.findall(r"^(\.LBB\w+):.*\n((?:[\t#].*\n)*?\tj\w+\t\1\n)",
                            self.text("t.asm"), re.M)
         body = max((body for _, body in loops), key=lambda body: body.count("%ymm"))
         self.assertEqual(int(loop.get("work-items")), 8 * body.count("vfmadd"))

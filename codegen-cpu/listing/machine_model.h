@@ -1,6 +1,6 @@
 /* LLVM's machine code analyser, which has no C interface. */
-#ifndef IOC_CODEGEN_CPU_ADVICE_MACHINE_MODEL_H
-#define IOC_CODEGEN_CPU_ADVICE_MACHINE_MODEL_H
+#ifndef IOC_CODEGEN_CPU_LISTING_MACHINE_MODEL_H
+#define IOC_CODEGEN_CPU_LISTING_MACHINE_MODEL_H
 
 #ifdef __cplusplus
 extern "C" {

@@ -1,4 +1,4 @@
-#include "codegen-cpu/advice/machine_model.h"
+#include "codegen-cpu/listing/machine_model.h"
 
 #include <llvm/MC/MCAsmInfo.h>
 #include <llvm/MC/MCContext.h>
