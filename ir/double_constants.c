@@ -26,6 +26,14 @@ static bool is_double(LLVMValueRef value)
     return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMDoubleTypeKind;
 }
 
+/* Such a constant may have been written as an integer, which is harmless. */
+static bool is_whole(LLVMValueRef constant)
+{
+    LLVMBool inexact;
+    double value = LLVMConstRealGetDouble(constant, &inexact);
+    return value > INT32_MIN && value < INT32_MAX && value == (int32_t)value;
+}
+
 static bool is_arithmetic(LLVMValueRef value)
 {
     if (LLVMIsACallInst(value))
@@ -43,7 +51,8 @@ static bool search_operands(struct search *search, LLVMValueRef user)
         if (!is_double(operand))
             continue;
         has_double = true;
-        if (LLVMIsAConstantFP(operand) && !search->constant) {
+        if (LLVMIsAConstantFP(operand) &&
+            (!search->constant || (is_whole(search->constant) && !is_whole(operand)))) {
             search->constant = operand;
             search->user = user;
         } else if (LLVMIsAFPExtInst(operand) || LLVMIsASIToFPInst(operand) ||

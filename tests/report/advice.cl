@@ -99,6 +99,7 @@ kernel void constants(global float *a, global double *d)
     a[X] = a[X] * 0.25 + 1; // double-constant: 0.25
     if (a[X + 1] < 0.1)     // double-constant: f suffix
         a[X] += sqrt(2.0 * a[X]); // double-constant: constant 2 is
+    a[X] = 1 / (1 + 0.1 * a[X]); // double-constant: constant 0.1 is
     d[X] = a[X] * 0.1;
     a[X] = d[X] * 0.1 + a[X];
     a[X + 1] = 0.1;
