@@ -8,9 +8,7 @@ add_library(ioc-driver STATIC advice.c arg_names.c batch.c binary.c command_line
                           size_limits.c slices.c spec_constants.c targets.c thread.c)
 target_link_libraries(ioc-driver PUBLIC ioc-frontend ioc-codegen-cpu ioc-codegen-gpu Threads::Threads
                              PRIVATE LibXml2::LibXml2 ioc-decode)
-file(GLOB page_files report/page/*)
-set_source_files_properties(report/page.c PROPERTIES OBJECT_DEPENDS "${page_files}"
-                            COMPILE_DEFINITIONS PAGE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/report/page")
+ioc_embed_page(report/page.c report/page)
 
 add_executable(ioc for_runtime.c main.c new.c)
 file(GLOB templates starter/*.in)

@@ -60,9 +60,8 @@ void listing_quote(struct listing *listing, const char *file, unsigned line)
     if (!text || text == listing->last_text)
         return;
     listing->last_text = text;
-    const char *slash = strrchr(file, '/');
     text_format(listing->out, "%s ", listing->comment);
-    listing_append_comment_text(listing->out, slash ? slash + 1 : file);
+    listing_append_comment_text(listing->out, sources_short_name(listing->sources, file));
     text_format(listing->out, ":%u: ", line);
     listing_append_comment_text(listing->out, text + strspn(text, " \t"));
     text_format(listing->out, "\n");

@@ -9,6 +9,27 @@ const char *sources_plain_name(const char *file)
     return file;
 }
 
+const char *sources_short_name(const struct sources *sources, const char *file)
+{
+    file = sources_plain_name(file);
+    const char *end = file + strlen(file), *start = end;
+    for (unsigned i = 0; i < sources->runs.count; i++) {
+        const char *other = sources->runs.items[i].file, *ours = end;
+        const char *theirs = other + strlen(other);
+        while (ours > file && theirs > other && ours[-1] == theirs[-1])
+            ours--, theirs--;
+        if (ours == file && theirs == other)
+            continue;
+        /* The other is a bare name or a shorter path, which ours ends in. */
+        if (theirs == other && ours[-1] == '/')
+            ours--;
+        start = ours < start ? ours : start;
+    }
+    while (start > file && (start[-1] != '/' || *start == '/'))
+        start--;
+    return start;
+}
+
 void sources_add_line(struct sources *sources, struct arena *arena, const char *file, unsigned line,
                       const char *text, size_t length)
 {

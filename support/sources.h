@@ -19,6 +19,10 @@ struct sources {
 /* Drops a leading "./", as debug information does from some names. */
 const char *sources_plain_name(const char *file);
 
+/* The end of `file` that tells it from the other sources: its name, with as few folders as will do.
+ */
+const char *sources_short_name(const struct sources *sources, const char *file);
+
 /* Copies `file` and `text`, which has no line ending. */
 void sources_add_line(struct sources *sources, struct arena *arena, const char *file, unsigned line,
                       const char *text, size_t length);

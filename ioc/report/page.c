@@ -1,5 +1,6 @@
 /* The page: the files of page/ around the report, the sources and the listings, each of which is
  * JSON in a script element. page/data.js reads them. */
+#include "support/page.h"
 #include "ioc/report/report.h"
 #include "ir/listing.h"
 #include "ir/serialise.h"
@@ -7,14 +8,15 @@
 #include <llvm-c/Core.h>
 #include <string.h>
 
-#define PART(name) ".incbin \"" PAGE_FOLDER "/" name "\"\n"
 /* clang-format off */
 __asm__(".pushsection .rodata\n"
         "listing_page_top:\n"
-        PART("page.html") ".ascii \"<style>\"\n" PART("page.css") ".asciz \"</style>\"\n"
+        PAGE_PART("page.html")
+        ".ascii \"<style>\"\n" PAGE_SHARED_STYLE PAGE_PART("page.css") ".asciz \"</style>\"\n"
         "listing_page_script:\n"
-        PART("data.js") PART("syntax.js") PART("code.js") PART("layout.js") PART("panes.js")
-        PART("graph.js") PART("main.js") ".byte 0\n"
+        PAGE_SHARED_SCRIPT PAGE_PART("data.js") PAGE_PART("syntax.js") PAGE_PART("code.js")
+        PAGE_PART("layout.js") PAGE_PART("wrap.js") PAGE_PART("panes.js") PAGE_PART("source.js")
+        PAGE_PART("graph.js") PAGE_PART("footer.js") PAGE_PART("main.js") ".byte 0\n"
         ".popsection");
 /* clang-format on */
 extern const char listing_page_top[], listing_page_script[];
@@ -60,6 +62,8 @@ static void store_sources(const struct page *page)
             continue;
         text_format(out, "%s{\"first\":%u,\"file\":", i ? "," : "", run->first_line);
         report_put_string(page->report->arena, out, report_file_name(page->report, run->file));
+        text_format(out, ",\"name\":");
+        report_put_string(page->report->arena, out, sources_short_name(sources, run->file));
         for (unsigned k = 0; k < run->lines.count; k++) {
             text_format(out, k ? ",\n" : ",\"lines\":[\n");
             report_put_string(page->report->arena, out, run->lines.items[k]);

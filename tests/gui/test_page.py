@@ -1,5 +1,6 @@
-"""The GUI, used through headless Chromium's mouse and keyboard."""
+"""The GUI, used through a headless browser's mouse and keyboard."""
 
+import contextlib
 import subprocess
 import sys
 
@@ -19,20 +20,10 @@ kernel void lookup(global const float *table, global const int *index, global fl
 
 class Tab(browser.Browser):
     def in_listings(self, script):
-        """Runs a script in the frame, whose own origin gives it a process of its own."""
-        [frame] = [each for each in self.send("Target.getTargets")["targetInfos"]
-                   if each["type"] == "iframe" and each["url"].endswith("frame.html")]
-        page = self._session
-        self._session = self.send("Target.attachToTarget", targetId=frame["targetId"],
-                                  flatten=True)["sessionId"]
-        try:
-            return self.wait_for(script)
-        finally:
-            self._session = page
+        return self.wait_for(script, in_frame=True)
 
     def pick(self, path):
-        picker = self.send("Runtime.evaluate", expression="$('#picker')")["result"]["objectId"]
-        self.send("DOM.setFileInputFiles", files=[str(path)], objectId=picker)
+        self.pick_file("#picker", path)
 
     def says(self, words):
         self.wait_for(f"$('#status').textContent.includes({words!r})")
@@ -52,7 +43,7 @@ class Page(harness.Case):
         self.start(*words)
         self.downloads = self.root / "downloads"
         page = self.page
-        page.send("Page.setDownloadBehavior", behavior="allow", downloadPath=str(self.downloads))
+        page.download_to(self.downloads)
         page.errors.clear()
         page.requests.clear()
         page.open(self.address)
@@ -68,8 +59,8 @@ class Page(harness.Case):
                           if not each.startswith((self.address, "data:", "blob:"))], [])
 
     def downloaded(self, name):
-        eventually((self.downloads / name).exists)
-        return self.downloads / name
+        """Firefox makes an empty file first."""
+        return eventually(lambda: [path for path in self.downloads.glob(name) if path.stat().st_size])[0]
 
     def warns_on_leaving(self):
         return self.page.run("!dispatchEvent(new Event('beforeunload', {cancelable: true}))")
@@ -129,7 +120,7 @@ class Page(harness.Case):
         page.press("Tab")
         page.press("Enter")
         page.says("k.ir")
-        [binary] = eventually(lambda: list(self.downloads.glob("*k.ir")))
+        binary = self.downloaded("*k.ir")
         listed = subprocess.check_output([BIN / "ioc", "-cmd=info", f"-binary={binary}"], text=True)
         self.assertRegex(listed, "(?s)avx2.*lookup.*gfx1030")
 
@@ -199,8 +190,11 @@ class Page(harness.Case):
         self.start(browser="-browser=true")
         [start] = eventually(lambda: [file for file in self.temporary.glob("*/*") if file.read_text()])
         self.page.open(start.as_uri())
-        eventually(lambda: self.page.send("Target.getTargetInfo")["targetInfo"]["title"]
-                   == "untitled.cl – ioc-gui")
+
+        def title():
+            with contextlib.suppress(RuntimeError):  # between the two pages
+                return self.page.run("document.title")
+        eventually(lambda: title() == "untitled.cl – ioc-gui")
 
     def test_picked_file_crash_cancel_and_quit(self):
         self.use_faulty_compiler()
@@ -230,6 +224,6 @@ class Page(harness.Case):
 
 if __name__ == "__main__":
     if not browser.find():
-        print("Chromium is not installed")
+        print(f"{browser.NAME} is not installed")
         sys.exit(buildtree.SKIP)
     harness.main()

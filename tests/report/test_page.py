@@ -1,6 +1,7 @@
 """-html, in a browser."""
 
 import json
+import re
 import shutil
 import sys
 import unittest
@@ -18,6 +19,12 @@ kernel void other(global float *a, global const int *index)
 }
 """
 HEADER = "float scale(float x)\n{\n    return x * 3.0f;\n}\n"
+THREE = "".join(f"""kernel void {name}(global float *a, global const int *index)
+{{
+    size_t i = get_global_id(0);
+    a[i] = a[index[i]];
+}}
+""" + "\n" * 95 for name in ("first", "second", "third"))
 LOOP_BODY, GATHER = 6, 11
 HAS_INTEL = shutil.which("ocloc") and shutil.which("iga64")
 
@@ -25,7 +32,7 @@ HAS_INTEL = shutil.which("ocloc") and shutil.which("iga64")
 class Page(ReportTest):
     @classmethod
     def setUpClass(cls):
-        cls.page = cls.enterClassContext(browser.Browser(1600, 800))
+        cls.page = cls.enterClassContext(browser.Browser(1920, 800))
 
     def open(self, source, *options, name="t.cl"):
         self.write("scale.h", HEADER)
@@ -35,14 +42,21 @@ class Page(ReportTest):
         self.page.requests.clear()
         address = (self.folder / "t.html").as_uri()
         self.page.open(address)
-        self.assertEqual([each for each in self.page.requests if not each.startswith("data:")], [address])
+        self.assertEqual([each for each in self.page.requests if not each.startswith(("data:", address))], [])
         self.addCleanup(lambda: self.assertEqual(self.page.errors, []))
 
     def pane(self, title):
         return "#" + self.page.run(f"panes.find(pane => pane.title === {json.dumps(title)}).id")
 
     def texts(self, selector):
-        return self.page.run(f"[...document.querySelectorAll({json.dumps(selector)})].map(each => each.textContent)")
+        return self.page.texts(selector)
+
+    def place(self):
+        return self.page.run("[chosen.kernel.name, chosen.place?.line ?? 0]")
+
+    def show_all_panes(self):
+        self.page.run("document.querySelectorAll('#toggles [aria-pressed=false]').forEach(each => each.click())")
+        self.page.settle()
 
     def lit(self, title):
         return "\n".join(self.texts(f"{self.pane(title)} .lit .text"))
@@ -61,7 +75,7 @@ class Page(ReportTest):
         products |= {"skl": "mad", "skl IR": "float"} if HAS_INTEL else {}
         if "nvdisasm" not in self.texts("#remarks")[0] and shutil.which("ptxas"):
             products["sm_90 SASS"] = "FFMA"
-        self.page.run("document.querySelectorAll('#toggles [aria-pressed=false]').forEach(each => each.click())")
+        self.show_all_panes()
         for title, instruction in products.items():
             with self.subTest(title):
                 self.click_text("Source", "x = x * x")
@@ -94,8 +108,7 @@ class Page(ReportTest):
         self.assertIn("gather", page.text("#remarks"))
         page.press("[")
         self.assertNotIn("gather", page.text("#remarks"))
-        page.press("a")
-        page.press("a")
+        page.type("aa")
         self.assertEqual(page.run("[$('#kernel').value, chosen.place.line]"), ["other", GATHER])
         self.assertIn("vgather", self.lit("avx2"))
         self.assertIn("loaded from memory", " ".join(self.texts(".row.remark .text")))
@@ -117,6 +130,104 @@ class Page(ReportTest):
         self.assertNotEqual(*colours)
         self.assertEqual(page.run("getComputedStyle(document.body).backgroundColor"), colours[0])
 
+    def test_keys_go_on_from_the_picked_kernel_and_a_reload_keeps_it(self):
+        self.open(THREE, "-simd=avx2")
+        page = self.page
+        for keys, line in ((["ArrowDown"], 102), ("a", 104), ([*"/size_t", "Enter", "Escape"], 103)):
+            page.select("#kernel", "third")
+            page.press("ArrowDown")
+            page.select("#kernel", "second")
+            for key in keys:
+                page.press(key)
+            self.assertEqual(self.place(), ["second", line])
+        page.run("$('#kernel').focus()")  # keys work while the menu has the focus
+        page.press("]")
+        page.run("$('#kernel').focus()")
+        page.press("a")
+        self.assertEqual(self.place(), ["third", 204])
+
+        page.click("#toggles [aria-pressed=false]")
+        shown = self.texts("#toggles [aria-pressed=true]")
+        page.wait_for("location.hash.includes('panes')")
+        page.reload()
+        self.assertEqual((self.place(), self.texts("#toggles [aria-pressed=true]")), (["third", 204], shown))
+
+    def test_find_and_widening(self):
+        self.open(THREE, "-simd=avx2")
+        page = self.page
+        page.press("f", "Control")
+        page.type("size_t")
+        self.assertEqual((page.text("#find output"), self.texts(".match")), ("3 found", ["size_t"]))
+        page.type("\n\n\n")
+        page.press("Enter", "Shift")
+        self.assertEqual((page.text("#find output"), self.place()), ("2 of 3", ["second", 103]))
+        page.type("x")
+        self.assertEqual(page.text("#find output"), "Not in Source")
+
+        page.press("Escape")
+        page.type("a")
+        height = "$('.source [aria-selected=true]').getBoundingClientRect().top"
+        before = page.run(height)
+        for _ in range(2):
+            page.press("w")
+            page.settle()
+            self.assertEqual((page.run(height), self.place()), (before, ["second", 104]))
+        page.press("ArrowUp")
+        self.assertEqual(self.place(), ["second", 103])
+
+    def test_four_targets_are_readable(self):
+        self.addCleanup(self.page.resize, 1920, 800)
+        self.page.resize(1280, 800)
+        self.open(SOURCE, "-simd=avx2,avx512", "-device=cpu,gpu", "-arch=sm_90,gfx1030")
+        self.assertEqual(self.texts("#toggles [aria-pressed=true]"), ["Source", "avx2", "avx512"])
+        self.assertGreater(self.page.run("Math.min(...shownPanes().map(pane => pane.columns))"), 45)
+        for scheme in ("light", "dark"):
+            self.page.prefer(scheme)
+            self.click_text("Source", "x = x * x")
+            self.assertTrue(self.texts(".idle"))
+            contrast, text = self.page.faintest_text()
+            self.assertGreaterEqual(contrast, 4.5, text)
+
+        self.show_all_panes()
+        self.assertTrue(self.texts(".machine .break") and self.texts(".ir .break"))
+        self.assertEqual(self.page.run("""[...document.querySelectorAll(":is(.ir, .machine) .row")].filter(row =>
+            [...row.lastChild.childNodes].some(node => {
+                const range = new Range(), room = row.getBoundingClientRect();
+                range.selectNode(node);
+                const box = range.getBoundingClientRect();
+                return node.className !== "comment" && node.textContent.trim() &&
+                       (box.right > room.right || box.bottom > room.bottom + 1);
+            })).map(row => row.textContent)"""), [])
+
+    def test_the_table_counts_work_items_as_the_loops_do(self):
+        self.open("kernel void k(global float *a, global const float *b, int n)\n{\n"
+                  "    size_t x = get_global_id(0), y = get_global_id(1);\n    float sum = 0;\n"
+                  "    for (int i = 0; i < n; i++)\n        sum += b[y * n + i] * b[i * n + x];\n"
+                  "    a[y * n + x] = sum;\n}\n", "-simd=avx512")
+        said = set(re.findall(r"for (\d+) work-items?", self.page.text("#remarks")))
+        cell = self.texts("#resources tbody tr > *")[self.texts("#resources thead th").index("Items a pass")]
+        self.assertEqual(set(cell.split(", ")), said)
+
+    def test_two_headers_of_one_name(self):
+        for folder in ("one", "two"):
+            (self.folder / "a-folder-with-a-long-name" / folder).mkdir(parents=True)
+            self.write(f"a-folder-with-a-long-name/{folder}/util.h",
+                       f"float {folder}(float x)\n{{\n    return x * x;\n}}\n" + "\n" * 80)
+        self.open('#include "one/util.h"\n#include "two/util.h"\nkernel void k(global float *a)\n{\n'
+                  "    a[0] = one(a[0]);\n    a[9] = two(a[9]);\n}\n" + "\n" * 80,
+                  "-simd=avx2", "-bo=-Ia-folder-with-a-long-name")
+        page, label = self.page, "sourcePane.picker.selectedOptions[0].text"
+        self.assertEqual(self.texts(".source option"), ["t.cl", "one/util.h", "two/util.h"])
+        for folder in ("one", "two"):
+            page.select(".source select", f"a-folder-with-a-long-name/{folder}/util.h")
+            page.press("ArrowDown")
+            page.press("ArrowDown")
+            self.assertEqual(page.run(label), f"{folder}/util.h")
+            self.assertIn("vmul", self.lit("avx2"))
+        page.run("sourcePane.scroller.scrollTop = 0")
+        page.settle()
+        self.assertEqual(page.run(label), "t.cl")
+
     def test_markup_and_bad_bytes_stay_text(self):
         source = (f'#warning {MARKUP}\nkernel void \u00e9(global int *a)\n{{\n'
                   f'    printf("{MARKUP[:-7]}%d", *a); // {MARKUP} ').encode() + b"\xff\xc0\xaf\x1b\n}\n"
@@ -124,6 +235,7 @@ class Page(ReportTest):
         self.text("t.html")
         self.click_text("Source", "printf")
         self.assertTrue(self.lit("Source").endswith(f"// {MARKUP} \ufffd\ufffd\ufffd "))
+        self.show_all_panes()
         self.assertIn("call", self.lit("Portable IR"))
         self.assertIn("call", self.lit("avx2"))
         self.assertIn(MARKUP, self.texts("#remarks")[0])

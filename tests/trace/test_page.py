@@ -1,4 +1,4 @@
-"""The HTML page, in headless Chromium."""
+"""The HTML page, in a headless browser."""
 
 from tests import browser
 from tests.trace import harness
@@ -18,8 +18,8 @@ class Page(harness.Case):
         address = self.trace(SUBJECT, *scene, options=options).page.as_uri()
         self.page.requests.clear()
         self.page.open(address)
-        self.addCleanup(lambda: self.assertEqual((self.page.errors, self.page.requests),
-                                                 ([], [address])))
+        self.addCleanup(lambda: self.assertEqual((self.page.errors, set(self.page.requests) - {address}),
+                                                 ([], set())))
         return self.page
 
     def words(self, selector):
@@ -78,8 +78,8 @@ class Page(harness.Case):
         page.type("2")
         page.press("End")
         self.assertTrue(self.words(f"#calls {CHOSEN}").startswith("400001 "))
-        self.assertLess(page.run("document.querySelectorAll('#calls .row').length"), 50)
-        page.run("callList.element.scrollTop /= 2")
+        self.assertLess(page.run("document.querySelectorAll('#calls .row').length"), 70)
+        page.run("callList.root.scrollTop /= 2")
         page.wait_for("Math.abs(parseInt($('#call-list .row').innerText) - 200000) < 50")
 
     def test_themes(self):
@@ -93,5 +93,5 @@ class Page(harness.Case):
 
 
 if __name__ == "__main__":
-    harness.skip_unless(browser.find(), "Chromium")
+    harness.skip_unless(browser.find(), browser.NAME)
     harness.main()

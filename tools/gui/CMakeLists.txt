@@ -10,10 +10,9 @@ target_link_libraries(ioc-gui PRIVATE ioc-targets ioc-decode ioc-tools-common ${
                                       ${MICROHTTPD_LIBRARY})
 add_dependencies(ioc-gui ioc)
 
-file(GLOB page_files page/*)
 set_source_files_properties(assets.c PROPERTIES
-  OBJECT_DEPENDS "${page_files};${CODEMIRROR_FOLDER}/lib/codemirror.js"
-  COMPILE_DEFINITIONS
-    "PAGE_FOLDER=\"${CMAKE_CURRENT_SOURCE_DIR}/page\";CODEMIRROR_FOLDER=\"${CODEMIRROR_FOLDER}\"")
+  OBJECT_DEPENDS ${CODEMIRROR_FOLDER}/lib/codemirror.js
+  COMPILE_DEFINITIONS CODEMIRROR_FOLDER="${CODEMIRROR_FOLDER}")
+ioc_embed_page(assets.c page)
 
 install(TARGETS ioc-gui COMPONENT compiler)

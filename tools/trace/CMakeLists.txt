@@ -27,9 +27,8 @@ target_link_libraries(ioc-trace PRIVATE ioc-trace-api ioc-tools-common ${JANSSON
 target_compile_definitions(ioc-trace PRIVATE
   LAYER_FILE="$<TARGET_FILE_NAME:ioc-trace-layer>" INSTALLED_LAYER_FOLDER="${installed_layer_folder}"
   PACK_LAYER_FILE="$<TARGET_FILE_NAME:ioc-pack-layer>"
-  INSTALLED_LIBRARY_FOLDER="${installed_layer_folder}/.." PAGE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/page")
-file(GLOB page_files page/*)
-set_source_files_properties(page.c PROPERTIES OBJECT_DEPENDS "${page_files}")
+  INSTALLED_LIBRARY_FOLDER="${installed_layer_folder}/..")
+ioc_embed_page(page.c page)
 add_dependencies(ioc-trace ioc-trace-layer ioc-pack-layer)
 
 install(TARGETS ioc-trace COMPONENT compiler)

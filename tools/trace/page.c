@@ -1,5 +1,6 @@
 /* Writes the HTML page: the files of page/ around the trace as tables of JSON rows. page/data.js
  * names their columns. A text is an index into the table of strings, and -1 is none. */
+#include "support/page.h"
 #include "tools/trace/trace.h"
 
 #include <inttypes.h>
@@ -8,16 +9,15 @@ enum {
     ROWS_IN_A_BLOCK = 100000 /* a browser's strings have a greatest length */
 };
 
-#define PART(name) ".incbin \"" PAGE_FOLDER "/" name "\"\n"
 /* clang-format off */
 __asm__(".pushsection .rodata\n"
         "page_top:\n"
-        PART("page.html")
-        ".ascii \"<style>\"\n" PART("page.css") ".asciz \"</style>\"\n"
+        PAGE_PART("page.html")
+        ".ascii \"<style>\"\n" PAGE_SHARED_STYLE PAGE_PART("page.css") ".asciz \"</style>\"\n"
         "page_script:\n"
-        PART("data.js") PART("widgets.js") PART("details.js") PART("lists.js") PART("objects.js")
-        PART("timeline.js") PART("pixels.js") PART("contents.js") PART("main.js")
-        ".byte 0\n"
+        PAGE_SHARED_SCRIPT PAGE_PART("data.js") PAGE_PART("details.js") PAGE_PART("lists.js")
+        PAGE_PART("objects.js") PAGE_PART("timeline.js") PAGE_PART("pixels.js")
+        PAGE_PART("contents.js") PAGE_PART("main.js") ".byte 0\n"
         ".popsection");
 /* clang-format on */
 extern const char page_top[], page_script[];

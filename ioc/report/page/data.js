@@ -1,37 +1,26 @@
-"use strict";
 // What the compiler stored in the page. Each text is JSON in a script element of its own, which is
 // parsed on first use. A place is a source line: { file, line, text, hue }.
 
-const $ = (selector, root = document) => root.querySelector(selector);
-
-/** Children that are strings become text, never markup. */
-function element(tag, attributes = {}, ...children) {
-  const svg = tag.startsWith("svg:");
-  const made = svg ? document.createElementNS("http://www.w3.org/2000/svg", tag.slice(4))
-                   : document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-  made.append(...children);
-  return made;
-}
-
-const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-const baseName = path => path.slice(path.lastIndexOf("/") + 1);
 const stored = id => JSON.parse(document.getElementById(id).textContent);
 const attributesOf = node =>
   Object.fromEntries([...node?.attributes ?? []].map(({ name, value }) => [name, value]));
 
 /** File name to line number to place. */
 const files = new Map();
-/** Listings quote their source as `NAME:LINE: TEXT`. */
+/** A file's short name has as much of its folder as tells it from the others. */
+const shortNames = new Map();
+const shortNameOf = file => shortNames.get(file);
+/** Listings quote their source as `SHORT-NAME:LINE: TEXT`. */
 const placesByQuote = new Map();
-for (const { file, first, lines } of stored("sources")) {
+for (const { file, name, first, lines } of stored("sources")) {
   if (!files.has(file)) files.set(file, new Map());
+  shortNames.set(file, name);
   lines.forEach((text, index) => {
     const line = first + index;
     const place = files.get(file).get(line) ?? { file, line, hue: line * 67 % 360 };
     place.text = text;
     files.get(file).set(line, place);
-    placesByQuote.set(`${baseName(file)}:${line}: ${text.replace(/^[ \t]+/, "")}`, place);
+    placesByQuote.set(`${name}:${line}: ${text.replace(/^[ \t]+/, "")}`, place);
   });
 }
 const placeOf = ({ file, line }) => files.get(file)?.get(Number(line));

@@ -15,6 +15,7 @@ class GraphPane extends Pane {
     this.picker.onchange = () => {
       this.show(...this.choices[this.picker.selectedIndex]);
       this.light();
+      this.scroller.focus();
     };
     for (const [sign, key, label] of [["−", "-", "Zoom out"], ["+", "+", "Zoom in"]])
       this.addControl(element("button", { "aria-label": label, tabindex: -1 }, sign)).onclick = () => this.press(key);
@@ -25,6 +26,7 @@ class GraphPane extends Pane {
   }
 
   showKernel() {
+    if (this.root.hidden) return;
     this.shown = undefined;
     this.listChoices();
     this.show(...this.choices.find(([pane]) => pane === this.source) ?? this.choices[0] ?? [this.source]);
@@ -44,7 +46,7 @@ class GraphPane extends Pane {
     const about = `${block.name}: ${plural(block.size, "instruction")}${range && `, lines ${lines.join(", ")}`}`;
     return element("svg:g",
       { id: `${this.id}-${index}`, class: "block", role: "option", "data-index": index, transform: `translate(${x} ${y})` },
-      element("svg:title", {}, about),
+      element("svg:title", about),
       element("svg:rect", { x: -BLOCK.width / 2, ...BLOCK }),
       element("svg:text", { y: 14 }, element("svg:tspan", { class: "name" }, name), ` ${block.size}`),
       element("svg:text", { y: 27 }, range));
@@ -64,7 +66,7 @@ class GraphPane extends Pane {
       edge.made = this.svg.appendChild(element("svg:path", { class: edge.back ? "edge back" : "edge", d: pathOf(edge) }));
     nodes.forEach((node, index) => { node.made = this.svg.appendChild(this.makeBlock(node, index)); });
     for (const edge of edges) if (edge.back) edge.to.made.classList.add("header");
-    this.sheet.replaceChildren(this.svg);
+    this.scroller.replaceChildren(this.svg);
     this.setZoom(clamp(this.scroller.clientWidth / width, 0.8, 1));
     this.scroller.scrollTo(0, 0);
     if (nodes.length) this.reveal(nodes[0]);
@@ -91,7 +93,7 @@ class GraphPane extends Pane {
     this.cursor = index;
     pane.cursor = pane.rows.findIndex((row, i) => i >= block.first && i < block.end && row.place);
     choose(pane.rows[pane.cursor]?.place, this, { pane, first: block.first, end: block.end });
-    pane.reveal(block.first);
+    pane.list.reveal(block.first);
   }
 
   light(origin) {
@@ -114,7 +116,7 @@ class GraphPane extends Pane {
     const factor = { "+": 1.25, "=": 1.25, "-": 0.8 }[key];
     if (factor) this.setZoom(clamp(this.zoom * factor, 0.1, 2));
     const taken = key === "Enter" && this.blocks[this.cursor]?.next.at(-1);
-    const index = taken ? this.blocks.indexOf(taken) : Pane.move(key, this.cursor, 10, this.blocks.length);
+    const index = taken ? this.blocks.indexOf(taken) : cursorAfter(key, this.cursor, 10, this.blocks.length);
     if (index !== undefined) this.pick(index);
     return factor || index !== undefined;
   }

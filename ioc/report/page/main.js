@@ -1,5 +1,7 @@
 // Joins the panes, the tables and the controls. ioc-gui drives the page through this file's names.
 
+const ROOMY_PANE = 420; // pixels, for some 55 characters
+
 /** `block` is the rows of a pane that were chosen in the graph. */
 const chosen = { kernel: undefined, place: undefined, block: undefined };
 
@@ -8,50 +10,32 @@ const listingPanes = listings.map(listing => new ListingPane(listing));
 const graphPane = new GraphPane(listingPanes);
 const panes = [sourcePane, ...listingPanes, graphPane];
 const shownPanes = () => panes.filter(pane => !pane.root.hidden);
-let lastUsed = sourcePane;
 
-const RESOURCES = {
-  "simd-width": "SIMD width", "work-items-per-pass": "Items a pass", "registers": "Registers",
-  "registers-allotted": "Registers allotted", "occupancy": "Occupancy %", "occupancy-limit": "Limited by",
-  "scalar-registers": "Scalar registers", "spill-size": "Spilled bytes", "private-size": "Private bytes",
-  "local-size": "Local bytes", "max-group-size": "Largest group",
-};
+/** Keys go to the pane last used, and searches to the last that has text. */
+let lastUsed = sourcePane, searched = sourcePane;
 
-function showResources() {
-  const builds = chosen.kernel?.builds ?? [];
-  const columns = Object.keys(RESOURCES).filter(name => builds.some(build => name in build.resources));
-  const cell = (name, value = "–") => element("td", name === "spill-size" && value > 0 ? { class: "spilled" } : {}, value);
-  $("#resources table").replaceChildren(
-    element("thead", {}, element("tr", {}, ...["Target", ...columns.map(name => RESOURCES[name])]
-      .map(text => element("th", { scope: "col" }, text)))),
-    element("tbody", {}, ...builds.map(({ target, resources }) => element("tr", {},
-      element("th", { scope: "row" }, target), ...columns.map(name => cell(name, resources[name]))))));
+const finder = new Finder($("#find"), {
+  label: "Find in the pane  /",
+  onChange: () => find(0),
+  onStep: find,
+  onLeave: () => searched.scroller.focus(),
+});
+
+function showMatchCount() {
+  for (const pane of [sourcePane, ...listingPanes]) pane.setPattern(pane === searched ? finder.pattern : undefined);
+  finder.show(searched.matches.indexOf(searched.cursor), searched.matches.length, `Not in ${searched.title}`);
 }
 
-/** The estimates that are not advice already: of the loop over work-items, and for other targets. */
-function estimatesOf(kernel) {
-  return kernel.builds.flatMap(({ target, loops }) => loops.map(loop => ({
-    kind: "cycles", target, place: placeOf(loop),
-    text: `${target}: about ${loop.cycles} cycles for each iteration of the loop over ` +
-          `${loop.over === "work-items" ? "work-items" : "this line"}, which is ` +
-          `${plural(Number(loop.instructions), "instruction")} for ${plural(Number(loop["work-items"]), "work-item")}`,
-  }))).filter(({ kind, place, target }) =>
-    !remarks.some(other => other.kind === kind && other.place === place && other.target === target));
+/** Typing only marks and counts, since a step to each partial match would leave the kernel. */
+function find(direction) {
+  showMatchCount();
+  if (direction) searched.step(searched.matches, direction);
 }
 
-let remarkButtons = [];
-
-function showRemarks() {
-  const own = remarks.filter(({ kernel, place }) => !chosen.kernel || kernel === chosen.kernel.name ||
-    (place ? sourcePane.used.has(place) || !kernelWith(place) : !kernel));
-  remarkButtons = [...own, ...chosen.kernel ? estimatesOf(chosen.kernel) : []].map(({ kind, place, text }) => {
-    const button = element("button", {}, element("code", {}, place ? `${baseName(place.file)}:${place.line}` : ""),
-      element("b", {}, kind), text);
-    button.onclick = () => choose(place);
-    return { button, place };
-  });
-  $("#remarks ul").replaceChildren(...remarkButtons.map(({ button }) => element("li", {}, button)));
-  if (!remarkButtons.length) $("#remarks ul").append(element("li", {}, "No advice for this kernel."));
+function use(pane) {
+  lastUsed = pane;
+  if (pane !== graphPane) searched = pane;
+  showMatchCount();
 }
 
 function showKernel(kernel) {
@@ -72,15 +56,15 @@ function choose(place, origin, block) {
   Object.assign(chosen, { place, block });
   const owner = place && (!origin || origin === sourcePane) && kernelWith(place);
   if (owner && owner !== chosen.kernel) showKernel(owner);
-  for (const pane of shownPanes()) pane.light(origin ?? (pane === graphPane && sourcePane));
-  for (const each of remarkButtons) each.button.classList.toggle("lit", Boolean(place) && each.place === place);
-  const remark = $("#remarks .lit");
-  if (remark) $("#remarks").scrollTop = remark.offsetTop - 6;
+  for (const pane of new Set([sourcePane, ...shownPanes()])) pane.light(origin ?? (pane === graphPane && sourcePane));
+  lightRemarks();
+  showMatchCount();
+  keepInAddress();
 }
 
 function goToKernel(kernel) {
   showKernel(kernel);
-  sourcePane.scrollToKernel();
+  sourcePane.goToKernel();
   choose(undefined);
 }
 
@@ -89,62 +73,97 @@ function stepKernel(step) {
   if (all.length) goToKernel(all.at((all.indexOf(chosen.kernel) + step) % all.length));
 }
 
-function nextRemark() {
-  const places = [...new Set(remarks.map(remark => remark.place).filter(Boolean))];
-  if (places.length) choose(places[(places.indexOf(chosen.place) + 1) % places.length]);
+/** As many as have room, machine code first. Each is wanted more than those after it. */
+function usualPanes(width, withSource = true) {
+  const offered = listingPanes.filter(pane => pane.listing.shown);
+  const [code, ir] = [".machine", ".ir"].map(kind => offered.filter(pane => pane.root.matches(kind)));
+  const wanted = withSource ? [sourcePane, ...code, ...ir.slice(-1), graphPane, ...ir.slice(0, -1)]
+                            : code.length ? code : ir.slice(-1);
+  return wanted.slice(0, Math.max(Math.floor(width / ROOMY_PANE), withSource ? 2 : 1));
 }
 
-/** A link may end in #kernel=NAME or #line=N, and the latter may add &file=NAME. */
+function showPanes(wanted) {
+  const added = wanted.filter(pane => pane.root.hidden);
+  for (const pane of panes) {
+    pane.root.hidden = !wanted.includes(pane);
+    pane.toggle.ariaPressed = !pane.root.hidden;
+  }
+  for (const pane of new Set([...added.filter(each => each !== graphPane), graphPane])) pane.showKernel();
+  if (added.includes(sourcePane) && !chosen.place) sourcePane.goToKernel();
+  if (searched.root.hidden || lastUsed.root.hidden) use(shownPanes()[0] ?? sourcePane);
+  choose(chosen.place);
+}
+
+let arePanesChosen = false;
+
+function addToggle(pane) {
+  pane.root.hidden = true;
+  pane.toggle = $("#toggles").appendChild(element("button", pane.title));
+  pane.toggle.onclick = () => {
+    arePanesChosen = true;
+    showPanes(panes.filter(each => each.root.hidden === (each === pane)));
+    pane.root.scrollIntoView({ block: "nearest", inline: "nearest" });
+  };
+}
+
+let addressTimer;
+
+/** For a reload or a bookmark. Browsers refuse a flood of changes, and ioc-gui's frame has no address. */
+function keepInAddress() {
+  if (addressTimer || parent !== window) return;
+  const { kernel, place } = chosen;
+  const link = new URLSearchParams({ ...kernel && { kernel: kernel.name }, ...place && { file: place.file, line: place.line },
+                                     ...arePanesChosen && { panes: shownPanes().map(pane => pane.title) } });
+  if (location.hash.slice(1) === String(link)) return;
+  history.replaceState(null, "", `#${link}`);
+  addressTimer = setTimeout(() => {
+    addressTimer = undefined;
+    keepInAddress();
+  }, 100);
+}
+
+/** A link may end in #kernel=NAME or #line=N. It may add &file=NAME and &panes=TITLE,TITLE. */
 function followLink() {
-  const asked = new URLSearchParams(location.hash.slice(1));
+  const asked = new URLSearchParams(location.hash.slice(1)), titles = asked.get("panes")?.split(",");
+  const named = panes.filter(pane => titles?.includes(pane.title));
+  arePanesChosen ||= named.length > 0;
+  if (named.length || !shownPanes().length) {
+    chosen.kernel = kernels.get(asked.get("kernel")) ?? kernels.values().next().value;
+    showPanes(named.length ? named : usualPanes(innerWidth));
+  }
   goToKernel(kernels.get(asked.get("kernel")) ?? kernels.values().next().value);
   choose(placeOf({ file: asked.get("file") ?? files.keys().next().value, line: asked.get("line") }));
 }
 
-function addToggle(pane) {
-  const toggle = element("button", { "aria-pressed": !pane.root.hidden }, pane.title);
-  toggle.onclick = () => {
-    pane.root.hidden = !pane.root.hidden;
-    toggle.ariaPressed = !pane.root.hidden;
-    if (!pane.root.hidden) pane.showKernel();
-    graphPane.showKernel();
-    choose(chosen.place);
-    pane.root.scrollIntoView({ block: "nearest", inline: "nearest" });
-  };
-  $("#toggles").append(toggle);
-}
-
 const SHORTCUTS = {
-  "]": () => stepKernel(1), "[": () => stepKernel(-1), "a": nextRemark,
-  "/": () => $("#find").select(), "?": () => $("#keys").showModal(),
+  "]": () => stepKernel(1), "[": () => stepKernel(-1),
+  "a": () => sourcePane.stepRemark(1), "A": () => sourcePane.stepRemark(-1),
+  "w": () => lastUsed.toggleWidth(), "/": () => finder.focus(), "?": () => $("#keys").showModal(),
 };
+
+/** Keys work wherever the focus is, but for the arrows where they scroll the footer. */
+function onKey(event) {
+  if ((event.ctrlKey || event.metaKey) && event.key === "f") finder.focus();
+  else if (event.defaultPrevented || !isCommandKey(event)) return;
+  else if (Object.hasOwn(SHORTCUTS, event.key)) SHORTCUTS[event.key]();
+  else if (!event.target.closest("#resources") && lastUsed.press(event.key)) lastUsed.scroller.focus();
+  else return;
+  event.preventDefault();
+}
 
 document.title = $("h1").textContent =
   [...report.querySelectorAll("input")].map(input => baseName(input.getAttribute("file"))).join(", ");
 for (const name of kernels.keys()) $("#kernel").add(new Option(name, name));
-panes.forEach(addToggle);
-for (const pane of [sourcePane, ...listingPanes]) pane.scroller.onfocus = () => { lastUsed = pane; };
-
-$("#kernel").onchange = event => goToKernel(kernels.get(event.target.value));
+for (const pane of panes) {
+  addToggle(pane);
+  pane.scroller.addEventListener("focus", () => use(pane));
+}
+$("#kernel").onchange = ({ target }) => {
+  goToKernel(kernels.get(target.value));
+  lastUsed.scroller.focus();
+};
 $("#show-keys").onclick = SHORTCUTS["?"];
-$("#theme").onclick = () => {
-  const { style } = document.documentElement;
-  const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  style.colorScheme = isDark ? "light" : "dark";
-  choose(chosen.place);
-};
-$("#find").onkeydown = ({ key, target }) => {
-  if (key === "Escape") lastUsed.scroller.focus();
-  if (key !== "Enter") return target.setCustomValidity("");
-  target.setCustomValidity(lastUsed.find(target.value) ? "" : `Not in ${lastUsed.title}`);
-  target.reportValidity();
-};
-addEventListener("keydown", event => {
-  if (event.ctrlKey || event.altKey || event.metaKey || event.target.matches("input, select")) return;
-  if (!Object.hasOwn(SHORTCUTS, event.key)) return;
-  event.preventDefault();
-  SHORTCUTS[event.key]();
-});
+$("#theme").onclick = themeSwitch(() => choose(chosen.place));
+addEventListener("keydown", onKey);
 addEventListener("hashchange", followLink);
-sourcePane.resized();
 followLink();

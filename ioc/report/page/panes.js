@@ -1,8 +1,8 @@
-// The panes. Only the rows in view are in the document, so a listing's length does not matter.
-// A pane tells main.js what the reader chose by calling choose().
+// The panes of text. A pane tells main.js what the reader chose by calling choose().
 
-const ROW_HEIGHT = 18, SPARE_ROWS = 10, WIDEST_LINE = 2000;
-const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
+const LINE_HEIGHT = 18, LONGEST_LINE = 10000;
+const GUTTER_PADDING = 20; // pixels round the line number, as in page.css
+const SPARE_COLUMNS = 2; // for the space at a break, and an ellipsis
 
 class Pane {
   constructor(title, kind) {
@@ -10,14 +10,8 @@ class Pane {
     this.root.classList.add(kind);
     this.title = $("h2", this.root).textContent = title;
     this.status = $("output", this.root);
-    this.sheet = $(".sheet", this.root);
     this.scroller = $(".scroller", this.root);
     this.scroller.ariaLabel = title;
-    this.scroller.onkeydown = event => {
-      if (event.ctrlKey || event.altKey || event.metaKey) return;
-      if (event.key === "w") this.toggleWidth();
-      else if (this.press(event.key)) event.preventDefault();
-    };
     $("h2", this.root).ondblclick = () => this.toggleWidth();
     const grip = $(".grip", this.root);
     grip.onpointerdown = event => {
@@ -30,6 +24,7 @@ class Pane {
     };
     $("main").append(this.root);
     this.id = this.root.id = `pane-${$("main").children.length}`;
+    this.scroller.id = `${this.id}-rows`;
   }
 
   toggleWidth() {
@@ -41,139 +36,142 @@ class Pane {
     this.status.before(control);
     return control;
   }
-
-  /** Where a key moves a cursor among `count` items, if it does. */
-  static move(key, cursor, page, count) {
-    const step = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, End: count, Home: -count }[key];
-    return step && count ? clamp(cursor + step, 0, count - 1) : undefined;
-  }
 }
 
+/** A row is { text, place }. One with a `kind` is prose, and no code. */
 class TextPane extends Pane {
   rows = [];
   lit = [];
-  cursor = -1;
+  /** The rows that `pattern` matches. */
+  matches = [];
+  columns = 80;
+  digits = 1;
 
   constructor(title, kind, syntax) {
     super(title, kind);
     this.syntax = syntax;
-    this.marks = element("canvas", { class: "marks", width: 1, "aria-hidden": true });
+    this.marks = element("canvas.marks", { width: 2, "aria-hidden": true });
     this.scroller.after(this.marks);
-    this.marks.onclick = event => this.reveal(Math.floor(event.offsetY / this.marks.clientHeight * this.rows.length));
-    this.scroller.onscroll = () => this.draw();
-    this.scroller.onclick = event => {
-      const row = event.target.closest(".row");
-      if (row) this.pick(Number(row.dataset.index));
-    };
+    this.list = new List(this.scroller, {
+      lineHeight: LINE_HEIGHT,
+      cells: index => this.cellsOf(this.rows[index]),
+      dress: (made, index) => this.dress(made, index),
+      linesOf: index => this.breaksIn(this.rows[index]).length + 1,
+      onChoose: index => choose(this.rows[index].place, this),
+    });
+    this.marks.onclick = ({ offsetY }) =>
+      this.list.reveal(this.list.indexAt(offsetY / this.marks.clientHeight * this.list.startOf(this.rows.length)));
     this.scroller.ondblclick = () => this.press("Enter");
     new ResizeObserver(() => this.resized()).observe(this.scroller);
   }
 
+  get cursor() { return this.list.chosen; }
+  set cursor(index) { this.list.chosen = index; }
+
   setRows(rows) {
     this.rows = rows;
-    this.cursor = -1;
-    this.sheet.replaceChildren();
-    let columns = 0, line = 0;
-    for (const row of rows) {
-      columns = Math.max(columns, row.text.length);
-      line = Math.max(line, row.place?.line ?? 0);
-    }
-    this.digits = String(line).length;
-    this.sheet.style.cssText =
-      `--digits: ${this.digits}; height: ${rows.length * ROW_HEIGHT}px; width: ${Math.min(columns, WIDEST_LINE) + 12}ch`;
+    this.digits = String(rows.reduce((most, row) => Math.max(most, row.place?.line ?? 0), 0)).length;
+    this.scroller.style.setProperty("--digits", this.digits);
+    this.measure();
+    this.findMatches();
+    this.list.reset(rows.length);
   }
 
-  get page() { return Math.max(1, Math.floor(this.scroller.clientHeight / ROW_HEIGHT) - 1); }
-  get top() { return Math.ceil(this.scroller.scrollTop / ROW_HEIGHT); }
-  isInView(index) { return index >= this.top && index < this.top + this.page; }
-  resized() { this.draw(); this.drawMarks(); }
+  measure() {
+    const ruler = element("canvas").getContext("2d"), { fontSize, fontFamily } = getComputedStyle(this.scroller);
+    ruler.font = `${fontSize} ${fontFamily}`;
+    const room = (this.scroller.clientWidth - GUTTER_PADDING) / ruler.measureText("0").width;
+    if (room > 0) this.columns = Math.max(2 * HANG, Math.floor(room) - this.digits - SPARE_COLUMNS);
+  }
 
-  makeRow(index) {
+  resized() {
+    const before = this.columns;
+    this.measure();
+    if (this.columns !== before) this.list.refresh();
+    this.drawMarks();
+  }
+
+  piecesOf({ text, kind, inComment }) {
+    if (text.length > LONGEST_LINE) return [["", text.slice(0, LONGEST_LINE)], ["", "…"]];
+    return kind ? [["", text]] : highlight(text, this.syntax, inComment);
+  }
+
+  /** The part of a row that must be seen. */
+  essenceOf(row) { return row.text.slice(0, LONGEST_LINE); }
+
+  breaksIn(row) {
+    const fits = row.text.length <= this.columns && !/[^ -~]/.test(row.text);
+    return fits ? [] : breaksOf(this.essenceOf(row), this.columns, row.kind ? 0 : HANG);
+  }
+
+  cellsOf(row) {
+    const matches = this.pattern ? matchesIn(row.text.slice(0, LONGEST_LINE), this.pattern) : [];
+    return [element("span.gutter", { title: row.place?.file ?? "" }, row.gutter ?? String(row.place?.line ?? "")),
+            element("span.text", row.text.length > this.columns ? { title: row.text.slice(0, 500) } : {},
+                    ...render(this.piecesOf(row), this.breaksIn(row), matches))];
+  }
+
+  isLit(row) { return Boolean(chosen.place) && row.place === chosen.place && !row.kind; }
+
+  dress(made, index) {
     const row = this.rows[index];
-    const text = row.text.length > WIDEST_LINE ? `${row.text.slice(0, WIDEST_LINE)}…` : row.text;
-    const made = element("div", { id: `${this.id}-${index}`, role: "option", "data-index": index },
-      element("span", { class: "gutter", title: row.place?.file ?? "" }, row.gutter ?? String(row.place?.line ?? "")),
-      element("span", { class: "text" }, ...row.kind ? [text] : highlight(text, this.syntax, row.inComment)));
-    made.style.cssText = `top: ${index * ROW_HEIGHT}px; --hue: ${row.place?.hue ?? 0}`;
-    return made;
+    made.className = `row ${row.kind ?? ""} ${this.classesOf(row, index)} ${this.isLit(row) ? "lit" : ""}`;
+    made.style.setProperty("--hue", row.place?.hue ?? 0);
   }
 
-  /** Rows that stay in view are kept, and with them any text that is selected. */
-  draw() {
-    const first = Math.max(0, this.top - SPARE_ROWS);
-    const end = Math.min(this.rows.length, this.top + this.page + SPARE_ROWS);
-    for (const made of [...this.sheet.children])
-      if (made.dataset.index < first || made.dataset.index >= end) made.remove();
-    let next = this.sheet.firstElementChild;
-    for (let index = first; index < end; index++) {
-      const made = next?.dataset.index === String(index) ? next : this.sheet.insertBefore(this.makeRow(index), next);
-      const row = this.rows[index];
-      made.className = `row ${row.kind ?? ""} ${this.classesOf(row, index)}`;
-      made.classList.toggle("lit", Boolean(chosen.place) && row.place === chosen.place && !row.kind);
-      made.ariaSelected = index === this.cursor;
-      next = made.nextElementSibling;
-    }
-    this.scroller.setAttribute("aria-activedescendant", `${this.id}-${this.cursor}`);
+  indexesOf(test) {
+    const indexes = [];
+    this.rows.forEach((row, index) => test(row) && indexes.push(index));
+    return indexes;
   }
 
+  /** One column of the strip is for lit rows, and the other for matches. */
   drawMarks() {
     const height = this.marks.height = this.marks.clientHeight, context = this.marks.getContext("2d");
-    const scale = Math.min(ROW_HEIGHT, height / this.rows.length);
-    context.fillStyle = getComputedStyle(this.marks).color;
-    for (const index of this.lit) context.fillRect(0, index * scale, 1, Math.max(2, scale));
-  }
-
-  reveal(index) {
-    const near = index >= this.top - 1 && index <= this.top + this.page;
-    const top = near ? clamp(this.top, index - this.page + 1, index) : index - Math.floor(this.page / 3);
-    if (!this.isInView(index)) this.scroller.scrollTop = top * ROW_HEIGHT;
-    this.draw();
-  }
-
-  pick(index) {
-    this.cursor = index;
-    this.reveal(index);
-    choose(this.rows[index].place, this);
+    const { color, borderColor } = getComputedStyle(this.marks);
+    const scale = Math.min(1, height / this.list.startOf(this.rows.length));
+    for (const [x, style, indexes] of [[0, color, this.lit], [1, borderColor, this.matches]]) {
+      context.fillStyle = style;
+      for (const index of indexes) context.fillRect(x, this.list.startOf(index) * scale, 2, Math.max(2, LINE_HEIGHT * scale));
+    }
   }
 
   /** Lights the rows of the chosen place. */
   light(origin) {
-    this.lit = [];
-    this.rows.forEach((row, index) => {
-      if (chosen.place && row.place === chosen.place && !row.kind) this.lit.push(index);
-    });
-    if (origin !== this && this.lit.length && !this.lit.includes(this.cursor)) {
-      this.cursor = this.lit.find(index => this.isInView(index)) ?? this.lit[0];
-      this.reveal(this.cursor);
+    this.lit = this.indexesOf(row => this.isLit(row));
+    if (origin !== this && this.lit.length && this.rows[this.cursor]?.place !== chosen.place) {
+      this.cursor = this.lit.find(index => this.list.isInView(index)) ?? this.lit[0];
+      this.list.reveal(this.cursor);
     }
-    this.draw();
+    this.list.draw();
     this.drawMarks();
   }
 
-  nextRun(forwards) {
-    const starts = this.lit.filter((index, i) => this.lit[i - 1] !== index - 1);
-    return forwards ? starts.find(index => index > this.cursor) ?? starts[0]
-                    : starts.findLast(index => index < this.cursor) ?? starts.at(-1);
+  findMatches() {
+    this.matches = this.pattern ? this.indexesOf(row => row.text.search(this.pattern) >= 0) : [];
   }
 
+  setPattern(pattern) {
+    if (pattern === this.pattern) return;
+    this.pattern = pattern;
+    this.findMatches();
+    this.list.refresh();
+    this.drawMarks();
+  }
+
+  /** Chooses the next of the rising `indexes`, as stepAmong() does. */
+  step(indexes, direction) {
+    if (!indexes.length) return;
+    const index = this.cursor < 0 ? stepAmong(indexes, this.list.top, Math.min(direction, 0))
+                                  : stepAmong(indexes, this.cursor, direction);
+    this.list.choose(indexes[index]);
+  }
+
+  /** Returns whether the key is one of the pane's. */
   press(key) {
-    const index = key === "n" || key === "p" ? this.nextRun(key === "n")
-      : key === "Enter" ? this.branchTarget?.()
-      : Pane.move(key, this.cursor < 0 ? this.top - 1 : this.cursor, this.page, this.rows.length);
-    if (index !== undefined) this.pick(index);
-    return index !== undefined;
-  }
-
-  /** Picks the next row that holds `wanted`, and returns whether there is one. */
-  find(wanted) {
-    for (let step = 1; step <= this.rows.length; step++) {
-      const index = (this.cursor + step) % this.rows.length;
-      if (this.rows[index].text.toLowerCase().includes(wanted.toLowerCase())) {
-        this.pick(index);
-        return true;
-      }
-    }
-    return false;
+    if (key !== "n" && key !== "p") return this.list.press(key);
+    this.step(this.lit.filter((index, i) => this.lit[i - 1] !== index - 1), key === "n" ? 1 : -1);
+    return true;
   }
 }
 
@@ -181,14 +179,22 @@ class ListingPane extends TextPane {
   constructor(listing) {
     super(listing.title, listing.syntax === "llvm" ? "ir" : "machine", syntaxes[listing.syntax]);
     this.listing = listing;
-    this.root.hidden = !listing.shown;
   }
 
   showKernel() {
     this.code = codeOf(this.listing, chosen.kernel);
     this.setRows(this.code.rows);
-    this.scroller.scrollTo(0, 0);
     this.size = this.rows.filter(row => row.instruction).length;
+  }
+
+  /** A comment after an instruction may run out of the pane: lines for those would halve the view. */
+  essenceOf(row) {
+    if (row.essence === undefined) {
+      const pieces = this.piecesOf(row).filter(([, text]) => text);
+      while (row.instruction && pieces.length > 1 && pieces.at(-1)[0] === "comment") pieces.pop();
+      row.essence = pieces.map(([, text]) => text).join("").trimEnd();
+    }
+    return this.pattern && row.text.search(this.pattern) >= 0 ? super.essenceOf(row) : row.essence;
   }
 
   classesOf(row, index) {
@@ -198,79 +204,18 @@ class ListingPane extends TextPane {
 
   light(origin) {
     super.light(origin);
-    this.status.value = chosen.place ? `${this.lit.length} of ${this.size}` : this.size;
+    this.status.value = `${chosen.place ? `${grouped(this.lit.length)} of ` : ""}${plural(this.size, "instruction")}`;
     this.status.title = "Instructions from the chosen line, and in all";
   }
 
   functionAt(index) { return this.code.functions.find(({ first, end }) => index >= first && index < end); }
 
-  branchTarget() {
+  press(key) {
+    if (key !== "Enter") return super.press(key);
     const owner = this.functionAt(this.cursor);
     const [label] = owner ? targetsOf(this.rows[this.cursor], this.syntax) : [];
-    return label && blocksOf(this.code, owner).find(block => block.labels.includes(label))?.first;
-  }
-}
-
-/** Advice goes on to say what to change, which is left to the list below the panes. */
-const findingOf = ({ text, severity, finding }) => finding ?? `${severity}: ${text}`;
-
-/** All of the files, one after another, with each remark under its line. */
-class SourcePane extends TextPane {
-  columns = 60;
-  used = new Set();
-
-  constructor() {
-    super("Source", "source", syntaxes.opencl);
-    this.picker = this.addControl(element("select", { "aria-label": "File" }));
-    for (const file of files.keys()) this.picker.add(new Option(file, file));
-    this.picker.hidden = files.size < 2;
-    this.picker.onchange = () => this.pick(this.rows.findIndex(row => row.place?.file === this.picker.value));
-    this.fill();
-  }
-
-  fill() {
-    const rows = [], wrap = new RegExp(`\\S.{0,${this.columns}}(?=\\s|$)|\\S+`, "g");
-    const remarksAt = Map.groupBy(remarks, remark => remark.place);
-    for (const [file, lines] of files) {
-      if (files.size > 1) rows.push({ text: file, kind: "heading" });
-      let inComment = false;
-      for (const place of [...lines.values()].sort((a, b) => a.line - b.line)) {
-        rows.push({ text: place.text, place, inComment });
-        inComment = place.text.includes("*") ? endsInComment(place.text, inComment) : inComment;
-        for (const remark of remarksAt.get(place) ?? [])
-          findingOf(remark).match(wrap)?.forEach((text, i) => rows.push({ text, place, kind: "remark", gutter: i ? "" : "▲" }));
-      }
-    }
-    this.setRows(rows.length ? rows : [{ text: "The input has no source.", kind: "comment" }]);
-  }
-
-  /** Remarks are wrapped to the pane's width. */
-  resized() {
-    const ruler = element("canvas").getContext("2d");
-    ruler.font = getComputedStyle(this.scroller).font;
-    const columns = Math.max(20, Math.floor(this.scroller.clientWidth / ruler.measureText("0").width) - this.digits - 5);
-    if (columns !== this.columns && remarks.length) {
-      this.columns = columns;
-      this.fill();
-      this.light();
-    }
-    super.resized();
-  }
-
-  showKernel() {
-    this.used = new Set(codeOf(listings[0], chosen.kernel).places).add(chosen.kernel?.place);
-  }
-
-  scrollToKernel() {
-    const index = this.rows.findIndex(row => row.place && row.place === chosen.kernel?.place);
-    if (index >= this.top + this.page / 3 || index < this.top) this.scroller.scrollTop = (index - 2) * ROW_HEIGHT;
-  }
-
-  classesOf(row) { return row.kind ? "" : this.used.has(row.place) ? "banded" : "idle"; }
-
-  light(origin) {
-    super.light(origin);
-    if (chosen.place) this.picker.value = chosen.place.file;
-    this.status.value = chosen.place ? `line ${chosen.place.line}` : "";
+    const block = label && blocksOf(this.code, owner).find(each => each.labels.includes(label));
+    if (block) this.list.choose(block.first);
+    return true;
   }
 }

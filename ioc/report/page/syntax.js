@@ -97,21 +97,21 @@ for (const syntax of Object.values(syntaxes))
 
 const LONGEST_HIGHLIGHTED = 1000;
 
-/** Returns strings and spans. `inComment` is whether the line starts inside a block comment. */
+/** Returns [class, text] pieces. `inComment` is whether the line starts inside a block comment. */
 function highlight(text, syntax, inComment) {
-  if (text.length > LONGEST_HIGHLIGHTED) return [text];
+  if (text.length > LONGEST_HIGHLIGHTED) return [["", text]];
   if (inComment) {
     const end = text.includes("*/") ? text.indexOf("*/") + 2 : text.length;
-    return [element("span", { class: "comment" }, text.slice(0, end)), ...highlight(text.slice(end), syntax)];
+    return [["comment", text.slice(0, end)], ...highlight(text.slice(end), syntax)];
   }
-  const parts = [];
+  const pieces = [];
   let done = 0;
   for (const match of text.matchAll(syntax.pattern)) {
     const [name] = syntax.tokens[match.findIndex((group, index) => index && group !== undefined) - 1];
-    parts.push(text.slice(done, match.index), element("span", { class: name }, match[0]));
+    pieces.push(["", text.slice(done, match.index)], [name, match[0]]);
     done = match.index + match[0].length;
   }
-  return [...parts, text.slice(done)];
+  return [...pieces, ["", text.slice(done)]];
 }
 
 function endsInComment(text, startsInComment) {

@@ -9,8 +9,8 @@ const valueText = value =>
 
 const snapshotList = new List($("#snapshot-list"), {
   cells: row => [
-    make("span.index", snapshots[row].call), make("span.wide", commandOf(snapshots[row].call)?.name),
-    make(isChanged(snapshots[row]) ? "span.changed" : "span", snapshots[row].object.label),
+    element("span.index", snapshots[row].call), element("span.wide", commandOf(snapshots[row].call)?.name),
+    element(isChanged(snapshots[row]) ? "span.changed" : "span", snapshots[row].object.label),
   ],
   onChoose: row => showSnapshot(snapshots[row]),
   empty: "No contents were recorded. Run ioc-trace with -contents to see buffers and images here.",
@@ -22,13 +22,13 @@ function numberCells(row) {
   const place = viewed.snapshot.format
     ? `x ${pixel % width}, y ${Math.floor(pixel / width) % height}` : `[${first}]`;
   const cells = Array.from({length: perRow}, (_, i) => {
-    if (first + i >= count) return make("span.cell");
+    if (first + i >= count) return element("span.cell");
     const value = read(bytes, first + i);
     const changed = earlier && !Object.is(value, read(earlier, first + i));
-    return Object.assign(make(changed ? "span.cell.changed" : "span.cell", valueText(value)),
+    return Object.assign(element(changed ? "span.cell.changed" : "span.cell", valueText(value)),
                          {title: value});
   });
-  return [make("span.kind.muted", place), ...cells];
+  return [element("span.kind.muted", place), ...cells];
 }
 
 const numberList = new List($("#numbers"), {cells: numberCells});
@@ -45,10 +45,10 @@ function guessSettings({object, element}, size) {
 }
 
 function drawSnapshot(top) {
-  const {snapshot, bytes} = viewed, {element, channels, width, slice} = snapshot.object.settings;
+  const {snapshot, bytes} = viewed, {element: type, channels, width, slice} = snapshot.object.settings;
   const layout = snapshot.format
     ? imageLayout(bytes.byteLength, snapshot)
-    : bufferLayout(bytes.byteLength, element, Number(channels), clamp(Math.floor(width), 1, 16384));
+    : bufferLayout(bytes.byteLength, type, Number(channels), clamp(Math.floor(width), 1, 16384));
   const range = rangeOf(bytes, layout);
   Object.assign(viewed, {layout, perRow: layout.channels === 3 ? 6 : 8});
   paint($("#picture canvas"), bytes, layout, range,

@@ -1,4 +1,3 @@
-"use strict";
 // The tables that page.c writes. Times are in nanoseconds.
 
 function table(name) {

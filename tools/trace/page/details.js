@@ -1,17 +1,33 @@
 // The pane that describes the selected call, command or object.
 
+const momentText = time => `${(time / 1e6).toFixed(6)} ms`;
+
+function timeText(time) {
+  if (time < 0) return "";
+  const [unit, size] = [["s", 1e9], ["ms", 1e6], ["µs", 1e3]].find(([, size]) => time >= size) ?? [];
+  return unit ? `${(time / size).toPrecision(4)} ${unit}` : `${Math.round(time)} ns`;
+}
+
+function link(text, action) {
+  const onclick = event => {
+    event.preventDefault();
+    action();
+  };
+  return element("a", {href: "#", onclick}, text);
+}
+
 const callLink = index => link(`call ${index}, ${functionOf(index).name}`, () => goToCall(index));
 
 // The text, with a link for each object that it names.
 function linked(text) {
-  return make("span", ...text.split(/(\b[a-z]+#\d+)/).map(part =>
+  return element("span", ...text.split(/(\b[a-z]+#\d+)/).map(part =>
     objectsByLabel.has(part) ? link(part, () => goToObject(objectsByLabel.get(part))) : part));
 }
 
 // Leaves out pairs that have no value.
 function facts(style, pairs) {
-  return make(style, ...pairs.filter(([, value]) => value).flatMap(
-    ([name, value]) => [make("dt", name), make("dd", value.nodeType ? value : linked(value))]));
+  return element(style, ...pairs.filter(([, value]) => value).flatMap(
+    ([name, value]) => [element("dt", name), element("dd", value.nodeType ? value : linked(value))]));
 }
 
 function argumentsOf(index) {
@@ -21,7 +37,7 @@ function argumentsOf(index) {
 function describeCommand(command) {
   const moment = time => command.timed && momentText(time);
   return [
-    make("h2", `Command: ${command.name}`),
+    element("h2", `Command: ${command.name}`),
     facts("dl.brief", [
       ["queue", command.queue.label], ["status", command.status],
       ["queued", moment(command.queued)], ["submitted", moment(command.submitted)],
@@ -37,22 +53,22 @@ function describeCommand(command) {
 function showCall(index) {
   const call = calls[index], command = commandOf(index);
   $("#details").replaceChildren(
-    make("h2", functionOf(index).name),
-    ...problems.filter(each => each.call === index).map(each => make("p.bad", linked(each.message))),
+    element("h2", functionOf(index).name),
+    ...problems.filter(each => each.call === index).map(each => element("p.bad", linked(each.message))),
     facts("dl.brief", [
       ["result", strings[call[RESULT]]], ["start", momentText(call[START])],
       ["took", timeText(call[DURATION])], ["process", threads[call[THREAD]].name],
-      ["show", make("span", link(`call ${index}`, () => goToCall(index)), ", ",
+      ["show", element("span", link(`call ${index}`, () => goToCall(index)), ", ",
                     link("on the timeline", () => goToTime(index)))],
     ]),
     ...(command?.lane >= 0 ? describeCommand(command) : []),
-    make("h2", "Arguments"), facts("dl", argumentsOf(index)));
+    element("h2", "Arguments"), facts("dl", argumentsOf(index)));
 }
 
 function showObject(object) {
   const made = object.created >= 0;
   $("#details").replaceChildren(
-    make("h2", `${object.label} ${object.name ?? ""}`),
+    element("h2", `${object.label} ${object.name ?? ""}`),
     facts("dl.brief", [
       ["handle", object.address], ["parent", object.parent?.label],
       ["created", made && callLink(object.created)],
@@ -62,6 +78,6 @@ function showObject(object) {
       ["contents", object.lastSnapshot && link("latest", () => goToSnapshot(object.lastSnapshot))],
     ]),
     facts("dl", object.properties.map(pair => pair.map(index => strings[index]))),
-    ...(made ? [make("h2", "Created with"), facts("dl", argumentsOf(object.created))] : []));
+    ...(made ? [element("h2", "Created with"), facts("dl", argumentsOf(object.created))] : []));
 }
 

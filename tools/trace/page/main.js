@@ -21,7 +21,7 @@ function showView(name) {
   $("#details").hidden = !views[name].hasDetails;
   views[name].start?.();
   delete views[name].start;
-  $(`#${name} [tabindex]`)?.focus({focusVisible: false});
+  $(`#${name} [tabindex="0"]`)?.focus({focusVisible: false});
 }
 
 function changeTab(direction) {
@@ -29,23 +29,15 @@ function changeTab(direction) {
   $(`#tab-${currentView}`).focus();
 }
 
-const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
-
-function switchTheme() {
-  const style = document.documentElement.style;
-  const isDark = style.colorScheme ? style.colorScheme === "dark" : systemIsDark.matches;
-  style.colorScheme = isDark ? "light" : "dark";
-  drawTimeline();
-}
+const switchTheme = themeSwitch(drawTimeline);
 
 document.title = `${title} – ioc-trace`;
 $("#title").textContent = $("#title").title = title;
-$("#details").append(make("p.muted", "Select something to see its details."));
+$("#details").append(element("p.muted", "Select something to see its details."));
 $("#theme").onclick = switchTheme;
-systemIsDark.onchange = drawTimeline;
 for (const [name, {count}] of Object.entries(views)) {
   $(`#tab-${name}`).onclick = () => showView(name);
-  if (count) $(`#tab-${name}`).append(make("small", grouped(count)));
+  if (count) $(`#tab-${name}`).append(element("small", grouped(count)));
 }
 onKeys($("nav"), {ArrowLeft: () => changeTab(-1), ArrowRight: () => changeTab(1)});
 onKeys(document, {
@@ -53,7 +45,7 @@ onKeys(document, {
   t: switchTheme,
   "/": () => {
     showView("calls");
-    $("#filter").focus();
+    callFinder.focus();
   },
 });
 showView("summary");

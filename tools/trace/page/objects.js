@@ -12,9 +12,9 @@ function adopt(holder, nodes) {
 }
 
 function buildTree() {
-  for (const [parent = treeRoot, children] of groupBy(objects, each => each.parent)) {
+  for (const [parent = treeRoot, children] of Map.groupBy(objects, each => each.parent)) {
     parent.open = parent.kind !== "queue";
-    for (const [kind, members] of groupBy(children, each => each.kind)) {
+    for (const [kind, members] of Map.groupBy(children, each => each.kind)) {
       const folder = {label: `${grouped(members.length)} ${kind} objects`, isFolder: true};
       if (members.length > MOST_UNFOLDED) adopt(folder, members);
       adopt(parent, folder.children ? [folder] : members);
@@ -54,11 +54,14 @@ function gist(object) {
 }
 
 function nodeCells(node) {
-  const twist = make("span.twist", node.children ? (node.open ? "▾" : "▸") : "");
+  const twist = element("span.twist", node.children ? (node.open ? "▾" : "▸") : "");
   twist.style.marginLeft = `${node.depth * 18}px`;
-  twist.onclick = () => fold(node, !node.open);
-  return [twist, make(node.isFolder ? "i" : "b", node.label), make("span.wide.muted", gist(node)),
-          make("span.bad", node.references ? "not released" : "")];
+  twist.onclick = event => {
+    event.stopPropagation();
+    fold(node, !node.open);
+  };
+  return [twist, element(node.isFolder ? "i" : "b", node.label), element("span.wide.muted", gist(node)),
+          element("span.bad", node.references ? "not released" : "")];
 }
 
 const tree = new List($("#tree"), {
@@ -75,7 +78,7 @@ function goToObject(object) {
 
 function startObjects() {
   const onChosen = action => () => tree.chosen >= 0 && action(treeRows[tree.chosen]);
-  onKeys(tree.element, {
+  onKeys(tree.root, {
     ArrowRight: onChosen(node => fold(node, true)),
     ArrowLeft: onChosen(node => fold(
       (node.open && node.children) || node.holder === treeRoot ? node : node.holder, false)),

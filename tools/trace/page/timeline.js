@@ -19,8 +19,8 @@ function buildTracks() {
   for (const command of commands)
     if (command.timed) lastMoment = Math.max(lastMoment, command.end);
 
-  const byLane = groupBy(commands, each => each.lane);
-  const byThread = groupBy(calls.keys(), index => calls[index][THREAD]);
+  const byLane = Map.groupBy(commands, each => each.lane);
+  const byThread = Map.groupBy(calls.keys(), index => calls[index][THREAD]);
   const queues = [...lanes.entries()].sort(([, a], [, b]) => a.queue.created - b.queue.created);
   tracks = [
     ...queues.map(([index, {name}]) =>
@@ -35,17 +35,6 @@ function buildTracks() {
       isBad: i => calls[i][FAILED] || calls[i][DURATION] < 0,
     })),
   ];
-}
-
-// The first position whose time is at least `time`.
-function search(times, time) {
-  let low = 0, high = times.length;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (times[middle] < time) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 const timeAt = x => shown.start + x / tracksElement.clientWidth * shown.length;
