@@ -14,9 +14,13 @@ LLVMModuleRef ir_read_share(const char *bitcode, size_t size, LLVMContextRef con
         if (!function.isDeclaration() && *shares++ != share)
             function.deleteBody();
     llvm::cantFail(module->materializeAll());
-    for (llvm::GlobalVariable &variable : module->globals())
-        if (share != 0)
+    for (llvm::GlobalVariable &variable : module->globals()) {
+        /* The code generator turns a short copy from a constant into stores of its value. */
+        if (share != 0 && variable.isConstant())
+            variable.setLinkage(llvm::GlobalValue::AvailableExternallyLinkage);
+        else if (share != 0)
             variable.setInitializer(nullptr);
+    }
     return llvm::wrap(module.release());
 }
 

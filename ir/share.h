@@ -10,8 +10,8 @@ extern "C" {
 #endif
 
 /* Reads bitcode that this process wrote. `shares` has a number for each function that it defines,
- * in order, and those of other shares become declarations. So do the variables, but in share 0.
- * The caller owns the module. */
+ * in order, and those of other shares become declarations. So do the variables, but in share 0,
+ * though constants keep their values. The caller owns the module. */
 LLVMModuleRef ir_read_share(const char *bitcode, size_t size, LLVMContextRef context,
                             const unsigned *shares, unsigned share);
 

@@ -40,27 +40,50 @@ bool cpu_may_import(const struct cpu_system *system, const char *name)
            (system->has_gnu_maths && is_among(name, gnu_maths, "f"));
 }
 
-/* Counts the object's imports. One that the C library lacks, such as a routine for 128-bit
+static bool defines(const struct elf_file *file, const char *name)
+{
+    for (unsigned i = 1; i < file->symbols.count; i++)
+        if (file->symbols.items[i].section != SHN_UNDEF &&
+            strcmp(file->symbols.items[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+/* A hidden symbol is another share's. So is a constant that is not marked as hidden, because its
+ * value was in view: see ir_read_share(). */
+static bool is_import(const struct elf_symbol *symbol, const struct elf_file *files, unsigned count)
+{
+    bool is_ours = symbol->section != SHN_UNDEF || ELF64_ST_VISIBILITY(symbol->other) == STV_HIDDEN;
+    for (unsigned i = 0; !is_ours && i < count; i++)
+        is_ours = defines(&files[i], symbol->name);
+    return !is_ours;
+}
+
+/* Counts the objects' imports. One that the C library lacks, such as a routine for 128-bit
  * division, would otherwise fail only when the program is loaded. */
-static bool check_imports(const struct cpu_system *system, LLVMMemoryBufferRef object,
-                          unsigned *count, struct diag *diag)
+static bool check_imports(const struct cpu_system *system, const LLVMMemoryBufferRef *objects,
+                          unsigned count, unsigned *imports, struct diag *diag)
 {
     struct arena arena = {0};
-    struct elf_file file;
+    struct elf_file *files = ARENA_NEW(&arena, struct elf_file, count);
     unsigned errors = diag->errors;
-    const char *why =
-        elf_read(LLVMGetBufferStart(object), LLVMGetBufferSize(object), &arena, &file);
-    if (why)
-        diag_error(diag, NOWHERE, "cannot read the generated code: %s", why);
-    for (unsigned i = 1; !why && i < file.symbols.count; i++) {
-        const struct elf_symbol *symbol = &file.symbols.items[i];
-        /* A hidden one is another share's. */
-        if (symbol->section != SHN_UNDEF || ELF64_ST_VISIBILITY(symbol->other) == STV_HIDDEN)
-            continue;
-        ++*count;
-        if (!cpu_may_import(system, symbol->name))
-            diag_error(diag, NOWHERE, "the program needs '%s', which the CPU device lacks",
-                       symbol->name);
+    for (unsigned i = 0; i < count; i++) {
+        const char *why = elf_read(LLVMGetBufferStart(objects[i]), LLVMGetBufferSize(objects[i]),
+                                   &arena, &files[i]);
+        if (why)
+            diag_error(diag, NOWHERE, "cannot read the generated code: %s", why);
+    }
+    for (const struct elf_file *file = files; diag->errors == errors && file < files + count;
+         file++) {
+        for (unsigned i = 1; i < file->symbols.count; i++) {
+            const struct elf_symbol *symbol = &file->symbols.items[i];
+            if (!is_import(symbol, files, count))
+                continue;
+            ++*imports;
+            if (!cpu_may_import(system, symbol->name))
+                diag_error(diag, NOWHERE, "the program needs '%s', which the CPU device lacks",
+                           symbol->name);
+        }
     }
     arena_free(&arena);
     return diag->errors == errors;
@@ -105,9 +128,8 @@ bool cpu_link_objects(const LLVMMemoryBufferRef *objects, unsigned count,
 {
     const struct cpu_system *system = cpu_target_of(options->isa)->system;
     unsigned imports = 0;
-    for (unsigned i = 0; i < count; i++)
-        if (!check_imports(system, objects[i], &imports, diag))
-            return false;
+    if (!check_imports(system, objects, count, &imports, diag))
+        return false;
     struct text library = {0};
     bool ok = (!imports || make_library_stub(system, &library, diag)) &&
               link_objects(system, objects, count, &library, options->debug_info, result, diag);

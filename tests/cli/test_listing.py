@@ -18,6 +18,18 @@ kernel void busy(global float *a, global const int *index, local float *tile, in
     a[i] = tile[get_local_size(0) - 1 - get_local_id(0)];
 }
 """
+# Its forms are generated apart, and each copies from constants.
+PICK = """\
+kernel void pick(global float *a, global const int *index)
+{
+    int i = get_global_id(0);
+    a[i] = sin(a[i]);
+    float steps[3] = {0, 0, 0}, ends[3] = {-1, -2, -3};
+    steps[index[i]] = ends[index[i + 1]]++;
+    _Pragma("unroll") for (int k = 0; k < 40; k++)
+        a[i + k * 64] += steps[index[k]] * ends[index[k + 1]];
+}
+"""
 
 
 class Listing(IocTest):
@@ -31,8 +43,8 @@ class Listing(IocTest):
                 if not mnemonic.startswith(("nop", "int3"))]
 
     def test_is_the_code_in_the_binary(self):
-        for options in ("", "-g", "-cl-opt-disable"):
-            self.ioc("-", "-ir", "-asm", "-simd=all", f"-bo={options}", stdin=BUSY)
+        for source, options in ((BUSY, ""), (BUSY, "-g"), (BUSY, "-cl-opt-disable"), (PICK, "")):
+            self.ioc("-", "-ir", "-asm", "-simd=all", f"-bo={options}", stdin=source)
             sections = re.split(r"^# Instruction set: (\w+)\n", self.text("stdin.asm"), flags=re.M)
             self.assertEqual(sections[1::2], ISAS)
             for section, part in zip(sections[2::2], self.binary("stdin.ir")["slices"]):
