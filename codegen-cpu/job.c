@@ -70,7 +70,7 @@ struct cpu_job *cpu_job_start(const struct text *bitcode, const struct cpu_optio
                                                             ir_calls_intel_sub_groups(job->module));
     if (cpu_is_debuggable(&job->options))
         cpu_keep_variables(job->module);
-    if (cpu_wants_lines(options))
+    if (cpu_is_described(options))
         job->options.sites = ir_find_sites(arena, job->module);
     job->batches = cpu_plan_batches(job->module, arena);
     if (options->known)

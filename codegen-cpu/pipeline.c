@@ -63,9 +63,10 @@ static bool checks_bounds(const struct cpu_options *options)
     return options->check_bounds;
 }
 
+/* Always with -g, so that asking for a listing changes no byte of debug information. */
 static bool keeps_lines(const struct cpu_options *options)
 {
-    return cpu_wants_lines(options) && is_ordinary(options);
+    return (options->debug_info || cpu_is_described(options)) && is_ordinary(options);
 }
 
 static bool advises(const struct cpu_options *options)
@@ -175,7 +176,7 @@ static const struct pass {
     {"entry-points", BOTH, CPU_SPLIT, .on_form = cpu_make_entry},
     {"advise", .on_module = cpu_advise, .only_if = advises},
     {"mark-versions", BOTH, CPU_SPLIT, .on_form = cpu_mark_versions, .only_if = keeps_lines},
-    {"report-forms", .on_module = cpu_report_forms, .only_if = cpu_wants_lines},
+    {"report-forms", .on_module = cpu_report_forms, .only_if = cpu_is_described},
     {"export", .on_module = cpu_export_kernels},
 
     {"inline-regions", .on_module = cpu_inline_regions},

@@ -155,12 +155,11 @@ static inline bool cpu_is_debuggable(const struct cpu_options *options)
     return options->debug_info && !options->optimise;
 }
 
-/* Whether anything will be read from the source positions in the final code. */
-static inline bool cpu_wants_lines(const struct cpu_options *options)
+/* Whether a listing or advice will describe the final code. */
+static inline bool cpu_is_described(const struct cpu_options *options)
 {
-    return options->debug_info || options->wants_listing || options->wants_llvm ||
-           options->wants_bitcode || options->wants_advice || options->wants_hot_listing ||
-           options->wants_hot_llvm;
+    return options->wants_listing || options->wants_llvm || options->wants_bitcode ||
+           options->wants_advice || options->wants_hot_listing || options->wants_hot_llvm;
 }
 
 static inline bool cpu_is_vector(const struct cpu_form *form)

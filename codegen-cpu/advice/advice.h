@@ -34,7 +34,7 @@ unsigned advice_base(const struct adviser *self, LLVMValueRef access);
 void advise_on_gathers(const struct adviser *self);         /* gathers.c */
 void advise_on_lanes(const struct adviser *self);           /* lockstep.c */
 void advise_on_divergent_loops(const struct adviser *self); /* lockstep.c */
-void advice_count_registers(code_functions functions, enum cpu_isa isa,
+void advice_count_registers(code_functions functions, const struct cpu_options *options,
                             struct cpu_kernel_report *kernel); /* registers.c */
 
 #endif

@@ -108,8 +108,7 @@ static void study_function(struct study *self, const struct code_function *funct
 
 static void keep_hot_loop(const struct study *self, code_functions functions)
 {
-    code_loops loops =
-        code_hot_loops(functions, self->kernel, &self->options->sites, self->scratch);
+    code_loops loops = code_hot_loops(functions, self->kernel, self->options, self->scratch);
     if (!loops.count)
         return;
     self->kernel->hot_loop = code_estimate(loops.items[0], self->options->isa, self->arena);
@@ -159,7 +158,7 @@ void cpu_advise_on_assembly(code_functions functions, const struct cpu_options *
     struct arena scratch = {0};
     for (unsigned k = 0; k < report->kernels.count; k++) {
         struct study self = {options, arena, &scratch, .kernel = &report->kernels.items[k]};
-        advice_count_registers(functions, options->isa, self.kernel);
+        advice_count_registers(functions, options, self.kernel);
         for (unsigned i = 0; i < functions.count; i++)
             if (code_usually_runs(functions.items[i], self.kernel))
                 study_function(&self, functions.items[i]);

@@ -48,15 +48,20 @@ static void add_block(struct used *used, const struct code_block *block, bool is
             (is_x86 ? add_x86 : add_aarch64)(used, at + 1);
 }
 
-void advice_count_registers(code_functions functions, enum cpu_isa isa,
+static bool is_main(const struct code_block *block)
+{
+    return !block->is_rare && (block->role == CODE_MAIN || block->role == CODE_UNKNOWN);
+}
+
+void advice_count_registers(code_functions functions, const struct cpu_options *options,
                             struct cpu_kernel_report *kernel)
 {
     struct used used = {0};
     for (unsigned i = 0; i < functions.count; i++)
         for (const struct code_block *block = functions.items[i]->first;
              block && code_usually_runs(functions.items[i], kernel); block = block->next)
-            if (!block->is_rare && (block->role == CODE_MAIN || block->role == CODE_UNKNOWN))
-                add_block(&used, block, cpu_isa_is_x86(isa));
+            if (cpu_is_debuggable(options) || is_main(block))
+                add_block(&used, block, cpu_isa_is_x86(options->isa));
     kernel->registers = (unsigned)__builtin_popcountll(used.vectors);
     kernel->scalar_registers = (unsigned)__builtin_popcountll(used.scalars);
 }

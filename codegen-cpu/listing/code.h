@@ -100,9 +100,10 @@ bool code_usually_runs(const struct code_function *function,
                        const struct cpu_kernel_report *kernel);
 /* False for the loops of built-ins, and for those that go lane by lane. */
 bool code_is_users_loop(const struct code_loop *loop, const ir_sites *sites);
-/* The loops that do a kernel's work, with the likeliest to take most of the time first. */
+/* The loops that do a kernel's work, with the likeliest to take most of the time first. A
+ * debuggable kernel has none: its loops over work-items only switch between fibres. */
 code_loops code_hot_loops(code_functions functions, const struct cpu_kernel_report *kernel,
-                          const ir_sites *sites, struct arena *arena);
+                          const struct cpu_options *options, struct arena *arena);
 typedef LIST(const struct code_block *) code_blocks;
 /* With those of its inner loops, from its header on. */
 code_blocks code_blocks_of(const struct code_loop *loop, bool with_rare, struct arena *arena);

@@ -2,6 +2,7 @@
  *
  * It takes a vote because LLVM moves instructions, such as those that it hoists from a loop. */
 #include "codegen-cpu/listing/code.h"
+#include "codegen-cpu/state.h"
 
 #include <string.h>
 
@@ -174,15 +175,15 @@ static bool overlaps(code_loops listed, const struct code_loop *loop)
 }
 
 code_loops code_hot_loops(code_functions functions, const struct cpu_kernel_report *kernel,
-                          const ir_sites *sites, struct arena *arena)
+                          const struct cpu_options *options, struct arena *arena)
 {
     code_loops all = {0}, hot = {0};
-    for (unsigned f = 0; f < functions.count; f++) {
+    for (unsigned f = 0; !cpu_is_debuggable(options) && f < functions.count; f++) {
         const struct code_function *function = functions.items[f];
         for (unsigned i = 0; code_usually_runs(function, kernel) && i < function->loops.count;
              i++) {
             struct code_loop *loop = function->loops.items[i];
-            loop->heat = heat_of(loop, sites);
+            loop->heat = heat_of(loop, &options->sites);
             if (loop->heat > 0)
                 insert_by_heat(&all, loop, arena);
         }

@@ -169,7 +169,7 @@ static void write_opening(const struct opening *self, code_loops loops)
     for (unsigned i = 0; i < loops.count; i++)
         write_loop(self, loops.items[i]);
     if (!loops.count)
-        text_format(self->out, "%s   no loop does its work\n", self->comment);
+        text_format(self->out, "%s   no hot loop\n", self->comment);
 }
 
 static bool is_first(code_functions all, const struct code_function *function)
@@ -190,7 +190,7 @@ void cpu_open_kernel(const struct cpu_lister *lister, code_functions all,
     bool is_arm = is_assembly && !cpu_isa_is_x86(lister->options->isa);
     struct opening self = {lister,  function->kernel,        &arena, lister->hot, is_assembly,
                            comment, is_arm ? "//" : comment, "",     false};
-    code_loops loops = code_hot_loops(all, function->kernel, &lister->options->sites, &arena);
+    code_loops loops = code_hot_loops(all, function->kernel, lister->options, &arena);
     if (lister->hot)
         write_opening(&self, loops);
     if (lister->whole) {

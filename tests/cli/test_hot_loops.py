@@ -198,6 +198,10 @@ class HotLoops(IocTest):
             self.assertNotIn("sqrt", hot_loop(listing)[1])
             self.assertNotIn("(no line)", listing)
 
+    def test_a_debug_build_has_no_hot_loop(self):
+        self.assertRegex(self.listing(ADD, "-hot", "-bo=-g -cl-opt-disable"),
+                         r"registers: [1-9].*\n# +no hot loop\n$")
+
     def test_the_ir_is_still_a_module(self):
         for options in ("", "-g", "-cl-opt-disable", "-g -cl-opt-disable"):
             self.write("t.ll", self.listing(MOVED + STENCIL, f"-bo={options}", form="llvm").split("\n", 1)[1])
