@@ -11,8 +11,10 @@ set(library_binary ${CMAKE_CURRENT_BINARY_DIR})
 file(GLOB library_files CONFIGURE_DEPENDS ${library_source}/*.cl)
 file(GLOB maths_files CONFIGURE_DEPENDS ${library_source}/maths/*.cl)
 file(GLOB_RECURSE library_headers CONFIGURE_DEPENDS ${library_source}/*.h)
-list(APPEND library_headers ${PROJECT_SOURCE_DIR}/container/cpu_image.h
-                            ${PROJECT_SOURCE_DIR}/ir/printf_conversion.h)
+foreach(header container/cpu_enqueue.h container/cpu_image.h container/cpu_pipe.h
+               container/cpu_types.h ir/printf_conversion.h)
+  list(APPEND library_headers ${PROJECT_SOURCE_DIR}/${header})
+endforeach()
 
 add_custom_command(
   OUTPUT ${library_binary}/coefficients.h
@@ -26,9 +28,9 @@ add_custom_command(
 function(add_library_part file name)
   add_custom_command(
     OUTPUT ${library_binary}/${name}.bc
-    COMMAND ${IOC_CLANG} -cc1 -triple spir64-unknown-unknown -cl-std=CL3.0 ${ARGN}
+    COMMAND ${IOC_CLANG} -cc1 -triple spir64-unknown-unknown -cl-std=CL3.0
             -cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue
-            -finclude-default-header -internal-isystem ${IOC_LLVM_LIBDIR}/clang/22/include
+            ${ARGN} -finclude-default-header -internal-isystem ${IOC_LLVM_LIBDIR}/clang/22/include
             -O2 -disable-llvm-passes -relaxed-aliasing -fno-convergent-functions
             -cl-fp32-correctly-rounded-divide-sqrt -discard-value-names -no-enable-noundef-analysis
             -Wall -Wno-unused-function $<$<BOOL:${IOC_WERROR}>:-Werror>
@@ -42,7 +44,11 @@ endfunction()
 
 foreach(file IN LISTS library_files)
   cmake_path(GET file STEM name)
-  add_library_part(${file} ${name})
+  if(name MATCHES "^(enqueue|pipes)$")
+    add_library_part(${file} ${name} -cl-ext=+__opencl_c_generic_address_space)
+  else()
+    add_library_part(${file} ${name})
+  endif()
 endforeach()
 foreach(file IN LISTS maths_files)
   cmake_path(GET file STEM name)

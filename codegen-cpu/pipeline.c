@@ -112,6 +112,7 @@ static const struct pass {
 } passes[] = {
     {"read-wishes", .on_module = cpu_read_wishes},
     {"keep-lines", .on_module = keep_lines, .only_if = keeps_lines},
+    {"name-handle-functions", .on_module = cpu_name_handle_functions},
     {"keep-batch", .on_module = cpu_keep_batch},
     {"guard-division", .on_module = cpu_guard_division},
     {"name-image-functions", .on_module = cpu_name_image_functions},
@@ -121,6 +122,7 @@ static const struct pass {
     {"prepare-functions", .on_module = cpu_prepare_functions},
     {"plan-calls", .on_module = cpu_plan_calls, .only_if = is_for_speed},
     {"inline-calls", .on_module = cpu_inline_calls},
+    {"host-call", .on_module = cpu_define_host_call},
     {"item-functions", .on_module = cpu_make_item_functions},
     {"sub-groups", ONE_LANE, CPU_WHOLE, .on_form = cpu_lower_sub_groups},
     {"lanes", ONE_LANE, CPU_WHOLE, .on_form = cpu_lower_lanes},

@@ -31,7 +31,10 @@ enum container_arg_kind {
     CONTAINER_ARG_CONSTANT = 3,
     CONTAINER_ARG_LOCAL = 4,
     CONTAINER_ARG_IMAGE = 5,
-    CONTAINER_ARG_SAMPLER = 6
+    CONTAINER_ARG_SAMPLER = 6,
+    CONTAINER_ARG_PIPE = 7,
+    CONTAINER_ARG_QUEUE = 8,
+    CONTAINER_ARG_BLOCK = 9 /* its kernel is for other kernels to enqueue, not for the host */
 };
 
 enum container_arg_access {

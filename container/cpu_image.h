@@ -9,16 +9,7 @@
 #ifndef IOC_CONTAINER_CPU_IMAGE_H
 #define IOC_CONTAINER_CPU_IMAGE_H
 
-#ifdef __OPENCL_C_VERSION__
-typedef uchar uint8_t;
-typedef int int32_t;
-typedef uint uint32_t;
-typedef ulong uint64_t;
-#define CPU_IMAGE_MEMORY global
-#else
-#include <stdint.h>
-#define CPU_IMAGE_MEMORY
-#endif
+#include "container/cpu_types.h"
 
 /* One of each group, or'ed together. They equal OpenCL C's CLK_ constants. */
 enum cpu_sampler {

@@ -9,6 +9,7 @@ __asm__(
     ".incbin \"" IOC_BASE_HEADER "\"\n"
     /* A device that has `half` takes it with no pragma. */
     ".ascii \"\\n#ifdef cl_khr_fp16\\n#pragma OPENCL EXTENSION cl_khr_fp16 : enable\\n#endif\\n\"\n"
+    ".incbin \"" IOC_DIALECTS "/handles.cl\"\n"
     ".byte 0\n"
     ".size frontend_base_header, . - frontend_base_header\n"
     ".popsection");

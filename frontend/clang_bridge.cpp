@@ -3,6 +3,7 @@
 #include "frontend/clang_diagnostics.h"
 #include "frontend/clang_dialect.h"
 #include "frontend/clang_files.h"
+#include "frontend/clang_handles.h"
 #include "frontend/clang_limits.h"
 #include "frontend/clang_vendors.h"
 #include "frontend/editor.h"
@@ -109,6 +110,7 @@ class Action : public clang::EmitLLVMOnlyAction
         consumers.push_back(clang_limit_declarations(stop));
         consumers.push_back(std::make_unique<KeepInlineBodies>());
         consumers.push_back(std::make_unique<ForgetBuiltinPromises>());
+        consumers.push_back(clang_compare_handles_as_numbers());
         consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
         return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
     }

@@ -4,6 +4,7 @@
 #include "frontend/clang_bridge.h"
 #include "frontend/constraints.h"
 #include "frontend/empty_asm.h"
+#include "frontend/handles.h"
 #include "frontend/missing_features.h"
 #include "frontend/symbols.h"
 #include "frontend/wide_numbers.h"
@@ -299,11 +300,14 @@ LLVMModuleRef frontend_compile(const struct frontend_input *input,
     unsigned first = diag->records.count;
     LLVMModuleRef module = run_clang(&c, job, context);
     if (!module) {
-        frontend_name_missing_features(diag, first, &files->sources);
+        frontend_name_missing_features(diag, first, &files->sources, device->extensions,
+                                       options->standard->opencl_version >= 200 &&
+                                           !strstr(options->standard->name, "++"));
         return NULL;
     }
 
     keep_inline_definitions(module);
+    frontend_fold_null_handles(module);
     frontend_make_symbols_plain(module);
     frontend_lower_empty_asm(module, device);
     if (target_has_assembly(device))

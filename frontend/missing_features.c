@@ -8,15 +8,16 @@
 /* A feature shows in an error's code, in a keyword that is refused, in a name that is unknown, or
  * in the line of source. */
 static const struct feature {
-    const char *name, *code, *keyword, *unknown_names, *line;
+    const char *name, *macro, *code, *keyword, *unknown_names, *line;
 } features[] = {
-    {"pipes", NULL, "^pipe$", "^(\\w*(read|write)_pipe|get_pipe_\\w+|reserve_id_t)$",
+    {"pipes", "__opencl_c_pipes", NULL, "^pipe$",
+     "^(\\w*(read|write)_pipe|get_pipe_\\w+|reserve_id_t)$",
      "(^|[(, ])pipe +(u?(char|short|int|long)|half|float|double|struct)"},
-    {"device-side enqueue", NULL, NULL,
+    {"device-side enqueue", "__opencl_c_device_enqueue", NULL, NULL,
      "^(enqueue_(kernel|marker)|get_default_queue|get_kernel_work_group_size|"
      "ndrange_([123]D|t)|queue_t|clk_event_t|(retain|release|create_user)_event)$",
      NULL},
-    {"blocks", "err_blocks_disable", NULL, NULL, NULL},
+    {"blocks", "__opencl_c_device_enqueue", "err_blocks_disable", NULL, NULL, NULL},
 };
 
 static bool matches(const char *pattern, const char *text)
@@ -49,7 +50,8 @@ static bool is_about(const struct diag_record *error, const struct feature *feat
 }
 
 void frontend_name_missing_features(struct diag *diag, unsigned first,
-                                    const struct sources *sources)
+                                    const struct sources *sources, const char *const *extensions,
+                                    bool is_opencl_c_2)
 {
     unsigned end = diag->records.count;
     for (size_t i = 0; i < COUNT_OF(features); i++) {
@@ -59,7 +61,13 @@ void frontend_name_missing_features(struct diag *diag, unsigned first,
             is_used = (record->severity == DIAG_ERROR || record->severity == DIAG_NOTE) &&
                       is_about(record, &features[i], sources);
         }
-        if (is_used)
-            diag_error(diag, NOWHERE, "ioc does not support %s", features[i].name);
+        const char *const *own = extensions;
+        while (*own && strcmp(*own, features[i].macro) != 0)
+            own++;
+        if (is_used && !*own)
+            diag_error(diag, NOWHERE, "this target does not support %s", features[i].name);
+        else if (is_used && !is_opencl_c_2)
+            diag_error(diag, NOWHERE, "the source uses %s: that needs -cl-std=CL2.0 or CL3.0",
+                       features[i].name);
     }
 }

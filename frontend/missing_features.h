@@ -4,9 +4,10 @@
 
 #include "support/diag.h"
 
-/* Adds an error for each feature that ioc lacks and that Clang's, from record `first` on, are
- * about. */
+/* Adds an error for each feature that the target or the language lacks and that Clang's, from
+ * record `first` on, are about. */
 void frontend_name_missing_features(struct diag *diag, unsigned first,
-                                    const struct sources *sources);
+                                    const struct sources *sources, const char *const *extensions,
+                                    bool is_opencl_c_2);
 
 #endif

@@ -6,6 +6,8 @@ const char *arg_kind_name(const struct container_arg *arg)
         [CONTAINER_ARG_VALUE] = "value",       [CONTAINER_ARG_GLOBAL] = "global",
         [CONTAINER_ARG_CONSTANT] = "constant", [CONTAINER_ARG_LOCAL] = "local",
         [CONTAINER_ARG_IMAGE] = "image",       [CONTAINER_ARG_SAMPLER] = "sampler",
+        [CONTAINER_ARG_PIPE] = "pipe",         [CONTAINER_ARG_QUEUE] = "queue",
+        [CONTAINER_ARG_BLOCK] = "block",
     };
     return NAME_IN(kinds, arg->kind);
 }

@@ -300,7 +300,7 @@ static void report_undefined_call(struct arena *arena, LLVMValueRef call, struct
 bool ir_must_be_defined(LLVMValueRef function)
 {
     return !LLVMGetIntrinsicID(function) && !is_overloaded(function) &&
-           !ir_name_starts_with(function, IR_AMD_BUILTIN) &&
+           !ir_is_of_pipes_or_enqueue(function) && !ir_name_starts_with(function, IR_AMD_BUILTIN) &&
            !is_one_of(ir_name(function), plain_builtins, COUNT_OF(plain_builtins));
 }
 
@@ -336,7 +336,8 @@ static bool is_missing_overload(LLVMValueRef function)
 {
     struct arena arena = {0};
     bool is_missing = LLVMIsDeclaration(function) && is_overloaded(function) &&
-                      !is_back_end_builtin(ir_source_name(&arena, function));
+                      !is_back_end_builtin(ir_source_name(&arena, function)) &&
+                      !ir_is_of_pipes_or_enqueue(function);
     arena_free(&arena);
     return is_missing;
 }

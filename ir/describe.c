@@ -47,6 +47,8 @@ static uint32_t kind_of(uint32_t address_space, uint32_t access, const char *bas
         return CONTAINER_ARG_IMAGE;
     if (strcmp(base_type, "sampler_t") == 0)
         return CONTAINER_ARG_SAMPLER;
+    if (strcmp(base_type, "queue_t") == 0 || strcmp(base_type, "opencl.queue_t") == 0)
+        return CONTAINER_ARG_QUEUE;
     switch (address_space) {
     case IR_GLOBAL:
         return CONTAINER_ARG_GLOBAL;
@@ -67,8 +69,26 @@ static uint32_t value_size(LLVMValueRef kernel, unsigned index)
     return (uint32_t)LLVMABISizeOfType(ir_layout(kernel), type);
 }
 
+bool ir_is_block(LLVMValueRef function)
+{
+    return !LLVMIsDeclaration(function) && strstr(ir_name(function), "_block_invoke");
+}
+
+bool ir_is_block_kernel(LLVMValueRef function)
+{
+    const unsigned generic = 4;
+    return ir_is_kernel(function) && LLVMCountParams(function) &&
+           LLVMTypeOf(LLVMGetParam(function, 0)) ==
+               LLVMPointerTypeInContext(ir_context(function), generic) &&
+           ir_is_block(function);
+}
+
 struct container_arg ir_describe_arg(LLVMValueRef kernel, unsigned index, struct arena *arena)
 {
+    if (ir_is_block_kernel(kernel))
+        return (struct container_arg){"", "void*",
+                                      index ? CONTAINER_ARG_LOCAL : CONTAINER_ARG_BLOCK,
+                                      .size = sizeof(uint64_t)};
     struct container_arg arg = {
         .name = metadata_text(kernel, "kernel_arg_name", index, arena),
         .type_name = metadata_text(kernel, "kernel_arg_type", index, arena),
@@ -77,6 +97,8 @@ struct container_arg ir_describe_arg(LLVMValueRef kernel, unsigned index, struct
     };
     arg.kind = kind_of(metadata_number(kernel, "kernel_arg_addr_space", index), arg.access,
                        metadata_text(kernel, "kernel_arg_base_type", index, arena));
+    if (strstr(metadata_text(kernel, "kernel_arg_type_qual", index, arena), "pipe"))
+        arg.kind = CONTAINER_ARG_PIPE;
     arg.size = arg.kind == CONTAINER_ARG_VALUE ? value_size(kernel, index) : sizeof(uint64_t);
     return arg;
 }

@@ -6,6 +6,7 @@
 #include "support/arena.h"
 
 #include <llvm-c/Types.h>
+#include <stdbool.h>
 
 typedef LIST(struct container_kernel) ir_kernels;
 
@@ -18,5 +19,9 @@ struct container_arg ir_describe_arg(LLVMValueRef kernel, unsigned index, struct
 
 /* The bytes of the program-scope variables in global memory. */
 uint64_t ir_variable_size(LLVMModuleRef module);
+
+/* Whether Clang made it of a block; and whether it is the kernel for one that is enqueued. */
+bool ir_is_block(LLVMValueRef function);
+bool ir_is_block_kernel(LLVMValueRef function);
 
 #endif

@@ -42,6 +42,9 @@ static const struct sign builtins[] = {
     {"get_default_queue", &enqueue},
     {"ndrange_?D", &enqueue},
     {"*_event", &enqueue},
+    {"set_user_event_status", &enqueue},
+    {"capture_event_profiling_info", &enqueue},
+    {"__ioc_number_of", &enqueue},
     {"work_group_barrier", NULL},
     {"work_group_*", &collectives},
     {"sub_group_shuffle*", &lane_functions},
@@ -90,6 +93,15 @@ const struct ir_feature *ir_feature_of_call(LLVMValueRef callee, const char *nam
     return find(builtins, COUNT_OF(builtins), name);
 }
 
+bool ir_is_of_pipes_or_enqueue(LLVMValueRef function)
+{
+    struct arena arena = {0};
+    const struct ir_feature *feature =
+        ir_feature_of_call(function, ir_unmangled_name(&arena, ir_name(function)));
+    arena_free(&arena);
+    return feature == &pipes || feature == &enqueue;
+}
+
 static bool calls_for(LLVMModuleRef module, const struct ir_feature *feature)
 {
     struct arena arena = {0};
@@ -105,6 +117,15 @@ static bool calls_for(LLVMModuleRef module, const struct ir_feature *feature)
 bool ir_calls_lane_functions(LLVMModuleRef module)
 {
     return calls_for(module, &lane_functions);
+}
+
+bool ir_uses_pipes(LLVMModuleRef module)
+{
+    bool found = calls_for(module, &pipes);
+    IR_EACH_FUNCTION (function, module)
+        for (unsigned i = 0; i < LLVMCountParams(function); i++)
+            found |= ir_feature_of_type(LLVMTypeOf(LLVMGetParam(function, i))) == &pipes;
+    return found;
 }
 
 bool ir_calls_intel_sub_groups(LLVMModuleRef module)

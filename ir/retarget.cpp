@@ -84,6 +84,21 @@ class TargetTypes final : public TypeMap
 
 constexpr unsigned GLOBAL_SPACE = 1;
 
+class Addresses final : public TypeMap
+{
+  protected:
+    Type *convert(Type *type) override
+    {
+        const auto *opaque = dyn_cast<TargetExtType>(type);
+        if (!opaque)
+            return TypeMap::convert(type);
+        return is_contained({"spirv.Pipe", "spirv.ReserveId", "spirv.Queue", "spirv.DeviceEvent"},
+                            opaque->getName())
+                   ? PointerType::get(type->getContext(), GLOBAL_SPACE)
+                   : type;
+    }
+};
+
 bool is_wide(const Type *type)
 {
     return type->getScalarSizeInBits() > 64;
@@ -317,6 +332,14 @@ void ir_retarget(LLVMModuleRef module, const struct ir_target *target)
     CastRemover casts(values, types);
     for (Function *function : change_types(module, types, values, casts))
         finish_function(function, *target);
+}
+
+void ir_make_pipes_and_queues_pointers(LLVMModuleRef module)
+{
+    Addresses types;
+    ValueToValueMapTy values;
+    CastRemover casts(values, types);
+    change_types(module, types, values, casts);
 }
 
 const char *ir_pair_wide_numbers(LLVMModuleRef module)

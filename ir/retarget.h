@@ -24,6 +24,9 @@ struct ir_target {
  * and ir_link_builtins and ir_describe_kernels must come first. A null pointer stays zero. */
 void ir_retarget(LLVMModuleRef module, const struct ir_target *target);
 
+/* Makes pipes, reservations, queues and their events `global` pointers, likewise in place. */
+void ir_make_pipes_and_queues_pointers(LLVMModuleRef module);
+
 /* Makes each number of more than 64 bits a <2 x i64>, likewise in place. Expects no operation on
  * one but those that suit a vector too, and casts that this makes idle. Returns NULL, or words for
  * what such a number cannot be; the module is then fit only to be disposed of. */

@@ -16,9 +16,10 @@
     CPU_PORTABLE_EXTENSIONS, INTEL_SUB_GROUP_EXTENSIONS, "cl_intel_subgroup_local_block_io"
 
 /* The optional features of OpenCL C 3.0, each at version 3.0.0. */
-#define CPU_LANGUAGE_FEATURES                                                                      \
+#define CPU_PORTABLE_FEATURES                                                                      \
     DEVICE_ATOMIC_FEATURES, OPENCL_2_FEATURES, DOT_FEATURES, FLOAT_ATOMIC_FEATURES,                \
         "__opencl_c_3d_image_writes", "__opencl_c_fp64", "__opencl_c_images", "__opencl_c_int64",  \
-        "__opencl_c_read_write_images"
+        "__opencl_c_read_write_images", "__opencl_c_pipes"
+#define CPU_LANGUAGE_FEATURES CPU_PORTABLE_FEATURES, "__opencl_c_device_enqueue"
 
 #endif

@@ -5,7 +5,7 @@
 #include <stddef.h>
 
 static const char *const cpu_extensions[] = {CPU_LANGUAGE_EXTENSIONS, CPU_LANGUAGE_FEATURES, NULL};
-static const char *const portable_extensions[] = {CPU_PORTABLE_EXTENSIONS, CPU_LANGUAGE_FEATURES,
+static const char *const portable_extensions[] = {CPU_PORTABLE_EXTENSIONS, CPU_PORTABLE_FEATURES,
                                                   NULL};
 
 const struct target_device target_cpu = {
@@ -17,7 +17,7 @@ const struct target_device target_cpu = {
 };
 
 /* What is compiled to SPIR-V must run on the CPU device, and may use all that it has but Intel's
- * sub-groups. */
+ * sub-groups and device-side enqueue. */
 const struct target_device target_portable32 = {
     .name = "32-bit SPIR",
     .triple = "spir-unknown-unknown",

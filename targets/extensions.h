@@ -33,16 +33,14 @@
     "__opencl_c_integer_dot_product_input_4x8bit",                                                 \
         "__opencl_c_integer_dot_product_input_4x8bit_packed"
 
-/* Every operation, on each type, in both kinds of memory. */
-#define FLOAT_ATOMICS_IN(type_and_space)                                                           \
-    "__opencl_c_ext_" type_and_space "_atomic_add",                                                \
-        "__opencl_c_ext_" type_and_space "_atomic_min_max"
 #define FLOAT_ATOMIC_FEATURES                                                                      \
-    FLOAT_ATOMICS_IN("fp16_global"), FLOAT_ATOMICS_IN("fp16_local"),                               \
-        FLOAT_ATOMICS_IN("fp32_global"), FLOAT_ATOMICS_IN("fp32_local"),                           \
-        FLOAT_ATOMICS_IN("fp64_global"), FLOAT_ATOMICS_IN("fp64_local"),                           \
-        "__opencl_c_ext_fp16_global_atomic_load_store",                                            \
-        "__opencl_c_ext_fp16_local_atomic_load_store"
+    "__opencl_c_ext_fp16_global_atomic_add", "__opencl_c_ext_fp16_global_atomic_min_max",          \
+        "__opencl_c_ext_fp16_global_atomic_load_store", "__opencl_c_ext_fp16_local_atomic_add",    \
+        "__opencl_c_ext_fp16_local_atomic_min_max", "__opencl_c_ext_fp16_local_atomic_load_store", \
+        "__opencl_c_ext_fp32_global_atomic_add", "__opencl_c_ext_fp32_global_atomic_min_max",      \
+        "__opencl_c_ext_fp32_local_atomic_add", "__opencl_c_ext_fp32_local_atomic_min_max",        \
+        "__opencl_c_ext_fp64_global_atomic_add", "__opencl_c_ext_fp64_global_atomic_min_max",      \
+        "__opencl_c_ext_fp64_local_atomic_add", "__opencl_c_ext_fp64_local_atomic_min_max"
 
 #define INTEL_SUB_GROUP_EXTENSIONS                                                                 \
     "cl_intel_subgroups", "cl_intel_subgroups_char", "cl_intel_subgroups_long",                    \

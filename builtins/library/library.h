@@ -19,8 +19,13 @@
 #define PRIMITIVE __attribute__((const, nothrow))
 /* Declares libclc_NAME, which import_libclc.py resolves to libclc's NAME. */
 #define IMPORTED __attribute__((overloadable))
-/* The library is compiled without that feature, so that a plain pointer is a private one. */
+/* Most of the library is compiled without that feature, so that a plain pointer is a private one.
+ */
 #define GENERIC __attribute__((address_space(4)))
+/* Starts a built-in that takes pipes, queues or their kin: see codegen-cpu/lower/handle_calls.c. */
+#define BY_NAME(RESULT, name, ...)                                                                 \
+    RESULT name##_(__VA_ARGS__) __asm__("_Zioc_" #name);                                           \
+    __attribute__((always_inline)) RESULT name##_(__VA_ARGS__)
 #define RARELY(condition) __builtin_expect(condition, 0)
 
 /* Left to the back end: see builtins/link.h. */

@@ -37,6 +37,8 @@ static bool must_stay_whole(LLVMModuleRef module)
 static void show_to_other_shares(struct arena *arena, LLVMValueRef global, unsigned batch)
 {
     LLVMLinkage linkage = LLVMGetLinkage(global);
+    if (linkage == LLVMWeakAnyLinkage)
+        return;
     if (linkage == LLVMPrivateLinkage) {
         const char *name = arena_format(arena, "constant%s.batch%u", ir_name(global), batch);
         LLVMSetValueName2(global, name, strlen(name));

@@ -4,12 +4,14 @@
 
 #include "codegen-cpu/state.h"
 
+void cpu_name_handle_functions(struct cpu_build *build);
 void cpu_guard_division(struct cpu_build *build);
 void cpu_name_image_functions(struct cpu_build *build);
 void cpu_link_builtins(struct cpu_build *build);
 void cpu_lower_images(struct cpu_build *build);
 void cpu_prepare_functions(struct cpu_build *build);
 void cpu_inline_calls(struct cpu_build *build);
+void cpu_define_host_call(struct cpu_build *build);
 void cpu_make_item_functions(struct cpu_build *build);
 void cpu_relax_alignment(struct cpu_build *build);
 

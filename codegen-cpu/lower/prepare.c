@@ -42,6 +42,7 @@ void cpu_link_builtins(struct cpu_build *build)
     answer_query(build, "__ioc_has_fma", build->target->has_fma);
     answer_query(build, "__ioc_has_half_convert", build->target->has_half_convert);
     answer_query(build, "__ioc_orders_by_fences", false);
+    answer_query(build, "__ioc_explains_errors", build->options->debug_info);
     /* A check of each element says which one is out of bounds. */
     answer_query(build, "__ioc_items_take_turns", !build->options->check_bounds);
 

@@ -1,6 +1,8 @@
 /* Kernels as Clang gives them: described by their own metadata, and with a body that others call.
  */
 #include "ir/check.h"
+#include "ir/describe.h"
+#include "ir/features.h"
 #include "ir/handles.h"
 #include "ir/metadata.h"
 #include "portable/input/edit_bridge.h"
@@ -166,6 +168,16 @@ static const struct property {
     {"kernel_arg_name", parameter_name, IF_MISSING},
 };
 
+/* Only the metadata may say what these are. */
+static bool is_pipe_or_queue(struct input_reader *reader, LLVMValueRef kernel, unsigned index)
+{
+    LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(kernel, index));
+    if (!ir_feature_of_type(type) && !is_pointer(type))
+        return false;
+    uint32_t kind = ir_describe_arg(kernel, index, reader->arena).kind;
+    return kind == CONTAINER_ARG_PIPE || kind == CONTAINER_ARG_QUEUE;
+}
+
 static void complete(struct input_reader *reader, LLVMValueRef kernel,
                      const struct property *property)
 {
@@ -176,6 +188,8 @@ static void complete(struct input_reader *reader, LLVMValueRef kernel,
         LLVMValueRef parameter = LLVMGetParam(kernel, i);
         bool is_handle = LLVMGetTypeKind(LLVMTypeOf(parameter)) == LLVMTargetExtTypeKind;
         operands[i] = ir_metadata_operand(node, i);
+        if (operands[i] && is_pipe_or_queue(reader, kernel, i))
+            continue;
         if (!operands[i] || !LLVMIsAMDString(operands[i]) || property->replace == ALWAYS ||
             (property->replace == FOR_HANDLES && is_handle))
             operands[i] = property->describe(reader, parameter);

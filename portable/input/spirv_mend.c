@@ -168,6 +168,16 @@ static void mend_instruction(struct spirv_binary *b, struct spirv_instruction *i
     case SpvOpCompositeExtract:
         answer_past_last_dimension(b, instruction);
         break;
+    case SpvOpConvertUToPtr: /* for CLK_NULL_RESERVE_ID and CLK_NULL_EVENT */
+    case SpvOpGenericCastToPtr:
+    case SpvOpBitcast:
+        if (spirv_definition(b, instruction->type)->op == SpvOpTypeReserveId ||
+            spirv_definition(b, instruction->type)->op == SpvOpTypeDeviceEvent)
+            spirv_become(
+                b, instruction,
+                spirv_add_value(b, SPIRV_GLOBALS, SpvOpConstantNull, instruction->type, NULL, 0)
+                    ->id);
+        break;
     case SpvOpBitwiseAnd:
         resize_masked(b, instruction);
         break;
@@ -189,6 +199,40 @@ static void replace_shader_capability(struct spirv_binary *b)
     spirv_require_extension(b, "SPV_KHR_bit_instructions");
 }
 
+static void rename_type(struct spirv_binary *b, uint32_t old, uint32_t kept)
+{
+    for (int section = SPIRV_GLOBALS; section <= SPIRV_CODE; section++) {
+        for (unsigned i = 0; i < b->sections[section].count; i++) {
+            struct spirv_instruction *user = b->sections[section].items[i];
+            bool holds_types = user->op >= SpvOpTypeArray && user->op <= SpvOpTypeFunction &&
+                               user->op != SpvOpTypeOpaque;
+            if (user->type == old)
+                user->type = kept;
+            for (unsigned k = user->op == SpvOpTypePointer; holds_types && k < user->operands.count;
+                 k++)
+                if (user->operands.items[k] == old)
+                    user->operands.items[k] = kept;
+        }
+    }
+}
+
+/* The translator may declare each of these more than once. */
+static void merge_handle_types(struct spirv_binary *b)
+{
+    uint32_t kept[SpvOpTypeQueue + 1] = {0};
+    for (unsigned i = 0; i < b->sections[SPIRV_GLOBALS].count; i++) {
+        struct spirv_instruction *type = b->sections[SPIRV_GLOBALS].items[i];
+        if (type->op < SpvOpTypeDeviceEvent || type->op > SpvOpTypeQueue)
+            continue;
+        if (!kept[type->op]) {
+            kept[type->op] = type->id;
+            continue;
+        }
+        rename_type(b, type->id, kept[type->op]);
+        type->op = SpvOpNop;
+    }
+}
+
 void input_mend_spirv(const void *argument, struct text *result, struct diag *diag)
 {
     (void)diag;
@@ -196,6 +240,7 @@ void input_mend_spirv(const void *argument, struct text *result, struct diag *di
     struct spirv_binary binary;
     if (spirv_parse(&arena, argument, &binary)) {
         spirv_spell_out_zeros(&binary); /* a member's index must be an OpConstant */
+        merge_handle_types(&binary);
         input_drop_spirv_names(&binary);
         input_simplify_spirv_constants(&binary);
         replace_shader_capability(&binary);

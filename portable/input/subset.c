@@ -1,5 +1,6 @@
 /* LLVM's IR can say much that OpenCL C cannot, and that no back end here is ready for. */
 #include "ir/check.h"
+#include "ir/describe.h"
 #include "portable/input/reader.h"
 
 enum {
@@ -87,12 +88,19 @@ static const char *fault_in_instruction(struct arena *arena, LLVMValueRef instru
     }
 }
 
+/* An older translator makes a queue a private pointer. */
+static bool is_queue(struct arena *arena, LLVMValueRef kernel, unsigned index)
+{
+    return ir_describe_arg(kernel, index, arena).kind == CONTAINER_ARG_QUEUE;
+}
+
 static const char *fault_in_function(struct arena *arena, LLVMValueRef function)
 {
     if (LLVMHasPersonalityFn(function))
         return "exceptions";
     IR_EACH_USE (use, function)
         if (LLVMIsAInstruction(LLVMGetUser(use)) &&
+            !(ir_is_block(function) && LLVMIsACastInst(LLVMGetUser(use))) &&
             (!LLVMIsACallInst(LLVMGetUser(use)) ||
              LLVMGetCalledValue(LLVMGetUser(use)) != function))
             return "a function's address";
@@ -100,7 +108,8 @@ static const char *fault_in_function(struct arena *arena, LLVMValueRef function)
     for (unsigned i = 0; !fault && i < LLVMCountParams(function); i++) {
         LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(function, i));
         fault = fault_in_type(arena, type);
-        if (ir_is_kernel(function) && LLVMGetTypeKind(type) == LLVMPointerTypeKind &&
+        if (ir_is_kernel(function) && !ir_is_block_kernel(function) &&
+            !is_queue(arena, function, i) && LLVMGetTypeKind(type) == LLVMPointerTypeKind &&
             LLVMGetPointerAddressSpace(type) % GENERIC_SPACE == IR_PRIVATE &&
             !ir_get_attribute(function, i + 1, "byval"))
             fault = "a private or generic pointer as a kernel's argument";

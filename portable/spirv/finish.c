@@ -83,7 +83,8 @@ static void record_argument_types(const struct spirv_writer *writer, struct spir
                 "",         "const",          "restrict",          "restrict const",
                 "volatile", "const volatile", "restrict volatile", "restrict const volatile"};
             text_format(&types, "%s,", kernel->args[k].type_name);
-            text_format(&qualifiers, "%s,",
+            text_format(&qualifiers, "%s%s,",
+                        kernel->args[k].kind == CONTAINER_ARG_PIPE ? "pipe" : "",
                         spellings[kernel->args[k].qualifiers % COUNT_OF(spellings)]);
         }
         if (kernel->arg_count) {

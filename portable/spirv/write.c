@@ -78,7 +78,8 @@ static enum outcome make_binary(const struct spirv_writer *writer, LLVMModuleRef
                                 struct diag *diag, struct diag *faults)
 {
     struct spirv_binary binary;
-    unsigned least = ir_calls_lane_functions(original) ? 3 : 0;
+    /* The back end takes pipes to have come with 1.1. */
+    unsigned least = ir_calls_lane_functions(original) ? 3 : ir_uses_pipes(original);
     if (!spirv_run_back_end(writer->module,
                             options->minor_version > least ? options->minor_version : least, bytes,
                             faults))

@@ -34,7 +34,7 @@ static cl_int check_creation(cl_uint num_queues, const cl_command_queue *queues,
 {
     if (num_queues != 1 || !queues)
         return CL_INVALID_VALUE;
-    if (!object_is(queues[0], OBJECT_QUEUE))
+    if (!queue_is_on_host(queues[0]))
         return CL_INVALID_COMMAND_QUEUE;
     if (queues[0]->device->type != CL_DEVICE_TYPE_CPU)
         return CL_INCOMPATIBLE_COMMAND_QUEUE_KHR;

@@ -14,25 +14,30 @@
 
 /* What this platform has or lacks on every device, whatever a GPU's own driver offers. */
 static const struct constant constants[] = {
-    {CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, sizeof(cl_bitfield), 0},
     {CL_DEVICE_ENDIAN_LITTLE, sizeof(cl_bool), CL_TRUE},
-    {CL_DEVICE_MAX_ON_DEVICE_EVENTS, sizeof(cl_uint), 0},
-    {CL_DEVICE_MAX_ON_DEVICE_QUEUES, sizeof(cl_uint), 0},
-    {CL_DEVICE_MAX_PIPE_ARGS, sizeof(cl_uint), 0},
     {CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, sizeof(cl_uint), 3},
-    {CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS, sizeof(cl_uint), 0},
-    {CL_DEVICE_PIPE_MAX_PACKET_SIZE, sizeof(cl_uint), 0},
-    {CL_DEVICE_PIPE_SUPPORT, sizeof(cl_bool), CL_FALSE},
     /* Zero asks for an atomic's natural alignment. */
     {CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT, sizeof(cl_uint), 0},
     {CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT, sizeof(cl_uint), 0},
     {CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT, sizeof(cl_uint), 0},
     {CL_DEVICE_PREFERRED_INTEROP_USER_SYNC, sizeof(cl_bool), CL_TRUE},
+    {CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, sizeof(cl_bitfield),
+     CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE},
+    {0},
+};
+
+/* What only the CPU has. */
+static const struct constant lacked_by_gpus[] = {
+    {CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, sizeof(cl_bitfield), 0},
+    {CL_DEVICE_MAX_ON_DEVICE_EVENTS, sizeof(cl_uint), 0},
+    {CL_DEVICE_MAX_ON_DEVICE_QUEUES, sizeof(cl_uint), 0},
+    {CL_DEVICE_MAX_PIPE_ARGS, sizeof(cl_uint), 0},
+    {CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS, sizeof(cl_uint), 0},
+    {CL_DEVICE_PIPE_MAX_PACKET_SIZE, sizeof(cl_uint), 0},
+    {CL_DEVICE_PIPE_SUPPORT, sizeof(cl_bool), CL_FALSE},
     {CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE, sizeof(cl_uint), 0},
     {CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE, sizeof(cl_uint), 0},
     {CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES, sizeof(cl_bitfield), 0},
-    {CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, sizeof(cl_bitfield),
-     CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE},
     {0},
 };
 
@@ -110,13 +115,16 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, vo
     struct query query = query_of(size, value, size_ret);
     if (constant_find(constants, name))
         return answer_constant(query, constants, name);
+    bool is_cpu = device->type == CL_DEVICE_TYPE_CPU;
+    if (!is_cpu && constant_find(lacked_by_gpus, name))
+        return answer_constant(query, lacked_by_gpus, name);
     switch (name) {
     case CL_DEVICE_TYPE:
         return answer_ulong(query, device->type);
     case CL_DEVICE_OPENCL_C_VERSION: /* the last version that is supported whole */
-        return answer_string(query, "OpenCL C 1.2 ioc");
+        return answer_string(query, is_cpu ? "OpenCL C 2.0 ioc" : "OpenCL C 1.2 ioc");
     case CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR:
-        return answer_uint(query, CL_MAKE_VERSION(1, 2, 0));
+        return answer_uint(query, is_cpu ? CL_MAKE_VERSION(2, 0, 0) : CL_MAKE_VERSION(1, 2, 0));
     case CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED: /* none, in the form that is prescribed */
         return answer_string(query, "v0000-01-01-00");
     case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION:

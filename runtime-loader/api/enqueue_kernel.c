@@ -62,11 +62,21 @@ static cl_int find_code(cl_command_queue queue, cl_kernel kernel, struct kernel_
     return code->module ? CL_SUCCESS : CL_INVALID_PROGRAM_EXECUTABLE;
 }
 
+static cl_int hold_queue(cl_event event, cl_command_queue queue)
+{
+    if (!live_hold(queue, OBJECT_QUEUE))
+        return CL_INVALID_KERNEL_ARGS;
+    event->held[event->held_count++] = queue;
+    return queue->context == event->context ? CL_SUCCESS : CL_INVALID_KERNEL_ARGS;
+}
+
 static cl_int hold_argument(cl_event event, const struct argument *argument)
 {
     cl_mem memory = argument->buffer;
     if (argument->kind == ARG_UNKNOWN)
         return CL_INVALID_KERNEL_ARGS;
+    if (argument->kind == CONTAINER_ARG_QUEUE)
+        return hold_queue(event, argument->queue);
     if (argument->kind == CONTAINER_ARG_SAMPLER)
         return event->command.queue->device->has_images
                    ? CL_SUCCESS
@@ -85,7 +95,8 @@ static cl_int hold_argument(cl_event event, const struct argument *argument)
         return CL_INVALID_KERNEL_ARGS;
     event->held[event->held_count++] = memory;
     bool suits = memory->context == event->context && argument->word <= memory->size &&
-                 memory_is_image(memory) == (argument->kind == CONTAINER_ARG_IMAGE);
+                 memory_is_image(memory) == (argument->kind == CONTAINER_ARG_IMAGE) &&
+                 memory_is_pipe(memory) == (argument->kind == CONTAINER_ARG_PIPE);
     return suits ? CL_SUCCESS : CL_INVALID_KERNEL_ARGS;
 }
 
@@ -102,7 +113,7 @@ static cl_int hold_arguments(cl_event event, cl_kernel kernel)
  * undefined, but programs do it, so even those are not believed against a write that was seen. */
 static bool only_reads(const struct container_arg *arg, cl_mem buffer)
 {
-    if (arg->use & CONTAINER_USE_WRITE)
+    if ((arg->use & CONTAINER_USE_WRITE) || arg->kind == CONTAINER_ARG_PIPE)
         return false;
     bool is_proved = (arg->use & CONTAINER_USE_KNOWN) && !(arg->use & CONTAINER_USE_ESCAPE);
     return is_proved || (buffer->flags & CL_MEM_READ_ONLY) || arg->kind == CONTAINER_ARG_CONSTANT ||

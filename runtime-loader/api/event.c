@@ -7,7 +7,7 @@
 
 cl_int request_check(const struct request *request)
 {
-    if (!object_is(request->queue, OBJECT_QUEUE))
+    if (!queue_is_on_host(request->queue))
         return CL_INVALID_COMMAND_QUEUE;
     if (!request->wait_list != !request->wait_count)
         return CL_INVALID_EVENT_WAIT_LIST;

@@ -88,7 +88,7 @@ static cl_int resolve_derived(cl_context context, const cl_image_desc *desc, str
     cl_mem source = desc->mem_object;
     bool is_2d = desc->image_type == CL_MEM_OBJECT_IMAGE2D;
     if (!(is_2d || desc->image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER) ||
-        !object_is(source, OBJECT_BUFFER) || source->context != context)
+        !object_is(source, OBJECT_BUFFER) || memory_is_pipe(source) || source->context != context)
         return CL_INVALID_IMAGE_DESCRIPTOR;
     if (memory_is_image(source))
         return is_2d ? resolve_view(desc, image) : CL_INVALID_IMAGE_DESCRIPTOR;

@@ -2,6 +2,7 @@
 #include "runtime-loader/api/kernel.h"
 #include "runtime-loader/api/memory.h"
 #include "runtime-loader/api/sampler.h"
+#include "runtime-loader/core/queue.h"
 #include "runtime-loader/core/svm.h"
 
 #include <stdlib.h>
@@ -39,6 +40,8 @@ static cl_int check_memory(cl_kernel kernel, const struct container_arg *declare
         return CL_INVALID_MEM_OBJECT;
     if (declared->kind == CONTAINER_ARG_IMAGE)
         return check_image(memory, declared);
+    if (declared->kind == CONTAINER_ARG_PIPE)
+        return memory_is_pipe(memory) ? CL_SUCCESS : CL_INVALID_MEM_OBJECT;
     return memory_is_buffer(memory) || declared->kind == ARG_UNKNOWN ? CL_SUCCESS
                                                                      : CL_INVALID_MEM_OBJECT;
 }
@@ -46,7 +49,7 @@ static cl_int check_memory(cl_kernel kernel, const struct container_arg *declare
 static cl_int set_memory(cl_kernel kernel, cl_uint index, cl_mem memory)
 {
     const struct container_arg *declared = &kernel->info->args[index];
-    if (memory || declared->kind == CONTAINER_ARG_IMAGE) {
+    if (memory || declared->kind == CONTAINER_ARG_IMAGE || declared->kind == CONTAINER_ARG_PIPE) {
         if (!memory || !live_hold(memory, OBJECT_BUFFER))
             return CL_INVALID_MEM_OBJECT;
         cl_int status = check_memory(kernel, declared, memory);
@@ -72,6 +75,17 @@ static cl_int set_sampler(cl_kernel kernel, struct argument *argument, cl_sample
     return is_foreign ? CL_INVALID_SAMPLER : CL_SUCCESS;
 }
 
+static cl_int set_queue(cl_kernel kernel, struct argument *argument, cl_command_queue queue)
+{
+    if (!live_hold(queue, OBJECT_QUEUE))
+        return CL_INVALID_DEVICE_QUEUE;
+    bool is_foreign = queue->context != kernel->program->context;
+    if (!is_foreign)
+        argument->queue = queue;
+    object_drop(queue);
+    return is_foreign ? CL_INVALID_DEVICE_QUEUE : CL_SUCCESS;
+}
+
 static cl_int set_handle(cl_kernel kernel, cl_uint index, uint32_t kind, size_t size,
                          const void *value)
 {
@@ -79,6 +93,8 @@ static cl_int set_handle(cl_kernel kernel, cl_uint index, uint32_t kind, size_t 
         return CL_INVALID_ARG_SIZE;
     if (kind == CONTAINER_ARG_SAMPLER)
         return set_sampler(kernel, &kernel->arguments[index], handle_in(value));
+    if (kind == CONTAINER_ARG_QUEUE)
+        return set_queue(kernel, &kernel->arguments[index], handle_in(value));
     return set_memory(kernel, index, handle_in(value));
 }
 

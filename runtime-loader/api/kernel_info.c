@@ -115,10 +115,6 @@ static size_t dimensions_in(size_t size)
     return size % sizeof(size_t) == 0 && size <= 3 * sizeof(size_t) ? size / sizeof(size_t) : 0;
 }
 
-struct sub_groups {
-    size_t size, count;
-};
-
 static size_t required_sub_group_size(cl_device_id device, struct kernel_code code)
 {
     if (device->ops->sub_group_size)
@@ -129,14 +125,13 @@ static size_t required_sub_group_size(cl_device_id device, struct kernel_code co
 static struct sub_groups divide_group(cl_device_id device, struct kernel_code code,
                                       const size_t *local, size_t dimensions)
 {
-    uint64_t size[3] = {1, 1, 1};
+    size_t size[3] = {1, 1, 1};
     for (size_t i = 0; i < dimensions; i++)
         size[i] = local[i];
-    size_t items = size[0] * size[1] * size[2], each = required_sub_group_size(device, code);
-    if (!each && items && (cpu_module_kernel(code)->flags & CPU_KERNEL_HAS_SUB_GROUPS))
-        each = cpu_sub_group_size(size);
-    return each ? (struct sub_groups){each, (items + each - 1) / each}
-                : (struct sub_groups){items, 1};
+    if (!device->ops->sub_group_size)
+        return cpu_divide_group(code, size);
+    size_t each = device->ops->sub_group_size(code);
+    return (struct sub_groups){each, (size[0] * size[1] * size[2] + each - 1) / each};
 }
 
 /* Answers with zeros if no work-group has that many. */

@@ -35,19 +35,7 @@ cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint num_dev
     return api_result(NULL, status, errcode);
 }
 
-/* Pipes, queues on the device, and the destructors of a program's variables. */
-
-cl_mem clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint pipe_packet_size,
-                    cl_uint pipe_max_packets, const cl_pipe_properties *properties, cl_int *errcode)
-{
-    return api_result(NULL, refuse(context, OBJECT_CONTEXT, CL_INVALID_OPERATION), errcode);
-}
-
-cl_int clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id device,
-                                      cl_command_queue command_queue)
-{
-    return refuse(context, OBJECT_CONTEXT, CL_INVALID_OPERATION);
-}
+/* The destructors of a program's variables. */
 
 cl_int clSetProgramReleaseCallback(cl_program program,
                                    void(CL_CALLBACK *pfn_notify)(cl_program program,
@@ -55,11 +43,6 @@ cl_int clSetProgramReleaseCallback(cl_program program,
                                    void *user_data)
 {
     return refuse(program, OBJECT_PROGRAM, CL_INVALID_OPERATION);
-}
-
-cl_int clGetPipeInfo(cl_mem pipe, cl_pipe_info name, size_t size, void *value, size_t *size_ret)
-{
-    return CL_INVALID_MEM_OBJECT;
 }
 
 /* OpenGL and EGL. No context is shared with either. */

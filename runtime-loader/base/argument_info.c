@@ -33,7 +33,8 @@ static cl_kernel_arg_type_qualifier qualifiers_of(const struct container_arg *ar
 {
     return (arg->qualifiers & CONTAINER_QUALIFIER_CONST ? CL_KERNEL_ARG_TYPE_CONST : 0) |
            (arg->qualifiers & CONTAINER_QUALIFIER_RESTRICT ? CL_KERNEL_ARG_TYPE_RESTRICT : 0) |
-           (arg->qualifiers & CONTAINER_QUALIFIER_VOLATILE ? CL_KERNEL_ARG_TYPE_VOLATILE : 0);
+           (arg->qualifiers & CONTAINER_QUALIFIER_VOLATILE ? CL_KERNEL_ARG_TYPE_VOLATILE : 0) |
+           (arg->kind == CONTAINER_ARG_PIPE ? CL_KERNEL_ARG_TYPE_PIPE : 0);
 }
 
 cl_int answer_about_argument(const struct container_arg *arg, cl_kernel_arg_info name,

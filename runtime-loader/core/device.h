@@ -18,6 +18,7 @@ struct module {
     const struct container_slice *slice;
     size_t variable_size; /* bytes of program-scope variables in global memory */
     bool allows_non_uniform_groups;
+    bool enqueues; /* its kernels use queues on the device */
 };
 
 struct kernel_code {
@@ -30,11 +31,12 @@ struct argument {
     uint32_t kind; /* enum container_arg_kind; zero until it is set */
     size_t size;   /* of a value, or of the memory of a `local` argument */
     void *value;   /* CONTAINER_ARG_VALUE */
-    cl_mem buffer; /* a buffer, an image, or what an SVM pointer points into; may be NULL */
+    cl_mem buffer; /* a buffer, image or pipe, or what an SVM pointer points into; may be NULL */
     /* A sampler's word, or an SVM pointer's offset in `buffer`. With no buffer, a pointer that is
      * not into shared virtual memory. Otherwise zero. */
     uint64_t word;
-    bool may_be_bare; /* such a pointer is allowed */
+    bool may_be_bare;       /* such a pointer is allowed */
+    cl_command_queue queue; /* CONTAINER_ARG_QUEUE */
 };
 
 /* Unused dimensions have offset 0 and sizes 1. */

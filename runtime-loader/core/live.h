@@ -1,5 +1,5 @@
-/* The memory objects and samplers that exist. Kernel arguments are untyped, and a kernel does not
- * keep its arguments alive, so these handles must be checked without being read. */
+/* The memory objects, samplers and device queues that exist. Kernel arguments are untyped, and a
+ * kernel does not keep its arguments alive, so these handles must be checked without being read. */
 #ifndef IOC_RUNTIME_CORE_LIVE_H
 #define IOC_RUNTIME_CORE_LIVE_H
 

@@ -59,7 +59,13 @@ static inline bool memory_is_buffer(cl_mem handle)
 
 static inline bool memory_is_image(cl_mem handle)
 {
-    return object_is(handle, OBJECT_BUFFER) && handle->type != CL_MEM_OBJECT_BUFFER;
+    return object_is(handle, OBJECT_BUFFER) && handle->type != CL_MEM_OBJECT_BUFFER &&
+           handle->type != CL_MEM_OBJECT_PIPE;
+}
+
+static inline bool memory_is_pipe(cl_mem handle)
+{
+    return object_is(handle, OBJECT_BUFFER) && handle->type == CL_MEM_OBJECT_PIPE;
 }
 
 static inline cl_mem memory_root(cl_mem memory)

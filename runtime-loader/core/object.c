@@ -68,6 +68,11 @@ bool object_try_hold(void *handle)
     return false;
 }
 
+bool object_is_alive(const void *handle)
+{
+    return atomic_load(&((const struct object *)handle)->references) != 0;
+}
+
 void object_drop(void *handle)
 {
     struct object *object = handle;

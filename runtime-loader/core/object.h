@@ -52,6 +52,7 @@ cl_uint object_reference_count(const void *handle);
 /* The runtime's holds. object_try_hold() fails if the object's destruction has begun. */
 void object_hold(void *handle);
 bool object_try_hold(void *handle);
+bool object_is_alive(const void *handle);
 void object_drop(void *handle);
 uint32_t object_hold_count(const void *handle);
 

@@ -15,6 +15,8 @@ static uint64_t word_of(const struct argument *argument)
     cl_mem memory = argument->buffer;
     if (argument->kind == CONTAINER_ARG_IMAGE)
         return (uintptr_t)&memory->image.descriptor;
+    if (argument->kind == CONTAINER_ARG_QUEUE)
+        return (uintptr_t)argument->queue;
     return (memory ? (uintptr_t)memory->data : 0) + argument->word;
 }
 
@@ -80,7 +82,8 @@ bool cpu_arguments_are_apart(const struct container_kernel *info, const struct a
         uint32_t one = (uint32_t)__builtin_ctzll(chosen);
         for (uint32_t i = 0; i < info->arg_count; i++) {
             uint32_t kind = info->args[i].kind;
-            bool is_pointer = kind == CONTAINER_ARG_GLOBAL || kind == CONTAINER_ARG_CONSTANT;
+            bool is_pointer = kind == CONTAINER_ARG_GLOBAL || kind == CONTAINER_ARG_CONSTANT ||
+                              kind == CONTAINER_ARG_PIPE;
             if (one >= info->arg_count ||
                 (is_pointer && i != one && may_overlap(&arguments[one], &arguments[i])))
                 return false;

@@ -11,6 +11,7 @@ static const struct cpu_extent everything = {.size = UINT64_MAX};
 struct checked_launch {
     struct cpu_checker base; /* the model for each call's */
     cpu_entry *entry;
+    const struct checked_launch *root; /* for a block, the launch whose buffers it may capture */
     const struct container_kernel *info;
     struct faults faults;
     struct cpu_extent arguments[];
@@ -69,7 +70,7 @@ static void consider(struct cpu_extent *best, struct cpu_extent other, uintptr_t
 static struct cpu_extent find_by_address(const struct checked_call *call, const void *pointer,
                                          const struct cpu_extent *variables)
 {
-    const struct checked_launch *launch = call->launch;
+    const struct checked_launch *launch = call->launch->root ? call->launch->root : call->launch;
     uintptr_t address = (uintptr_t)pointer;
     struct cpu_extent best = {0};
     for (uint32_t i = 0; i < launch->info->arg_count; i++) {
@@ -149,6 +150,12 @@ cpu_entry *cpu_bounds_prepare(struct kernel_code code, const struct argument *ar
         launch->arguments[i] = extent_of(&code.info->args[i], &arguments[i]);
     shape->checker = &launch->base;
     return run_checked;
+}
+
+void cpu_bounds_inherit(const struct cpu_launch *shape, const struct cpu_launch *root)
+{
+    if (shape->checker)
+        ((struct checked_launch *)shape->checker)->root = (struct checked_launch *)root->checker;
 }
 
 void cpu_bounds_begin(const struct cpu_launch *shape, const struct command *command)

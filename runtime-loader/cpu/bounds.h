@@ -16,4 +16,7 @@ cpu_entry *cpu_bounds_prepare(struct kernel_code code, const struct argument *ar
 void cpu_bounds_begin(const struct cpu_launch *shape, const struct command *command);
 cl_int cpu_bounds_end(const struct cpu_launch *shape);
 
+/* For a launch that a kernel enqueued, given the one that the host did. */
+void cpu_bounds_inherit(const struct cpu_launch *shape, const struct cpu_launch *root);
+
 #endif

@@ -1,6 +1,7 @@
 #include "runtime-loader/cpu/describe.h"
 
 #include "container/cpu_abi.h"
+#include "runtime-loader/core/device_limits.h"
 #include "runtime-loader/core/image_limits.h"
 #include "runtime-loader/core/names.h"
 #include "runtime-loader/core/platform.h"
@@ -38,6 +39,7 @@ static const char *const features[] = {CPU_LANGUAGE_FEATURES, NULL};
 static const cl_name_version languages[] = {{CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
                                             {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
                                             {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"},
+                                            {CL_MAKE_VERSION(2, 0, 0), "OpenCL C"},
                                             {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"}};
 
 static const size_t sub_group_sizes[] = {CPU_REQUIRED_SUB_GROUP_SIZES};
@@ -87,9 +89,24 @@ static const struct constant constants[] = {
      CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER | CL_DEVICE_SVM_ATOMICS},
     {CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, sizeof(cl_bool), CL_TRUE},
 
+    /* Pipes, and queues on the device. Only memory limits the numbers of things. */
+    {CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, sizeof(cl_bitfield),
+     CL_DEVICE_QUEUE_SUPPORTED | CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT},
+    {CL_DEVICE_MAX_ON_DEVICE_EVENTS, sizeof(cl_uint), 65536},
+    {CL_DEVICE_MAX_ON_DEVICE_QUEUES, sizeof(cl_uint), 16},
+    {CL_DEVICE_MAX_PIPE_ARGS, sizeof(cl_uint), 128},
+    {CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS, sizeof(cl_uint), 16},
+    {CL_DEVICE_PIPE_MAX_PACKET_SIZE, sizeof(cl_uint), PIPE_MAX_PACKET_SIZE},
+    {CL_DEVICE_PIPE_SUPPORT, sizeof(cl_bool), CL_TRUE},
+    {CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE, sizeof(cl_uint), QUEUE_MAX_SIZE},
+    {CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE, sizeof(cl_uint), QUEUE_PREFERRED_SIZE},
+    {CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES, sizeof(cl_bitfield),
+     CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE},
+
     /* Extensions. */
     {CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR, sizeof(cl_bitfield),
-     CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR},
+     CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR |
+         CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR},
     {CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR, sizeof(cl_bitfield), 0},
     {CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR, sizeof(cl_bitfield),
      CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE},

@@ -2,6 +2,7 @@
 #include "runtime-loader/cpu/device.h"
 
 #include "runtime-loader/cpu/describe.h"
+#include "runtime-loader/cpu/family.h"
 #include "runtime-loader/cpu/launch.h"
 #include "runtime-loader/cpu/module.h"
 #include "runtime-loader/cpu/transfer.h"
@@ -78,7 +79,9 @@ static void note_origin(struct module *module, const struct compilation *job,
 static cl_int execute(cl_device_id device, struct command *command)
 {
     (void)device;
-    return command->kind == COMMAND_LAUNCH ? cpu_launch_run(command) : cpu_transfer_run(command);
+    if (command->kind != COMMAND_LAUNCH)
+        return cpu_transfer_run(command);
+    return cpu_launch_module(command)->enqueues ? family_run(command) : cpu_launch_run(command);
 }
 
 static const struct device_ops ops = {

@@ -36,7 +36,12 @@ struct prepared_launch {
     struct contest *contest; /* NULL if there is no choice of entry */
     struct tuning *tuning;   /* NULL unless it wants this launch timed */
     bool is_tuned;
+    const struct module *module; /* not the tuned one */
+    uint64_t largest_buffer;
+    void *caller;
 };
+
+static _Thread_local void *current_caller;
 
 size_t cpu_launch_size(struct kernel_code code, const struct argument *arguments)
 {
@@ -45,14 +50,14 @@ size_t cpu_launch_size(struct kernel_code code, const struct argument *arguments
            cpu_arguments_size(code.info);
 }
 
-static bool suits_vector_entry(const struct cpu_kernel *kernel, const struct container_kernel *info,
-                               const struct argument *arguments, const struct ndrange *range)
+static bool suits_vector_entry(const struct cpu_kernel *kernel, uint64_t largest_buffer,
+                               const struct ndrange *range)
 {
     for (int i = 0; i < 3; i++) {
         if (range->offset[i] + range->global[i] > CPU_VECTOR_ID_LIMIT)
             return false;
     }
-    return cpu_arguments_largest_buffer(info, arguments) <= kernel->vector_buffer_limit;
+    return largest_buffer <= kernel->vector_buffer_limit;
 }
 
 /* A small launch touches little, however large its buffers. */
@@ -107,6 +112,18 @@ static void set_shape(struct prepared_launch *launch, struct kernel_code code,
     }
 }
 
+void cpu_launch_choose_groups(struct kernel_code code, bool has_local_memory,
+                              const struct ndrange *range, size_t local[3])
+{
+    struct prepared_launch launch = {.kernel = cpu_module_kernel(code),
+                                     .scratch_offset = has_local_memory};
+    bool is_empty = !range->global[0] || !range->global[1] || !range->global[2];
+    if (!is_empty)
+        set_shape(&launch, code, range);
+    for (int i = 0; i < 3; i++)
+        local[i] = is_empty ? 1 : launch.shape.local_size[i];
+}
+
 static void plan_deal(struct prepared_launch *launch)
 {
     launch->deal = cpu_plan_deal(launch->kernel, &launch->shape, launch->scratch_offset > 0,
@@ -134,7 +151,8 @@ static void choose_entry(struct prepared_launch *launch, struct kernel_code code
                          const struct argument *arguments, const struct ndrange *range)
 {
     struct cpu_choice choice = cpu_module_choose(code, arguments);
-    bool suits = suits_vector_entry(choice.kernel, code.info, arguments, range);
+    launch->largest_buffer = cpu_arguments_largest_buffer(code.info, arguments);
+    bool suits = suits_vector_entry(choice.kernel, launch->largest_buffer, range);
     launch->kernel = choice.kernel;
     launch->entry = suits ? choice.kernel->vector_entry : choice.kernel->one_lane_entry;
     uint64_t items = range->global[0] * range->global[1] * range->global[2];
@@ -153,6 +171,8 @@ cl_int cpu_launch_prepare(struct kernel_code code, const struct argument *argume
                           const struct ndrange *range, void *details)
 {
     struct prepared_launch *launch = details;
+    launch->module = code.module;
+    launch->caller = NULL;
     code = choose_code(launch, code, arguments);
     size_t bounds_size = cpu_bounds_size(code);
     launch->args = (char *)(launch + 1) + bounds_size;
@@ -200,6 +220,8 @@ static void call_entry(const struct prepared_launch *launch, const struct cpu_la
                        uint64_t first, uint64_t end)
 {
     char *workspace = cpu_workspace();
+    if (launch->caller)
+        current_caller = launch->caller;
 
     /* Workers inherit the application's floating-point mode, so they need this too. */
     struct float_mode before = float_mode_reset();
@@ -325,11 +347,12 @@ static cl_int run_launch(const struct command *command, const struct prepared_la
 /* These choices come late, since a queue may hold many launches that wait for the first. They are
  * made in a copy, since a command buffer runs its launches again, perhaps among larger allocations.
  */
-cl_int cpu_launch_run(const struct command *command)
+static cl_int settle_and_run(const struct command *command, const struct prepared_launch *launch)
 {
-    const struct prepared_launch *launch = command->details;
     const struct cpu_kernel *kernel = launch->kernel;
-    bool is_outgrown = svm_size_bound() > kernel->vector_buffer_limit && !launch->shape.checker;
+    uint64_t largest =
+        svm_size_bound() > launch->largest_buffer ? svm_size_bound() : launch->largest_buffer;
+    bool is_outgrown = largest > kernel->vector_buffer_limit && !launch->shape.checker;
     if (!is_outgrown && (!launch->contest || contest_enter(launch->contest)))
         return run_launch(command, launch);
     struct prepared_launch settled = *launch;
@@ -339,4 +362,29 @@ cl_int cpu_launch_run(const struct command *command)
     else
         settled.entry = entry_of(kernel, contest_leader(launch->contest));
     return run_launch(command, &settled);
+}
+
+cl_int cpu_launch_run(const struct command *command)
+{
+    return settle_and_run(command, command->details);
+}
+
+const struct module *cpu_launch_module(const struct command *command)
+{
+    return ((const struct prepared_launch *)command->details)->module;
+}
+
+cl_int cpu_launch_run_for(void *caller, const struct command *command, const struct command *root)
+{
+    struct prepared_launch launch = *(const struct prepared_launch *)command->details;
+    const struct prepared_launch *first = root->details;
+    launch.caller = caller;
+    launch.largest_buffer = first->largest_buffer;
+    cpu_bounds_inherit(&launch.shape, &first->shape);
+    return settle_and_run(command, &launch);
+}
+
+void *cpu_launch_caller(void)
+{
+    return current_caller;
 }

@@ -2,6 +2,7 @@
 
 #include "runtime-loader/base/bytes.h"
 #include "runtime-loader/cpu/arguments.h"
+#include "runtime-loader/cpu/enqueue.h"
 #include "runtime-loader/cpu/library.h"
 
 #include <stdio.h>
@@ -10,6 +11,10 @@
 
 struct cpu_module {
     struct module base;
+    /* A copy of the slice, whose count leaves out the blocks' kernels. They follow the others. */
+    struct container_slice visible;
+    struct container_kernel *infos;
+    uint32_t count;
     struct library library;
     struct recipe recipe;
     struct bytes input, options, constants; /* the recipe's */
@@ -79,7 +84,7 @@ static bool is_usable(const struct container_kernel *info, const struct cpu_kern
 {
     for (uint32_t i = 0; i < info->arg_count; i++) {
         const struct container_arg *arg = &info->args[i];
-        if (arg->kind < CONTAINER_ARG_VALUE || arg->kind > CONTAINER_ARG_SAMPLER ||
+        if (arg->kind < CONTAINER_ARG_VALUE || arg->kind > CONTAINER_ARG_BLOCK ||
             (arg->kind != CONTAINER_ARG_VALUE && arg->size != sizeof(uint64_t)))
             return false;
     }
@@ -88,13 +93,47 @@ static bool is_usable(const struct container_kernel *info, const struct cpu_kern
            info->max_group_size <= CPU_MAX_GROUP_SIZE;
 }
 
+static bool is_block(const struct container_kernel *info)
+{
+    return info->arg_count && info->args[0].kind == CONTAINER_ARG_BLOCK;
+}
+
+static bool hide_blocks(struct cpu_module *module, const struct container_slice *slice)
+{
+    module->infos = calloc(slice->kernel_count + 1, sizeof *module->infos);
+    if (!module->infos)
+        return false;
+    for (uint32_t i = 0; i < slice->kernel_count; i++) {
+        if (!is_block(&slice->kernels[i]))
+            module->infos[module->count++] = slice->kernels[i];
+    }
+    module->visible = *slice;
+    module->visible.kernels = module->infos;
+    module->visible.kernel_count = module->count;
+    module->base.slice = &module->visible;
+    for (uint32_t i = 0; i < slice->kernel_count; i++) {
+        if (is_block(&slice->kernels[i]))
+            module->infos[module->count++] = slice->kernels[i];
+    }
+    return true;
+}
+
+static void offer_services(struct cpu_module *module)
+{
+    cpu_server **host = (cpu_server **)library_symbol(&module->library, CPU_HOST_SYMBOL);
+    module->base.enqueues = host;
+    if (host)
+        *host = cpu_serve;
+}
+
 static cl_int find_kernels(struct cpu_module *module, char **why)
 {
     const struct container_slice *slice = module->base.slice;
     const struct cpu_program *program = library_symbol(&module->library, CPU_PROGRAM_SYMBOL);
     module->base.variable_size = program ? program->variable_size : 0;
     module->base.allows_non_uniform_groups = true;
-    for (uint32_t i = 0; i < slice->kernel_count; i++) {
+    offer_services(module);
+    for (uint32_t i = 0; i < module->count; i++) {
         char *symbol;
         if (asprintf(&symbol, CPU_KERNEL_PREFIX "%s", slice->kernels[i].name) < 0)
             return CL_OUT_OF_HOST_MEMORY;
@@ -125,9 +164,10 @@ cl_int cpu_module_load(const struct container *container, enum cpu_isa ceiling,
     }
     struct cpu_module *module =
         calloc(1, sizeof *module + slice->kernel_count * sizeof *module->kernels);
-    if (!module)
+    if (!module || !hide_blocks(module, slice)) {
+        free(module);
         return CL_OUT_OF_HOST_MEMORY;
-    module->base.slice = slice;
+    }
 
     cl_int status = library_open(&module->library, slice, why);
     if (status == CL_SUCCESS)
@@ -143,10 +183,11 @@ void cpu_module_unload(struct module *loaded)
 {
     struct cpu_module *module = (struct cpu_module *)loaded;
     library_close(&module->library);
-    for (uint32_t i = 0; i < loaded->slice->kernel_count; i++) {
+    for (uint32_t i = 0; i < module->count; i++) {
         free(module->kernels[i].contests);
         tuning_destroy(module->kernels[i].tuning);
     }
+    free(module->infos);
     bytes_free(&module->input);
     bytes_free(&module->options);
     bytes_free(&module->constants);
@@ -189,10 +230,30 @@ struct tuning *cpu_module_tuning(struct kernel_code code)
     return module->kernels[code.info - code.module->slice->kernels].tuning;
 }
 
+struct kernel_code cpu_module_block(const struct module *loaded, int64_t number)
+{
+    const struct cpu_module *module = (const struct cpu_module *)loaded;
+    uint32_t first = module->visible.kernel_count;
+    if (number < 1 || number > module->count - first)
+        return (struct kernel_code){0};
+    return (struct kernel_code){loaded, &module->infos[first + number - 1]};
+}
+
 const struct cpu_kernel *cpu_module_kernel(struct kernel_code code)
 {
     const struct cpu_module *module = (const struct cpu_module *)code.module;
     return module->kernels[code.info - code.module->slice->kernels].descriptor;
+}
+
+struct sub_groups cpu_divide_group(struct kernel_code code, const size_t local[3])
+{
+    uint64_t flags = cpu_module_kernel(code)->flags;
+    size_t items = local[0] * local[1] * local[2],
+           each = (uint8_t)(flags >> CPU_KERNEL_SUB_GROUP_SHIFT);
+    if (!each && items && (flags & CPU_KERNEL_HAS_SUB_GROUPS))
+        each = cpu_sub_group_size((uint64_t[]){local[0], local[1], local[2]});
+    return each ? (struct sub_groups){each, (items + each - 1) / each}
+                : (struct sub_groups){items, 1};
 }
 
 struct cpu_choice cpu_module_choose(struct kernel_code code, const struct argument *arguments)

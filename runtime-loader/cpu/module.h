@@ -18,7 +18,15 @@ void cpu_module_allow_tuning(struct module *loaded, struct recipe recipe);
 /* Returns NULL for a kernel that is never tuned. */
 struct tuning *cpu_module_tuning(struct kernel_code code);
 
+/* The kernel of a block, counted from 1; or zeros. */
+struct kernel_code cpu_module_block(const struct module *loaded, int64_t number);
+
 const struct cpu_kernel *cpu_module_kernel(struct kernel_code code);
+
+struct sub_groups {
+    size_t size, count;
+};
+struct sub_groups cpu_divide_group(struct kernel_code code, const size_t local[3]);
 
 /* The fastest variant of a kernel that may be given some arguments. */
 struct cpu_choice {

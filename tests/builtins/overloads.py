@@ -9,6 +9,8 @@ CLANG, LINK = sys.argv[1:]
 TARGETS = Path(__file__).parents[2] / "targets"
 FEATURES = [name for header in ("extensions.h", "cpu_features.h")
             for name in re.findall(r'"((?:cl_khr|__opencl_c)_\w+)"', (TARGETS / header).read_text())]
+# Those built-ins are linked by other names, and tests/memory calls them.
+FEATURES = [name for name in FEATURES if name not in ("__opencl_c_pipes", "__opencl_c_device_enqueue")]
 FLAGS = ["--target=spir64", "-x", "cl", "-cl-no-stdinc", "-w", "-Xclang",
          "-cl-ext=-all," + ",".join("+" + name for name in FEATURES),
          "-Xclang", "-finclude-default-header"]

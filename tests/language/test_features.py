@@ -16,8 +16,8 @@ FEATURES = """3d_image_writes atomic_order_acq_rel atomic_order_seq_cst atomic_s
 LANES = ["__opencl_c_integer_dot_product_input_4x8bit", "cl_khr_subgroup_ballot",
          "cl_khr_subgroup_shuffle"]
 NOT_ON_GPUS = """__opencl_c_ext_fp32_global_atomic_add cl_ext_float_atomics
-    cl_khr_extended_bit_ops""".split()
-ABSENT = "__opencl_c_pipes __opencl_c_device_enqueue cl_khr_mipmap_image".split()
+    cl_khr_extended_bit_ops __opencl_c_pipes __opencl_c_device_enqueue""".split()
+ABSENT = ["cl_khr_mipmap_image"]
 REFUSED = [
     ("pipes", "kernel void k(read_only pipe int p) {}"),
     ("pipes", "kernel void k(pipe float p) { float x; read_pipe(p, &x); }"),
@@ -62,12 +62,19 @@ class Macros(IocTest):
 
 
 class Refusals(IocTest):
-    def test_in_every_language(self):
+    def test_on_a_gpu_in_every_language(self):
         for language in ("CL1.2", "CL2.0", "CL3.0", "CLC++", "CLC++2021"):
             for feature, source in REFUSED:
                 with self.subTest(source, language=language):
-                    self.assertRegex(self.check(source, f"-cl-std={language}", status=1),
-                                     f"error: .*does not support {feature}")
+                    self.write("t.cl", source)
+                    log = self.ioc("-cmd=compile", "t.cl", "-arch=sm_90", f"-bo=-cl-std={language}",
+                                   status=1).stdout
+                    self.assertRegex(log, f"error: .*does not support {feature}")
+
+    def test_the_cpu_names_the_language(self):
+        for feature, source in REFUSED:
+            self.check(source, "-cl-std=CL2.0")
+            self.assertIn(f"{feature}: that needs -cl-std=CL2.0", self.check(source, status=1))
 
     def test_in_cxx(self):
         for source, message in (

@@ -47,9 +47,9 @@ class Answers(ServerTest):
             self.notify("workspace/didChangeConfiguration",
                         settings={"buildOptions": f"-cl-std={version}"})
             self.assert_offers(self.complete(program("wo‸")),
-                               "work_group_reduce_add atomic_load to_global generic atomic_int",
-                               "enqueue_marker get_default_queue ndrange_1D queue_t pipe "
-                               "is_valid_reserve_id create_user_event")
+                               "work_group_reduce_add atomic_load to_global generic atomic_int "
+                               "enqueue_marker get_default_queue ndrange_1D queue_t reserve_id_t "
+                               "is_valid_reserve_id create_user_event", "malloc")
 
     def test_every_function_is_described(self):
         self.start(buildOptions="-cl-std=CL3.0")

@@ -9,8 +9,8 @@ target_compile_definitions(memory-test PRIVATE $<TARGET_PROPERTY:runtime-test,CO
 add_dependencies(memory-test ioc ioc-runtime runtime-probe)
 
 # The names are those in main.c.
-foreach(suite block buffer colour command-buffer command-buffer-gpu gpu image image-errors kernel
-              mapping no-memory sampler svm threads usm)
+foreach(suite block buffer colour command-buffer command-buffer-gpu enqueue gpu image image-errors
+              kernel mapping no-memory pipe sampler svm threads usm)
   add_test(NAME memory/${suite} COMMAND memory-test ${suite})
   set_tests_properties(memory/${suite} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77)
 endforeach()

@@ -1,5 +1,7 @@
 #include "tests/memory/memory.h"
 
+#include <unistd.h>
+
 const size_t corner[3];
 const cl_image_format rgba_bytes = {CL_RGBA, CL_UNSIGNED_INT8};
 
@@ -50,4 +52,37 @@ void *extension_function(const char *name)
     void *address = clGetExtensionFunctionAddressForPlatform(platform, name);
     CHECK(address);
     return address;
+}
+
+static void translate(int step)
+{
+    if (step == 0)
+        execlp("clang-15", "clang-15", "--target=spir64", "-cl-std=CL2.0", "-DFOREIGN", "-O0", "-c",
+               "-emit-llvm", "-Xclang", "-no-opaque-pointers", "k.cl", NULL);
+    else
+        execlp("llvm-spirv-15", "llvm-spirv-15", "k.bc", NULL);
+    _exit(1);
+}
+
+cl_program build_by(enum route route, const char *source)
+{
+    write_text("k.cl", source);
+    if (route == THROUGH_OUR_SPIRV)
+        run_ioc(
+            (const char *[]){"-cmd=compile", "k.cl", "-bo=-cl-std=CL2.0", "-spirv64=k.spv", NULL});
+    if (route == THROUGH_TRANSLATOR &&
+        (access("/usr/bin/clang-15", X_OK) != 0 || access("/usr/bin/llvm-spirv-15", X_OK) != 0))
+        skip("clang-15 or llvm-spirv-15 is not installed");
+    for (int step = 0; route == THROUGH_TRANSLATOR && step < 2; step++)
+        await_child(start_child(translate, step));
+
+    size_t size;
+    void *module = route >= THROUGH_OUR_SPIRV ? read_file("k.spv", &size) : NULL;
+    cl_program program =
+        module ? clCreateProgramWithIL(context, module, size, &error) : source_program(source);
+    free(module);
+    const char *options =
+        route == FOR_DEBUGGING ? "-cl-std=CL3.0 -cl-opt-disable -g" : "-cl-std=CL2.0";
+    OK(clBuildProgram(program, 0, NULL, options, NULL, NULL));
+    return program;
 }

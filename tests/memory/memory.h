@@ -19,6 +19,16 @@ cl_int fill_image(cl_mem image, const void *colour, const size_t size[3]);
 size_t image_info(cl_mem image, cl_image_info name);
 size_t memory_info(cl_mem memory, cl_mem_info name);
 
+/* The ways to build an OpenCL C 2.0 program. */
+enum route {
+    FROM_SOURCE,
+    FOR_DEBUGGING, /* with -g */
+    THROUGH_OUR_SPIRV,
+    THROUGH_TRANSLATOR, /* Clang 15's, with FOREIGN defined; skips if it is not installed */
+    ROUTE_COUNT
+};
+cl_program build_by(enum route route, const char *source);
+
 /* Each declares a variable for an extension's function. USE takes its type from the headers. */
 #define EXTENSION(type, name) type *name = extension_function(#name)
 #define USE(name) name##_fn name = extension_function(#name)
@@ -29,12 +39,14 @@ void test_buffer_3_0(void);
 void test_colour(void);
 void test_command_buffer(void);
 void test_command_buffer_among_gpus(void);
+void test_enqueue(void);
 void test_gpu(void);
 void test_image(void);
 void test_image_errors(void);
 void test_kernel(void);
 void test_mapping(void);
 void test_no_memory(void);
+void test_pipe(void);
 void test_sampler(void);
 void test_svm(void);
 void test_threads(void);

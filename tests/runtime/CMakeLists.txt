@@ -58,8 +58,8 @@ add_sanitized_tests(runtime-test runtime asan ${threaded_suites} ${serial_suites
 add_sanitized_tests(runtime-test runtime tsan ${threaded_suites})
 add_sanitized_tests(runtime-faults runtime asan no-memory full-disk)
 
-set(memory_suites buffer colour command-buffer gpu image image-errors kernel mapping sampler svm
-                  threads usm)
+set(memory_suites buffer colour command-buffer enqueue gpu image image-errors kernel mapping pipe
+                  sampler svm threads usm)
 foreach(sanitizer IN LISTS sanitizers)
   add_sanitized_tests(memory-test memory ${sanitizer} ${memory_suites})
 endforeach()

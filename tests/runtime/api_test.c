@@ -33,8 +33,7 @@ static void check_contexts_and_queues(void)
     REFUSED(CL_INVALID_VALUE, clCreateCommandQueue(context, device, 1 << 20, &error));
     const cl_bitfield on_device = CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
     cl_queue_properties sized[] = {CL_QUEUE_PROPERTIES, on_device, CL_QUEUE_SIZE, 64, 0}, echo[3];
-    REFUSED(CL_INVALID_QUEUE_PROPERTIES,
-            clCreateCommandQueueWithProperties(context, device, sized, &error));
+    REFUSED(CL_INVALID_QUEUE_PROPERTIES, clCreateCommandQueue(context, device, on_device, &error));
     REFUSED(CL_INVALID_VALUE,
             clCreateCommandQueueWithProperties(context, device, sized + 2, &error));
 

@@ -18,10 +18,10 @@ namespace
 
 constexpr size_t most_members = 40, longest_value = 400;
 
-/* Clang has pipes and device-side enqueue in any OpenCL C 2.0, but no device of ours does. */
-const char *const unsupported[] = {
-    "pipe",      "reserve_id_t",           "queue_t",           "clk_event_t",
-    "ndrange_t", "kernel_enqueue_flags_t", "clk_profiling_info"};
+/* Clang has these in any OpenCL C 2.0, whatever the device. */
+const char *const of_pipes[] = {"pipe", "reserve_id_t"};
+const char *const of_enqueue[] = {"queue_t", "clk_event_t", "ndrange_t", "kernel_enqueue_flags_t",
+                                  "clk_profiling_info"};
 
 class Finisher : public clang::ASTConsumer
 {
@@ -109,7 +109,10 @@ bool Symbols::device_has(llvm::StringRef name) const
 {
     if (name.contains("image") || name == "sampler_t")
         return query.has_images;
-    return !llvm::is_contained(unsupported, name);
+    if (llvm::is_contained(of_pipes, name))
+        return compiler.getPreprocessor().isMacroDefined("__opencl_c_pipes");
+    return !llvm::is_contained(of_enqueue, name) ||
+           compiler.getPreprocessor().isMacroDefined("__opencl_c_device_enqueue");
 }
 
 std::vector<const clang::NamedDecl *> Symbols::look_up(llvm::StringRef name) const

@@ -94,6 +94,19 @@ static const struct term terms[] = {
     {"intel_sub_group_block_write*", "p value|image place value",
      "Writes a block, a column for each work-item."},
 
+    /* Pipes and device-side enqueue */
+    {"is_valid_reserve_id", "reservation", "Whether the packets were reserved."},
+    {"get_default_queue", "", "The device's default queue, or CLK_NULL_QUEUE."},
+    {"ndrange_?D", "size|size group|offset size group", "The work-items of a block to enqueue."},
+    {"enqueue_marker", "queue count events event",
+     "Enqueues a command that only waits for events."},
+    {"create_user_event", "", "An event that set_user_event_status ends."},
+    {"set_user_event_status", "event status", "Ends a user event, with CL_COMPLETE or an error."},
+    {"retain_event|release_event", "event", "Adds or takes away a reference to the event."},
+    {"is_valid_event", "event", "Whether it is an event, and not CLK_NULL_EVENT."},
+    {"capture_event_profiling_info", "event name times",
+     "Stores a command's two times when it ends."},
+
     /* Bit fields */
     {"bitfield_insert", "base insert offset count", "Replaces count bits of base, from offset on."},
     {"bitfield_extract_*", "base offset count", "The count bits of base from offset on, extended."},
