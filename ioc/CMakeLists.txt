@@ -6,6 +6,9 @@ add_library(ioc-driver STATIC advice.c arg_names.c batch.c binary.c command_line
                           pack/stage.c pipeline.c portable.c programs.c report/diagnostics.c report/names.c
                           report/page.c report/xml.c request.c response_file.c result.c serve.c
                           size_limits.c slices.c spec_constants.c targets.c thread.c)
+target_sources(ioc-driver PRIVATE compare/compare.c compare/comparison.c compare/instructions.c
+                                  compare/page.c compare/text.c)
+ioc_embed_page(compare/page.c compare/page)
 target_link_libraries(ioc-driver PUBLIC ioc-frontend ioc-codegen-cpu ioc-codegen-gpu Threads::Threads
                              PRIVATE LibXml2::LibXml2 ioc-decode)
 ioc_embed_page(report/page.c report/page)

@@ -21,7 +21,7 @@ static const struct option_spec {
     const char *value, *help;
 } specs[OPTION_COUNT] = {
     [OPTION_CMD] = {"cmd", VALUE, "COMMAND",
-                    "build (the default), compile, link, pack, merge, info or new"},
+                    "build (the default), compile, link, pack, merge, info, compare or new"},
     [OPTION_INPUT] = {"input", VALUE, "FILE", "read OpenCL C, SPIR-V, SPIR or LLVM IR from FILE"},
     [OPTION_BINARY] = {"binary", VALUE, "FILES",
                        "objects, libraries or modules; or a built program"},

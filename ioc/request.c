@@ -35,9 +35,10 @@ static const struct {
     [PRODUCT_DEPFILE] = {OPTION_DEPFILE, ".d"},
 };
 
-static const char *const commands[] = {[COMMAND_BUILD] = "build", [COMMAND_COMPILE] = "compile",
-                                       [COMMAND_LINK] = "link",   [COMMAND_INFO] = "info",
-                                       [COMMAND_MERGE] = "merge", [COMMAND_PACK] = "pack"};
+static const char *const commands[] = {[COMMAND_BUILD] = "build",    [COMMAND_COMPILE] = "compile",
+                                       [COMMAND_LINK] = "link",      [COMMAND_INFO] = "info",
+                                       [COMMAND_MERGE] = "merge",    [COMMAND_PACK] = "pack",
+                                       [COMMAND_COMPARE] = "compare"};
 
 static enum command read_command(const char *name, struct diag *diag)
 {
@@ -45,10 +46,10 @@ static enum command read_command(const char *name, struct diag *diag)
         if (strcasecmp(name, commands[i]) == 0)
             return (enum command)i;
     if (name)
-        diag_error(
-            diag, NOWHERE,
-            "unknown command '%s': -cmd takes build, compile, link, pack, merge, info or new",
-            name);
+        diag_error(diag, NOWHERE,
+                   "unknown command '%s': -cmd takes build, compile, link, pack, merge, info, "
+                   "compare or new",
+                   name);
     return COMMAND_BUILD;
 }
 
@@ -197,6 +198,24 @@ static void read_outputs(const struct command_line *line, struct arena *arena,
         diag_error(diag, NOWHERE, "-cmd=info takes no output option but -asm and -output");
 }
 
+/* By default the page has a name that no build's own page has. */
+static void read_comparison(const struct command_line *line, struct arena *arena,
+                            struct request *request, struct diag *diag)
+{
+    bool has_others = line->target_options.count > 0;
+    for (enum option option = OPTION_CMD; option < OPTION_COUNT; option++)
+        has_others |= line->values[option] && option != OPTION_CMD && option != OPTION_HTML &&
+                      option != OPTION_OUTPUT && option != OPTION_Q;
+    if (request->inputs.count != 2 || has_others) {
+        diag_error(diag, NOWHERE,
+                   "-cmd=compare takes two files that -report wrote, and no option but -html, "
+                   "-output and -q");
+        return;
+    }
+    request->name = arena_format(arena, "%s_compared", name_of(request->inputs.items[1], arena));
+    set_path(request, PRODUCT_HTML, line->values[OPTION_HTML], arena);
+}
+
 bool request_from_command_line(const struct command_line *line, struct arena *arena,
                                struct request *request, struct diag *diag)
 {
@@ -234,6 +253,10 @@ bool request_from_command_line(const struct command_line *line, struct arena *ar
         LIST_PUSH(arena, request->inputs, line->inputs.items[i]);
     add_inputs(values[OPTION_BINARY], arena, request);
     add_inputs(values[OPTION_SPV], arena, request);
+    if (request->command == COMMAND_COMPARE) {
+        read_comparison(line, arena, request, diag);
+        return !diag->errors;
+    }
     if (!request->inputs.count) {
         diag_error(diag, NOWHERE, "no input file: give -%s=FILE, or -help for the options",
                    request->command >= COMMAND_LINK && request->command != COMMAND_PACK ? "binary"
@@ -248,7 +271,7 @@ bool request_is_batch(const struct command_line *line)
 {
     const char *command = line->values[OPTION_CMD];
     const char *const joining[] = {commands[COMMAND_LINK], commands[COMMAND_MERGE],
-                                   commands[COMMAND_PACK], NULL};
+                                   commands[COMMAND_PACK], commands[COMMAND_COMPARE], NULL};
     return line->inputs.count > 1 && !(command && is_one_of(command, joining));
 }
 

@@ -11,7 +11,8 @@ enum command {
     COMMAND_LINK,
     COMMAND_INFO,
     COMMAND_MERGE,
-    COMMAND_PACK
+    COMMAND_PACK,
+    COMMAND_COMPARE
 };
 
 enum product {

@@ -1,5 +1,6 @@
 #include "ioc/serve.h"
 
+#include "ioc/compare/compare.h"
 #include "ioc/crash.h"
 #include "ioc/inspect.h"
 #include "ioc/merge.h"
@@ -185,7 +186,8 @@ static bool read_inputs(struct service *service)
 {
     const struct request *request = service->request;
     bool describes = request->command == COMMAND_INFO, has_spirv = false;
-    for (unsigned i = 0; request->command != COMMAND_PACK && i < request->inputs.count; i++) {
+    bool reads_own = request->command == COMMAND_PACK || request->command == COMMAND_COMPARE;
+    for (unsigned i = 0; !reads_own && i < request->inputs.count; i++) {
         struct input *input = &service->inputs[i];
         if (!input_read(request->inputs.items[i], i < request->source_count, service->arena, input,
                         service->usage))
@@ -214,6 +216,8 @@ static bool produce(struct service *service)
     const struct input *first = service->inputs;
     if (request->command == COMMAND_PACK)
         return pack_run(request, &service->log, &service->result);
+    if (request->command == COMMAND_COMPARE)
+        return compare_run(request, &service->log, &service->result);
     if (request->command == COMMAND_MERGE)
         return merge_run(request, service->inputs, &service->result, &service->log.diag);
     if (extracts(request, first))

@@ -38,7 +38,7 @@ static const char *plural(unsigned count)
 
 static void write_place(const struct opening *self, struct location where)
 {
-    listing_append_comment_text(self->out, basename(where.file));
+    listing_append_comment_text(self->out, sources_short_name(self->lister->sources, where.file));
     text_format(self->out, ":%u", where.line);
 }
 

@@ -198,6 +198,12 @@ class HotLoops(IocTest):
             self.assertNotIn("sqrt", hot_loop(listing)[1])
             self.assertNotIn("(no line)", listing)
 
+    def test_headers_of_one_name_are_told_apart(self):
+        for folder, body in (("a", "x * x"), ("b", "x / 3")):
+            self.write(f"{folder}/h.h", f"float {folder}_part(float x) {{ return {body}; }}\n")
+        source = '#include "a/h.h"\n#include "b/h.h"\n' + ADD.replace("a[i] + b[i]", "b_part(a_part(a[i]))")
+        self.assertRegex(self.listing(source, "-hot"), r"vmulps .*# a/h\.h:1\n(?:.*\n)* +vdivps .*# b/h\.h:1\n")
+
     def test_a_debug_build_has_no_hot_loop(self):
         self.assertRegex(self.listing(ADD, "-hot", "-bo=-g -cl-opt-disable"),
                          r"registers: [1-9].*\n# +no hot loop\n$")

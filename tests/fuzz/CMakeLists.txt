@@ -29,3 +29,6 @@ ioc_add_fuzz_target(quota)
 ioc_add_fuzz_target(pack SOURCES ioc/pack/contents.c LIBRARIES ioc-container)
 ioc_add_fuzz_target(manifest SOURCES ioc/pack/manifest.c support/option_word.c
                     LIBRARIES ioc-container ioc-decode)
+find_package(LibXml2 REQUIRED)
+ioc_add_fuzz_target(comparison SOURCES ioc/compare/comparison.c ioc/compare/instructions.c
+                    ioc/compare/text.c LIBRARIES LibXml2::LibXml2)

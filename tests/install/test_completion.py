@@ -65,7 +65,7 @@ class Completion:
         for typed, completed in [("ioc -dev", "ioc -device="),
                                  ("ioc --dev", "ioc --device="),
                                  ("ioc -hel", "ioc -help "),
-                                 ("ioc64 -cmd=co", "ioc64 -cmd=compile "),
+                                 ("ioc64 -cmd=compi", "ioc64 -cmd=compile "),
                                  ("ioc -device=g", "ioc -device=gpu "),
                                  ("ioc -simd ss", "ioc -simd sse42 "),
                                  ("ioc -simd=sse42,avx5", "ioc -simd=sse42,avx512 "),
