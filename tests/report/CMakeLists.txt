@@ -1,1 +1,1 @@
-ioc_add_command_tests(report advice xml page)
+ioc_add_command_tests(report advice compare tutorial xml page)
