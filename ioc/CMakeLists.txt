@@ -13,11 +13,11 @@ target_link_libraries(ioc-driver PUBLIC ioc-frontend ioc-codegen-cpu ioc-codegen
                              PRIVATE LibXml2::LibXml2 ioc-decode)
 ioc_embed_page(report/page.c report/page)
 
-add_executable(ioc for_runtime.c main.c new.c)
+add_executable(ioc for_editor.c for_runtime.c main.c new.c)
 file(GLOB templates starter/*.in)
 set_source_files_properties(new.c PROPERTIES OBJECT_DEPENDS "${templates}"
                             COMPILE_DEFINITIONS IOC_STARTER="${CMAKE_CURRENT_SOURCE_DIR}/starter")
-target_link_libraries(ioc PRIVATE ioc-driver)
+target_link_libraries(ioc PRIVATE ioc-driver ioc-decode)
 add_executable(cl_offline_compiler cl_offline_compiler.c)
 target_link_libraries(cl_offline_compiler PRIVATE ioc-driver)
 

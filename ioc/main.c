@@ -1,9 +1,11 @@
 /* The ioc command. */
 #include "container/compiler_call.h"
 #include "ioc/batch.h"
+#include "ioc/for_editor.h"
 #include "ioc/for_runtime.h"
 #include "ioc/new.h"
 #include "ioc/pack/pack.h"
+#include "support/editor_call.h"
 
 #include <llvm-c/Core.h>
 #include <stdio.h>
@@ -25,10 +27,25 @@ static bool describe_self(const struct command_line *line, struct text *text)
     return text->length > 0;
 }
 
+/* `words` follow EDITOR_OPTION. */
+static enum status serve_editor(char **words, struct arena *arena, struct diag *usage)
+{
+    struct command_line line;
+    struct request request;
+    if (!command_line_parse(words + 2, arena, &line, usage) ||
+        !request_from_command_line(&line, arena, &request, usage))
+        return STATUS_ERROR;
+    request.editor = for_editor_open(words[0], arena, usage);
+    request.edited_name = words[1];
+    return request.editor ? serve(&request, arena, usage) : STATUS_ERROR;
+}
+
 static enum status run(char **words, struct arena *arena, struct diag *usage)
 {
     if (words[0] && strcmp(words[0], CALL_OPTION) == 0)
         return for_runtime_serve(words + 1, arena, usage);
+    if (words[0] && strcmp(words[0], EDITOR_OPTION) == 0 && words[1] && words[2])
+        return serve_editor(words + 1, arena, usage);
 
     struct command_line line;
     bool is_for_pack = words[0] && strcmp(words[0], PACK_STEP_OPTION) == 0;

@@ -67,6 +67,8 @@ struct request {
     const struct target_device *portable32, *portable64; /* what the portable forms are for */
     bool vectorise;
     bool is_for_runtime;
+    const struct frontend_editor *editor; /* NULL unless the source is an editor's */
+    const char *edited_name;
     const struct cpu_known *known; /* NULL unless the runtime is tuning a kernel */
     unsigned lanes;                /* 0 leaves it to the back end */
 };

@@ -192,6 +192,9 @@ static bool read_inputs(struct service *service)
         if (!input_read(request->inputs.items[i], i < request->source_count, service->arena, input,
                         service->usage))
             return false;
+        input->source.editor = request->editor;
+        if (request->editor)
+            input->source.name = request->edited_name;
         if (input_is_built(input) && request->only_hot_loops)
             diag_error(service->usage, NOWHERE, "'%s' is already built, and -hot needs its source",
                        input->name);

@@ -6,7 +6,7 @@ const escapedForPattern = text => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 function patternOf(text) {
   const [, expression, flag] = /^\/(.+)\/(i?)$/.exec(text) ?? [];
   try {
-    if (expression) return new RegExp(expression, `g${flag}`);
+    if (expression) return new RegExp(expression, `gm${flag}`);
   } catch {
     // Such as /* a comment */, which is text after all.
   }

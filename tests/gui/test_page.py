@@ -25,6 +25,24 @@ class Tab(browser.Browser):
     def pick(self, path):
         self.pick_file("#picker", path)
 
+    def build(self):
+        self.run("var before = listings")
+        self.click("#build")
+        self.says("Built")
+        self.wait_for("listings !== before")
+
+    def again(self):
+        self.reload()
+        self.wait_for("$('#position').textContent")
+
+    def edit(self, text):
+        self.press("e", "Control")
+        self.press("a", "Control")
+        self.type(text)
+
+    def place(self):
+        return self.run("[current.name, editor.getCursor().line, editor.getCursor().ch]")
+
     def says(self, words):
         self.wait_for(f"$('#status').textContent.includes({words!r})")
         self.run("say('')")
@@ -159,8 +177,9 @@ class Page(harness.Case):
     def test_changes_on_disk(self):
         path = self.write("k.cl")
         page = self.open(path)
+        page.build()
+        page.run("$('iframe').focus()")  # No event tells the page of what follows.
         path.write_text("first")
-        page.run("dispatchEvent(new Event('focus'))")
         page.says("Loaded")
         for answer, outcome, text in (("Load", "Loaded", "second"), ("Overwrite", "Saved", "second!")):
             page.press("e", "Control")
@@ -173,18 +192,162 @@ class Page(harness.Case):
             page.says(outcome)
             self.assertEqual((page.run("editor.getValue()"), path.read_text()), (text, text))
 
-    def test_error_in_a_header(self):
+    def test_a_deleted_file_is_the_only_copy(self):
+        path = self.write("k.cl")
+        page = self.open(path)
+        path.unlink()
+        page.click("#quit")
+        page.wait_for("$('#question').open")
+        self.assertIn("k.cl", page.text("#question"))
+        page.press("Escape")
+        self.assertEqual(page.texts(".unsaved"), ["k.cl"])
+        page.again()
+        self.assertEqual((page.texts(".unsaved"), page.run("editor.getValue()")), (["k.cl"], KERNEL))
+        page.click("#save")
+        page.says("Saved")
+        self.assertEqual((path.read_text(), page.texts(".unsaved")), (KERNEL, []))
+
+        page.edit("// mine")
+        path.write_text("theirs")
+        page.click("#save")
+        page.wait_for("$('#question').open")
+        path.unlink()
+        page.answer("Load")
+        page.says("gone")
+        self.assertEqual(page.run("editor.getValue()"), "// mine")
+
+    def test_unsaved_headers_are_built_and_downloaded(self):
         header = self.write("include/h.h", f'\n#error "{MARKUP}"\n')
-        page = self.open(self.write("src/k.cl", '#include "../include/h.h"\n' + KERNEL), header)
+        part = self.write("src/part.cl", KERNEL)
+        page = self.open(self.write("src/k.cl", '#include "../include/h.h"\n#include "part.cl"\n'), header, part)
         page.click("#build")
         page.says("did not build")
         self.assertIn(MARKUP, page.text("#problems"))
         page.press("F8")
-        self.assertEqual(page.run("[current.name, editor.getCursor().line]"), ["h.h", 1])
-        page.press("a", "Control")
-        page.type("// mended")
+        self.assertEqual(page.place(), ["h.h", 1, 1])
+        page.edit("\n\n\nconstant int a = 1")
         page.click("#build")
-        page.says("k.cl did not build. F8 goes to the next problem. h.h is unsaved")
+        page.says("k.cl did not build")
+        page.press("Home", "Control")
+        page.press("F8")
+        page.type(";")  # F8 goes to where it is missing.
+        self.assertEqual(page.run("editor.getValue()"), "\n\n\nconstant int a = 1;")
+
+        page.click("#tabs span:nth-child(3) button")
+        page.edit("kernel void edited(global int *x) { *x = a; }")
+        page.click("#show-products")
+        page.click("#products [value=assembly]")
+        page.says("k.asm")
+        self.assertRegex(self.downloaded("k.asm").read_text(), r"\bedited\b")
+        self.assertEqual((page.texts("#problems .error"), part.read_text()), ([], KERNEL))
+        page.press("Enter", "Control", "Shift")
+        page.says("part.cl did not build")
+
+    def test_headers_opened_in_the_page_are_built(self):
+        self.write("inc/deep.h", "#error from disk\n")
+        page = self.open(self.write("k.cl", '#include "near.h"\n#include "inc/deep.h"\n' + KERNEL))
+        for name, text in (("deep.h", "#warning deep copy\n"), ("near.h", "\n#warning near copy\n")):
+            page.pick(self.write(f"elsewhere/{name}", text))
+            page.says("Opened")
+        page.build()
+        self.assertEqual(page.texts("#problems code"), ["near.h:2:2", "inc/deep.h:1:2"])
+        page.press("F8", "Shift")
+        self.assertEqual(page.place(), ["deep.h", 0, 1])
+        self.assertTrue(page.run("$('#stale').hidden"))
+        page.click("[aria-label='Close deep.h']")
+        self.assertFalse(page.run("$('#stale').hidden"))
+
+    def test_includes_open_from_the_page(self):
+        header = self.write("inc/h.h", "\n#error wrong\n")
+        self.write("more.h", "\n")
+        page = self.open(self.write("k.cl", '#include <h.h>\n#include "more.h"\n' + KERNEL), "-bo=-Iinc")
+        page.click("#build")
+        page.says("did not build")
+        page.press("F8")
+        page.says("Problem 1")
+        self.assertEqual(page.place(), ["h.h", 1, 1])
+        page.edit("// right")
+        page.press("s", "Control")
+        page.says("Saved")
+        self.assertEqual(header.read_text(), "// right")
+        page.build()
+        page.click("#show-includes")
+        page.click("#includes button:last-child")
+        page.wait_for("current.name === 'more.h' && $('#stale').hidden")
+        page.click("#tabs button")
+        page.run("$('.cm-meta').dispatchEvent(new MouseEvent('mousedown', {ctrlKey: true, bubbles: true, "
+                 "clientX: $('.cm-meta').getBoundingClientRect().x, clientY: $('.cm-meta').getBoundingClientRect().y + 5}))")
+        page.wait_for("current.name === 'h.h'")
+
+    def test_old_listings_have_a_banner_and_a_rebuild_keeps_the_kernel(self):
+        header = self.write("h.h", "#define TWO 2\n")
+        page = self.open(self.write("k.cl", '#include "h.h"\n' + KERNEL + KERNEL.replace("twice", "other")),
+                         self.write("apart.cl"))
+        for _ in range(3):
+            page.press("ArrowDown")
+        page.build()
+        page.in_listings("chosen.place?.line === 4")
+        page.run_in_frame("$('#kernel').value = 'other'; $('#kernel').dispatchEvent(new Event('change', {bubbles: true}))")
+        page.wait_for("listingChoices.kernel === 'other'")
+        page.click("#tabs span:nth-child(2) button")
+        self.assertIn("of k.cl, not apart.cl", page.text("#stale"))
+        page.click("#tabs button")
+        self.assertTrue(page.run("$('#stale').hidden"))
+        header.write_text("#define TWO 3\n")
+        page.wait_for("!$('#stale').hidden")
+
+        page.in_listings("chosen.kernel.name === 'twice'")  # It follows the cursor, until it is picked again.
+        page.run_in_frame("$('#kernel').value = 'other'; $('#kernel').dispatchEvent(new Event('change', {bubbles: true}))")
+        page.wait_for("listingChoices.kernel === 'other'")
+        page.build()
+        page.click("#theme")
+        page.in_listings("document.documentElement.style.colorScheme")  # which follows the cursor's message
+        self.assertEqual((page.run_in_frame("chosen.kernel.name"), page.run("$('#stale').hidden")), ("other", True))
+
+    def test_a_reload_keeps_everything(self):
+        path = self.write("k.cl", "// é\r\n".encode("latin-1"))
+        page = self.open(path, "-simd=avx2")
+        page.press("End", "Control")
+        page.type("// more")
+        page.click("#new")
+        page.edit("// new")
+        page.click("#options")
+        page.type("-DN=4")
+        page.click("#show-targets")
+        page.click("#targets [value=sse42]")
+        page.press("Escape")
+        page.again()
+        self.assertEqual(page.run("[$('#options').value, $('#show-targets').textContent, editor.getValue()]"),
+                         ["-DN=4", "sse42, avx2", "// new"])
+        self.assertEqual(page.texts(".unsaved"), ["k.cl", "untitled.cl"])
+        page.click("#tabs button")
+        page.click("#save")
+        page.says("Saved")
+        self.assertEqual(path.read_bytes(), "// é\r\n// more".encode("latin-1"))
+
+    def test_search(self):
+        page = self.open(self.write("k.cl"))
+        page.click("#options")
+        page.press("f", "Control")
+        page.type("globa")
+        page.settle()
+        self.assertEqual((page.text("#find output"), page.texts(".cm-match")), ("1 of 2", ["globa"] * 2))
+        self.assertTrue(page.run("$('#search').getBoundingClientRect().bottom <= $('.CodeMirror-line').getBoundingClientRect().top"))
+        page.press("Enter", "Shift")
+        self.assertEqual((page.text("#find output"), page.place()[1]), ("2 of 2", 2))
+        page.type("z")
+        self.assertEqual(page.text("#find output"), "No match")
+        for scheme in ("light", "dark"):
+            page.prefer(scheme)
+            contrast, text = page.faintest_text()
+            self.assertGreaterEqual(contrast, 4.5, text)
+
+        page.press("h", "Control")
+        page.type(r"/\b(x)\b/")
+        page.click("#replacement")
+        page.type("$1s\n")
+        page.click("#replace-all")
+        self.assertEqual(page.run("editor.getValue()"), KERNEL.replace("x", "xs"))
 
     def test_the_file_given_to_the_browser_leads_to_the_page(self):
         self.start(browser="-browser=true")

@@ -79,6 +79,20 @@ class Guards(harness.Case):
         self.assertEqual(self.call("POST", "build", name="../k.cl", product="binary").status, 400)
         self.assertEqual(self.call("POST", "build", file=0, product="output").status, 400)
 
+    def test_only_included_sources_are_writable(self):
+        paths = [self.write(name, "") for name in ("h.h", "notes.txt")]
+        parts = self.build('#include "h.h"\n#include "notes.txt"\n')
+        for include, path, saved in zip(json.loads(parts["includes"]), paths, ("new", ""), strict=True):
+            number = include["about"]["number"]
+            self.call("PUT", "file", b"new", {"If-Match": self.call("GET", "file", file=number).headers["ETag"]},
+                      file=number)
+            self.assertEqual(path.read_text(), saved)
+
+    def test_a_wrong_list_of_open_files(self):
+        for others in ("{", "[1]", '[{"file": 9}]', '[{"file": -1}]', '[{"name": "../a"}]',
+                       '[{"file": 0, "size": 3}]', '[{"file": 0, "size": -1}]'):
+            self.assertEqual(self.call("POST", "build", b"ab", file=0, product="binary", others=others).status, 400)
+
     def test_settings_cannot_name_an_output(self):
         made = self.folder / "made"
         for setting in ("options", "simd", "arch"):

@@ -1,25 +1,27 @@
 #include "tools/gui/assets.h"
 
 #include "support/arena.h"
+#include "support/page.h"
 
 #include <string.h>
 
-#define OURS(name) ".incbin \"" PAGE_FOLDER "/" name "\"\n"
 #define EDITORS(name) ".incbin \"" CODEMIRROR_FOLDER "/" name "\"\n.byte 10\n"
 #define JOIN(label, parts) __asm__(".pushsection .rodata\n" #label ":" parts ".byte 0\n.popsection")
 
 /* clang-format off */
-JOIN(gui_page, OURS("page.html"));
-JOIN(gui_style, EDITORS("lib/codemirror.css") EDITORS("addon/dialog/dialog.css") OURS("page.css"));
-JOIN(gui_script, OURS("common.js") OURS("keys.js") OURS("encoding.js") OURS("editor.js")
-                 OURS("files.js") OURS("problems.js") OURS("listings.js") OURS("build.js")
-                 OURS("main.js"));
+JOIN(gui_page, PAGE_PART("page.html"));
+JOIN(gui_style, EDITORS("lib/codemirror.css") EDITORS("addon/dialog/dialog.css")
+                PAGE_SHARED_STYLE PAGE_PART("page.css"));
+JOIN(gui_script, PAGE_SHARED_SCRIPT PAGE_PART("common.js") PAGE_PART("keys.js")
+                 PAGE_PART("encoding.js") PAGE_PART("editor.js") PAGE_PART("search.js")
+                 PAGE_PART("files.js") PAGE_PART("tabs.js") PAGE_PART("problems.js")
+                 PAGE_PART("listings.js") PAGE_PART("snapshot.js") PAGE_PART("build.js")
+                 PAGE_PART("includes.js") PAGE_PART("reload.js") PAGE_PART("main.js"));
 JOIN(gui_editor, EDITORS("lib/codemirror.js") EDITORS("mode/clike/clike.js")
                  EDITORS("addon/comment/comment.js") EDITORS("addon/dialog/dialog.js")
-                 EDITORS("addon/edit/matchbrackets.js") EDITORS("addon/search/searchcursor.js")
-                 EDITORS("addon/search/search.js") EDITORS("addon/search/jump-to-line.js")
+                 EDITORS("addon/edit/matchbrackets.js") EDITORS("addon/search/jump-to-line.js")
                  EDITORS("addon/selection/active-line.js"));
-JOIN(gui_frame, ".ascii \"<!DOCTYPE html><script>\"\n" OURS("keys.js") OURS("frame.js")
+JOIN(gui_frame, ".ascii \"<!DOCTYPE html><script>\"\n" PAGE_PART("keys.js") PAGE_PART("frame.js")
                 ".ascii \"</script>\"\n");
 /* clang-format on */
 extern const char gui_page[], gui_style[], gui_script[], gui_editor[], gui_frame[];

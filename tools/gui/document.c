@@ -74,18 +74,46 @@ static struct snapshot look_at(const char *target)
     return disk;
 }
 
-struct document document_find(const char *path, struct arena *arena)
+static bool locate(const char *path, struct arena *arena, struct document *document)
 {
     char real[PATH_MAX];
     if (!realpath(dirname(arena_strdup(arena, path)), real))
-        tool_fail(EXIT_FAILURE, "cannot open '%s': %s", path, strerror(errno));
-    struct document document = {
-        .folder = arena_strdup(arena, real),
-        .name = basename(arena_strdup(arena, path)),
-    };
-    const char *named = arena_format(arena, "%s/%s", real, document.name);
-    document.target = realpath(named, real) ? arena_strdup(arena, real) : named;
+        return false;
+    document->folder = arena_strdup(arena, real);
+    document->name = basename(arena_strdup(arena, path));
+    const char *named = arena_format(arena, "%s/%s", real, document->name);
+    document->target = realpath(named, real) ? arena_strdup(arena, real) : named;
+    return true;
+}
 
+bool document_find_included(const char *path, struct arena *arena, struct document *document)
+{
+    static const char *const suffixes[] = {".h", ".hpp", ".clh", ".inc", ".inl", ".cl", ".clcpp"};
+    if (!locate(path, arena, document))
+        return false;
+    const char *suffix = strrchr(document->target, '.');
+    document->is_writable = false;
+    for (size_t i = 0; suffix && i < COUNT_OF(suffixes); i++)
+        document->is_writable |= strcasecmp(suffix, suffixes[i]) == 0;
+    return true;
+}
+
+struct stamp document_stamp(const struct document *document)
+{
+    struct stamp stamp = {"missing"};
+    struct stat status;
+    if (lstat(document->target, &status) == 0)
+        (void)snprintf(stamp.text, sizeof stamp.text, "%jx-%jx-%jx.%lx", (uintmax_t)status.st_ino,
+                       (uintmax_t)status.st_size, (uintmax_t)status.st_ctim.tv_sec,
+                       status.st_ctim.tv_nsec);
+    return stamp;
+}
+
+struct document document_find(const char *path, struct arena *arena)
+{
+    struct document document = {.is_writable = true};
+    if (!locate(path, arena, &document))
+        tool_fail(EXIT_FAILURE, "cannot open '%s': %s", path, strerror(errno));
     struct snapshot disk = look_at(document.target);
     text_free(&disk.bytes);
     if (disk.problem)
@@ -158,6 +186,8 @@ static struct reply check_version(const struct document *document, const char *v
 struct reply document_write(const struct document *document, const char *version,
                             const struct text *bytes)
 {
+    if (!document->is_writable)
+        return failure("save", document, "it was not given to ioc-gui, nor is it named as source");
     struct snapshot disk;
     struct reply refusal = check_version(document, version, &disk);
     if (refusal.status)

@@ -5,6 +5,7 @@
 
 #include "tools/gui/guard.h"
 #include "tools/gui/run_ioc.h"
+#include "tools/gui/session.h"
 
 #include <sys/types.h>
 
@@ -22,8 +23,8 @@ struct job {
 void job_start(struct job *job, const struct build *build, unsigned seconds,
                struct MHD_Connection *connection, struct reply *reply);
 
-/* For when the worker has been waited for. */
-void job_finish(struct job *job, int wait_status);
+/* For when the worker has been waited for. The reply is the form of build_run, and `includes`. */
+void job_finish(struct job *job, int wait_status, struct session *session);
 
 void job_cancel(struct job *job);
 

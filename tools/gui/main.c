@@ -30,7 +30,8 @@ static const struct tool tool = {
     .name = "ioc-gui",
     .operands = "[FILE...]",
     .summary = "Edit and build OpenCL kernels, and read their listings, in a browser.",
-    .notes = "The page can save to each FILE, which need not exist yet, and to no other.\n",
+    .notes = "The page can save to each FILE, which need not exist yet, and to the\n"
+             "sources that it includes.\n",
     .options = options,
     .option_count = OPTION_COUNT,
 };
@@ -42,14 +43,6 @@ static const char *join(const tool_words *words, struct arena *arena)
     for (unsigned i = 0; i < words->count; i++)
         all = arena_format(arena, "%s%s%s", all, i ? " " : "", words->items[i]);
     return all;
-}
-
-static void add_document(struct session *session, struct document document, struct arena *arena)
-{
-    for (unsigned i = 0; i < session->documents.count; i++)
-        if (strcmp(session->documents.items[i].target, document.target) == 0)
-            return;
-    LIST_PUSH(arena, session->documents, document);
 }
 
 static const char *choose_browser(const struct tool_line *line)
@@ -66,13 +59,14 @@ int main(int argc, char **argv)
     struct tool_line line = tool_parse(&tool, argv + (argc > 0), &arena);
     unsigned port = tool_number(&line, OPTION_PORT, 0, 65535, 0);
     struct session session = {
+        .arena = &arena,
         .simd = tool_value(&line, OPTION_SIMD),
         .arch = tool_value(&line, OPTION_ARCH),
         .options = join(&line.values[OPTION_BO], &arena),
         .build_seconds = tool_number(&line, OPTION_TIMEOUT, 0, 86400, 600),
     };
     for (const char **path = line.operands.items; *path; path++)
-        add_document(&session, document_find(*path, &arena), &arena);
+        session_add_document(&session, document_find(*path, &arena));
     session_prepare(&session, &arena);
     server_run(&session, port, choose_browser(&line), &arena);
     arena_free(&arena);

@@ -5,6 +5,7 @@
 #include "tools/common/options.h"
 #include "tools/gui/assets.h"
 
+#include <jansson.h>
 #include <string.h>
 
 static const char *value_of(const struct request *request, enum MHD_ValueKind kind,
@@ -37,6 +38,13 @@ static void get_session(struct request *request)
     request->reply = reply_bytes(MHD_HTTP_OK, "application/json", &json);
 }
 
+static void get_stamps(struct request *request)
+{
+    struct text json = {0};
+    session_write_stamps(request->session, &json);
+    request->reply = reply_bytes(MHD_HTTP_OK, "application/json", &json);
+}
+
 static void get_file(struct request *request)
 {
     const struct document *document = find_document(request);
@@ -66,16 +74,52 @@ static void name_encoding(struct request *request)
                              : reply_message(MHD_HTTP_OK, "%s", wide ? wide : narrow);
 }
 
+/* The full path for {"file": NUMBER}, or for {"name": NAME} beside the source. NULL if it has none.
+ */
+static const char *path_of(const json_t *other, const struct session *session, const char *folder,
+                           struct arena *arena)
+{
+    const json_t *file = json_object_get(other, "file");
+    const char *name = json_string_value(json_object_get(other, "name"));
+    if (json_is_integer(file) && (size_t)json_integer_value(file) < session->documents.count)
+        return session->documents.items[json_integer_value(file)].target;
+    return name && *name && !strchr(name, '/') ? arena_format(arena, "%s/%s", folder, name) : NULL;
+}
+
+/* The body is the other open files, as the JSON array `others` lists them with their `size`, and
+ * then the source. Returns false if the two do not agree. */
+static bool split_body(const struct request *request, struct build *build, struct arena *arena)
+{
+    const char *list = argument(request, "others");
+    json_t *others = json_loads(*list ? list : "[]", 0, NULL);
+    bool ok = json_is_array(others);
+    build->source = request->body;
+    for (size_t i = 0; ok && i < json_array_size(others); i++) {
+        const json_t *other = json_array_get(others, i);
+        struct stand_in text = {path_of(other, request->session, build->folder, arena),
+                                build->source.bytes,
+                                (size_t)json_integer_value(json_object_get(other, "size"))};
+        ok = text.path && text.size <= build->source.length;
+        if (ok && text.size) {
+            build->source.bytes += text.size;
+            build->source.length -= text.size;
+        }
+        LIST_PUSH(arena, build->others, text);
+    }
+    json_decref(others);
+    return ok;
+}
+
 static void start_build(struct request *request)
 {
-    /* Text from the browser's file picker has a name, but no number and no folder. */
-    struct document picked = {.name = argument(request, "name")};
+    /* Text from the browser's file picker has a name, but no number. */
+    struct document picked = {.folder = request->session->folder,
+                              .name = argument(request, "name")};
     const struct document *document = *picked.name ? &picked : find_document(request);
     if (!document)
         return;
     struct build build = {
         .compiler = request->session->compiler,
-        .source = &request->body,
         .name = document->name,
         .folder = document->folder,
         .simd = argument(request, "simd"),
@@ -86,13 +130,17 @@ static void start_build(struct request *request)
     while (build.product->id && strcmp(build.product->id, argument(request, "product")) != 0)
         build.product++;
 
+    struct arena arena = {0};
     if (!build.product->id)
         request->reply = reply_message(MHD_HTTP_BAD_REQUEST, "There is no such product.");
     else if (strchr(build.name, '/'))
         request->reply = reply_message(MHD_HTTP_BAD_REQUEST, "A name cannot have a folder.");
+    else if (!split_body(request, &build, &arena))
+        request->reply = reply_message(MHD_HTTP_BAD_REQUEST, "The list of open files is wrong.");
     else
         job_start(request->job, &build, request->session->build_seconds, request->connection,
                   &request->reply);
+    arena_free(&arena);
 }
 
 static void cancel_build(struct request *request)
@@ -111,10 +159,11 @@ static const struct {
     const char *method, *route;
     void (*answer)(struct request *request);
 } routes[] = {
-    {"GET", "session", get_session},     {"GET", "file", get_file}, /* ?file=NUMBER */
+    {"GET", "session", get_session},     {"GET", "stamps", get_stamps},
+    {"GET", "file", get_file},           /* ?file=NUMBER */
     {"PUT", "file", put_file},           /* ?file=NUMBER, with If-Match */
     {"POST", "encoding", name_encoding}, /* ?name=NAME */
-    {"POST", "build", start_build},      /* ?file=NUMBER or name, product, simd, arch, options */
+    {"POST", "build", start_build}, /* ?file=NUMBER or name, others, product, simd, arch, options */
     {"POST", "cancel", cancel_build},    {"POST", "quit", quit},
 };
 

@@ -6,7 +6,7 @@
 #include "tools/gui/session.h"
 
 struct request {
-    const struct session *session;
+    struct session *session;
     struct job *job;
     struct MHD_Connection *connection;
     struct text body;

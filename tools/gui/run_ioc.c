@@ -1,8 +1,10 @@
-/* The source is ioc's standard input, so unsaved text builds like any other. ioc runs in the file's
- * folder, where it looks for included files, and the build option -s gives it the file's name.
- * It writes only to a private folder: no build option names an output. */
+/* The source is ioc's standard input, and the other open files go as support/editor_call.h says.
+ * ioc runs in the file's folder, where it looks for included files, and the build option -s gives
+ * its report the file's name. It writes only to a private folder: no build option names an output.
+ */
 #include "tools/gui/run_ioc.h"
 
+#include "support/editor_call.h"
 #include "support/process.h"
 
 #include <errno.h>
@@ -74,6 +76,9 @@ static const char *const *command_line(struct run *run)
     const struct product *product = build->product;
     const char *words[] = {
         "ioc",
+        EDITOR_OPTION,
+        run->outputs.path,
+        build->name,
         "-input=-",
         "-scholar",
         build_options(run),
@@ -90,14 +95,20 @@ static const char *const *command_line(struct run *run)
     return line;
 }
 
-static void add_part(struct run *run, const char *name, const char *bytes, size_t length)
+void form_add_part(struct text *form, const char *boundary, const char *name, const char *bytes,
+                   size_t length)
 {
     /* With a file name, a part stays bytes. */
-    text_format(run->form,
+    text_format(form,
                 "--%s\r\nContent-Disposition: form-data; name=\"%s\"; filename=\"part\"\r\n\r\n",
-                run->boundary, name);
-    text_append(run->form, bytes, length);
-    text_format(run->form, "\r\n");
+                boundary, name);
+    text_append(form, bytes, length);
+    text_format(form, "\r\n");
+}
+
+static void add_part(struct run *run, const char *name, const char *bytes, size_t length)
+{
+    form_add_part(run->form, run->boundary, name, bytes, length);
 }
 
 static void add_file(struct run *run, const char *name, const char *suffix)
@@ -108,18 +119,33 @@ static void add_file(struct run *run, const char *name, const char *suffix)
     text_free(&bytes);
 }
 
+static bool write_stand_ins(struct run *run, struct diag *log)
+{
+    struct text paths = {0};
+    bool ok = true;
+    for (unsigned i = 0; ok && i < run->build->others.count; i++) {
+        const struct stand_in *other = &run->build->others.items[i];
+        text_append(&paths, other->path, strlen(other->path) + 1);
+        ok = process_folder_write(&run->outputs, arena_format(&run->arena, EDITOR_TEXT, i),
+                                  other->bytes, other->size, log);
+    }
+    ok = ok && process_folder_write(&run->outputs, EDITOR_PATHS, paths.bytes, paths.length, log);
+    text_free(&paths);
+    return ok;
+}
+
 /* Returns ioc's exit status, or -1. */
-static int run_compiler(struct run *run, struct diag *log)
+static int run_compiler(struct run *run, struct text *included, struct diag *log)
 {
     const struct build *build = run->build;
-    if (!process_folder_create(&run->outputs, &run->arena, log))
+    if (!process_folder_create(&run->outputs, &run->arena, log) || !write_stand_ins(run, log))
         return -1;
-    if (build->folder && chdir(build->folder) != 0) {
+    if (chdir(build->folder) != 0) {
         diag_error(log, NOWHERE, "cannot enter '%s': %s", build->folder, strerror(errno));
         return -1;
     }
     struct process ioc = {
-        .path = build->compiler, .args = command_line(run), .input = build->source};
+        .path = build->compiler, .args = command_line(run), .input = &build->source};
     struct process_result result;
     (void)process_run(&ioc, &result, log);
     diag_prose(log, result.output.bytes, result.output.length);
@@ -127,17 +153,19 @@ static int run_compiler(struct run *run, struct diag *log)
     add_part(run, "complaint", result.errors.bytes, result.errors.length);
     process_result_free(&result);
 
+    (void)process_folder_read(&run->outputs, EDITOR_INCLUDED, included, NULL);
     add_file(run, "report", REPORT_SUFFIX);
     add_file(run, build->product->suffix, build->product->suffix);
     add_file(run, build->product->second_suffix, build->product->second_suffix);
     return result.status;
 }
 
-void build_run(const struct build *build, const char *boundary, struct text *form)
+void build_run(const struct build *build, const char *boundary, struct text *included,
+               struct text *form)
 {
     struct run run = {.build = build, .boundary = boundary, .form = form};
     struct diag log = {0};
-    const char *status = arena_format(&run.arena, "%d", run_compiler(&run, &log));
+    const char *status = arena_format(&run.arena, "%d", run_compiler(&run, included, &log));
     add_part(&run, "status", status, strlen(status));
     struct text text = {0};
     diag_render(&log, &text);

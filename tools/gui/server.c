@@ -22,7 +22,7 @@ enum {
 };
 
 struct server {
-    const struct session *session;
+    struct session *session;
     struct guard guard;
     struct job job;
     struct browser browser;
@@ -111,7 +111,7 @@ static void take_signals(struct server *server, int signals)
         server->is_done |= info.ssi_signo != SIGCHLD;
     int status;
     if (server->job.worker && waitpid(server->job.worker, &status, WNOHANG) > 0)
-        job_finish(&server->job, status);
+        job_finish(&server->job, status, server->session);
     if (server->browser.process && waitpid(server->browser.process, &status, WNOHANG) > 0)
         browser_ended(&server->browser, status);
 }
@@ -133,8 +133,7 @@ static void serve(struct server *server, struct MHD_Daemon *daemon, int signals)
     job_cancel(&server->job);
 }
 
-void server_run(const struct session *session, unsigned port, const char *browser,
-                struct arena *arena)
+void server_run(struct session *session, unsigned port, const char *browser, struct arena *arena)
 {
     int listener = listen_on_loopback(&port), signals = open_signals();
     struct server server = {.session = session, .guard = {token_create(), port}};

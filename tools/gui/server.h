@@ -6,7 +6,6 @@
 
 /* Prints the page's address, and serves it until the page or a signal says to stop. `port` is 0 for
  * any that is free, and `browser` is NULL for none. */
-void server_run(const struct session *session, unsigned port, const char *browser,
-                struct arena *arena);
+void server_run(struct session *session, unsigned port, const char *browser, struct arena *arena);
 
 #endif

@@ -103,14 +103,18 @@ static json_t *describe_targets(const struct session *session, struct arena *are
     return targets;
 }
 
+static json_t *describe_document(const struct session *session, unsigned number)
+{
+    const struct document *document = &session->documents.items[number];
+    return json_pack("{si so so sb}", "number", (int)number, "folder", any_string(document->folder),
+                     "name", any_string(document->name), "isWritable", document->is_writable);
+}
+
 static json_t *describe_documents(const struct session *session)
 {
     json_t *list = json_array();
-    for (unsigned i = 0; i < session->documents.count; i++) {
-        const struct document *document = &session->documents.items[i];
-        json_array_append_new(list, json_pack("{so so}", "folder", any_string(document->folder),
-                                              "name", any_string(document->name)));
-    }
+    for (unsigned i = 0; i < session->documents.count; i++)
+        json_array_append_new(list, describe_document(session, i));
     return list;
 }
 
@@ -124,16 +128,78 @@ static json_t *describe_products(void)
     return list;
 }
 
-void session_prepare(struct session *session, struct arena *arena)
+/* Takes over `value`. */
+static void write_json(json_t *value, struct text *out)
 {
-    session->compiler = find_compiler(arena);
-    json_t *all = json_pack("{so so so so}", "files", describe_documents(session), "targets",
-                            describe_targets(session, arena), "products", describe_products(),
-                            "options", any_string(session->options));
-    char *json = json_dumps(all, JSON_COMPACT);
+    char *json = json_dumps(value, JSON_COMPACT);
     if (!json)
         tool_fail(EXIT_FAILURE, "out of memory");
-    session->description = arena_strdup(arena, json);
+    text_append(out, json, strlen(json));
     free(json);
-    json_decref(all);
+    json_decref(value);
+}
+
+unsigned session_add_document(struct session *session, struct document document)
+{
+    for (unsigned i = 0; i < session->documents.count; i++)
+        if (strcmp(session->documents.items[i].target, document.target) == 0)
+            return i;
+    document.folder = arena_strdup(session->arena, document.folder);
+    document.name = arena_strdup(session->arena, document.name);
+    document.target = arena_strdup(session->arena, document.target);
+    LIST_PUSH(session->arena, session->documents, document);
+    return session->documents.count - 1;
+}
+
+void session_write_stamps(const struct session *session, struct text *json)
+{
+    json_t *list = json_array();
+    for (unsigned i = 0; i < session->documents.count; i++)
+        json_array_append_new(list, json_string(document_stamp(&session->documents.items[i]).text));
+    write_json(list, json);
+}
+
+static const char *next_field(const struct text *list, const char **at)
+{
+    const char *field = *at;
+    *at += strlen(field);
+    *at += *at < list->bytes + list->length;
+    return field;
+}
+
+const char *session_add_includes(struct session *session, const struct text *list,
+                                 struct text *json)
+{
+    struct arena scratch = {0};
+    json_t *includes = json_array();
+    const char *at = list->bytes;
+    for (const char *path; *(path = next_field(list, &at));) {
+        const char *includer = next_field(list, &at), *line = next_field(list, &at);
+        struct document document;
+        if (!document_find_included(path, &scratch, &document))
+            continue;
+        json_t *about = describe_document(session, session_add_document(session, document));
+        json_array_append_new(includes,
+                              json_pack("{so so so so ss}", "about", about, "path",
+                                        any_string(path), "includer", any_string(includer), "line",
+                                        any_string(line), "stamp", document_stamp(&document).text));
+    }
+    write_json(includes, json);
+    arena_free(&scratch);
+    return at;
+}
+
+void session_prepare(struct session *session, struct arena *arena)
+{
+    char folder[PATH_MAX];
+    session->folder = arena_strdup(arena, realpath(".", folder) ? folder : ".");
+    session->compiler = find_compiler(arena);
+    struct text json = {0};
+    write_json(json_pack("{so so so so so}", "files", describe_documents(session), "targets",
+                         describe_targets(session, arena), "products", describe_products(),
+                         "options", any_string(session->options), "folder",
+                         any_string(session->folder)),
+               &json);
+    session->description = arena_strdup(arena, json.bytes);
+    text_free(&json);
 }

@@ -49,7 +49,7 @@ function addFunction(code, name, text, syntax) {
     } else if (!/^\s+(?:\.p2align|(?:#|\/\/)\s)/.test(line)) {
       const text = compact(line);
       const instruction = /^ +((?:[{] )?[^ ./{}].*)/.exec(text)?.[1];
-      code.rows.push({ text, instruction, place: instruction && place });
+      code.rows.push({ text, instruction, place: instruction && !line.endsWith("(no line)") ? place : undefined });
     }
   }
   code.functions.push({ name, first, end: code.rows.length });

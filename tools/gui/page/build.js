@@ -10,53 +10,20 @@ function readSettings() {
   return { simd: listOf("simd"), arch: listOf("arch"), options: $("#options").value };
 }
 
-/** Resolves `.` and `..`, without regard to links. */
-const normalised = path => path.split("/").reduce((parts, part) =>
-  part === ".." ? parts.slice(0, -1) : part && part !== "." ? [...parts, part] : parts, []).join("/");
-
-/** The files as a build saw them. It leads from ioc's line numbers to the lines, however the text
- *  has been edited since, and back. */
-class Snapshot {
-  constructor(main) {
-    this.main = main;
-    this.settings = readSettings();
-    this.states = new Map(files.map(file =>
-      [file, { lines: linesOf(file.doc), generation: file.doc.changeGeneration(true) }]));
-  }
-
-  isCurrent() {
-    return JSON.stringify(this.settings) === JSON.stringify(readSettings()) &&
-      [...this.states].every(([file, { generation }]) =>
-        (file !== this.main && !isHeader(file)) || file.doc.isClean(generation));
-  }
-
-  /** ioc's names are relative to the main file's folder, where it ran. */
-  fileNamed(name) {
-    if (name === this.main.name) return this.main;
-    const path = normalised(name.startsWith("/") ? name : `${this.main.folder}/${name}`);
-    return [...this.states.keys()].find(file => file.isOnDisk && normalised(file.path) === path);
-  }
-
-  /** Returns { file, line } in the editor, or undefined. */
-  find(name, number) {
-    const file = name && this.fileNamed(name);
-    const handle = files.includes(file) && this.states.get(file).lines[number - 1];
-    const line = handle ? file.doc.getLineNumber(handle) : null;
-    return line === null ? undefined : { file, line };
-  }
-
-  /** ioc's number for a line of the editor, or 0 if the line is newer. */
-  numberOf(file, handle) {
-    return this.states.get(file).lines.indexOf(handle) + 1;
-  }
+function writeSettings(settings) {
+  for (const box of document.querySelectorAll("#targets input")) box.checked = settings[box.name].split(",").includes(box.value);
+  $("#options").value = settings.options;
+  showChosenTargets();
 }
 
-const isHeader = file => /\.(h|hpp|clh|inc)$/i.test(file.name);
+const isHeader = file => /\.(h|hpp|clh|inc|inl)$/i.test(file.name);
 
-/** With a header in the editor, the kernel that was built last is built again. */
+/** With a header or any other included file in the editor, it is the kernel that includes it. */
 function fileToBuild() {
-  if (!isHeader(current)) return current;
-  return [lastBuild?.main, ...files].find(file => files.includes(file) && !isHeader(file)) ?? current;
+  const kernels = [lastBuild?.main, ...files].filter(file => files.includes(file) && !isHeader(file));
+  if (current === kernels[0]) return current;
+  return kernels.find(main => main.includes.some(include => tabOf(include, main.includes, main) === current)) ??
+    (isHeader(current) && kernels[0] || current);
 }
 
 function setBusy(isBusy) {
@@ -65,16 +32,17 @@ function setBusy(isBusy) {
 }
 
 /** Runs ioc. Resolves to the parts of its answer (see run_ioc.h), or to undefined if it is too late. */
-async function runCompiler(snapshot, product, body) {
+async function runCompiler(snapshot, product, others, body) {
   const { main, settings } = lastBuild = snapshot;
   const source = main.isOnDisk ? { file: main.number } : { name: main.name };
   say(`Building ${main.name}…`);
   setBusy(true);
   try {
-    const form = await (await call("POST", "build", { ...source, ...settings, product }, { body })).formData();
-    const [status, log, report, failure, complaint] = await Promise.all(
-      ["status", "log", "report", "failure", "complaint"].map(name => form.get(name)?.text()));
-    return snapshot === lastBuild ? { form, log, report, why: failure ?? complaint, succeeded: status === "0" } : undefined;
+    const form = await (await call("POST", "build", { ...source, ...settings, product, others }, { body })).formData();
+    const [status, log, report, failure, complaint, includes] = await Promise.all(
+      ["status", "log", "report", "failure", "complaint", "includes"].map(name => form.get(name)?.text()));
+    if (snapshot !== lastBuild) return undefined;
+    return { form, log, report, why: failure ?? complaint, succeeded: status === "0", includes: JSON.parse(includes) };
   } catch (error) {
     if (snapshot === lastBuild) throw error;
     return undefined;
@@ -92,32 +60,45 @@ function showOutcome({ log, report, why, succeeded }, snapshot) {
   setProblems(found, snapshot);
 
   const { name } = snapshot.main;
-  const unsaved = files.filter(file => file !== snapshot.main && isHeader(file) && file.isUnsaved);
-  const caveat = unsaved.map(file => ` ${file.name} is unsaved, and included files are read from disk.`).join("");
+  const passedOver = files.filter(file => !file.isOnDisk && file !== snapshot.main &&
+    snapshot.includes.some(({ about, tab }) => about.name === file.name && tab !== file));
+  const caveat = passedOver.map(file => ` It includes another ${file.name} than the copy opened here.`).join("");
   if (succeeded) return say(`Built ${name}.${caveat}`, caveat ? "warning" : "good");
   showResult("problems");
-  if (view === "listings") showView("both");
+  showEditor();
   say(`${name} did not build. F8 goes to the next problem.${caveat}`, "error");
 }
 
-/** Resolves to { form, snapshot } if the build succeeds. Only failures and listings replace the
- *  problems on show: other products may come with less advice. */
-async function build(product) {
+/** Builds the text of every tab. Resolves to { form, snapshot } if that succeeds. */
+async function build(product, main, isRetry = false) {
   if (!chosenTargets().length) throw new Error("Choose a device first.");
-  const file = fileToBuild(), bytes = await file.bytes(), snapshot = new Snapshot(file);
-  const outcome = bytes && await runCompiler(snapshot, product, bytes);
-  if (outcome && (!outcome.succeeded || product === "listings")) showOutcome(outcome, snapshot);
-  return outcome?.succeeded ? { form: outcome.form, snapshot } : {};
+  await followDisk();
+  for (const file of files) if (!await file.bytes()) return {};
+
+  const snapshot = new Snapshot(main), standIns = snapshot.standIns();
+  const texts = [...standIns.map(({ tab }) => tab), main].map(file => encode(file.text(), file.format));
+  const others = JSON.stringify(standIns.map(({ file, name }, i) => ({ file, name, size: texts[i].size })));
+  const outcome = await runCompiler(snapshot, product, others, new Blob(texts));
+  if (!outcome) return {};
+  // Only a build can tell where a file from the picker belongs.
+  if (!snapshot.setIncludes(outcome.includes, standIns) && !isRetry) return build(product, main, true);
+
+  // Other products may come with less advice than the listings of the same text.
+  const isKnown = outcome.succeeded && listings?.snapshot === problemsSnapshot && listings?.snapshot.main === main &&
+    problemsSnapshot.isCurrent();
+  if (product === "listings" || !isKnown) showOutcome(outcome, snapshot);
+  showFileState();
+  return outcome.succeeded ? { form: outcome.form, snapshot } : {};
 }
 
-async function buildListings() {
-  const { form, snapshot } = await build("listings");
+async function buildListings(main = fileToBuild()) {
+  const { form, snapshot } = await build("listings", main);
   if (form) showListings(form.get(".html"), snapshot);
 }
 
 /** Builds anew, so that a download is never older than the text. */
 async function downloadProduct({ id, suffixes }) {
-  const { form, snapshot } = await build(id);
+  const { form, snapshot } = await build(id, fileToBuild());
   if (!form) return;
   const names = suffixes.map(suffix => snapshot.main.name.replace(/(?<=.)\.[^.]*$/, "") + suffix);
   suffixes.forEach((suffix, i) => download(names[i], form.get(suffix)));
@@ -132,17 +113,17 @@ function showChosenTargets() {
 function offerTargets(targets) {
   for (const group of new Set(targets.map(target => target.group))) {
     const labels = targets.filter(target => target.group === group).map(({ option, name, about, chosen }) =>
-      make("label", {}, make("input", { type: "checkbox", name: option, value: name, checked: chosen }),
-           make("code", {}, name), make("small", {}, about)));
-    $("#targets").append(make("fieldset", {}, make("legend", {}, group), ...labels));
+      element("label", element("input", { type: "checkbox", name: option, value: name, ...chosen && { checked: "" } }),
+           element("code", name), element("small", about)));
+    $("#targets").append(element("fieldset", element("legend", group), ...labels));
   }
   showChosenTargets();
 }
 
 function offerProducts(products) {
-  const offer = (value, title, suffixes, action) => $("#products").append(make("button", {
+  const offer = (value, title, suffixes, action) => $("#products").append(element("button", {
     value, onclick: reporting(() => { $("#products").hidePopover(); return action(); }),
-  }, title, make("code", {}, suffixes.join(" "))));
+  }, title, element("code", suffixes.join(" "))));
   for (const product of products) offer(product.id, product.title, product.suffixes, () => downloadProduct(product));
   offer("source", "Source", [], () => current.downloadCopy());
 }

@@ -1,14 +1,4 @@
-"use strict";
 // What every part of the page uses. The scripts are served as one, in the order of assets.c.
-
-const $ = selector => document.querySelector(selector);
-
-/** A string among the children is text, so nothing of the user's can become markup. */
-function make(tag, properties, ...children) {
-  const node = Object.assign(document.createElement(tag), properties);
-  node.append(...children);
-  return node;
-}
 
 /** `tone` is a class that gives the colour. */
 function say(text, tone = "") {
@@ -28,8 +18,8 @@ const reporting = action => async (...args) => {
 function ask(question, ...answers) {
   const dialog = $("#question");
   $("#question-text").textContent = question;
-  $("#question form").replaceChildren(...answers.map(value => make("button", { value }, value)),
-                                      make("button", { value: "", autofocus: true }, "Cancel"));
+  $("#question form").replaceChildren(...answers.map(value => element("button", { value }, value)),
+                                      element("button", { value: "", autofocus: true }, "Cancel"));
   dialog.returnValue = "";
   dialog.showModal();
   return new Promise(resolve => { dialog.onclose = () => resolve(dialog.returnValue); });
@@ -46,7 +36,7 @@ async function call(method, route, query = {}, details = {}) {
 
 function download(name, content) {
   const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
-  make("a", { href, download: name }).click();
+  element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 

@@ -35,15 +35,12 @@ CodeMirror.defineMIME("text/x-opencl", {
 const editor = CodeMirror($("#editor"), {
   lineNumbers: true, gutters: ["marks", "CodeMirror-linenumbers"], indentUnit: 4, matchBrackets: true,
   styleActiveLine: true, screenReaderLabel: "Source. Escape leaves the editor.", dragDrop: false,
+  search: { bottom: true }, // where Alt+G asks for a line
   extraKeys: {
     "Tab": () => editor.execCommand(editor.somethingSelected() ? "indentMore"
                                     : editor.getOption("indentWithTabs") ? "insertTab" : "insertSoftTab"),
     "Shift-Tab": "indentLess", "Ctrl-/": "toggleComment", "Cmd-/": "toggleComment",
-    "Ctrl-F": "findPersistent", "Cmd-F": "findPersistent", "Ctrl-H": "replace",
-    "Esc": () => {
-      editor.execCommand("clearSearch");
-      $("#result-tabs button").focus();
-    },
+    "Esc": () => $("#search").hidden ? $("#result-tabs button").focus() : closeSearch(),
   },
 });
 
@@ -61,9 +58,11 @@ function linesOf(doc) {
   return lines;
 }
 
+const revealCursor = () => editor.scrollIntoView(null, editor.getWrapperElement().clientHeight / 4);
+
 function moveCursor(position) {
   editor.setCursor(position, null, { scroll: false });
-  editor.scrollIntoView(null, editor.getWrapperElement().clientHeight / 4);
+  revealCursor();
 }
 
 // CodeMirror draws only what is in view, and does not notice when its box changes.

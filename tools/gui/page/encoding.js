@@ -46,17 +46,17 @@ async function encodingOf(bytes, name) {
   return ENCODINGS.find(encoding => encoding.name === answer.trim());
 }
 
-/** Returns { format, lines, endings }, with an ending for each line but the last. */
 function decode(bytes, encoding) {
   const end = bytes.length - bytes.length % encoding.width;
-  const text = encoding.decode(bytes.subarray(0, end)), rest = bytes.slice(end);
+  const text = encoding.decode(bytes.subarray(0, end)), rest = [...bytes.slice(end)];
   const mark = text.startsWith("\ufeff") ? "\ufeff" : "";
-  const pieces = text.slice(mark.length).split(/(\r\r\n|\r\n|\r|\n)/);
-  return {
-    format: { encoding, mark, rest },
-    lines: pieces.filter((_, i) => i % 2 === 0),
-    endings: pieces.filter((_, i) => i % 2 === 1),
-  };
+  return { text: text.slice(mark.length), format: { encoding, mark, rest } };
+}
+
+/** Each line but the last has an ending. */
+function splitLines(text) {
+  const pieces = text.split(/(\r\r\n|\r\n|\r|\n)/);
+  return { lines: pieces.filter((_, i) => i % 2 === 0), endings: pieces.filter((_, i) => i % 2 === 1) };
 }
 
 /** Throws a RangeError if the encoding lacks one of the characters. */

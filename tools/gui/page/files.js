@@ -1,45 +1,42 @@
-// The open files, their tabs, and saving.
+// An open file: its text, and keeping that in step with the disk.
 
-const MOST_BYTES = 64 << 20;
 const ENDING_NAMES = { "\n": "LF", "\r\n": "CRLF", "\r": "CR", "\r\r\n": "CR CR LF" };
-const STARTER = `kernel void saxpy(float a, global const float *x, global float *y)
-{
-    size_t i = get_global_id(0);
-    y[i] += a * x[i];
-}
-`;
-
-const files = [];
-let current;
+const MISSING = '"missing"'; // the version of a file that does not exist
 
 class SourceFile {
-  /** Only a file from the command line has a number and a folder, and can be saved in place. */
-  constructor({ name, folder, number }) {
-    Object.assign(this, { name, folder, number, doc: CodeMirror.Doc("", "text/x-opencl") });
-    this.isOnDisk = number !== undefined;
-    this.path = this.isOnDisk ? `${folder.replace(/\/$/, "")}/${name}` : name;
-    this.button = make("button", { title: this.path, onclick: () => { show(this); editor.focus(); } }, name);
-    this.tab = make("span", {}, this.button);
-    if (!this.isOnDisk) {
-      const onclick = reporting(() => this.close());
-      this.tab.append(make("button", { className: "close", ariaLabel: `Close ${name}`, onclick }, "×"));
-    }
+  /** The disk has lost or replaced the text that this was read or saved as. */
+  isOnlyCopy = false;
+  /** What its last build included. */
+  includes = [];
+  queue = Promise.resolve();
+
+  /** `about` is from the server, or is just a name for a file that was opened or made in the page. */
+  constructor(about) {
+    Object.assign(this, about, { about, doc: CodeMirror.Doc("", "text/x-opencl") });
+    this.isOnDisk = this.number !== undefined;
+    this.path = this.isOnDisk ? `${this.folder.replace(/\/$/, "")}/${this.name}` : this.name;
   }
 
-  get isUnsaved() { return !this.doc.isClean(this.savedGeneration); }
+  get isEdited() { return !this.doc.isClean(this.savedGeneration); }
+  get isUnsaved() { return this.isEdited || this.isOnlyCopy; }
+
+  markSaved(generation = this.doc.changeGeneration(true)) {
+    Object.assign(this, { savedGeneration: generation, isOnlyCopy: false });
+  }
 
   /** Each line keeps its own ending, and new lines get the commonest. */
-  setBytes(bytes, encoding) {
-    const { format, lines, endings } = decode(bytes, encoding);
+  setText({ text, format }) {
+    const { lines, endings } = splitLines(text);
     const [cursor, isFirst] = [this.doc.getCursor(), !this.format];
+    const { scrollLeft, scrollTop } = this.doc;
     this.doc.setValue(lines.join("\n"));
-    this.doc.setCursor(cursor);
+    this.doc.setCursor(cursor, null, { scroll: false });
+    this.doc.getEditor()?.scrollTo(scrollLeft, scrollTop);
     if (isFirst) this.doc.clearHistory();
     this.endings = new WeakMap(linesOf(this.doc).map((line, i) => [line, endings[i]]));
     const count = ending => endings.filter(each => each === ending).length;
     [this.usualEnding] = Object.keys(ENDING_NAMES).sort((a, b) => count(b) - count(a));
     this.format = format;
-    this.savedGeneration = this.doc.changeGeneration(true);
   }
 
   text() {
@@ -58,17 +55,37 @@ class SourceFile {
     }
   }
 
-  /** Takes what is on disk, if that is new and `mayReplace` still says so. Resolves to whether it did. */
-  async load(mayReplace = () => true) {
-    const known = this.version, response = await call("GET", "file", { file: this.number });
-    const bytes = new Uint8Array(await response.arrayBuffer()), version = response.headers.get("ETag");
-    if (version === known) return false;
-    const encoding = await encodingOf(bytes, this.name);
-    if (this.version !== known || !mayReplace(response.status === 204)) return false;
-    this.setBytes(bytes, encoding);
+  /** Runs `action` after those before it, since each needs the version that they leave. */
+  inTurn(action) {
+    return (this.queue = this.queue.then(action, action).finally(showFileState));
+  }
+
+  async read() {
+    const response = await call("GET", "file", { file: this.number });
+    return { bytes: new Uint8Array(await response.arrayBuffer()), version: response.headers.get("ETag") };
+  }
+
+  /** Takes what read() gave, if `mayReplace` still says so. Resolves to whether it did. */
+  async take({ bytes, version }, mayReplace = () => true) {
+    const content = decode(bytes, await encodingOf(bytes, this.name));
+    if (!mayReplace()) return false;
+    this.setText(content);
+    this.markSaved();
     this.version = version;
-    showFileState();
     return true;
+  }
+
+  /** Follows another program's change, where that loses nothing. */
+  async follow() {
+    const disk = await this.read().catch(error => {
+      if (!error.response) throw error;
+      return { version: MISSING };
+    });
+    this.isOnlyCopy = disk.version !== this.version;
+    if (!this.isOnlyCopy) return;
+    if (disk.version === MISSING) say(`${this.name} is gone from the disk. This is the only copy: Save writes it again.`, "warning");
+    else if (await this.take(disk, () => !this.isEdited)) say(`Loaded ${this.name}, which changed on disk.`);
+    else say(`${this.name} has changed on disk too. Save asks which to keep.`, "warning");
   }
 
   /** Resolves to whether it saved. */
@@ -80,10 +97,14 @@ class SourceFile {
       return true;
     } catch (error) {
       if (error.response?.status !== 412) throw error;
+      const onDisk = error.response.headers.get("ETag");
+      if (onDisk === MISSING) return this.write(body, MISSING); // which overwrites nothing
       say(`${this.name} was not saved.`, "warning");
       const answer = await ask(error.message, "Overwrite it", "Load it, and drop my changes");
-      if (answer === "Overwrite it") return this.write(body, error.response.headers.get("ETag"));
-      if (answer && await this.load()) say(`Loaded ${this.name}. Ctrl+Z brings your text back.`);
+      if (answer === "Overwrite it") return this.write(body, onDisk);
+      const disk = answer && await this.read();
+      if (disk && await this.take(disk, () => disk.version !== MISSING))
+        say(`Loaded ${this.name}. Ctrl+Z brings your text back.`);
       return false;
     }
   }
@@ -96,89 +117,11 @@ class SourceFile {
     return true;
   }
 
-  /** A save waits for the one before it, whose version it needs. */
   save() {
-    const run = async () => {
+    return this.inTurn(async () => {
       const generation = this.doc.changeGeneration(true), bytes = await this.bytes();
-      if (bytes && await (this.isOnDisk ? this.write(bytes, this.version) : this.downloadCopy()))
-        this.savedGeneration = generation;
-      showFileState();
-    };
-    this.saving = (this.saving ?? Promise.resolve()).then(run, run);
-    return this.saving;
+      if (bytes && await (this.isWritable ? this.write(bytes, this.version) : this.downloadCopy()))
+        this.markSaved(generation);
+    });
   }
-
-  async close() {
-    if (this.isUnsaved && !await ask(`${this.name} has unsaved changes.`, "Close it anyway")) return;
-    files.splice(files.indexOf(this), 1);
-    this.tab.remove();
-    if (!files.length) newFile();
-    else if (this === current) show(files.at(-1));
-    showFileState();
-  }
-}
-
-function showFileState() {
-  if (!current) return;
-  for (const file of files) {
-    file.button.ariaPressed = file === current;
-    file.button.classList.toggle("unsaved", file.isUnsaved);
-  }
-  document.title = `${current.isUnsaved ? "● " : ""}${current.name} – ioc-gui`;
-  const { encoding, mark } = current.format;
-  $("#format").textContent = `${encoding.name}${mark && " with BOM"}, ${ENDING_NAMES[current.usualEnding]}`;
-  showStaleness();
-}
-
-function show(file) {
-  if (file === current) return;
-  current = file;
-  editor.swapDoc(file.doc);
-  followIndentation();
-  file.tab.scrollIntoView({ block: "nearest" });
-  showFileState();
-}
-
-function addFile(file) {
-  files.push(file);
-  $("#tabs").append(file.tab);
-  return file;
-}
-
-function openBytes(name, bytes, encoding) {
-  const file = new SourceFile({ name });
-  file.setBytes(bytes, encoding);
-  show(addFile(file));
-  editor.focus();
-}
-
-function newFile() {
-  let name = "untitled.cl";
-  for (let n = 2; files.some(file => file.name === name); n++) name = `untitled-${n}.cl`;
-  openBytes(name, utf8.encode(STARTER), UTF8);
-}
-
-async function openPicked(picked) {
-  for (const file of picked) {
-    if (file.size > MOST_BYTES) throw new Error(`${file.name} is over the limit of ${MOST_BYTES >> 20} MiB.`);
-    const bytes = new Uint8Array(await file.arrayBuffer());
-    openBytes(file.name, bytes, await encodingOf(bytes, file.name));
-    say(`Opened a copy of ${file.name}: Save downloads it.`);
-  }
-}
-
-/** Shows the first file. One that cannot be opened does not stop the others. */
-async function openGiven(given) {
-  for (const [number, about] of given.entries()) {
-    const file = new SourceFile({ ...about, number });
-    await reporting(async () => await file.load() && addFile(file))();
-  }
-  if (files.length) show(files[0]);
-  else newFile();
-}
-
-/** Follows another program's changes, where that loses nothing. */
-async function followDisk() {
-  for (const file of files.filter(each => each.isOnDisk))
-    if (await file.load(isMissing => !isMissing && !file.isUnsaved)) say(`Loaded ${file.name}, which changed on disk.`);
 }

@@ -2,39 +2,40 @@
 // editor, through the globals of ioc/report/page/main.js. The block keeps our names from theirs.
 {
   const tell = message => parent.postMessage(message, "*");
-  const toggles = () => [...document.querySelectorAll("#toggles button")];
-  const paneStates = () => Object.fromEntries(panes.map(pane => [pane.title, !pane.root.hidden]));
 
-  /** For each view, which panes it shows: at first, and by the user's choice. */
-  const usual = {};
+  /** The `kernel`, and for each view the titles of the panes, that the user chose. */
   let choices, view, lastPlace;
 
   /** Beside the editor there is room for machine code alone, and the source would be shown twice. */
-  const findUsualPanes = () => {
-    const code = panes.filter(pane => pane.root.matches(".machine:not([hidden])"));
-    usual.listings = paneStates();
-    usual.both = Object.fromEntries((code.length ? code : [panes[1]]).map(pane => [pane.title, true]));
+  const arrangePanes = () => {
+    const picked = panes.filter(pane => choices[view]?.includes(pane.title));
+    showPanes(picked.length ? picked : usualPanes(innerWidth, view === "listings"));
   };
 
   const setAppearance = ({ scheme, isAlone }) => {
     document.documentElement.style.colorScheme = scheme;
     view = isAlone ? "listings" : "both";
-    const wanted = { ...usual[view], ...choices[view] };
-    panes.forEach((pane, i) => { if (pane.root.hidden === Boolean(wanted[pane.title])) toggles()[i].click(); });
     $("#remarks").hidden = !isAlone;
     $("#resources").style.cssText = isAlone ? "" : "flex: 1; max-width: none; border: 0";
-    choose(chosen.place);
+    arrangePanes();
   };
 
-  const onMessage = ({ source, data: { appearance, place } }) => {
+  const followCursor = (place, staysInKernel) => {
+    if (place === chosen.place || (staysInKernel && place && kernelWith(place) !== chosen.kernel)) return;
+    choose(lastPlace = place);
+    choices.kernel = chosen.kernel?.name;
+    tell({ choices });
+  };
+
+  const onMessage = ({ source, data: { appearance, place, staysInKernel, finds } }) => {
     if (source !== parent) return;
     if (appearance) setAppearance(appearance);
-    if (place && placeOf(place) !== chosen.place) choose(lastPlace = placeOf(place));
+    if (place) followCursor(placeOf(place), staysInKernel);
+    if (finds) finder.focus();
   };
 
-  const tellChoices = ({ isTrusted, target }) => {
-    if (!isTrusted) return;
-    if (toggles().includes(target)) choices[view] = paneStates();
+  const tellChoices = ({ target }) => {
+    if (target.matches("#toggles button")) choices[view] = shownPanes().map(pane => pane.title);
     choices.kernel = chosen.kernel?.name;
     const place = chosen.place !== lastPlace && chosen.place;
     lastPlace = chosen.place;
@@ -43,12 +44,12 @@
 
   const join = message => {
     ({ choices } = message);
-    findUsualPanes();
     $("h1").hidden = $("#theme").hidden = true;
     if (kernels.has(choices.kernel)) goToKernel(kernels.get(choices.kernel));
     setAppearance(message.appearance);
 
     addEventListener("message", onMessage);
+    addEventListener("resize", arrangePanes);
     for (const type of ["click", "keyup", "change"]) addEventListener(type, tellChoices);
     addEventListener("keydown", event => {
       if (!message.shortcuts.includes(keyName(event))) return;

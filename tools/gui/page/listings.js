@@ -2,8 +2,8 @@
 // by messages: frame.js is the other.
 
 let view;
-/** { frame, snapshot, names } of the listings on show, and of those that are loading. `names` maps
- *  each open file to what the listings call it. */
+/** { frame, snapshot, names } of the listings on show, and of those that are loading. `names` are
+ *  those of their files. */
 let listings, nextListings;
 /** The kernel and panes that the user chose there, for the next build. */
 let listingChoices = {};
@@ -16,34 +16,44 @@ const showView = oneOf($("#views"), name => {
   tellFrame({ appearance: appearance() });
 });
 
+const showEditor = () => view === "listings" && showView("both");
+
 function showStaleness() {
-  $("#stale").hidden = !listings || listings.snapshot.isCurrent();
+  const built = listings?.snapshot.main, wanted = current && fileToBuild();
+  $("#stale").hidden = !listings || (built === wanted && listings.snapshot.isCurrent());
+  $("#stale span").textContent = built === wanted ? "from before the last change" : `of ${built?.name}, not ${wanted?.name}`;
 }
 
 /** The old listings stay until the new ones are ready. */
 function showListings(html, snapshot) {
   nextListings?.frame.remove();
-  const frame = make("iframe", { title: "Listings", className: "loading", sandbox: "allow-scripts allow-forms",
+  const frame = element("iframe", { title: "Listings", class: "loading", sandbox: "allow-scripts allow-forms",
                                  src: "frame.html" });
   nextListings = { frame, snapshot, html };
   $("#listings").append(frame);
 }
 
-function lightCursorLine() {
-  const file = listings?.names.get(current);
+/** A line of another kernel turns the listings to that one, unless `staysInKernel`. */
+function lightCursorLine(staysInKernel = false) {
+  const file = listings?.names.find(name => listings.snapshot.fileNamed(name) === current);
   const line = file && listings.snapshot.numberOf(current, editor.getLineHandle(editor.getCursor().line));
-  if (line) tellFrame({ place: { file, line } });
+  if (line) tellFrame({ place: { file, line }, staysInKernel });
+}
+
+function findInListings() {
+  listings.frame.focus();
+  tellFrame({ finds: true });
 }
 
 function replaceListings(names) {
   listings?.frame.remove();
   [listings, nextListings] = [nextListings, undefined];
-  listings.names = new Map(names.map(name => [listings.snapshot.fileNamed(name), name]));
+  listings.names = names;
   listings.frame.className = "";
   $("#no-listings").hidden = true;
   showStaleness();
   tellFrame({ appearance: appearance() });
-  lightCursorLine();
+  lightCursorLine(Boolean(listingChoices.kernel));
 }
 
 function followListings({ choices, place, key }) {
@@ -61,5 +71,5 @@ addEventListener("message", ({ source, data }) => {
   if (data.names) replaceListings(data.names);
   if (data.isEmpty)
     tellFrame({ html: nextListings.html, choices: listingChoices, appearance: appearance(),
-                shortcuts: Object.keys(SHORTCUTS) }, nextListings);
+                shortcuts: Object.keys(SHORTCUTS).filter(key => key !== "Ctrl+f") }, nextListings);
 });

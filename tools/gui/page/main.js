@@ -1,37 +1,40 @@
 // Joins the controls to what they do.
 
 const SHORTCUTS = {
-  "Ctrl+Enter": buildListings,
+  "Ctrl+Enter": () => buildListings(),
+  "Ctrl+Shift+Enter": () => buildListings(current),
+  "Ctrl+f": () => view === "listings" && listings ? findInListings() : openSearch(false),
+  "Ctrl+h": () => openSearch(true),
+  "Ctrl+g": () => findAgain(1),
+  "Ctrl+Shift+g": () => findAgain(-1),
   "Ctrl+s": () => current.save(),
   "Ctrl+o": () => $("#picker").click(),
   "F8": () => stepProblem(1),
   "Shift+F8": () => stepProblem(-1),
   "Ctrl+e": () => {
-    if (view === "listings") showView("both");
+    showEditor();
     editor.focus();
   },
 };
 
 const runShortcut = reporting(name => Object.hasOwn(SHORTCUTS, name) && SHORTCUTS[name]());
 
-function switchTheme() {
-  const root = document.documentElement;
-  const isDark = matchMedia("(prefers-color-scheme: dark)").matches;
-  root.style.colorScheme = root.style.colorScheme ? "" : isDark ? "light" : "dark";
-  tellFrame({ appearance: appearance() });
-}
+const switchTheme = themeSwitch(() => tellFrame({ appearance: appearance() }));
 
 async function quit() {
+  await followDisk();
   const unsaved = files.filter(file => file.isUnsaved).map(file => file.name);
   if (unsaved.length && !await ask(`There are unsaved changes in ${unsaved.join(", ")}.`, "Quit anyway")) return;
   const farewell = await (await call("POST", "quit")).text();
   files.length = 0;
+  sessionStorage.removeItem(STORAGE_KEY);
   removeEventListener("keydown", onKey, true);
-  document.body.replaceChildren(make("p", { className: "placeholder" }, farewell));
+  document.body.replaceChildren(element("p.placeholder", farewell));
 }
 
 const BUTTONS = {
-  "new": newFile, "open": SHORTCUTS["Ctrl+o"], "save": SHORTCUTS["Ctrl+s"], "build": buildListings,
+  "new": newFile, "open": SHORTCUTS["Ctrl+o"], "save": SHORTCUTS["Ctrl+s"], "build": SHORTCUTS["Ctrl+Enter"],
+  "replace-one": replaceAndStep, "replace-all": replaceAll, "close-search": closeSearch,
   "cancel": () => call("POST", "cancel"), "theme": switchTheme, "show-keys": () => $("#keys").showModal(), quit,
 };
 
@@ -82,6 +85,7 @@ function showCursor() {
 function connectControls() {
   for (const [id, action] of Object.entries(BUTTONS)) $(`#${id}`).onclick = reporting(action);
   for (const button of document.querySelectorAll("[popovertarget]")) button.onclick = toggleMenu;
+  $("#includes").onbeforetoggle = offerIncludes;
   $("#picker").onchange = reporting(({ target }) => openPicked([...target.files]).finally(() => { target.value = ""; }));
   $("#targets").onchange = showChosenTargets;
   $("#options").oninput = showStaleness;
@@ -89,12 +93,12 @@ function connectControls() {
   $("#advice").onchange = showProblems;
   makeResizer($("#column-grip"), "x", "width");
   makeResizer($("#row-grip"), "y", "height");
-  editor.on("changes", showFileState);
+  editor.on("changes", () => showFileState());
   editor.on("cursorActivity", showCursor);
   editor.on("swapDoc", showCursor);
 
   addEventListener("keydown", onKey, true);
-  addEventListener("focus", reporting(followDisk));
+  addEventListener("pagehide", keep);
   // A click in the listings' frame reaches this page only as a loss of focus.
   addEventListener("blur", () => $(":popover-open")?.hidePopover());
   addEventListener("beforeunload", event => { if (files.some(file => file.isUnsaved)) event.preventDefault(); });
@@ -112,8 +116,10 @@ reporting(async () => {
   $("#options").value = session.options;
   offerTargets(session.targets);
   offerProducts(session.products);
-  await openGiven(session.files);
+  workingFolder = session.folder;
+  await restore(session.files);
   connectControls();
   showCursor();
   editor.focus();
+  watchDisk();
 })();

@@ -7,6 +7,8 @@ const MOST_SHOWN = 1000;
  *  `file` and `range`, a mark that follows the text through edits. */
 let problems = [];
 let chosenProblem;
+/** The files as they were when the build that found them began. */
+let problemsSnapshot;
 
 const showResult = oneOf($("#result-tabs"), name => {
   for (const id of ["problems", "log"]) $(`#${id}`).hidden = id !== name;
@@ -27,22 +29,20 @@ function readReport(xml) {
   return [...found.values()];
 }
 
-/** The word or sign at the problem's column, or else its whole line. */
-function markRange({ file, column }, line) {
-  const text = file.doc.getLine(line);
-  const start = column ? Math.min(columnToIndex(text, column, file.format), Math.max(text.length - 1, 0))
-                       : Math.max(text.search(/\S/), 0);
+/** The word or sign at the problem's column, or else its whole line. Something that is missing at the
+ *  end of a line has no text, so the last character stands for it. */
+function markRange(problem, line) {
+  const { file, column } = problem, text = file.doc.getLine(line);
+  const index = column ? columnToIndex(text, column, file.format) : Math.max(text.search(/\S/), 0);
+  problem.isAtEnd = index >= text.length;
+  const start = Math.min(index, Math.max(text.length - 1, 0));
   const end = column ? start + text.slice(start).match(/^(\w+|.?)/u)[0].length : text.length;
   return [{ line, ch: start }, { line, ch: end }];
 }
 
-/** `snapshot` is the files as they were when the build began. */
-function setProblems(found, snapshot) {
-  for (const { range } of problems) range?.clear();
-  chosenProblem = undefined;
-  problems = found;
+function placeProblems() {
   for (const problem of problems.slice(0, MOST_SHOWN)) {
-    const { file, line } = snapshot.find(problem.name, problem.line) ?? {};
+    const { file, line } = !files.includes(problem.file) && problemsSnapshot.find(problem.name, problem.line) || {};
     if (!file) continue;
     problem.file = file;
     problem.range = file.doc.markText(...markRange(problem, line), { clearWhenEmpty: false });
@@ -51,15 +51,21 @@ function setProblems(found, snapshot) {
   showProblems();
 }
 
+function setProblems(found, snapshot) {
+  for (const { range } of problems) range?.clear();
+  [problems, problemsSnapshot, chosenProblem] = [found, snapshot, undefined];
+  placeProblems();
+}
+
 const shownProblems = () =>
   problems.slice(0, MOST_SHOWN).filter(({ tone }) => tone !== "advice" || $("#advice").checked);
 
 function listItem(problem) {
   const { tone, label, text, name, line, column, targets } = problem;
-  problem.button = make("button", { onclick: () => goToProblem(problem) }, make("b", {}, label));
-  if (name) problem.button.append(make("code", {}, [name, line, column].filter(Boolean).join(":")));
-  problem.button.append(text, make("i", {}, [...targets ?? []].join(", ")));
-  return make("li", { className: tone }, problem.button);
+  const where = name && [name, line, column].filter(Boolean).join(":");
+  const item = messageItem({ tone, label, where, text, aside: [...targets ?? []].join(", ") }, () => goToProblem(problem));
+  problem.button = item.firstChild;
+  return item;
 }
 
 let underlines = [];
@@ -73,38 +79,40 @@ function markProblems() {
   // The gravest on a line comes last, and so is the one seen.
   for (const problem of placed.sort((a, b) => RANKS.indexOf(b.tone) - RANKS.indexOf(a.tone))) {
     const { file, handle, tone, text } = problem, onclick = () => goToProblem(problem);
-    file.doc.setGutterMarker(handle, "marks", make("div", { className: `mark ${tone}`, title: text, onclick },
+    file.doc.setGutterMarker(handle, "marks", element("div", { class: `mark ${tone}`, title: text, onclick },
                                                    tone === "advice" ? "◆" : "●"));
   }
 }
 
 function showProblems() {
   $("#problems").replaceChildren(...shownProblems().map(listItem));
-  if (problems.length > MOST_SHOWN) $("#problems").append(make("li", {}, "The rest are in the log."));
+  if (problems.length > MOST_SHOWN) $("#problems").append(element("li", "The rest are in the log."));
   $("#counts").replaceChildren(...["error", "warning", "advice"].flatMap(tone => {
     const count = problems.filter(problem => problem.tone === tone).length;
-    return count ? make("b", { className: tone }, `${count} ${tone}${count > 1 && tone !== "advice" ? "s" : ""}`) : [];
+    return count ? element("b", { class: tone }, `${count} ${tone}${count > 1 && tone !== "advice" ? "s" : ""}`) : [];
   }));
   editor.operation(markProblems);
 }
 
-function goToProblem(problem) {
+const goToProblem = reporting(async problem => {
   chosenProblem = problem;
   showResult("problems");
-  if (view === "listings") showView("both");
+  showEditor();
+  const include = problem.name && !files.includes(problem.file) && problemsSnapshot.includeNamed(problem.name);
+  if (include) await openInclude(include, problemsSnapshot.main);
   for (const { button } of shownProblems()) button.ariaCurrent = button === problem.button;
   problem.button.scrollIntoView({ block: "nearest" });
 
   if (!files.includes(problem.file)) {
-    if (problem.name) say(`${problem.name} is not open. The log quotes its line; to edit it, name it when you start ioc-gui.`);
+    if (problem.name) say(`The editor has not got that line of ${problem.name}. The log quotes it.`);
     return;
   }
   say(`Problem ${shownProblems().indexOf(problem) + 1} of ${shownProblems().length}.`);
   show(problem.file);
   const line = problem.file.doc.getLineNumber(problem.handle) ?? problem.line - 1;
-  moveCursor(problem.range.find()?.from ?? { line, ch: 0 });
+  moveCursor(problem.range.find()?.[problem.isAtEnd ? "to" : "from"] ?? { line, ch: 0 });
   editor.focus();
-}
+});
 
 function stepProblem(step) {
   const all = shownProblems(), index = all.indexOf(chosenProblem);
