@@ -163,6 +163,39 @@ static void scene_image(void)
     tear_down();
 }
 
+/* Objects made from host data, for kernels whose types are in the source alone. */
+static void scene_host_data(void)
+{
+    static const char *typed =
+        "#ifdef WIDE\ntypedef double real;\n#else\ntypedef float real;\n#endif\n"
+        "#define OUT(type) global type *restrict\ntypedef struct { int a; float b; } pair;\n"
+        "kernel void scale(OUT(real) a, global int *n, global pair *p)\n"
+        "{ a[get_global_id(0)] *= 4; n[7] = n[4000] = -1; }\n"
+        "kernel void scale_more(void) {}\n";
+    static double reals[ITEMS];
+    static int counts[ITEMS];
+    cl_uchar rows[2][3][8] = {{{1, 2}, {3, 4}}, {{5, 6}, {7, 8}}};
+    const cl_image_desc shape = {CL_MEM_OBJECT_IMAGE3D,  2, 2, 2, .image_row_pitch = 8,
+                                 .image_slice_pitch = 24};
+
+    set_up();
+    for (int i = 0; i < ITEMS; i++)
+        reals[i] = i / 3.0, counts[i] = i;
+    cl_mem given[] = {clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof reals, reals, NULL),
+                      clCreateBuffer(context, CL_MEM_USE_HOST_PTR, sizeof counts, counts, NULL),
+                      clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 8, &counts[255], NULL)};
+    clCreateImage(context, CL_MEM_COPY_HOST_PTR, &(cl_image_format){CL_R, CL_UNSIGNED_INT8}, &shape,
+                  rows, NULL);
+    cl_program other = clCreateProgramWithSource(context, 1, &typed, NULL, NULL);
+    CHECK(clBuildProgram(other, 0, NULL, "-D WIDE", NULL, NULL));
+    cl_kernel scale = clCreateKernel(other, "scale", NULL);
+    for (int i = 0; i < 3; i++)
+        CHECK(clSetKernelArg(scale, i, sizeof(cl_mem), (void *)&given[i]));
+    launch(scale, ITEMS, NULL, NULL);
+    launch(clCreateKernel(other, "scale_more", NULL), 1, NULL, NULL);
+    tear_down();
+}
+
 static void free_pointers(cl_command_queue unused, cl_uint number, void **pointers, void *owner)
 {
     (void)unused;
@@ -335,12 +368,19 @@ int main(int argc, char **argv)
         const char *name;
         void (*run)(void);
     } scenes[] = {
-        {"svm", scene_svm},         {"failed-command", scene_failed_command},
-        {"work", scene_work},       {"properties", scene_properties},
-        {"image", scene_image},     {"problems", scene_problems},
-        {"kill", scene_kill},       {"crash", scene_crash},
-        {"sleep", scene_sleep},     {"threads", scene_threads},
-        {"queries", scene_queries}, {"measure", scene_measure},
+        {"svm", scene_svm},
+        {"failed-command", scene_failed_command},
+        {"work", scene_work},
+        {"properties", scene_properties},
+        {"image", scene_image},
+        {"problems", scene_problems},
+        {"kill", scene_kill},
+        {"crash", scene_crash},
+        {"sleep", scene_sleep},
+        {"threads", scene_threads},
+        {"queries", scene_queries},
+        {"measure", scene_measure},
+        {"host-data", scene_host_data},
     };
 
     count = argc > 2 ? strtol(argv[2], NULL, 10) : 0;

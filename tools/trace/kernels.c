@@ -2,7 +2,9 @@
 #include "tools/trace/replay.h"
 
 #include <CL/cl_half.h>
+#include <float.h>
 #include <inttypes.h>
+#include <stdlib.h>
 
 enum {
     MOST_ARGUMENTS = 4096
@@ -56,14 +58,25 @@ static double real_value(uint64_t bits, size_t size)
     return size == sizeof(float) ? real.single : real.wide;
 }
 
+/* With enough digits to tell it from its neighbours. */
+static void put_real(struct replay *replay, double value, bool is_double)
+{
+    char text[32];
+    for (int digits = is_double ? DBL_DIG : FLT_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+        (void)snprintf(text, sizeof text, "%.*g", digits, value);
+        if ((is_double ? strtod(text, NULL) : strtof(text, NULL)) == value)
+            break;
+    }
+    decode_put(replay, text);
+}
+
 static void put_scalar(struct replay *replay, struct scalar scalar, const char *bytes)
 {
     uint64_t bits = api_number(bytes, scalar.size);
     size_t unused = 64 - 8 * scalar.size;
 
     if (scalar.form == REAL)
-        text_format(&replay->text, "%.*g", scalar.size == sizeof(double) ? 16 : 7,
-                    real_value(bits, scalar.size));
+        put_real(replay, real_value(bits, scalar.size), scalar.size == sizeof(double));
     else if (scalar.form == SIGNED)
         text_format(&replay->text, "%" PRId64, (int64_t)(bits << unused) >> unused);
     else
@@ -163,7 +176,7 @@ const struct string *kernels_launch(struct replay *replay, const struct object *
         decode_put(replay, argument->value ? argument->value->text : "not set");
         if (argument->object) {
             objects_check_use(replay, argument->object);
-            argument->object->element = argument->type;
+            argument->object->use = (struct use){kernel, i};
         }
     }
     return decode_finish(replay);

@@ -17,7 +17,8 @@ __asm__(".pushsection .rodata\n"
         "page_script:\n"
         PAGE_SHARED_SCRIPT PAGE_PART("data.js") PAGE_PART("details.js") PAGE_PART("lists.js")
         PAGE_PART("objects.js") PAGE_PART("timeline.js") PAGE_PART("pixels.js")
-        PAGE_PART("contents.js") PAGE_PART("main.js") ".byte 0\n"
+        PAGE_PART("preprocess.js") PAGE_PART("types.js") PAGE_PART("contents.js")
+        PAGE_PART("main.js") ".byte 0\n"
         ".popsection");
 /* clang-format on */
 extern const char page_top[], page_script[];
@@ -135,10 +136,16 @@ static void write_snapshot(const struct trace *trace, FILE *file, unsigned index
 {
     const struct snapshot *snapshot = &trace->snapshots.items[index];
     const uint64_t *region = snapshot->shape.region;
-    const int64_t row[] = {snapshot->call,           snapshot->object->index,
-                           snapshot->blob,           (int64_t)snapshot->shape.whole_size,
-                           snapshot->element->index, snapshot->format->index,
-                           (int64_t)region[0],       (int64_t)region[1],
+    const struct use *use = &snapshot->use;
+    const int64_t row[] = {snapshot->call,
+                           snapshot->object->index,
+                           snapshot->blob,
+                           (int64_t)snapshot->shape.whole_size,
+                           use->kernel ? (int64_t)use->kernel->index : NONE,
+                           use->argument,
+                           snapshot->format->index,
+                           (int64_t)region[0],
+                           (int64_t)region[1],
                            (int64_t)region[2]};
     put_numbers(file, row, COUNT_OF(row));
 }

@@ -225,7 +225,7 @@ static void add_snapshot(struct replay *replay, const struct piece *pieces)
         decode_piece(replay, &api_cl_image_format,
                      (struct piece){&snapshot.shape.format, sizeof snapshot.shape.format}, false);
     snapshot.format = decode_finish(replay);
-    snapshot.element = intern(trace, object->element ? object->element : "");
+    snapshot.use = object->use;
     snapshot.object = object;
     object->last_snapshot = (int)trace->snapshots.count;
     LIST_PUSH(&trace->arena, trace->snapshots, snapshot);

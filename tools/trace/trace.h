@@ -39,6 +39,12 @@ struct kernel_argument {
     struct object *object;
 };
 
+/* A kernel's argument that a memory object was passed as. */
+struct use {
+    const struct object *kernel; /* NULL if there is none */
+    unsigned argument;
+};
+
 struct object {
     enum kind kind;
     unsigned index, process;
@@ -52,7 +58,7 @@ struct object {
     bool called_back;      /* a callback may use it after its release */
     LIST(struct property) properties;
     LIST(struct kernel_argument) arguments;
-    const char *element;       /* a buffer's type, as a kernel last took it */
+    struct use use;            /* of a memory object, by the last launch */
     int last_snapshot;         /* of a memory object */
     struct timeline *timeline; /* of a queue */
     unsigned unfinished;       /* a queue's commands */
@@ -115,7 +121,8 @@ struct snapshot {
     unsigned call;
     const struct object *object;
     struct contents_shape shape;
-    const struct string *format, *element;
+    const struct string *format;
+    struct use use;
     unsigned blob;
 };
 

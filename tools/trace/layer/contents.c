@@ -1,4 +1,5 @@
-/* Records the buffers and images that a command touched, as they are just after it.
+/* Records the buffers and images that a command touched, as they are just after it, and
+ * the host data that any is created from.
  *
  * We enqueue a copy behind the command and wait for it, so that no later command can get in first.
  * Waiting could hang while a user event is unset, or inside a callback: then the copy is recorded
@@ -97,21 +98,71 @@ static cl_event enqueue_read(cl_command_queue queue, cl_mem memory, cl_event aft
     return read;
 }
 
-static void take_snapshot(const struct call *call, cl_event after, cl_mem memory)
+/* Returns NULL if there is nothing to keep, or no room. */
+static struct snapshot *create_snapshot(cl_mem memory)
 {
     struct contents_shape shape = {0};
     size_t size = measure(memory, &shape);
 
     if (size == 0)
-        return;
+        return NULL;
     if (atomic_fetch_sub(&bytes_left, size) < (int64_t)size) {
         log_note_contents_cut();
-        return;
+        return NULL;
     }
     struct snapshot *snapshot = malloc(sizeof *snapshot + size);
+    if (snapshot)
+        *snapshot = (struct snapshot){shape, size};
+    return snapshot;
+}
+
+/* Returns 0 if the function has no such parameter. */
+static uintptr_t argument_named(const struct call *call, const char *name)
+{
+    for (int i = 0; i < call->function->parameter_count; i++)
+        if (strcmp(call->function->parameters[i].name, name) == 0)
+            return call->args[i];
+    return 0;
+}
+
+/* The pitches are the call's own, since the driver's are those of its copy. */
+static void copy_host_image(const struct call *call, const char *host, struct snapshot *snapshot)
+{
+    cl_mem image = as_pointer(call->result);
+    const cl_image_desc *about = as_pointer(argument_named(call, "image_desc"));
+    size_t row = about ? about->image_row_pitch : argument_named(call, "image_row_pitch");
+    size_t slice = about ? about->image_slice_pitch : argument_named(call, "image_slice_pitch");
+    size_t pixel = image_number(image, CL_IMAGE_ELEMENT_SIZE);
+    const uint64_t *kept = snapshot->shape.region;
+
+    row = row ? row : pixel * image_number(image, CL_IMAGE_WIDTH);
+    if (about && about->image_type == CL_MEM_OBJECT_IMAGE1D_ARRAY && slice)
+        row = slice;
+    slice = slice ? slice : row * image_number(image, CL_IMAGE_HEIGHT);
+    for (size_t i = 0; i < kept[1] * kept[2]; i++)
+        memcpy(snapshot->bytes + i * kept[0] * pixel,
+               host + i / kept[1] * slice + i % kept[1] * row, kept[0] * pixel);
+}
+
+static void snapshot_host_data(const struct call *call)
+{
+    const char *host = as_pointer(argument_named(call, "host_ptr"));
+    struct snapshot *snapshot = host ? create_snapshot(as_pointer(call->result)) : NULL;
+
     if (!snapshot)
         return;
-    *snapshot = (struct snapshot){shape, size};
+    if (snapshot->shape.region[0])
+        copy_host_image(call, host, snapshot);
+    else
+        memcpy(snapshot->bytes, host, snapshot->size);
+    contents_finish(snapshot, call->number, true);
+}
+
+static void take_snapshot(const struct call *call, cl_event after, cl_mem memory)
+{
+    struct snapshot *snapshot = create_snapshot(memory);
+    if (!snapshot)
+        return;
     cl_event read = enqueue_read(as_pointer(call->args[0]), memory, after, snapshot);
     if (!read) {
         free(snapshot);
@@ -179,6 +230,8 @@ void contents_follow(const struct call *call, cl_event event)
         unset_user_events--;
     else if (event)
         snapshot_command(call, event);
+    else if (call->function->role == API_CREATE)
+        snapshot_host_data(call);
 }
 
 static void run_callback(cl_event event, cl_int status, void *data)

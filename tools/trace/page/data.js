@@ -40,14 +40,14 @@ const problems = table("problems")
 const kernels = table("kernels").map(
   ([name, runs, total, least, most]) => ({name: strings[name], runs, total, least, most}));
 const snapshots = table("snapshots")
-  .map(([call, object, blob, wholeSize, element, format, ...region]) => ({
-    call, object: objects[object], blob, wholeSize, element: strings[element],
+  .map(([call, object, blob, wholeSize, kernel, argument, format, ...region]) => ({
+    call, object: objects[object], blob, wholeSize, kernel: objects[kernel], argument,
     format: strings[format], region,
   }))
   .sort((a, b) => a.call - b.call);
 for (const snapshot of snapshots) {
-  snapshot.before = snapshot.object.lastSnapshot;
-  snapshot.object.lastSnapshot = snapshot;
+  snapshot.before = snapshot.object.snapshots?.at(-1);
+  (snapshot.object.snapshots ??= []).push(snapshot);
 }
 
 const functionOf = index => functions[calls[index][FUNCTION]];

@@ -75,7 +75,7 @@ function showObject(object) {
       ["released", object.released >= 0 && callLink(object.released)],
       ["still held", object.references && `${object.references} references`],
       ["show", link("its calls", () => goToMatches(object.label))],
-      ["contents", object.lastSnapshot && link("latest", () => goToSnapshot(object.lastSnapshot))],
+      ["contents", object.snapshots && link("latest", () => goToSnapshot(object.snapshots.at(-1)))],
     ]),
     facts("dl", object.properties.map(pair => pair.map(index => strings[index]))),
     ...(made ? [element("h2", "Created with"), facts("dl", argumentsOf(object.created))] : []));

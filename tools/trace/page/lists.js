@@ -42,6 +42,7 @@ function drawSummary() {
     facts("dl.brief", [
       ["Anywhere", "1 to 6 choose a view, / filters the calls, t switches light and dark"],
       ["Lists", "arrows, Page Up, Page Down, Home, End; left and right fold the tree"],
+      ["Contents", "n and p go to the next and previous change"],
       ["Timeline", "arrows select, Shift with them pans, + and - zoom, 0 fits all, f the selection"],
     ]));
 }

@@ -35,9 +35,11 @@ const PACKED_TYPES = {
 
 // A layout says how to read bytes: `read(bytes, i)` gives value i of `count`, and each pixel of
 // `width` by `height` has `channels` of them, in `order`.
+// A buffer of an unknown `type` is read as bytes.
 function bufferLayout(size, type, channels, width) {
-  const count = Math.floor(size / SCALARS[type].size), pixels = Math.ceil(count / channels);
-  return {read: SCALARS[type].read, count, channels, order: "RGBA".slice(0, channels),
+  const {read, size: unit} = SCALARS[type] ?? SCALARS.uchar;
+  const count = Math.floor(size / unit), pixels = Math.ceil(count / channels);
+  return {type, read, count, channels, order: "RGBA".slice(0, channels),
           width: Math.min(width, pixels), height: Math.ceil(pixels / width)};
 }
 
@@ -49,11 +51,21 @@ function imageLayout(size, {format, region: [width, height, depth]}) {
       const [lowest, bits] = fields[index % channels], most = 2 ** bits - 1;
       return (SCALARS[word].read(bytes, Math.floor(index / channels)) >>> lowest & most) / most;
     };
-    return {read, count: pixels * channels, channels, order: "RGBA", width, height, full: 1};
+    return {type: "half", read, count: pixels * channels, channels, order: "RGBA", width, height, full: 1};
   }
   const [name, full] = CHANNEL_TYPES[type] ?? ["uchar"], count = size / SCALARS[name].size;
-  return {read: SCALARS[name].read, count, channels: count / pixels, width, height, full,
+  return {type: name, read: SCALARS[name].read, count, channels: count / pixels, width, height, full,
           order: /^s?[RGBAx]+$/.test(order) ? order.replace("s", "") : "RGBA"};
+}
+
+// With enough digits to tell the value from its neighbours in its type.
+function valueText(value, type) {
+  if (!SCALARS[type]) return value.toString(16).padStart(2, "0");
+  if (Object.is(value, -0)) return "-0";
+  if (type === "half") return String(Number(value.toPrecision(5)));
+  for (let digits = 6; type === "float" && digits <= 9; digits++)
+    if (Math.fround(value.toPrecision(digits)) === value) return String(Number(value.toPrecision(digits)));
+  return String(value);
 }
 
 function rangeOf(bytes, {read, count}) {
@@ -70,12 +82,10 @@ function rangeOf(bytes, {read, count}) {
   return {least, most, notFinite};
 }
 
-// Values go from black to full over the type's own range, or over theirs if it has none or they
-// leave it. Alpha is ignored, and what is not finite is magenta.
-function paint(canvas, bytes, layout, range, slice) {
-  const {read, count, channels, order, width, full} = layout;
+// Alpha is ignored, and what is not finite is magenta.
+function paint(canvas, bytes, layout, [black, white], slice) {
+  const {read, count, channels, order, width} = layout;
   const height = Math.min(layout.height, 16384);
-  const [black, white] = range.least >= 0 && range.most <= full ? [0, full] : [range.least, range.most];
   const sources = [..."RGB"].map(colour => channels === 1 ? 0 : order.indexOf(colour));
   Object.assign(canvas, {width, height});
   if (!width || !height) return;
