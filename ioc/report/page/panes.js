@@ -136,11 +136,17 @@ class TextPane extends Pane {
     }
   }
 
+  /** Where most of the lit rows are close together, which is seldom a loop's tail or its set-up. */
+  densestLit() {
+    const crowd = i => search(this.lit, this.lit[i] + 24) - i;
+    return this.lit[this.lit.reduce((best, _, i) => crowd(i) > crowd(best) ? i : best, 0)];
+  }
+
   /** Lights the rows of the chosen place. */
   light(origin) {
     this.lit = this.indexesOf(row => this.isLit(row));
     if (origin !== this && this.lit.length && this.rows[this.cursor]?.place !== chosen.place) {
-      this.cursor = this.lit.find(index => this.list.isInView(index)) ?? this.lit[0];
+      this.cursor = this.lit.find(index => this.list.isInView(index)) ?? this.densestLit();
       this.list.reveal(this.cursor);
     }
     this.list.draw();

@@ -81,7 +81,7 @@ async function build(product, main, isRetry = false) {
   const outcome = await runCompiler(snapshot, product, others, new Blob(texts));
   if (!outcome) return {};
   // Only a build can tell where a file from the picker belongs.
-  if (!snapshot.setIncludes(outcome.includes, standIns) && !isRetry) return build(product, main, true);
+  if (!snapshot.setIncludes(outcome, standIns) && !isRetry) return build(product, main, true);
 
   // Other products may come with less advice than the listings of the same text.
   const isKnown = outcome.succeeded && listings?.snapshot === problemsSnapshot && listings?.snapshot.main === main &&

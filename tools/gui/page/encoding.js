@@ -46,6 +46,7 @@ async function encodingOf(bytes, name) {
   return ENCODINGS.find(encoding => encoding.name === answer.trim());
 }
 
+/** Returns { text, format }. */
 function decode(bytes, encoding) {
   const end = bytes.length - bytes.length % encoding.width;
   const text = encoding.decode(bytes.subarray(0, end)), rest = [...bytes.slice(end)];

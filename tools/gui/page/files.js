@@ -122,6 +122,7 @@ class SourceFile {
       const generation = this.doc.changeGeneration(true), bytes = await this.bytes();
       if (bytes && await (this.isWritable ? this.write(bytes, this.version) : this.downloadCopy()))
         this.markSaved(generation);
+      this.stamp = undefined; // The next could be the same as the last, if that was of a missing file.
     });
   }
 }

@@ -27,7 +27,7 @@ async function quit() {
   if (unsaved.length && !await ask(`There are unsaved changes in ${unsaved.join(", ")}.`, "Quit anyway")) return;
   const farewell = await (await call("POST", "quit")).text();
   files.length = 0;
-  sessionStorage.removeItem(STORAGE_KEY);
+  storage?.removeItem(STORAGE_KEY);
   removeEventListener("keydown", onKey, true);
   document.body.replaceChildren(element("p.placeholder", farewell));
 }

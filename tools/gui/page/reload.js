@@ -1,7 +1,12 @@
 // What a reload keeps. It is in the browser tab's own storage, under this run's token.
 
 const STORAGE_KEY = location.pathname;
-let keepTimer, isRestored = false;
+let storage, keepTimer, isRestored = false;
+try {
+  storage = sessionStorage;
+} catch {
+  // The user has forbidden sites to store anything. Leaving with unsaved text still warns.
+}
 
 /** Text that the disk has is not kept. */
 function describeTab(file, withText) {
@@ -13,7 +18,7 @@ function describeTab(file, withText) {
 
 function keep() {
   if (!isRestored || !files.length) return;
-  const store = withText => sessionStorage.setItem(STORAGE_KEY, JSON.stringify({
+  const store = withText => storage?.setItem(STORAGE_KEY, JSON.stringify({
     tabs: files.map(file => describeTab(file, withText)), current: files.indexOf(current),
     built: files.indexOf(listings?.snapshot.main), settings: readSettings(), view, listingChoices,
     showsAdvice: $("#advice").checked, scheme: document.documentElement.style.colorScheme,
@@ -48,7 +53,7 @@ async function restoreTab({ about, version, isEdited, isOnlyCopy, content, curso
 /** Opens what the page had, or at first what the command line gave. One file that cannot be opened
  *  does not stop the others. */
 async function restore(given) {
-  const kept = JSON.parse(sessionStorage.getItem(STORAGE_KEY)) ?? { tabs: [] };
+  const kept = JSON.parse(storage?.getItem(STORAGE_KEY) ?? null) ?? { tabs: [] };
   if (kept.settings) {
     writeSettings(kept.settings);
     showView(kept.view);

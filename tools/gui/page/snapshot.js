@@ -48,8 +48,11 @@ class Snapshot {
   }
 
   /** Returns whether ioc read each included file from the tab that has it. */
-  setIncludes(includes, standIns) {
-    this.includes = this.main.includes = [...new Map(includes.map(each => [each.path, each])).values()];
+  setIncludes({ includes, succeeded }, standIns) {
+    const distinct = list => [...new Map(list.map(each => [each.path, each])).values()];
+    this.includes = distinct(includes);
+    // A failed build may have stopped before the rest.
+    this.main.includes = succeeded ? this.includes : distinct([...this.main.includes, ...includes]);
     for (const include of this.includes) {
       const { number, name, folder } = include.about;
       include.stamp = this.stamps[number] ?? include.stamp;

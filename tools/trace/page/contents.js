@@ -125,7 +125,7 @@ function describeType(snapshot) {
   const use = kernel && `Argument ${argument} of ${kernel.name ?? kernel.label}`;
   if (type) return `${use} is ${declared}${declared.startsWith(type) ? "" : `, which is ${type} *`}.`;
   const why = !kernel ? "No kernel takes it" : declared ? `${use} is ${declared}` : `${use} is not declared in the trace`;
-  return element("span.changed", `${why}, so the type of its values is unknown. It shows as bytes until you choose one.`);
+  return element("span.changed", `${why}. The type of its numbers is unknown, so it shows as bytes until you choose one.`);
 }
 
 function showSnapshot(snapshot) {
