@@ -20,6 +20,12 @@ add_sample(vector-add vector-add.cl DEVICES cpu)
 add_sample(matrix-multiply matrix-multiply.cl DEVICES cpu)
 add_sample(tone-map tone-map.cl DEVICES cpu)
 
+find_package(OpenGL QUIET COMPONENTS OpenGL EGL)
+if(OpenGL_FOUND)
+  add_sample(draw-texture draw-texture.cl DEVICES cpu)
+  target_link_libraries(draw-texture PRIVATE OpenGL::OpenGL OpenGL::EGL)
+endif()
+
 # These architectures need no vendor's tool, and later NVIDIA GPUs take sm_50's PTX.
 set(two_devices DEVICES cpu gpu ARCHS sm_50 spirv64 spir64)
 add_sample(tone-map-split tone-map.cl ${two_devices})

@@ -115,6 +115,42 @@ static uint32_t count_bits(struct spirv_binary *b, const struct spirv_instructio
     return spirv_resize(b, spirv_emit(b, SpvOpBitCount, type, old->operands.items, 1), old->type);
 }
 
+/* A lane of a factor, which may be four bytes packed in a word, as a value of `type`. */
+static uint32_t dot_lane(struct spirv_binary *b, uint32_t factor, uint32_t lane, bool is_signed,
+                         uint32_t type)
+{
+    if (spirv_type_of(b, factor)->op != SpvOpTypeVector) {
+        spirv_require(b, SpvCapabilityInt8);
+        uint32_t byte = spirv_type(b, SpvOpTypeInt, SPIRV_WORDS(8, 0));
+        factor = spirv_emit(b, SpvOpBitcast, spirv_type(b, SpvOpTypeVector, SPIRV_WORDS(byte, 4)),
+                            &factor, 1);
+    }
+    uint32_t narrow = spirv_scalar_type(b, spirv_type_of(b, factor)->id)->id;
+    uint32_t value = spirv_emit(b, SpvOpCompositeExtract, narrow, SPIRV_WORDS(factor, lane));
+    return narrow == type
+               ? value
+               : spirv_emit(b, is_signed ? SpvOpSConvert : SpvOpUConvert, type, &value, 1);
+}
+
+static uint32_t dot_product(struct spirv_binary *b, const struct spirv_instruction *old)
+{
+    const uint32_t *operands = old->operands.items;
+    bool is_signed = old->op != SpvOpUDot && old->op != SpvOpUDotAccSat;
+    bool both_are_signed = old->op == SpvOpSDot || old->op == SpvOpSDotAccSat;
+    const struct spirv_instruction *factors = spirv_type_of(b, operands[0]);
+    uint32_t lanes = factors->op == SpvOpTypeVector ? factors->operands.items[1] : 4;
+    uint32_t sum = spirv_constant(b, old->type, 0);
+    for (uint32_t i = 0; i < lanes; i++) {
+        uint32_t left = dot_lane(b, operands[0], i, is_signed, old->type);
+        uint32_t right = dot_lane(b, operands[1], i, both_are_signed, old->type);
+        sum = binary(b, SpvOpIAdd, sum, binary(b, SpvOpIMul, left, right));
+    }
+    if (old->op < SpvOpSDotAccSat)
+        return sum;
+    return spirv_emit_standard(b, is_signed ? OpenCLstd_SAdd_sat : OpenCLstd_UAdd_sat, old->type,
+                               SPIRV_WORDS(sum, operands[2]));
+}
+
 uint32_t input_expand_spirv_arithmetic(struct spirv_binary *b, struct spirv_instruction *old)
 {
     switch (old->op) {
@@ -134,6 +170,13 @@ uint32_t input_expand_spirv_arithmetic(struct spirv_binary *b, struct spirv_inst
     case SpvOpBitFieldSExtract:
     case SpvOpBitFieldUExtract:
         return bit_field(b, old);
+    case SpvOpSDot:
+    case SpvOpUDot:
+    case SpvOpSUDot:
+    case SpvOpSDotAccSat:
+    case SpvOpUDotAccSat:
+    case SpvOpSUDotAccSat:
+        return dot_product(b, old);
     case SpvOpBitCount:
         return count_bits(b, old);
     case SpvOpShiftLeftLogical:

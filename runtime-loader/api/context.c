@@ -1,5 +1,6 @@
 #include "runtime-loader/core/context.h"
 
+#include "runtime-loader/api/context.h"
 #include "runtime-loader/api/platform.h"
 #include "runtime-loader/gpu/link.h"
 #include "runtime-loader/gpu/route.h"
@@ -9,9 +10,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* `count` includes the final zero. */
-static cl_int check_properties(const cl_context_properties *properties, size_t *count)
+/* Returns false unless the property is one of OpenGL's, and has not been given yet. */
+static bool read_gl_property(cl_context_properties name, cl_context_properties value,
+                             struct gl_origin *origin)
 {
+    void **field = name == CL_GL_CONTEXT_KHR ? &origin->context : NULL;
+    if (name == CL_EGL_DISPLAY_KHR || name == CL_GLX_DISPLAY_KHR)
+        field = name == CL_EGL_DISPLAY_KHR ? &origin->egl_display : &origin->glx_display;
+    if (!field || *field)
+        return false;
+    *field = (void *)value; // NOLINT(performance-no-int-to-ptr)
+    return true;
+}
+
+cl_int context_read_properties(const cl_context_properties *properties, size_t *count,
+                               struct gl_origin *origin)
+{
+    *origin = (struct gl_origin){0};
     bool has_platform = false, has_sync = false;
     size_t i = 0;
     for (; properties && properties[i]; i += 2) {
@@ -23,12 +38,16 @@ static cl_int check_properties(const cl_context_properties *properties, size_t *
         } else if (properties[i] == CL_CONTEXT_INTEROP_USER_SYNC && !has_sync &&
                    (value == CL_TRUE || value == CL_FALSE)) {
             has_sync = true;
-        } else {
+        } else if (!read_gl_property(properties[i], value, origin)) {
             return CL_INVALID_PROPERTY;
         }
     }
     *count = properties ? i + 1 : 0;
-    return CL_SUCCESS;
+    if (*count > MOST_CONTEXT_PROPERTIES || (origin->egl_display && origin->glx_display))
+        return CL_INVALID_OPERATION;
+    return origin->context && !origin->egl_display && !origin->glx_display
+               ? CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR
+               : CL_SUCCESS;
 }
 
 /* The specification has a device that is listed twice count once. */
@@ -48,6 +67,8 @@ static void free_context(void *self)
 {
     cl_context context = self;
     gpu_links_destroy(context);
+    if (context->gl)
+        gl_share_destroy(context->gl);
     for (struct context_destructor *next, *each = context->destructors; each; each = next) {
         next = each->next;
         each->notify(context, each->user_data);
@@ -72,7 +93,8 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint num_
                            cl_int *errcode)
 {
     size_t property_count;
-    cl_int status = check_properties(properties, &property_count);
+    struct gl_origin origin;
+    cl_int status = context_read_properties(properties, &property_count, &origin);
     if (status != CL_SUCCESS)
         return api_result(NULL, status, errcode);
     if (!devices || num_devices == 0 || (!notify && user_data))
@@ -102,18 +124,21 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint num_
     context->route = gpu_route;
     brief_mutex_init(&context->lock);
     pthread_cond_init(&context->event_ended, NULL);
-    if (gpu_links_create(context))
-        return api_result(context, CL_SUCCESS, errcode);
-    clReleaseContext(context);
-    return api_result(NULL, CL_OUT_OF_HOST_MEMORY, errcode);
+    status = gpu_links_create(context) ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
+    if (status == CL_SUCCESS && origin.context)
+        status = context->links ? CL_INVALID_OPERATION : gl_share_create(origin, &context->gl);
+    if (status != CL_SUCCESS)
+        clReleaseContext(context);
+    return api_result(context, status, errcode);
 }
 
 cl_context clCreateContextFromType(const cl_context_properties *properties, cl_device_type type,
                                    context_notify *notify, void *user_data, cl_int *errcode)
 {
     size_t property_count;
+    struct gl_origin origin;
     cl_uint count = 0;
-    cl_int status = check_properties(properties, &property_count);
+    cl_int status = context_read_properties(properties, &property_count, &origin);
     if (status == CL_SUCCESS && !notify && user_data)
         status = CL_INVALID_VALUE;
     if (status == CL_SUCCESS)

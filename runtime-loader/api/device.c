@@ -42,10 +42,15 @@ static const struct constant lacked_by_gpus[] = {
 };
 
 /* The same list, as text and with versions. */
-static const char il_names[] = "SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2";
+static const char il_names[] = "SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2 SPIR-V_1.3 SPIR-V_1.4";
 static const cl_name_version ils[] = {{CL_MAKE_VERSION(1, 0, 0), "SPIR-V"},
                                       {CL_MAKE_VERSION(1, 1, 0), "SPIR-V"},
-                                      {CL_MAKE_VERSION(1, 2, 0), "SPIR-V"}};
+                                      {CL_MAKE_VERSION(1, 2, 0), "SPIR-V"},
+                                      {CL_MAKE_VERSION(1, 3, 0), "SPIR-V"},
+                                      {CL_MAKE_VERSION(1, 4, 0), "SPIR-V"}};
+
+/* No dot product is promised to be faster than its arithmetic written out. */
+static const cl_device_integer_dot_product_acceleration_properties_khr no_acceleration;
 
 static bool is_device_type(cl_device_type type)
 {
@@ -88,6 +93,8 @@ static cl_int answer_extensions(cl_device_id device, cl_device_info name, struct
     bytes_append_text(&list, device->extensions);
     if (build_has_ioc(device))
         bytes_append_text(&list, " cl_khr_spir cl_khr_il_program");
+    if (build_has_ioc(device) && device->type == CL_DEVICE_TYPE_CPU)
+        bytes_append_text(&list, " cl_khr_spirv_queries");
     cl_int status = CL_OUT_OF_HOST_MEMORY;
     if (!list.failed && name == CL_DEVICE_EXTENSIONS)
         status = answer_string(query, list.data);
@@ -155,6 +162,11 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, vo
         return strstr(device->extensions, "cl_khr_integer_dot_product")
                    ? answer_ulong(query, CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR |
                                              CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR)
+                   : CL_INVALID_VALUE;
+    case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR:
+    case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR:
+        return strstr(device->extensions, "cl_khr_integer_dot_product")
+                   ? answer_bytes(query, &no_acceleration, sizeof no_acceleration)
                    : CL_INVALID_VALUE;
     case CL_DEVICE_SPIR_VERSIONS:
         return answer_string(query, build_has_ioc(device) ? "1.2" : "");

@@ -2,6 +2,7 @@
 #include "runtime-loader/api/kernel.h"
 #include "runtime-loader/api/memory.h"
 #include "runtime-loader/core/svm.h"
+#include "runtime-loader/cpu/launch.h"
 #include "runtime-loader/sched/schedule.h"
 
 static bool is_empty(const struct ndrange *range)
@@ -213,4 +214,34 @@ cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint num_event
     const size_t one = 1;
     return enqueue_launch(request_of(queue, CL_COMMAND_TASK, false, num_events, wait_list, event),
                           kernel, 1, NULL, &one, &one);
+}
+
+cl_int clGetKernelSuggestedLocalWorkSizeKHR(cl_command_queue queue, cl_kernel kernel,
+                                            cl_uint work_dim, const size_t *offset,
+                                            const size_t *global, size_t *suggested)
+{
+    struct kernel_code code;
+    struct ndrange range = {.dimensions = work_dim};
+    cl_int status = queue_is_on_host(queue) ? memory_require_cpu(queue, "suggested local sizes")
+                                            : CL_INVALID_COMMAND_QUEUE;
+    if (status == CL_SUCCESS)
+        status = find_code(queue, kernel, &code);
+    if (status == CL_SUCCESS)
+        status = resolve_global(offset, global, &range);
+    if (status == CL_SUCCESS)
+        status = is_empty(&range) ? CL_INVALID_GLOBAL_WORK_SIZE
+                                  : resolve_local(NULL, queue->device, code, &range);
+    for (uint32_t i = 0; status == CL_SUCCESS && i < code.info->arg_count; i++) {
+        if (kernel->arguments[i].kind == ARG_UNKNOWN)
+            status = CL_INVALID_KERNEL_ARGS;
+    }
+    if (status != CL_SUCCESS || !suggested)
+        return status == CL_SUCCESS ? CL_INVALID_VALUE : status;
+
+    size_t local[3];
+    cpu_launch_choose_groups(code, kernel->arguments, kernel_local_size(kernel, code.info) > 0,
+                             &range, local);
+    for (cl_uint i = 0; i < work_dim; i++)
+        suggested[i] = range.local[i] ? range.local[i] : local[i];
+    return CL_SUCCESS;
 }

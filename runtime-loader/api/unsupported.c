@@ -45,74 +45,7 @@ cl_int clSetProgramReleaseCallback(cl_program program,
     return refuse(program, OBJECT_PROGRAM, CL_INVALID_OPERATION);
 }
 
-/* OpenGL and EGL. No context is shared with either. */
-
-cl_mem clCreateFromGLBuffer(cl_context context, cl_mem_flags flags, cl_GLuint bufobj,
-                            cl_int *errcode)
-{
-    return api_result(NULL, CL_INVALID_CONTEXT, errcode);
-}
-
-cl_mem clCreateFromGLTexture(cl_context context, cl_mem_flags flags, cl_GLenum target,
-                             cl_GLint miplevel, cl_GLuint texture, cl_int *errcode)
-{
-    return api_result(NULL, CL_INVALID_CONTEXT, errcode);
-}
-
-cl_mem clCreateFromGLTexture2D(cl_context context, cl_mem_flags flags, cl_GLenum target,
-                               cl_GLint miplevel, cl_GLuint texture, cl_int *errcode)
-{
-    return api_result(NULL, CL_INVALID_CONTEXT, errcode);
-}
-
-cl_mem clCreateFromGLTexture3D(cl_context context, cl_mem_flags flags, cl_GLenum target,
-                               cl_GLint miplevel, cl_GLuint texture, cl_int *errcode)
-{
-    return api_result(NULL, CL_INVALID_CONTEXT, errcode);
-}
-
-cl_mem clCreateFromGLRenderbuffer(cl_context context, cl_mem_flags flags, cl_GLuint renderbuffer,
-                                  cl_int *errcode)
-{
-    return api_result(NULL, CL_INVALID_CONTEXT, errcode);
-}
-
-cl_event clCreateEventFromGLsyncKHR(cl_context context, cl_GLsync sync, cl_int *errcode)
-{
-    return api_result(NULL, CL_INVALID_CONTEXT, errcode);
-}
-
-cl_int clEnqueueAcquireGLObjects(cl_command_queue queue, cl_uint num_objects,
-                                 const cl_mem *mem_objects, cl_uint num_events,
-                                 const cl_event *wait_list, cl_event *event)
-{
-    return CL_INVALID_CONTEXT;
-}
-
-cl_int clEnqueueReleaseGLObjects(cl_command_queue queue, cl_uint num_objects,
-                                 const cl_mem *mem_objects, cl_uint num_events,
-                                 const cl_event *wait_list, cl_event *event)
-{
-    return CL_INVALID_CONTEXT;
-}
-
-cl_int clGetGLObjectInfo(cl_mem memobj, cl_gl_object_type *gl_object_type,
-                         cl_GLuint *gl_object_name)
-{
-    return CL_INVALID_GL_OBJECT;
-}
-
-cl_int clGetGLTextureInfo(cl_mem memobj, cl_gl_texture_info name, size_t size, void *value,
-                          size_t *size_ret)
-{
-    return CL_INVALID_GL_OBJECT;
-}
-
-cl_int clGetGLContextInfoKHR(const cl_context_properties *properties, cl_gl_context_info name,
-                             size_t size, void *value, size_t *size_ret)
-{
-    return CL_INVALID_OPERATION;
-}
+/* EGL's own images and fences. */
 
 cl_mem clCreateFromEGLImageKHR(cl_context context, CLeglDisplayKHR egldisplay,
                                CLeglImageKHR eglimage, cl_mem_flags flags,

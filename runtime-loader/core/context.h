@@ -17,14 +17,19 @@ struct context_destructor {
     void *user_data;
 };
 
+enum {
+    MOST_CONTEXT_PROPERTIES = 11 /* each of the five known ones with its value, and a zero */
+};
+
 struct _cl_context { // NOLINT(bugprone-reserved-identifier)
     struct object object;
     cl_device_id *devices;
     cl_uint device_count;
-    cl_context_properties properties[5]; /* each of the two known ones at most once, and a zero */
+    cl_context_properties properties[MOST_CONTEXT_PROPERTIES];
     size_t property_count;
     context_notify *notify;
     void *user_data;
+    struct gl_share *gl;    /* NULL unless it shares with OpenGL */
     struct gpu_link *links; /* one for each device; NULL if none is a GPU */
     /* With GPUs: brings a command's bytes to where it will run. */
     cl_int (*route)(struct command *command);

@@ -25,6 +25,14 @@ struct usm {
     cl_device_id device;
 };
 
+/* The OpenGL object that a memory object is a copy of. */
+struct gl_object {
+    cl_gl_object_type kind; /* zero if there is none */
+    cl_GLenum target, format;
+    cl_GLuint name;
+    cl_GLint level;
+};
+
 struct _cl_mem { // NOLINT(bugprone-reserved-identifier)
     struct object object;
     struct live_entry live;
@@ -49,6 +57,7 @@ struct _cl_mem { // NOLINT(bugprone-reserved-identifier)
 
     struct turn destruction;
     struct usm usm;
+    struct gl_object gl;
     struct image image;
 };
 

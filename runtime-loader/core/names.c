@@ -9,6 +9,7 @@
 static const cl_name_version revisions[] = {
     {CL_MAKE_VERSION(1, 2, 0), "cl_intel_unified_shared_memory"},
     {CL_MAKE_VERSION(0, 9, 8), "cl_khr_command_buffer"},
+    {CL_MAKE_VERSION(2, 0, 0), "cl_khr_integer_dot_product"},
 };
 
 cl_int answer_versioned_names(struct query query, const char *names, cl_version version)

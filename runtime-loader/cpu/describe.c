@@ -1,6 +1,7 @@
 #include "runtime-loader/cpu/describe.h"
 
 #include "container/cpu_abi.h"
+#include "container/sha256.h"
 #include "runtime-loader/core/device_limits.h"
 #include "runtime-loader/core/image_limits.h"
 #include "runtime-loader/core/names.h"
@@ -33,6 +34,13 @@ static const char *const extensions[] = {CPU_LANGUAGE_EXTENSIONS,
                                          "cl_ext_device_fission",
                                          "cl_intel_unified_shared_memory",
                                          "cl_khr_command_buffer",
+                                         "cl_khr_device_uuid",
+                                         "cl_khr_suggested_local_work_size",
+#ifndef __ANDROID__
+                                         "cl_khr_gl_sharing",
+                                         "cl_khr_gl_event",
+#endif
+
                                          NULL};
 static const char *const features[] = {CPU_LANGUAGE_FEATURES, NULL};
 
@@ -115,6 +123,9 @@ static const struct constant constants[] = {
     {CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT, sizeof(cl_bitfield), ALL_FLOAT_ATOMICS},
     {CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT, sizeof(cl_bitfield), ALL_FLOAT_ATOMICS},
     {CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT, sizeof(cl_bitfield), ALL_FLOAT_ATOMICS},
+    {CL_DEVICE_LUID_VALID_KHR, sizeof(cl_bool), CL_FALSE},
+    {CL_DEVICE_LUID_KHR, CL_LUID_SIZE_KHR, 0},
+    {CL_DEVICE_NODE_MASK_KHR, sizeof(cl_uint), 0},
     {CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL, sizeof(cl_bitfield), ANY_ACCESS},
     {CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL, sizeof(cl_bitfield), 0},
     {CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL, sizeof(cl_bitfield), ANY_ACCESS},
@@ -151,6 +162,20 @@ static cl_int answer_identity(cl_device_info name, struct query query)
         return answer_string(query, name == CL_DEVICE_NAME ? identity.name : identity.vendor);
     return answer_uint(query,
                        name == CL_DEVICE_VENDOR_ID ? identity.pci_vendor : identity.megahertz);
+}
+
+/* Made from names, as a UUID of version 8 may be, so it is the same in every process. */
+static cl_int answer_uuid(cl_device_info name, struct query query)
+{
+    struct processor_identity identity = processor_identify();
+    char text[sizeof identity + 16];
+    int length = name == CL_DRIVER_UUID_KHR
+                     ? snprintf(text, sizeof text, "ioc " IOC_VERSION)
+                     : snprintf(text, sizeof text, "%s %s", identity.vendor, identity.name);
+    struct digest digest = sha256(text, (size_t)length);
+    digest.bytes[6] = (digest.bytes[6] & 0x0f) | 0x80;
+    digest.bytes[8] = (digest.bytes[8] & 0x3f) | 0x80;
+    return answer_bytes(query, digest.bytes, CL_UUID_SIZE_KHR);
 }
 
 cl_ulong cpu_memory_size(void)
@@ -221,7 +246,10 @@ cl_int cpu_describe(enum cpu_isa isa, cl_device_info name, struct query query)
         return answer_uint(query, registers[isa].float_bytes / 4);
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE:
         return answer_uint(query, registers[isa].float_bytes / 8);
+    case CL_DEVICE_UUID_KHR:
+    case CL_DRIVER_UUID_KHR:
+        return answer_uuid(name, query);
     default:
-        return CL_INVALID_VALUE;
+        return cpu_describe_spirv(name, query);
     }
 }

@@ -10,5 +10,6 @@ const char *cpu_extensions(void);
 
 cl_ulong cpu_memory_size(void);
 cl_int cpu_describe(enum cpu_isa isa, cl_device_info name, struct query query);
+cl_int cpu_describe_spirv(cl_device_info name, struct query query);
 
 #endif

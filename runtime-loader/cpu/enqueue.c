@@ -178,7 +178,7 @@ static int64_t describe_block(const struct cpu_request *request, struct kernel_c
     if (!read_range(request->range, code, &range))
         return 0;
     size_t local[3];
-    cpu_launch_choose_groups(code, code.info->local_size || code.info->arg_count > 1, &range,
+    cpu_launch_choose_groups(code, NULL, code.info->local_size || code.info->arg_count > 1, &range,
                              local);
     struct sub_groups groups = cpu_divide_group(code, local);
     return (int64_t)(request->service == CPU_GET_KERNEL_SUB_GROUP_COUNT ? groups.count

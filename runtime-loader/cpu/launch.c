@@ -112,10 +112,11 @@ static void set_shape(struct prepared_launch *launch, struct kernel_code code,
     }
 }
 
-void cpu_launch_choose_groups(struct kernel_code code, bool has_local_memory,
-                              const struct ndrange *range, size_t local[3])
+void cpu_launch_choose_groups(struct kernel_code code, const struct argument *arguments,
+                              bool has_local_memory, const struct ndrange *range, size_t local[3])
 {
-    struct prepared_launch launch = {.kernel = cpu_module_kernel(code),
+    struct prepared_launch launch = {.kernel = arguments ? cpu_module_choose(code, arguments).kernel
+                                                         : cpu_module_kernel(code),
                                      .scratch_offset = has_local_memory};
     bool is_empty = !range->global[0] || !range->global[1] || !range->global[2];
     if (!is_empty)

@@ -9,9 +9,9 @@ cl_int cpu_launch_prepare(struct kernel_code code, const struct argument *argume
                           const struct ndrange *range, void *details);
 cl_int cpu_launch_run(const struct command *command);
 
-/* The size of the groups that a launch of this range has. */
-void cpu_launch_choose_groups(struct kernel_code code, bool has_local_memory,
-                              const struct ndrange *range, size_t local[3]);
+/* The size of the groups that a launch of this range has. `arguments` may be NULL. */
+void cpu_launch_choose_groups(struct kernel_code code, const struct argument *arguments,
+                              bool has_local_memory, const struct ndrange *range, size_t local[3]);
 
 const struct module *cpu_launch_module(const struct command *command);
 

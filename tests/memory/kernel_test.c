@@ -214,9 +214,31 @@ static void check_native(void)
     OK(clReleaseMemObject(image));
 }
 
+static void check_suggested_size(void)
+{
+    USE(clGetKernelSuggestedLocalWorkSizeKHR);
+    cl_kernel kernel =
+        take_kernel(source_program("kernel void k(global ulong *out) { out[0] = get_local_size(0); "
+                                   "out[1] = get_local_size(1); }"),
+                    "", "k");
+    const size_t global[] = {6000, 7};
+    size_t suggested[2], used[2];
+    EXPECT(CL_INVALID_KERNEL_ARGS,
+           clGetKernelSuggestedLocalWorkSizeKHR(queue, kernel, 2, NULL, global, suggested));
+    cl_mem out = create_buffer(sizeof used, NULL);
+    set_buffer(kernel, 0, out);
+    OK(clGetKernelSuggestedLocalWorkSizeKHR(queue, kernel, 2, NULL, global, suggested));
+    OK(clEnqueueNDRangeKernel(queue, kernel, 2, NULL, global, NULL, 0, NULL, NULL));
+    read_buffer(out, sizeof used, used);
+    CHECK(memcmp(suggested, used, sizeof used) == 0);
+    OK(clReleaseKernel(kernel));
+    OK(clReleaseMemObject(out));
+}
+
 void test_kernel(void)
 {
     open_device();
+    check_suggested_size();
     sum = create_buffer(sizeof(cl_int), &(cl_int){0});
     check_clone();
     check_sub_groups();

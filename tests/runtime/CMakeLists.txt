@@ -64,6 +64,11 @@ foreach(sanitizer IN LISTS sanitizers)
   add_sanitized_tests(memory-test memory ${sanitizer} ${memory_suites})
 endforeach()
 
+if(TARGET gl-test)
+  find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
+  add_sanitized_tests(gl-test gl asan sharing)
+endif()
+
 foreach(check footprint clinfo)
   add_test(NAME runtime/${check}
            COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/outside.py ${check}

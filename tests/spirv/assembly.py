@@ -24,6 +24,10 @@ OpCapability Float64
 OpCapability GenericPointer
 OpCapability Groups
 OpCapability BitInstructions
+OpCapability DotProduct
+OpCapability DotProductInputAll
+OpCapability DotProductInput4x8BitPacked
+OpExtension "SPV_KHR_integer_dot_product"
 OpExtension "SPV_KHR_bit_instructions"
 %std = OpExtInstImport "OpenCL.std"
 OpMemoryModel Physical64 OpenCL

@@ -199,6 +199,12 @@ CASES = {
                              "(SpecConstantOp float FNegate (SpecConstantOp float FMul f f)))", -256),
     "special_lanes": special("r=(SpecConstantOp uint CompositeExtract (SpecConstantOp uint2 VectorShuffle "
                              "(SpecConstantOp uint2 CompositeInsert u9 mn 0) mn 3 0) 1)", 9),
+    # The bytes of a are 240 and three of 255.
+    "integer_dots": Case(
+        "(SDot uint a a PackedVectorFormat4x8Bit) (UDot uint a b PackedVectorFormat4x8Bit) "
+        "(SUDot uint a a PackedVectorFormat4x8Bit) (SDot uint ab ba) "
+        "(UDotAccSat uint b b a PackedVectorFormat4x8Bit) (SDotAccSat uint b b a PackedVectorFormat4x8Bit)",
+        [259, 240 * 37, -16 * 240 - 3 * 255, -2 * 16 * 37, 2**32 - 1, 37 * 37 - 16]),
     # As DPC++ writes: lanes of a built-in through its address.
     "built_in_bytes": Case(
         "bytes=(Bitcast byte_input ids) (IAdd uint b (UConvert uint (Load ulong "

@@ -59,7 +59,7 @@ class Reading(IocTest):
             "scopes=(AliasScopeListDeclINTEL (AliasScopeDeclINTEL (AliasDomainDeclINTEL)))")}
         self.write("m.txt", assembly.module(cases).replace(
             "OpExtension", 'OpCapability MemoryAccessAliasingINTEL\n'
-            'OpExtension "SPV_INTEL_memory_access_aliasing"\nOpExtension'))
+            'OpExtension "SPV_INTEL_memory_access_aliasing"\nOpExtension', 1))
         subprocess.run(["spirv-as", "--target-env", "spv1.4", "m.txt", "-o", "m.spv"],
                        cwd=self.folder, check=True)
         self.passes(assembly.piglit_test(cases, "m.spv"))
