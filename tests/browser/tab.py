@@ -2,13 +2,12 @@
 
 import base64
 import json
-import os
 import subprocess
 import tempfile
 import time
 from pathlib import Path
 
-PATIENCE = int(os.environ.get("IOC_TEST_PATIENCE", 120))  # seconds; only a hang should reach it
+PATIENCE = 120  # seconds; only a hang should reach it
 
 # The least contrast, as WCAG defines it, of any text in view, and that text.
 FAINTEST = """{

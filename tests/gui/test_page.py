@@ -274,6 +274,10 @@ class Page(harness.Case):
         page.click("#show-includes")
         page.click("#includes button:last-child")
         page.wait_for("current.name === 'more.h' && $('#stale').hidden")
+        page.type(" ")
+        page.press("s", "Control")
+        page.says("Saved")
+        self.assertIn("before the last change", page.text("#stale:not([hidden])"))
         page.click("#tabs button")
         page.run("$('.cm-meta').dispatchEvent(new MouseEvent('mousedown', {ctrlKey: true, bubbles: true, "
                  "clientX: $('.cm-meta').getBoundingClientRect().x, clientY: $('.cm-meta').getBoundingClientRect().y + 5}))")

@@ -117,7 +117,7 @@ class Compare(ReportTest):
             self.refuses(["-cmd=compare", *args], "-cmd=compare takes two files")
         self.refuses(["-cmd=compare", "a.xml", "b.xml", "-html=a.xml"], "would overwrite the input")
 
-    @unittest.skipUnless(browser.find(), "needs Chromium")
+    @unittest.skipUnless(browser.find(), f"needs {browser.NAME}")
     def test_the_page(self):
         self.build("a", ADD + LOOP)
         self.build("b", ADD + DIVIDING)

@@ -42,7 +42,8 @@ class GraphPane extends Pane {
     const lines = [...block.places].map(place => place.line).sort((a, b) => a - b);
     const range = lines.length > 1 ? `lines ${lines[0]}–${lines.at(-1)}` : lines.length ? `line ${lines[0]}` : "";
     const room = NAME_COLUMNS - String(block.size).length;
-    const name = block.name.length > room ? `${block.name.slice(0, room - 1)}…` : block.name;
+    const telling = block.name.replace(/^\.L[\d_]*BB\d+_/, ""); // All of a function's labels start alike.
+    const name = telling.length > room ? `${telling.slice(0, room - 1)}…` : telling;
     const about = `${block.name}: ${plural(block.size, "instruction")}${range && `, lines ${lines.join(", ")}`}`;
     return element("svg:g",
       { id: `${this.id}-${index}`, class: "block", role: "option", "data-index": index, transform: `translate(${x} ${y})` },

@@ -193,11 +193,11 @@ class ListingPane extends TextPane {
     this.size = this.rows.filter(row => row.instruction).length;
   }
 
-  /** A comment after an instruction may run out of the pane: lines for those would halve the view. */
+  /** A comment after code may run out of the pane: lines for those would halve the view. */
   essenceOf(row) {
     if (row.essence === undefined) {
       const pieces = this.piecesOf(row).filter(([, text]) => text);
-      while (row.instruction && pieces.length > 1 && pieces.at(-1)[0] === "comment") pieces.pop();
+      while (pieces.length > 1 && pieces[0][1].trim() + pieces[1][0] !== "comment" && pieces.at(-1)[0] === "comment") pieces.pop();
       row.essence = pieces.map(([, text]) => text).join("").trimEnd();
     }
     return this.pattern && row.text.search(this.pattern) >= 0 ? super.essenceOf(row) : row.essence;
