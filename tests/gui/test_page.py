@@ -35,8 +35,13 @@ class Tab(browser.Browser):
         self.reload()
         self.wait_for("$('#position').textContent")
 
-    def edit(self, text):
+    def enter_editor(self):
+        """From the listings, the key arrives as a message."""
         self.press("e", "Control")
+        self.wait_for("editor.hasFocus()")
+
+    def edit(self, text):
+        self.enter_editor()
         self.press("a", "Control")
         self.type(text)
 
@@ -71,6 +76,7 @@ class Page(harness.Case):
 
     def leave(self):
         self.page.run("files.length = 0")
+        self.addCleanup(self.page.open, "about:blank")  # before the server stops
         # The browser logs each refusal, such as that of a stale save.
         self.assertEqual([each for each in self.page.errors if "status of 4" not in each], [])
         self.assertEqual([each for each in self.page.requests
@@ -182,7 +188,7 @@ class Page(harness.Case):
         path.write_text("first")
         page.says("Loaded")
         for answer, outcome, text in (("Load", "Loaded", "second"), ("Overwrite", "Saved", "second!")):
-            page.press("e", "Control")
+            page.enter_editor()
             page.press("End", "Control")
             page.type("!")
             path.write_text("second" if answer == "Load" else "third")
