@@ -36,3 +36,10 @@ add_test(NAME bench-awkward
 add_test(NAME bench-calls
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/bench.py
           --build ${PROJECT_BINARY_DIR} --rounds 1 --measure calls)
+
+add_executable(bench-features features.c)
+target_link_libraries(bench-features PRIVATE sample-host)
+set_target_properties(bench-features PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_test(NAME bench-features COMMAND bench-features)
+set_tests_properties(bench-features PROPERTIES
+  ENVIRONMENT OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/etc/OpenCL/vendors)
