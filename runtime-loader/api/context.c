@@ -126,7 +126,7 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint num_
     pthread_cond_init(&context->event_ended, NULL);
     status = gpu_links_create(context) ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
     if (status == CL_SUCCESS && origin.context)
-        status = context->links ? CL_INVALID_OPERATION : gl_share_create(origin, &context->gl);
+        status = gl_share_create(origin, &context->gl);
     if (status != CL_SUCCESS)
         clReleaseContext(context);
     return api_result(context, status, errcode);

@@ -3,9 +3,10 @@
 #include "runtime-loader/api/context.h"
 #include "runtime-loader/api/event.h"
 #include "runtime-loader/api/memory.h"
-#include "runtime-loader/cpu/device.h"
 #include "runtime-loader/gl/objects.h"
 #include "runtime-loader/sched/schedule.h"
+
+#include <stdlib.h>
 
 struct transfer_call {
     struct call call;
@@ -15,6 +16,21 @@ struct transfer_call {
 static bool is_shared(cl_context context)
 {
     return object_is(context, OBJECT_CONTEXT) && context->gl;
+}
+
+/* Every device can share, and the CPU does so with the fewest copies. */
+static cl_int answer_devices(struct query query, bool wants_all)
+{
+    cl_device_type type = wants_all ? CL_DEVICE_TYPE_ALL : CL_DEVICE_TYPE_DEFAULT;
+    cl_uint count = 0;
+    clGetDeviceIDs(NULL, type, 0, NULL, &count);
+    cl_device_id *devices = calloc(count + 1, sizeof(cl_device_id));
+    if (!devices)
+        return CL_OUT_OF_HOST_MEMORY;
+    clGetDeviceIDs(NULL, type, count, devices, NULL);
+    cl_int status = answer_bytes(query, (const void *)devices, count * sizeof(cl_device_id));
+    free((void *)devices);
+    return status;
 }
 
 cl_int clGetGLContextInfoKHR(const cl_context_properties *properties, cl_gl_context_info name,
@@ -29,9 +45,7 @@ cl_int clGetGLContextInfoKHR(const cl_context_properties *properties, cl_gl_cont
         return CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR;
     if (name != CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR && name != CL_DEVICES_FOR_GL_CONTEXT_KHR)
         return CL_INVALID_VALUE;
-    cl_device_id cpu = cpu_device();
-    return answer_bytes(query_of(size, value, size_ret), (const void *)&cpu,
-                        cpu ? sizeof(cl_device_id) : 0);
+    return answer_devices(query_of(size, value, size_ret), name == CL_DEVICES_FOR_GL_CONTEXT_KHR);
 }
 
 static cl_mem create_copy(cl_context context, cl_mem_flags flags, struct gl_description *found,
@@ -161,12 +175,15 @@ static cl_int enqueue_transfer(struct request request, cl_uint count, const cl_m
     cl_int status = check_transfer(&request, count, objects);
     if (status != CL_SUCCESS)
         return status;
+    bool is_to_gl = request.type == CL_COMMAND_RELEASE_GL_OBJECTS;
     cl_event event = event_create(&request, COMMAND_CALL, sizeof(struct transfer_call), count);
     if (!event)
         return CL_OUT_OF_HOST_MEMORY;
-    for (cl_uint i = 0; i < count; i++)
+    for (cl_uint i = 0; i < count; i++) {
         event_hold(event, objects[i]);
-    bool is_to_gl = request.type == CL_COMMAND_RELEASE_GL_OBJECTS;
+        event_note_use(event, (struct use){objects[i], 0, objects[i]->size,
+                                           is_to_gl ? ACCESS_READ : ACCESS_OVERWRITE});
+    }
     *(struct transfer_call *)event->command.details =
         (struct transfer_call){{run_transfer}, {(const cl_mem *)event->held, count, is_to_gl}};
     const struct gl_share *share = request.queue->context->gl;

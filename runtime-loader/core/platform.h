@@ -9,7 +9,13 @@
 #define PLATFORM_NUMERIC_VERSION CL_MAKE_VERSION(3, 0, 0)
 
 /* Those of every device. */
-#define PLATFORM_EXTENSIONS "cl_khr_icd cl_khr_create_command_queue cl_khr_extended_versioning"
+#ifdef __ANDROID__
+#define GL_EXTENSIONS ""
+#else
+#define GL_EXTENSIONS " cl_khr_gl_sharing cl_khr_gl_event"
+#endif
+#define PLATFORM_EXTENSIONS                                                                        \
+    "cl_khr_icd cl_khr_create_command_queue cl_khr_extended_versioning" GL_EXTENSIONS
 #define EXTENSION_VERSION CL_MAKE_VERSION(1, 0, 0)
 
 #endif

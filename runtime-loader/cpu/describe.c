@@ -36,10 +36,6 @@ static const char *const extensions[] = {CPU_LANGUAGE_EXTENSIONS,
                                          "cl_khr_command_buffer",
                                          "cl_khr_device_uuid",
                                          "cl_khr_suggested_local_work_size",
-#ifndef __ANDROID__
-                                         "cl_khr_gl_sharing",
-                                         "cl_khr_gl_event",
-#endif
 
                                          NULL};
 static const char *const features[] = {CPU_LANGUAGE_FEATURES, NULL};

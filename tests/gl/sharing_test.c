@@ -1,5 +1,5 @@
 /* Sharing with OpenGL through EGL, with no window. Mesa's llvmpipe is enough. */
-#include "tests/runtime/harness.h"
+#include "tests/runtime/gpu_harness.h"
 
 #define GL_GLEXT_PROTOTYPES
 #include <EGL/egl.h>
@@ -16,7 +16,7 @@ enum {
 static cl_uint from_gl[TEXELS], from_cl[TEXELS], seen[TEXELS];
 static const size_t corner[3];
 
-static void open_shared(void)
+static void open_shared(cl_device_type type)
 {
     EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
     if (!eglInitialize(display, NULL, NULL) || !eglBindAPI(EGL_OPENGL_API))
@@ -27,6 +27,7 @@ static void open_shared(void)
     open_device();
     REFUSED(CL_INVALID_CONTEXT, clCreateFromGLBuffer(context, 0, 1, &error));
     close_device();
+    OK(clGetDeviceIDs(platform, type, 1, &device, NULL));
     cl_context_properties list[] = {CL_GL_CONTEXT_KHR, 1, CL_EGL_DISPLAY_KHR, (intptr_t)display, 0};
     REFUSED(CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR,
             clCreateContext(list, 1, &device, NULL, NULL, &error));
@@ -142,7 +143,7 @@ static void test_sharing(void)
         from_gl[i] = next_random(&seed);
         from_cl[i] = next_random(&seed);
     }
-    open_shared();
+    open_shared(CL_DEVICE_TYPE_CPU);
     check_buffers();
     check_texture(GL_TEXTURE_1D, 1, 1);
     check_texture(GL_TEXTURE_1D_ARRAY, HEIGHT, 1);
@@ -155,7 +156,32 @@ static void test_sharing(void)
     close_device();
 }
 
+/* The second round must not find the first one's bytes still on the GPU. */
+static void test_gpu(void)
+{
+    register_oclgrind();
+    /* Loaded after Mesa, Oclgrind's LLVM 14 would bind to symbols of Mesa's LLVM 15. */
+    OK(clGetDeviceIDs(NULL, CL_DEVICE_TYPE_GPU, 1, &device, NULL));
+    open_shared(CL_DEVICE_TYPE_GPU);
+    GLuint buffer;
+    glCreateBuffers(1, &buffer);
+    glNamedBufferData(buffer, WIDTH * sizeof *seen, NULL, GL_DYNAMIC_DRAW);
+    cl_mem shared = clCreateFromGLBuffer(context, 0, buffer, &error);
+    cl_kernel mix = take_kernel(source_program(mix_source), "", "mix_in");
+    for (cl_uint round = 1; round <= 2; round++) {
+        for (cl_uint i = 0; i < WIDTH; i++)
+            from_gl[i] = i * round;
+        glNamedBufferSubData(buffer, 0, WIDTH * sizeof *seen, from_gl);
+        OK(clEnqueueAcquireGLObjects(queue, 1, &shared, 0, NULL, NULL));
+        enqueue_mix(queue, mix, shared, shared, 5, WIDTH, NULL, NULL);
+        OK(clEnqueueReleaseGLObjects(queue, 1, &shared, 0, NULL, NULL));
+        glGetNamedBufferSubData(buffer, 0, WIDTH * sizeof *seen, seen);
+        for (cl_uint i = 0; i < WIDTH; i++)
+            EXPECT(mixed(from_gl[i], from_gl[i], 5), seen[i]);
+    }
+}
+
 int main(int argc, char **argv)
 {
-    return run_suite(argc, argv, &(struct suite){"sharing", test_sharing}, 1);
+    return run_suite(argc, argv, (struct suite[]){{"sharing", test_sharing}, {"gpu", test_gpu}}, 2);
 }
