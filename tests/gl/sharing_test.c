@@ -179,6 +179,9 @@ static void test_gpu(void)
         for (cl_uint i = 0; i < WIDTH; i++)
             EXPECT(mixed(from_gl[i], from_gl[i], 5), seen[i]);
     }
+    OK(clReleaseKernel(mix));
+    OK(clReleaseMemObject(shared));
+    close_device();
 }
 
 int main(int argc, char **argv)

@@ -66,7 +66,7 @@ endforeach()
 
 if(TARGET gl-test)
   find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
-  add_sanitized_tests(gl-test gl asan sharing)
+  add_sanitized_tests(gl-test gl asan sharing gpu)
 endif()
 
 foreach(check footprint clinfo)
