@@ -60,10 +60,45 @@ HELPER real tangent(struct angle angle)
     return pick(odd, -angle.cosine, angle.sine) / pick(odd, angle.sine, angle.cosine);
 }
 
-/* A huge float is usually an ordinary double, and libclc reduces the rest. */
-#define RADIANS(name, finish)                                                                      \
+#if IS_DOUBLE
+#define FOR_HUGE(name, finish)                                                                     \
     IMPORTED double libclc_##name(double x);                                                       \
-    COLD real COLD_NAME(name)(real x) { return BY_TYPE(name((double)x), libclc_##name(x)); }       \
+    COLD real COLD_NAME(name)(real x) { return libclc_##name(x); }
+#else
+/* The bits of 2/pi, after a word of zeros. */
+static constant uint two_over_pi[] = {0,          0xa2f9836e, 0x4e441529, 0xfc2757d1,
+                                      0xf534ddc0, 0xdb629599, 0x3c439041, 0xfe5163ab};
+
+/* Payne and Hanek: of x 2/pi, only the part below 4 matters, which takes 96 bits of the constant. It
+ * needs few registers, since on a GPU a kernel holds as many as its rarest path does. */
+HELPER struct angle from_huge_radians(real x)
+{
+    uint bits = bits_of(fabs(x)), digits = (bits & 0x7fffff) | 0x800000;
+    uint first = max(bits >> FRACTION_BITS, 145u) - 120;
+    ulong quarters = 0; /* with 62 bits after the point */
+#pragma unroll
+    for (uint i = 0; i < 3; i++) {
+        constant uint *words = two_over_pi + first / 32 + i;
+        ulong part = (ulong)digits * (uint)(upsample(words[0], words[1]) >> (32 - first % 32));
+        quarters += i == 0 ? part << 32 : part >> (32 * (i - 1));
+    }
+    quarters = x < 0 ? -quarters : quarters;
+    uint k = (quarters + (1ul << 61)) >> 62;
+    double r = (double)(long)(quarters << 2) * (M_PI_2 * 0x1p-64) + (x - x), s = 1, c = 1;
+#pragma unroll
+    for (int n = 10; n > 0; n -= 2) { /* Taylor's series */
+        s = 1 - s * (r * r) * (1.0 / (n * (n + 1)));
+        c = 1 - c * (r * r) * (1.0 / (n * (n - 1)));
+    }
+    return (struct angle){r * s, c, k};
+}
+
+#define FOR_HUGE(name, finish)                                                                     \
+    COLD real COLD_NAME(name)(real x) { return finish(from_huge_radians(x)); }
+#endif
+
+#define RADIANS(name, finish)                                                                      \
+    FOR_HUGE(name, finish)                                                                         \
     BUILTIN real name(real x)                                                                      \
     {                                                                                              \
         real result = finish(from_radians(x));                                                     \
