@@ -300,7 +300,7 @@ function(ioc_add_kernels)
   add_dependencies(${arg_TARGET} ${rules})
 endfunction()
 
-# A manifest is named after all that it refers to, so its rule needs no other dependency.
+# A manifest is named after all that it refers to, so its rule need not list those files.
 function(ioc_add_pack)
   set(_ioc_command ioc_add_pack)
   cmake_parse_arguments(PARSE_ARGV 0 arg "EMBED" "TARGET;NAME;RECORDING" "DEVICES;ARCHS;SIMD;OPTIONS")
@@ -320,10 +320,11 @@ function(ioc_add_pack)
   foreach(manifest IN LISTS manifests)
     cmake_path(GET manifest STEM program)
     set(part "${arg_NAME}.${program}.iocpack")
+    file(GLOB notes "${recording}/${program}.launches")
     add_custom_command(
       OUTPUT "${own_folder}/${part}"
       COMMAND "${compiler}" -cmd=pack ${flags} "-bo=${build_options}" "-input=${manifest}" "-ir=${part}"
-      DEPENDS "${manifest}" "${compiler}"
+      DEPENDS "${manifest}" ${notes} "${compiler}"
       WORKING_DIRECTORY "${own_folder}"
       COMMENT "Building OpenCL program ${program}"
       VERBATIM)

@@ -3,6 +3,7 @@
 #define IOC_CODEGEN_CPU_CPU_H
 
 #include "container/cpu_abi.h"
+#include "ir/analysis/known.h"
 #include "ir/describe.h"
 #include "ir/sites.h"
 #include "support/advice.h"
@@ -10,21 +11,15 @@
 
 #include <stdint.h>
 
-/* Values that one kernel's arguments are sure to have. Other kernels may then be left out. */
-struct cpu_known {
-    const char *kernel;
-    uint8_t values[CPU_MOST_MARKED]; /* 0 for one that is not known */
-};
-
 struct cpu_options {
     enum cpu_isa isa;
-    bool optimise;                 /* false for -cl-opt-disable, which also means one lane */
-    bool vectorise;                /* false builds the one-lane form alone */
-    unsigned lanes;                /* work-items for each pass; 0 leaves it to the cost model */
-    bool debug_info;               /* -g */
-    bool check_bounds;             /* -check-bounds, which also means one lane */
-    bool flush_denormals;          /* -cl-denorms-are-zero */
-    const struct cpu_known *known; /* or NULL */
+    bool optimise;                /* false for -cl-opt-disable, which also means one lane */
+    bool vectorise;               /* false builds the one-lane form alone */
+    unsigned lanes;               /* work-items for each pass; 0 leaves it to the cost model */
+    bool debug_info;              /* -g */
+    bool check_bounds;            /* -check-bounds, which also means one lane */
+    bool flush_denormals;         /* -cl-denorms-are-zero */
+    const struct ir_known *known; /* NULL, or sure values. Other kernels may then be left out */
     bool wants_listing, wants_llvm;
     bool wants_hot_listing; /* each kernel's plan and hot loops alone */
     bool wants_hot_llvm;    /* the same, in place of `wants_llvm` */

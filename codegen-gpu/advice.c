@@ -1,6 +1,7 @@
 #include "codegen-gpu/advice.h"
 
 #include "builtins/link.h"
+#include "codegen-gpu/lanes.h"
 #include "ir/address.h"
 #include "ir/analysis/ragged.h"
 #include "ir/inline.h"
@@ -9,14 +10,11 @@
 
 #include <inttypes.h>
 #include <llvm-c/Target.h>
-#include <stdlib.h>
 
 enum {
-    SECTOR = 32, /* the least that a GPU fetches from global memory */
     BANK_WIDTH = 4,
     FEWEST_WAYS = 4,
-    LOW_OCCUPANCY = 50,
-    MAX_DEPTH = 8
+    LOW_OCCUPANCY = 50
 };
 
 struct adviser {
@@ -26,24 +24,6 @@ struct adviser {
     struct gpu_kernel_report *report;
     const struct ir_shapes *along_x, *along_y;
 };
-
-static bool find_id(LLVMValueRef value, struct ir_id *id)
-{
-    int64_t dimension = 0;
-    bool is_global = ir_calls(value, "_Z13get_global_idj");
-    if (is_global || ir_calls(value, "_Z12get_local_idj")) {
-        bool is_known = ir_constant_int(LLVMGetOperand(value, 0), &dimension);
-        *id = (struct ir_id){is_known ? IR_COUNTS : IR_UNPREDICTABLE, is_global ? INT32_MAX : 1023,
-                             (unsigned)dimension};
-        return true;
-    }
-    *id = (struct ir_id){IR_COUNTS_THROUGH_ROWS, INT32_MAX, 0};
-    if (ir_calls(value, "_Z20get_global_linear_id") || ir_calls(value, "_Z19get_local_linear_id") ||
-        ir_calls(value, "_Z22get_sub_group_local_id"))
-        return true;
-    id->kind = IR_SAME_IN_SUB_GROUP;
-    return ir_calls(value, "_Z16get_sub_group_id");
-}
 
 static void advise(const struct adviser *self, enum advice_kind kind, LLVMValueRef instruction,
                    const char *finding, const char *remedy)
@@ -61,49 +41,23 @@ static const char *name_of(LLVMValueRef access)
     return LLVMIsAStoreInst(access) ? "store" : "atomic";
 }
 
-/* Returns 0 unless it is a constant. */
-static int64_t stride_of(const struct ir_shapes *shapes, LLVMValueRef value)
-{
-    struct ir_shape shape = ir_shape_of(shapes, value);
-    return shape.kind == IR_STRIDED || shape.kind == IR_LIKELY ? llabs(shape.stride) : 0;
-}
-
-/* Returns the load, or the product of an id and a size, that makes `value` vary, or NULL. Other
- * causes, such as a division of an id, mostly keep neighbours together. */
-static LLVMValueRef find_cause(const struct ir_shapes *shapes, LLVMValueRef value, unsigned depth)
-{
-    if (depth == MAX_DEPTH || !LLVMIsAInstruction(value) || LLVMIsACallInst(value) ||
-        ir_shape_of(shapes, value).kind != IR_VARYING)
-        return NULL;
-    if (LLVMIsALoadInst(value))
-        return value;
-    LLVMValueRef cause = NULL;
-    for (int i = 0; i < LLVMGetNumOperands(value) && i < MAX_DEPTH && !cause; i++) {
-        LLVMValueRef operand = LLVMGetOperand(value, i);
-        cause = ir_opcode(value) == LLVMMul && stride_of(shapes, operand)
-                    ? value
-                    : find_cause(shapes, operand, depth + 1);
-    }
-    return cause;
-}
-
 static void advise_on_global(const struct adviser *self, LLVMValueRef access)
 {
-    LLVMValueRef address = ir_address_of(access), cause = find_cause(self->along_x, address, 0);
-    int64_t stride = stride_of(self->along_x, address), size = ir_access_size(access);
+    LLVMValueRef address = ir_address_of(access), cause = gpu_find_cause(self->along_x, address);
+    int64_t stride = gpu_stride_of(self->along_x, address), size = ir_access_size(access);
     const char *why = "neighbouring work-items are a row apart";
     const char *remedy = "let neighbouring work-items use neighbouring elements: transpose the "
                          "data, or pass it through local memory";
     if (LLVMIsALoadInst(cause)) {
         why = "its index is loaded from memory";
         remedy = "if the pattern is fixed, reorder the data beforehand";
-    } else if (stride >= SECTOR && stride > size) {
+    } else if (stride >= GPU_SECTOR && stride > size) {
         why = arena_format(self->arena, "neighbouring work-items are %" PRId64 " bytes apart",
                            stride);
     } else if (!cause) {
         return;
     }
-    if (stride_of(self->along_y, address) == size)
+    if (gpu_stride_of(self->along_y, address) == size)
         remedy = "swap the roles of dimensions 0 and 1, or pass the data through local memory";
     advise(self, ADVICE_UNCOALESCED, access,
            arena_format(self->arena, "this %s is not coalesced, because %s", name_of(access), why),
@@ -113,7 +67,7 @@ static void advise_on_global(const struct adviser *self, LLVMValueRef access)
 /* An access of several words takes as many turns anyway. */
 static void advise_on_local(const struct adviser *self, LLVMValueRef access)
 {
-    int64_t words = stride_of(self->along_x, ir_address_of(access)) / BANK_WIDTH;
+    int64_t words = gpu_stride_of(self->along_x, ir_address_of(access)) / BANK_WIDTH;
     int64_t shared = words & -words, own = (ir_access_size(access) + BANK_WIDTH - 1) / BANK_WIDTH;
     int64_t ways = (shared < self->core->banks ? shared : self->core->banks) / own;
     if (ways >= FEWEST_WAYS)
@@ -179,7 +133,7 @@ static void advise_on_occupancy(const struct adviser *self, LLVMModuleRef module
 
 static void advise_on_kernel(struct adviser *self, LLVMValueRef kernel)
 {
-    struct ir_facts facts = {self->arena, .find_id = find_id};
+    struct ir_facts facts = {self->arena, .find_id = gpu_find_id};
     struct map seen = {.arena = self->arena};
     ir_canonicalise(kernel, NULL);
     self->along_x = ir_shapes_of(&facts, kernel, IR_ALONG_X);

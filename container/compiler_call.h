@@ -12,6 +12,7 @@
 /* perhaps after this with KERNEL,INDEX=VALUE,... for CPU code that is right only for these values
  * of that kernel's arguments. */
 #define CALL_KNOWN "-known="
+#define CALL_LARGEST_KNOWN 64
 
 /* Or only this with a folder, to add a step to that recording. CALL_INPUTS then has the parts named
  * below, and CALL_BINARY gets the name of the step's manifest. */

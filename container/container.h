@@ -16,7 +16,8 @@ enum container_slice_kind {
     CONTAINER_SLICE_CUBIN = 5,
     CONTAINER_SLICE_AMD = 6, /* an HSA code object */
     CONTAINER_SLICE_SPIRV = 7,
-    CONTAINER_SLICE_SPIR = 8 /* SPIR 1.2 */
+    CONTAINER_SLICE_SPIR = 8, /* SPIR 1.2 */
+    CONTAINER_SLICE_FORMS = 9 /* a container of other forms of the target's kernels */
 };
 
 enum container_binary_type {
@@ -68,6 +69,31 @@ struct container_arg {
     uint32_t use;          /* bits of enum container_arg_use */
 };
 
+enum {
+    CONTAINER_FORMS_VERSION = 1,   /* the ABI version of a slice of forms */
+    CONTAINER_FORM_ALIGNMENT = 16, /* that a form takes each buffer to have */
+    CONTAINER_MOST_KNOWN = 32
+};
+
+enum container_form_flag {
+    CONTAINER_FORM_ANY_GROUP = 1, /* the kernel cannot tell what its work-groups are */
+    CONTAINER_FORM_SAME_BITS = 2, /* so a choice by timing cannot change a result */
+    CONTAINER_FORM_ONE_WARP = 4   /* is all that a group may have, so its barriers cost nothing */
+};
+
+/* How a GPU's kernel stands in for one of the program's. docs/binary-format.md has the terms. */
+struct container_form {
+    const char *origin;    /* NULL unless the kernel is a form */
+    uint32_t factors[2];   /* a work-item does the work of so many, along x and y */
+    uint32_t local_copies; /* of the memory of each `local` argument */
+    uint32_t flags;        /* bits of enum container_form_flag */
+    uint32_t warp_width;   /* neighbours along x that should share a warp; the rest are along y */
+    /* For each compute unit, in a launch that it suits. The second is 0 if there is no limit. */
+    uint32_t fewest_threads, most_threads;
+    uint32_t worth_knowing;               /* a bit for each argument */
+    uint8_t values[CONTAINER_MOST_KNOWN]; /* that arguments must have; 0 for any */
+};
+
 struct container_kernel {
     const char *name;
     const char *attributes; /* as CL_KERNEL_ATTRIBUTES gives them */
@@ -79,6 +105,7 @@ struct container_kernel {
     uint64_t local_size;   /* bytes of `local` variables, without the arguments */
     uint64_t private_size; /* bytes for each work-item */
     uint64_t spill_size;
+    struct container_form form;
 };
 
 /* The program for one target. Each slice describes its own kernels, since the source may

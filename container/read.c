@@ -129,6 +129,22 @@ static void get_arg(struct reader in, struct container_arg *arg)
     arg->use = in.left ? get_u32(&in) : 0;
 }
 
+static void get_form(struct reader *in, struct container_form *form)
+{
+    const char *origin = get_string(in);
+    form->origin = origin && *origin ? origin : NULL;
+    for (int i = 0; i < 2; i++)
+        form->factors[i] = get_u32(in);
+    form->local_copies = get_u32(in);
+    form->flags = get_u32(in);
+    form->warp_width = get_u32(in);
+    form->fewest_threads = get_u32(in);
+    form->most_threads = get_u32(in);
+    form->worth_knowing = get_u32(in);
+    struct reader values = take(in, sizeof form->values);
+    memcpy(form->values, values.next, values.left);
+}
+
 static void get_kernel(struct reader in, struct container_kernel *kernel)
 {
     kernel->name = get_string(&in);
@@ -145,6 +161,8 @@ static void get_kernel(struct reader in, struct container_kernel *kernel)
     for (uint32_t i = 0; i < kernel->arg_count; i++)
         get_arg(get_record(&in), &args[i]);
     kernel->args = args;
+    if (in.left)
+        get_form(&in, &kernel->form);
 }
 
 static void get_slice(struct reader in, struct container_slice *slice)

@@ -70,6 +70,20 @@ static void put_arg(struct writer *out, const struct container_arg *arg)
     end_record(out, start);
 }
 
+static void put_form(struct writer *out, const struct container_form *form)
+{
+    put_string(out, form->origin);
+    for (int i = 0; i < 2; i++)
+        put_u32(out, form->factors[i]);
+    put_u32(out, form->local_copies);
+    put_u32(out, form->flags);
+    put_u32(out, form->warp_width);
+    put_u32(out, form->fewest_threads);
+    put_u32(out, form->most_threads);
+    put_u32(out, form->worth_knowing);
+    put_raw(out, form->values, sizeof form->values);
+}
+
 static void put_kernel(struct writer *out, const struct container_kernel *kernel)
 {
     size_t start = begin_record(out);
@@ -85,6 +99,8 @@ static void put_kernel(struct writer *out, const struct container_kernel *kernel
     put_u32(out, kernel->arg_count);
     for (uint32_t i = 0; i < kernel->arg_count; i++)
         put_arg(out, &kernel->args[i]);
+    if (kernel->form.origin)
+        put_form(out, &kernel->form);
     end_record(out, start);
 }
 

@@ -1,9 +1,9 @@
 find_package(LibXml2 REQUIRED)
 
 add_library(ioc-driver STATIC advice.c arg_names.c batch.c binary.c command_line.c crash.c
-                          crash_bridge.cpp depfile.c embed.c input.c inspect.c link_options.c log.c
-                          merge.c oddities.c pack/contents.c pack/manifest.c pack/pack.c pack/record.c
-                          pack/stage.c pipeline.c portable.c programs.c report/diagnostics.c report/names.c
+                          crash_bridge.cpp depfile.c embed.c forms.c input.c inspect.c link_options.c
+                          log.c merge.c oddities.c pack/contents.c pack/manifest.c pack/pack.c
+                          pack/record.c pack/stage.c pipeline.c portable.c programs.c report/diagnostics.c report/names.c
                           report/page.c report/xml.c request.c response_file.c result.c serve.c
                           size_limits.c slices.c spec_constants.c targets.c thread.c)
 target_sources(ioc-driver PRIVATE compare/compare.c compare/comparison.c compare/instructions.c

@@ -3,6 +3,7 @@
 #include "container/cpu_abi.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const uint32_t slice_kinds[] = {
     [TARGET_CPU] = CONTAINER_SLICE_CPU,
@@ -37,10 +38,41 @@ bool binary_write_container(enum container_binary_type type, stored_slices slice
     return true;
 }
 
+static void store_codes(const struct slice *slice, struct arena *arena, stored_slices *stored)
+{
+    const struct target *target = slice->target;
+    unsigned first = stored->count;
+    if (target->kind != TARGET_GPU)
+        LIST_PUSH(arena, *stored,
+                  store(slice_kinds[target->kind], target->name, slice->kernels, &slice->code));
+    for (unsigned i = 0; i < slice->gpu.code_count; i++) {
+        const struct gpu_code *code = &slice->gpu.codes[i];
+        LIST_PUSH(arena, *stored, store(code->kind, target->name, slice->kernels, &code->bytes));
+    }
+    while (first < stored->count)
+        stored->items[first++].variable_size = slice->variable_size;
+}
+
+static void store_forms(const struct slice *forms, struct arena *arena, stored_slices *stored,
+                        struct diag *diag)
+{
+    stored_slices codes = {0};
+    struct text inner = {0};
+    store_codes(forms, arena, &codes);
+    if (!binary_write_container(CONTAINER_EXECUTABLE, codes, &inner, diag))
+        return;
+    LIST_PUSH(arena, *stored,
+              (struct container_slice){
+                  CONTAINER_SLICE_FORMS, CONTAINER_FORMS_VERSION, forms->target->name,
+                  .code = memcpy(arena_alloc(arena, inner.length, 1), inner.bytes, inner.length),
+                  .code_size = inner.length});
+    text_free(&inner);
+}
+
 bool binary_write_executable(const struct slice *slices, unsigned count, bool force_container,
                              struct text *file, struct diag *diag)
 {
-    if (count == 1 && slices->target->kind == TARGET_GPU && !force_container) {
+    if (slices_are_bare(slices, count, force_container)) {
         const struct text *code = &slices->gpu.codes[0].bytes;
         text_append(file, code->bytes, code->length);
         return true;
@@ -48,20 +80,11 @@ bool binary_write_executable(const struct slice *slices, unsigned count, bool fo
     struct arena arena = {0};
     stored_slices stored = {0};
     for (const struct slice *slice = slices; slice < slices + count; slice++) {
-        const struct target *target = slice->target;
-        unsigned first = stored.count;
-        if (target->kind != TARGET_GPU)
-            LIST_PUSH(&arena, stored,
-                      store(slice_kinds[target->kind], target->name, slice->kernels, &slice->code));
-        for (unsigned i = 0; i < slice->gpu.code_count; i++) {
-            const struct gpu_code *code = &slice->gpu.codes[i];
-            LIST_PUSH(&arena, stored,
-                      store(code->kind, target->name, slice->kernels, &code->bytes));
-        }
-        while (first < stored.count)
-            stored.items[first++].variable_size = slice->variable_size;
+        store_codes(slice, &arena, &stored);
+        if (slice->forms && slice->forms->ok)
+            store_forms(slice->forms, &arena, &stored, diag);
     }
-    bool ok = binary_write_container(CONTAINER_EXECUTABLE, stored, file, diag);
+    bool ok = binary_write_container(CONTAINER_EXECUTABLE, stored, file, diag) && !diag->errors;
     arena_free(&arena);
     return ok;
 }

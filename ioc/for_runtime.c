@@ -133,24 +133,27 @@ static bool unpack_inputs(struct process_folder *folder, struct arena *arena, st
     return !usage->errors;
 }
 
-static const struct cpu_known *read_known(char *text, struct arena *arena)
+ir_knowns for_runtime_read_known(char ***words, struct arena *arena)
 {
-    struct cpu_known *known = ARENA_NEW(arena, struct cpu_known, 1);
-    known->kernel = strsep(&text, ",");
-    while (text) {
-        char *value = NULL;
-        unsigned long index = strtoul(strsep(&text, ","), &value, 10);
-        if (index < COUNT_OF(known->values) && *value == '=')
-            known->values[index] = (uint8_t)strtoul(value + 1, NULL, 10);
+    ir_knowns all = {0};
+    if (!**words || strncmp(**words, CALL_KNOWN, strlen(CALL_KNOWN)) != 0)
+        return all;
+    for (char *rest = *(*words)++ + strlen(CALL_KNOWN), *text; (text = strsep(&rest, ";"));) {
+        struct ir_known known = {.kernel = strsep(&text, ",")};
+        while (text) {
+            char *value = NULL;
+            unsigned long index = strtoul(strsep(&text, ","), &value, 10);
+            if (index < COUNT_OF(known.values) && *value == '=')
+                known.values[index] = (uint8_t)strtoul(value + 1, NULL, 10);
+        }
+        LIST_PUSH(arena, all, known);
     }
-    return known;
+    return all;
 }
 
 static enum call_verdict build(char **words, struct arena *arena, struct diag *usage)
 {
-    const struct cpu_known *known = NULL;
-    if (words[0] && strncmp(words[0], CALL_KNOWN, strlen(CALL_KNOWN)) == 0)
-        known = read_known(*words++ + strlen(CALL_KNOWN), arena);
+    ir_knowns known = for_runtime_read_known(&words, arena);
     struct command_line line;
     struct request request;
     if (!command_line_parse_exact(words, arena, &line, usage))
@@ -161,6 +164,7 @@ static enum call_verdict build(char **words, struct arena *arena, struct diag *u
                    : CALL_FAILED;
     request.is_for_runtime = true;
     request.known = known;
+    request.is_known_sure = true;
     enum diag_stage cause;
     if (serve_with_cause(&request, arena, usage, &cause) == STATUS_OK)
         return CALL_SUCCEEDED;

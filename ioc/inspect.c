@@ -14,6 +14,7 @@ static const char *const slice_kinds[] = {
     [CONTAINER_SLICE_INTEL] = "Intel GPU code", [CONTAINER_SLICE_PTX] = "PTX",
     [CONTAINER_SLICE_CUBIN] = "cubin",          [CONTAINER_SLICE_AMD] = "AMD code object",
     [CONTAINER_SLICE_SPIRV] = "SPIR-V",         [CONTAINER_SLICE_SPIR] = "SPIR 1.2",
+    [CONTAINER_SLICE_FORMS] = "forms",
 };
 
 static const char *const binary_types[] = {
@@ -63,6 +64,30 @@ static void describe_kernel(const struct inspection *at, const struct container_
         describe_arg(at, i, &kernel->args[i]);
 }
 
+static void describe_forms(const struct inspection *at, const struct container_slice *slice)
+{
+    struct container *inner = NULL;
+    if (slice->abi_version == CONTAINER_FORMS_VERSION)
+        (void)container_read(slice->code, slice->code_size, &inner);
+    for (uint32_t i = 0; inner && inner->slice_count && i < inner->slices->kernel_count; i++) {
+        const struct container_kernel *kernel = &inner->slices->kernels[i];
+        const struct container_form *form = &kernel->form;
+        if (!form->origin)
+            continue;
+        text_format(at->out, "  Form %ux%u of %s", form->factors[0], form->factors[1],
+                    form->origin);
+        for (unsigned a = 0; a < CONTAINER_MOST_KNOWN; a++)
+            if (form->values[a])
+                text_format(at->out, ", with argument %u = %u", a, form->values[a]);
+        if (kernel->simd_width)
+            text_format(at->out,
+                        ": largest group %u, local %" PRIu64 " bytes, spills %" PRIu64 " bytes",
+                        kernel->max_group_size, kernel->local_size, kernel->spill_size);
+        text_format(at->out, "\n");
+    }
+    container_destroy(inner);
+}
+
 static void describe_slice(const struct inspection *at, const struct container_slice *slice)
 {
     struct text *out = at->out;
@@ -74,6 +99,8 @@ static void describe_slice(const struct inspection *at, const struct container_s
                 is_known_cpu ? " code" : "", slice->code_size);
     for (uint32_t i = 0; i < slice->kernel_count; i++)
         describe_kernel(at, &slice->kernels[i]);
+    if (slice->kind == CONTAINER_SLICE_FORMS)
+        describe_forms(at, slice);
 }
 
 /* Fills in the slice's target and kernels from its code, and lists it if that is wanted. */
@@ -157,7 +184,8 @@ static bool inspect_container(struct inspection *at)
         while (end < container->slice_count &&
                strcmp(slices[end].target, slices[first].target) == 0)
             describe_slice(at, &slices[end++]);
-        if (at->request->paths[PRODUCT_ASM] && !list_target(at, slices + first, slices + end))
+        uint32_t listed = end - (end > first + 1 && slices[end - 1].kind == CONTAINER_SLICE_FORMS);
+        if (at->request->paths[PRODUCT_ASM] && !list_target(at, slices + first, slices + listed))
             return false;
     }
     return true;

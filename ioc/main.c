@@ -49,8 +49,9 @@ static enum status run(char **words, struct arena *arena, struct diag *usage)
 
     struct command_line line;
     bool is_for_pack = words[0] && strcmp(words[0], PACK_STEP_OPTION) == 0;
-    if (!(is_for_pack ? command_line_parse_exact : command_line_parse)(words + is_for_pack, arena,
-                                                                       &line, usage))
+    words += is_for_pack;
+    ir_knowns known = is_for_pack ? for_runtime_read_known(&words, arena) : (ir_knowns){0};
+    if (!(is_for_pack ? command_line_parse_exact : command_line_parse)(words, arena, &line, usage))
         return STATUS_ERROR;
 
     struct text text = {0};
@@ -67,6 +68,7 @@ static enum status run(char **words, struct arena *arena, struct diag *usage)
     if (!request_from_command_line(&line, arena, &request, usage))
         return STATUS_ERROR;
     request.is_for_runtime = is_for_pack;
+    request.known = known;
     return serve(&request, arena, usage);
 }
 

@@ -4,6 +4,7 @@
 
 #include "ioc/spec_constants.h"
 #include "ioc/targets.h"
+#include "ir/analysis/known.h"
 
 enum command {
     COMMAND_BUILD,
@@ -69,8 +70,10 @@ struct request {
     bool is_for_runtime;
     const struct frontend_editor *editor; /* NULL unless the source is an editor's */
     const char *edited_name;
-    const struct cpu_known *known; /* NULL unless the runtime is tuning a kernel */
-    unsigned lanes;                /* 0 leaves it to the back end */
+    /* From the runtime, which is tuning a kernel, or from a recording. Only the first is sure. */
+    ir_knowns known;
+    bool is_known_sure;
+    unsigned lanes; /* 0 leaves it to the back end */
 };
 
 /* Returns false after reporting to `diag`. */

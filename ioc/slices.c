@@ -4,6 +4,7 @@
 
 #include "codegen-gpu/advice.h"
 #include "codegen-gpu/vendors.h"
+#include "ioc/forms.h"
 #include "ioc/oddities.h"
 #include "ioc/portable.h"
 #include "ioc/thread.h"
@@ -24,6 +25,8 @@ struct task {
 
 struct work {
     const struct request *request;
+    struct gpu_wishes wishes;
+    bool is_bare;
     LIST(struct task) tasks;
     atomic_uint next;
 };
@@ -37,21 +40,21 @@ static void start_for_cpu(const struct work *work, struct slice *slice)
 {
     const char *const *paths = work->request->paths;
     bool is_hot = work->request->only_hot_loops;
-    struct cpu_options options = {.isa = slice->target->isa,
-                                  .optimise = slice->program->options->optimise,
-                                  .vectorise = work->request->vectorise,
-                                  .lanes = work->request->lanes,
-                                  .known = work->request->known,
-                                  .debug_info = slice->program->options->debug_info,
-                                  .check_bounds = slice->program->options->check_bounds,
-                                  .flush_denormals = slice->program->options->denorms_are_zero,
-                                  .wants_listing =
-                                      (paths[PRODUCT_ASM] && !is_hot) || paths[PRODUCT_HTML],
-                                  .wants_llvm = paths[PRODUCT_LLVM] && !is_hot,
-                                  .wants_hot_listing = paths[PRODUCT_ASM] && is_hot,
-                                  .wants_hot_llvm = paths[PRODUCT_LLVM] && is_hot,
-                                  .wants_bitcode = paths[PRODUCT_HTML] != NULL,
-                                  .wants_advice = request_wants_advice(work->request)};
+    struct cpu_options options = {
+        .isa = slice->target->isa,
+        .optimise = slice->program->options->optimise,
+        .vectorise = work->request->vectorise,
+        .lanes = work->request->lanes,
+        .known = work->request->is_known_sure ? work->request->known.items : NULL,
+        .debug_info = slice->program->options->debug_info,
+        .check_bounds = slice->program->options->check_bounds,
+        .flush_denormals = slice->program->options->denorms_are_zero,
+        .wants_listing = (paths[PRODUCT_ASM] && !is_hot) || paths[PRODUCT_HTML],
+        .wants_llvm = paths[PRODUCT_LLVM] && !is_hot,
+        .wants_hot_listing = paths[PRODUCT_ASM] && is_hot,
+        .wants_hot_llvm = paths[PRODUCT_LLVM] && is_hot,
+        .wants_bitcode = paths[PRODUCT_HTML] != NULL,
+        .wants_advice = request_wants_advice(work->request)};
     slice->job = cpu_job_start(&slice->program->bitcode, &options, &slice->arena, &slice->diag);
 }
 
@@ -87,11 +90,12 @@ void slice_take_resources(struct container_kernel *kernel, const struct gpu_kern
 
 static bool build_for_gpu(const struct work *work, LLVMModuleRef module, struct slice *slice)
 {
+    bool is_shown = !slice->holds_forms;
     struct gpu_job job = {.arch = slice->target->arch,
                           .options = slice->program->options,
-                          .wants_listing = wants_listing(work->request),
-                          .wants_llvm = work->request->paths[PRODUCT_LLVM] != NULL,
-                          .wants_bitcode = work->request->paths[PRODUCT_HTML] != NULL,
+                          .wants_listing = is_shown && wants_listing(work->request),
+                          .wants_llvm = is_shown && work->request->paths[PRODUCT_LLVM],
+                          .wants_bitcode = is_shown && work->request->paths[PRODUCT_HTML],
                           .arena = &slice->arena,
                           .diag = &slice->diag};
     if (!slice->target->vendor->compile(module, &job, &slice->gpu))
@@ -103,9 +107,12 @@ static bool build_for_gpu(const struct work *work, LLVMModuleRef module, struct 
         if (!report)
             continue;
         slice_take_resources(kernel, report);
+        unsigned largest = gpu_largest_group_of(&kernel->form);
+        if (largest && largest < kernel->max_group_size)
+            kernel->max_group_size = largest;
         gpu_find_occupancy(&core, kernel->required_group_size, (struct gpu_kernel_report *)report);
     }
-    if (request_wants_advice(work->request) && slice->program->options->optimise) {
+    if (is_shown && request_wants_advice(work->request) && slice->program->options->optimise) {
         LLVMModuleRef copy =
             ir_read_bitcode(&slice->program->bitcode, LLVMGetModuleContext(module));
         gpu_advise(copy, &core, &slice->arena, &slice->gpu);
@@ -126,10 +133,15 @@ static void build_whole(const struct work *work, struct slice *slice)
 {
     LLVMContextRef context = LLVMContextCreate();
     LLVMModuleRef module = ir_read_bitcode(&slice->program->bitcode, context);
-    slice->kernels = ir_describe_kernels(module, &slice->arena);
+    struct gpu_forms_job job = forms_job(slice, &work->wishes, work->request->known);
+    slice->kernels = slice->holds_forms ? gpu_make_forms(module, &job)
+                                        : ir_describe_kernels(module, &slice->arena);
     slice->variable_size = ir_variable_size(module);
-    slice->ok = slice->target->kind == TARGET_GPU ? build_for_gpu(work, module, slice)
-                                                  : build_portable(work, module, slice);
+    if (forms_place_of(slice, &work->wishes, work->is_bare) == FORMS_IN_KERNELS)
+        module = gpu_coarsen_in_place(module, &job);
+    if (slice->kernels.count || !slice->holds_forms)
+        slice->ok = slice->target->kind == TARGET_GPU ? build_for_gpu(work, module, slice)
+                                                      : build_portable(work, module, slice);
     LLVMDisposeModule(module);
     LLVMContextDispose(context);
 }
@@ -191,15 +203,33 @@ static bool gather_diagnostics(const struct slice *slices, unsigned count, struc
     return !failures;
 }
 
+/* If they fail to build, as they may at one of the vendor's limits, the slice does without. */
+static void start_forms(struct work *work, struct slice *slice, struct arena *arena)
+{
+    if (!request_wants_any(work->request, PRODUCT_IR, PRODUCT_EMBED) ||
+        forms_place_of(slice, &work->wishes, work->is_bare) != FORMS_IN_SLICE)
+        return;
+    slice->forms = ARENA_NEW(&slice->arena, struct slice, 1);
+    *slice->forms = (struct slice){slice->target, slice->program, .holds_forms = true,
+                                   .diag = diag_branch(&slice->diag)};
+    LIST_PUSH(arena, work->tasks, (struct task){slice->forms, 0, 0});
+}
+
 bool slices_build(struct slice *slices, unsigned count, const struct request *request,
                   struct diag *diag)
 {
     struct arena arena = {0};
-    struct work work = {.request = request};
+    struct work work = {.request = request,
+                        .is_bare = slices_are_bare(slices, count, request->force_container)};
+    if (!gpu_read_wishes(&arena, &work.wishes, diag)) {
+        arena_free(&arena);
+        return false;
+    }
     for (struct slice *slice = slices; slice < slices + count; slice++) {
         slice->diag = diag_branch(diag);
         if (slice->target->kind == TARGET_CPU)
             start_for_cpu(&work, slice);
+        start_forms(&work, slice, &arena);
         unsigned batches = slice->job ? cpu_job_batch_count(slice->job) : 1;
         for (unsigned batch = 0; batch < batches; batch++)
             LIST_PUSH(&arena, work.tasks, (struct task){slice, batch, 0});
@@ -213,9 +243,16 @@ bool slices_build(struct slice *slices, unsigned count, const struct request *re
             finish_for_cpu(slice);
         if (!slice->ok)
             oddities_suggest(slice->program->module, &slice->diag);
+        if (slice->forms && work.wishes.forms.count)
+            diag_merge(&slice->diag, &slice->forms->diag, false);
     }
     arena_free(&arena);
     return gather_diagnostics(slices, count, diag);
+}
+
+bool slices_are_bare(const struct slice *slices, unsigned count, bool force_container)
+{
+    return count == 1 && slices->target->kind == TARGET_GPU && !force_container;
 }
 
 bool slices_has_new_notes(const struct slice *slices, unsigned index)
@@ -228,6 +265,8 @@ bool slices_has_new_notes(const struct slice *slices, unsigned index)
 
 void slice_free(struct slice *slice)
 {
+    if (slice->forms)
+        slice_free(slice->forms);
     cpu_job_destroy(slice->job);
     gpu_result_free(&slice->gpu);
     text_free(&slice->code);

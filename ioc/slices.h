@@ -17,6 +17,8 @@ struct slice {
     uint64_t variable_size; /* not for the CPU */
 
     struct gpu_result gpu; /* all that a GPU gives */
+    struct slice *forms;   /* other forms of its kernels, as a program of their own; or NULL */
+    bool holds_forms;
     struct cpu_job *job;
     struct cpu_report report;
     struct text code;
@@ -27,6 +29,9 @@ struct slice {
 bool slices_build(struct slice *slices, unsigned count, const struct request *request,
                   struct diag *diag);
 void slice_free(struct slice *slice);
+
+/* Whether their binary is in a vendor's own format. */
+bool slices_are_bare(const struct slice *slices, unsigned count, bool force_container);
 
 /* Whether the slice at `index` has notes, and no slice before it has the same. */
 bool slices_has_new_notes(const struct slice *slices, unsigned index);

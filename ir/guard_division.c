@@ -59,6 +59,11 @@ static void guard(LLVMBuilderRef builder, LLVMValueRef division)
 
 void ir_guard_division(struct arena *arena, LLVMBuilderRef builder, LLVMValueRef function)
 {
+    static const char done[] = "ioc-guarded";
+    if (LLVMIsDeclaration(function) ||
+        LLVMGetStringAttributeAtIndex(function, IR_FUNCTION, done, sizeof done - 1))
+        return;
+    LLVMAddTargetDependentFunctionAttr(function, done, "");
     ir_pin_unspecified(arena, builder, function);
     ir_values all = ir_instructions(arena, function);
     for (unsigned i = 0; i < all.count; i++)

@@ -11,7 +11,7 @@
 
 void cpu_use_known_values(struct cpu_build *build, struct cpu_kernel_state *kernel)
 {
-    const struct cpu_known *known = build->options->known;
+    const struct ir_known *known = build->options->known;
     if (!known || strcmp(ir_shown_name(kernel->report->name), known->kernel) != 0)
         return;
     for (unsigned kind = 0; kind < CPU_FORM_COUNT; kind++) {

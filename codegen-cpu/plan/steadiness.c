@@ -2,11 +2,8 @@
  */
 #include "codegen-cpu/analysis/neighbours.h"
 #include "codegen-cpu/plan/plan.h"
+#include "ir/analysis/known.h"
 #include "ir/metadata.h"
-
-enum {
-    MOST_STEPS = 3 /* from an argument to a loop's test */
-};
 
 /* The order of a collective's sum, and what fast maths rearranges, differ between forms. So does an
  * unsigned conversion out of range, where it is not one instruction. */
@@ -58,29 +55,6 @@ bool cpu_may_change_code(struct cpu_build *build, const struct cpu_kernel_state 
     return gives_same_bits(build, kernel) && !may_race_in_local_memory(build, kernel);
 }
 
-static bool is_counter(LLVMValueRef value)
-{
-    while (LLVMIsACastInst(value) ||
-           (ir_opcode(value) == LLVMAdd && LLVMIsAConstant(LLVMGetOperand(value, 1))))
-        value = LLVMGetOperand(value, 0);
-    return LLVMIsAPHINode(value);
-}
-
-static bool bounds_loop(LLVMValueRef value, unsigned steps)
-{
-    IR_EACH_USE (use, value) {
-        LLVMValueRef user = LLVMGetUser(use);
-        if (LLVMIsAICmpInst(user) &&
-            is_counter(LLVMGetOperand(user, LLVMGetOperand(user, 0) == value)))
-            return true;
-        if (steps &&
-            (LLVMIsACastInst(user) || LLVMIsABinaryOperator(user) || ir_is_min_or_max(user)) &&
-            bounds_loop(user, steps - 1))
-            return true;
-    }
-    return false;
-}
-
 /* With constants, LLVM may round the product in a sum that lower/fusing.c left open. */
 static bool has_open_product(struct cpu_build *build, LLVMValueRef region)
 {
@@ -108,8 +82,7 @@ void cpu_plan_worth_knowing(struct cpu_build *build, struct cpu_kernel_state *ke
             LLVMValueRef param =
                 LLVMGetParam(form->regions.items[r].scalar, CPU_FIRST_ARGUMENT + i);
             kernel->arguments.items[i].is_worth_knowing |=
-                LLVMGetTypeKind(LLVMTypeOf(param)) == LLVMIntegerTypeKind &&
-                bounds_loop(param, MOST_STEPS);
+                LLVMGetTypeKind(LLVMTypeOf(param)) == LLVMIntegerTypeKind && ir_bounds_loop(param);
         }
     }
 }

@@ -14,8 +14,11 @@
 
 /* Built-ins whose error bounds have room for approximate division and square roots. */
 static const char *const tolerant[] = {
-    "fast_distance", "fast_length", "half_divide", "half_recip", "half_sqrt",
-    "half_tan",      "pow",         "pown",        "powr",       "smoothstep",
+    "acos",          "acosh",       "asin",        "asinh",      "atan",      "atan2",    "atanh",
+    "cbrt",          "cosh",        "erfc",        "hypot",      "log",       "log10",    "log1p",
+    "log2",          "sinh",        "tanh",        "acospi",     "asinpi",    "atanpi",   "atan2pi",
+    "fast_distance", "fast_length", "half_divide", "half_recip", "half_sqrt", "half_tan", "pow",
+    "pown",          "powr",        "smoothstep",
 };
 
 static bool is_tolerant(struct nvidia_build *build, LLVMValueRef function)

@@ -1,6 +1,7 @@
 /* Small passes that tell LLVM what OpenCL promises of a kernel, and what it does not. */
 #include "codegen-gpu/language.h"
 #include "codegen-gpu/nvidia/passes.h"
+#include "codegen-gpu/nvidia/separate.h"
 #include "ir/passes.h"
 
 #include <string.h>
@@ -46,7 +47,7 @@ void nvidia_relax_atomics(struct nvidia_build *build)
     }
 }
 
-static bool synchronises(LLVMValueRef kernel)
+bool nvidia_synchronises(LLVMValueRef kernel)
 {
     IR_EACH_BLOCK (block, kernel)
         IR_EACH_INSTRUCTION (instruction, block)
@@ -62,8 +63,9 @@ void nvidia_limit_restrict(struct nvidia_build *build)
 {
     ir_run_on_module(build->module, "cgscc(function-attrs)", build->machine);
     IR_EACH_FUNCTION (kernel, build->module) {
-        if (!ir_is_kernel(kernel) || !synchronises(kernel))
+        if (!ir_is_kernel(kernel) || !nvidia_synchronises(kernel))
             continue;
+        nvidia_separate_arguments(kernel);
         for (unsigned i = 1; i <= LLVMCountParams(kernel); i++)
             if (!ir_get_attribute(kernel, i, "readonly"))
                 ir_remove_attribute(kernel, i, "noalias");

@@ -45,8 +45,10 @@ void nvidia_lower_printf(struct nvidia_build *build);
 void nvidia_use_required_sizes(struct nvidia_build *build);
 void nvidia_relax_atomics(struct nvidia_build *build);
 void nvidia_limit_restrict(struct nvidia_build *build);
+bool nvidia_synchronises(LLVMValueRef kernel);
 
 void nvidia_optimise(struct nvidia_build *build);
+void nvidia_hoist_short_sides(struct nvidia_build *build, LLVMValueRef function);
 
 /* These come after the optimiser. */
 void nvidia_approximate(struct nvidia_build *build);

@@ -1,5 +1,6 @@
 #include "ioc/pack/manifest.h"
 
+#include "container/compiler_call.h"
 #include "container/pack.h"
 #include "support/decode.h"
 #include "support/outputs.h"
@@ -11,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define FIRST_WORDS "ioc recording "
 #define FILES "files"
@@ -216,6 +218,32 @@ static bool read_lines(struct manifests *all, struct manifest *manifest, char *t
     return false;
 }
 
+/* A line reads "KERNEL argument INDEX\tVALUE", and those of one kernel come together. They only
+ * make code faster, so any other line is passed over. */
+static const char *read_steady(const struct manifests *all, const struct manifest *manifest)
+{
+    const char *path =
+        beside(all, manifest, arena_format(all->arena, "%s.launches", manifest->name));
+    const char *result = "", *last = "";
+    struct text text = {0};
+    if (access(path, F_OK) != 0 || !read_whole(all, path, true, &text))
+        return result;
+    for (char *rest = text.bytes, *line; (line = strsep(&rest, "\n"));) {
+        const char *kernel = strsep(&line, " ");
+        if (!line || strncmp(line, "argument ", strlen("argument ")) != 0)
+            continue;
+        unsigned long index = strtoul(line + strlen("argument "), &line, 10),
+                      value = strtoul(line, NULL, 10);
+        if (!value || value > CALL_LARGEST_KNOWN)
+            continue;
+        if (strcmp(kernel, last) != 0)
+            result = arena_format(all->arena, "%s%s%s", result, *result ? ";" : "", kernel);
+        result = arena_format(all->arena, "%s,%lu=%lu", result, index, value);
+        last = kernel;
+    }
+    return result;
+}
+
 struct manifest *manifests_read(struct manifests *all, const char *path)
 {
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
@@ -230,6 +258,7 @@ struct manifest *manifests_read(struct manifests *all, const char *path)
     if (!read_whole(all, path, true, &text) || !read_lines(all, manifest, text.bytes))
         return NULL;
     manifest_identify(manifest);
+    manifest->steady = read_steady(all, manifest);
     LIST_PUSH(all->arena, all->list, manifest);
     return manifest;
 }

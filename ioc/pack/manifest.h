@@ -25,6 +25,7 @@ struct manifest {
     const char *options, *constants; /* the second may be NULL */
     recorded_files embedded, headers;
     LIST(struct manifest *) inputs; /* of a link */
+    const char *steady; /* the small arguments that never changed, as CALL_KNOWN takes them */
 
     /* Set by manifest_identify(). */
     struct digest key, identity;

@@ -1,6 +1,7 @@
 /* Each program and target has a process of its own, so that a failure or a crash loses no other. */
 #include "ioc/pack/pack.h"
 
+#include "container/compiler_call.h"
 #include "container/format.h"
 #include "ioc/pack/contents.h"
 #include "ioc/pack/stage.h"
@@ -68,10 +69,11 @@ static struct digest stamp_of_compiler(const struct packer *packer)
     static const char *const tools[] = {"ptxas", "ocloc"};
     struct text self = {0};
     (void)read_file(SELF, MOST_MIB, packer->arena, &self);
-    const char *schedule = getenv("IOC_SCHEDULE");
+    const char *schedule = getenv("IOC_SCHEDULE"), *forms = getenv("IOC_GPU_FORMS");
     const char *settings =
-        arena_format(packer->arena, "%u %d %u %s", container_checksum(self.bytes, self.length),
-                     packer->request->vectorise, packer->request->lanes, schedule ? schedule : "");
+        arena_format(packer->arena, "%u %d %u %s %s", container_checksum(self.bytes, self.length),
+                     packer->request->vectorise, packer->request->lanes, schedule ? schedule : "",
+                     forms ? forms : "");
     text_free(&self);
     for (size_t i = 0; i < COUNT_OF(tools); i++)
         settings = arena_format(packer->arena, "%s %d", settings,
@@ -108,6 +110,8 @@ static void plan(struct packer *packer)
             *job = (struct job){manifest, .target = target,
                                 .code = {target->name, "", compiler, .kinds = kinds_of(target)}};
             sha256_chain(&job->code.stamp, options, strlen(options));
+            if (target->kind != TARGET_CPU)
+                sha256_chain(&job->code.stamp, manifest->steady, strlen(manifest->steady));
             const struct packed_code *found = old ? packed_find(old, target->name) : NULL;
             job->is_reused = found && digests_are_equal(&found->stamp, &job->code.stamp);
             if (job->is_reused)
@@ -165,6 +169,7 @@ static void run_job(const struct packer *packer, struct job *job)
     const char *args[] = {
         "ioc",
         PACK_STEP_OPTION,
+        arena_format(arena, CALL_KNOWN "%s", manifest->steady),
         "-q",
         "-container",
         "-ir=-",

@@ -24,8 +24,18 @@ static const struct container_arg args[] = {
     {"n", "int", CONTAINER_ARG_VALUE, CONTAINER_ACCESS_READ, 0, 4, 0},
 };
 static const struct container_kernel kernels[] = {
-    {"scale", "vec_type_hint(int)", args, 2, {8, 4, 2}, 64, 16, 1ULL << 33, 40, 24},
-    {"empty", "", NULL, 0, {0, 0, 0}, 4096, 1, 0, 0, 0},
+    {"scale",
+     "vec_type_hint(int)",
+     args,
+     2,
+     {8, 4, 2},
+     64,
+     16,
+     1ULL << 33,
+     40,
+     24,
+     {"origin", {4, 2}, 3, 1, 32, 256, 512, 5, {0, 7}}},
+    {"empty", "", NULL, 0, {0, 0, 0}, 4096, 1, 0, 0, 0, {0}},
 };
 static const struct container_slice slices[] = {
     {CONTAINER_SLICE_CPU, 1, "avx2", kernels, 2, "co\0de", 5, 0},

@@ -1,11 +1,12 @@
 /* A manifest is read or refused with a reason. */
 #include "ioc/pack/manifest.h"
 
-#include "support/outputs.h"
 #include "support/process.h"
 #include "tests/fuzz/fuzz.h"
 
+#include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -19,7 +20,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         assert(process_folder_write(&folder, "files/a", "text", 4, &diag));
     }
     const char *path = arena_format(&arena, "%s/a.manifest", folder.path);
-    assert(outputs_write(&(struct output){path, &(struct text){(char *)data, size, 0}}, 1, &diag));
+    unlink(path);
+    unlink(arena_format(&arena, "%s/a.launches", folder.path));
+    /* The notes of its launches follow a zero byte. */
+    size_t length = strnlen((const char *)data, size), skipped = length + (length < size);
+    assert(process_folder_write(&folder, "a.manifest", data, length, &diag));
+    assert(process_folder_write(&folder, "a.launches", data + skipped, size - skipped, &diag));
 
     const struct manifest *manifest =
         manifests_read(&(struct manifests){.arena = &arena, .diag = &diag}, path);

@@ -17,15 +17,15 @@ static const struct container_arg mixed[] = {
 };
 
 static const struct container_kernel kernels[] = {
-    {"tag", "", simple, 1, {0}, CPU_MAX_GROUP_SIZE, 1, 0, 0, 0},
-    {"report", "", mixed, 6, {0}, CPU_MAX_GROUP_SIZE, PROBE_WIDTH, PROBE_STATIC_LOCAL, 24, 0},
-    {"add", "", simple, 2, {0}, CPU_MAX_GROUP_SIZE, PROBE_WIDTH, 0, 0, 0},
-    {"fused", "", simple, 1, {0}, CPU_MAX_GROUP_SIZE, PROBE_WIDTH, 0, 0, 0},
-    {"meet", "", simple, 2, {0}, CPU_MAX_GROUP_SIZE, 1, 0, 0, 0},
-    {"hungry", "", simple, 1, {0}, CPU_MAX_GROUP_SIZE, 1, 0, 0, 0},
-    {"insatiable", "", simple, 1, {0}, 64, 1, 0, 0, 0},
-    {"place", "", simple, 1, {0}, CPU_MAX_GROUP_SIZE, 1, 0, 0, 0},
-    {"fixed", "reqd_work_group_size(4,2,1)", simple, 1, {4, 2, 1}, 8, 1, 0, 0, 0},
+    {"tag", "", simple, 1, {0}, CPU_MAX_GROUP_SIZE, 1, 0, 0, 0, {0}},
+    {"report", "", mixed, 6, {0}, CPU_MAX_GROUP_SIZE, PROBE_WIDTH, PROBE_STATIC_LOCAL, 24, 0, {0}},
+    {"add", "", simple, 2, {0}, CPU_MAX_GROUP_SIZE, PROBE_WIDTH, 0, 0, 0, {0}},
+    {"fused", "", simple, 1, {0}, CPU_MAX_GROUP_SIZE, PROBE_WIDTH, 0, 0, 0, {0}},
+    {"meet", "", simple, 2, {0}, CPU_MAX_GROUP_SIZE, 1, 0, 0, 0, {0}},
+    {"hungry", "", simple, 1, {0}, CPU_MAX_GROUP_SIZE, 1, 0, 0, 0, {0}},
+    {"insatiable", "", simple, 1, {0}, 64, 1, 0, 0, 0, {0}},
+    {"place", "", simple, 1, {0}, CPU_MAX_GROUP_SIZE, 1, 0, 0, 0, {0}},
+    {"fixed", "reqd_work_group_size(4,2,1)", simple, 1, {4, 2, 1}, 8, 1, 0, 0, 0, {0}},
 };
 
 /* The caller frees the code. */

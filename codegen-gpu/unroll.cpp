@@ -4,15 +4,12 @@
  *   becomes immediate operands. Otherwise both are in slow memory.
  * - A warp issues in order, so only unrolling lets one trip's loads overlap another's arithmetic.
  */
-#include "codegen-gpu/nvidia/unroll.h"
+#include "codegen-gpu/unroll.h"
 
-#include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/ScalarEvolution.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
+#include "codegen-gpu/analyses.h"
+
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/Dominators.h>
-#include <llvm/IR/Module.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 using namespace llvm;
@@ -21,17 +18,20 @@ namespace
 {
 
 /* Sizes of loops are in scalar instructions. */
-constexpr uint64_t full_limit = 4000;
+constexpr uint64_t full_limit = 4000, stencil_limit = 600, few_trips = 5;
 constexpr struct {
     uint64_t largest_body;
     unsigned count;
 } partial_steps[] = {{12, 8}, {80, 4}, {160, 2}};
 
+constexpr Intrinsic::ID barrier = Intrinsic::nvvm_barrier_cta_sync_aligned_all;
+constexpr uint64_t largest_barrier_loop = 32;
+constexpr unsigned barrier_count = 4, ragged_count = 4;
 constexpr uint64_t largest_array = 512; /* bytes; a work-item has at most 255 registers */
 
 struct Body {
     uint64_t size = 0;
-    bool indexes_array = false, loads = false, has_barrier = false;
+    bool indexes_array = false, loads = false, has_barrier = false, is_convergent = false;
 };
 
 bool indexes_array(const Instruction &instruction, const Loop &loop, ScalarEvolution &evolution)
@@ -62,25 +62,49 @@ Body measure(const Loop &loop, ScalarEvolution &evolution)
                 body.size += vector ? vector->getNumElements() : 1;
             body.indexes_array |= indexes_array(instruction, loop, evolution);
             body.loads |= isa<LoadInst>(instruction);
-            body.has_barrier |= call && call->isConvergent();
+            const bool is_barrier = call && call->getIntrinsicID() == barrier;
+            body.has_barrier |=
+                is_barrier && (block == loop.getHeader() || block == loop.getLoopLatch());
+            body.is_convergent |= !is_barrier && call && call->isConvergent();
         }
     }
     return body;
 }
 
+/* Lanes whose lengths are read from memory leave at different times, and each has a remainder. */
+bool is_ragged(const Loop &loop, ScalarEvolution &evolution)
+{
+    return follows_from_memory(evolution.getBackedgeTakenCount(&loop));
+}
+
+bool has_convergent_call(const BasicBlock *block)
+{
+    return any_of(*block, [](const Instruction &each) {
+        return isa<CallBase>(each) && cast<CallBase>(each).isConvergent();
+    });
+}
+
 /* Returns 0 to leave the choice to LLVM. */
-unsigned choose_count(const Loop &loop, ScalarEvolution &evolution, bool fully)
+unsigned choose_count(const Loop &loop, ScalarEvolution &evolution, unsigned depth)
 {
     const Body body = measure(loop, evolution);
     const unsigned trips = evolution.getSmallConstantTripCount(&loop);
-    if (fully)
-        return body.indexes_array && trips * body.size <= full_limit ? trips : 0;
-    if (!body.loads || body.has_barrier || !loop.getExitingBlock() ||
+    if (!depth)
+        return (body.indexes_array && trips * body.size <= full_limit) ||
+                       (body.loads && trips <= few_trips && trips * body.size <= stencil_limit)
+                   ? trips
+                   : 0;
+    if (!body.loads || body.is_convergent || !loop.getExitingBlock() ||
         !evolution.hasLoopInvariantBackedgeTakenCount(&loop))
+        return 0;
+    /* All work-items make the same trips round a barrier, so they agree on the remainder. */
+    if (depth == GPU_BARRIER_LOOPS)
+        return body.has_barrier && body.size <= largest_barrier_loop ? barrier_count : 0;
+    if (any_of(loop.blocks(), has_convergent_call))
         return 0;
     for (const auto &step : partial_steps)
         if (body.size <= step.largest_body)
-            return step.count;
+            return std::min(step.count * depth, is_ragged(loop, evolution) ? ragged_count : ~0U);
     return 0;
 }
 
@@ -97,25 +121,25 @@ void allow_more_unrolling(Loop &loop)
 
 } // namespace
 
-bool nvidia_mark_loops(LLVMValueRef function, bool fully)
+bool gpu_mark_loops(LLVMValueRef function, unsigned depth)
 {
-    Function &code = *unwrap<Function>(function);
-    DominatorTree dominators(code);
-    LoopInfo loops(dominators);
-    AssumptionCache assumptions(code);
-    const TargetLibraryInfoImpl known_functions(code.getParent()->getTargetTriple());
-    TargetLibraryInfo library(known_functions);
-    ScalarEvolution evolution(code, library, assumptions, dominators, loops);
-
+    LoopAnalyses known{*unwrap<Function>(function)};
+    /* One that the source asks to unroll would lose its barrier's protection too. */
+    const auto is_forced = [](const Loop *loop) {
+        return hasUnrollTransformation(loop) == TM_ForcedByUser;
+    };
+    if (depth == GPU_BARRIER_LOOPS && any_of(known.loops.getLoopsInPreorder(), is_forced))
+        return false;
     bool marked = false;
-    for (Loop *loop : loops.getLoopsInPreorder()) {
+    for (Loop *loop : known.loops.getLoopsInPreorder()) {
         if (!loop->isInnermost() || hasUnrollTransformation(loop) != TM_Unspecified)
             continue;
-        const unsigned count = choose_count(*loop, evolution, fully);
+        const unsigned count = choose_count(*loop, known.evolution, depth);
         if (!count)
             continue;
         addStringMetadataToLoop(loop, "llvm.loop.unroll.count", count);
-        allow_more_unrolling(*loop);
+        if (depth != GPU_BARRIER_LOOPS)
+            allow_more_unrolling(*loop);
         marked = true;
     }
     return marked;
