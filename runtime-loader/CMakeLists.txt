@@ -36,7 +36,8 @@ target_link_options(ioc-runtime PRIVATE LINKER:-z,defs)
 
 file(GLOB layer_sources CONFIGURE_DEPENDS layer/*.c)
 add_library(ioc-pack-layer MODULE ${layer_sources} base/argument_info.c base/bytes.c base/query.c
-  gpu/arch.c gpu/code.c gpu/query.c source/child.c source/command_line.c source/constants.c
+  gpu/arch.c gpu/code.c gpu/form_range.c gpu/forms.c gpu/query.c gpu/trials.c
+  source/child.c source/command_line.c source/constants.c
   source/forms.c source/pack_headers.c source/packs.c ../support/option_word.c
   ../support/standard_files.c)
 target_include_directories(ioc-pack-layer PRIVATE ${OPENCL_ICD_HEADERS})

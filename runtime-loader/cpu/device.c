@@ -59,8 +59,10 @@ static cl_int load(cl_context context, cl_device_id device, const struct contain
     return status == CL_INVALID_BINARY && errno == ENOMEM ? CL_OUT_OF_HOST_MEMORY : status;
 }
 
-static cl_int load_tuned(const struct container *container, struct module **module)
+static cl_int load_tuned(const struct module *usual, const struct container *container,
+                         struct module **module)
 {
+    (void)usual;
     char *why = NULL;
     cl_int status = cpu_module_load(container, ceiling, module, &why);
     free(why);
@@ -72,8 +74,8 @@ static void note_origin(struct module *module, const struct compilation *job,
 {
     const char *setting = getenv("IOC_CPU_TUNE");
     if (!setting || strcmp(setting, "0") != 0)
-        cpu_module_allow_tuning(module,
-                                (struct recipe){*job, *binary, load_tuned, cpu_module_unload});
+        cpu_module_allow_tuning(
+            module, (struct recipe){*job, *binary, load_tuned, .unload = cpu_module_unload});
 }
 
 static cl_int execute(cl_device_id device, struct command *command)

@@ -17,7 +17,6 @@ struct cpu_module {
     uint32_t count;
     struct library library;
     struct recipe recipe;
-    struct bytes input, options, constants; /* the recipe's */
     struct {
         const struct cpu_kernel *descriptor;
         struct contest *contests; /* NULL unless it has a rival */
@@ -188,25 +187,8 @@ void cpu_module_unload(struct module *loaded)
         tuning_destroy(module->kernels[i].tuning);
     }
     free(module->infos);
-    bytes_free(&module->input);
-    bytes_free(&module->options);
-    bytes_free(&module->constants);
+    recipe_free(&module->recipe);
     free(module);
-}
-
-static bool keep_recipe(struct cpu_module *module, struct recipe recipe)
-{
-    struct compilation *job = &recipe.job;
-    bytes_append(&module->input, job->input->data, job->input->size);
-    bytes_append_text(&module->options, job->options);
-    if (job->constants)
-        bytes_append_text(&module->constants, job->constants);
-    job->input = &module->input;
-    job->options = module->options.data;
-    job->constants = module->constants.data;
-    job->binary = job->log = (struct bytes){0};
-    module->recipe = recipe;
-    return !module->input.failed && !module->options.failed && !module->constants.failed;
 }
 
 void cpu_module_allow_tuning(struct module *loaded, struct recipe recipe)
@@ -216,7 +198,7 @@ void cpu_module_allow_tuning(struct module *loaded, struct recipe recipe)
         const struct cpu_kernel_extras *extras = extras_of(module->kernels[i].descriptor);
         if (!extras || !extras->tunable_arguments)
             continue;
-        if (!module->recipe.load && !keep_recipe(module, recipe))
+        if (!recipe_keep(&module->recipe, &recipe))
             return;
         module->kernels[i].tuning =
             tuning_create(&module->recipe, (struct kernel_code){loaded, &loaded->slice->kernels[i]},

@@ -17,7 +17,6 @@
 #include <string.h>
 
 enum {
-    LARGEST_VALUE = 64,
     RECALL_NS = 10000000, /* of running, before the cache is asked */
     BUILD_NS = 200000000, /* and before the compiler is started */
     POLL_NS = 5000000,
@@ -58,6 +57,30 @@ struct tuning {
     struct module *module;
 };
 
+bool recipe_keep(struct recipe *kept, const struct recipe *given)
+{
+    if (!kept->load) {
+        struct compilation *job = &kept->job;
+        *kept = *given;
+        bytes_append(&kept->input, job->input->data, job->input->size);
+        bytes_append_text(&kept->options, job->options);
+        if (job->constants)
+            bytes_append_text(&kept->constants, job->constants);
+        job->input = &kept->input;
+        job->options = kept->options.data;
+        job->constants = kept->constants.data;
+        job->binary = job->log = (struct bytes){0};
+    }
+    return !kept->input.failed && !kept->options.failed && !kept->constants.failed;
+}
+
+void recipe_free(struct recipe *recipe)
+{
+    bytes_free(&recipe->input);
+    bytes_free(&recipe->options);
+    bytes_free(&recipe->constants);
+}
+
 struct tuning *tuning_create(const struct recipe *recipe, struct kernel_code usual,
                              uint64_t arguments)
 {
@@ -92,7 +115,7 @@ static uint8_t small_value(const struct argument *argument)
     uint64_t value = 0;
     if (argument->kind == CONTAINER_ARG_VALUE && argument->size <= sizeof value)
         memcpy(&value, argument->value, argument->size);
-    return value <= LARGEST_VALUE ? (uint8_t)value : 0;
+    return value <= CALL_LARGEST_KNOWN ? (uint8_t)value : 0;
 }
 
 static uint64_t find_matches(const struct tuning *tuning, const struct argument *arguments)
@@ -145,7 +168,8 @@ static enum stage load(struct tuning *tuning)
     if (!cache_has_usual_code(tuning->recipe) ||
         container_read(tuning->binary.data, tuning->binary.size, &tuning->container) !=
             CONTAINER_OK ||
-        tuning->recipe->load(tuning->container, &tuning->module) != CL_SUCCESS)
+        tuning->recipe->load(tuning->codes[false].module, tuning->container, &tuning->module) !=
+            CL_SUCCESS)
         return GIVEN_UP;
     const struct container_slice *slice = tuning->module->slice;
     for (uint32_t i = 0; i < slice->kernel_count; i++)

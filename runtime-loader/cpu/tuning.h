@@ -4,13 +4,20 @@
 
 #include "runtime-loader/core/device.h"
 
-/* How a program was built, and what came of it. All is borrowed. */
+/* How a program was built, and what came of it. */
 struct recipe {
     struct compilation job;
     struct bytes binary;
-    cl_int (*load)(const struct container *container, struct module **module);
+    /* Loads another program where `usual` is. */
+    cl_int (*load)(const struct module *usual, const struct container *container,
+                   struct module **module);
     void (*unload)(struct module *module);
+    struct bytes input, options, constants; /* the job's, once they are kept */
 };
+
+/* Copies what a job only borrows, unless `kept` has a recipe. Returns false if memory runs out. */
+bool recipe_keep(struct recipe *kept, const struct recipe *given);
+void recipe_free(struct recipe *recipe);
 
 /* `arguments` has a bit for each that is worth knowing. Returns NULL if memory runs out. */
 struct tuning *tuning_create(const struct recipe *recipe, struct kernel_code usual,

@@ -172,6 +172,7 @@ static const struct device_ops ops = {
     .rank = rank,
     .load = gpu_module_load,
     .unload = gpu_module_unload,
+    .note_origin = gpu_module_note_origin,
     .launch_size = gpu_launch_size,
     .prepare_launch = gpu_launch_prepare,
     .execute = execute,

@@ -1,6 +1,7 @@
 #include "runtime-loader/gpu/launch.h"
 
 #include "runtime-loader/core/memory.h"
+#include "runtime-loader/core/queue.h"
 #include "runtime-loader/gpu/images.h"
 #include "runtime-loader/gpu/module.h"
 #include "runtime-loader/gpu/replicas.h"
@@ -14,6 +15,8 @@
 struct prepared_launch {
     struct kernel_code code;
     struct ndrange range;
+    struct tuning *tuning; /* NULL unless it wants this launch timed */
+    bool is_tuned;
     struct argument arguments[];
 };
 
@@ -47,7 +50,12 @@ cl_int gpu_launch_prepare(struct kernel_code code, const struct argument *argume
                           const struct ndrange *range, void *details)
 {
     struct prepared_launch *launch = details;
-    launch->code = code;
+    struct tuning *tuning = gpu_module_tuning(code);
+    struct tuning_choice choice =
+        tuning ? tuning_choose(tuning, arguments) : (struct tuning_choice){.code = code};
+    launch->code = choice.code;
+    launch->tuning = choice.is_timed ? tuning : NULL;
+    launch->is_tuned = choice.is_tuned;
     launch->range = *range;
     char *value = (char *)(launch->arguments + code.info->arg_count);
     value += -(uintptr_t)value % alignof(max_align_t);
@@ -61,43 +69,59 @@ cl_int gpu_launch_prepare(struct kernel_code code, const struct argument *argume
     return CL_SUCCESS;
 }
 
-static cl_int set_argument(struct gpu_link *link, cl_kernel kernel, cl_uint index,
-                           const struct argument *argument)
+/* `handle` is room for the driver's, to which the result points. An SVM pointer has no size. */
+static struct form_argument translate(struct gpu_link *link, const struct argument *argument,
+                                      void **handle)
 {
-    const cl_icd_dispatch *driver = link->gpu->driver;
+    cl_mem buffer = argument->buffer;
     if (argument->kind == CONTAINER_ARG_VALUE || argument->kind == CONTAINER_ARG_LOCAL)
-        return driver->clSetKernelArg(kernel, index, argument->size, argument->value);
-    if (argument->kind == CONTAINER_ARG_SAMPLER) {
-        cl_sampler sampler = gpu_sampler_for(link, argument->word);
-        return sampler ? driver->clSetKernelArg(kernel, index, sizeof(cl_sampler), &sampler)
-                       : CL_OUT_OF_RESOURCES;
+        return (struct form_argument){.size = argument->size, .value = argument->value};
+    if (buffer && memory_root(buffer)->svm_link)
+        return (struct form_argument){.value = buffer->data + argument->word};
+    struct form_argument result = {.size = sizeof *handle, .value = (void *)handle};
+    *handle =
+        argument->kind == CONTAINER_ARG_SAMPLER ? gpu_sampler_for(link, argument->word) : NULL;
+    if (buffer) {
+        *handle = replicas_handle(buffer, link);
+        result.owner = memory_root(buffer);
+        result.start = buffer->origin;
+        result.end = buffer->origin + buffer->size;
     }
-    if (argument->buffer && memory_root(argument->buffer)->svm_link)
-        return driver->clSetKernelArgSVMPointer(kernel, index,
-                                                argument->buffer->data + argument->word);
-    cl_mem handle = argument->buffer ? replicas_handle(argument->buffer, link) : NULL;
-    return driver->clSetKernelArg(kernel, index, sizeof(cl_mem), &handle);
+    return result;
 }
 
 /* All our kernels of one name share the driver's, so each launch sets every argument. */
 static cl_int enqueue(struct gpu_link *link, const struct command *command, cl_event *event)
 {
     const struct prepared_launch *launch = command->details;
+    const cl_icd_dispatch *driver = link->gpu->driver;
+    const uint32_t count = launch->code.info->arg_count;
+    struct form_argument arguments[count + 1];
+    void *handles[count + 1];
+    struct form_launch request = {launch->code.info, gpu_module_kernel(launch->code),
+                                  arguments,         &launch->range,
+                                  link->queue,       .event = event};
     cl_uint direct = 0; /* the arguments' uses come first */
-    const struct ndrange *range = &launch->range;
-    cl_kernel kernel = gpu_module_kernel(launch->code);
     cl_int status = CL_SUCCESS;
     pthread_mutex_lock(&link->lock);
-    for (uint32_t i = 0; i < launch->code.info->arg_count && status == CL_SUCCESS; i++) {
-        status = set_argument(link, kernel, i, &launch->arguments[i]);
-        direct += launch->arguments[i].buffer != NULL;
+    for (uint32_t i = 0; i < count && status == CL_SUCCESS; i++) {
+        const struct argument *given = &launch->arguments[i];
+        struct form_argument own = arguments[i] = translate(link, given, &handles[i]);
+        direct += given->buffer != NULL;
+        if (given->buffer && !own.size) {
+            status = driver->clSetKernelArgSVMPointer(request.kernel, i, own.value);
+            request.arguments = NULL;
+        } else if (given->kind == CONTAINER_ARG_SAMPLER && !handles[i]) {
+            status = CL_OUT_OF_RESOURCES;
+        } else {
+            status = driver->clSetKernelArg(request.kernel, i, own.size, own.value);
+        }
     }
     if (status == CL_SUCCESS && direct < command->use_count)
-        status = gpu_svm_declare(link, kernel, command->uses + direct, command->use_count - direct);
+        status = gpu_svm_declare(link, request.kernel, command->uses + direct,
+                                 command->use_count - direct);
     if (status == CL_SUCCESS)
-        status = link->gpu->driver->clEnqueueNDRangeKernel(
-            link->queue, kernel, range->dimensions, range->offset, range->global,
-            range->local[0] ? range->local : NULL, 0, NULL, event);
+        status = gpu_forms_enqueue(gpu_module_forms(launch->code.module), &request);
     pthread_mutex_unlock(&link->lock);
     return status;
 }
@@ -114,11 +138,21 @@ cl_int gpu_launch_run(struct command *command)
         if (status != CL_SUCCESS)
             return status;
     }
+    /* An event costs NVIDIA's driver microseconds, and its clFinish reports a kernel's fault. */
+    bool runs_on = command->may_run_on && !launch->tuning;
+    bool needs_event = !runs_on && (command->queue->properties & CL_QUEUE_PROFILING_ENABLE ||
+                                    launch->tuning || link->gpu->arch.vendor != GPU_NVIDIA);
     cl_event event = NULL;
     gpu_enter(link->gpu);
-    cl_int status = enqueue(link, command, command->may_run_on ? NULL : &event);
-    if (!command->may_run_on)
-        status = gpu_link_await(link, status, event, &command->duration);
+    cl_int status = enqueue(link, command, needs_event ? &event : NULL);
+    if (runs_on)
+        link->left_running++;
+    else
+        status = gpu_link_await(link, link->queue, status, event, &command->duration);
     gpu_leave(link->gpu);
+    const size_t *global = launch->range.global;
+    if (launch->tuning && status == CL_SUCCESS)
+        tuning_record(launch->tuning, launch->is_tuned, global[0] * global[1] * global[2],
+                      command->duration);
     return status;
 }

@@ -33,6 +33,8 @@ void gpu_links_destroy(cl_context context)
                 if (link->samplers[word])
                     link->gpu->driver->clReleaseSampler(link->samplers[word]);
             link->gpu->driver->clReleaseCommandQueue(link->queue);
+            if (link->copy_queue)
+                link->gpu->driver->clReleaseCommandQueue(link->copy_queue);
             link->gpu->driver->clReleaseContext(link->context);
             gpu_leave(link->gpu);
         }
@@ -53,6 +55,9 @@ static cl_int create_handles(struct gpu_link *link)
         return status;
     link->queue =
         gpu->driver->clCreateCommandQueue(context, gpu->handle, CL_QUEUE_PROFILING_ENABLE, &status);
+    if (link->queue)
+        link->copy_queue = gpu->driver->clCreateCommandQueue(context, gpu->handle,
+                                                             CL_QUEUE_PROFILING_ENABLE, NULL);
     if (link->queue)
         link->context = context;
     else
@@ -98,14 +103,26 @@ static cl_ulong duration_of(const cl_icd_dispatch *driver, cl_event event)
     return end > start ? end - start : 0;
 }
 
-cl_int gpu_link_await(const struct gpu_link *link, cl_int status, cl_event event,
-                      cl_ulong *duration)
+/* A launch that was left running is ordered only by the driver's queue. */
+cl_command_queue gpu_link_copy_queue(const struct gpu_link *link)
+{
+    return link->copy_queue && link->known_ended == link->left_running ? link->copy_queue
+                                                                       : link->queue;
+}
+
+cl_int gpu_link_await(const struct gpu_link *link, cl_command_queue queue, cl_int status,
+                      cl_event event, cl_ulong *duration)
 {
     if (status != CL_SUCCESS)
         return status;
     /* clFinish, unlike a wait for the event, is sure to write out what the kernel printed. */
     const cl_icd_dispatch *driver = link->gpu->driver;
-    status = driver->clFinish(link->queue);
+    uint64_t running = link->left_running;
+    status = driver->clFinish(queue);
+    if (queue == link->queue)
+        ((struct gpu_link *)link)->known_ended = running;
+    if (!event)
+        return status;
     cl_int ended = CL_COMPLETE;
     driver->clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof ended, &ended, NULL);
     if (duration)

@@ -15,6 +15,9 @@ struct gpu_link {
     pthread_mutex_t lock; /* for opening, and for the arguments of the driver's kernels */
     cl_context context;   /* the driver's handles; NULL until the link is opened */
     cl_command_queue queue;
+    cl_command_queue copy_queue; /* so that copies overlap kernels */
+    /* The launches that were left running, and how many of those are known to have ended. */
+    _Atomic uint64_t left_running, known_ended;
     cl_sampler samplers[GPU_SAMPLER_WORDS]; /* likewise, by our word for each */
 };
 
@@ -28,9 +31,12 @@ cl_int gpu_link_open(cl_context context, cl_device_id device, struct gpu_link **
 
 struct gpu_link *gpu_link_of(cl_command_queue queue);
 
+/* The queue for a copy or a fill. */
+cl_command_queue gpu_link_copy_queue(const struct gpu_link *link);
+
 /* Takes the result of an enqueue and its event, waits for the command and releases the event.
- * Returns how the command ended. `duration` may be NULL. Needs gpu_enter(). */
-cl_int gpu_link_await(const struct gpu_link *link, cl_int status, cl_event event,
-                      cl_ulong *duration);
+ * Returns how the command ended. `event` and `duration` may be NULL. Needs gpu_enter(). */
+cl_int gpu_link_await(const struct gpu_link *link, cl_command_queue queue, cl_int status,
+                      cl_event event, cl_ulong *duration);
 
 #endif

@@ -19,6 +19,9 @@ struct gpu_module {
     struct notes notes;
     cl_program program; /* the driver's handles */
     cl_kernel *kernels;
+    struct gpu_forms *forms; /* NULL if it has none */
+    struct recipe recipe;
+    struct tuning **tunings; /* NULL, or a place for each kernel */
 };
 
 /* The static functions need gpu_enter(). */
@@ -26,6 +29,7 @@ struct gpu_module {
 static void destroy(struct gpu_module *module)
 {
     const cl_icd_dispatch *driver = module->link->gpu->driver;
+    gpu_forms_destroy(module->forms);
     for (uint32_t i = 0; module->kernels && i < module->slice.kernel_count; i++) {
         if (module->kernels[i])
             driver->clReleaseKernel(module->kernels[i]);
@@ -172,14 +176,10 @@ static cl_int conclude(cl_int status, struct bytes *refusals, char **why)
     return status;
 }
 
-cl_int gpu_module_load(cl_context context, cl_device_id device, const struct container *container,
-                       struct module **result, char **why)
+static cl_int load(struct gpu_link *link, const struct container *container, struct module **result,
+                   char **why)
 {
-    struct gpu_link *link;
-    cl_int status = gpu_link_open(context, device, &link);
-    if (status != CL_SUCCESS)
-        return status;
-
+    cl_int status;
     struct bytes refusals = {0};
     const struct container_slice *slice =
         driver_next_slice(&link->gpu->arch, &link->gpu->forms, container, NULL);
@@ -189,8 +189,23 @@ cl_int gpu_module_load(cl_context context, cl_device_id device, const struct con
     for (status = CL_INVALID_BINARY; slice && status == CL_INVALID_BINARY;
          slice = driver_next_slice(&link->gpu->arch, &link->gpu->forms, container, slice))
         status = load_slice(link, slice, result, &refusals);
+    if (status == CL_SUCCESS) {
+        struct gpu_module *module = (struct gpu_module *)*result;
+        const struct gpu *gpu = link->gpu;
+        module->forms =
+            gpu_forms_create(&(struct gpu_forms_device){link->context, gpu->handle, gpu->forms},
+                             container, &module->slice);
+    }
     gpu_leave(link->gpu);
     return conclude(status, &refusals, why);
+}
+
+cl_int gpu_module_load(cl_context context, cl_device_id device, const struct container *container,
+                       struct module **result, char **why)
+{
+    struct gpu_link *link;
+    cl_int status = gpu_link_open(context, device, &link);
+    return status == CL_SUCCESS ? load(link, container, result, why) : status;
 }
 
 cl_int gpu_module_load_native(cl_context context, cl_device_id device, const struct bytes *binary,
@@ -263,15 +278,55 @@ cl_int gpu_module_build_native(cl_context context, cl_device_id device, struct c
 
 void gpu_module_unload(struct module *loaded)
 {
-    struct gpu *gpu = gpu_module_link(loaded)->gpu;
+    struct gpu_module *module = (struct gpu_module *)loaded;
+    for (uint32_t i = 0; module->tunings && i < module->slice.kernel_count; i++)
+        tuning_destroy(module->tunings[i]);
+    recipe_free(&module->recipe);
+    struct gpu *gpu = module->link->gpu;
     gpu_enter(gpu);
-    destroy((struct gpu_module *)loaded);
+    destroy(module);
     gpu_leave(gpu);
+}
+
+static cl_int load_tuned(const struct module *usual, const struct container *container,
+                         struct module **result)
+{
+    char *why = NULL;
+    cl_int status = load(gpu_module_link(usual), container, result, &why);
+    free(why);
+    return status;
+}
+
+void gpu_module_note_origin(struct module *loaded, const struct compilation *job,
+                            const struct bytes *binary)
+{
+    struct gpu_module *module = (struct gpu_module *)loaded;
+    const struct recipe recipe = {*job, *binary, load_tuned, .unload = gpu_module_unload};
+    const uint32_t count = module->forms ? module->slice.kernel_count : 0;
+    module->tunings =
+        count ? notes_allocate(&module->notes, count * sizeof(struct tuning *)) : NULL;
+    for (uint32_t i = 0; module->tunings && i < count; i++) {
+        struct kernel_code code = {loaded, &module->slice.kernels[i]};
+        uint32_t arguments = gpu_forms_worth_knowing(module->forms, code.info);
+        if (arguments && recipe_keep(&module->recipe, &recipe))
+            module->tunings[i] = tuning_create(&module->recipe, code, arguments);
+    }
+}
+
+struct tuning *gpu_module_tuning(struct kernel_code code)
+{
+    const struct gpu_module *module = (const struct gpu_module *)code.module;
+    return module->tunings ? module->tunings[code.info - module->slice.kernels] : NULL;
 }
 
 struct gpu_link *gpu_module_link(const struct module *module)
 {
     return ((const struct gpu_module *)module)->link;
+}
+
+struct gpu_forms *gpu_module_forms(const struct module *module)
+{
+    return ((const struct gpu_module *)module)->forms;
 }
 
 cl_kernel gpu_module_kernel(struct kernel_code code)

@@ -115,12 +115,10 @@ static cl_int download(cl_mem root, struct span *span)
 {
     const struct gpu_link *link = &root->context->links[__builtin_ctzll(span->holders) - 1];
     gpu_enter(link->gpu);
-    cl_event event = NULL;
     struct copy copy = copy_of(root, span);
     copy.to =
         (struct place){NULL, root->data, copy.to.offset, copy.to.row_pitch, copy.to.slice_pitch};
-    cl_int status = gpu_transfer_enqueue(link, &copy, &event);
-    status = gpu_link_await(link, status, event, NULL);
+    cl_int status = gpu_transfer_copy(link, &copy, NULL);
     gpu_leave(link->gpu);
     if (status == CL_SUCCESS)
         span->holders |= HOST;
@@ -131,13 +129,11 @@ static cl_int download(cl_mem root, struct span *span)
  * would then count as the next command's. */
 static cl_int upload(cl_mem root, struct span *span, const struct gpu_link *link)
 {
-    cl_event event = NULL;
     gpu_enter(link->gpu);
     struct copy copy = copy_of(root, span);
     copy.from =
         (struct place){NULL, root->data, copy.to.offset, copy.to.row_pitch, copy.to.slice_pitch};
-    cl_int status = gpu_transfer_enqueue(link, &copy, &event);
-    status = gpu_link_await(link, status, event, NULL);
+    cl_int status = gpu_transfer_copy(link, &copy, NULL);
     gpu_leave(link->gpu);
     if (status == CL_SUCCESS)
         span->holders |= bit_of(link);

@@ -33,7 +33,7 @@ static cl_int move(cl_mem memory, bool to_host)
         to_host ? driver->clEnqueueSVMMap(link->queue, CL_FALSE, CL_MAP_READ | CL_MAP_WRITE, start,
                                           MARGIN + memory->size + MARGIN, 0, NULL, &event)
                 : driver->clEnqueueSVMUnmap(link->queue, start, 0, NULL, &event);
-    status = gpu_link_await(link, status, event, NULL);
+    status = gpu_link_await(link, link->queue, status, event, NULL);
     gpu_leave(link->gpu);
     return status;
 }

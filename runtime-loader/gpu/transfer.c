@@ -33,35 +33,35 @@ static struct side side_of(const struct place *place, const struct gpu_link *lin
     return side;
 }
 
-static cl_int enqueue_run(const struct gpu_link *link, struct side to, struct side from,
-                          size_t size, cl_event *event)
+static cl_int enqueue_run(const struct gpu_link *link, cl_command_queue queue, struct side to,
+                          struct side from, size_t size, cl_event *event)
 {
     const cl_icd_dispatch *driver = link->gpu->driver;
     if (!to.handle)
-        return driver->clEnqueueReadBuffer(link->queue, from.handle, CL_FALSE, from.offset, size,
-                                           to.host, 0, NULL, event);
+        return driver->clEnqueueReadBuffer(queue, from.handle, CL_FALSE, from.offset, size, to.host,
+                                           0, NULL, event);
     if (!from.handle)
-        return driver->clEnqueueWriteBuffer(link->queue, to.handle, CL_FALSE, to.offset, size,
-                                            from.host, 0, NULL, event);
-    return driver->clEnqueueCopyBuffer(link->queue, from.handle, to.handle, from.offset, to.offset,
-                                       size, 0, NULL, event);
+        return driver->clEnqueueWriteBuffer(queue, to.handle, CL_FALSE, to.offset, size, from.host,
+                                            0, NULL, event);
+    return driver->clEnqueueCopyBuffer(queue, from.handle, to.handle, from.offset, to.offset, size,
+                                       0, NULL, event);
 }
 
-static cl_int enqueue_rectangle(const struct gpu_link *link, struct side to, struct side from,
-                                const size_t region[3], cl_event *event)
+static cl_int enqueue_rectangle(const struct gpu_link *link, cl_command_queue queue, struct side to,
+                                struct side from, const size_t region[3], cl_event *event)
 {
     const cl_icd_dispatch *driver = link->gpu->driver;
     if (!to.handle)
         return driver->clEnqueueReadBufferRect(
-            link->queue, from.handle, CL_FALSE, from.origin, to.origin, region, from.row_pitch,
+            queue, from.handle, CL_FALSE, from.origin, to.origin, region, from.row_pitch,
             from.slice_pitch, to.row_pitch, to.slice_pitch, to.host, 0, NULL, event);
     if (!from.handle)
         return driver->clEnqueueWriteBufferRect(
-            link->queue, to.handle, CL_FALSE, to.origin, from.origin, region, to.row_pitch,
+            queue, to.handle, CL_FALSE, to.origin, from.origin, region, to.row_pitch,
             to.slice_pitch, from.row_pitch, from.slice_pitch, from.host, 0, NULL, event);
-    return driver->clEnqueueCopyBufferRect(link->queue, from.handle, to.handle, from.origin,
-                                           to.origin, region, from.row_pitch, from.slice_pitch,
-                                           to.row_pitch, to.slice_pitch, 0, NULL, event);
+    return driver->clEnqueueCopyBufferRect(queue, from.handle, to.handle, from.origin, to.origin,
+                                           region, from.row_pitch, from.slice_pitch, to.row_pitch,
+                                           to.slice_pitch, 0, NULL, event);
 }
 
 /* The layers of a 1D array are our rows, and to the driver its slices. */
@@ -72,46 +72,58 @@ static size_t slice_pitch_for(const struct image *image, struct side host)
     return image_type_has_slices(image->type) ? host.slice_pitch : 0;
 }
 
-static cl_int enqueue_pixels(const struct gpu_link *link, struct side to, struct side from,
-                             const size_t bytes[3], cl_event *event)
+static cl_int enqueue_pixels(const struct gpu_link *link, cl_command_queue queue, struct side to,
+                             struct side from, const size_t bytes[3], cl_event *event)
 {
     const cl_icd_dispatch *driver = link->gpu->driver;
     const struct image *image = to.image ? to.image : from.image;
     const size_t region[] = {bytes[0] / image->descriptor.format.pixel_size, bytes[1], bytes[2]};
     if (!to.handle)
-        return driver->clEnqueueReadImage(link->queue, from.handle, CL_FALSE, from.origin, region,
+        return driver->clEnqueueReadImage(queue, from.handle, CL_FALSE, from.origin, region,
                                           to.row_pitch, slice_pitch_for(image, to), to.host, 0,
                                           NULL, event);
     if (!from.handle)
-        return driver->clEnqueueWriteImage(link->queue, to.handle, CL_FALSE, to.origin, region,
+        return driver->clEnqueueWriteImage(queue, to.handle, CL_FALSE, to.origin, region,
                                            from.row_pitch, slice_pitch_for(image, from), from.host,
                                            0, NULL, event);
     if (!to.image)
-        return driver->clEnqueueCopyImageToBuffer(link->queue, from.handle, to.handle, from.origin,
+        return driver->clEnqueueCopyImageToBuffer(queue, from.handle, to.handle, from.origin,
                                                   region, to.offset, 0, NULL, event);
     if (!from.image)
-        return driver->clEnqueueCopyBufferToImage(link->queue, from.handle, to.handle, from.offset,
+        return driver->clEnqueueCopyBufferToImage(queue, from.handle, to.handle, from.offset,
                                                   to.origin, region, 0, NULL, event);
-    return driver->clEnqueueCopyImage(link->queue, from.handle, to.handle, from.origin, to.origin,
-                                      region, 0, NULL, event);
+    return driver->clEnqueueCopyImage(queue, from.handle, to.handle, from.origin, to.origin, region,
+                                      0, NULL, event);
 }
 
-cl_int gpu_transfer_enqueue(const struct gpu_link *link, const struct copy *copy, cl_event *event)
+static cl_int enqueue_copy(const struct gpu_link *link, cl_command_queue queue,
+                           const struct copy *copy, cl_event *event)
 {
     struct side to = side_of(&copy->to, link), from = side_of(&copy->from, link);
     if (to.image || from.image)
-        return enqueue_pixels(link, to, from, copy->region, event);
+        return enqueue_pixels(link, queue, to, from, copy->region, event);
     if (copy->region[1] == 1 && copy->region[2] == 1)
-        return enqueue_run(link, to, from, copy->region[0], event);
-    return enqueue_rectangle(link, to, from, copy->region, event);
+        return enqueue_run(link, queue, to, from, copy->region[0], event);
+    return enqueue_rectangle(link, queue, to, from, copy->region, event);
 }
 
-static cl_int enqueue_fill(const struct gpu_link *link, const struct fill *fill, cl_event *event)
+cl_int gpu_transfer_copy(const struct gpu_link *link, const struct copy *copy, cl_ulong *duration)
 {
+    cl_command_queue queue = gpu_link_copy_queue(link);
+    cl_event event = NULL;
+    cl_int status = enqueue_copy(link, queue, copy, &event);
+    return gpu_link_await(link, queue, status, event, duration);
+}
+
+static cl_int fill_buffer(const struct gpu_link *link, const struct fill *fill, cl_ulong *duration)
+{
+    cl_command_queue queue = gpu_link_copy_queue(link);
+    cl_event event = NULL;
     struct side to = side_of(&fill->to, link);
-    return link->gpu->driver->clEnqueueFillBuffer(link->queue, to.handle, fill->pattern,
-                                                  fill->pattern_size, to.offset, fill->size, 0,
-                                                  NULL, event);
+    cl_int status =
+        link->gpu->driver->clEnqueueFillBuffer(queue, to.handle, fill->pattern, fill->pattern_size,
+                                               to.offset, fill->size, 0, NULL, &event);
+    return gpu_link_await(link, queue, status, event, duration);
 }
 
 cl_int gpu_transfer_run(struct command *command)
@@ -119,12 +131,10 @@ cl_int gpu_transfer_run(struct command *command)
     if (command->on_host)
         return cpu_transfer_run(command);
     const struct gpu_link *link = gpu_link_of(command->queue);
-    cl_event event = NULL;
     gpu_enter(link->gpu);
     cl_int status = command->kind == COMMAND_COPY
-                        ? gpu_transfer_enqueue(link, command->details, &event)
-                        : enqueue_fill(link, command->details, &event);
-    status = gpu_link_await(link, status, event, &command->duration);
+                        ? gpu_transfer_copy(link, command->details, &command->duration)
+                        : fill_buffer(link, command->details, &command->duration);
     gpu_leave(link->gpu);
     return status;
 }

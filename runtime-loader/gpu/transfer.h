@@ -7,7 +7,7 @@
 
 cl_int gpu_transfer_run(struct command *command);
 
-/* Starts a copy whose objects have been acquired at `link`. Needs gpu_enter(). */
-cl_int gpu_transfer_enqueue(const struct gpu_link *link, const struct copy *copy, cl_event *event);
+/* Makes a copy whose objects have been acquired at `link`. Needs gpu_enter(). */
+cl_int gpu_transfer_copy(const struct gpu_link *link, const struct copy *copy, cl_ulong *duration);
 
 #endif

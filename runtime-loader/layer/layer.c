@@ -35,6 +35,7 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
     table = below;
     programs_install(&table);
     queries_install(&table);
+    launches_install(&table);
     record_install(&table);
     steps_install(&table);
     *layer_dispatch_ret = &table;

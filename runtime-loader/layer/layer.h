@@ -8,6 +8,8 @@
 #define IOC_RUNTIME_LAYER_LAYER_H
 
 #include "container/container.h"
+#include "runtime-loader/gpu/forms.h"
+#include "runtime-loader/layer/handles.h"
 #include "runtime-loader/source/compiler.h"
 #include "runtime-loader/source/constants.h"
 
@@ -20,6 +22,7 @@ struct served {
     struct container *container;         /* NULL unless one did */
     const struct container_slice *slice; /* the one that the driver took; NULL for an object */
     cl_program code;                     /* the driver's program for that */
+    struct gpu_forms *forms;
     struct digest identity;
     char *options;
     struct bytes log;
@@ -50,6 +53,12 @@ cl_int program_release(cl_program handle);
 bool program_adopt_code(struct program *program, cl_program code);
 void program_forget_step(struct program *program);
 
+/* launches.c. It takes any kernel that has just been made; either may be NULL. */
+void launches_follow(cl_kernel handle, const struct program *program);
+
+/* queries.c. Returns NULL unless a pack served it. */
+const struct container_kernel *queries_describe(cl_kernel kernel);
+
 /* record.c. `inputs` are those of a link, for which `program` may be NULL. */
 void record_step(struct program *program, const struct compilation *job, const cl_program *inputs);
 void record_binary(void);
@@ -59,6 +68,7 @@ void record_forget(struct program *program);
 cl_int steps_catch_up(struct program *program);
 
 /* Each file puts its own functions in the layer's table. */
+void launches_install(cl_icd_dispatch *table);
 void programs_install(cl_icd_dispatch *table);
 void queries_install(cl_icd_dispatch *table);
 void record_install(cl_icd_dispatch *table);

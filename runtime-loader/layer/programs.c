@@ -3,57 +3,15 @@
 #include "runtime-loader/source/forms.h"
 #include "runtime-loader/source/packs.h"
 
-#include <pthread.h>
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
-struct alias {
-    cl_program handle;
-    struct program *program;
-};
-
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static void *aliases; /* a tree of the application's handles, and of those that stand behind them */
-
-static int compare(const void *a, const void *b)
-{
-    uintptr_t left = (uintptr_t)((const struct alias *)a)->handle,
-              right = (uintptr_t)((const struct alias *)b)->handle;
-    return (left > right) - (left < right);
-}
-
-static bool add_alias(cl_program handle, struct program *program)
-{
-    struct alias *alias = malloc(sizeof *alias);
-    if (!alias)
-        return false;
-    *alias = (struct alias){handle, program};
-    pthread_mutex_lock(&lock);
-    bool is_added = tsearch(alias, &aliases, compare);
-    pthread_mutex_unlock(&lock);
-    if (!is_added)
-        free(alias);
-    return is_added;
-}
-
-static struct program *find_alias(cl_program handle, bool removes)
-{
-    pthread_mutex_lock(&lock);
-    struct alias **node = tfind(&(struct alias){handle, NULL}, &aliases, compare);
-    struct alias *alias = node ? *node : NULL;
-    struct program *program = alias ? alias->program : NULL;
-    if (alias && removes) {
-        tdelete(alias, &aliases, compare);
-        free(alias);
-    }
-    pthread_mutex_unlock(&lock);
-    return program;
-}
+/* By the application's handles, and by those that stand behind them. */
+static struct handles programs = HANDLES_EMPTY;
 
 struct program *program_of(cl_program handle)
 {
-    return find_alias(handle, false);
+    return handles_find(&programs, handle);
 }
 
 struct program *program_of_kernel(cl_kernel kernel)
@@ -66,7 +24,7 @@ struct program *program_of_kernel(cl_kernel kernel)
 struct program *program_follow(cl_program handle)
 {
     struct program *program = handle ? calloc(1, sizeof *program) : NULL;
-    if (!program || !add_alias(handle, program)) {
+    if (!program || !handles_add(&programs, handle, program)) {
         free(program);
         return NULL;
     }
@@ -78,7 +36,7 @@ struct program *program_follow(cl_program handle)
 
 bool program_adopt_code(struct program *program, cl_program code)
 {
-    if (code != program->handle && !add_alias(code, program))
+    if (code != program->handle && !handles_add(&programs, code, program))
         return false;
     program->served.code = code;
     return true;
@@ -88,7 +46,7 @@ void program_forget_step(struct program *program)
 {
     struct served *served = &program->served;
     if (served->code && served->code != program->handle) {
-        find_alias(served->code, true);
+        handles_remove(&programs, served->code);
         below.clReleaseProgram(served->code);
     }
     for (cl_uint i = 0; i < served->header_count; i++) {
@@ -99,6 +57,7 @@ void program_forget_step(struct program *program)
     free((void *)served->header_names);
     free(served->options);
     bytes_free(&served->log);
+    gpu_forms_destroy(served->forms);
     container_destroy(served->container);
     *served = (struct served){0};
     record_forget(program);
@@ -109,7 +68,7 @@ static void drop(struct program *program)
     if (!program || --program->references)
         return;
     program_forget_step(program);
-    find_alias(program->handle, true);
+    handles_remove(&programs, program->handle);
     below.clReleaseProgram(program->handle);
     constants_free(program->constants);
     bytes_free(&program->input);
@@ -204,6 +163,7 @@ static cl_kernel create_kernel(cl_program handle, const char *name, cl_int *errc
     struct program *program = program_of(handle);
     cl_kernel kernel = below.clCreateKernel(code_of(program, handle), name, errcode);
     count_kernels(program, kernel != NULL);
+    launches_follow(kernel, program);
     return kernel;
 }
 
@@ -214,6 +174,8 @@ static cl_int create_kernels(cl_program handle, cl_uint room, cl_kernel *kernels
     cl_uint own = 0, *count = count_ret ? count_ret : &own;
     cl_int status = below.clCreateKernelsInProgram(code_of(program, handle), room, kernels, count);
     count_kernels(program, status == CL_SUCCESS && kernels ? *count : 0);
+    for (cl_uint i = 0; status == CL_SUCCESS && kernels && i < *count; i++)
+        launches_follow(kernels[i], program);
     return status;
 }
 

@@ -51,8 +51,7 @@ static cl_int build_info(cl_program handle, cl_device_id device, cl_program_buil
     }
 }
 
-/* NULL unless a pack served it. */
-static const struct container_kernel *description_of(cl_kernel kernel)
+const struct container_kernel *queries_describe(cl_kernel kernel)
 {
     const struct program *program = program_of_kernel(kernel);
     const struct container_slice *slice = program ? program->served.slice : NULL;
@@ -70,7 +69,7 @@ static cl_int kernel_info(cl_kernel kernel, cl_kernel_info name, size_t size, vo
 {
     const struct program *program = name == CL_KERNEL_PROGRAM ? program_of_kernel(kernel) : NULL;
     const struct container_kernel *info =
-        name == CL_KERNEL_ATTRIBUTES ? description_of(kernel) : NULL;
+        name == CL_KERNEL_ATTRIBUTES ? queries_describe(kernel) : NULL;
     if (program)
         return answer_pointer(query_of(size, value, size_ret), program->handle);
     return info ? answer_string(query_of(size, value, size_ret), info->attributes)
@@ -81,7 +80,7 @@ static cl_int kernel_info(cl_kernel kernel, cl_kernel_info name, size_t size, vo
 static cl_int argument_info(cl_kernel kernel, cl_uint index, cl_kernel_arg_info name, size_t size,
                             void *value, size_t *size_ret)
 {
-    const struct container_kernel *info = description_of(kernel);
+    const struct container_kernel *info = queries_describe(kernel);
     if (!info)
         return below.clGetKernelArgInfo(kernel, index, name, size, value, size_ret);
     if (index >= info->arg_count)

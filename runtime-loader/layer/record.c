@@ -19,6 +19,7 @@ struct fact {
 };
 
 static char *folder;                                     /* NULL unless we are recording */
+static cl_icd_dispatch next;                             /* the rest of the layer */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* for the facts */
 
 /* One write, so that the lines of several processes stay whole. */
@@ -106,8 +107,8 @@ void record_step(struct program *program, const struct compilation *job, const c
 
 void record_forget(struct program *program)
 {
-    for (struct fact *next; program->facts; program->facts = next) {
-        next = program->facts->next;
+    for (struct fact *rest; program->facts; program->facts = rest) {
+        rest = program->facts->next;
         free(program->facts);
     }
     free(program->manifest);
@@ -145,7 +146,7 @@ static void note(cl_kernel kernel, const char *field, const char *value)
 /* Eight bytes could be a handle, which differs from run to run. */
 static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value)
 {
-    cl_int status = below.clSetKernelArg(kernel, index, size, value);
+    cl_int status = next.clSetKernelArg(kernel, index, size, value);
     cl_uint bits = 0;
     if (status != CL_SUCCESS || !value || size > sizeof bits)
         return status;
@@ -169,8 +170,8 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
                      const size_t *offset, const size_t *global, const size_t *local,
                      cl_uint wait_count, const cl_event *wait_list, cl_event *event)
 {
-    cl_int status = below.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local,
-                                                 wait_count, wait_list, event);
+    cl_int status = next.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local,
+                                                wait_count, wait_list, event);
     if (status == CL_SUCCESS) {
         note_sizes(kernel, "global size", dimensions, global);
         note_sizes(kernel, "local size", dimensions, local);
@@ -183,6 +184,7 @@ void record_install(cl_icd_dispatch *table)
     const char *given = secure_getenv("IOC_RECORD");
     if (!folder && given && *given)
         folder = strdup(given);
+    next = *table;
     if (folder) {
         table->clSetKernelArg = set_argument;
         table->clEnqueueNDRangeKernel = launch;

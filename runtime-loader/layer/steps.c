@@ -103,6 +103,10 @@ static bool serve(struct compilation job, struct takers *takers, struct served *
     if (served->options && job.step != STEP_COMPILE &&
         served->container->binary_type == CONTAINER_EXECUTABLE)
         served->code = load(takers, served);
+    if (served->code)
+        served->forms = gpu_forms_create(
+            &(struct gpu_forms_device){takers->context, takers->devices[0], takers->forms},
+            served->container, served->slice);
     served->identity = job.identity;
     served->log = job.log;
     if (served->options && (served->code || job.step == STEP_COMPILE))

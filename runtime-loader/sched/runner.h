@@ -1,4 +1,4 @@
-/* A thread for tasks that spend their time waiting, and so must not take a worker from the pool. */
+/* Threads for tasks that spend their time waiting, and so must not take a worker from the pool. */
 #ifndef IOC_RUNTIME_SCHED_RUNNER_H
 #define IOC_RUNTIME_SCHED_RUNNER_H
 

@@ -133,7 +133,7 @@ static void work_for(cl_event event, enum role role)
             give_up = 0;
         } else if (seated && role != ROLE_NONE && pool_help(stream->queue, &event->status)) {
             give_up = 0;
-        } else if (seated && give_up == 0 && processor_count() > 1) {
+        } else if ((seated || device->runner) && give_up == 0 && processor_count() > 1) {
             give_up = clock_now() + POOL_SPIN_NS;
         } else if (clock_now() < give_up) {
             spin_pause();

@@ -52,12 +52,11 @@ static bool add_compiler(struct bytes *key, const char *compiler)
 
 static void add_environment(struct bytes *key)
 {
-    static const char prefix[] = "CL_CONFIG_", schedule[] = "IOC_SCHEDULE=";
-    for (char **variable = environ; variable && *variable; variable++) {
-        if (strncmp(*variable, prefix, sizeof prefix - 1) == 0 ||
-            strncmp(*variable, schedule, sizeof schedule - 1) == 0)
-            add_text(key, *variable);
-    }
+    static const char *const starts[] = {"CL_CONFIG_", "IOC_SCHEDULE=", "IOC_GPU_FORMS="};
+    for (char **variable = environ; variable && *variable; variable++)
+        for (size_t i = 0; i < sizeof starts / sizeof starts[0]; i++)
+            if (strncmp(*variable, starts[i], strlen(starts[i])) == 0)
+                add_text(key, *variable);
     add_text(key, "");
 }
 

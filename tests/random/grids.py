@@ -281,14 +281,14 @@ class Grid:
         store = f"out[x] = {self.dice.choice(['out[x] * 3', 'same[x] * 3', 'r', 'r'])} + {value};"
         return [self.dice.choice([store, f"if (x < w) {store}", f"if (x > r) {store}"])]
 
-    def kernel(self) -> Kernel:
+    def kernel(self, offsets: bool) -> Kernel:
         dice, name = self.dice, f"grid{self.seed}"
         forms: dict[Callable[[], list[str | Statement]], float] = {
             self.tiles: 4, self.stencil: 4, self.product: 3, self.stream: 0.5, self.own_rows: 0.4,
             self.records: 3, self.sum_in_place: 1.5, self.nearby: 2, self.pixels: 2,
             self.far_records: 3}
         body = dice.weighted(forms)()
-        offset = [dice.choice([0, 0, 0, 3, 16]) for _ in self.size]
+        offset = [dice.choice([0, 0, 0, 3, 16]) * offsets for _ in self.size]
         ids = [f"int {axis} = get_global_id({self.along[d]}) - {offset[d]};"
                for d, axis in enumerate("xyz")]
         if dice.chance(0.2):
@@ -313,5 +313,5 @@ class Grid:
                        "offset": self.in_launch_order(offset), "arguments": arguments})
 
 
-def generate(seed: int) -> Kernel:
-    return Grid(seed).kernel()
+def generate(seed: int, offsets: bool = True) -> Kernel:
+    return Grid(seed).kernel(offsets)

@@ -60,9 +60,9 @@ def choose_owner(dice: Dice, id_: str, count: int) -> tuple[str, str, int]:
 
 
 class Generator:
-    def __init__(self, seed: int, modern: bool) -> None:
+    def __init__(self, seed: int, modern: bool, offsets: bool) -> None:
         self.seed, self.dice = seed, Dice(seed)
-        self.range = Range(self.dice, modern)
+        self.range = Range(self.dice, modern, offsets)
         self.plan = self.range.plan
         self.control = Barriers(self.dice, self.plan)
         self.has_twins = self.dice.chance(0.25)
@@ -240,9 +240,9 @@ class Generator:
         return Kernel(self.seed, name, tree, launch)
 
 
-def generate(seed: int, modern: bool = False) -> Kernel:
+def generate(seed: int, modern: bool = False, offsets: bool = True) -> Kernel:
     """`modern` allows OpenCL C 3.0."""
-    return Generator(seed, modern).kernel()
+    return Generator(seed, modern, offsets).kernel()
 
 
 def source(kernels: list[Kernel]) -> str:

@@ -13,7 +13,7 @@ LEAST_STREAM = 1 << 17  # work-items
 
 
 class Range:
-    def __init__(self, dice: Dice, modern: bool) -> None:
+    def __init__(self, dice: Dice, modern: bool, offsets: bool) -> None:
         sees_groups = dice.chance(0.7)
         self.local = [dice.choice(LOCAL_SIZES)]
         self.size = [self.local[0] * dice.randint(1, 4 if self.local[0] > 8 else 20)]
@@ -23,9 +23,9 @@ class Range:
         else:
             for _ in range(dice.choice([0, 0, 0, 1, 1, 2])):
                 self.add_dimension(dice)
-        has_offset = dice.chance(0.3)
+        has_offset = dice.chance(0.3) and offsets
         self.offset = [dice.choice(OFFSETS) if has_offset else 0 for _ in self.size]
-        if not sees_groups and dice.chance(0.3):
+        if not sees_groups and dice.chance(0.3) and offsets:
             self.offset[0] = dice.randrange(1 << dice.randint(14, 23))  # large ids at little cost
         self.row_width = dice.choice(ROW_WIDTHS)  # the argument `w`
         items, group_size = math.prod(self.size), math.prod(self.local)
