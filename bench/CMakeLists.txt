@@ -17,15 +17,17 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   add_probes(avx512 -mavx512f)
 endif()
 
-foreach(host bench-host bench-host-large)
+foreach(host bench-host bench-host-large bench-host-gpu)
   add_executable(${host}
     tables/array.c tables/awkward.c tables/finance.c tables/grid.c tables/idioms.c
-    tables/integer.c tables/matrix.c tables/physics.c tables/render.c tables/signal.c)
+    tables/integer.c tables/limits.c tables/matrix.c tables/physics.c tables/render.c
+    tables/signal.c)
   target_link_libraries(${host} PRIVATE ioc-bench)
   set_target_properties(${host} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 endforeach()
 target_compile_definitions(bench-host-large PRIVATE LARGE_SIZES)
-add_dependencies(bench-host bench-host-large)
+target_compile_definitions(bench-host-gpu PRIVATE GPU_SIZES)
+add_dependencies(bench-host bench-host-large bench-host-gpu)
 
 add_test(NAME bench
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/bench.py

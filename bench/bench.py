@@ -47,7 +47,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--measure", type=measurements, default=["kernels"], metavar="LIST",
                         help=f"all, or some of {','.join(MEASUREMENTS)}; the default is kernels")
     parser.add_argument("--large", action="store_true",
-                        help="use the sizes meant for many cores, where a kernel has them")
+                        help="use the sizes meant for many cores or, with --device gpu, for a GPU")
     parser.add_argument("--peer", action="append", default=[], metavar="PATH[,NAME]",
                         help="an .icd file or a vendors folder, and how the platform's name starts")
     parser.add_argument("--peers-only", action="store_true", help="leave out ioc's runtime")

@@ -47,12 +47,15 @@ struct argument {
 #define ROUND_UP(n, multiple) ((size_t)(((n) + (multiple) - 1) / (multiple)) * (multiple))
 #define ANY_U32 4294967296.0
 
-/* The tables are compiled twice: for bench-host, and for bench-host-large. */
-#ifdef LARGE_SIZES
-#define SIZED(usual, large) (large)
+/* The tables are compiled for bench-host, bench-host-large and bench-host-gpu. */
+#ifdef GPU_SIZES
+#define SIZED(usual, large, gpu) (gpu)
+#elif defined LARGE_SIZES
+#define SIZED(usual, large, gpu) (large)
 #else
-#define SIZED(usual, large) (usual)
+#define SIZED(usual, large, gpu) (usual)
 #endif
+#define ON_GPU(usual, gpu) SIZED(usual, usual, gpu)
 
 struct benchmark {
     const char *name; /* of the kernel and of its file; NULL ends a table */
@@ -81,8 +84,8 @@ struct benchmark {
 };
 
 extern const struct benchmark array_benchmarks[], awkward_benchmarks[], finance_benchmarks[],
-    grid_benchmarks[], idiom_benchmarks[], integer_benchmarks[], matrix_benchmarks[],
-    physics_benchmarks[], render_benchmarks[], signal_benchmarks[];
+    grid_benchmarks[], idiom_benchmarks[], integer_benchmarks[], limit_benchmarks[],
+    matrix_benchmarks[], physics_benchmarks[], render_benchmarks[], signal_benchmarks[];
 
 /* The next of a fixed sequence of numbers that are uniform in [low, high). */
 double random_between(double low, double high);

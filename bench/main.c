@@ -35,6 +35,7 @@ static const struct benchmark *find_in(const struct benchmark *table, const char
 static const struct benchmark *find_benchmark(const char *name)
 {
     const struct benchmark *found = find_in(empty_benchmarks, name);
+    found = found ? found : find_in(limit_benchmarks, name);
     for (size_t i = 0; !found && awkward_tables[i]; i++)
         found = find_in(awkward_tables[i], name);
     for (size_t i = 0; !found && tables[i]; i++)
@@ -74,6 +75,12 @@ static int list_awkward(char **operands)
 {
     (void)operands;
     return list_tables(awkward_tables);
+}
+
+static int list_limits(char **operands)
+{
+    (void)operands;
+    return list_tables((const struct benchmark *const[]){limit_benchmarks, NULL});
 }
 
 static int reference(char **operands)
@@ -231,6 +238,7 @@ static const struct command {
 } commands[] = {
     {"list", 0, "", list},
     {"list-awkward", 0, "", list_awkward},
+    {"list-limits", 0, "", list_limits},
     {"describe", 2, "PLATFORM cpu|gpu", describe},
     {"reference", 2, "KERNEL RESULTS", reference},
     {"run-source", 5, "KERNEL PLATFORM cpu|gpu SOURCE RESULTS", run_source},

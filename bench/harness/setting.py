@@ -50,12 +50,15 @@ class Bench:
     def at_large_sizes(self) -> "Bench":
         return replace(self, large=True)
 
+    def is_on_gpu(self) -> bool:
+        return bool(self.platforms) and self.platforms[0].device == "gpu"
+
     def few_rounds(self) -> int:
         """For what takes a fresh process or half a second each time."""
         return min(self.rounds, 3)
 
     def host(self, *operands: Union[str, Path]) -> Command:
-        name = "bench-host-large" if self.large else "bench-host"
+        name = f"bench-host-{'gpu' if self.is_on_gpu() else 'large'}" if self.large else "bench-host"
         return Command(name, [self.build / "bench" / name, *operands])
 
     def host_on(self, platform: Platform, before: list[str], *after: Union[str, Path]) -> Command:
@@ -73,10 +76,12 @@ class Bench:
         platform.label = f"{word}{self.platforms.index(platform) + 1}" if taken else word
         return f"{name}, {device}"
 
+    def listed(self, verb: str) -> dict[str, Kernel]:
+        rows = map(str.split, run(self.host(verb)).output.splitlines())
+        return {name: Kernel(local, *map(int, facts)) for name, local, *facts in rows}
+
     def kernels(self) -> dict[str, Kernel]:
-        listing = run(self.host("list-awkward" if self.awkward else "list"))
-        rows = map(str.split, listing.output.splitlines())
-        known = {name: Kernel(local, *map(int, facts)) for name, local, *facts in rows}
+        known = self.listed("list-awkward" if self.awkward else "list")
         for name in self.names:
             if name not in known:
                 raise Failure(f"there is no kernel named {name}; --list names them")
@@ -99,7 +104,9 @@ class Bench:
     def ioc(self, source: Path) -> Command:
         options = {"device": self.platforms[0].device, "input": source, "ir": self.binary(),
                    "simd": self.simd, "arch": self.arch}
-        return Command("ioc", [self.build / "bin" / "ioc",
+        # Our runtime needs the container, which has a GPU kernel's other forms.
+        form = ["-container"] if self.is_on_gpu() and self.platforms[0].name == "ioc" else []
+        return Command("ioc", [self.build / "bin" / "ioc", *form,
                                *(f"-{name}={value}" for name, value in options.items() if value)])
 
     def program(self, platform: Platform, source: Path) -> Path:

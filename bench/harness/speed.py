@@ -18,12 +18,26 @@ def sizes(bench: Bench) -> str:
     return ", at the large sizes" if bench.large else ""
 
 
+def gpu_limits(bench: Bench) -> tuple[float, float]:
+    """The best flops and bytes in a millisecond that any of the platforms reaches."""
+    flops, size = ((kernel.flops + kernel.bytes)
+                   / min(bench.race(name, bench.launchers(name, source_of(name))))
+                   for name, kernel in bench.listed("list-limits").items())
+    print(f"limits: {flops / 1e9:.1f} TFLOP/s, {size / 1e9:.2f} TB/s")
+    return flops, size
+
+
 def kernels(bench: Bench) -> Table:
     known = bench.kernels()
+    limits = gpu_limits(bench) if bench.is_on_gpu() and bench.large and bench.rounds else None
 
     def measure(name: str) -> Cells:
         times = bench.race(name, bench.launchers(name, source_of(name)))
         figures: Cells = bench.compared("ms", times) if times else {"result": "right"}
+        if limits:
+            kernel = known[name]
+            figures["bandwidth %"] = 100 * (kernel.bytes or kernel.footprint) / times[0] / limits[1]
+            figures["peak %"] = 100 * kernel.flops / times[0] / limits[0] if kernel.flops else "-"
         return {"local": known[name].local_size, "lanes": bench.lanes, **figures}
 
     table = Table(f"Time of a launch{sizes(bench)}", places=time_places(bench))

@@ -6,14 +6,14 @@
 #include <string.h>
 
 enum {
-    STREAM = SIZED(6000000, 24000000),
-    PIXELS = 500009,
-    REDUCED = 3000000,
+    STREAM = SIZED(6000000, 24000000, 48000000),
+    PIXELS = ON_GPU(500009, 8000009),
+    REDUCED = ON_GPU(3000000, 48000000),
     GROUP = 256,
-    SCANNED = 6000 * GROUP,
-    SORTED = 1500 * GROUP,
-    COUNTED = 3000000,
-    POINTS = 100000,
+    SCANNED = ON_GPU(6000 * GROUP, 120000 * GROUP),
+    SORTED = ON_GPU(1500 * GROUP, 24000 * GROUP),
+    COUNTED = ON_GPU(3000000, 96000000),
+    POINTS = ON_GPU(100000, 1600000),
     CLUSTERS = 24,
     FEATURES = 20
 };
@@ -155,7 +155,7 @@ const struct benchmark array_benchmarks[] = {
      .arguments = {OUT(U32, SORTED), IN(U32, SORTED, 0, ANY_U32), LOCAL(U32, GROUP)},
      .reference = sort},
     {.name = "histogram",
-     .global = {16384},
+     .global = {ON_GPU(16384, 524288)},
      .local = {128},
      .arguments = {IN_OUT(U32, 256, 0, 0), IN(U8, COUNTED, 0, 256), SCALAR(U32, COUNTED)},
      .reference = histogram},

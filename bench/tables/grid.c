@@ -5,14 +5,14 @@
 #include <stdlib.h>
 
 enum {
-    WIDTH = 1920,
-    HEIGHT = 1080,
+    WIDTH = ON_GPU(1920, 7680),
+    HEIGHT = ON_GPU(1080, 4320),
     AREA = WIDTH * HEIGHT,
     RADIUS = 2,
     SPAN = 2 * RADIUS + 1,
-    PLATE = 2500,
-    HEAT = 170,
-    BOX = 112
+    PLATE = ON_GPU(2500, 7000),
+    HEAT = ON_GPU(170, 360),
+    BOX = ON_GPU(112, 256)
 };
 
 static int inside(int i, int size)

@@ -2,15 +2,15 @@
 #include "bench/benchmark.h"
 
 enum {
-    NAIVE = SIZED(360, 1400),
-    TILED = SIZED(560, 1424),
-    ROWS = 3000,
-    COLUMNS = 2500,
-    SPARSE_ROWS = 150000,
+    NAIVE = SIZED(360, 1400, 1600),
+    TILED = SIZED(560, 1424, 1600),
+    ROWS = ON_GPU(3000, 120000),
+    COLUMNS = ON_GPU(2500, 600),
+    SPARSE_ROWS = ON_GPU(150000, 1500000),
     LONGEST_ROW = 32,
     ENTRIES = SPARSE_ROWS * LONGEST_ROW,
-    WIDTH = 2200,
-    HEIGHT = 1800
+    WIDTH = ON_GPU(2200, 7200),
+    HEIGHT = ON_GPU(1800, 6400)
 };
 
 static void multiply(void *const *data)

@@ -4,9 +4,10 @@
 #include <math.h>
 
 enum {
-    BODIES = SIZED(3840, 16384),
-    FLOPS_PER_PAIR = 20, /* by convention */
-    ATOMS = 30000,
+    BODIES = SIZED(3840, 16384, 524288),
+    SOURCES = ON_GPU(BODIES, 1024), /* the bodies that pull, so that the reference is quick */
+    FLOPS_PER_PAIR = 20,            /* by convention */
+    ATOMS = ON_GPU(30000, 480000),
     NEIGHBOURS = 80
 };
 
@@ -15,7 +16,7 @@ static void nbody(void *const *data)
     float (*acceleration)[4] = data[0], (*bodies)[4] = data[1];
     const float *softening = data[3];
     for (int i = 0; i < BODIES; i++) {
-        for (int j = 0; j < BODIES; j++) {
+        for (int j = 0; j < SOURCES; j++) {
             float d[3], r2 = *softening;
             for (int axis = 0; axis < 3; axis++) {
                 d[axis] = bodies[j][axis] - bodies[i][axis];
@@ -45,19 +46,19 @@ static void lennard_jones(void *const *data)
 
 const struct benchmark physics_benchmarks[] = {
     {.name = "nbody",
-     .flops = (double)FLOPS_PER_PAIR * BODIES * BODIES,
+     .flops = (double)FLOPS_PER_PAIR * BODIES * SOURCES,
      .scales = true,
      .global = {BODIES},
-     .arguments = {OUT(F32, 4 * BODIES), IN(F32, 4 * BODIES, 1, 50), SCALAR(I32, BODIES),
+     .arguments = {OUT(F32, 4 * BODIES), IN(F32, 4 * BODIES, 1, 50), SCALAR(I32, SOURCES),
                    SCALAR(F32, 0.1)},
      .reference = nbody,
      .tolerance = 2e-4},
     {.name = "nbody_tiled",
-     .flops = (double)FLOPS_PER_PAIR * BODIES * BODIES,
+     .flops = (double)FLOPS_PER_PAIR * BODIES * SOURCES,
      .scales = true,
      .global = {BODIES},
      .local = {128},
-     .arguments = {OUT(F32, 4 * BODIES), IN(F32, 4 * BODIES, 1, 50), SCALAR(U32, BODIES),
+     .arguments = {OUT(F32, 4 * BODIES), IN(F32, 4 * BODIES, 1, 50), SCALAR(U32, SOURCES),
                    SCALAR(F32, 0.1), LOCAL(F32, 4 * 128)},
      .reference = nbody,
      .tolerance = 2e-4},

@@ -4,7 +4,7 @@
 #include <math.h>
 
 enum {
-    ZOOM = SIZED(1, 4),
+    ZOOM = SIZED(1, 4, 4),
     WIDTH = 1000 * ZOOM,
     HEIGHT = 750 * ZOOM,
     ITERATIONS = 256,

@@ -5,12 +5,12 @@
 #include <math.h>
 
 enum {
-    VOXELS = SIZED(28000, 448000),
+    VOXELS = SIZED(28000, 448000, 448000),
     SAMPLES = 400,
-    BUTTERFLIES = 3 << 19,
+    BUTTERFLIES = ON_GPU(3 << 19, 3 << 22),
     SPAN = 4096,
     POINTS = 256,
-    TRANSFORMS = 1500
+    TRANSFORMS = ON_GPU(1500, 48000)
 };
 
 static void fourier_sum(void *const *data)
