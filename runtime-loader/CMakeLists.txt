@@ -1,5 +1,16 @@
 find_path(OPENCL_ICD_HEADERS CL/cl_icd.h REQUIRED)
 
+# Android is Linux with a smaller C library.
+function(add_system_interface target)
+  set(here ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
+  list(TRANSFORM ARGN PREPEND ${here}/system/linux/ OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  target_sources(${target} PRIVATE ${sources})
+  if(ANDROID)
+    target_compile_options(${target} PRIVATE "SHELL:-include runtime-loader/system/android/libc.h")
+  endif()
+endfunction()
+
 # The tests build it again with sanitizers.
 function(add_runtime_library target)
   set(here ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
@@ -7,6 +18,7 @@ function(add_runtime_library target)
   list(FILTER sources EXCLUDE REGEX "/layer/[^/]*$")
   add_library(${target} SHARED ${sources} ${here}/../support/option_word.c
                               ${here}/../support/quota.c ${here}/../support/standard_files.c)
+  add_system_interface(${target} *.c)
   target_include_directories(${target} PRIVATE ${OPENCL_ICD_HEADERS})
   target_link_libraries(${target} PRIVATE ioc-container ioc-targets Threads::Threads ${CMAKE_DL_LIBS})
 
@@ -20,7 +32,6 @@ function(add_runtime_library target)
     target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-mtls-dialect=gnu2>)
   endif()
   if(ANDROID)
-    target_compile_options(${target} PRIVATE "SHELL:-include runtime-loader/base/bionic.h")
     target_link_options(${target} PRIVATE LINKER:-z,max-page-size=16384)
   endif()
 
@@ -37,16 +48,14 @@ target_link_options(ioc-runtime PRIVATE LINKER:-z,defs)
 file(GLOB layer_sources CONFIGURE_DEPENDS layer/*.c)
 add_library(ioc-pack-layer MODULE ${layer_sources} base/argument_info.c base/bytes.c base/query.c
   gpu/arch.c gpu/code.c gpu/form_range.c gpu/forms.c gpu/query.c gpu/trials.c
-  source/child.c source/command_line.c source/constants.c
+  source/command_line.c source/constants.c
   source/forms.c source/pack_headers.c source/packs.c ../support/option_word.c
   ../support/standard_files.c)
 target_include_directories(ioc-pack-layer PRIVATE ${OPENCL_ICD_HEADERS})
 target_link_libraries(ioc-pack-layer PRIVATE ioc-container ioc-targets Threads::Threads)
 target_link_options(ioc-pack-layer PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/layer/exports.map LINKER:-z,nodelete,-z,defs)
-if(ANDROID)
-  target_compile_options(ioc-pack-layer PRIVATE "SHELL:-include runtime-loader/base/bionic.h")
-endif()
+add_system_interface(ioc-pack-layer child.c files.c)
 
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/etc/OpenCL/vendors/ioc.icd
   CONTENT "$<TARGET_FILE:ioc-runtime>\n")

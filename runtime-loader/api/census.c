@@ -1,15 +1,8 @@
 #include "runtime-loader/api/census.h"
 
-#include <dlfcn.h>
-#include <string.h>
+#include "runtime-loader/system/drivers.h"
 
 static _Thread_local const void *expected_frame;
-
-static bool is_in_loader(const void *code)
-{
-    Dl_info library;
-    return dladdr(code, &library) && strstr(library.dli_fname, "libOpenCL");
-}
 
 void census_expect(struct caller asker_of_platforms)
 {
@@ -18,7 +11,7 @@ void census_expect(struct caller asker_of_platforms)
 
 bool census_is_counting(struct caller counter, cl_device_type type)
 {
-    bool is_counting = counter.frame == expected_frame && is_in_loader(counter.code);
+    bool is_counting = counter.frame == expected_frame && is_in_icd_loader(counter.code);
     if (!is_counting || type == CL_DEVICE_TYPE_ALL) /* the last of its questions */
         expected_frame = NULL;
     return is_counting;

@@ -5,7 +5,7 @@
 #include "runtime-loader/gpu/link.h"
 #include "runtime-loader/gpu/route.h"
 #include "runtime-loader/sched/pool.h"
-#include "runtime-loader/sched/thread.h"
+#include "runtime-loader/system/thread.h"
 
 #include <stdlib.h>
 #include <string.h>

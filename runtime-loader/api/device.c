@@ -7,8 +7,8 @@
 #include "runtime-loader/core/names.h"
 #include "runtime-loader/cpu/device.h"
 #include "runtime-loader/gpu/drivers.h"
-#include "runtime-loader/sched/thread.h"
 #include "runtime-loader/source/packs.h"
+#include "runtime-loader/system/thread.h"
 
 #include <string.h>
 

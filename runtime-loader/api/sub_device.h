@@ -3,7 +3,7 @@
 #define IOC_RUNTIME_API_SUB_DEVICE_H
 
 #include "runtime-loader/core/device.h"
-#include "runtime-loader/sched/thread.h"
+#include "runtime-loader/system/thread.h"
 
 /* Of the CPU device, or of a sub-device. */
 struct processors device_processors(cl_device_id device);

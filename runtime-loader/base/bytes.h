@@ -25,14 +25,4 @@ bool bytes_read_file(struct bytes *bytes, const char *path);
 /* The same for a file of /proc or /sys, which does not state its size. */
 bool bytes_read_system_file(struct bytes *bytes, const char *path);
 
-/* Opens for reading, on a descriptor above the standard ones that is closed on exec. */
-int file_open(const char *path, int flags);
-
-/* `path` is changed meanwhile. */
-void file_create_parents(char *path);
-bool file_write_all(int file, const void *data, size_t size);
-
-/* Returns the descriptor of a new file in memory with these contents, or -1 and sets errno. */
-int memory_file_create(const char *name, const void *data, size_t size);
-
 #endif

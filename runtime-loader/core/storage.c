@@ -1,13 +1,12 @@
 #include "runtime-loader/core/storage.h"
 
 #include "container/cpu_abi.h"
+#include "runtime-loader/system/memory.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 enum {
     PAGE = 4096,
@@ -54,7 +53,7 @@ static void trim_spares(size_t count, size_t bytes)
 {
     while (spare_count > count || spare_bytes > bytes) {
         struct storage oldest = remove_spare(0);
-        munmap(oldest.base, oldest.mapped_size);
+        pages_unmap(oldest.base, oldest.mapped_size);
     }
 }
 
@@ -74,11 +73,10 @@ static bool take_spare(struct storage *storage, size_t size)
 
 static bool keep_spare(const struct storage *storage)
 {
-    size_t limit = (size_t)sysconf(_SC_PHYS_PAGES) / SPARE_SHARE * (size_t)sysconf(_SC_PAGESIZE);
+    size_t limit = physical_memory() / SPARE_SHARE;
     if (storage->mapped_size > limit)
         return false;
-    /* The system may take the pages back if it runs short. */
-    madvise(storage->base, storage->mapped_size, MADV_FREE);
+    pages_offer(storage->base, storage->mapped_size);
     pthread_mutex_lock(&spare_lock);
     trim_spares(MAX_SPARES - 1, limit - storage->mapped_size);
     spares[spare_count++] = *storage;
@@ -96,8 +94,8 @@ static void drop_spares(void)
 
 static bool map_pages(struct storage *storage, size_t size)
 {
-    void *base = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (base == MAP_FAILED)
+    void *base = pages_map(size);
+    if (!base)
         return false;
     storage->base = base;
     storage->mapped_size = size;
@@ -117,7 +115,7 @@ static char *map_huge_pages(struct storage *storage, size_t size, bool clears)
             return NULL;
     }
     char *start = (char *)storage->base + (-(uintptr_t)storage->base & (HUGE_PAGE - 1));
-    madvise(start, used, MADV_HUGEPAGE);
+    pages_prefer_huge(start, used);
     if (is_spare && clears)
         memset(start, 0, size);
     return start;
@@ -143,7 +141,7 @@ void *storage_allocate(struct storage *storage, size_t size, bool clears)
 void storage_free(struct storage *storage)
 {
     if (!storage->mapped_size)
-        free(storage->base);
+        aligned_free(storage->base);
     else if (!keep_spare(storage))
-        munmap(storage->base, storage->mapped_size);
+        pages_unmap(storage->base, storage->mapped_size);
 }

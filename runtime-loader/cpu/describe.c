@@ -7,11 +7,11 @@
 #include "runtime-loader/core/names.h"
 #include "runtime-loader/core/platform.h"
 #include "runtime-loader/cpu/processor.h"
-#include "runtime-loader/cpu/topology.h"
+#include "runtime-loader/system/memory.h"
+#include "runtime-loader/system/topology.h"
 #include "targets/cpu_features.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 enum {
     IEEE_ARITHMETIC = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO |
@@ -176,7 +176,7 @@ static cl_int answer_uuid(cl_device_info name, struct query query)
 
 cl_ulong cpu_memory_size(void)
 {
-    return (cl_ulong)sysconf(_SC_PHYS_PAGES) * (cl_ulong)sysconf(_SC_PAGESIZE);
+    return physical_memory();
 }
 
 static void join(char *text, size_t size, const char *const *names)

@@ -1,7 +1,7 @@
 #include "runtime-loader/cpu/family.h"
 
 #include "runtime-loader/cpu/launch.h"
-#include "runtime-loader/sched/thread.h"
+#include "runtime-loader/system/thread.h"
 
 #include <stdlib.h>
 

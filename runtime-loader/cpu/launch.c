@@ -8,10 +8,10 @@
 #include "runtime-loader/cpu/module.h"
 #include "runtime-loader/cpu/processor.h"
 #include "runtime-loader/cpu/tallies.h"
-#include "runtime-loader/cpu/topology.h"
 #include "runtime-loader/cpu/workspace.h"
 #include "runtime-loader/sched/pool.h"
-#include "runtime-loader/sched/thread.h"
+#include "runtime-loader/system/thread.h"
+#include "runtime-loader/system/topology.h"
 
 enum {
     /* A kernel that uses local memory or barriers and names no group size was probably sized for

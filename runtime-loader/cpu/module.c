@@ -3,7 +3,7 @@
 #include "runtime-loader/base/bytes.h"
 #include "runtime-loader/cpu/arguments.h"
 #include "runtime-loader/cpu/enqueue.h"
-#include "runtime-loader/cpu/library.h"
+#include "runtime-loader/system/library.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "runtime-loader/cpu/partition.h"
 
-#include "runtime-loader/cpu/topology.h"
+#include "runtime-loader/system/topology.h"
 
 /* Their bits rise from the widest domain to the narrowest. */
 enum {

@@ -3,7 +3,7 @@
 #define IOC_RUNTIME_CPU_PARTITION_H
 
 #include "runtime-loader/base/opencl.h"
-#include "runtime-loader/sched/thread.h"
+#include "runtime-loader/system/thread.h"
 
 struct partition {
     struct processors whole;

@@ -2,7 +2,7 @@
 
 #ifdef __aarch64__
 
-#include "runtime-loader/cpu/topology.h"
+#include "runtime-loader/system/topology.h"
 
 #include <stdio.h>
 #include <sys/auxv.h>

@@ -2,9 +2,8 @@
 
 #ifdef __x86_64__
 
-#include "support/standard_files.h"
+#include "runtime-loader/system/topology.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <xmmintrin.h>
@@ -19,32 +18,13 @@ static const struct {
     uint32_t pci_id;
 } vendors[] = {{"GenuineIntel", 0x8086}, {"AuthenticAMD", 0x1022}};
 
-/* One line of /proc/cpuinfo, for the first processor. `value` stays as it is if there is none. */
-static void read_cpuinfo(const char *key, char *value, size_t size)
-{
-    standard_files_reserve();
-    FILE *file = fopen("/proc/cpuinfo", "re");
-    standard_files_release();
-    if (!file)
-        return;
-    char line[256];
-    while (fgets(line, sizeof line, file)) {
-        const char *colon = strstr(line, ": ");
-        if (colon && strncmp(line, key, strlen(key)) == 0) {
-            (void)snprintf(value, size, "%.*s", (int)strcspn(colon + 2, "\n"), colon + 2);
-            break;
-        }
-    }
-    (void)fclose(file);
-}
-
 struct processor_identity processor_identify(void)
 {
     struct processor_identity identity = {.name = "x86-64 processor"};
     char megahertz[32] = "";
-    read_cpuinfo("model name", identity.name, sizeof identity.name);
-    read_cpuinfo("vendor_id", identity.vendor, sizeof identity.vendor);
-    read_cpuinfo("cpu MHz", megahertz, sizeof megahertz);
+    topology_read_fact(PROCESSOR_NAME, identity.name, sizeof identity.name);
+    topology_read_fact(PROCESSOR_VENDOR, identity.vendor, sizeof identity.vendor);
+    topology_read_fact(PROCESSOR_MEGAHERTZ, megahertz, sizeof megahertz);
     identity.megahertz = (uint32_t)strtoul(megahertz, NULL, 10);
     for (size_t i = 0; i < sizeof vendors / sizeof vendors[0]; i++) {
         if (strcmp(identity.vendor, vendors[i].cpuid_name) == 0)

@@ -10,7 +10,7 @@
 
 #include "container/compiler_call.h"
 #include "container/cpu_abi.h"
-#include "runtime-loader/sched/thread.h"
+#include "runtime-loader/system/thread.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,8 +1,9 @@
 #include "runtime-loader/cpu/workspace.h"
 
+#include "runtime-loader/system/memory.h"
+
 #include <pthread.h>
 #include <stdint.h>
-#include <sys/mman.h>
 
 enum {
     /* Only the pages that a kernel touches take memory, so growth can be generous. */
@@ -26,7 +27,7 @@ static void unmap(void *data)
 {
     struct workspace *workspace = data;
     if (workspace->start)
-        munmap(workspace->start - MARGIN, MARGIN + workspace->size + MARGIN);
+        pages_unmap(workspace->start - MARGIN, MARGIN + workspace->size + MARGIN);
     *workspace = (struct workspace){0};
 }
 
@@ -43,9 +44,8 @@ static bool grow(size_t size)
         return false;
 
     size = (size / GROWTH_UNIT + 1) * GROWTH_UNIT;
-    char *base = mmap(NULL, MARGIN + size + MARGIN, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (base == MAP_FAILED)
+    char *base = pages_map_sparse(MARGIN + size + MARGIN);
+    if (!base)
         return false;
     unmap(&own);
     own = (struct workspace){base + MARGIN, size, 0};

@@ -1,6 +1,7 @@
 #include "runtime-loader/gl/share.h"
 
-#include <dlfcn.h>
+#include "runtime-loader/system/drivers.h"
+
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -56,10 +57,10 @@ struct job {
 static bool load(struct gl_share *share)
 {
     bool is_egl = share->origin.egl_display;
-    void *library = dlopen(is_egl ? "libEGL.so.1" : "libGL.so.1", RTLD_NOW);
+    void *library = shared_library_open(is_egl ? "libEGL.so.1" : "libGL.so.1");
     bool found = library;
 #define FROM_LIBRARY(result, name, ...)                                                            \
-    found = found && (*(void **)&share->name = dlsym(library, #name));
+    found = found && (*(void **)&share->name = shared_library_symbol(library, #name));
     if (is_egl) {
         EGL_FUNCTIONS(FROM_LIBRARY)
     } else {

@@ -2,18 +2,11 @@
  */
 #include "runtime-loader/gpu/drivers.h"
 
-#include "runtime-loader/base/bytes.h"
 #include "runtime-loader/core/platform.h"
 #include "runtime-loader/gpu/device.h"
 #include "runtime-loader/gpu/query.h"
-#include "support/standard_files.h"
+#include "runtime-loader/system/drivers.h"
 
-#include <ctype.h>
-#include <dirent.h>
-#include <dlfcn.h>
-#include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -62,10 +55,11 @@ static void add_platform(cl_platform_id platform)
 
 static void add_driver(const char *name)
 {
-    void *library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
+    void *library = shared_library_open(name);
     if (!library)
         return;
-    void *(*look_up)(const char *) = dlsym(library, "clGetExtensionFunctionAddress");
+    void *(*look_up)(const char *) =
+        shared_library_symbol(library, "clGetExtensionFunctionAddress");
     clIcdGetPlatformIDsKHR_fn list = look_up ? look_up("clIcdGetPlatformIDsKHR") : NULL;
     cl_platform_id platforms[MAX_PLATFORMS] = {0};
     cl_uint count = 0;
@@ -81,45 +75,9 @@ static void add_driver(const char *name)
     }
 }
 
-/* The file's first line names a library. */
-static void add_icd_file(const char *path)
-{
-    struct bytes text = {0};
-    if (bytes_read_file(&text, path)) {
-        size_t length = strcspn(text.data, "\n");
-        while (length > 0 && isspace((unsigned char)text.data[length - 1]))
-            length--;
-        text.data[length] = '\0';
-        if (length > 0)
-            add_driver(text.data);
-    }
-    bytes_free(&text);
-}
-
-static int is_icd_file(const struct dirent *entry)
-{
-    const char *dot = strrchr(entry->d_name, '.');
-    return dot && strcmp(dot, ".icd") == 0;
-}
-
 static void search(void)
 {
-    const char *vendors = secure_getenv("IOC_GPU_VENDORS");
-    if (!vendors)
-        vendors = "/etc/OpenCL/vendors";
-    standard_files_reserve(); /* for the files that the drivers open, too */
-    struct dirent **entries = NULL;
-    int count = vendors[0] ? scandir(vendors, &entries, is_icd_file, alphasort) : 0;
-    if (count < 0 && errno == ENOTDIR)
-        add_icd_file(vendors);
-    for (int i = 0; i < count; i++) {
-        char path[PATH_MAX];
-        if (snprintf(path, sizeof path, "%s/%s", vendors, entries[i]->d_name) < (int)sizeof path)
-            add_icd_file(path);
-        free(entries[i]);
-    }
-    free(entries);
-    standard_files_release();
+    drivers_list(add_driver);
 }
 
 const cl_device_id *gpu_devices(cl_uint *count)

@@ -1,6 +1,6 @@
 #include "runtime-loader/sched/callbacks.h"
 
-#include "runtime-loader/sched/thread.h"
+#include "runtime-loader/system/thread.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #include "runtime-loader/sched/callbacks.h"
 #include "runtime-loader/sched/pool.h"
 #include "runtime-loader/sched/runner.h"
-#include "runtime-loader/sched/thread.h"
+#include "runtime-loader/system/thread.h"
 
 void event_stamp(cl_event event, cl_int status)
 {

@@ -1,6 +1,7 @@
 #include "runtime-loader/sched/places.h"
 
-#include <sched.h>
+#include "runtime-loader/system/thread.h"
+
 #include <stdbool.h>
 
 static unsigned place_of(const struct places *places, unsigned seat)
@@ -17,7 +18,7 @@ static void set_place(struct places *places, unsigned seat, unsigned place)
 
 static unsigned own_place(void)
 {
-    return (unsigned)(sched_getcpu() + 1);
+    return (unsigned)(thread_processor() + 1);
 }
 
 static bool is_taken(const struct places *places, unsigned place, unsigned seat, unsigned count)
@@ -30,18 +31,16 @@ static bool is_taken(const struct places *places, unsigned place, unsigned seat,
 
 static void move_to_free_processor(struct places *places, unsigned seat, unsigned count)
 {
-    cpu_set_t allowed, only;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+    struct processor_set allowed;
+    if (!thread_allowed(&allowed))
         return;
-    for (unsigned i = 0, start = place_of(places, seat); i < CPU_SETSIZE; i++) {
-        unsigned processor = (start + i) % CPU_SETSIZE;
-        if (!CPU_ISSET(processor, &allowed) || is_taken(places, processor + 1, seat, count))
+    for (unsigned i = 0, start = place_of(places, seat); i < 8 * sizeof allowed; i++) {
+        unsigned processor = (start + i) % (8 * sizeof allowed);
+        if (!(allowed.words[processor / 64] >> processor % 64 & 1) ||
+            is_taken(places, processor + 1, seat, count))
             continue;
         set_place(places, seat, processor + 1);
-        CPU_ZERO(&only);
-        CPU_SET(processor, &only);
-        if (sched_setaffinity(0, sizeof only, &only) == 0)
-            sched_setaffinity(0, sizeof allowed, &allowed);
+        thread_move(processor, &allowed);
         return;
     }
 }

@@ -5,14 +5,12 @@
  */
 #include "runtime-loader/sched/pool.h"
 
-#include "runtime-loader/sched/last_thread.h"
 #include "runtime-loader/sched/places.h"
+#include "runtime-loader/system/memory.h"
 
-#include <sched.h>
 #include <semaphore.h>
 #include <stdalign.h>
 #include <stdlib.h>
-#include <time.h>
 
 enum {
     CACHE_LINE = 64,
@@ -249,7 +247,7 @@ static void run_first_chunk(struct pool *pool, struct job *job)
     uint64_t start = clock_now();
     run_chunk(job, nth_part(job, 0));
     if (clock_now() - start > LATE_NS && atomic_load(&pool->idle) % ONE_SLEEPER > 0)
-        sched_yield();
+        thread_yield();
 }
 
 static bool share_job(struct pool *pool, struct job *job)
@@ -412,7 +410,7 @@ static bool spin_for_work(struct pool *pool, uint64_t patience, bool wants_loop,
             return true;
 
         if (now >= next_yield) {
-            sched_yield();
+            thread_yield();
             next_yield = now + YIELD_NS;
         }
         /* Each look takes the cache line from the thread that is about to write it. */
@@ -424,10 +422,10 @@ static bool spin_for_work(struct pool *pool, uint64_t patience, bool wants_loop,
 
 static void await_call(sem_t *call)
 {
-    last_thread_begin_idling();
+    thread_begin_idling();
     while (sem_wait(call) != 0)
         continue;
-    last_thread_end_idling();
+    thread_end_idling();
 }
 
 static void leave_pool(struct pool *pool)
@@ -437,7 +435,7 @@ static void leave_pool(struct pool *pool)
     pthread_mutex_destroy(&pool->lock);
     sem_destroy(&pool->worker_call);
     sem_destroy(&pool->stand_in_call);
-    free(pool);
+    aligned_free(pool);
 }
 
 static void *run_worker(void *data)
@@ -507,7 +505,7 @@ static void *run_stand_in(void *data)
     start_workers(pool, process_processors(), pool->seat_count - 1);
     for (;;) {
         await_call(&pool->stand_in_call);
-        nanosleep(&(struct timespec){.tv_nsec = STAND_IN_NAP_NS}, NULL);
+        thread_nap(STAND_IN_NAP_NS);
         stand_in_while_needed(pool);
         atomic_store(&pool->stand_in_awake, false);
         call_for_work(pool);

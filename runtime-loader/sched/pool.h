@@ -11,7 +11,7 @@
 #define IOC_RUNTIME_SCHED_POOL_H
 
 #include "runtime-loader/core/task.h"
-#include "runtime-loader/sched/thread.h"
+#include "runtime-loader/system/thread.h"
 
 /* How long a thread without work spins before it sleeps. */
 enum {

@@ -1,7 +1,7 @@
 #include "runtime-loader/sched/runner.h"
 
 #include "runtime-loader/sched/pool.h"
-#include "runtime-loader/sched/thread.h"
+#include "runtime-loader/system/thread.h"
 
 #include <stdlib.h>
 

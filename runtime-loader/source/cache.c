@@ -5,6 +5,7 @@
 
 #include "runtime-loader/source/cache_limit.h"
 #include "runtime-loader/source/includes.h"
+#include "runtime-loader/system/linux/files.h"
 #include "support/standard_files.h"
 
 #include <fcntl.h>

@@ -2,6 +2,7 @@
 
 #include "container/pack.h"
 #include "runtime-loader/source/pack_headers.h"
+#include "runtime-loader/system/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -63,10 +64,10 @@ static void open_file(const char *path, size_t length)
 static void open_files(void)
 {
     for (const char *path = secure_getenv("IOC_PACK"); path && *path;) {
-        size_t length = strcspn(path, ":");
+        size_t length = strcspn(path, path_separator);
         if (length)
             open_file(path, length);
-        path += length + (path[length] == ':');
+        path += length + (path[length] != '\0');
     }
 }
 

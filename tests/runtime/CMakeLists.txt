@@ -18,6 +18,7 @@ add_executable(runtime-test
   ${PROJECT_SOURCE_DIR}/support/quota.c
   ${PROJECT_SOURCE_DIR}/runtime-loader/base/bytes.c
   ${PROJECT_SOURCE_DIR}/support/standard_files.c)
+add_system_interface(runtime-test files.c last_thread.c thread.c)
 add_executable(runtime-faults faults.c harness.c)
 
 foreach(program runtime-test runtime-faults)

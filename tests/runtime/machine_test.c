@@ -1,5 +1,5 @@
 /* What the runtime learns of the machine: its quota, from files made here, and its caches. */
-#include "runtime-loader/base/bytes.h"
+#include "runtime-loader/system/linux/files.h"
 #include "support/quota.h"
 #include "tests/runtime/harness.h"
 

@@ -1,6 +1,6 @@
 /* A debugger is told as "JIT Compilation Interface" in gdb's manual describes, which fixes the two
  * reserved names and their layouts. The unwinder is libgcc's, which backtrace() and C++ use. */
-#include "runtime-loader/cpu/announce.h"
+#include "runtime-loader/system/linux/announce.h"
 
 #include <dlfcn.h>
 #include <elf.h>

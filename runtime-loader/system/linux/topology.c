@@ -1,7 +1,8 @@
-#include "runtime-loader/cpu/topology.h"
+#include "runtime-loader/system/topology.h"
 
 #include "runtime-loader/base/bytes.h"
-#include "runtime-loader/sched/thread.h"
+#include "runtime-loader/system/files.h"
+#include "runtime-loader/system/thread.h"
 #include "support/standard_files.h"
 
 #include <dirent.h>
@@ -133,4 +134,26 @@ unsigned topology_megahertz(void)
             fastest = kilohertz;
     }
     return (unsigned)fastest / 1000;
+}
+
+void topology_read_fact(enum processor_fact fact, char *value, size_t size)
+{
+    static const char *const keys[] = {[PROCESSOR_NAME] = "model name",
+                                       [PROCESSOR_VENDOR] = "vendor_id",
+                                       [PROCESSOR_MEGAHERTZ] = "cpu MHz"};
+    const char *key = keys[fact];
+    standard_files_reserve();
+    FILE *file = fopen("/proc/cpuinfo", "re");
+    standard_files_release();
+    if (!file)
+        return;
+    char line[256];
+    while (fgets(line, sizeof line, file)) {
+        const char *colon = strstr(line, ": ");
+        if (colon && strncmp(line, key, strlen(key)) == 0) {
+            (void)snprintf(value, size, "%.*s", (int)strcspn(colon + 2, "\n"), colon + 2);
+            break;
+        }
+    }
+    (void)fclose(file);
 }

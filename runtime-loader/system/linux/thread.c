@@ -1,9 +1,10 @@
-#include "runtime-loader/sched/thread.h"
+#include "runtime-loader/system/thread.h"
 
-#include "runtime-loader/sched/last_thread.h"
+#include "runtime-loader/system/linux/last_thread.h"
 #include "support/quota.h"
 #include "support/standard_files.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <limits.h>
 #include <linux/futex.h>
@@ -13,12 +14,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum {
-    STACK_SIZE = 16 << 20,
-    /* Linux refuses a mask with fewer bits than it has processors, and supports this many. */
-    MAX_PROCESSORS = 8192
-};
-
+/* Linux refuses a mask with fewer bits than it has processors. */
 struct mask {
     cpu_set_t sets[MAX_PROCESSORS / CPU_SETSIZE];
 };
@@ -65,7 +61,7 @@ static bool create_thread(pthread_t *thread, const struct mask *mask, void *(*ru
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0)
         return false;
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    pthread_attr_setstacksize(&attributes, THREAD_STACK_SIZE);
     int error = mask ? pthread_attr_setaffinity_np(&attributes, sizeof *mask, mask->sets) : 0;
     if (!error)
         error = pthread_create(thread, &attributes, run, data);
@@ -105,6 +101,37 @@ bool thread_start(const char *name, struct processors where, void *(*run)(void *
     return true;
 }
 
+int thread_processor(void)
+{
+    return sched_getcpu();
+}
+
+static_assert(sizeof(struct processor_set) == sizeof(cpu_set_t), "they have the same bits");
+
+bool thread_allowed(struct processor_set *allowed)
+{
+    return sched_getaffinity(0, sizeof *allowed, (cpu_set_t *)allowed) == 0;
+}
+
+void thread_move(unsigned processor, const struct processor_set *allowed)
+{
+    cpu_set_t only;
+    CPU_ZERO(&only);
+    CPU_SET(processor, &only);
+    if (sched_setaffinity(0, sizeof only, &only) == 0)
+        sched_setaffinity(0, sizeof *allowed, (const cpu_set_t *)allowed);
+}
+
+void thread_yield(void)
+{
+    sched_yield();
+}
+
+void thread_nap(uint32_t nanoseconds)
+{
+    nanosleep(&(struct timespec){.tv_nsec = nanoseconds}, NULL);
+}
+
 uint64_t clock_now(void)
 {
     struct timespec now;
@@ -135,13 +162,6 @@ bool condition_wait(pthread_cond_t *condition, pthread_mutex_t *mutex, uint64_t 
                      : pthread_cond_wait(condition, mutex);
     pthread_cleanup_pop(false);
     return error == 0;
-}
-
-void condition_idle(pthread_cond_t *condition, pthread_mutex_t *mutex)
-{
-    last_thread_begin_idling();
-    pthread_cond_wait(condition, mutex);
-    last_thread_end_idling();
 }
 
 void spin_pause(void)

@@ -1,7 +1,7 @@
 /* Loads a slice without the system's loader, which for each library that it opens or closes walks
  * the list of all the others. This takes the same time for the ten thousandth as for the first. */
-#ifndef IOC_RUNTIME_CPU_OWN_LOADER_H
-#define IOC_RUNTIME_CPU_OWN_LOADER_H
+#ifndef IOC_RUNTIME_SYSTEM_LINUX_OWN_LOADER_H
+#define IOC_RUNTIME_SYSTEM_LINUX_OWN_LOADER_H
 
 #include "container/container.h"
 

@@ -1,6 +1,6 @@
-/* A slice's shared object, loaded where tools can read it. */
-#ifndef IOC_RUNTIME_CPU_LIBRARY_H
-#define IOC_RUNTIME_CPU_LIBRARY_H
+/* A slice's code, loaded. */
+#ifndef IOC_RUNTIME_SYSTEM_LIBRARY_H
+#define IOC_RUNTIME_SYSTEM_LIBRARY_H
 
 #include "container/container.h"
 #include "runtime-loader/base/opencl.h"

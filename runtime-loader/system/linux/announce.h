@@ -1,6 +1,6 @@
 /* Tells debuggers and the unwinder of code that the system's loader does not know. */
-#ifndef IOC_RUNTIME_CPU_ANNOUNCE_H
-#define IOC_RUNTIME_CPU_ANNOUNCE_H
+#ifndef IOC_RUNTIME_SYSTEM_LINUX_ANNOUNCE_H
+#define IOC_RUNTIME_SYSTEM_LINUX_ANNOUNCE_H
 
 #include "container/container.h"
 

@@ -1,13 +1,18 @@
 /* Threads, clocks and waiting. */
-#ifndef IOC_RUNTIME_SCHED_THREAD_H
-#define IOC_RUNTIME_SCHED_THREAD_H
+#ifndef IOC_RUNTIME_SYSTEM_THREAD_H
+#define IOC_RUNTIME_SYSTEM_THREAD_H
 
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Linux's numbers for some processors, of which there is at least one. */
+enum {
+    MAX_PROCESSORS = 8192,
+    THREAD_STACK_SIZE = 16 << 20
+};
+
+/* The system's numbers for some processors, of which there is at least one. */
 struct processors {
     const uint16_t *ids;
     unsigned count;
@@ -23,6 +28,27 @@ unsigned processor_count(void);
  * application's signals. */
 bool thread_start(const char *name, struct processors where, void *(*run)(void *data), void *data);
 
+/* The processor that the calling thread is on, or -1. */
+int thread_processor(void);
+
+/* A bit for each of the first processors. */
+struct processor_set {
+    uint64_t words[16];
+};
+
+/* Gives those that the calling thread may run on. */
+bool thread_allowed(struct processor_set *allowed);
+
+/* Moves the calling thread to one of those, and leaves it free to be moved again. */
+void thread_move(unsigned processor, const struct processor_set *allowed);
+
+void thread_yield(void);
+void thread_nap(uint32_t nanoseconds);
+
+/* Each of our threads calls these round the wait in which it has nothing left to do. */
+void thread_begin_idling(void);
+void thread_end_idling(void);
+
 /* Nanoseconds of a monotonic clock. */
 uint64_t clock_now(void);
 
@@ -34,7 +60,12 @@ void brief_mutex_init(pthread_mutex_t *mutex);
 bool condition_wait(pthread_cond_t *condition, pthread_mutex_t *mutex, uint64_t deadline);
 
 /* How one of our threads waits for a signal when it has no work. */
-void condition_idle(pthread_cond_t *condition, pthread_mutex_t *mutex);
+static inline void condition_idle(pthread_cond_t *condition, pthread_mutex_t *mutex)
+{
+    thread_begin_idling();
+    pthread_cond_wait(condition, mutex);
+    thread_end_idling();
+}
 
 /* One step of a busy wait. */
 void spin_pause(void);

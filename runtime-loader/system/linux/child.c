@@ -3,6 +3,8 @@
  */
 #include "runtime-loader/source/child.h"
 
+#include "runtime-loader/system/linux/files.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>

@@ -5,10 +5,11 @@
  * The system's loader slows down with each library that is open, and a debugger needs a descriptor
  * for each. So once there are many, ours takes over.
  */
-#include "runtime-loader/cpu/library.h"
+#include "runtime-loader/system/library.h"
 
-#include "runtime-loader/cpu/own_loader.h"
 #include "runtime-loader/source/cache.h"
+#include "runtime-loader/system/linux/files.h"
+#include "runtime-loader/system/linux/own_loader.h"
 #include "support/standard_files.h"
 
 #include <dlfcn.h>

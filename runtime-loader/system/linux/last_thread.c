@@ -1,9 +1,9 @@
 /* Linux tells nobody that only a library's threads are left, so a watcher must look in /proc. It is
  * needed only once the thread that started ours has ended, which in most programs is never. */
-#include "runtime-loader/sched/last_thread.h"
+#include "runtime-loader/system/linux/last_thread.h"
 
 #include "runtime-loader/base/bytes.h"
-#include "runtime-loader/sched/thread.h"
+#include "runtime-loader/system/thread.h"
 #include "support/standard_files.h"
 
 #include <dirent.h>
@@ -11,7 +11,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -28,12 +27,12 @@ static atomic_bool is_watched;
 static pthread_key_t starter;
 static bool has_key;
 
-void last_thread_begin_idling(void)
+void thread_begin_idling(void)
 {
     atomic_fetch_add(&idling, 1);
 }
 
-void last_thread_end_idling(void)
+void thread_end_idling(void)
 {
     atomic_fetch_add(&idling, ONE_WAKING - 1);
 }
@@ -88,7 +87,7 @@ static void *exit_when_deserted(void *unused)
 {
     (void)unused;
     while (!is_deserted())
-        nanosleep(&(struct timespec){.tv_nsec = LOOK_EVERY_NS}, NULL);
+        thread_nap(LOOK_EVERY_NS);
     exit(EXIT_SUCCESS); /* as the C library does after the last thread */
 }
 

@@ -1,6 +1,6 @@
-/* Which processors share a cache or a NUMA node, as Linux describes them. */
-#ifndef IOC_RUNTIME_CPU_TOPOLOGY_H
-#define IOC_RUNTIME_CPU_TOPOLOGY_H
+/* Which processors share a cache or a NUMA node. */
+#ifndef IOC_RUNTIME_SYSTEM_TOPOLOGY_H
+#define IOC_RUNTIME_SYSTEM_TOPOLOGY_H
 
 #include "runtime-loader/base/opencl.h"
 
@@ -19,5 +19,14 @@ const struct topology_cache *topology_last_cache(void);
 
 /* The highest clock rate, or 0. */
 unsigned topology_megahertz(void);
+
+/* What the system says of the first x86 processor, as text. `value` stays as it is if nothing. */
+enum processor_fact {
+    PROCESSOR_NAME,
+    PROCESSOR_VENDOR,
+    PROCESSOR_MEGAHERTZ
+};
+
+void topology_read_fact(enum processor_fact fact, char *value, size_t size);
 
 #endif

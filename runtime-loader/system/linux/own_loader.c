@@ -1,8 +1,8 @@
 /* Follows the System V gABI, chapter 5. A library takes two mappings: all that is not writable, and
  * then all that is. */
-#include "runtime-loader/cpu/own_loader.h"
+#include "runtime-loader/system/linux/own_loader.h"
 
-#include "runtime-loader/cpu/announce.h"
+#include "runtime-loader/system/linux/announce.h"
 
 #include <dlfcn.h>
 #include <elf.h>
