@@ -42,12 +42,14 @@ static const struct cpu_family aarch64 = {
     .minimum_heeds_signalling_nans = true,
 };
 
-static const struct cpu_system x86_linux = {"x86_64-unknown-linux-gnu", &x86, "libm.so.6", true};
+static const struct cpu_system x86_linux = {"x86_64-unknown-linux-gnu", &x86, "libm.so.6", true,
+                                            false};
+static const struct cpu_system windows = {"x86_64-w64-windows-gnu", &x86, NULL, false, true};
 static const struct cpu_system arm_linux = {"aarch64-unknown-linux-gnu", &aarch64, "libm.so.6",
-                                            true};
+                                            true, false};
 /* API level 23 is the first with the symbol `stdout`. The triple makes LLVM leave x18 alone. */
 static const struct cpu_system android = {"aarch64-unknown-linux-android23", &aarch64, "libm.so",
-                                          false};
+                                          false, false};
 
 /* Measured on x86. No instruction set has yet needed its own. */
 static const struct cpu_costs costs = {.contiguous = 3,
@@ -73,49 +75,60 @@ static const struct cpu_costs costs = {.contiguous = 3,
      .has_half_convert = true,                                                                     \
      .has_unsigned_convert = true}
 
+#define SSE42(its_system)                                                                          \
+    {.system = (its_system),                                                                       \
+     .costs = &costs,                                                                              \
+     .cpu = "x86-64-v2",                                                                           \
+     .features = "",                                                                               \
+     .tune = "nehalem",                                                                            \
+     .lanes = 4,                                                                                   \
+     .registers = 16,                                                                              \
+     .estimates = CPU_ESTIMATES_SSE}
+
+#define AVX(its_system)                                                                            \
+    {.system = (its_system),                                                                       \
+     .costs = &costs,                                                                              \
+     .cpu = "x86-64-v2",                                                                           \
+     .features = "+avx",                                                                           \
+     .tune = "ivybridge",                                                                          \
+     .lanes = 8,                                                                                   \
+     .registers = 16,                                                                              \
+     .estimates = CPU_ESTIMATES_SSE}
+
+#define AVX2(its_system)                                                                           \
+    {.system = (its_system),                                                                       \
+     .costs = &costs,                                                                              \
+     .cpu = "x86-64-v3",                                                                           \
+     .features = "",                                                                               \
+     .tune = "skylake",                                                                            \
+     .lanes = 8,                                                                                   \
+     .registers = 16,                                                                              \
+     .estimates = CPU_ESTIMATES_SSE,                                                               \
+     .has_fma = true,                                                                              \
+     .has_half_convert = true,                                                                     \
+     .has_gather = true}
+
+#define AVX512(its_system)                                                                         \
+    {.system = (its_system),                                                                       \
+     .costs = &costs,                                                                              \
+     .cpu = "x86-64-v4",                                                                           \
+     .features = "",                                                                               \
+     .tune = "icelake-server",                                                                     \
+     .lanes = 16,                                                                                  \
+     .registers = 32,                                                                              \
+     .estimates = CPU_ESTIMATES_AVX512,                                                            \
+     .has_fma = true,                                                                              \
+     .has_half_convert = true,                                                                     \
+     .has_unsigned_convert = true,                                                                 \
+     .has_gather = true,                                                                           \
+     .has_mask_registers = true}
+
 static const struct cpu_target targets[CPU_ISA_COUNT] = {
-    [CPU_ISA_SSE42] = {.system = &x86_linux,
-                       .costs = &costs,
-                       .cpu = "x86-64-v2",
-                       .features = "",
-                       .tune = "nehalem",
-                       .lanes = 4,
-                       .registers = 16,
-                       .estimates = CPU_ESTIMATES_SSE},
-    [CPU_ISA_AVX] = {.system = &x86_linux,
-                     .costs = &costs,
-                     .cpu = "x86-64-v2",
-                     .features = "+avx",
-                     .tune = "ivybridge",
-                     .lanes = 8,
-                     .registers = 16,
-                     .estimates = CPU_ESTIMATES_SSE},
-    [CPU_ISA_AVX2] = {.system = &x86_linux,
-                      .costs = &costs,
-                      .cpu = "x86-64-v3",
-                      .features = "",
-                      .tune = "skylake",
-                      .lanes = 8,
-                      .registers = 16,
-                      .estimates = CPU_ESTIMATES_SSE,
-                      .has_fma = true,
-                      .has_half_convert = true,
-                      .has_gather = true},
-    [CPU_ISA_AVX512] = {.system = &x86_linux,
-                        .costs = &costs,
-                        .cpu = "x86-64-v4",
-                        .features = "",
-                        .tune = "icelake-server",
-                        .lanes = 16,
-                        .registers = 32,
-                        .estimates = CPU_ESTIMATES_AVX512,
-                        .has_fma = true,
-                        .has_half_convert = true,
-                        .has_unsigned_convert = true,
-                        .has_gather = true,
-                        .has_mask_registers = true},
-    [CPU_ISA_AARCH64] = NEON(&arm_linux),
-    [CPU_ISA_AARCH64_ANDROID] = NEON(&android),
+    [CPU_ISA_SSE42] = SSE42(&x86_linux),   [CPU_ISA_SSE42_WINDOWS] = SSE42(&windows),
+    [CPU_ISA_AVX] = AVX(&x86_linux),       [CPU_ISA_AVX_WINDOWS] = AVX(&windows),
+    [CPU_ISA_AVX2] = AVX2(&x86_linux),     [CPU_ISA_AVX2_WINDOWS] = AVX2(&windows),
+    [CPU_ISA_AVX512] = AVX512(&x86_linux), [CPU_ISA_AVX512_WINDOWS] = AVX512(&windows),
+    [CPU_ISA_AARCH64] = NEON(&arm_linux),  [CPU_ISA_AARCH64_ANDROID] = NEON(&android),
 };
 
 const struct cpu_target *cpu_target_of(enum cpu_isa isa)

@@ -35,6 +35,7 @@ struct cpu_system {
     const struct cpu_family *family;
     const char *maths_library; /* which brings the C library with it */
     bool has_gnu_maths;
+    bool is_windows; /* see container/cpu_windows.h */
 };
 
 /* The instructions that estimate reciprocals and their square roots. */

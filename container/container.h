@@ -9,7 +9,7 @@
 /* The values of these enumerations are stored in binaries: append only. */
 
 enum container_slice_kind {
-    CONTAINER_SLICE_CPU = 1,   /* an ELF shared object that follows container/cpu_abi.h */
+    CONTAINER_SLICE_CPU = 1,   /* a shared object that follows container/cpu_abi.h */
     CONTAINER_SLICE_LLVM = 2,  /* portable LLVM bitcode, not yet linked or compiled to a device */
     CONTAINER_SLICE_INTEL = 3, /* a program binary of Intel's graphics driver */
     CONTAINER_SLICE_PTX = 4,

@@ -71,7 +71,7 @@ static const struct option_spec {
     [OPTION_Q] = {"q", FLAG, NULL, "log diagnostics only"},
     [OPTION_SCHOLAR] = {"scholar", FLAG, NULL, "give advice on what makes kernels slow"},
     [OPTION_TARGETOS] = {"targetos", VALUE, "OS",
-                         "linux or android, for -arch=aarch64; otherwise ignored"},
+                         "the CPU code's systems: linux, windows or android"},
     [OPTION_VS] = {"VS", FLAG, NULL, "ignored"},
     [OPTION_VERSION] = {"version", FLAG, NULL, "print the version"},
     [OPTION_HELP] = {"help", FLAG, NULL, "list these options"},

@@ -76,7 +76,9 @@ static void log_processors(struct log *log, const struct targets *targets)
 void log_opening(struct log *log, const struct request *request, const char *source_folder)
 {
     if (request->target_os && !targets_heed_system(&request->targets, request->target_os))
-        log_line(log, "Ignoring -targetos=%s: only -arch=aarch64 has a choice, of linux or android",
+        log_line(log,
+                 "Ignoring -targetos=%s: x86-64 code is for linux or windows, and Arm code for "
+                 "linux or android",
                  request->target_os);
     if (source_folder)
         log_line(log, "Using build options: %s%s-I \"%s\"", request->build_options,

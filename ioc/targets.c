@@ -80,6 +80,15 @@ static unsigned read_devices(char *list, struct diag *diag)
     return classes;
 }
 
+/* A slice for Windows may be asked for by its own name. Returns its bit, or 0. */
+static unsigned windows_isa_called(const char *name)
+{
+    for (enum cpu_isa isa = CPU_ISA_SSE42_WINDOWS; isa < CPU_ISA_COUNT; isa++)
+        if (strcasecmp(name, cpu_isa_name(isa)) == 0)
+            return 1U << isa;
+    return 0;
+}
+
 /* Returns a bit for each set that `name` stands for. */
 static unsigned isas_called(const char *name)
 {
@@ -94,7 +103,7 @@ static unsigned isas_called(const char *name)
     for (size_t i = 0; i < COUNT_OF(isa_names); i++)
         if (strcasecmp(name, isa_names[i].name) == 0)
             return 1U << isa_names[i].isa;
-    return 0;
+    return windows_isa_called(name);
 }
 
 static unsigned read_isas(struct chooser *chooser, const char *option)
@@ -116,16 +125,41 @@ static unsigned read_isas(struct chooser *chooser, const char *option)
     return isas;
 }
 
-/* `system` is the value of -targetos, or NULL. */
-static enum cpu_isa aarch64_for(const char *system)
+/* `systems` is the value of -targetos, or NULL. */
+static bool names_system(const char *systems, const char *name)
 {
-    return system && strcasecmp(system, "android") == 0 ? CPU_ISA_AARCH64_ANDROID : CPU_ISA_AARCH64;
+    for (const char *at = systems; at && *at; at += *at == ',') {
+        size_t length = strcspn(at, ",");
+        if (length == strlen(name) && strncasecmp(at, name, length) == 0)
+            return true;
+        at += length;
+    }
+    return false;
 }
 
-static void add_isas(struct chooser *chooser, unsigned isas, const char *system)
+/* Returns a bit for each form of the set that is for one of the systems. */
+static unsigned isas_for_systems(enum cpu_isa isa, const char *systems)
 {
-    if (isas & 1U << CPU_ISA_AARCH64)
-        isas = (isas & ~(1U << CPU_ISA_AARCH64)) | 1U << aarch64_for(system);
+    unsigned isas = 0;
+    if (isa == CPU_ISA_AARCH64_ANDROID)
+        return names_system(systems, "android") ? 1U << isa : 0;
+    if (!cpu_isa_is_for_windows(isa) && names_system(systems, "linux"))
+        isas |= 1U << isa;
+    if (cpu_isa_is_x86(isa) && names_system(systems, "windows"))
+        isas |= 1U << cpu_isa_for_windows(isa);
+    if (isa == CPU_ISA_AARCH64 && names_system(systems, "android"))
+        isas |= 1U << CPU_ISA_AARCH64_ANDROID;
+    return isas;
+}
+
+static void add_isas(struct chooser *chooser, unsigned named, const char *systems)
+{
+    unsigned isas = 0;
+    for (enum cpu_isa isa = CPU_ISA_SSE42; isa < CPU_ISA_COUNT; isa++) {
+        unsigned forms = isas_for_systems(isa, systems);
+        if (named & 1U << isa)
+            isas |= forms ? forms : 1U << isa;
+    }
     for (enum cpu_isa isa = CPU_ISA_SSE42; isa < CPU_ISA_COUNT; isa++)
         if (isas & 1U << isa)
             add_target(chooser, (struct target){.kind = TARGET_CPU,
@@ -184,6 +218,8 @@ static struct archs read_archs(const char *option, struct arena *arena)
             i++;
         if (i < COUNT_OF(cpu_archs))
             archs.isas |= 1U << cpu_archs[i].isa;
+        else if (windows_isa_called(name))
+            archs.isas |= windows_isa_called(name);
         else
             LIST_PUSH(arena, archs.others, name);
     }
@@ -229,11 +265,9 @@ struct targets targets_from_command_line(const struct command_line *line, struct
 
 bool targets_heed_system(const struct targets *targets, const char *system)
 {
-    enum cpu_isa isa = aarch64_for(system);
-    if (isa == CPU_ISA_AARCH64 && strcasecmp(system, "linux") != 0)
-        return false;
     for (unsigned i = 0; i < targets->list.count; i++)
-        if (targets->list.items[i].kind == TARGET_CPU && targets->list.items[i].isa == isa)
+        if (targets->list.items[i].kind == TARGET_CPU &&
+            isas_for_systems(targets->list.items[i].isa, system))
             return true;
     return false;
 }
@@ -278,5 +312,7 @@ bool target_is(const struct target *target, const char *name)
 {
     return strcasecmp(name, target->kind == TARGET_CPU ? "cpu" : "gpu") == 0 ||
            strcasecmp(name, target->name) == 0 ||
+           (target->kind == TARGET_CPU &&
+            strcasecmp(name, cpu_isa_name(cpu_isa_for_linux(target->isa))) == 0) ||
            (target->vendor && strcasecmp(name, target->vendor->name) == 0);
 }

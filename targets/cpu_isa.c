@@ -2,8 +2,9 @@
 
 #include <string.h>
 
-static const char *const names[CPU_ISA_COUNT] = {"sse42",  "avx",     "avx2",
-                                                 "avx512", "aarch64", "aarch64-android"};
+static const char *const names[CPU_ISA_COUNT] = {
+    "sse42",           "avx",           "avx2",        "avx512",       "aarch64",
+    "aarch64-android", "sse42-windows", "avx-windows", "avx2-windows", "avx512-windows"};
 
 const char *cpu_isa_name(enum cpu_isa isa)
 {
@@ -21,9 +22,24 @@ bool cpu_isa_from_name(const char *name, enum cpu_isa *isa)
     return false;
 }
 
+bool cpu_isa_is_for_windows(enum cpu_isa isa)
+{
+    return isa >= CPU_ISA_SSE42_WINDOWS;
+}
+
+enum cpu_isa cpu_isa_for_linux(enum cpu_isa isa)
+{
+    return cpu_isa_is_for_windows(isa) ? isa - CPU_ISA_SSE42_WINDOWS : isa;
+}
+
+enum cpu_isa cpu_isa_for_windows(enum cpu_isa isa)
+{
+    return isa <= CPU_ISA_AVX512 ? isa + CPU_ISA_SSE42_WINDOWS : isa;
+}
+
 bool cpu_isa_is_x86(enum cpu_isa isa)
 {
-    return isa <= CPU_ISA_AVX512;
+    return cpu_isa_for_linux(isa) <= CPU_ISA_AVX512;
 }
 
 const char *cpu_isa_processor(enum cpu_isa isa)
@@ -33,7 +49,9 @@ const char *cpu_isa_processor(enum cpu_isa isa)
 
 bool cpu_isa_runs_on(enum cpu_isa isa, enum cpu_isa best)
 {
-    return cpu_isa_is_x86(best) ? isa <= best : isa == best;
+    if (!cpu_isa_is_x86(best))
+        return isa == best;
+    return isa <= best && cpu_isa_is_for_windows(isa) == cpu_isa_is_for_windows(best);
 }
 
 bool cpu_isa_of_host(enum cpu_isa *isa)

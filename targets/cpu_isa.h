@@ -13,12 +13,22 @@ enum cpu_isa {
     /* Armv8.0-A with NEON. The two differ in their C libraries and in the use of x18. */
     CPU_ISA_AARCH64,
     CPU_ISA_AARCH64_ANDROID,
+    /* The first four again, with the conventions of Windows. */
+    CPU_ISA_SSE42_WINDOWS,
+    CPU_ISA_AVX_WINDOWS,
+    CPU_ISA_AVX2_WINDOWS,
+    CPU_ISA_AVX512_WINDOWS,
     CPU_ISA_COUNT
 };
 
 /* The name in `-simd` or `-arch`, and in a slice's `target`. */
 const char *cpu_isa_name(enum cpu_isa isa);
 bool cpu_isa_from_name(const char *name, enum cpu_isa *isa);
+
+/* The same instructions for either system. Both leave a set of Arm's as it is. */
+enum cpu_isa cpu_isa_for_linux(enum cpu_isa isa);
+enum cpu_isa cpu_isa_for_windows(enum cpu_isa isa);
+bool cpu_isa_is_for_windows(enum cpu_isa isa);
 
 bool cpu_isa_is_x86(enum cpu_isa isa);
 /* Such as "x86-64". */

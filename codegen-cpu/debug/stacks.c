@@ -18,6 +18,18 @@ static const struct stack_code x86 = {
                 "pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp; ret",
 };
 
+/* A callee also owns the 32 bytes above its return address. */
+static const struct stack_code windows = {
+    .save = "push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15; push %rsi\n"
+            "push %rdi; sub $$160, %rsp\n"
+            ".irp n,6,7,8,9,10,11,12,13,14,15\nmovups %xmm\\n, 16*\\n-96(%rsp)\n.endr\n",
+    .enter = "mov %rsp, (%rcx); lea -32(%rcx), %rsp; mov %r8, %rcx; call *%rdx; ud2",
+    .exchange = "mov (%rcx), %rax; mov %rsp, (%rcx); mov %rax, %rsp; mov %edx, %eax\n"
+                ".irp n,6,7,8,9,10,11,12,13,14,15\nmovups 16*\\n-96(%rsp), %xmm\\n\n.endr\n"
+                "add $$160, %rsp; pop %rdi\n"
+                "pop %rsi; pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp; ret",
+};
+
 static const struct stack_code aarch64 = {
     .save = "stp x29, x30, [sp, -160]!; stp x19, x20, [sp, 16]; stp x21, x22, [sp, 32]\n"
             "stp x23, x24, [sp, 48]; stp x25, x26, [sp, 64]; stp x27, x28, [sp, 80]\n"
@@ -34,6 +46,8 @@ static const struct stack_code aarch64 = {
 
 static const struct stack_code *code_for(const struct cpu_build *build)
 {
+    if (build->target->system->is_windows)
+        return &windows;
     return build->target->system->family->elf_machine == EM_AARCH64 ? &aarch64 : &x86;
 }
 

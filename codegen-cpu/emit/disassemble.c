@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <llvm-c/Disassembler.h>
+#include <string.h>
 
 static void list_code(LLVMDisasmContextRef disassembler, const unsigned char *code, uint64_t size,
                       uint64_t address, struct text *result)
@@ -65,7 +66,8 @@ bool cpu_disassemble(const void *bytes, size_t size, struct text *result, struct
 {
     struct arena arena = {0};
     struct elf_file file;
-    const char *problem = elf_read(bytes, size, &arena, &file);
+    bool is_for_windows = size >= 2 && memcmp(bytes, "MZ", 2) == 0;
+    const char *problem = (is_for_windows ? coff_read : elf_read)(bytes, size, &arena, &file);
     LLVMDisasmContextRef disassembler = problem ? NULL : create_disassembler(file.header.machine);
     if (disassembler) {
         problem = list_functions(file.symbols, disassembler, result);

@@ -1,9 +1,13 @@
 /* Link a slice's code into a shared object, with no file on disk and none of the host's. */
 #include "codegen-cpu/emit/emit.h"
 #include "codegen-cpu/target.h"
+#include "container/cpu_abi.h"
+#include "container/cpu_enqueue.h"
 #include "ir/elf/link.h"
 #include "ir/elf/read.h"
 #include "support/arena.h"
+
+#include "codegen-cpu/emit/windows.h"
 
 #include <elf.h>
 #include <llvm-c/Core.h>
@@ -59,17 +63,25 @@ static bool is_import(const struct elf_symbol *symbol, const struct elf_file *fi
     return !is_ours;
 }
 
-/* Counts the objects' imports. One that the C library lacks, such as a routine for 128-bit
- * division, would otherwise fail only when the program is loaded. */
-static bool check_imports(const struct cpu_system *system, const LLVMMemoryBufferRef *objects,
-                          unsigned count, unsigned *imports, struct diag *diag)
+static bool is_export(const struct elf_symbol *symbol)
 {
-    struct arena arena = {0};
-    struct elf_file *files = ARENA_NEW(&arena, struct elf_file, count);
+    return symbol->section != SHN_UNDEF && ELF64_ST_VISIBILITY(symbol->other) != STV_HIDDEN &&
+           (strncmp(symbol->name, CPU_KERNEL_PREFIX, strlen(CPU_KERNEL_PREFIX)) == 0 ||
+            strcmp(symbol->name, CPU_PROGRAM_SYMBOL) == 0 ||
+            strcmp(symbol->name, CPU_HOST_SYMBOL) == 0);
+}
+
+/* Lists the objects' imports and exports. An import that the C library lacks, such as a routine for
+ * 128-bit division, would otherwise fail only when the program is loaded. */
+static bool list_symbols(const struct cpu_system *system, const LLVMMemoryBufferRef *objects,
+                         unsigned count, struct cpu_symbols *symbols, struct arena *arena,
+                         struct diag *diag)
+{
+    struct elf_file *files = ARENA_NEW(arena, struct elf_file, count);
     unsigned errors = diag->errors;
     for (unsigned i = 0; i < count; i++) {
-        const char *why = elf_read(LLVMGetBufferStart(objects[i]), LLVMGetBufferSize(objects[i]),
-                                   &arena, &files[i]);
+        const char *why = (system->is_windows ? coff_read : elf_read)(
+            LLVMGetBufferStart(objects[i]), LLVMGetBufferSize(objects[i]), arena, &files[i]);
         if (why)
             diag_error(diag, NOWHERE, "cannot read the generated code: %s", why);
     }
@@ -77,15 +89,17 @@ static bool check_imports(const struct cpu_system *system, const LLVMMemoryBuffe
          file++) {
         for (unsigned i = 1; i < file->symbols.count; i++) {
             const struct elf_symbol *symbol = &file->symbols.items[i];
-            if (!is_import(symbol, files, count))
+            if (system->is_windows && is_export(symbol))
+                LIST_PUSH(arena, symbols->exports, symbol->name);
+            if (!is_import(symbol, files, count) ||
+                (system->is_windows && strcmp(symbol->name, CPU_STACK_PROBE) == 0))
                 continue;
-            ++*imports;
+            LIST_PUSH(arena, symbols->imports, symbol->name);
             if (!cpu_may_import(system, symbol->name))
                 diag_error(diag, NOWHERE, "the program needs '%s', which the CPU device lacks",
                            symbol->name);
         }
     }
-    arena_free(&arena);
     return diag->errors == errors;
 }
 
@@ -112,13 +126,26 @@ static bool link_objects(const struct cpu_system *system, const LLVMMemoryBuffer
                                    "--no-relax",
                                    strip,
                                    NULL};
+    const char *const for_windows[] = {"-machine:x64",
+                                       "-lldmingw",
+                                       "-noentry",
+                                       "-nodefaultlib",
+                                       "-exclude-all-symbols",
+                                       "-auto-import:no",
+                                       "-runtime-pseudo-reloc:no",
+                                       "-timestamp:0",
+                                       "-build-id:no",
+                                       debug_info ? "-debug:dwarf" : "-debug:nodwarf,symtab",
+                                       NULL};
     struct arena arena = {0};
     struct elf_input *inputs = ARENA_NEW(&arena, struct elf_input, count + 1);
     for (unsigned i = 0; i < count; i++)
         inputs[i] =
             (struct elf_input){LLVMGetBufferStart(objects[i]), LLVMGetBufferSize(objects[i])};
     inputs[count] = (struct elf_input){library->bytes, library->length};
-    bool ok = elf_link_shared(options, inputs, count + (library->length != 0), result, diag);
+    count += library->length != 0;
+    bool ok = system->is_windows ? coff_link_shared(for_windows, inputs, count, result, diag)
+                                 : elf_link_shared(options, inputs, count, result, diag);
     arena_free(&arena);
     return ok;
 }
@@ -127,12 +154,16 @@ bool cpu_link_objects(const LLVMMemoryBufferRef *objects, unsigned count,
                       const struct cpu_options *options, struct text *result, struct diag *diag)
 {
     const struct cpu_system *system = cpu_target_of(options->isa)->system;
-    unsigned imports = 0;
-    if (!check_imports(system, objects, count, &imports, diag))
-        return false;
+    struct arena arena = {0};
+    struct cpu_symbols symbols = {0};
     struct text library = {0};
-    bool ok = (!imports || make_library_stub(system, &library, diag)) &&
-              link_objects(system, objects, count, &library, options->debug_info, result, diag);
+    bool ok = list_symbols(system, objects, count, &symbols, &arena, diag);
+    if (ok && system->is_windows)
+        ok = cpu_make_windows_glue(&symbols, options, &library, diag);
+    else if (ok && symbols.imports.count)
+        ok = make_library_stub(system, &library, diag);
+    ok = ok && link_objects(system, objects, count, &library, options->debug_info, result, diag);
+    arena_free(&arena);
     text_free(&library);
     return ok;
 }

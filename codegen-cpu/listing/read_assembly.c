@@ -178,10 +178,12 @@ static void start_function(struct reader *self, const char *line)
 
 static bool is_noise(const char *statement)
 {
-    static const char *const noise[] = {".cfi_",        ".file\t",          ".ident\t", ".Ltmp",
-                                        ".Lfunc_begin", ".Lsec_end",        ".loc\t",   "#DEBUG_",
-                                        "# kill:",      "# implicit-def:",  "# -- ",    "//DEBUG_",
-                                        "// kill:",     "// implicit-def:", "// -- "};
+    static const char *const noise[] = {
+        ".cfi_",      ".seh_",        ".def\t",           ".scl\t",
+        ".type\t32;", ".endef",       ".file\t",          ".ident\t",
+        ".Ltmp",      ".Lfunc_begin", ".Lsec_end",        ".loc\t",
+        "#DEBUG_",    "# kill:",      "# implicit-def:",  "# -- ",
+        "//DEBUG_",   "// kill:",     "// implicit-def:", "// -- "};
     for (size_t i = 0; i < COUNT_OF(noise); i++)
         if (starts_with(statement, noise[i]))
             return true;
@@ -209,7 +211,7 @@ static void read_line(struct reader *self, const char *line)
         listing_file_directive(&self->files, statement + strlen(".file"));
     if (starts_with(statement, "# -- End function") || starts_with(statement, "// -- End function"))
         self->first_line = self->result.lines.count;
-    if (starts_with(line, ".Lfunc_end"))
+    if (starts_with(line, ".Lfunc_end") || starts_with(statement, ".seh_endproc"))
         self->function = NULL;
     if (read_rare_block(self, line) || self->in_debug_section ||
         (self->function && read_in_function(self, line)) || is_noise(statement))

@@ -82,6 +82,9 @@ static void keep_registers(struct cpu_build *build, LLVMValueRef function)
 {
     const struct cpu_family *family = build->target->system->family;
     struct cpu_target target = *build->target;
+    /* Its unwind tables cannot describe a prologue that saves whole vector registers. */
+    if (target.system->is_windows)
+        return;
     target.features =
         arena_format(build->scratch, "%s%s%s", family->saving_features,
                      *family->saving_features && *target.features ? "," : "", target.features);

@@ -1,5 +1,5 @@
-add_library(ioc-ir-elf STATIC link.c lld_bridge.cpp read.cpp)
-foreach(name lldELF lldCommon z zstd)
+add_library(ioc-ir-elf STATIC link.c lld_bridge.cpp read.cpp read_coff.cpp)
+foreach(name lldELF lldCOFF lldCommon z zstd)
   find_library(IOC_${name}_LIBRARY ${name} HINTS ${IOC_LLVM_LIBDIR} REQUIRED)
   target_link_libraries(ioc-ir-elf PRIVATE ${IOC_${name}_LIBRARY})
 endforeach()

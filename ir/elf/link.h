@@ -14,4 +14,8 @@ struct elf_input {
 bool elf_link_shared(const char *const *options, const struct elf_input *inputs, unsigned count,
                      struct text *result, struct diag *diag);
 
+/* The same for a DLL, with the options of lld-link. */
+bool coff_link_shared(const char *const *options, const struct elf_input *inputs, unsigned count,
+                      struct text *result, struct diag *diag);
+
 #endif

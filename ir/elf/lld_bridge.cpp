@@ -4,6 +4,7 @@
 #include <mutex>
 
 LLD_HAS_DRIVER(elf)
+LLD_HAS_DRIVER(coff)
 
 bool lld_bridge_link(const char *const *args, size_t count,
                      void (*on_error)(void *user, const char *message), void *user)
@@ -13,7 +14,8 @@ bool lld_bridge_link(const char *const *args, size_t count,
 
     std::string text;
     llvm::raw_string_ostream log(text);
-    const lld::Result result = lld::lldMain({args, count}, log, log, {{lld::Gnu, &lld::elf::link}});
+    const lld::Result result = lld::lldMain(
+        {args, count}, log, log, {{lld::Gnu, &lld::elf::link}, {lld::WinLink, &lld::coff::link}});
     if (result.retCode != 0)
         on_error(user, llvm::StringRef(text).rtrim().str().c_str());
     return result.retCode == 0;

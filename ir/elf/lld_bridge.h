@@ -1,4 +1,4 @@
-/* LLD's ELF linker, which has no C API. */
+/* LLD's linkers for ELF and Windows, which have no C API. */
 #ifndef IOC_IR_ELF_LLD_BRIDGE_H
 #define IOC_IR_ELF_LLD_BRIDGE_H
 

@@ -62,6 +62,10 @@ bool elf_read_header(const void *bytes, size_t size, struct elf_header *header);
 /* Returns NULL, or what is damaged. `file` lasts as long as both `bytes` and `arena`. */
 const char *elf_read(const void *bytes, size_t size, struct arena *arena, struct elf_file *file);
 
+/* The same for an object or image for Windows, of which it gives only the machine and `symbols`.
+ * Those that are not external are hidden, and only an image's functions have bytes. */
+const char *coff_read(const void *bytes, size_t size, struct arena *arena, struct elf_file *file);
+
 /* Each returns the first that matches, or NULL. */
 const struct elf_section *elf_find_section(const struct elf_file *file, const char *name);
 const struct elf_note *elf_find_note(const struct elf_file *file, const char *owner, uint32_t type);

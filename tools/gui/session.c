@@ -43,7 +43,7 @@ static void add_instruction_sets(json_t *targets)
     enum cpu_isa best;
     bool has_best = cpu_isa_of_host(&best);
     for (enum cpu_isa isa = 0; isa < CPU_ISA_COUNT; isa++)
-        if (cpu_isa_is_x86(isa))
+        if (cpu_isa_is_x86(isa) && !cpu_isa_is_for_windows(isa))
             add_target(targets, "simd", "CPU", cpu_isa_name(isa),
                        has_best && isa == best ? "x86-64: this machine's best" : "x86-64");
 }
