@@ -9,9 +9,7 @@
 #define PLATFORM_NUMERIC_VERSION CL_MAKE_VERSION(3, 0, 0)
 
 /* Those of every device. */
-#ifdef __ANDROID__
-#define GL_EXTENSIONS ""
-#else
+#ifndef GL_EXTENSIONS /* a system whose OpenGL we cannot share with leaves it empty */
 #define GL_EXTENSIONS " cl_khr_gl_sharing cl_khr_gl_event"
 #endif
 #define PLATFORM_EXTENSIONS                                                                        \

@@ -28,7 +28,7 @@ unsigned cpu_slice_rank(const struct container_slice *slice, enum cpu_isa ceilin
 {
     enum cpu_isa isa;
     bool runs = slice->kind == CONTAINER_SLICE_CPU && cpu_isa_from_name(slice->target, &isa) &&
-                cpu_isa_runs_on(isa, ceiling);
+                cpu_isa_runs_on(isa, library_isa(ceiling));
     return runs ? 1 + isa : 0;
 }
 
@@ -50,7 +50,7 @@ static char *explain_lack(const struct container *container, enum cpu_isa ceilin
 {
     struct bytes text = {0};
     bytes_append_text(&text, "it has no CPU code that this release can run with ");
-    bytes_append_text(&text, cpu_isa_name(ceiling));
+    bytes_append_text(&text, cpu_isa_name(library_isa(ceiling)));
     const char *separator = ": its CPU code is for ";
     for (uint32_t i = 0; i < container->slice_count; i++) {
         if (container->slices[i].kind != CONTAINER_SLICE_CPU)

@@ -34,7 +34,8 @@ static const char *changed_in(const struct pack_record *record, uint32_t root, c
         if ((header->root == PACK_ABSOLUTE) != (root == PACK_ABSOLUTE))
             continue;
         char path[2 * PATH_MAX];
-        (void)snprintf(path, sizeof path, "%s/%s", folder, name);
+        /* On Windows, a path that starts with two slashes names another machine. */
+        (void)snprintf(path, sizeof path, "%s/%s", folder, name + strspn(name, "/"));
         struct bytes text = {0};
         bool is_there = bytes_read_file(&text, path), is_unknown = text.failed;
         struct digest contents = sha256(text.data, text.size);

@@ -4,6 +4,10 @@
 
 #include "container/container.h"
 #include "runtime-loader/base/opencl.h"
+#include "targets/cpu_isa.h"
+
+/* The form of an instruction set that this system loads. */
+enum cpu_isa library_isa(enum cpu_isa isa);
 
 struct library {
     void *handle; /* the system loader's, or NULL */

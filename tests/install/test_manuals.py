@@ -41,6 +41,8 @@ class Manuals(unittest.TestCase):
         for path in [*(ROOT / "runtime-loader").rglob("*.c"), *(ROOT / "container").glob("*.c"),
                      *(ROOT / "targets").glob("*.c"),
                      ROOT / "ioc/for_runtime.c"]:
+            if path.match("system/windows/libc.c"):  # which defines those functions
+                continue
             source = path.read_text()
             for argument in re.findall(r"getenv\(([^)]*)\)", source):
                 self.assertRegex(argument, r'^"\w+"$', f"{path} hides a variable from this test")

@@ -14,6 +14,9 @@
 #error "the runtime needs API level 30, for memfd_create and pthread_cond_clockwait"
 #endif
 
+/* There is only OpenGL ES. */
+#define GL_EXTENSIONS ""
+
 #define PTHREAD_MUTEX_ADAPTIVE_NP PTHREAD_MUTEX_NORMAL
 
 /* No thread can be cancelled. */

@@ -31,6 +31,11 @@ enum {
 
 static atomic_int open_files;
 
+enum cpu_isa library_isa(enum cpu_isa isa)
+{
+    return isa;
+}
+
 /* The dynamic loader returns a library that is already open if the path is spelled the same, and
  * descriptor numbers are reused. So each path spells a serial number in binary, with "./" and "/".
  * It names `owner`, a link in /proc, by number because "self" means something else to a debugger.
