@@ -5,7 +5,7 @@ if(NOT OpenGL_FOUND)
 endif()
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-add_executable(gl-test sharing_test.c ../runtime/gpu_harness.c ../runtime/harness.c)
+add_executable(gl-test sharing_test.c ../runtime/gpu_harness.c ../runtime/harness.c ../runtime/harness_linux.c)
 target_link_libraries(gl-test PRIVATE ioc-container ioc-targets OpenCL::OpenCL OpenGL::OpenGL
                                       OpenGL::EGL Threads::Threads m)
 target_compile_definitions(gl-test PRIVATE $<TARGET_PROPERTY:runtime-test,COMPILE_DEFINITIONS>)

@@ -3,7 +3,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(memory-test
-  ${sources} ../runtime/gpu_harness.c ../runtime/harness.c ../runtime/probe_program.c)
+  ${sources} ../runtime/gpu_harness.c ../runtime/harness.c ../runtime/harness_linux.c ../runtime/probe_program.c)
 target_link_libraries(memory-test PRIVATE ioc-container ioc-targets OpenCL::OpenCL Threads::Threads m)
 target_compile_definitions(memory-test PRIVATE $<TARGET_PROPERTY:runtime-test,COMPILE_DEFINITIONS>)
 add_dependencies(memory-test ioc ioc-runtime runtime-probe)

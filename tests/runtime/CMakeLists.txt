@@ -7,7 +7,7 @@ add_library(runtime-broken-driver MODULE broken_driver.c)
 add_library(runtime-tagged-driver MODULE tagged_driver.c)
 
 add_executable(runtime-test
-  api_test.c binary_test.c buffer_test.c cache_test.c event_test.c harness.c launch_test.c main.c
+  api_test.c binary_test.c buffer_test.c cache_test.c event_test.c harness.c harness_linux.c launch_test.c main.c
   gpu_drivers_test.c gpu_harness.c gpu_moves_test.c gpu_program_test.c gpu_shared_test.c
   gpu_slices_test.c lifetime_test.c link_test.c probe_program.c sharing_test.c source_test.c
   stress_test.c sub_device_test.c tuning_test.c unordered_test.c variants_test.c
@@ -19,7 +19,7 @@ add_executable(runtime-test
   ${PROJECT_SOURCE_DIR}/runtime-loader/base/bytes.c
   ${PROJECT_SOURCE_DIR}/support/standard_files.c)
 add_system_interface(runtime-test files.c last_thread.c thread.c)
-add_executable(runtime-faults faults.c harness.c)
+add_executable(runtime-faults faults.c harness.c harness_linux.c)
 
 foreach(program runtime-test runtime-faults)
   target_link_libraries(${program} PRIVATE ioc-container ioc-targets OpenCL::OpenCL Threads::Threads m)

@@ -192,7 +192,7 @@ static void check_ranges(void)
         {"tag", 0, {0}, {1}, {1}, CL_INVALID_WORK_DIMENSION},
         {"tag", 4, {0}, {1}, {1}, CL_INVALID_WORK_DIMENSION},
         {"tag", 2, {0}, {1, 0}, {1, 1}, CL_SUCCESS},
-        {"tag", 2, {0}, {1UL << 40, 1UL << 40}, {1, 1}, CL_INVALID_GLOBAL_WORK_SIZE},
+        {"tag", 2, {0}, {1ULL << 40, 1ULL << 40}, {1, 1}, CL_INVALID_GLOBAL_WORK_SIZE},
         {"tag", 1, {SIZE_MAX}, {2}, {1}, CL_INVALID_GLOBAL_OFFSET},
         {"tag", 1, {0}, {10}, {4}, CL_INVALID_WORK_GROUP_SIZE},
         {"tag", 2, {0}, {4, 4}, {4, 0}, CL_INVALID_WORK_GROUP_SIZE},

@@ -93,8 +93,8 @@ static void check_host_rectangles(void)
     CHECK(memcmp(actual, expected, size) == 0);
 
     EXPECT(CL_INVALID_VALUE,
-           clEnqueueReadBufferRect(queue, buffer, CL_TRUE, (size_t[]){0, 1UL << 62, 0}, host.origin,
-                                   region, 400, 0, 0, 0, actual, 0, NULL, NULL));
+           clEnqueueReadBufferRect(queue, buffer, CL_TRUE, (size_t[]){0, 1ULL << 62, 0},
+                                   host.origin, region, 400, 0, 0, 0, actual, 0, NULL, NULL));
     EXPECT(CL_INVALID_VALUE,
            clEnqueueReadBufferRect(queue, buffer, CL_TRUE, inside.origin, host.origin, region, 300,
                                    0, 0, 0, actual, 0, NULL, NULL));

@@ -116,14 +116,6 @@ void *last_binary(cl_program program, size_t *size)
     return binaries[last];
 }
 
-cl_mem create_part(cl_mem parent, size_t origin, size_t size)
-{
-    cl_buffer_region region = {origin, size};
-    cl_mem part = clCreateSubBuffer(parent, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &error);
-    OK(error);
-    return part;
-}
-
 void enqueue_mix(cl_command_queue on, cl_kernel mix, cl_mem out, cl_mem in, cl_uint k, size_t count,
                  cl_event after, cl_event *event)
 {

@@ -33,8 +33,6 @@ const char *build_log(cl_program program);
 /* The binary of the last of one or two devices, which the caller frees. */
 void *last_binary(cl_program program, size_t *size);
 
-cl_mem create_part(cl_mem parent, size_t origin, size_t size);
-
 /* The kernel `mix_in(out, in, k)` sets out[i] to mixed(out[i], in[i], k). */
 extern const char mix_source[];
 cl_uint mixed(cl_uint old, cl_uint in, cl_uint k);

@@ -1,12 +1,8 @@
 #include "tests/runtime/harness.h"
 
-#include <dirent.h>
-#include <ftw.h>
-#include <limits.h>
-#include <spawn.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 cl_platform_id platform;
@@ -27,51 +23,12 @@ void skip(const char *why)
     exit(SKIPPED);
 }
 
-void expect(long expected, long actual, const char *file, int line, const char *what)
+void expect(int64_t expected, int64_t actual, const char *file, int line, const char *what)
 {
     if (expected != actual) {
-        (void)fprintf(stderr, "expected %ld, got %ld\n", expected, actual);
+        (void)fprintf(stderr, "expected %" PRId64 ", got %" PRId64 "\n", expected, actual);
         fail(file, line, what);
     }
-}
-
-const char *runtime_path(void)
-{
-    const char *chosen = getenv("IOC_TEST_RUNTIME");
-    return chosen ? chosen : RUNTIME_PATH;
-}
-
-static char folder[] = "/tmp/ioc-runtime-test-XXXXXX";
-static pid_t folder_owner;
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
-{
-    (void)status;
-    (void)type;
-    (void)place;
-    return remove(path);
-}
-
-static void remove_folder(void)
-{
-    if (getpid() == folder_owner)
-        nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
-}
-
-void enter_test_folder(void)
-{
-    folder_owner = getpid();
-    CHECK(mkdtemp(folder) && chdir(folder) == 0 && atexit(remove_folder) == 0);
-    CHECK(mkdir("tmp", 0700) == 0);
-    char temporary[sizeof folder + 4];
-    (void)snprintf(temporary, sizeof temporary, "%s/tmp", folder);
-    setenv("TMPDIR", temporary, 1);
-    setenv("XDG_CACHE_HOME", folder, 1);
-    setenv("OCL_ICD_VENDORS", getenv("IOC_TEST_RUNTIME") ? runtime_path() : VENDORS_PATH, 1);
-    setenv("IOC_GPU_VENDORS", "", 1);
-    unsetenv("IOC_CACHE");
-    unsetenv("IOC_CACHE_SIZE");
-    unsetenv("IOC_CPU_SIMD");
 }
 
 int run_suite(int argc, char **argv, const struct suite *suites, size_t count)
@@ -100,52 +57,6 @@ void open_device(void)
     context = clCreateContext(NULL, 1, &device, NULL, NULL, &error);
     OK(error);
     queue = create_queue(0);
-}
-
-void use_copy_of_runtime(void)
-{
-    size_t size;
-    void *library = read_file(runtime_path(), &size);
-    CHECK(mkdir("bin", 0700) == 0 && mkdir("lib", 0700) == 0 && mkdir("vendors", 0700) == 0);
-    write_file("lib/runtime.so", library, size);
-    free(library);
-
-    char path[PATH_MAX];
-    CHECK(realpath("lib/runtime.so", path));
-    write_text("vendors/ioc.icd", path);
-    CHECK(realpath("vendors", path));
-    setenv("OCL_ICD_VENDORS", path, 1);
-}
-
-void run_ioc(const char *const *arguments)
-{
-    const char *argv[16] = {IOC_PATH, "-q"};
-    for (size_t i = 0; arguments[i]; i++) {
-        CHECK(i + 3 < COUNT(argv));
-        argv[i + 2] = arguments[i];
-    }
-    pid_t child;
-    OK(posix_spawn(&child, argv[0], NULL, NULL, (char *const *)argv, environ));
-    await_child(child);
-}
-
-pid_t start_child(void (*run)(int value), int value)
-{
-    (void)fflush(NULL);
-    pid_t child = fork();
-    CHECK(child >= 0);
-    if (child == 0) {
-        run(value);
-        _exit(0);
-    }
-    return child;
-}
-
-void await_child(pid_t child)
-{
-    int status = -1;
-    CHECK(waitpid(child, &status, 0) == child);
-    OK(status);
 }
 
 uint32_t next_random(uint64_t *state)
@@ -183,17 +94,6 @@ void write_text(const char *path, const char *text)
     write_file(path, text, strlen(text));
 }
 
-int count_entries(const char *folder)
-{
-    DIR *entries = opendir(folder);
-    CHECK(entries);
-    int count = 0;
-    for (const struct dirent *entry; (entry = readdir(entries));)
-        count += entry->d_name[0] != '.';
-    closedir(entries);
-    return count;
-}
-
 void await_value(const atomic_int *value, int wanted)
 {
     while (atomic_load(value) != wanted)
@@ -213,6 +113,14 @@ cl_mem create_buffer(size_t size, const void *contents)
                                    (void *)contents, &error);
     OK(error);
     return buffer;
+}
+
+cl_mem create_part(cl_mem parent, size_t origin, size_t size)
+{
+    cl_buffer_region region = {origin, size};
+    cl_mem part = clCreateSubBuffer(parent, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &error);
+    OK(error);
+    return part;
 }
 
 cl_event create_user_event(void)

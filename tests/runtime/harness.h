@@ -24,7 +24,7 @@ enum {
 
 _Noreturn void fail(const char *file, int line, const char *what);
 _Noreturn void skip(const char *why);
-void expect(long expected, long actual, const char *file, int line, const char *what);
+void expect(int64_t expected, int64_t actual, const char *file, int line, const char *what);
 
 extern cl_platform_id platform;
 extern cl_device_id device;
@@ -72,6 +72,7 @@ void await_value(const atomic_int *value, int wanted);
 
 cl_command_queue create_queue(cl_command_queue_properties properties);
 cl_mem create_buffer(size_t size, const void *contents);
+cl_mem create_part(cl_mem parent, size_t origin, size_t size);
 cl_event create_user_event(void);
 void release_events(const cl_event *events, size_t count);
 void read_buffer(cl_mem buffer, size_t size, void *contents);

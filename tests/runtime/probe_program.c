@@ -2,6 +2,10 @@
 #include "tests/runtime/harness.h"
 #include "tests/runtime/probe.h"
 
+#ifndef PROBE_TARGET
+#define PROBE_TARGET "sse42"
+#endif
+
 static const struct container_arg simple[] = {
     {"out", "int*", CONTAINER_ARG_GLOBAL, 0, CONTAINER_QUALIFIER_VOLATILE, 8, 0},
     {"value", "int", CONTAINER_ARG_VALUE, 0, 0, 4, 0},
@@ -55,7 +59,7 @@ cl_program load_slices(const struct container_slice *slices, uint32_t count)
 
 cl_program probe_program(cl_uchar tag)
 {
-    struct container_slice slice = probe_slice("sse42", tag);
+    struct container_slice slice = probe_slice(PROBE_TARGET, tag);
     return load_slices(&slice, 1);
 }
 
