@@ -47,7 +47,7 @@ class Manuals(unittest.TestCase):
             for argument in re.findall(r"getenv\(([^)]*)\)", source):
                 self.assertRegex(argument, r'^"\w+"$', f"{path} hides a variable from this test")
                 read.add(argument.strip('"'))
-            read.update(f"{prefix}*" for prefix in re.findall(r'prefix\[\] = "([A-Z_]+_)"', source))
+            read.update(f"{prefix}*" for prefix in re.findall(r'starts\[\] = \{"([A-Z_]+_)"', source))
         self.assertIn("IOC_CACHE", read)
         self.assertCountEqual(items("ioc-runtime.7", "ENVIRONMENT", "Ev"), read)
 
