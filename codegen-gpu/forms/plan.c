@@ -19,6 +19,9 @@ enum {
     MATHS_COST = 20,
     LARGEST_FORM = 3000, /* in instructions */
     LEAST_FOR_ONE_WARP = 120,
+    LARGEST_IN_PLACE =
+        200,           /* so that its plain code does not miss the registers that it gives up */
+    MOST_CARRIED = 64, /* values that all the neighbours keep from one trip to the next */
 
     /* Costs of a kernel with no loop. */
     TINY = 90,
@@ -40,6 +43,7 @@ struct likeness {
     uint64_t in_turn;         /* in loops that are guarded as a whole */
     uint64_t shared_loads;
     uint64_t loop_stores;
+    unsigned carried; /* the most values of its own that a neighbour has at a loop's head */
 };
 
 static uint64_t weight_of(const struct ir_block *block)
@@ -98,14 +102,19 @@ static unsigned choose_warp_width(const struct gpu_survey *survey, struct access
     return accesses.against_x > 2 * accesses.against_y ? 2 : 4;
 }
 
+static unsigned lanes_of(LLVMValueRef value)
+{
+    LLVMTypeRef type = LLVMTypeOf(value);
+    return type == ir_scalar_type(type) ? 1 : LLVMGetVectorSize(type);
+}
+
 static uint64_t cost_of(const struct gpu_shaper *self, LLVMValueRef instruction)
 {
     static const char *const maths[] = {"sin", "cos", "tan", "exp", "log", "pow", "erf", "gamma"};
     if (ir_address_of(instruction) || gpu_reads(instruction) || gpu_may_write(instruction))
         return MEMORY_COST;
     const char *name = ir_unmangled_name(self->arena, ir_callee_name(instruction));
-    LLVMTypeRef type = LLVMTypeOf(instruction);
-    uint64_t lanes = type == ir_scalar_type(type) ? 1 : LLVMGetVectorSize(type);
+    uint64_t lanes = lanes_of(instruction);
     for (size_t i = 0; i < COUNT_OF(maths); i++)
         if (strstr(name, maths[i]) && !strstr(name, "native_"))
             return lanes * MATHS_COST;
@@ -133,6 +142,10 @@ static struct likeness compare(const struct gpu_shaper *self, const struct gpu_i
     const struct ir_dependence *differs = &comparison.differs;
     for (unsigned b = 0; b < differs->cfg->blocks.count; b++) {
         const struct ir_block *block = differs->cfg->blocks.items[b];
+        unsigned carried = 0;
+        IR_EACH_PHI (phi, block->ref)
+            carried += ir_is_loop_header(block) && ir_depends(differs, phi) ? lanes_of(phi) : 0;
+        result.carried = carried > result.carried ? carried : result.carried;
         IR_EACH_INSTRUCTION (each, block->ref) {
             uint64_t cost = weight_of(block) * cost_of(self, each);
             result.all += cost;
@@ -167,11 +180,13 @@ struct planner {
     const struct gpu_shaper *shaper;
     const struct gpu_survey *survey;
     gpu_plan plan;
+    unsigned carried;
 };
 
 static void add(struct planner *self, unsigned x, unsigned y, unsigned fewest_threads)
 {
-    if (self->survey->size * x * y <= LARGEST_FORM)
+    if (self->survey->size * x * y <= LARGEST_FORM &&
+        (x * y == 1 || self->carried * x * y <= MOST_CARRIED))
         LIST_PUSH(self->shaper->arena, self->plan,
                   (struct container_form){.factors = {x, y}, .fewest_threads = fewest_threads});
 }
@@ -222,8 +237,10 @@ static void plan_coarse(struct planner *self, const struct gpu_item *item, struc
         along[1] = compare(self->shaper, item, 1);
     /* Without a promise that buffers are apart, a store in a loop holds back its neighbours' loads.
      */
-    if (self->survey->has_private_array || (in_place && along[0].loop_stores))
+    if (self->survey->has_private_array ||
+        (in_place && (along[0].loop_stores || self->survey->size > LARGEST_IN_PLACE)))
         return;
+    self->carried = along[0].carried > along[1].carried ? along[0].carried : along[1].carried;
     if (suits_tiles(along)) {
         add(self, 4, 4, FEWEST);
         add(self, 2, 4, FEWEST);
@@ -256,7 +273,7 @@ gpu_plan gpu_plan_forms(const struct gpu_shaper *self, const struct gpu_item *it
 {
     const struct gpu_survey *survey = item->survey;
     const struct gpu_wishes *wishes = self->job->wishes;
-    struct planner planner = {self, survey, {0}};
+    struct planner planner = {self, survey, {0}, 0};
     struct accesses accesses = weigh_accesses(self, survey);
     unsigned width = item->has_any_group ? choose_warp_width(survey, accesses) : WARP;
     for (unsigned i = 0; i < wishes->forms.count; i++)

@@ -273,7 +273,7 @@ static cl_int enqueue_best(struct gpu_forms *forms, struct family *family,
         if (family->refused >> i & 1 || !fits(forms, form, launch, &ranges[i]))
             continue;
         possible |= 1U << i;
-        rival = ranges[i].suits ? i : rival;
+        rival = ranges[i].suits && form->spill_size <= launch->info->spill_size ? i : rival;
         gives_same_bits &= (form->form.flags & CONTAINER_FORM_SAME_BITS) != 0;
     }
     const size_t *sizes = launch->range->global;

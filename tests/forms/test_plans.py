@@ -52,6 +52,11 @@ class Plans(IocTest):
         for options in "-g", "-cl-opt-disable":
             self.assertEqual(self.forms(kernel(copy), options), [])
 
+    def test_a_kernel_that_has_its_own_tile_of_registers(self):
+        body = ("float16 s = 0, t = 0, u = 0; for (int j = 0; j < n; j++) { s += in[j] * in[j * n + i]; t += s * in[j + 1]; "
+                "u += t * in[j + 2]; } vstore16(s + t + u, i, out);")
+        self.assertEqual({factors for factors, _ in self.forms(kernel(body))}, {"1x1"})
+
     def test_other_vendors_have_none(self):
         self.assertEqual(self.forms(KERNELS / "saxpy.cl", arch="gfx1100"), [])
 
