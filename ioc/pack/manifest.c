@@ -219,15 +219,17 @@ static bool read_lines(struct manifests *all, struct manifest *manifest, char *t
 }
 
 /* A line reads "KERNEL argument INDEX\tVALUE", and those of one kernel come together. They only
- * make code faster, so any other line is passed over. */
+ * make code faster, so any other line is passed over. Returns NULL after reporting. */
 static const char *read_steady(const struct manifests *all, const struct manifest *manifest)
 {
     const char *path =
         beside(all, manifest, arena_format(all->arena, "%s.launches", manifest->name));
     const char *result = "", *last = "";
     struct text text = {0};
-    if (access(path, F_OK) != 0 || !read_whole(all, path, true, &text))
+    if (access(path, F_OK) != 0)
         return result;
+    if (!read_whole(all, path, true, &text))
+        return NULL;
     for (char *rest = text.bytes, *line; (line = strsep(&rest, "\n"));) {
         const char *kernel = strsep(&line, " ");
         if (!line || strncmp(line, "argument ", strlen("argument ")) != 0)
@@ -259,6 +261,8 @@ struct manifest *manifests_read(struct manifests *all, const char *path)
         return NULL;
     manifest_identify(manifest);
     manifest->steady = read_steady(all, manifest);
+    if (!manifest->steady)
+        return NULL;
     LIST_PUSH(all->arena, all->list, manifest);
     return manifest;
 }
