@@ -91,8 +91,9 @@ kernel void bit_retried_blindly(volatile global int *p)
 
 kernel void swap_until_free(volatile global int *p)
 {
-	while (atomic_cmpxchg(p, *p, 1) != 0)
-		;
+	/* A swap that failed returns 0 too, if the lock was freed after it was seen taken. */
+	for (int seen = *p; (atomic_cmpxchg(p, seen, 1) | seen) != 0;)
+		seen = *p;
 	COUNT;
 	atomic_xchg(p, 0);
 }
