@@ -26,6 +26,9 @@ kernel void add(global const float *a, global const float *b, global float *c)
 """
 BROKEN = "kernel void k(global int *a) { a[0] = missing; }\n"
 
+# The kind of slice that holds other forms of a GPU slice's kernels.
+GPU_FORMS = 9
+
 
 def elf_machine(code):
     return int.from_bytes(code[18:20], "little") if code.startswith(ELF) else None

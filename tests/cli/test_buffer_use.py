@@ -2,7 +2,7 @@
 
 import unittest
 
-from harness import IocTest
+from harness import GPU_FORMS, IocTest
 
 KNOWN, READ, WRITE, ESCAPE = 1, 2, 4, 8
 
@@ -68,7 +68,7 @@ class BufferUse(IocTest):
     def uses(self, source, *args):
         self.ioc("-", "-ir=k.ir", *args, stdin=source)
         return [[kernel["uses"] for kernel in part["kernels"]]
-                for part in self.binary("k.ir")["slices"]]
+                for part in self.binary("k.ir")["slices"] if part["kind"] != GPU_FORMS]
 
     def test_each_way(self):
         source = HELPERS + "".join(

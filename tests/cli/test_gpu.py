@@ -5,7 +5,7 @@ import shutil
 import sys
 import unittest
 
-from harness import (ADD, AMD, CPU, CUBIN, ELF, EM_AMDGPU, INTEL, ISAS, PTX, ROOT, IocTest,
+from harness import GPU_FORMS, (ADD, AMD, CPU, CUBIN, ELF, EM_AMDGPU, INTEL, ISAS, PTX, ROOT, IocTest,
                      elf_machine, is_intel_binary)
 
 TWO = ADD + """\
@@ -17,7 +17,6 @@ kernel void tile(global int *a, int n)
     a[get_global_id(0)] = t[63 - get_local_id(0)];
 }
 """
-FORMS = 9
 ARCHS = ["skl", "sm_90", "gfx803"]
 
 
@@ -93,8 +92,8 @@ class Outputs(IocTest):
         log = self.ioc("two.cl", "-device=cpu,gpu", "-arch=" + ",".join(ARCHS), "-simd=all", "-ir",
                        "-asm", "-llvm", "-depfile").stdout
         slices = self.binary("two.ir")["slices"]
-        self.assertEqual([part["target"] for part in slices if part["kind"] == FORMS], ["sm_90"])
-        slices = [part for part in slices if part["kind"] != FORMS]
+        self.assertEqual([part["target"] for part in slices if part["kind"] == GPU_FORMS], ["sm_90"])
+        slices = [part for part in slices if part["kind"] != GPU_FORMS]
         self.assertEqual([(part["kind"], part["target"]) for part in slices if part["kind"] != CUBIN],
                          [*((CPU, isa) for isa in ISAS), *zip((INTEL, PTX, AMD), ARCHS)])
         for part in slices:
