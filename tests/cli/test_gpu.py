@@ -5,8 +5,8 @@ import shutil
 import sys
 import unittest
 
-from harness import GPU_FORMS, (ADD, AMD, CPU, CUBIN, ELF, EM_AMDGPU, INTEL, ISAS, PTX, ROOT, IocTest,
-                     elf_machine, is_intel_binary)
+from harness import (ADD, AMD, CPU, CUBIN, ELF, EM_AMDGPU, GPU_FORMS, INTEL, ISAS, PTX, ROOT,
+                     IocTest, elf_machine, is_intel_binary)
 
 TWO = ADD + """\
 kernel void tile(global int *a, int n)
