@@ -1,5 +1,6 @@
 """Cross-builds the zip and the test programs, and runs them in a Wine prefix of their own."""
 
+import ctypes
 import os
 import shutil
 import subprocess
@@ -10,6 +11,7 @@ from .. import buildtree
 TOOLS = "x86_64-w64-mingw32-gcc", "wine", "wineserver"
 # A sample builds from source unless it is given the whole name of our platform.
 FROM_SOURCE = "-platform=io"
+ADDR_NO_RANDOMIZE = 0x0040000
 
 
 def windows_path(path):
@@ -30,6 +32,9 @@ def cross_build(build, source, target, *options):
 
 class Wine:
     def __init__(self, build, folder):
+        # Debian's Wine has no preloader, and fails to start when its heap falls by chance on an
+        # address that Windows fixes. This thread's later threads and processes inherit the setting.
+        ctypes.CDLL(None).personality(ADDR_NO_RANDOMIZE)
         self.build, self.folder = build, folder
         self.shipped = folder / "программа 程序"
         self.programs = build / "tests/windows/programs"
