@@ -62,10 +62,10 @@ static void store_forms(const struct slice *forms, struct arena *arena, stored_s
     if (!binary_write_container(CONTAINER_EXECUTABLE, codes, &inner, diag))
         return;
     LIST_PUSH(arena, *stored,
-              (struct container_slice){
-                  CONTAINER_SLICE_FORMS, CONTAINER_FORMS_VERSION, forms->target->name,
-                  .code = memcpy(arena_alloc(arena, inner.length, 1), inner.bytes, inner.length),
-                  .code_size = inner.length});
+              (struct container_slice){CONTAINER_SLICE_FORMS, CONTAINER_FORMS_VERSION,
+                                       forms->target->name,
+                                       .code = arena_strndup(arena, inner.bytes, inner.length),
+                                       .code_size = inner.length});
     text_free(&inner);
 }
 

@@ -14,6 +14,7 @@ struct arena {
 
 /* Returns zeroed memory for `count` objects of `size` bytes, aligned for any type. */
 void *arena_alloc(struct arena *arena, size_t count, size_t size);
+/* Copies exactly `length` bytes, NULs among them, and adds a NUL. */
 char *arena_strndup(struct arena *arena, const char *text, size_t length);
 char *arena_strdup(struct arena *arena, const char *text);
 char *arena_format(struct arena *arena, const char *format, ...)

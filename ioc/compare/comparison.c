@@ -269,7 +269,7 @@ static const char *describe_build(xmlNodePtr root, struct arena *arena)
                     joint((struct pair){{inputs.items[i]}}, "file", arena));
     const char *options = attribute(root, "options", arena);
     text_format(&text, "%s%s", options ? " with " : "", options ? options : "");
-    const char *copy = arena_strndup(arena, text.length ? text.bytes : "", text.length);
+    const char *copy = arena_strndup(arena, text.bytes, text.length);
     text_free(&text);
     return copy;
 }

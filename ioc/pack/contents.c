@@ -34,8 +34,7 @@ static enum container_status read_program(const struct pack *pack, const struct 
                                  arena_strdup(arena, pack_string(record, target->log)),
                                  target->stamp,
                                  target->kinds,
-                                 {memcpy(arena_alloc(arena, target->size, 1), code, target->size),
-                                  target->size, 0}});
+                                 {arena_strndup(arena, code, target->size), target->size, 0}});
         free(code);
     }
     free(record);

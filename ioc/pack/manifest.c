@@ -92,9 +92,8 @@ static bool read_whole(const struct manifests *all, const char *path, bool is_te
     if (!problem && is_text)
         problem = decode_text(file.bytes, file.length, &decoded);
     const struct text *whole = is_text ? &decoded : &file;
-    *result = (struct text){ARENA_NEW(all->arena, char, whole->length + 1), whole->length, 0};
-    if (whole->length)
-        memcpy(result->bytes, whole->bytes, whole->length);
+    *result =
+        (struct text){arena_strndup(all->arena, whole->bytes, whole->length), whole->length, 0};
     if (problem)
         diag_error(all->diag, NOWHERE, "cannot read '%s': %s", path, problem);
     text_free(&file);

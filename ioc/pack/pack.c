@@ -184,8 +184,7 @@ static void run_job(const struct packer *packer, struct job *job)
     struct process_result run = {0};
     if (input && process_run(&process, &run, &diag) && run.status == 0 && run.output.length)
         job->code.container = (struct text){
-            memcpy(arena_alloc(arena, run.output.length, 1), run.output.bytes, run.output.length),
-            run.output.length, 0};
+            arena_strndup(arena, run.output.bytes, run.output.length), run.output.length, 0};
     text_append(&run.errors, "", 0);
     diag_render(&diag, &run.errors);
     stage_rename_files(manifest, job->stage, arena, &run.errors);

@@ -89,8 +89,7 @@ static void add_header(struct finder *finder, unsigned root, const char *name)
                            : arena_format(finder->arena, "%s/%s", finder->roots.items[root], name);
     struct text text = {0};
     if (!read_file(path, LIMIT_SOURCE_MIB, finder->arena, &text)) {
-        char *copy = ARENA_NEW(finder->arena, char, text.length + 1);
-        memcpy(copy, text.length ? text.bytes : "", text.length);
+        char *copy = arena_strndup(finder->arena, text.bytes, text.length);
         LIST_PUSH(finder->arena, *headers,
                   (struct recorded_file){name, root, NULL, {copy, text.length, 0}});
     }
@@ -173,8 +172,7 @@ static const char *choose_name(const struct manifest *manifest, struct arena *ar
 static bool take_part(struct manifest *manifest, struct manifests *all, const char *folder,
                       struct record_part part)
 {
-    char *text = ARENA_NEW(all->arena, char, part.contents.length + 1);
-    memcpy(text, part.contents.bytes, part.contents.length);
+    char *text = arena_strndup(all->arena, part.contents.bytes, part.contents.length);
     part.contents = (struct text){text, part.contents.length, 0};
     if (strcmp(part.name, CALL_PART_STEP) == 0) {
         manifest->step = (enum step)text[0];
