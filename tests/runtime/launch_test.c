@@ -225,7 +225,8 @@ static void check_threads_come_to_rest(void)
     }
 }
 
-void test_launch(void)
+/* Windows runs these too, so they read nothing in /proc. */
+static void test_launches(void)
 {
     open_device();
     check_call();
@@ -235,6 +236,11 @@ void test_launch(void)
     check_fused_chunks();
     check_every_processor_works();
     check_memory_limits();
+}
+
+void test_launch(void)
+{
+    test_launches();
     check_threads_come_to_rest();
 }
 

@@ -60,19 +60,6 @@ void await_child(pid_t child)
     fail(__FILE__, __LINE__, "this suite needs fork");
 }
 
-/* test_launch() also reads /proc. */
-static void test_launches(void)
-{
-    open_device();
-    check_call();
-    check_entry_choice();
-    check_chosen_sizes();
-    check_each_group_runs_once();
-    check_fused_chunks();
-    check_every_processor_works();
-    check_memory_limits();
-}
-
 static const struct suite suites[] = {
     {"api", test_api},
     {"buffer", test_buffer},
