@@ -132,9 +132,8 @@ struct code_assembly {
     LIST(struct code_line) lines; /* less those that serve only debuggers and unwinders */
 };
 
-/* Also finds the roles, and names the labels for them. */
-struct code_assembly code_read_assembly(const char *text, unsigned batch,
-                                        const struct cpu_report *report,
+/* Also finds the roles, and names the labels for them. It cuts `text` into the result's lines. */
+struct code_assembly code_read_assembly(char *text, unsigned batch, const struct cpu_report *report,
                                         const struct sources *sources, struct arena *arena);
 
 /* read_ir.c */

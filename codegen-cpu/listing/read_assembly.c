@@ -264,12 +264,11 @@ static const char *rename_in(const struct reader *self, const char *line, unsign
     return *done ? arena_format(self->arena, "%s%s", done, rest) : line;
 }
 
-struct code_assembly code_read_assembly(const char *text, unsigned batch,
-                                        const struct cpu_report *report,
+struct code_assembly code_read_assembly(char *text, unsigned batch, const struct cpu_report *report,
                                         const struct sources *sources, struct arena *arena)
 {
     struct reader self = {.arena = arena, .files = {.arena = arena, .sources = sources}};
-    for (char *rest = arena_strdup(arena, text); rest && *rest;)
+    for (char *rest = text; rest && *rest;)
         read_line(&self, strsep(&rest, "\n"));
     for (unsigned i = 0; i < self.result.functions.count; i++) {
         code_find_roles(self.result.functions.items[i], report);
