@@ -160,10 +160,8 @@ static cl_int execute(cl_device_id device, struct command *command)
     if (command->kind == COMMAND_LAUNCH)
         return gpu_launch_run(command);
     if (command->kind == COMMAND_CALL)
-        ((struct call *)command->details)->run(command->details, command->queue);
-    return command->kind == COMMAND_ORDER_ONLY || command->kind == COMMAND_CALL
-               ? CL_SUCCESS
-               : gpu_transfer_run(command);
+        return ((struct call *)command->details)->run(command->details, command->queue);
+    return command->kind == COMMAND_ORDER_ONLY ? CL_SUCCESS : gpu_transfer_run(command);
 }
 
 static const struct device_ops ops = {

@@ -179,6 +179,9 @@ static void test_gpu(void)
         for (cl_uint i = 0; i < WIDTH; i++)
             EXPECT(mixed(from_gl[i], from_gl[i], 5), seen[i]);
     }
+    glDeleteBuffers(1, &buffer);
+    OK(clEnqueueAcquireGLObjects(queue, 1, &shared, 0, NULL, NULL));
+    EXPECT(CL_INVALID_GL_OBJECT, clFinish(queue));
     OK(clReleaseKernel(mix));
     OK(clReleaseMemObject(shared));
     close_device();
