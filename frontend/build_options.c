@@ -88,8 +88,8 @@ static const struct option_spec {
 
 /* The first is the default. */
 static const struct language_standard standards[] = {
-    {"CL1.2", 120}, {"CL1.0", 100}, {"CL1.1", 110},    {"CL2.0", 200},
-    {"CL3.0", 300}, {"CLC++", 200}, {"CLC++1.0", 200}, {"CLC++2021", 300},
+    {"CL1.2", 120}, {"CL1.0", 100}, {"CL1.1", 110},    {"CL2.0", 200},     {"CL3.0", 300},
+    {"CL3.1", 310}, {"CLC++", 200}, {"CLC++1.0", 200}, {"CLC++2021", 300},
 };
 
 static bool split(const char *text, struct arena *arena, option_words *words)
@@ -121,7 +121,7 @@ static void set_standard(struct build_options *options, const char *value, struc
     }
     diag_error(diag, NOWHERE,
                "-cl-std=%s is not supported: the versions are CL1.0, CL1.1, CL1.2, CL2.0, CL3.0, "
-               "CLC++, CLC++1.0 and CLC++2021",
+               "CL3.1, CLC++, CLC++1.0 and CLC++2021",
                value);
 }
 

@@ -40,6 +40,8 @@ static const char *const fixed_args[] = {
     /* Any real folder would be cut from the front of the file names in locations. */
     "-fdebug-compilation-dir=.",
     "-U__IMAGE_SUPPORT__",
+    /* As Clang does with the others, so that any version can be compared with it. */
+    "-DCL_VERSION_3_1=310",
 };
 
 /* For a real device, the triple only names the form of the IR. */
@@ -60,6 +62,11 @@ static const char *const rare_extensions[] = {SUB_GROUP_EXTENSIONS,
                                               "cl_ext_float_atomics",
                                               "cl_khr_extended_bit_ops",
                                               NULL};
+
+/* Clang 22 lacks OpenCL C 3.1, which is 3.0 with these. */
+static const char *const core_in_3_1[] = {OPENCL_C_3_1_EXTENSIONS, DOT_FEATURES, NULL};
+static const char *const args_of_3_1[] = {"-cl-std=CL3.0", "-U__OPENCL_C_VERSION__",
+                                          "-D__OPENCL_C_VERSION__=310"};
 
 struct compilation {
     struct arena *arena;
@@ -97,16 +104,37 @@ static bool is_one_of(const char *name, const char *const *names)
     return *names;
 }
 
+static bool is_3_1(const struct build_options *options)
+{
+    return options->standard->opencl_version == 310;
+}
+
+static bool has_language(const struct target_device *device, const struct build_options *options,
+                         struct diag *diag)
+{
+    for (const char *const *name = core_in_3_1; is_3_1(options) && *name; name++) {
+        if (!is_one_of(*name, device->extensions)) {
+            diag_error(
+                diag, NOWHERE,
+                "this target does not support OpenCL C 3.1, since it lacks %s: use -cl-std=CL3.0",
+                *name);
+            return false;
+        }
+    }
+    return true;
+}
+
 /* Clang defines the macro only of an extension that it knows, from the version of the language that
  * it came with. Hosts go by the device's list, whatever the language. */
 static void add_extension(struct compilation *c, const struct target_device *device,
-                          const char *name)
+                          const struct build_options *options, const char *name)
 {
     add_arg(c, arena_format(c->arena, "-cl-ext=+%s", name));
+    bool is_core = is_3_1(options) && is_one_of(name, core_in_3_1);
     /* In a portable form, the macro would make source choose what many devices lack. */
     if (device->is_portable && strcmp(name, "cl_khr_subgroups") == 0)
         add_arg(c, "-D__opencl_subgroup_builtins");
-    else if (device->is_portable && is_one_of(name, rare_extensions))
+    else if (device->is_portable && !is_core && is_one_of(name, rare_extensions))
         return;
     else if (strncmp(name, "cl_", strlen("cl_")) == 0 || is_one_of(name, rare_extensions))
         add_arg(c, arena_format(c->arena, "-D%s", name));
@@ -118,7 +146,7 @@ static void add_device_args(struct compilation *c, const struct target_device *d
     /* No device is older than the language that it is asked to take. */
     unsigned version = MAX(device->opencl_version, options->standard->opencl_version);
     if (options->is_for_runtime && !device->is_portable)
-        version = 300;
+        version = MAX(version, 300);
     add_arg(c, "-triple");
     add_arg(c, device->triple);
     add_arg(c, arena_format(c->arena, "-D__OPENCL_VERSION__=%u", version));
@@ -131,7 +159,7 @@ static void add_device_args(struct compilation *c, const struct target_device *d
     if (options->standard->opencl_version == 200)
         add_arg(c, "-cl-ext=+__opencl_c_generic_address_space");
     for (const char *const *name = device->extensions; *name; name++)
-        add_extension(c, device, *name);
+        add_extension(c, device, options, *name);
     for (const char *const *macro = device->macros; macro && *macro; macro++)
         add_arg(c, arena_format(c->arena, "-D%s", *macro));
 }
@@ -152,7 +180,10 @@ static void add_include_args(struct compilation *c, const struct frontend_input 
 
 static void add_option_args(struct compilation *c, const struct build_options *options)
 {
-    add_arg(c, arena_format(c->arena, "-cl-std=%s", options->standard->name));
+    if (is_3_1(options))
+        add_args(c, args_of_3_1, COUNT_OF(args_of_3_1));
+    else
+        add_arg(c, arena_format(c->arena, "-cl-std=%s", options->standard->name));
     add_arg(c, options->debug_info ? "-debug-info-kind=standalone"
                                    : "-debug-info-kind=line-tables-only");
     /* A debugger would stop at the code that ends each variable's life. */
@@ -273,6 +304,8 @@ LLVMModuleRef frontend_compile(const struct frontend_input *input,
                                const struct target_device *device, LLVMContextRef context,
                                struct arena *arena, struct frontend_files *files, struct diag *diag)
 {
+    if (!has_language(device, options, diag))
+        return NULL;
     struct compilation c = {arena, files, diag, find_working_folder(arena), {0}};
     const char *name = options->source_name && !input->editor ? options->source_name : input->name;
     add_args(&c, fixed_args, COUNT_OF(fixed_args));

@@ -54,11 +54,11 @@ PRINTF_INLINE struct printf_conversion printf_read_conversion(printf_text start)
     if (*at == 'v')
         for (printf_text end = printf_skip_number(++at); at < end; at++)
             conversion.lanes = conversion.lanes * 10 + (unsigned)(*at - '0');
-    if (*at == 'l')
+    if (printf_is_among(*at, "lzt"))
         conversion.bits = 64;
     else if (*at == 'h' && at[1] != 'l')
         conversion.bits = at[1] == 'h' ? 8 : 16;
-    while (printf_is_among(*at, "hlL"))
+    while (printf_is_among(*at, "hlLzt"))
         at++;
     conversion.letter = *at;
     conversion.end = at + (*at != '\0');

@@ -33,6 +33,11 @@
     "__opencl_c_integer_dot_product_input_4x8bit",                                                 \
         "__opencl_c_integer_dot_product_input_4x8bit_packed"
 
+/* What OpenCL C 3.1 makes part of the language. */
+#define OPENCL_C_3_1_EXTENSIONS                                                                    \
+    "cl_khr_extended_bit_ops", DOT_EXTENSION, "cl_khr_subgroup_extended_types",                    \
+        "cl_khr_subgroup_rotate", "cl_khr_subgroup_shuffle", "cl_khr_subgroup_shuffle_relative"
+
 #define FLOAT_ATOMIC_FEATURES                                                                      \
     "__opencl_c_ext_fp16_global_atomic_add", "__opencl_c_ext_fp16_global_atomic_min_max",          \
         "__opencl_c_ext_fp16_global_atomic_load_store", "__opencl_c_ext_fp16_local_atomic_add",    \

@@ -96,7 +96,11 @@ static const char *add_conversion(struct amd_build *build, struct record *record
         conversion.letter == 's' ? padded_string(build, text) : widened(build, argument);
     if (size_of(build, part) % WORD)
         return "an argument has a type that AMD's runtime cannot print";
-    append_escaped(build, record, conversion.start, conversion.end);
+    /* The runtime is older than the modifiers z and t. */
+    bool is_size = printf_is_among(conversion.end[-2], "zt");
+    append_escaped(build, record, conversion.start, conversion.end - (is_size ? 2 : 0));
+    if (is_size)
+        text_format(&record->format, "l%c", conversion.letter);
     LIST_PUSH(build->arena, record->parts, part);
     return NULL;
 }

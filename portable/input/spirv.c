@@ -5,16 +5,15 @@
 #include "portable/input/reader.h"
 #include "portable/input/spirv_edits.h"
 #include "support/process.h"
+#include "support/spirv_translator.h"
 
 #include <llvm/Config/llvm-config.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define COMMAND "llvm-spirv"
-#define SETTING "IOC_LLVM_SPIRV"
+_Static_assert(TRANSLATOR_NEWEST == LLVM_VERSION_MAJOR, "the newest that we can read");
 
 enum {
-    OLDEST_VERSION = 14,
     CPU_SECONDS = 120
 };
 
@@ -26,8 +25,9 @@ struct translator {
 /* Returns 0 if the program does not say. */
 static unsigned ask_version(const char *path)
 {
-    struct process process = {
-        .path = path, .args = (const char *[]){COMMAND, "--version", NULL}, .cpu_seconds = 10};
+    struct process process = {.path = path,
+                              .args = (const char *[]){TRANSLATOR_COMMAND, "--version", NULL},
+                              .cpu_seconds = 10};
     struct process_result result = {0};
     struct diag ignored = {0};
     const char *at =
@@ -41,16 +41,17 @@ static unsigned ask_version(const char *path)
 /* We could not read the bitcode of one that is newer than our own LLVM. */
 static struct translator find_translator(struct arena *arena)
 {
-    const char *chosen = getenv(SETTING);
+    const char *chosen = getenv(TRANSLATOR_SETTING);
     if (chosen && *chosen) {
         const char *path = strchr(chosen, '/') ? chosen : process_find(arena, chosen);
         return (struct translator){path, path ? ask_version(path) : 0};
     }
     struct translator best = {0};
-    for (unsigned version = LLVM_VERSION_MAJOR; !best.path && version >= OLDEST_VERSION; version--)
-        best = (struct translator){process_find(arena, arena_format(arena, COMMAND "-%u", version)),
-                                   version};
-    const char *plain = process_find(arena, COMMAND);
+    for (unsigned version = LLVM_VERSION_MAJOR; !best.path && version >= TRANSLATOR_OLDEST;
+         version--)
+        best = (struct translator){
+            process_find(arena, arena_format(arena, TRANSLATOR_COMMAND "-%u", version)), version};
+    const char *plain = process_find(arena, TRANSLATOR_COMMAND);
     unsigned version = plain ? ask_version(plain) : 0;
     if (plain && version <= LLVM_VERSION_MAJOR && (!best.path || version > best.version))
         best = (struct translator){plain, version};
@@ -77,10 +78,10 @@ static bool run(struct arena *arena, const char *path, const struct process_fold
         spirv->needs_opencl_2 ? "--spirv-target-env=CL2.0" : "--spirv-target-env=CL1.2";
     const char *in = arena_format(arena, "%s/in.spv", folder->path);
     const char *out = arena_format(arena, "%s/out.bc", folder->path);
-    struct process process = {.path = path,
-                              .args =
-                                  (const char *[]){COMMAND, "-r", builtins, in, "-o", out, NULL},
-                              .cpu_seconds = CPU_SECONDS};
+    struct process process = {
+        .path = path,
+        .args = (const char *[]){TRANSLATOR_COMMAND, "-r", builtins, in, "-o", out, NULL},
+        .cpu_seconds = CPU_SECONDS};
     struct process_result result = {0};
     struct diag own = diag_branch(diag);
     bool ok = process_run(&process, &result, &own) && result.status == 0;
@@ -121,8 +122,9 @@ static bool translate(const struct ir_input *input, struct text *bitcode, struct
     struct translator translator = find_translator(&arena);
     if (!translator.path)
         diag_error(diag, NOWHERE,
-                   "reading the SPIR-V in '%s' needs " COMMAND ", which was not found: install it "
-                   "(Debian: llvm-spirv-15) or name it in " SETTING,
+                   "reading the SPIR-V in '%s' needs " TRANSLATOR_COMMAND
+                   ", which was not found: install it "
+                   "(Debian: llvm-spirv-15) or name it in " TRANSLATOR_SETTING,
                    input->name);
 
     struct edited_spirv edited = {0};

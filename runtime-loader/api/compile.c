@@ -180,6 +180,8 @@ static cl_int check_compilation(cl_program program, const struct order *order, c
     for (cl_uint i = 0; i < count; i++) {
         if (!object_is(headers[i], OBJECT_PROGRAM))
             return CL_INVALID_PROGRAM;
+        if (headers[i]->context != program->context)
+            return CL_INVALID_CONTEXT;
         if (!names[i] || headers[i]->origin != FROM_SOURCE)
             return CL_INVALID_VALUE;
     }
@@ -283,6 +285,8 @@ static cl_int check_link(cl_context context, const struct order *order, cl_uint 
     for (cl_uint i = 0; i < count; i++) {
         if (!object_is(inputs[i], OBJECT_PROGRAM))
             return CL_INVALID_PROGRAM;
+        if (inputs[i]->context != context)
+            return CL_INVALID_CONTEXT;
     }
     return check_order(order, context->devices, context->device_count);
 }

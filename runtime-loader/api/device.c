@@ -8,6 +8,7 @@
 #include "runtime-loader/cpu/device.h"
 #include "runtime-loader/gpu/drivers.h"
 #include "runtime-loader/source/packs.h"
+#include "runtime-loader/source/translator.h"
 #include "runtime-loader/system/thread.h"
 
 #include <string.h>
@@ -86,14 +87,21 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint num_
     return count ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
 }
 
+static bool reads_spirv(cl_device_id device)
+{
+    return build_has_ioc(device) && (packs_are_given() || translator_is_installed());
+}
+
 static cl_int answer_extensions(cl_device_id device, cl_device_info name, struct query query)
 {
     struct bytes list = {0};
     bytes_append_text(&list, PLATFORM_EXTENSIONS);
     bytes_append_text(&list, device->extensions);
     if (build_has_ioc(device))
-        bytes_append_text(&list, " cl_khr_spir cl_khr_il_program");
-    if (build_has_ioc(device) && device->type == CL_DEVICE_TYPE_CPU)
+        bytes_append_text(&list, " cl_khr_spir");
+    if (reads_spirv(device))
+        bytes_append_text(&list, " cl_khr_il_program");
+    if (reads_spirv(device) && device->type == CL_DEVICE_TYPE_CPU)
         bytes_append_text(&list, " cl_khr_spirv_queries");
     cl_int status = CL_OUT_OF_HOST_MEMORY;
     if (!list.failed && name == CL_DEVICE_EXTENSIONS)
@@ -171,9 +179,9 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, vo
     case CL_DEVICE_SPIR_VERSIONS:
         return answer_string(query, build_has_ioc(device) ? "1.2" : "");
     case CL_DEVICE_IL_VERSION:
-        return answer_string(query, build_has_ioc(device) ? il_names : "");
+        return answer_string(query, reads_spirv(device) ? il_names : "");
     case CL_DEVICE_ILS_WITH_VERSION:
-        return answer_bytes(query, ils, build_has_ioc(device) ? sizeof ils : 0);
+        return answer_bytes(query, ils, reads_spirv(device) ? sizeof ils : 0);
     case CL_DEVICE_PARENT_DEVICE:
     case CL_DEVICE_PARENT_DEVICE_EXT:
         return answer_pointer(query, device->parent);

@@ -2,6 +2,7 @@
 #include "runtime-loader/api/kernel.h"
 #include "runtime-loader/api/memory.h"
 #include "runtime-loader/api/sampler.h"
+#include "runtime-loader/core/platform.h"
 #include "runtime-loader/core/queue.h"
 #include "runtime-loader/core/svm.h"
 
@@ -37,7 +38,7 @@ static cl_int check_image(cl_mem memory, const struct container_arg *declared)
 static cl_int check_memory(cl_kernel kernel, const struct container_arg *declared, cl_mem memory)
 {
     if (memory->context != kernel->program->context)
-        return CL_INVALID_MEM_OBJECT;
+        return CL_INVALID_CONTEXT;
     if (declared->kind == CONTAINER_ARG_IMAGE)
         return check_image(memory, declared);
     if (declared->kind == CONTAINER_ARG_PIPE)
@@ -72,7 +73,7 @@ static cl_int set_sampler(cl_kernel kernel, struct argument *argument, cl_sample
         argument->word = sampler->word;
     }
     object_drop(sampler);
-    return is_foreign ? CL_INVALID_SAMPLER : CL_SUCCESS;
+    return is_foreign ? CL_INVALID_CONTEXT : CL_SUCCESS;
 }
 
 static cl_int set_queue(cl_kernel kernel, struct argument *argument, cl_command_queue queue)
@@ -83,7 +84,7 @@ static cl_int set_queue(cl_kernel kernel, struct argument *argument, cl_command_
     if (!is_foreign)
         argument->queue = queue;
     object_drop(queue);
-    return is_foreign ? CL_INVALID_DEVICE_QUEUE : CL_SUCCESS;
+    return is_foreign ? CL_INVALID_CONTEXT : CL_SUCCESS;
 }
 
 static cl_int set_handle(cl_kernel kernel, cl_uint index, uint32_t kind, size_t size,
@@ -179,6 +180,9 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *
     if (kind == CONTAINER_ARG_VALUE && !declared->size &&
         guess_kind(size, value) == CONTAINER_ARG_SAMPLER)
         kind = CONTAINER_ARG_SAMPLER;
+    /* OpenCL 3.1 lets local memory be empty, which a GPU's driver may not. */
+    if (kind == CONTAINER_ARG_LOCAL && size == 0 && platform_is_3_1())
+        size = 1;
     cl_int status;
     if (kind != CONTAINER_ARG_VALUE && kind != CONTAINER_ARG_LOCAL)
         status = set_handle(kernel, index, kind, size, value);

@@ -13,7 +13,8 @@ struct _cl_platform_id { // NOLINT(bugprone-reserved-identifier)
 
 cl_platform_id platform_get(void)
 {
-    static struct _cl_platform_id platform = {{.dispatch = &api_dispatch, .kind = OBJECT_PLATFORM}};
+    static struct _cl_platform_id platform = {
+        {.dispatch = &api_dispatch.table, .kind = OBJECT_PLATFORM}};
     return &platform;
 }
 
@@ -45,7 +46,7 @@ cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t 
     case CL_PLATFORM_PROFILE:
         return answer_string(query, "FULL_PROFILE");
     case CL_PLATFORM_VERSION:
-        return answer_string(query, PLATFORM_VERSION);
+        return answer_string(query, platform_version());
     case CL_PLATFORM_NAME:
         return answer_string(query, "ioc");
     case CL_PLATFORM_VENDOR:
@@ -55,7 +56,7 @@ cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t 
     case CL_PLATFORM_EXTENSIONS_WITH_VERSION:
         return answer_versioned_names(query, PLATFORM_EXTENSIONS, EXTENSION_VERSION);
     case CL_PLATFORM_NUMERIC_VERSION:
-        return answer_uint(query, PLATFORM_NUMERIC_VERSION);
+        return answer_uint(query, platform_numeric_version());
     case CL_PLATFORM_HOST_TIMER_RESOLUTION:
         return answer_ulong(query, 1);
     case CL_PLATFORM_ICD_SUFFIX_KHR:

@@ -14,6 +14,11 @@
 #include <CL/cl_icd.h>
 
 /* What is later than Debian 12's headers. */
+#ifdef CL_API_SUFFIX__VERSION_3_1
+#define HEADERS_HAVE_3_1 1
+#else
+#define HEADERS_HAVE_3_1 0
+#endif
 #ifndef cl_khr_spirv_queries
 #define CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR 0x12B9
 #define CL_DEVICE_SPIRV_EXTENSIONS_KHR 0x12BA

@@ -6,7 +6,7 @@ static const uint64_t one_hold = UINT64_C(1) << 32;
 
 void object_init(struct object *object, enum object_kind kind, void (*destroy)(void *self))
 {
-    object->dispatch = &api_dispatch;
+    object->dispatch = &api_dispatch.table;
     object->kind = kind;
     object->destroy = destroy;
     atomic_init(&object->references, 1);

@@ -32,8 +32,15 @@ struct object {
     void (*destroy)(void *self);
 };
 
+struct api_dispatch {
+    cl_icd_dispatch table;
+#if !HEADERS_HAVE_3_1
+    void *suggested_local_work_size; /* the slot that OpenCL 3.1 appends */
+#endif
+};
+
 /* The one thing that this folder takes from api/: every handle must start with its address. */
-extern const cl_icd_dispatch api_dispatch;
+extern const struct api_dispatch api_dispatch;
 
 /* The object starts with one reference, the application's. */
 void object_init(struct object *object, enum object_kind kind, void (*destroy)(void *self));

@@ -4,9 +4,9 @@
 
 #include "runtime-loader/base/opencl.h"
 
+#include <stdbool.h>
+
 #define PLATFORM_VENDOR "The ioc project"
-#define PLATFORM_VERSION "OpenCL 3.0 ioc " IOC_VERSION
-#define PLATFORM_NUMERIC_VERSION CL_MAKE_VERSION(3, 0, 0)
 
 /* Those of every device. */
 #ifndef GL_EXTENSIONS /* a system whose OpenGL we cannot share with leaves it empty */
@@ -15,5 +15,10 @@
 #define PLATFORM_EXTENSIONS                                                                        \
     "cl_khr_icd cl_khr_create_command_queue cl_khr_extended_versioning" GL_EXTENSIONS
 #define EXTENSION_VERSION CL_MAKE_VERSION(1, 0, 0)
+
+/* The version of the platform and of its CPU device, which is otherwise 3.0. */
+bool platform_is_3_1(void);
+const char *platform_version(void);
+cl_version platform_numeric_version(void);
 
 #endif

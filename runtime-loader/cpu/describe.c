@@ -40,11 +40,10 @@ static const char *const extensions[] = {CPU_LANGUAGE_EXTENSIONS,
                                          NULL};
 static const char *const features[] = {CPU_LANGUAGE_FEATURES, NULL};
 
-static const cl_name_version languages[] = {{CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
-                                            {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
-                                            {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"},
-                                            {CL_MAKE_VERSION(2, 0, 0), "OpenCL C"},
-                                            {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"}};
+static const cl_name_version languages[] = {
+    {CL_MAKE_VERSION(1, 0, 0), "OpenCL C"}, {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
+    {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"}, {CL_MAKE_VERSION(2, 0, 0), "OpenCL C"},
+    {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"}, {CL_MAKE_VERSION(3, 1, 0), "OpenCL C"}};
 
 static const size_t sub_group_sizes[] = {CPU_REQUIRED_SUB_GROUP_SIZES};
 
@@ -87,7 +86,6 @@ static const struct constant constants[] = {
     {CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, sizeof(size_t), VARIABLE_SIZE},
     {CL_DEVICE_MAX_NUM_SUB_GROUPS, sizeof(cl_uint), CPU_MAX_GROUP_SIZE},
     {CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, sizeof(cl_bool), CL_TRUE},
-    {CL_DEVICE_NUMERIC_VERSION, sizeof(cl_version), PLATFORM_NUMERIC_VERSION},
     {CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, sizeof(cl_bool), CL_TRUE},
     {CL_DEVICE_SVM_CAPABILITIES, sizeof(cl_bitfield),
      CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER | CL_DEVICE_SVM_ATOMICS},
@@ -212,9 +210,12 @@ cl_int cpu_describe(enum cpu_isa isa, cl_device_info name, struct query query)
     case CL_DRIVER_VERSION:
         return answer_string(query, IOC_VERSION);
     case CL_DEVICE_VERSION:
-        return answer_string(query, PLATFORM_VERSION);
-    case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
-        return answer_bytes(query, languages, sizeof languages);
+        return answer_string(query, platform_version());
+    case CL_DEVICE_NUMERIC_VERSION:
+        return answer_uint(query, platform_numeric_version());
+    case CL_DEVICE_OPENCL_C_ALL_VERSIONS: /* none that is later than the device */
+        return answer_bytes(query, languages,
+                            sizeof languages - (platform_is_3_1() ? 0 : sizeof *languages));
     case CL_DEVICE_OPENCL_C_FEATURES:
         return answer_features(query);
     case CL_DEVICE_SUB_GROUP_SIZES_INTEL:

@@ -184,6 +184,7 @@ class Conventions(AmdTest):
     def test_printf_formats(self):
         for arguments, entry in {
                 r'"plain\n"': r"1:0:plain\n",
+                r'"%4zu %td", get_global_id(0), 1L': "1:2:8:8:%4lu %ld",
                 r'"a: %d%% %lu %f\r\n", 1, 2UL, 3.0f': r"1:3:4:8:8:a\72 %d%% %lu %f\r\n",
                 r'"%v4hlf %v3hd %v2hhd", (float4)1, (short3)2, (char2)3': "1:3:16:8:8:%v4hlf %v3hd %v2hhd",
                 r'"%s|%3s|%s", "abc", "", "four", "unused"': "1:2:4:8:%s|   |%s"}.items():

@@ -55,6 +55,20 @@ class Macros(IocTest):
                        require(defined, absent + ABSENT + NOT_ON_GPUS))
             self.ioc("-cmd=compile", "t.cl", f"-arch={arch}", "-bo=-cl-std=CL3.0")
 
+    def test_opencl_c_3_1(self):
+        core = ["cl_khr_extended_bit_ops", "cl_khr_subgroup_rotate", "__opencl_c_subgroups",
+                "__opencl_c_integer_dot_product_input_4x8bit_packed", "__opencl_c_generic_address_space"]
+        self.write("t.cl", "#if __OPENCL_C_VERSION__ != 310 || CL_VERSION_3_1 != 310\n#error\n#endif\n" +
+                   require(core, []) + """kernel void k(global uint *p) {
+                       *p = sub_group_rotate(bit_reverse(*p), 1) + dot_4x8packed_uu_uint(p[1], p[2]);
+                       printf("%zu %td", get_global_id(0), p - (p + *p));
+                   }""")
+        for output in ("-ir=t.ir", "-spirv64=t.spv"):
+            self.ioc("t.cl", output, "-bo=-cl-std=CL3.1 -Werror")
+        self.assertIn("does not support OpenCL C 3.1, since it lacks cl_khr_extended_bit_ops",
+                      self.ioc("t.cl", "-arch=sm_90", "-bo=-cl-std=CL3.1", status=16).stdout)
+        self.check("#if __OPENCL_C_VERSION__ >= CL_VERSION_3_1\n#error\n#endif\n" + ADD, "-cl-std=CL3.0")
+
     def test_a_header_may_name_intel_functions(self):
         self.write("h.h", "#define PASTED(x) intel_sub_##x\n#warning once\n")
         log = self.check('#include "h.h"\nkernel void k(global int *p) { *p = PASTED(group_shuffle)(*p, 0); }')

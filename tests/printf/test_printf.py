@@ -18,19 +18,21 @@ kernel void k(global uint *results)
     int i = get_global_id(0);
     results[i] = 7;
     if (i % 3)
-        results[i] = printf("%03d %s %#v2hhx %.1v3hlf %v2ld %c %hd %e%%%9000s|\n", i,
+        results[i] = printf("%03d %s %#v2hhx %.1v3hlf %v2ld %c %hd %zx %td %e%%%9000s|\n", i,
                             i & 1 ? &stdout[0] : &fflush[0], (uchar2)(i, 255), (float3)(i, 0.5f, -1),
-                            (long2)(-i, 1L << 40), 'a' + i % 26, (short)-i, i / 4.0, "");
+                            (long2)(-i, 1L << 40), 'a' + i % 26, (short)-i, (size_t)i << 40,
+                            (ptrdiff_t)i * -(1L << 40), i / 4.0, "");
 }
 """
 # The same, with the format chosen as the kernel runs, from a table and through a helper.
 CHOSEN = r"""
-constant char formats[][64] = {"%d %s %n", "%03d %s %#v2hhx %.1v3hlf %v2ld %c %hd %e%%%9000s|\n"};
+constant char formats[][72] = {"%d %s %n", "%03d %s %#v2hhx %.1v3hlf %v2ld %c %hd %zx %td %e%%%9000s|\n"};
 
 int say(constant char *format, int i)
 {
     return printf(format, i, i & 1 ? "odd" : "even", (uchar2)(i, 255), (float3)(i, 0.5f, -1),
-                  (long2)(-i, 1L << 40), 'a' + i % 26, (short)-i, i / 4.0, "");
+                  (long2)(-i, 1L << 40), 'a' + i % 26, (short)-i, (size_t)i << 40,
+                  (ptrdiff_t)i * -(1L << 40), i / 4.0, "");
 }
 
 kernel void k(global uint *results)
@@ -43,7 +45,7 @@ kernel void k(global uint *results)
 
 def expected_line(i):
     return (f"{i:03d} {'odd' if i & 1 else 'even'} {i:#x},0xff {i}.0,0.5,-1.0 {-i},{1 << 40} "
-            f"{chr(ord('a') + i % 26)} {-i} {i / 4:e}%{' ' * 9000}|")
+            f"{chr(ord('a') + i % 26)} {-i} {i << 40:x} {-i << 40} {i / 4:e}%{' ' * 9000}|")
 
 
 def main():

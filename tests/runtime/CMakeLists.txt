@@ -10,7 +10,7 @@ add_executable(runtime-test
   api_test.c binary_test.c buffer_test.c cache_test.c event_test.c harness.c harness_linux.c launch_test.c main.c
   gpu_drivers_test.c gpu_harness.c gpu_moves_test.c gpu_program_test.c gpu_shared_test.c
   gpu_slices_test.c lifetime_test.c link_test.c probe_program.c sharing_test.c source_test.c
-  stress_test.c sub_device_test.c tuning_test.c unordered_test.c variants_test.c
+  stress_test.c sub_device_test.c tuning_test.c unordered_test.c variants_test.c version_test.c
   chain_test.c contest_test.c host_test.c machine_test.c many_test.c
   ${PROJECT_SOURCE_DIR}/runtime-loader/cpu/contest.c
   ${PROJECT_SOURCE_DIR}/runtime-loader/cpu/deal.c
@@ -48,7 +48,7 @@ set(threaded_suites api buffer event exit launch local one-core source stress su
 set(serial_suites binary cache cache-limit cache-sharing link no-compiler portable slice-ceiling
                   stored-binary gpu-broken-drivers gpu-drivers gpu-link gpu-no-compiler gpu-pair
                   gpu-program gpu-slices gpu-source gpu-spir-slice gpu-tagged-driver
-                  gpu-unhelpful-driver)
+                  gpu-unhelpful-driver version)
 # A sanitizer has an allocator of its own, and does not follow a fork or a cancelled thread.
 add_suites(runtime-test ${threaded_suites} ${serial_suites} deal flat-memory fork places
            host large-buffers machine many thread-cancel)

@@ -62,7 +62,7 @@ static void check_foreign_objects(void)
     EXPECT(CL_INVALID_CONTEXT,
            clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, 4, &count, 0, NULL, NULL));
     EXPECT(CL_INVALID_CONTEXT, clEnqueueMarkerWithWaitList(queue, 1, &event, NULL));
-    EXPECT(CL_INVALID_MEM_OBJECT, clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffer));
+    EXPECT(CL_INVALID_CONTEXT, clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffer));
 
     /* The buffer keeps the context alive, but the application has no reference left to release. */
     OK(clReleaseContext(other));

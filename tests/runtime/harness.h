@@ -142,5 +142,6 @@ void test_thread_exit(void);
 void test_unordered(void);
 void test_tuning(void);
 void test_variants(void);
+void test_version(void);
 
 #endif

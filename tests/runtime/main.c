@@ -13,6 +13,7 @@ static const struct suite suites[] = {
     {"large-buffers", test_large_buffers},
     {"tuning", test_tuning},
     {"variants", test_variants},
+    {"version", test_version},
     {"deal", test_deal},
     {"exit", test_exit},
     {"flat-memory", test_flat_memory},
