@@ -3,6 +3,7 @@
 #ifndef IOC_RUNTIME_API_COMMAND_BUFFER_H
 #define IOC_RUNTIME_API_COMMAND_BUFFER_H
 
+#include "runtime-loader/api/platform.h"
 #include "runtime-loader/core/event.h"
 
 struct _cl_command_buffer_khr { // NOLINT(bugprone-reserved-identifier)
@@ -33,7 +34,7 @@ cl_int command_buffer_enqueue(cl_uint num_queues, const cl_command_queue *queues
 cl_int command_buffer_get_info(cl_command_buffer_khr buffer, cl_command_buffer_info_khr name,
                                size_t size, void *value, size_t *size_ret);
 
-/* The address of the clCommand* function of this name, or NULL. */
-void *command_buffer_find_recorder(const char *name);
+/* The clCommand* functions. */
+extern const struct extension_function command_buffer_recorders[];
 
 #endif

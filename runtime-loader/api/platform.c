@@ -66,12 +66,16 @@ cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t 
     }
 }
 
+static void *find_function(const struct extension_function *table, const char *name)
+{
+    while (table->name && !(name && strcmp(name, table->name) == 0))
+        table++;
+    return table->address;
+}
+
 void *clGetExtensionFunctionAddress(const char *name)
 {
-    static const struct {
-        const char *name;
-        void *address;
-    } functions[] = {
+    static const struct extension_function functions[] = {
         {"clCreateCommandQueueWithPropertiesKHR", (void *)clCreateCommandQueueWithProperties},
         {"clCreateProgramWithILKHR", (void *)clCreateProgramWithIL},
         {"clCreateSubDevicesEXT", (void *)clCreateSubDevicesEXT},
@@ -111,12 +115,10 @@ void *clGetExtensionFunctionAddress(const char *name)
         {"clMemFreeINTEL", (void *)clMemFreeINTEL},
         {"clSetKernelArgMemPointerINTEL", (void *)clSetKernelArgMemPointerINTEL},
         {"clSharedMemAllocINTEL", (void *)clSharedMemAllocINTEL},
+        {0},
     };
-    for (size_t i = 0; name && i < sizeof functions / sizeof functions[0]; i++) {
-        if (strcmp(name, functions[i].name) == 0)
-            return functions[i].address;
-    }
-    return name ? command_buffer_find_recorder(name) : NULL;
+    void *address = find_function(functions, name);
+    return address ? address : find_function(command_buffer_recorders, name);
 }
 
 void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *name)

@@ -7,4 +7,10 @@
 
 cl_platform_id platform_get(void);
 
+/* A row of a table for clGetExtensionFunctionAddress. The last has no name. */
+struct extension_function {
+    const char *name;
+    void *address;
+};
+
 #endif

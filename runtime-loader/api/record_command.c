@@ -3,8 +3,6 @@
 #include "runtime-loader/api/command_buffer.h"
 #include "runtime-loader/api/event.h"
 
-#include <string.h>
-
 /* Every function starts and ends with these parameters. */
 #define WHERE cl_command_buffer_khr buffer, cl_command_queue queue, const cl_properties *properties
 #define WHEN                                                                                       \
@@ -131,27 +129,17 @@ static cl_int record_fill_svm(WHERE, void *to, const void *pattern, size_t patte
     RECORD(clEnqueueSVMMemFill, to, pattern, pattern_size, size);
 }
 
-void *command_buffer_find_recorder(const char *name)
-{
-    static const struct {
-        const char *name;
-        void *address;
-    } functions[] = {
-        {"clCommandBarrierWithWaitListKHR", (void *)record_barrier},
-        {"clCommandCopyBufferKHR", (void *)record_copy_buffer},
-        {"clCommandCopyBufferRectKHR", (void *)record_copy_rectangle},
-        {"clCommandCopyBufferToImageKHR", (void *)record_copy_to_image},
-        {"clCommandCopyImageKHR", (void *)record_copy_image},
-        {"clCommandCopyImageToBufferKHR", (void *)record_copy_from_image},
-        {"clCommandFillBufferKHR", (void *)record_fill_buffer},
-        {"clCommandFillImageKHR", (void *)record_fill_image},
-        {"clCommandNDRangeKernelKHR", (void *)record_launch},
-        {"clCommandSVMMemcpyKHR", (void *)record_copy_svm},
-        {"clCommandSVMMemFillKHR", (void *)record_fill_svm},
-    };
-    for (size_t i = 0; i < sizeof functions / sizeof functions[0]; i++) {
-        if (strcmp(name, functions[i].name) == 0)
-            return functions[i].address;
-    }
-    return NULL;
-}
+const struct extension_function command_buffer_recorders[] = {
+    {"clCommandBarrierWithWaitListKHR", (void *)record_barrier},
+    {"clCommandCopyBufferKHR", (void *)record_copy_buffer},
+    {"clCommandCopyBufferRectKHR", (void *)record_copy_rectangle},
+    {"clCommandCopyBufferToImageKHR", (void *)record_copy_to_image},
+    {"clCommandCopyImageKHR", (void *)record_copy_image},
+    {"clCommandCopyImageToBufferKHR", (void *)record_copy_from_image},
+    {"clCommandFillBufferKHR", (void *)record_fill_buffer},
+    {"clCommandFillImageKHR", (void *)record_fill_image},
+    {"clCommandNDRangeKernelKHR", (void *)record_launch},
+    {"clCommandSVMMemcpyKHR", (void *)record_copy_svm},
+    {"clCommandSVMMemFillKHR", (void *)record_fill_svm},
+    {0},
+};
