@@ -3,6 +3,7 @@
 #include "runtime-loader/api/context.h"
 #include "runtime-loader/api/platform.h"
 #include "runtime-loader/gpu/link.h"
+#include "runtime-loader/gpu/opengl.h"
 #include "runtime-loader/gpu/route.h"
 #include "runtime-loader/sched/pool.h"
 #include "runtime-loader/system/thread.h"
@@ -127,6 +128,8 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint num_
     status = gpu_links_create(context) ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
     if (status == CL_SUCCESS && origin.context)
         status = gl_share_create(origin, &context->gl);
+    if (context->gl)
+        gpu_gl_open(context);
     if (status != CL_SUCCESS)
         clReleaseContext(context);
     return api_result(context, status, errcode);

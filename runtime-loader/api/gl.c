@@ -1,12 +1,13 @@
-/* cl_khr_gl_sharing and cl_khr_gl_event. A shared object has bytes of its own: to acquire it copies
- * OpenGL's into them, and to release it copies them back. */
+/* cl_khr_gl_sharing and cl_khr_gl_event. Unless a GPU's driver shares an object, it has bytes of
+ * its own: to acquire it copies OpenGL's into them, and to release it copies them back. */
 #include "runtime-loader/api/context.h"
 #include "runtime-loader/api/event.h"
 #include "runtime-loader/api/memory.h"
+#include "runtime-loader/cpu/device.h"
 #include "runtime-loader/gl/objects.h"
+#include "runtime-loader/gpu/drivers.h"
+#include "runtime-loader/gpu/opengl.h"
 #include "runtime-loader/sched/schedule.h"
-
-#include <stdlib.h>
 
 struct transfer_call {
     struct call call;
@@ -18,19 +19,26 @@ static bool is_shared(cl_context context)
     return object_is(context, OBJECT_CONTEXT) && context->gl;
 }
 
-/* Every device can share, and the CPU does so with the fewest copies. */
-static cl_int answer_devices(struct query query, bool wants_all)
+/* Every device can share. */
+static cl_int answer_devices(struct query query)
 {
-    cl_device_type type = wants_all ? CL_DEVICE_TYPE_ALL : CL_DEVICE_TYPE_DEFAULT;
+    cl_device_id devices[MAX_GPUS + 1];
     cl_uint count = 0;
-    clGetDeviceIDs(NULL, type, 0, NULL, &count);
-    cl_device_id *devices = calloc(count + 1, sizeof(cl_device_id));
-    if (!devices)
-        return CL_OUT_OF_HOST_MEMORY;
-    clGetDeviceIDs(NULL, type, count, devices, NULL);
-    cl_int status = answer_bytes(query, (const void *)devices, count * sizeof(cl_device_id));
-    free((void *)devices);
-    return status;
+    clGetDeviceIDs(NULL, CL_DEVICE_TYPE_ALL, MAX_GPUS + 1, devices, &count);
+    return answer_bytes(query, (const void *)devices, count * sizeof(cl_device_id));
+}
+
+/* After the GPU that draws, the CPU shares with the fewest copies. */
+static cl_int answer_current_device(struct query query, struct gl_origin origin)
+{
+    cl_uint count = 0;
+    const cl_device_id *gpus = gpu_devices(&count);
+    for (cl_uint i = 0; i < count; i++) {
+        if (gpu_gl_is_home(gpus[i], origin))
+            return answer_pointer(query, gpus[i]);
+    }
+    cl_device_id cpu = cpu_device();
+    return answer_bytes(query, (const void *)&cpu, cpu ? sizeof(cl_device_id) : 0);
 }
 
 cl_int clGetGLContextInfoKHR(const cl_context_properties *properties, cl_gl_context_info name,
@@ -43,9 +51,10 @@ cl_int clGetGLContextInfoKHR(const cl_context_properties *properties, cl_gl_cont
         return status == CL_INVALID_PROPERTY ? CL_INVALID_VALUE : status;
     if (!origin.context)
         return CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR;
-    if (name != CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR && name != CL_DEVICES_FOR_GL_CONTEXT_KHR)
-        return CL_INVALID_VALUE;
-    return answer_devices(query_of(size, value, size_ret), name == CL_DEVICES_FOR_GL_CONTEXT_KHR);
+    struct query query = query_of(size, value, size_ret);
+    if (name == CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR)
+        return answer_current_device(query, origin);
+    return name == CL_DEVICES_FOR_GL_CONTEXT_KHR ? answer_devices(query) : CL_INVALID_VALUE;
 }
 
 static cl_mem create_copy(cl_context context, cl_mem_flags flags, struct gl_description *found,
@@ -74,8 +83,10 @@ static cl_mem share_object(cl_context context, cl_mem_flags flags, struct gl_obj
     if (status != CL_SUCCESS)
         return api_result(NULL, status, errcode);
     cl_mem memory = create_copy(context, flags, &found, errcode);
-    if (memory)
+    if (memory) {
         memory->gl = found.object;
+        gpu_gl_adopt(memory);
+    }
     return memory;
 }
 
@@ -149,9 +160,16 @@ cl_int clGetGLTextureInfo(cl_mem memobj, cl_gl_texture_info name, size_t size, v
                                                             : (cl_uint)memobj->gl.level);
 }
 
+static cl_int transfer_all(const struct gl *gl, void *transfer)
+{
+    cl_int shared = gpu_gl_transfer(gl, transfer), copied = gl_transfer(gl, transfer);
+    return shared == CL_SUCCESS ? copied : shared;
+}
+
 static cl_int run_transfer(struct call *call, cl_command_queue queue)
 {
-    return gl_share_run(queue->context->gl, gl_transfer, &((struct transfer_call *)call)->transfer);
+    return gl_share_run(queue->context->gl, transfer_all,
+                        &((struct transfer_call *)call)->transfer);
 }
 
 static cl_int check_transfer(const struct request *request, cl_uint count, const cl_mem *objects)
@@ -181,8 +199,9 @@ static cl_int enqueue_transfer(struct request request, cl_uint count, const cl_m
         return CL_OUT_OF_HOST_MEMORY;
     for (cl_uint i = 0; i < count; i++) {
         event_hold(event, objects[i]);
-        event_note_use(event, (struct use){objects[i], 0, objects[i]->size,
-                                           is_to_gl ? ACCESS_READ : ACCESS_OVERWRITE});
+        if (!objects[i]->gl.is_in_driver)
+            event_note_use(event, (struct use){objects[i], 0, objects[i]->size,
+                                               is_to_gl ? ACCESS_READ : ACCESS_OVERWRITE});
     }
     *(struct transfer_call *)event->command.details =
         (struct transfer_call){{run_transfer}, {(const cl_mem *)event->held, count, is_to_gl}};

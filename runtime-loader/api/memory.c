@@ -3,6 +3,7 @@
 #include "runtime-loader/api/mapping.h"
 #include "runtime-loader/core/queue.h"
 #include "runtime-loader/gpu/link.h"
+#include "runtime-loader/gpu/opengl.h"
 #include "runtime-loader/gpu/replicas.h"
 
 #include <stdio.h>
@@ -71,6 +72,7 @@ static void free_memory(void *self)
         free(each);
     }
     mappings_forget(memory);
+    gpu_gl_forget(memory);
     if (memory->replicas)
         replicas_destroy(memory);
     storage_free(&memory->storage);

@@ -29,8 +29,9 @@ struct _cl_context { // NOLINT(bugprone-reserved-identifier)
     size_t property_count;
     context_notify *notify;
     void *user_data;
-    struct gl_share *gl;    /* NULL unless it shares with OpenGL */
-    struct gpu_link *links; /* one for each device; NULL if none is a GPU */
+    struct gl_share *gl;      /* NULL unless it shares with OpenGL */
+    struct gpu_link *links;   /* one for each device; NULL if none is a GPU */
+    struct gpu_link *gl_link; /* the one whose driver shares with OpenGL, or NULL */
     /* With GPUs: brings a command's bytes to where it will run. */
     cl_int (*route)(struct command *command);
 

@@ -25,12 +25,14 @@ struct usm {
     cl_device_id device;
 };
 
-/* The OpenGL object that a memory object is a copy of. */
+/* The OpenGL object that a memory object stands for. */
 struct gl_object {
     cl_gl_object_type kind; /* zero if there is none */
     cl_GLenum target, format;
     cl_GLuint name;
     cl_GLint level;
+    bool is_in_driver; /* that of the context's gl_link shares it; otherwise it is copied */
+    bool is_acquired;  /* by that driver. Only work for gl_share_run() uses this */
 };
 
 struct _cl_mem { // NOLINT(bugprone-reserved-identifier)

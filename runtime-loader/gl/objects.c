@@ -194,6 +194,13 @@ static void move_bytes(const struct gl *gl, cl_mem memory, size_t offset, bool i
                              memory->data);
 }
 
+static void set_pitches(const struct gl *gl, bool is_to_gl, size_t row_length, size_t row_count)
+{
+    gl->PixelStorei(is_to_gl ? GL_UNPACK_ALIGNMENT : GL_PACK_ALIGNMENT, 1);
+    gl->PixelStorei(is_to_gl ? GL_UNPACK_ROW_LENGTH : GL_PACK_ROW_LENGTH, (int)row_length);
+    gl->PixelStorei(is_to_gl ? GL_UNPACK_IMAGE_HEIGHT : GL_PACK_IMAGE_HEIGHT, (int)row_count);
+}
+
 /* The texture is bound. Returns false if the application has changed its size. */
 static bool move_texels(const struct gl *gl, cl_mem memory, struct gl_object texture, bool is_to_gl)
 {
@@ -204,11 +211,8 @@ static bool move_texels(const struct gl *gl, cl_mem memory, struct gl_object tex
         ask(gl, &texture, GL_TEXTURE_HEIGHT, 0) != y || ask(gl, &texture, GL_TEXTURE_DEPTH, 0) != z)
         return false;
     unsigned target = texture.target, dimensions = find_target(target)->dimensions;
-    gl->PixelStorei(is_to_gl ? GL_UNPACK_ALIGNMENT : GL_PACK_ALIGNMENT, 1);
-    gl->PixelStorei(is_to_gl ? GL_UNPACK_ROW_LENGTH : GL_PACK_ROW_LENGTH,
-                    (int)(image->row_pitch / image->descriptor.format.pixel_size));
-    gl->PixelStorei(is_to_gl ? GL_UNPACK_IMAGE_HEIGHT : GL_PACK_IMAGE_HEIGHT,
-                    dimensions == 3 ? (int)(image->slice_pitch / image->row_pitch) : 0);
+    set_pitches(gl, is_to_gl, image->row_pitch / image->descriptor.format.pixel_size,
+                dimensions == 3 ? image->slice_pitch / image->row_pitch : 0);
     if (!is_to_gl)
         gl->GetTexImage(target, texture.level, format->layout, format->type, memory->data);
     else if (dimensions == 1)
@@ -219,6 +223,7 @@ static bool move_texels(const struct gl *gl, cl_mem memory, struct gl_object tex
     else
         gl->TexSubImage3D(target, texture.level, 0, 0, 0, x, y, z, format->layout, format->type,
                           memory->data);
+    set_pitches(gl, is_to_gl, 0, 0); /* a GPU's driver may work in this context too */
     return true;
 }
 
@@ -261,13 +266,26 @@ static bool move(const struct gl *gl, cl_mem memory, bool is_to_gl)
     return true;
 }
 
-cl_int gl_transfer(const struct gl *gl, void *transfer)
+bool gl_is_intact(const struct gl *gl, cl_mem memory)
 {
-    const struct gl_transfer *self = transfer;
+    struct gl_description now = {.object = memory->gl};
+    if (gl_describe(gl, &now) != CL_SUCCESS)
+        return false;
+    const size_t *extent = memory->image.extent;
+    if (!memory_is_image(memory))
+        return now.size == memory->size;
+    return now.desc.image_width == extent[0] && now.desc.image_height == extent[1] &&
+           (now.desc.image_depth == extent[2] || now.object.target == GL_RENDERBUFFER);
+}
+
+cl_int gl_transfer(const struct gl *gl, const struct gl_transfer *transfer)
+{
     bool ok = true;
-    for (cl_uint i = 0; i < self->count; i++) {
-        cl_mem memory = self->objects[i];
-        ok &= bind(gl, &memory->gl) && move(gl, memory, self->is_to_gl);
+    for (cl_uint i = 0; i < transfer->count; i++) {
+        cl_mem memory = transfer->objects[i];
+        if (memory->gl.is_in_driver)
+            continue;
+        ok &= bind(gl, &memory->gl) && move(gl, memory, transfer->is_to_gl);
         unbind(gl, &memory->gl);
         ok &= !has_failed(gl);
     }

@@ -1,4 +1,4 @@
-/* Buffers, textures and renderbuffers of OpenGL's. Each function is work for gl_share_run(). */
+/* Buffers, textures and renderbuffers of OpenGL's. Each function is for work in gl_share_run(). */
 #ifndef IOC_RUNTIME_GL_OBJECTS_H
 #define IOC_RUNTIME_GL_OBJECTS_H
 
@@ -20,7 +20,12 @@ struct gl_transfer {
     cl_uint count;
     bool is_to_gl;
 };
-cl_int gl_transfer(const struct gl *gl, void *transfer);
+
+/* Copies the objects that no driver shares. */
+cl_int gl_transfer(const struct gl *gl, const struct gl_transfer *transfer);
+
+/* Whether the OpenGL object is still there, with the size that it had. */
+bool gl_is_intact(const struct gl *gl, cl_mem memory);
 
 cl_int gl_await_fence(const struct gl *gl, void *fence);
 

@@ -172,6 +172,13 @@ void gl_share_destroy(struct gl_share *share)
     free(share);
 }
 
+struct gl_origin gl_share_own(const struct gl_share *share)
+{
+    struct gl_origin own = share->origin;
+    own.context = share->context;
+    return own;
+}
+
 bool gl_share_has_current(const struct gl_share *share)
 {
     return share->origin.egl_display ? share->eglGetCurrentContext()

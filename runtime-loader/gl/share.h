@@ -20,6 +20,9 @@ struct gl_share;
 cl_int gl_share_create(struct gl_origin origin, struct gl_share **result);
 void gl_share_destroy(struct gl_share *share);
 
+/* The application's display, with the runtime's context. */
+struct gl_origin gl_share_own(const struct gl_share *share);
+
 /* Runs `work` with the runtime's context current, and returns what it does. */
 typedef cl_int gl_work(const struct gl *gl, void *data);
 cl_int gl_share_run(struct gl_share *share, gl_work *work, void *data);

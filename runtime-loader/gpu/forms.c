@@ -83,8 +83,7 @@ struct gpu_forms *gpu_forms_create(const struct gpu_forms_device *device,
     forms->compute_units = driver_device_number(device->handle, CL_DEVICE_MAX_COMPUTE_UNITS);
     forms->largest_group = driver_device_number(device->handle, CL_DEVICE_MAX_WORK_GROUP_SIZE);
     forms->local_memory = driver_device_number(device->handle, CL_DEVICE_LOCAL_MEM_SIZE);
-    const char *setting = secure_getenv("IOC_GPU_LOG");
-    forms->logs = setting && *setting && strcmp(setting, "0") != 0;
+    forms->logs = gpu_log_is_on();
     return forms;
 }
 

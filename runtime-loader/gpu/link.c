@@ -43,11 +43,9 @@ void gpu_links_destroy(cl_context context)
     free(context->links);
 }
 
-static cl_int create_handles(struct gpu_link *link)
+static cl_int create_handles(struct gpu_link *link, const cl_context_properties *properties)
 {
     const struct gpu *gpu = link->gpu;
-    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
-                                                (cl_context_properties)gpu->platform, 0};
     cl_int status = CL_OUT_OF_RESOURCES;
     cl_context context =
         gpu->driver->clCreateContext(properties, 1, &gpu->handle, NULL, NULL, &status);
@@ -70,18 +68,26 @@ static struct gpu_link *find_link(cl_context context, cl_device_id device)
     return &context->links[device_index(context->devices, context->device_count, device)];
 }
 
-cl_int gpu_link_open(cl_context context, cl_device_id device, struct gpu_link **result)
+cl_int gpu_link_open_with(struct gpu_link *link, const cl_context_properties *properties)
 {
-    struct gpu_link *link = find_link(context, device);
     gpu_enter(link->gpu);
     pthread_mutex_lock(&link->lock);
-    cl_int status = link->context ? CL_SUCCESS : create_handles(link);
+    cl_int status = link->context ? CL_SUCCESS : create_handles(link, properties);
     bool is_open = link->context;
     pthread_mutex_unlock(&link->lock);
     gpu_leave(link->gpu);
-
-    *result = link;
     if (is_open)
+        return CL_SUCCESS;
+    return status == CL_SUCCESS ? CL_OUT_OF_RESOURCES : status;
+}
+
+cl_int gpu_link_open(cl_context context, cl_device_id device, struct gpu_link **result)
+{
+    struct gpu_link *link = *result = find_link(context, device);
+    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                                (cl_context_properties)link->gpu->platform, 0};
+    cl_int status = gpu_link_open_with(link, properties);
+    if (status == CL_SUCCESS)
         return CL_SUCCESS;
     char message[96];
     (void)snprintf(message, sizeof message, "the GPU's driver cannot make a context: error %d",

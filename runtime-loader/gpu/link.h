@@ -29,6 +29,9 @@ void gpu_links_destroy(cl_context context);
  * program. */
 cl_int gpu_link_open(cl_context context, cl_device_id device, struct gpu_link **result);
 
+/* The same with properties for the driver. It reports nothing, and the link can be opened later. */
+cl_int gpu_link_open_with(struct gpu_link *link, const cl_context_properties *properties);
+
 struct gpu_link *gpu_link_of(cl_command_queue queue);
 
 /* The queue for a copy or a fill. */

@@ -40,3 +40,9 @@ bool driver_has_version(cl_device_id device, const char *wanted)
     free(version);
     return has;
 }
+
+bool gpu_log_is_on(void)
+{
+    const char *setting = secure_getenv("IOC_GPU_LOG");
+    return setting && *setting && strcmp(setting, "0") != 0;
+}

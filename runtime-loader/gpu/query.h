@@ -17,4 +17,7 @@ bool driver_has_extension(cl_device_id device, const char *name);
 /* An older driver's dispatch table is shorter than ours, so this comes before reading the rest. */
 bool driver_has_version(cl_device_id device, const char *wanted);
 
+/* Whether IOC_GPU_LOG asks for lines on standard error. */
+bool gpu_log_is_on(void);
+
 #endif

@@ -67,6 +67,11 @@ cl_mem replicas_handle(cl_mem buffer, const struct gpu_link *link)
     return buffer->replicas->handles[link->index];
 }
 
+void replicas_set_handle(cl_mem buffer, const struct gpu_link *link, cl_mem handle)
+{
+    buffer->replicas->handles[link->index] = handle;
+}
+
 /* The static functions from here on need the lock of the buffer or its parent. */
 
 static cl_int create_handle(cl_mem buffer, const struct gpu_link *link)

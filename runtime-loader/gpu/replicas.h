@@ -19,6 +19,9 @@ bool replicas_are_current(const struct use *use, const struct gpu_link *link);
 /* The driver's object for a buffer that has been acquired at `link`, or for its parent. */
 cl_mem replicas_handle(cl_mem buffer, const struct gpu_link *link);
 
+/* Puts an object that was made elsewhere in its place, before any command uses the buffer. */
+void replicas_set_handle(cl_mem buffer, const struct gpu_link *link, cl_mem handle);
+
 /* Makes the driver's object for a sub-buffer or a derived image, which only a kernel argument
  * needs. */
 cl_int replicas_create_part(cl_mem buffer, const struct gpu_link *link);

@@ -1,10 +1,13 @@
 /* Sharing with OpenGL through EGL, with no window. Mesa's llvmpipe is enough. */
+#include "tests/gl/mock_sharing.h"
 #include "tests/runtime/gpu_harness.h"
 
 #define GL_GLEXT_PROTOTYPES
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <GL/glcorearb.h>
+#include <stdio.h>
+#include <unistd.h>
 
 enum {
     WIDTH = 256, /* the runtime pads such rows */
@@ -16,23 +19,36 @@ enum {
 static cl_uint from_gl[TEXELS], from_cl[TEXELS], seen[TEXELS];
 static const size_t corner[3];
 
+static cl_context_properties sharing[] = {
+    CL_GL_CONTEXT_KHR, 0, CL_EGL_DISPLAY_KHR, 0, CL_CONTEXT_PLATFORM, 0, 0};
+
+static bool open_display(EGLDisplay display)
+{
+    if (!eglInitialize(display, NULL, NULL) || !eglBindAPI(EGL_OPENGL_API))
+        return false;
+    EGLContext own = eglCreateContext(display, EGL_NO_CONFIG_KHR, NULL, NULL);
+    sharing[1] = (intptr_t)own;
+    sharing[3] = (intptr_t)display;
+    return own && eglMakeCurrent(display, NULL, NULL, own);
+}
+
+static void open_surfaceless(void)
+{
+    if (!open_display(eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL)))
+        skip("EGL has no display without a surface");
+}
+
 static void open_shared(cl_device_type type)
 {
-    EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
-    if (!eglInitialize(display, NULL, NULL) || !eglBindAPI(EGL_OPENGL_API))
-        skip("EGL has no display without a surface");
-    EGLContext own = eglCreateContext(display, EGL_NO_CONFIG_KHR, NULL, NULL);
-    CHECK(own && eglMakeCurrent(display, NULL, NULL, own));
-
     open_device();
     REFUSED(CL_INVALID_CONTEXT, clCreateFromGLBuffer(context, 0, 1, &error));
     close_device();
     OK(clGetDeviceIDs(platform, type, 1, &device, NULL));
-    cl_context_properties list[] = {CL_GL_CONTEXT_KHR, 1, CL_EGL_DISPLAY_KHR, (intptr_t)display, 0};
+    cl_context_properties wrong[] = {CL_GL_CONTEXT_KHR, 1, CL_EGL_DISPLAY_KHR, sharing[3], 0};
     REFUSED(CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR,
-            clCreateContext(list, 1, &device, NULL, NULL, &error));
-    list[1] = (intptr_t)own;
-    context = clCreateContext(list, 1, &device, NULL, NULL, &error);
+            clCreateContext(wrong, 1, &device, NULL, NULL, &error));
+    sharing[5] = (intptr_t)platform;
+    context = clCreateContext(sharing, 1, &device, NULL, NULL, &error);
     OK(error);
     queue = create_queue(0);
 }
@@ -136,14 +152,13 @@ static void check_fence(void)
     REFUSED(CL_INVALID_GL_OBJECT, clCreateEventFromGLsyncKHR(context, fence, &error));
 }
 
-static void test_sharing(void)
+static void check_every_kind(void)
 {
     uint64_t seed = 1;
     for (int i = 0; i < TEXELS; i++) {
         from_gl[i] = next_random(&seed);
         from_cl[i] = next_random(&seed);
     }
-    open_shared(CL_DEVICE_TYPE_CPU);
     check_buffers();
     check_texture(GL_TEXTURE_1D, 1, 1);
     check_texture(GL_TEXTURE_1D_ARRAY, HEIGHT, 1);
@@ -153,16 +168,20 @@ static void test_sharing(void)
     check_renderbuffer();
     check_fence();
     EXPECT(GL_NO_ERROR, glGetError());
+}
+
+static void test_sharing(void)
+{
+    open_surfaceless();
+    open_shared(CL_DEVICE_TYPE_CPU);
+    check_every_kind();
     close_device();
 }
 
-/* The second round must not find the first one's bytes still on the GPU. */
-static void test_gpu(void)
+/* A later round must not find an earlier one's bytes. The three queues acquire, run and release. */
+static void check_kernel_on_buffer(cl_command_queue first, cl_command_queue on,
+                                   cl_command_queue last)
 {
-    register_oclgrind();
-    /* Loaded after Mesa, Oclgrind's LLVM 14 would bind to symbols of Mesa's LLVM 15. */
-    OK(clGetDeviceIDs(NULL, CL_DEVICE_TYPE_GPU, 1, &device, NULL));
-    open_shared(CL_DEVICE_TYPE_GPU);
     GLuint buffer;
     glCreateBuffers(1, &buffer);
     glNamedBufferData(buffer, WIDTH * sizeof *seen, NULL, GL_DYNAMIC_DRAW);
@@ -172,22 +191,195 @@ static void test_gpu(void)
         for (cl_uint i = 0; i < WIDTH; i++)
             from_gl[i] = i * round;
         glNamedBufferSubData(buffer, 0, WIDTH * sizeof *seen, from_gl);
-        OK(clEnqueueAcquireGLObjects(queue, 1, &shared, 0, NULL, NULL));
-        enqueue_mix(queue, mix, shared, shared, 5, WIDTH, NULL, NULL);
-        OK(clEnqueueReleaseGLObjects(queue, 1, &shared, 0, NULL, NULL));
+        cl_event events[2];
+        OK(clEnqueueAcquireGLObjects(first, 1, &shared, 0, NULL, &events[0]));
+        enqueue_mix(on, mix, shared, shared, 5, WIDTH, events[0], &events[1]);
+        OK(clEnqueueReleaseGLObjects(last, 1, &shared, 1, &events[1], NULL));
+        release_events(events, 2);
         glGetNamedBufferSubData(buffer, 0, WIDTH * sizeof *seen, seen);
         for (cl_uint i = 0; i < WIDTH; i++)
             EXPECT(mixed(from_gl[i], from_gl[i], 5), seen[i]);
     }
     glDeleteBuffers(1, &buffer);
-    OK(clEnqueueAcquireGLObjects(queue, 1, &shared, 0, NULL, NULL));
-    EXPECT(CL_INVALID_GL_OBJECT, clFinish(queue));
+    OK(clEnqueueAcquireGLObjects(first, 1, &shared, 0, NULL, NULL));
+    EXPECT(CL_INVALID_GL_OBJECT, clFinish(first));
     OK(clReleaseKernel(mix));
     OK(clReleaseMemObject(shared));
+}
+
+static void check_kernel_on_textures(void)
+{
+    static const char source[] =
+        "kernel void turn(read_only image2d_t in, write_only image2d_t out) {\n"
+        "    int2 p = {get_global_id(0), get_global_id(1)};\n"
+        "    write_imageui(out, p, read_imageui(in, p).wxyz);\n"
+        "}";
+    cl_kernel turn = take_kernel(source_program(source), "", "turn");
+    for (cl_uint i = 0; i < WIDTH * HEIGHT; i++)
+        from_gl[i] = i * 2654435761u;
+    GLuint textures[2];
+    cl_mem images[2];
+    glCreateTextures(GL_TEXTURE_2D, 2, textures);
+    for (cl_uint i = 0; i < 2; i++) {
+        glTextureStorage2D(textures[i], 1, GL_RGBA8UI, WIDTH, HEIGHT);
+        glTextureParameteri(textures[i], GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+        glTextureParameteri(textures[i], GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+        glTextureSubImage2D(textures[i], 0, 0, 0, WIDTH, HEIGHT, GL_RGBA_INTEGER, GL_UNSIGNED_BYTE,
+                            from_gl);
+        images[i] = clCreateFromGLTexture(context, i ? CL_MEM_WRITE_ONLY : CL_MEM_READ_ONLY,
+                                          GL_TEXTURE_2D, 0, textures[i], &error);
+        set_buffer(turn, i, images[i]);
+    }
+    OK(clEnqueueAcquireGLObjects(queue, 2, images, 0, NULL, NULL));
+    OK(clEnqueueNDRangeKernel(queue, turn, 2, NULL, (size_t[]){WIDTH, HEIGHT}, NULL, 0, NULL,
+                              NULL));
+    OK(clEnqueueReleaseGLObjects(queue, 2, images, 0, NULL, NULL));
+    glGetTextureImage(textures[1], 0, GL_RGBA_INTEGER, GL_UNSIGNED_BYTE, sizeof seen, seen);
+    for (cl_uint i = 0; i < WIDTH * HEIGHT; i++)
+        EXPECT(from_gl[i] << 8 | from_gl[i] >> 24, seen[i]);
+    OK(clReleaseKernel(turn));
+    OK(clReleaseMemObject(images[0]));
+    OK(clReleaseMemObject(images[1]));
+}
+
+static void check_kernels(void)
+{
+    check_kernel_on_buffer(queue, queue, queue);
+    check_kernel_on_textures();
+}
+
+static cl_device_type current_device_type(void)
+{
+    cl_device_id current;
+    cl_device_type type;
+    OK(clGetGLContextInfoKHR(sharing, CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR, sizeof(cl_device_id),
+                             (void *)&current, NULL));
+    OK(clGetDeviceInfo(current, CL_DEVICE_TYPE, sizeof type, &type, NULL));
+    return type;
+}
+
+/* Loaded after Mesa, Oclgrind's LLVM 14 would bind to symbols of Mesa's LLVM 15. */
+static void open_oclgrind(void)
+{
+    OK(clGetDeviceIDs(NULL, CL_DEVICE_TYPE_GPU, 1, &device, NULL));
+    open_surfaceless();
+    open_shared(CL_DEVICE_TYPE_GPU);
+}
+
+static void test_gpu(void)
+{
+    register_oclgrind();
+    open_oclgrind();
+    EXPECT(CL_DEVICE_TYPE_CPU, current_device_type());
+    check_kernels();
     close_device();
+}
+
+static void check_each_device_in_each_part(void)
+{
+    context = clCreateContextFromType(sharing, CL_DEVICE_TYPE_ALL, NULL, NULL, &error);
+    OK(clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof devices, (void *)devices, NULL));
+    for (int i = CPU; i <= GPU; i++) {
+        device = devices[i];
+        queue = queues[i] = create_queue(0);
+    }
+    for (int parts = 0; parts < 8; parts++)
+        check_kernel_on_buffer(queues[parts & 1], queues[parts >> 1 & 1], queues[parts >> 2]);
+    OK(clReleaseCommandQueue(queues[CPU]));
+    close_device();
+}
+
+/* The mock fails the test if it is asked for anything twice, or keeps an acquired object. */
+static void check_careless_application(void)
+{
+    GLuint buffer;
+    glCreateBuffers(1, &buffer);
+    glNamedBufferData(buffer, sizeof from_gl, from_gl, GL_DYNAMIC_DRAW);
+    cl_mem shared = clCreateFromGLBuffer(context, 0, buffer, &error);
+    OK(clEnqueueReleaseGLObjects(queue, 1, &shared, 0, NULL, NULL));
+    OK(clEnqueueAcquireGLObjects(queue, 0, NULL, 0, NULL, NULL));
+    mock.fails_next = true;
+    OK(clEnqueueAcquireGLObjects(queue, 1, &shared, 0, NULL, NULL));
+    EXPECT(CL_OUT_OF_RESOURCES, clFinish(queue));
+    OK(clEnqueueAcquireGLObjects(queue, 2, (cl_mem[]){shared, shared}, 0, NULL, NULL));
+    OK(clEnqueueAcquireGLObjects(queue, 1, &shared, 0, NULL, NULL));
+    read_buffer(shared, sizeof seen, seen);
+    CHECK(memcmp(seen, from_gl, sizeof seen) == 0);
+    OK(clReleaseMemObject(shared));
+}
+
+static void test_driver(void)
+{
+    mock_install();
+    open_oclgrind();
+    EXPECT(CL_DEVICE_TYPE_GPU, current_device_type());
+    check_kernels();
+    EXPECT(3, mock.created);
+    EXPECT(0, mock.host_transfers);
+    check_careless_application();
+    check_every_kind();
+    close_device();
+    check_each_device_in_each_part();
+
+    for (mock.refuses = REFUSES_CONTEXT; mock.refuses <= SWAPS_CHANNELS; mock.refuses++) {
+        mock.host_transfers = 0;
+        open_shared(CL_DEVICE_TYPE_GPU);
+        check_kernels();
+        CHECK(mock.host_transfers > 0);
+        close_device();
+    }
+    await_value(&mock.destroyed, mock.created);
+}
+
+static void open_first_egl_device(void)
+{
+    PFNEGLQUERYDEVICESEXTPROC list =
+        (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
+    EGLDeviceEXT found[16];
+    EGLint count = 0;
+    CHECK(list && list(COUNT(found), found, &count));
+    for (EGLint i = 0; i < count; i++) {
+        if (open_display(eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, found[i], NULL)))
+            return;
+    }
+    skip("EGL has no device with OpenGL");
+}
+
+/* The runtime's log tells whether the driver shared, so it is kept in a file for a while. */
+static void test_real_gpu(void)
+{
+    const char *vendors = getenv("IOC_TEST_GPU_VENDORS");
+    if (!vendors)
+        skip("IOC_TEST_GPU_VENDORS is not set");
+    setenv("IOC_GPU_VENDORS", vendors, 1);
+    setenv("IOC_GPU_LOG", "1", 1);
+    OK(clGetDeviceIDs(NULL, CL_DEVICE_TYPE_GPU, 1, &device, NULL));
+    open_first_egl_device();
+    (void)fprintf(stderr, "OpenGL is %s\n", glGetString(GL_RENDERER));
+    open_shared(CL_DEVICE_TYPE_GPU);
+    check_kernels();
+    check_every_kind();
+    (void)fprintf(stderr, "the results are right\n");
+
+    int own = dup(STDERR_FILENO);
+    FILE *log = fopen("log", "we");
+    CHECK(own >= 0 && log && dup2(fileno(log), STDERR_FILENO) >= 0);
+    check_kernels();
+    CHECK(dup2(own, STDERR_FILENO) >= 0 && fclose(log) == 0);
+    size_t size;
+    char *text = read_file("log", &size);
+    CHECK(memmem(text, size, "shares", 6) && !memmem(text, size, "refuses", 7));
+    free(text);
+    EXPECT(CL_DEVICE_TYPE_GPU, current_device_type());
+    close_device();
+    check_each_device_in_each_part();
 }
 
 int main(int argc, char **argv)
 {
-    return run_suite(argc, argv, (struct suite[]){{"sharing", test_sharing}, {"gpu", test_gpu}}, 2);
+    static const struct suite suites[] = {{"sharing", test_sharing},
+                                          {"gpu", test_gpu},
+                                          {"driver", test_driver},
+                                          {"real-gpu", test_real_gpu}};
+    return run_suite(argc, argv, suites, COUNT(suites));
 }

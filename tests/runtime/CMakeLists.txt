@@ -67,7 +67,7 @@ endforeach()
 
 if(TARGET gl-test)
   find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
-  add_sanitized_tests(gl-test gl asan sharing gpu)
+  add_sanitized_tests(gl-test gl asan sharing gpu driver)
 endif()
 
 foreach(check footprint clinfo)
