@@ -1,4 +1,4 @@
-/* Times command buffers, unified shared memory, float atomics, Intel's shuffles, pipes and
+/* Times command buffers, unified shared memory, float atomics, sub-groups, pipes and
  * device-side enqueue, and checks each result. It passes over what the platform lacks.
  *
  *   bench-features [START-OF-PLATFORM-NAME]
@@ -153,6 +153,30 @@ static void time_command_buffer(const char *source)
     measure("1,000 small launches, replayed", run_buffer, (void *[]){buffer}, ROUNDS * CHAIN);
 }
 
+#define ADD_IN_SUB_GROUP(value)                                                                    \
+    "__attribute__((intel_reqd_sub_group_size(16))) kernel void k(global int *p) { p[" ID          \
+    "] += " value "; }"
+
+static void time_sub_groups(void)
+{
+    static const struct {
+        const char *name, *source;
+        cl_int added;
+    } rows[] = {
+        {"2^20 of intel_sub_group_shuffle_xor",
+         ADD_IN_SUB_GROUP("intel_sub_group_shuffle_xor((int)" ID ", 2u)"), 3},
+        {"2^20 of intel_sub_group_block_read",
+         ADD_IN_SUB_GROUP("1 + intel_sub_group_block_read((global uint *)p + (" ID
+                          " & -16)) / 1024"),
+         1},
+        {"2^20 of sub_group_reduce_add", ADD_IN_SUB_GROUP("sub_group_reduce_add((int)" ID ")"),
+         120},
+    };
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
+        measure(rows[i].name, run_wide, (void *[]){build(rows[i].source), NULL},
+                ROUNDS * rows[i].added);
+}
+
 static void time_pipe(void)
 {
     cl_kernel writer = build(
@@ -202,12 +226,7 @@ int main(int argc, char **argv)
                        NULL},
             0x4b200000 /* ROUNDS * ITEMS */);
     if (has_extension("cl_intel_subgroups"))
-        measure("2^20 of intel_sub_group_shuffle_xor", run_wide,
-                (void *[]){
-                    build("__attribute__((intel_reqd_sub_group_size(16))) kernel void k(global int "
-                          "*p) { p[" ID "] += intel_sub_group_shuffle_xor((int)" ID ", 2u); }"),
-                    NULL},
-                ROUNDS * 3);
+        time_sub_groups();
     if (has(CL_DEVICE_PIPE_SUPPORT))
         time_pipe();
     if (has(CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES))

@@ -147,6 +147,7 @@ static const struct pass {
     {"variants", .on_module = cpu_fork_variants},
     {"plan-forms", .on_kernel = cpu_plan_forms},
     {"fork-forms", .on_kernel = cpu_fork_forms},
+    {"settle-lanes", BOTH, PLACED, .on_form = cpu_settle_lanes},
     {"volatile-counters", VECTOR, PLACED, .on_form = cpu_relax_volatile_counters},
     {"expand-copies", VECTOR, PLACED, .on_form = cpu_expand_copies},
     {"scalarise", VECTOR, PLACED, .on_form = cpu_scalarise},

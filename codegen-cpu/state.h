@@ -24,6 +24,10 @@ enum cpu_entry_param {
 #define CPU_EACH_LANE "each_lane"
 /* How the name of every kind of barrier starts. */
 #define CPU_BARRIER "ioc.barrier"
+/* Likewise for what sub-groups do among a pass's lanes: see widen/lanes.c. */
+#define CPU_LANES "ioc.lanes"
+#define CPU_LANES_READ CPU_LANES ".read" /* (value, lane) */
+#define CPU_LANES_VOTE CPU_LANES ".vote" /* (holds, address for the set of lanes) */
 
 enum {
     CPU_LEAST_APART = 128, /* as buffers and sub-buffers always are */
@@ -56,6 +60,7 @@ struct cpu_region {
     LLVMValueRef stacked;      /* several rows */
     LLVMValueRef stacked_tail; /* as many rows of `tail`, in a band */
     LLVMValueRef wide;         /* several full vectors of work-items */
+    LLVMValueRef wide_tail;    /* as many, cut short; for a form that holds sub-groups */
     LLVMValueRef narrow;       /* one full vector */
     LLVMValueRef tail;         /* one vector, cut short at CPU_REMAINING */
 };
@@ -160,6 +165,11 @@ static inline bool cpu_is_described(const struct cpu_options *options)
 {
     return options->wants_listing || options->wants_llvm || options->wants_bitcode ||
            options->wants_advice || options->wants_hot_listing || options->wants_hot_llvm;
+}
+
+static inline bool cpu_may_part(const struct cpu_form *form)
+{
+    return form->kernel->may_part && !form->schedule->holds_sub_groups;
 }
 
 static inline bool cpu_is_vector(const struct cpu_form *form)

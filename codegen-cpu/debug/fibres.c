@@ -190,7 +190,7 @@ static LLVMValueRef write_region(const struct fibres *self, unsigned number, LLV
         LLVMValueRef own = ir_int(build->i32, number);
         LLVMValueRef is_here = LLVMBuildICmp(builder, LLVMIntEQ, wanted, own, "");
         if (self->form->kernel->may_part)
-            cpu_announce(build, self->form->kernel, function,
+            cpu_announce(build, self->form, function,
                          LLVMBuildSelect(builder, is_here, ir_int(build->i32, ENDED), wanted, ""));
         return_unless(self, function, is_here);
     }
@@ -198,7 +198,7 @@ static LLVMValueRef write_region(const struct fibres *self, unsigned number, LLV
                                            : cpu_switch_stacks(build, top, 0);
     LLVMBuildStore(builder, message, last);
     return_unless(self, function, LLVMBuildIsNotNull(builder, message, ""));
-    cpu_announce(build, self->form->kernel, function, message);
+    cpu_announce(build, self->form, function, message);
     LLVMBuildRetVoid(builder);
     return function;
 }

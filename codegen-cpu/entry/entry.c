@@ -207,6 +207,8 @@ void cpu_make_entry(struct cpu_build *build, struct cpu_form *form)
         nest_hand_over_ragged_groups(&self);
     else if (cpu_is_vector(form) && form->kernel->schedule.shortest_row)
         hand_over_short_rows(&self);
+    if (form->schedule->holds_sub_groups)
+        nest_hand_over_spanning_sub_groups(&self);
     read_arguments(&self);
     for (unsigned i = 0; i < form->apart.count; i++)
         hand_over_close_buffers(&self, form->apart.items[i]);

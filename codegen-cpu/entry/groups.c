@@ -137,7 +137,7 @@ void nest_run_groups(struct nest *self)
     }
     if (self->form->kind == CPU_COLUMNS)
         turn_to_columns(self);
-    if (self->form->kernel->has_sub_groups)
+    if (self->form->kernel->has_sub_groups && !self->form->schedule->holds_sub_groups)
         nest_run_sub_groups(self);
     else
         nest_run_regions(self);

@@ -277,9 +277,13 @@ static void run_here(struct nest *self, const struct cpu_region *region)
         self->size[1] = nest_compute(self, LLVMMul, self->size[1], self->size[2]);
         self->size[2] = ir_int(self->id, 1);
     }
-    struct nest_rows rows = nest_open_rows(self);
-    nest_run_row(self, region, ir_int(self->id, 0), self->size[0]);
-    nest_close_rows(self, &rows, 1);
+    if (self->form->schedule->holds_sub_groups) {
+        nest_run_held_sub_groups(self, region);
+    } else {
+        struct nest_rows rows = nest_open_rows(self);
+        nest_run_row(self, region, ir_int(self->id, 0), self->size[0]);
+        nest_close_rows(self, &rows, 1);
+    }
     self->size[1] = height;
     self->size[2] = depth;
 }

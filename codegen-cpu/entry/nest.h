@@ -85,7 +85,7 @@ void nest_copy_shared(const struct nest *self, LLVMValueRef to, LLVMValueRef fro
 /* Runs a region for every work-item of the group, or of the sub-group that is running. Returns the
  * number of the next region. */
 LLVMValueRef nest_run_region(struct nest *self, const struct cpu_region *region);
-/* Runs a group that has no sub-groups from start to end. */
+/* Runs a group from start to end, unless its sub-groups have barriers. */
 void nest_run_regions(struct nest *self);
 
 /* bands.c */
@@ -94,6 +94,10 @@ void nest_run_bands(const struct nest *self, const struct cpu_region *region);
 /* bundles.c */
 void nest_hand_over_ragged_groups(struct nest *self);
 void nest_run_bundles(struct nest *self);
+
+/* held_sub_groups.c */
+void nest_hand_over_spanning_sub_groups(const struct nest *self);
+void nest_run_held_sub_groups(struct nest *self, const struct cpu_region *region);
 
 /* sub_groups.c */
 void nest_run_sub_group(struct nest *self, const struct cpu_region *region);

@@ -26,7 +26,7 @@ struct code_mark code_mark_of_column(unsigned column)
 LLVMValueRef cpu_main_version(const struct cpu_form *form, const struct cpu_region *region)
 {
     const LLVMValueRef widest_first[] = {region->stacked, region->wide, region->narrow,
-                                         region->tail};
+                                         region->wide_tail, region->tail};
     for (unsigned i = 0; cpu_is_vector(form) && i < COUNT_OF(widest_first); i++)
         if (widest_first[i])
             return widest_first[i];
@@ -44,7 +44,8 @@ unsigned cpu_items_of_version(const struct cpu_form *form, const struct cpu_regi
         return items * region->schedule->rows * region->schedule->row_parts;
     if (version == region->stacked_tail)
         return items * region->schedule->rows;
-    return items * (version == region->wide ? region->schedule->parts : 1);
+    return items *
+           (version == region->wide || version == region->wide_tail ? region->schedule->parts : 1);
 }
 
 /* Inlining would give an instruction with no position that of the call: the kernel's heading. */
@@ -83,6 +84,7 @@ static void mark_vector_versions(const struct cpu_form *form, const struct cpu_r
     mark_calls(form, region, region->stacked, CODE_MAIN);
     mark_calls(form, region, region->stacked_tail, CODE_TAIL);
     mark_calls(form, region, region->wide, CODE_REST);
+    mark_calls(form, region, region->wide_tail, CODE_TAIL);
     mark_calls(form, region, region->narrow, CODE_REST);
     mark_calls(form, region, region->tail, region->border ? CODE_EDGE : CODE_TAIL);
     mark_calls(form, region, region->bounds, CODE_BOUNDS);

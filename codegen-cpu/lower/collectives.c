@@ -133,11 +133,11 @@ static void keep_together(struct cpu_build *build)
 }
 
 /* Sub-groups could share a word, but then its value would pass for the same in all of them. */
-static LLVMValueRef add_word(struct cpu_build *build, const struct cpu_form *form, LLVMTypeRef type,
-                             struct collective what)
+LLVMValueRef cpu_add_word(struct cpu_build *build, const struct cpu_form *form, LLVMTypeRef type,
+                          bool in_sub_group)
 {
     LLVMValueRef words = cpu_add_local_variable(build, LLVMArrayType2(type, 2));
-    if (!what.in_sub_group)
+    if (!in_sub_group)
         return words;
     LLVMValueRef index = LLVMBuildAnd(build->builder, LLVMGetParam(form->item, CPU_SUB_GROUP_ID),
                                       ir_int(build->i64, 1), "");
@@ -176,7 +176,7 @@ static LLVMValueRef exchange(struct cpu_build *build, const struct cpu_form *for
     LLVMBuilderRef builder = build->builder;
     LLVMValueRef value = LLVMGetOperand(call, 0);
     LLVMTypeRef type = LLVMTypeOf(value);
-    LLVMValueRef word = add_word(build, form, type, what);
+    LLVMValueRef word = cpu_add_word(build, form, type, what.in_sub_group);
 
     if (what.kind == BROADCAST) {
         store_if(build, call, is_source(build, form, call, what.in_sub_group), value, word);

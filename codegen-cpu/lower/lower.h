@@ -17,6 +17,7 @@ void cpu_relax_alignment(struct cpu_build *build);
 
 void cpu_lower_sub_groups(struct cpu_build *build, struct cpu_form *form);
 void cpu_lower_lanes(struct cpu_build *build, struct cpu_form *form);
+void cpu_settle_lanes(struct cpu_build *build, struct cpu_form *form);
 void cpu_answer_queries(struct cpu_build *build, struct cpu_form *form);
 void cpu_lower_collectives(struct cpu_build *build, struct cpu_form *form);
 void cpu_lower_generic_pointers(struct cpu_build *build, struct cpu_form *form);
@@ -50,5 +51,9 @@ LLVMValueRef cpu_own_number(struct cpu_build *build, const struct cpu_form *form
 /* Builds the size of the kernel's sub-groups, given the three 64-bit sizes that were enqueued. */
 LLVMValueRef cpu_max_sub_group_size(struct cpu_build *build, const struct cpu_kernel_state *kernel,
                                     const LLVMValueRef *size);
+
+/* Builds the address of a new word of local memory, for a work-group's or a sub-group's use. */
+LLVMValueRef cpu_add_word(struct cpu_build *build, const struct cpu_form *form, LLVMTypeRef type,
+                          bool in_sub_group);
 
 #endif

@@ -1,6 +1,7 @@
 #include "codegen-cpu/plan/cost.h"
 
 #include "codegen-cpu/calls.h"
+#include "codegen-cpu/state.h"
 #include "ir/analysis/affine.h"
 #include "ir/guard_division.h"
 
@@ -61,6 +62,8 @@ bool cpu_is_dense(const struct ir_shapes *shapes, LLVMValueRef access)
 unsigned cpu_cost_of(const struct cpu_costs *costs, const struct ir_shapes *shapes,
                      LLVMValueRef instruction)
 {
+    if (ir_calls(instruction, CPU_LANES))
+        return LLVMGetNumArgOperands(instruction) ? 1 : 0;
     if (ir_runs_per_lane(instruction) || ir_calls(instruction, "__ioc_cold_"))
         return costs->per_lane;
     if (cpu_kept_callee(instruction))

@@ -6,6 +6,7 @@
 #include "codegen-cpu/calls.h"
 #include "codegen-cpu/plan/plan.h"
 #include "codegen-cpu/regions/barriers.h"
+#include "container/cpu_abi.h"
 #include "ir/clone.h"
 
 enum {
@@ -198,6 +199,25 @@ unsigned cpu_lanes_for(const struct cpu_build *build, const struct cpu_kernel_st
     return has_small_tiles ? SHORT_ROW : lanes;
 }
 
+unsigned cpu_largest_sub_group(const struct cpu_kernel_state *kernel)
+{
+    if (!kernel->has_sub_groups)
+        return 0;
+    return kernel->required_sub_group_size ? kernel->required_sub_group_size
+                                           : CPU_MAX_SUB_GROUP_SIZE;
+}
+
+/* A pass stays within a row. A launch whose sub-groups do not is left to the one-lane form. */
+static bool can_hold_sub_groups(const struct cpu_build *build,
+                                const struct cpu_kernel_state *kernel)
+{
+    const unsigned *size = kernel->required_size;
+    unsigned largest = cpu_largest_sub_group(kernel);
+    bool spans_rows = kernel->required_sub_group_size && size[1] * size[2] > 1 && size[0] % largest;
+    return largest && largest <= CPU_MAX_PARTS * kernel->schedule.lanes && !spans_rows &&
+           !kernel->yields && !build->wishes.step;
+}
+
 static LLVMValueRef find_scalar_call(LLVMValueRef item)
 {
     IR_EACH_BLOCK (block, item)
@@ -235,8 +255,10 @@ void cpu_plan_forms(struct cpu_build *build, struct cpu_kernel_state *kernel)
     schedule->forms[CPU_COLUMNS].is_used = best || works_on_columns(kernel);
     schedule->lanes = cpu_lanes_for(build, kernel);
     if (schedule->lanes == build->target->lanes && schedule->lanes > 4 && !build->wishes.step &&
-        !kernel->required_sub_group_size && !best && is_heavy_in_doubles(build, kernel))
+        !kernel->required_sub_group_size && !kernel->has_sub_groups && !best &&
+        is_heavy_in_doubles(build, kernel))
         schedule->lanes /= 2;
+    schedule->forms[CPU_ROWS].holds_sub_groups = can_hold_sub_groups(build, kernel);
     /* Rows of one or two work-items would run with nearly every lane off. */
     if (!build->wishes.step || schedule->forms[CPU_COLUMNS].is_used)
         schedule->shortest_row = schedule->lanes > 4 ? 3 : 2;

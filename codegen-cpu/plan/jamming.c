@@ -16,7 +16,6 @@
 #include "container/cpu_abi.h"
 
 enum {
-    MAX_PARTS = 4,
     MAX_GROUPS = 4,
     MAX_VECTORS = 8, /* over all of a tile's rows: what two pipelines of four stages need */
     ROWS_IN_BAND = 4,
@@ -69,16 +68,16 @@ static unsigned wanted_parts(const struct cpu_planner *self)
         return estimate.has_loop ? 2 : 1; /* more addresses would not fit the general registers */
     /* Lanes that leave a loop early idle until the last one does, which is worth it for gathers. */
     if (estimate.has_divergent_loop)
-        return 3 * estimate.gathering > estimate.work ? MAX_PARTS : 2;
+        return 3 * estimate.gathering > estimate.work ? CPU_MAX_PARTS : 2;
     if (estimate.has_masked_loop && !self->build->target->has_mask_registers &&
         estimate.work <= (uint64_t)CPU_TRIPS * estimate.cost)
         return 2; /* its masks take vector registers, and no inner loop makes up for that */
     if (estimate.has_loop)
-        return MAX_PARTS;
+        return CPU_MAX_PARTS;
     /* One vector of bytes moves too little to pay for a pass. */
     if (self->whole->fuses_groups && estimate.cost < CPU_SHORT_PASS && estimate.widest_access &&
         estimate.widest_access < 4)
-        return MAX_PARTS;
+        return CPU_MAX_PARTS;
     /* Between barriers in a loop, passes are so short that starting one costs as much. */
     bool is_brief = self->region->repeats && !self->form->kernel->is_tiled &&
                     estimate.cost < 2 * CPU_SHORT_PASS;
@@ -94,8 +93,6 @@ static unsigned choose_parts(const struct cpu_planner *self)
     unsigned lanes = self->whole->lanes;
     if (self->build->wishes.step)
         return self->build->wishes.step / lanes;
-    unsigned sub_group =
-        kernel->required_sub_group_size ? kernel->required_sub_group_size : CPU_MAX_SUB_GROUP_SIZE;
     /* Spilling costs little while the processor, which could do three operations in a cycle, waits
      * for a result. It gains nothing while it waits for the divider. */
     bool waits = 2 * estimate.latency >= estimate.cost && 2 * estimate.dividing < estimate.work;
@@ -108,7 +105,7 @@ static unsigned choose_parts(const struct cpu_planner *self)
                       {self->form->lane_memory * lanes,
                        (uint64_t)target->costs->private_bytes * (waits ? FAR_ARRAYS_FACTOR : 1)},
                       {lanes, self->whole->fuses_groups ? 0 : required_size(self, 0)},
-                      {lanes, kernel->has_sub_groups ? sub_group : 0}));
+                      {lanes, cpu_largest_sub_group(kernel)}));
 }
 
 /* `registers` may be more than there are, since the rows share some values. */

@@ -94,7 +94,7 @@ static bool refuse(const struct cpu_planner *self, enum cpu_refusal refusal, LLV
 static unsigned rounds_of_lanes(const struct cpu_planner *self, LLVMValueRef instruction)
 {
     if (!ir_is_plain_access(instruction))
-        return ir_runs_per_lane(instruction);
+        return ir_runs_per_lane(instruction) && !ir_calls(instruction, CPU_LANES);
     if (cpu_is_dense(self->shapes, instruction) ||
         (LLVMIsALoadInst(instruction) && self->build->target->has_gather))
         return 0;

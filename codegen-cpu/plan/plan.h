@@ -47,6 +47,8 @@ void cpu_drop_copy(struct cpu_build *build, LLVMValueRef copy);
 bool cpu_may_change_code(struct cpu_build *build, const struct cpu_kernel_state *kernel);
 bool cpu_is_tiled(const struct cpu_kernel_state *kernel);
 unsigned cpu_lanes_for(const struct cpu_build *build, const struct cpu_kernel_state *kernel);
+/* The most work-items in one of its sub-groups, or 0 if it has none. */
+unsigned cpu_largest_sub_group(const struct cpu_kernel_state *kernel);
 
 /* A region, while it is being planned. */
 struct cpu_planner {

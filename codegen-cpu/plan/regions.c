@@ -28,6 +28,13 @@ static void plan_region(const struct cpu_planner *self)
             self->schedule->chain_groups = (estimate.pressure + room - 1) / room;
     }
     self->schedule->is_large = estimate.cost > target->costs->largest_pass;
+    if (self->form->schedule->holds_sub_groups) {
+        self->schedule->parts = cpu_largest_sub_group(self->form->kernel) / self->whole->lanes;
+        self->schedule->is_large |= self->form->kernel->is_seldom_run;
+        if (!self->schedule->is_large)
+            cpu_plan_memory(self);
+        return;
+    }
     if (self->form->kernel->is_seldom_run) {
         self->schedule->parts = 1;
         self->schedule->is_large |= target->has_mask_registers;

@@ -203,7 +203,7 @@ static struct map find_deciders(struct arena *arena, LLVMValueRef function)
 static void add_all(struct cpu_build *build, const struct cpu_form *form)
 {
     ir_canonicalise(form->item, build->machine);
-    if (form->kernel->may_part)
+    if (cpu_may_part(form))
         return;
     /* A barrier of the group's could part a sub-group's collective from its word. */
     adder *const adders[] = {form->kernel->has_sub_groups ? NULL : add_omitted,
@@ -225,7 +225,7 @@ static void add_all(struct cpu_build *build, const struct cpu_form *form)
 
 void cpu_add_barriers(struct cpu_build *build, struct cpu_form *form)
 {
-    if (form->kernel->rejoins)
+    if (form->kernel->rejoins && cpu_may_part(form))
         cpu_rejoin_after_trips(build, form->item);
     if (cpu_isolate_barriers(build, form->item).count)
         add_all(build, form);

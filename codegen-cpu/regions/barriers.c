@@ -63,17 +63,26 @@ bool cpu_has_barrier(const struct ir_cfg *cfg, const struct ir_loop *loop)
     return false;
 }
 
+LLVMValueRef cpu_call_together(struct cpu_build *build, const char *name, LLVMTypeRef result,
+                               LLVMValueRef *args, unsigned count)
+{
+    LLVMValueRef function = LLVMGetNamedFunction(build->module, name);
+    if (!function) {
+        LLVMTypeRef *types = ARENA_NEW(build->scratch, LLVMTypeRef, count);
+        for (unsigned i = 0; i < count; i++)
+            types[i] = LLVMTypeOf(args[i]);
+        result = result ? result : LLVMVoidTypeInContext(build->context);
+        function =
+            LLVMAddFunction(build->module, name, LLVMFunctionType(result, types, count, false));
+        ir_add_attribute(function, IR_FUNCTION, "convergent", 0);
+        ir_add_attribute(function, IR_FUNCTION, "nounwind", 0);
+    }
+    return ir_call(build->builder, function, args, count);
+}
+
 void cpu_call_barrier(struct cpu_build *build, enum cpu_barrier kind)
 {
-    const char *name = names[kind];
-    LLVMValueRef barrier = LLVMGetNamedFunction(build->module, name);
-    if (!barrier) {
-        LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(build->context), NULL, 0, false);
-        barrier = LLVMAddFunction(build->module, name, type);
-        ir_add_attribute(barrier, IR_FUNCTION, "convergent", 0);
-        ir_add_attribute(barrier, IR_FUNCTION, "nounwind", 0);
-    }
-    ir_call(build->builder, barrier, NULL, 0);
+    cpu_call_together(build, names[kind], NULL, NULL, 0);
 }
 
 enum cpu_barrier cpu_barrier_kind(LLVMValueRef barrier)
@@ -114,12 +123,12 @@ bool cpu_may_wait_within_group(struct arena *arena, const struct ir_cfg *cfg,
     return false;
 }
 
-void cpu_announce(struct cpu_build *build, const struct cpu_kernel_state *kernel,
-                  LLVMValueRef region, LLVMValueRef number)
+void cpu_announce(struct cpu_build *build, const struct cpu_form *form, LLVMValueRef region,
+                  LLVMValueRef number)
 {
     LLVMValueRef next = LLVMGetParam(region, CPU_SHARED_OUT);
     /* Otherwise all that go on at all go to the same region. */
-    if (kernel->may_part)
+    if (cpu_may_part(form))
         LLVMBuildAtomicRMW(build->builder, LLVMAtomicRMWBinOpUMax, next, number,
                            LLVMAtomicOrderingMonotonic, false);
     else

@@ -19,6 +19,10 @@ void cpu_add_reachable(struct map *seen, cpu_block_list *blocks, bool through_ba
 /* Needs no canonical form. */
 bool cpu_is_in_loop(struct arena *arena, LLVMValueRef instruction);
 
+/* Builds a call that LLVM neither copies into branches nor moves accesses past. `result` may be
+ * NULL. */
+LLVMValueRef cpu_call_together(struct cpu_build *build, const char *name, LLVMTypeRef result,
+                               LLVMValueRef *args, unsigned count);
 /* Builds a barrier at the builder's position. */
 void cpu_call_barrier(struct cpu_build *build, enum cpu_barrier kind);
 enum cpu_barrier cpu_barrier_kind(LLVMValueRef barrier);
@@ -31,8 +35,8 @@ bool cpu_may_wait_within_group(struct arena *arena, const struct ir_cfg *cfg,
                                const struct ir_block_shape *shapes);
 
 /* Builds what tells the entry point that a work-item of `region` goes on to region `number`. */
-void cpu_announce(struct cpu_build *build, const struct cpu_kernel_state *kernel,
-                  LLVMValueRef region, LLVMValueRef number);
+void cpu_announce(struct cpu_build *build, const struct cpu_form *form, LLVMValueRef region,
+                  LLVMValueRef number);
 
 bool cpu_has_barrier(const struct ir_cfg *cfg, const struct ir_loop *loop);
 

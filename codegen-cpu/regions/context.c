@@ -186,7 +186,7 @@ static void keep(struct planner *self, LLVMValueRef value, bool *live_at)
     struct cpu_kept_value *kept = ARENA_NEW(self->build->scratch, struct cpu_kept_value, 1);
     kept->value = value;
     kept->live_at = live_at;
-    kept->shared = ir_is_uniform(self->group, value) && !self->form->kernel->may_part;
+    kept->shared = ir_is_uniform(self->group, value) && !cpu_may_part(self->form);
     kept->shape.kind = IR_VARYING;
     assign_array(self, kept);
     if (!kept->shared) {
@@ -202,7 +202,7 @@ static void keep(struct planner *self, LLVMValueRef value, bool *live_at)
 
 static void plan_waiting(struct planner *self)
 {
-    bool partial = self->form->kernel->may_part;
+    bool partial = cpu_may_part(self->form);
     for (unsigned b = 0; b < self->barriers.count; b++)
         partial |=
             self->group->blocks[ir_cfg_block(self->group->cfg, self->barriers.items[b])->number]

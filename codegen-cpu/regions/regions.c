@@ -15,7 +15,7 @@
 
 struct splitter {
     struct cpu_build *build;
-    const struct cpu_kernel_state *kernel;
+    const struct cpu_form *form;
     const struct cpu_context *context;
     cpu_block_list barriers;
     unsigned number;
@@ -80,7 +80,7 @@ static void add_exit(struct splitter *self, unsigned barrier)
                      read_variable(self, map_get(&self->variables, kept->value)));
     }
     set_waiting(self, barrier + 1);
-    cpu_announce(build, self->kernel, function, ir_int(build->i32, barrier + 1));
+    cpu_announce(build, self->form, function, ir_int(build->i32, barrier + 1));
     LLVMBuildRetVoid(build->builder);
 }
 
@@ -99,8 +99,8 @@ static void enter(const struct splitter *self, LLVMBasicBlockRef prelude, LLVMBa
         LLVMBuildICmp(build->builder, LLVMIntEQ, wanted, ir_int(build->i32, self->number), "");
     LLVMBuildCondBr(build->builder, is_here, first, elsewhere);
     LLVMPositionBuilderAtEnd(build->builder, elsewhere);
-    if (self->kernel->may_part)
-        cpu_announce(build, self->kernel, function, wanted);
+    if (cpu_may_part(self->form))
+        cpu_announce(build, self->form, function, wanted);
     LLVMBuildRetVoid(build->builder);
 }
 
@@ -209,7 +209,7 @@ static void split(struct cpu_build *build, struct cpu_form *form)
 {
     ir_canonicalise(form->item, build->machine);
     cpu_block_list barriers = cpu_isolate_barriers(build, form->item);
-    if (form->kernel->rejoins)
+    if (form->kernel->rejoins && cpu_may_part(form))
         cpu_order_for_rejoining(build, form->item, barriers);
     struct cpu_context context = cpu_plan_context(build, form, barriers);
     for (unsigned number = 0; number <= barriers.count; number++) {
@@ -224,7 +224,7 @@ static void split(struct cpu_build *build, struct cpu_form *form)
             region.repeats = cpu_is_in_loop(build->scratch, barrier);
         }
         struct splitter self = {.build = build,
-                                .kernel = form->kernel,
+                                .form = form,
                                 .context = &context,
                                 .barriers = barriers,
                                 .number = number,

@@ -209,7 +209,7 @@ static bool widen_all_lanes(struct widener *self, LLVMValueRef instruction, stru
         return widen_atomic(self, instruction);
     if (LLVMIsACallInst(instruction))
         return widen_call(self, instruction) || widen_pixel_call(self, instruction) ||
-               widen_kept_call(self, instruction);
+               widen_kept_call(self, instruction) || widen_across_lanes(self, instruction);
 
     unsigned components = widen_component_count(LLVMTypeOf(instruction));
     if (LLVMIsABitCastInst(instruction) &&

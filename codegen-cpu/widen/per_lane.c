@@ -93,20 +93,6 @@ static void write_lane(const struct widener *self, LLVMValueRef whole, const LLV
                        element_at(self, arrays[i], lane));
 }
 
-static LLVMValueRef all_mask_bits(const struct widener *self)
-{
-    LLVMTypeRef i64 = self->build->i64;
-    LLVMValueRef all = ir_int(i64, 0);
-    for (unsigned part = 0; part < self->parts; part++) {
-        LLVMValueRef bits = widen_is_full(self->masks[part])
-                                ? ir_int(i64, (INT64_C(1) << self->lanes) - 1)
-                                : convert(self, widen_mask_bits(self, self->masks[part]), i64);
-        bits = LLVMBuildShl(self->builder, bits, ir_int(i64, (int64_t)part * self->lanes), "");
-        all = LLVMBuildOr(self->builder, all, bits, "");
-    }
-    return all;
-}
-
 void widen_per_lane(struct widener *self, LLVMValueRef instruction)
 {
     LLVMBuilderRef builder = self->builder;
@@ -119,7 +105,7 @@ void widen_per_lane(struct widener *self, LLVMValueRef instruction)
     const LLVMValueRef *results = make_arrays(self, type);
     bool has_result = LLVMGetFirstUse(instruction);
 
-    LLVMValueRef all = all_mask_bits(self);
+    LLVMValueRef all = widen_all_mask_bits(self, self->masks);
     LLVMBasicBlockRef before = LLVMGetInsertBlock(builder);
     LLVMBasicBlockRef after = widen_new_block(self, ""),
                       loop = widen_new_block(self, CPU_EACH_LANE);

@@ -179,6 +179,21 @@ LLVMValueRef widen_mask_bits(const struct widener *self, LLVMValueRef mask)
                             LLVMIntTypeInContext(self->build->context, self->lanes), "");
 }
 
+LLVMValueRef widen_all_mask_bits(const struct widener *self, const LLVMValueRef *masks)
+{
+    LLVMTypeRef i64 = self->build->i64;
+    LLVMValueRef all = ir_int(i64, 0);
+    for (unsigned part = 0; part < self->parts; part++) {
+        LLVMValueRef bits =
+            widen_is_full(masks[part])
+                ? ir_int(i64, (INT64_C(1) << self->lanes) - 1)
+                : LLVMBuildZExt(self->builder, widen_mask_bits(self, masks[part]), i64, "");
+        bits = LLVMBuildShl(self->builder, bits, ir_int(i64, (int64_t)part * self->lanes), "");
+        all = LLVMBuildOr(self->builder, all, bits, "");
+    }
+    return all;
+}
+
 LLVMValueRef widen_first_lane_on(const struct widener *self, LLVMValueRef mask)
 {
     LLVMBuilderRef builder = self->builder;

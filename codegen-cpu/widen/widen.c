@@ -5,12 +5,13 @@
 #include "ir/clone.h"
 #include "ir/passes.h"
 
-static LLVMValueRef tail_mask(const struct widener *self)
+static LLVMValueRef tail_mask(const struct widener *self, unsigned part)
 {
     LLVMTypeRef i32 = self->build->i32;
     LLVMValueRef remaining =
         LLVMBuildTrunc(self->builder, LLVMGetParam(self->function, CPU_REMAINING), i32, "");
-    return LLVMBuildICmp(self->builder, LLVMIntSLT, widen_steps(self, i32, 0, 1),
+    return LLVMBuildICmp(self->builder, LLVMIntSLT,
+                         widen_steps(self, i32, (int64_t)part * self->lanes, 1),
                          ir_splat(self->builder, remaining, self->lanes), "in_range");
 }
 
@@ -33,7 +34,8 @@ static LLVMValueRef make_version(struct widener self, const char *suffix, unsign
     LLVMSetCurrentDebugLocation2(self.builder, NULL);
     LLVMValueRef *masks = ARENA_NEW(self.arena, LLVMValueRef, parts);
     for (unsigned part = 0; part < parts; part++)
-        masks[part] = is_tail ? tail_mask(&self) : LLVMConstAllOnes(widen_type(&self, build->i1));
+        masks[part] =
+            is_tail ? tail_mask(&self, part) : LLVMConstAllOnes(widen_type(&self, build->i1));
     self.masks = masks;
     widen_control_flow(&self);
     ir_run_on_function(self.function, "mem2reg,instsimplify,adce,simplifycfg", build->machine);
@@ -74,10 +76,30 @@ struct widener widen_start(struct cpu_build *build, struct cpu_form *form,
     return self;
 }
 
+/* A sub-group is never cut up, so a short one may need every part. Rows of half the largest size
+ * are common where the kernel requires none. */
+static void make_for_sub_groups(struct widener self, struct cpu_region *region)
+{
+    unsigned parts = region->schedule->parts;
+    self.is_large = region->schedule->is_large;
+    if (!self.is_large && parts == 1)
+        region->narrow = make_version(self, "narrow", 1, false);
+    if (!self.is_large && parts > 1)
+        region->wide = make_version(self, "wide", parts, false);
+    if (parts > 1)
+        region->wide_tail = make_version(self, "wide_tail", parts, true);
+    if (parts == 1 || (!self.is_large && !self.form->kernel->required_sub_group_size))
+        region->tail = make_version(self, "tail", 1, true);
+}
+
 static void make_versions(struct cpu_build *build, struct cpu_form *form, struct cpu_region *region)
 {
     struct widener self =
         widen_start(build, form, ir_shapes_of(&build->facts, region->scalar, IR_ALONG_X));
+    if (form->schedule->holds_sub_groups) {
+        make_for_sub_groups(self, region);
+        return;
+    }
     if (region->schedule->rows > 1)
         region->stacked = make_stacked(self, region, false);
     if (region->stacked && cpu_has_bands(form->schedule))

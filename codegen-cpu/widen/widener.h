@@ -69,18 +69,26 @@ bool widen_is_full(LLVMValueRef mask);
 /* `mask` and `condition`, where `condition` may be poison in lanes that are off. */
 LLVMValueRef widen_and(const struct widener *self, LLVMValueRef mask, LLVMValueRef condition);
 LLVMValueRef widen_mask_bits(const struct widener *self, LLVMValueRef mask);
+/* Of a mask for each part, in 64 bits. */
+LLVMValueRef widen_all_mask_bits(const struct widener *self, const LLVMValueRef *masks);
 /* The number of a lane. If none is on, it is still that of some lane. */
 LLVMValueRef widen_first_lane_on(const struct widener *self, LLVMValueRef mask);
 LLVMValueRef widen_any(const struct widener *self, const LLVMValueRef *masks, unsigned count);
 LLVMBasicBlockRef widen_new_block(const struct widener *self, const char *name);
+
+/* permute.c: each lane gets the element at its place in two vectors, laid end to end. The places
+ * are 32 bits wide, and must be in range. */
+LLVMValueRef widen_permute(const struct widener *self, const LLVMValueRef *halves,
+                           LLVMValueRef places);
 
 /* Each of these writes one instruction of the region. Those that return false cannot. */
 void widen_instruction(struct widener *self, LLVMValueRef instruction); /* instruction.c */
 bool widen_call(struct widener *self, LLVMValueRef call);               /* calls.c */
 bool widen_kept_call(struct widener *self, LLVMValueRef call);          /* callee.c */
 void widen_return(const struct widener *self, LLVMValueRef original);
-bool widen_pixel_call(struct widener *self, LLVMValueRef call); /* pixels.c */
-bool widen_access(struct widener *self, LLVMValueRef access);   /* memory.c */
+bool widen_across_lanes(struct widener *self, LLVMValueRef call); /* lanes.c */
+bool widen_pixel_call(struct widener *self, LLVMValueRef call);   /* pixels.c */
+bool widen_access(struct widener *self, LLVMValueRef access);     /* memory.c */
 /* Returns NULL unless `load` is a plain load of two words. Its address must be uniform. */
 LLVMValueRef widen_uniform_pair(const struct widener *self, LLVMValueRef load);
 bool widen_atomic(struct widener *self, LLVMValueRef atomic);        /* atomics.c */

@@ -33,29 +33,6 @@ bool widen_is_near(const struct widener *self, const struct access *access,
            cpu_lanes_are_near(self->shapes, access->original);
 }
 
-static LLVMValueRef permute(const struct widener *self, const LLVMValueRef *halves,
-                            LLVMValueRef places)
-{
-    LLVMBuilderRef builder = self->builder;
-    LLVMTypeRef type = LLVMTypeOf(halves[0]);
-    if (self->build->target->has_mask_registers)
-        return ir_intrinsic(builder,
-                            type == LLVMTypeOf(places) ? "llvm.x86.avx512.vpermi2var.d.512"
-                                                       : "llvm.x86.avx512.vpermi2var.q.512",
-                            NULL, 0,
-                            (LLVMValueRef[]){halves[0],
-                                             LLVMBuildZExtOrBitCast(builder, places, type, ""),
-                                             halves[1]},
-                            3);
-    LLVMValueRef taken[2];
-    for (unsigned i = 0; i < 2; i++)
-        taken[i] = ir_intrinsic(builder, "llvm.x86.avx2.permd", NULL, 0,
-                                (LLVMValueRef[]){halves[i], places}, 2);
-    return LLVMBuildSelect(
-        builder, LLVMBuildICmp(builder, LLVMIntSLT, places, ir_int(type, self->lanes), ""),
-        taken[0], taken[1], "");
-}
-
 static LLVMValueRef is_in_one_page(const struct widener *self, LLVMValueRef start, int64_t size)
 {
     LLVMTypeRef i32 = self->build->i32;
@@ -74,10 +51,11 @@ static LLVMValueRef take_part_words(const struct widener *self, const LLVMValueR
     LLVMValueRef places = LLVMBuildLShr(builder, bytes, ir_int(type, 2), "");
     LLVMValueRef shift = LLVMBuildAnd(builder, LLVMBuildShl(builder, bytes, ir_int(type, 3), ""),
                                       ir_int(type, 31), "");
-    LLVMValueRef low = permute(self, halves, places);
+    LLVMValueRef low = widen_permute(self, halves, places);
     if (!may_straddle)
         return LLVMBuildLShr(builder, low, shift, "");
-    LLVMValueRef high = permute(self, halves, LLVMBuildAdd(builder, places, ir_int(type, 1), ""));
+    LLVMValueRef high =
+        widen_permute(self, halves, LLVMBuildAdd(builder, places, ir_int(type, 1), ""));
     return ir_intrinsic(builder, "llvm.fshr", &type, 1, (LLVMValueRef[]){high, low, shift}, 3);
 }
 
@@ -103,8 +81,8 @@ static void load_window(const struct widener *self, struct access *access, LLVMV
     LLVMTypeRef type = widen_type(self, access->element), indices = LLVMTypeOf(places);
     LLVMValueRef all =
         takes_whole_words(access)
-            ? permute(self, halves,
-                      LLVMBuildUDiv(builder, places, ir_int(indices, word / scale), ""))
+            ? widen_permute(self, halves,
+                            LLVMBuildUDiv(builder, places, ir_int(indices, word / scale), ""))
             : take_part_words(self, halves,
                               LLVMBuildMul(builder, places, ir_int(indices, scale), ""),
                               access->count * access->size > scale);

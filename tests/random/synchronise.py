@@ -178,8 +178,10 @@ class Synchronisation(Actions):
             f"totals[{index}] * 31 + {reader}[{values} + gid / {CLUSTER} * {CLUSTER} + k];", "}"])
 
     def sub_group(self, scope: Scope) -> Statement:
-        value = self.values(scope).value(UINT)
+        value, other = self.values(scope).value(UINT), self.values(scope).value(UINT)
         return Statement(fold(self.dice.choice([
+            *[f"sub_group_shuffle({value}, ({other}) % get_sub_group_size())"] * 2,
+            f"sub_group_ballot(({value}) & 1).x",
             *[f"sub_group_reduce_add({value})"] * 3, f"sub_group_scan_inclusive_add({value})",
             f"sub_group_scan_exclusive_add({value})",
             f"sub_group_broadcast({value}, key % get_sub_group_size())",

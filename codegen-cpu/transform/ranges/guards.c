@@ -204,7 +204,7 @@ static LLVMValueRef make_bounds(const struct trimmer *self)
 
 void cpu_split_at_guards(struct cpu_build *build, struct cpu_form *form)
 {
-    for (unsigned r = 0; r < form->regions.count; r++) {
+    for (unsigned r = 0; !form->schedule->holds_sub_groups && r < form->regions.count; r++) {
         struct cpu_region *region = &form->regions.items[r];
         struct trimmer self = {.build = build, .region = region->scalar};
         self.shapes = ir_shapes_of(&build->facts, region->scalar, IR_ALONG_X);

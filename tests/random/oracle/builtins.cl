@@ -177,5 +177,7 @@ uint oracle_sub_group_sum(uint value, uint first, uint end);
 
 BUILTIN uint sub_group_reduce_add(uint a) { return oracle_sub_group_sum(a, 0, get_sub_group_size()); }
 BUILTIN uint sub_group_broadcast(uint a, uint from) { return oracle_sub_group_sum(a, from, from + 1); }
+BUILTIN uint sub_group_shuffle(uint a, uint from) { return sub_group_broadcast(a, from); }
+BUILTIN uint4 sub_group_ballot(int a) { return sub_group_reduce_add((uint)(a != 0) << get_sub_group_local_id()); }
 BUILTIN uint sub_group_scan_exclusive_add(uint a) { return oracle_sub_group_sum(a, 0, get_sub_group_local_id()); }
 BUILTIN uint sub_group_scan_inclusive_add(uint a) { return sub_group_scan_exclusive_add(a) + a; }
