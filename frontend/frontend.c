@@ -54,8 +54,10 @@ static const char *const lenient_args[] = {
     "-Wno-error=implicit-int",
 };
 
-/* Clang knows these only by their macros. */
+/* Many devices lack these, and Clang knows most only by their macros. */
 static const char *const rare_extensions[] = {SUB_GROUP_EXTENSIONS,
+                                              INTEL_SUB_GROUP_EXTENSIONS,
+                                              "cl_intel_subgroup_local_block_io",
                                               DOT_EXTENSION,
                                               DOT_FEATURES,
                                               FLOAT_ATOMIC_FEATURES,
@@ -135,7 +137,7 @@ static void add_extension(struct compilation *c, const struct target_device *dev
     if (device->is_portable && strcmp(name, "cl_khr_subgroups") == 0)
         add_arg(c, "-D__opencl_subgroup_builtins");
     else if (device->is_portable && !is_core && is_one_of(name, rare_extensions))
-        return;
+        add_arg(c, arena_format(c->arena, "-U%s", name));
     else if (strncmp(name, "cl_", strlen("cl_")) == 0 || is_one_of(name, rare_extensions))
         add_arg(c, arena_format(c->arena, "-D%s", name));
 }
@@ -160,6 +162,11 @@ static void add_device_args(struct compilation *c, const struct target_device *d
         add_arg(c, "-cl-ext=+__opencl_c_generic_address_space");
     for (const char *const *name = device->extensions; *name; name++)
         add_extension(c, device, options, *name);
+    /* The runtime's pipes are the CPU's. */
+    if (options->is_for_runtime && device->dialect == TARGET_INTEL_DIALECT) {
+        add_arg(c, "-cl-ext=-__opencl_c_pipes");
+        add_arg(c, "-U__opencl_c_pipes");
+    }
     for (const char *const *macro = device->macros; macro && *macro; macro++)
         add_arg(c, arena_format(c->arena, "-D%s", *macro));
 }

@@ -11,11 +11,11 @@ static const struct feature {
     const char *name, *macro, *code, *keyword, *unknown_names, *line;
 } features[] = {
     {"pipes", "__opencl_c_pipes", NULL, "^pipe$",
-     "^(\\w*(read|write)_pipe|get_pipe_\\w+|reserve_id_t)$",
+     "^(\\w*(read|write)_pipe|get_pipe_\\w+|reserve_id_t|is_valid_reserve_id)$",
      "(^|[(, ])pipe +(u?(char|short|int|long)|half|float|double|struct)"},
     {"device-side enqueue", "__opencl_c_device_enqueue", NULL, NULL,
      "^(enqueue_(kernel|marker)|get_default_queue|get_kernel_work_group_size|"
-     "ndrange_([123]D|t)|queue_t|clk_event_t|(retain|release|create_user)_event)$",
+     "ndrange_([123]D|t)|queue_t|clk_event_t|(retain|release|create_user|is_valid)_event)$",
      NULL},
     {"blocks", "__opencl_c_device_enqueue", "err_blocks_disable", NULL, NULL, NULL},
 };

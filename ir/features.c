@@ -1,5 +1,6 @@
 #include "ir/features.h"
 
+#include "ir/describe.h"
 #include "ir/llvm_helpers.h"
 #include "ir/mangle.h"
 
@@ -119,12 +120,23 @@ bool ir_calls_lane_functions(LLVMModuleRef module)
     return calls_for(module, &lane_functions);
 }
 
-bool ir_uses_pipes(LLVMModuleRef module)
+/* In a kernel from an older producer, only the metadata says so. */
+static bool takes_pipe_or_queue(LLVMValueRef function, unsigned index, struct arena *arena)
 {
-    bool found = calls_for(module, &pipes);
+    if (!ir_is_kernel(function))
+        return ir_feature_of_type(LLVMTypeOf(LLVMGetParam(function, index)));
+    uint32_t kind = ir_describe_arg(function, index, arena).kind;
+    return kind == CONTAINER_ARG_PIPE || kind == CONTAINER_ARG_QUEUE;
+}
+
+bool ir_uses_pipes_or_enqueue(LLVMModuleRef module)
+{
+    struct arena arena = {0};
+    bool found = calls_for(module, &pipes) || calls_for(module, &enqueue);
     IR_EACH_FUNCTION (function, module)
         for (unsigned i = 0; i < LLVMCountParams(function); i++)
-            found |= ir_feature_of_type(LLVMTypeOf(LLVMGetParam(function, i))) == &pipes;
+            found |= takes_pipe_or_queue(function, i, &arena);
+    arena_free(&arena);
     return found;
 }
 

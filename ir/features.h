@@ -18,7 +18,7 @@ const struct ir_feature *ir_feature_of_type(LLVMTypeRef type);
 /* Whether it has a function of the Khronos extensions that part of a sub-group may call. */
 bool ir_calls_lane_functions(LLVMModuleRef module);
 bool ir_calls_intel_sub_groups(LLVMModuleRef module);
-bool ir_uses_pipes(LLVMModuleRef module);
+bool ir_uses_pipes_or_enqueue(LLVMModuleRef module);
 bool ir_is_of_pipes_or_enqueue(LLVMValueRef function);
 
 #endif

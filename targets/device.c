@@ -5,8 +5,6 @@
 #include <stddef.h>
 
 static const char *const cpu_extensions[] = {CPU_LANGUAGE_EXTENSIONS, CPU_LANGUAGE_FEATURES, NULL};
-static const char *const portable_extensions[] = {CPU_PORTABLE_EXTENSIONS, CPU_PORTABLE_FEATURES,
-                                                  NULL};
 
 const struct target_device target_cpu = {
     .name = "CPU",
@@ -16,13 +14,12 @@ const struct target_device target_cpu = {
     .has_images = true,
 };
 
-/* What is compiled to SPIR-V must run on the CPU device, and may use all that it has but Intel's
- * sub-groups and device-side enqueue. */
+/* What is compiled to SPIR-V must run on the CPU device, and may use all that it has. */
 const struct target_device target_portable32 = {
     .name = "32-bit SPIR",
     .triple = "spir-unknown-unknown",
     .opencl_version = 120,
-    .extensions = portable_extensions,
+    .extensions = cpu_extensions,
     .has_images = true,
     .is_portable = true,
 };
@@ -31,7 +28,7 @@ const struct target_device target_portable64 = {
     .name = "64-bit SPIR",
     .triple = "spir64-unknown-unknown",
     .opencl_version = 120,
-    .extensions = portable_extensions,
+    .extensions = cpu_extensions,
     .has_images = true,
     .is_portable = true,
 };

@@ -12,6 +12,7 @@
 #define DOUBLES DOUBLE_FEATURES
 #define BEYOND_ATOM                                                                                \
     LONG_ATOMIC_EXTENSIONS, OPENCL_2_FEATURES, SUB_GROUP_EXTENSIONS, "cl_khr_subgroups"
+#define PIPES "__opencl_c_pipes"
 #define XE "cl_intel_subgroup_local_block_io"
 
 #define DEVICE(images, emulated, ...)                                                              \
@@ -23,10 +24,10 @@
      .has_images = images,                                                                         \
      .with_emulated_doubles = emulated}
 
-static const struct target_device gen9 = DEVICE(true, NULL, IMAGES, DOUBLES, BEYOND_ATOM);
+static const struct target_device gen9 = DEVICE(true, NULL, IMAGES, DOUBLES, BEYOND_ATOM, PIPES);
 static const struct target_device gen9_atom = DEVICE(true, NULL, IMAGES, DOUBLES);
 static const struct target_device gen11_atom = DEVICE(true, &gen9_atom, IMAGES);
-static const struct target_device no_doubles = DEVICE(true, &gen9, IMAGES, BEYOND_ATOM);
+static const struct target_device gen11 = DEVICE(true, &gen9, IMAGES, BEYOND_ATOM, PIPES);
 static const struct target_device xe = DEVICE(true, NULL, IMAGES, DOUBLES, BEYOND_ATOM, XE);
 static const struct target_device xe_lp = DEVICE(true, &xe, IMAGES, BEYOND_ATOM, XE);
 static const struct target_device no_images = DEVICE(false, NULL, DOUBLES, BEYOND_ATOM, XE);
@@ -53,7 +54,7 @@ static const struct target_device no_images = DEVICE(false, NULL, DOUBLES, BEYON
       {{0x5a84, 0x5a85}})                                                                          \
     X("glk", "Gen9, Gemini Lake", gen9_atom, "gen9", 9, MINORS(4), "glk", "9", 23, 0, 256,         \
       {{0x3184, 0x3185}})                                                                          \
-    X("icllp", "Gen11, Ice Lake", no_doubles, "gen11", 11, MINORS(0), "icllp", "11", 26, 0, 256,   \
+    X("icllp", "Gen11, Ice Lake", gen11, "gen11", 11, MINORS(0), "icllp", "11", 26, 0, 256,        \
       {{0x8a50, 0x8a71}})                                                                          \
     X("ehl", "Gen11, Elkhart Lake and Jasper Lake", gen11_atom, "gen11", 11, MINORS(2), "ehl",     \
       "11", 28, 0, 256, {{0x4500, 0x4571}, {0x4e51, 0x4e71}})                                      \

@@ -9,6 +9,7 @@
  */
 #include "codegen-cpu/lower/lower.h"
 #include "container/cpu_enqueue.h"
+#include "ir/blocks.h"
 #include "ir/describe.h"
 #include "ir/features.h"
 #include "ir/mangle.h"
@@ -40,29 +41,14 @@ static bool has_handles(LLVMValueRef function)
     return false;
 }
 
-/* A block's record has the address of its code, which is only ever called directly. */
-static void forget_address(struct cpu_build *build, LLVMValueRef function)
-{
-    ir_values users = ir_users(build->scratch, function);
-    for (unsigned i = 0; i < users.count; i++) {
-        LLVMValueRef user = users.items[i];
-        if (LLVMIsAConstantExpr(user))
-            LLVMReplaceAllUsesWith(user, LLVMConstNull(LLVMTypeOf(user)));
-        else if (LLVMIsACastInst(user))
-            ir_replace(user, LLVMConstNull(LLVMTypeOf(user)));
-    }
-}
-
 static void number_blocks(struct cpu_build *build)
 {
     int64_t count = 0;
-    IR_EACH_FUNCTION (function, build->module) {
+    IR_EACH_FUNCTION (function, build->module)
         if (ir_is_block_kernel(function))
             LLVMReplaceAllUsesWith(
                 function, LLVMConstIntToPtr(ir_int(build->i64, ++count), LLVMTypeOf(function)));
-        else if (ir_is_block(function))
-            forget_address(build, function);
-    }
+    ir_forget_block_addresses(build->module, build->scratch);
 }
 
 static LLVMTypeRef as_generic(const struct cpu_build *build, LLVMTypeRef type)

@@ -21,7 +21,21 @@ struct build {
     struct intel_program program;
     intel_dumps dumps, dumps_with_lines;
     struct ir_spirv_files files;
+    bool loses_pipes;
 };
+
+/* A driver takes a pipe argument for a buffer unless the zebin marks it, which older compilers do
+ * not. */
+static bool loses_pipes(const struct build *build, const struct text *binary)
+{
+    static const char mark[] = " is_pipe:";
+    ir_kernels kernels = ir_describe_kernels(build->module, build->job->arena);
+    for (unsigned i = 0; i < kernels.count; i++)
+        for (unsigned k = 0; k < kernels.items[i].arg_count; k++)
+            if (kernels.items[i].args[k].kind == CONTAINER_ARG_PIPE)
+                return !memmem(binary->bytes, binary->length, mark, strlen(mark));
+    return false;
+}
 
 static bool make_binary(struct build *build)
 {
@@ -38,7 +52,9 @@ static bool make_binary(struct build *build)
     if (ir_spirv_write(build->module, &options, &spirv, job->diag))
         outcome = intel_run_ocloc(job, &spirv, debug_info, &code->bytes,
                                   debug_info ? NULL : &build->dumps);
-    if (outcome == INTEL_LACKS_CHIP) {
+    build->loses_pipes = outcome == INTEL_BUILT && loses_pipes(build, &code->bytes);
+    if (outcome == INTEL_LACKS_CHIP || build->loses_pipes) {
+        text_free(&code->bytes);
         code->kind = CONTAINER_SLICE_SPIRV;
         text_append(&code->bytes, spirv.bytes, spirv.length);
     }
@@ -51,13 +67,16 @@ static bool report_spirv(const struct build *build)
 {
     const struct gpu_job *job = build->job;
     const struct intel_product *product = intel_product_of(job->arch);
+    const char *package = "a current release of Intel's intel-ocloc";
+    if (product->major < 12)
+        package = build->loses_pipes
+                      ? "Intel's intel-opencl-icd-legacy1"
+                      : "Intel's intel-opencl-icd-legacy1, or Debian 12's intel-opencl-icd";
     diag_remark(
         &build->result->notes, NOWHERE,
-        "the installed ocloc cannot build for %s, so the output is SPIR-V, which the driver "
+        "the installed ocloc cannot build %sfor %s, so the output is SPIR-V, which the driver "
         "compiles when it loads it. For machine code, install %s.",
-        job->arch->name,
-        product->major < 12 ? "Intel's intel-opencl-icd-legacy1, or Debian 12's intel-opencl-icd"
-                            : "a current release of Intel's intel-ocloc");
+        build->loses_pipes ? "pipe arguments " : "", job->arch->name, package);
     const struct text *spirv = &build->result->codes[0].bytes;
     ir_kernels kernels = ir_describe_kernels(build->module, job->arena);
     for (unsigned i = 0; i < kernels.count; i++) {

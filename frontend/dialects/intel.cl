@@ -39,7 +39,7 @@ __INTEL_SHUFFLES(double)
 #else
 #define __INTEL_BLOCK_IN_IMAGE(T, suffix, n)
 #endif
-#ifdef cl_intel_subgroup_local_block_io
+#if defined(cl_intel_subgroup_local_block_io) || defined(__SPIR__)
 #define __INTEL_BLOCK_IN_LOCAL(...) __INTEL_BLOCK_IN(local, __VA_ARGS__)
 #else
 #define __INTEL_BLOCK_IN_LOCAL(...)

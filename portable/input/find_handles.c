@@ -3,10 +3,14 @@
  * LLVM has forgotten what each pointer pointed to by the time we see it. But kernels' metadata and
  * built-ins' names still say, and from there the types spread along calls, phis and selects.
  */
+#include "ir/describe.h"
+#include "ir/features.h"
 #include "ir/handles.h"
+#include "ir/mangle.h"
 #include "ir/metadata.h"
 #include "portable/input/reader.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 struct search {
@@ -86,6 +90,62 @@ static void seed_kernel(struct search *s, LLVMValueRef kernel)
     }
 }
 
+bool input_is_pipe_query(const char *name)
+{
+    return strncmp(name, "__get_pipe_", strlen("__get_pipe_")) == 0;
+}
+
+static LLVMTypeRef plain_handle(const struct search *s, const char *name)
+{
+    return name ? LLVMTargetExtTypeInContext(s->reader->context, name, NULL, 0, NULL, 0) : NULL;
+}
+
+static LLVMTypeRef pipe_type(const struct search *s, bool writes)
+{
+    unsigned access = writes ? IR_WRITE_ONLY : IR_READ_ONLY;
+    return LLVMTargetExtTypeInContext(s->reader->context, "spirv.Pipe", NULL, 0, &access, 1);
+}
+
+static void seed_pipe_or_queue_builtin(struct search *s, LLVMValueRef function)
+{
+    static const char queue[] = "spirv.Queue", event[] = "spirv.DeviceEvent",
+                      reservation[] = "spirv.ReserveId";
+    /* The first that matches counts. */
+    static const struct {
+        const char *pattern, *result, *parameters[2];
+    } places[] = {
+        {"__*reserve_*_pipe", reservation, {NULL}}, {"__*commit_*_pipe", NULL, {NULL, reservation}},
+        {"__*_pipe_4", NULL, {NULL, reservation}},  {"is_valid_reserve_id", NULL, {reservation}},
+        {"get_default_queue", queue, {NULL}},       {"*enqueue_*", NULL, {queue}},
+        {"create_user_event", event, {NULL}},       {"*_event*", NULL, {event}},
+    };
+    const char *name = ir_unmangled_name(s->reader->arena, ir_name(function));
+    if (strstr(name, "_pipe") && !input_is_pipe_query(name) && LLVMCountParams(function))
+        assign(s, LLVMGetParam(function, 0), pipe_type(s, strstr(name, "write")));
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        if (fnmatch(places[i].pattern, name, 0) != 0)
+            continue;
+        assign(s, function, plain_handle(s, places[i].result));
+        for (unsigned k = 0; k < 2 && k < LLVMCountParams(function); k++)
+            assign(s, LLVMGetParam(function, k), plain_handle(s, places[i].parameters[k]));
+        return;
+    }
+}
+
+static void seed_pipes_and_queues(struct search *s, LLVMValueRef function)
+{
+    if (ir_is_of_pipes_or_enqueue(function))
+        seed_pipe_or_queue_builtin(s, function);
+    for (unsigned i = 0; ir_is_kernel(function) && i < LLVMCountParams(function); i++) {
+        struct container_arg arg = ir_describe_arg(function, i, s->reader->arena);
+        if (arg.kind == CONTAINER_ARG_QUEUE)
+            assign(s, LLVMGetParam(function, i), plain_handle(s, "spirv.Queue"));
+        if (arg.kind == CONTAINER_ARG_PIPE)
+            assign(s, LLVMGetParam(function, i),
+                   pipe_type(s, arg.access == CONTAINER_ACCESS_WRITE));
+    }
+}
+
 static void visit_overloaded_call(struct search *s, LLVMValueRef call,
                                   const struct ir_signature *signature)
 {
@@ -105,12 +165,15 @@ static void visit_call(struct search *s, LLVMValueRef call, LLVMValueRef callee)
     struct ir_signature signature;
     if (strcmp(ir_name(callee), IR_SAMPLER_INITIALISER) == 0)
         assign(s, callee, ir_sampler_type(s->reader->context));
-    if (input_signature(s->reader->arena, callee, &signature)) {
+    if (input_signature(s->reader->arena, callee, &signature) &&
+        !(s->reader->retypes_pipes_and_queues && ir_is_of_pipes_or_enqueue(callee))) {
         visit_overloaded_call(s, call, &signature);
         /* One built-in may become several, so its calls say nothing about each other. */
         if (LLVMIsDeclaration(callee))
             return;
     }
+    if (input_is_pipe_query(ir_name(callee)))
+        return;
     join(s, call, callee);
     for (unsigned i = 0; i < LLVMCountParams(callee); i++)
         join(s, LLVMGetOperand(call, i), LLVMGetParam(callee, i));
@@ -153,9 +216,12 @@ static void spread(struct search *s)
 struct map input_find_handles(struct input_reader *reader)
 {
     struct search s = {.reader = reader, .types = {.arena = reader->arena}};
-    IR_EACH_FUNCTION (function, reader->module)
+    IR_EACH_FUNCTION (function, reader->module) {
         if (ir_is_kernel(function))
             seed_kernel(&s, function);
+        if (reader->retypes_pipes_and_queues)
+            seed_pipes_and_queues(&s, function);
+    }
     spread(&s);
     s.guess_access = true;
     spread(&s);

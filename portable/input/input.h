@@ -39,4 +39,9 @@ struct ir_input {
 LLVMModuleRef ir_read_input(const struct ir_input *input, LLVMContextRef context,
                             struct diag *diag);
 
+/* An older producer's pipes, queues, reservations and their events stay pointers in that IR, which
+ * suits the CPU. This gives them Clang's types. Returns false if one is also used as a pointer; the
+ * module is then fit only to be disposed of. */
+bool ir_retype_pipes_and_queues(LLVMModuleRef module, LLVMBuilderRef builder, struct arena *arena);
+
 #endif

@@ -14,6 +14,7 @@ struct input_reader {
     LLVMModuleRef module;
     LLVMBuilderRef builder;
     struct diag *diag;
+    bool retypes_pipes_and_queues;
 };
 
 /* Appends the translator's bitcode for a SPIR-V module. Returns false after reporting. */
@@ -47,6 +48,8 @@ struct map input_find_handles(struct input_reader *reader);
 /* The type of a built-in's parameter if that is an image, a sampler or an event; or NULL. */
 LLVMTypeRef input_handle_type(LLVMContextRef context, const struct ir_signature *signature,
                               unsigned index);
+/* The translator gives such a function pipes of either access, whatever its name says. */
+bool input_is_pipe_query(const char *name);
 /* Reads the signature of an overloaded function, if it agrees in length with the function's. */
 bool input_signature(struct arena *arena, LLVMValueRef function, struct ir_signature *signature);
 

@@ -5,12 +5,14 @@
  *            call @_Z11read_imagef14ocl_image2d_ro11ocl_samplerDv2_i(target("spirv.Image", ..) %i,
  *                                                                   target("spirv.Sampler") %s, ..)
  */
+#include "ir/features.h"
 #include "ir/guard_division.h"
 #include "ir/handles.h"
 #include "ir/passes.h"
 #include "portable/input/edit_bridge.h"
 #include "portable/input/reader.h"
 
+#include <llvm-c/Analysis.h>
 #include <string.h>
 
 struct retyping {
@@ -111,7 +113,8 @@ static void retype_constant(struct retyping *r, LLVMValueRef user, unsigned inde
         return;
     if (LLVMIsAConstantInt(value) && type == ir_sampler_type(r->reader->context))
         LLVMSetOperand(user, index, make_sampler(r->reader, user, value));
-    else if (type == ir_event_type(r->reader->context) && LLVMIsNull(value))
+    else if ((type == ir_event_type(r->reader->context) || ir_feature_of_type(type)) &&
+             LLVMIsNull(value))
         LLVMSetOperand(user, index, LLVMConstNull(type));
     else if (LLVMIsUndef(value) || LLVMIsNull(value))
         LLVMSetOperand(user, index, LLVMGetPoison(type));
@@ -120,10 +123,10 @@ static void retype_constant(struct retyping *r, LLVMValueRef user, unsigned inde
 static LLVMValueRef builtin_for(struct retyping *r, LLVMValueRef call, LLVMValueRef callee,
                                 const struct ir_signature *signature)
 {
-    LLVMTypeRef *types = ARENA_NEW(r->reader->arena, LLVMTypeRef, signature->parameters.count);
-    for (unsigned i = 0; i < signature->parameters.count; i++) {
+    LLVMTypeRef *types = ARENA_NEW(r->reader->arena, LLVMTypeRef, LLVMCountParams(callee));
+    for (unsigned i = 0; i < LLVMCountParams(callee); i++) {
         LLVMValueRef argument = LLVMGetOperand(call, i);
-        LLVMTypeRef named = input_handle_type(r->reader->context, signature, i);
+        LLVMTypeRef named = signature ? input_handle_type(r->reader->context, signature, i) : NULL;
         types[i] = named && LLVMIsAConstant(argument) ? named : LLVMTypeOf(argument);
     }
     return with_types(r, callee, LLVMTypeOf(call), types);
@@ -139,6 +142,8 @@ static void retype_call(struct retyping *r, LLVMValueRef call, LLVMValueRef old)
                            &signature) &&
         signature.parameters.count == LLVMCountParams(old))
         callee = builtin_for(r, call, old, &signature);
+    if (callee == old && input_is_pipe_query(name ? name : ir_name(old)))
+        callee = builtin_for(r, call, old, NULL);
     if (!callee || callee == old)
         return;
     for (unsigned i = 0; i < LLVMCountParams(callee); i++)
@@ -190,4 +195,14 @@ void input_retype_handles(struct input_reader *reader)
         LLVMReplaceAllUsesWith(r.obsolete.items[i], LLVMConstNull(LLVMTypeOf(r.obsolete.items[i])));
         LLVMDeleteFunction(r.obsolete.items[i]);
     }
+}
+
+bool ir_retype_pipes_and_queues(LLVMModuleRef module, LLVMBuilderRef builder, struct arena *arena)
+{
+    input_retype_handles(&(struct input_reader){.arena = arena,
+                                                .context = LLVMGetModuleContext(module),
+                                                .module = module,
+                                                .builder = builder,
+                                                .retypes_pipes_and_queues = true});
+    return !LLVMVerifyModule(module, LLVMReturnStatusAction, NULL);
 }

@@ -1,6 +1,6 @@
 /* Respell the arithmetic of SPIR-V that Debian's translator lacks or gets wrong. */
 #include "portable/input/spirv_edits.h"
-#include "portable/input/spirv_values.h"
+#include "portable/spirv/values.h"
 
 #include <spirv/unified1/OpenCL.std.h>
 

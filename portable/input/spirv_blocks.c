@@ -1,6 +1,6 @@
 /* The order of a SPIR-V function's blocks, and the entries of its phis. */
 #include "portable/input/spirv_edits.h"
-#include "portable/input/spirv_values.h"
+#include "portable/spirv/values.h"
 
 #include <string.h>
 

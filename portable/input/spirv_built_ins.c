@@ -1,7 +1,7 @@
 /* DPC++ reads a lane of a built-in variable through casts and steps of its address. Debian's
  * translator takes only a load of the whole vector. */
 #include "portable/input/spirv_edits.h"
-#include "portable/input/spirv_values.h"
+#include "portable/spirv/values.h"
 
 /* An address in a built-in vector, or zeros. */
 struct place {

@@ -3,7 +3,7 @@
  * Each becomes a run of simpler ones, and then a copy of their result that keeps its id.
  */
 #include "portable/input/spirv_edits.h"
-#include "portable/input/spirv_values.h"
+#include "portable/spirv/values.h"
 
 #define UNDEFINED_LANE UINT32_MAX
 

@@ -1,7 +1,7 @@
 /* Respell the constants that Debian's translator cannot read, and give the addresses in Clang 22's
  * the types that their places call for. */
 #include "portable/input/spirv_edits.h"
-#include "portable/input/spirv_values.h"
+#include "portable/spirv/values.h"
 
 static uint32_t cast(struct spirv_binary *b, uint32_t pointer, uint32_t type)
 {

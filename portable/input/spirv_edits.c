@@ -1,14 +1,15 @@
 /* Edits to a SPIR-V module as a whole. */
 #include "portable/input/spirv_edits.h"
 
-#include "portable/input/spirv_values.h"
 #include "portable/spirv/repairs.h"
+#include "portable/spirv/values.h"
 
 #include <string.h>
 
 enum {
     /* Translators before this one refuse a module for saying that it is later than 1.4. */
     FIRST_TO_READ_1_6 = 19,
+    FIRST_WITH_PIPE_TYPES = 17, /* before it, they are pointers */
     SOURCE_VERSION_2_0 = 200000
 };
 
@@ -129,6 +130,17 @@ void input_drop_spirv_names(struct spirv_binary *b)
     }
 }
 
+/* The translator aborts if a query is made of both a pipe that is read and one that is written. */
+static void query_one_pipe_type(struct spirv_binary *b, struct spirv_instruction *query)
+{
+    if (query->op != SpvOpGetNumPipePackets && query->op != SpvOpGetMaxPipePackets)
+        return;
+    uint32_t *pipe = query->operands.items;
+    uint32_t type = spirv_type(b, SpvOpTypePipe, SPIRV_WORDS(SpvAccessQualifierReadOnly));
+    if (spirv_type_of(b, *pipe)->id != type)
+        *pipe = spirv_emit(b, SpvOpBitcast, type, pipe, 1);
+}
+
 static void edit(struct spirv_binary *binary, const struct ir_input *input, unsigned version,
                  struct diag *diag)
 {
@@ -147,6 +159,8 @@ static void edit(struct spirv_binary *binary, const struct ir_input *input, unsi
     input_load_spirv_samplers(binary);
     if (version < FIRST_TO_READ_1_6)
         input_load_spirv_built_ins(binary);
+    if (version < FIRST_WITH_PIPE_TYPES && input_spirv_has(binary, SpvCapabilityPipes))
+        spirv_edit(binary, SPIRV_CODE, query_one_pipe_type);
     input_list_spirv_phis(binary, PHI_BY_EDGE);
     input_simplify_spirv_code(binary);
     input_drop_spirv_names(binary);

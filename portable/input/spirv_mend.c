@@ -4,8 +4,8 @@
  * the result is validated again.
  */
 #include "portable/input/spirv_edits.h"
-#include "portable/input/spirv_values.h"
 #include "portable/spirv/repairs.h"
+#include "portable/spirv/values.h"
 
 #include <spirv/unified1/OpenCL.std.h>
 

@@ -266,6 +266,14 @@ static LLVMValueRef lower_get_fence(struct call *call)
     return LLVMBuildLShr(call->builder, bits, word(call, 8), "");
 }
 
+/* In a module that was read, one of these names may have a number after it. */
+static LLVMValueRef lower_pipe_query(struct call *call)
+{
+    bool is_most = starts_with(call->suffix, "max");
+    return emit(call, (struct spirv_operation){.op = is_most ? SpvOpGetMaxPipePackets
+                                                             : SpvOpGetNumPipePackets});
+}
+
 /* The back end takes only 1 to be true. */
 static LLVMValueRef vote(struct call *call, SpvScope scope)
 {
@@ -313,6 +321,7 @@ static const struct rule {
     {"dot", true, 2, 3, spirv_lower_dot},
     {"sub_group_", true, 1, 1, lower_sub_group_vote},
     {"__to_", true, 1, 1, lower_space_cast},
+    {"__get_pipe_", true, 3, 3, lower_pipe_query},
     {"get_fence", false, 1, 1, lower_get_fence},
     {"vload", true, 2, 2, lower_load},
     {"vstore", true, 3, 3, lower_store},
@@ -377,6 +386,6 @@ void spirv_lower_builtins(struct spirv_writer *writer)
 {
     IR_EACH_FUNCTION (function, writer->module)
         if (LLVMIsDeclaration(function) &&
-            (ir_name_starts_with(function, "_Z") || ir_name_starts_with(function, "__to_")))
+            (ir_name_starts_with(function, "_Z") || ir_name_starts_with(function, "__")))
             lower_calls(writer, function);
 }

@@ -1,6 +1,7 @@
 /* Put right what LLVM's back end wrote, for the validator and for the drivers in use. */
 #include "ir/describe.h"
 #include "portable/spirv/repairs.h"
+#include "portable/spirv/values.h"
 #include "portable/spirv/writer.h"
 
 #include <spirv/unified1/OpenCL.std.h>
@@ -14,19 +15,46 @@ static void cast_to_bytes(struct spirv_binary *binary, uint32_t *operands, unsig
 }
 
 /* printf takes pointers to characters, and the back end gives it pointers to arrays. Readers with
- * typed pointers expect the same of a copy. */
-static void cast_byte_pointers(struct spirv_binary *binary)
+ * typed pointers expect the same of a copy, and Intel's GPU compiler of a pipe's packet. */
+static void cast_byte_pointers(struct spirv_binary *binary, struct spirv_instruction *instruction)
 {
-    spirv_instructions code = binary->sections[SPIRV_CODE];
-    binary->sections[SPIRV_CODE] = (spirv_instructions){0};
-    for (unsigned i = 0; i < code.count; i++) {
-        const spirv_words *operands = &code.items[i]->operands;
-        if (code.items[i]->op == SpvOpExtInst && operands->items[1] == OpenCLstd_Printf)
-            cast_to_bytes(binary, operands->items + 2, operands->count - 2);
-        if (code.items[i]->op == SpvOpCopyMemorySized)
-            cast_to_bytes(binary, operands->items, 2);
-        LIST_PUSH(binary->arena, binary->sections[SPIRV_CODE], code.items[i]);
+    const spirv_words *operands = &instruction->operands;
+    SpvOp op = instruction->op;
+    if (op == SpvOpExtInst && operands->items[1] == OpenCLstd_Printf)
+        cast_to_bytes(binary, operands->items + 2, operands->count - 2);
+    if (op == SpvOpCopyMemorySized)
+        cast_to_bytes(binary, operands->items, 2);
+    if (op == SpvOpReadPipe || op == SpvOpWritePipe)
+        cast_to_bytes(binary, operands->items + 1, 1);
+    if (op == SpvOpReservedReadPipe || op == SpvOpReservedWritePipe)
+        cast_to_bytes(binary, operands->items + 3, 1);
+}
+
+/* The back end types the address of a member that is a pointer by what is stored there, and not by
+ * the member, as in a block's record. */
+static void cast_member_address(struct spirv_binary *binary, struct spirv_instruction *chain)
+{
+    if (chain->op != SpvOpInBoundsPtrAccessChain && chain->op != SpvOpPtrAccessChain)
+        return;
+    const uint32_t *operands = chain->operands.items;
+    const struct spirv_instruction *base = spirv_type_of(binary, operands[0]);
+    if (base->op != SpvOpTypePointer)
+        return;
+    uint32_t member = base->operands.items[1];
+    for (unsigned i = 2; i < chain->operands.count; i++) {
+        uint64_t index = 0;
+        (void)spirv_read_constant(binary, operands[i], &index);
+        member = spirv_part_type(spirv_definition(binary, member), (uint32_t)index);
     }
+    if (spirv_definition(binary, member)->op != SpvOpTypePointer)
+        return;
+    uint32_t type =
+        spirv_type(binary, SpvOpTypePointer, SPIRV_WORDS(base->operands.items[0], member));
+    if (type == chain->type)
+        return;
+    spirv_become(binary, chain,
+                 spirv_emit(binary, chain->op, type, operands, chain->operands.count));
+    chain->op = SpvOpBitcast;
 }
 
 /* Other names depend on what else was compiled, as with "struct.S.1", and nothing reads them. */
@@ -191,7 +219,8 @@ static void drop_relaxed_printf(struct spirv_binary *binary)
 void spirv_finish(const struct spirv_writer *writer, struct spirv_binary *binary)
 {
     spirv_spell_out_zeros(binary);
-    cast_byte_pointers(binary);
+    spirv_edit(binary, SPIRV_CODE, cast_member_address);
+    spirv_edit(binary, SPIRV_CODE, cast_byte_pointers);
     keep_only_source_names(binary);
     spirv_unname_helpers(binary, "spirv.");
     if (may_contract_everything(writer->module))

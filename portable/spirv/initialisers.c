@@ -10,6 +10,8 @@
 /* Returns the variable that `pointer` is `offset` bytes into, or NULL for any other constant. */
 static LLVMValueRef find_base(LLVMTargetDataRef layout, LLVMValueRef pointer, int64_t *offset)
 {
+    if (LLVMIsAConstantExpr(pointer) && LLVMGetConstOpcode(pointer) == LLVMAddrSpaceCast)
+        return find_base(layout, LLVMGetOperand(pointer, 0), offset);
     if (!LLVMIsAConstantExpr(pointer) || LLVMGetConstOpcode(pointer) != LLVMGetElementPtr)
         return LLVMIsAGlobalVariable(pointer);
     LLVMTypeRef type = LLVMGetGEPSourceElementType(pointer);
@@ -86,11 +88,15 @@ static uint32_t write_address(struct restorer *restorer, LLVMValueRef pointer)
     uint32_t byte = spirv_type(binary, SpvOpTypeInt, SPIRV_WORDS(8, 0));
     uint32_t type = spirv_type(binary, SpvOpTypePointer, SPIRV_WORDS(storage, byte));
     id = add(restorer, SpvOpSpecConstantOp, type, SPIRV_WORDS(SpvOpBitcast, id));
-    if (!offset)
+    if (offset) {
+        uint32_t index_type = spirv_type(binary, SpvOpTypeInt, SPIRV_WORDS(32, 0));
+        uint32_t index = write_number(restorer, index_type, offset);
+        id = add(restorer, SpvOpSpecConstantOp, type, SPIRV_WORDS(SpvOpPtrAccessChain, id, index));
+    }
+    if (LLVMTypeOf(pointer) == LLVMTypeOf(base))
         return id;
-    uint32_t index_type = spirv_type(binary, SpvOpTypeInt, SPIRV_WORDS(32, 0));
-    uint32_t index = write_number(restorer, index_type, offset);
-    return add(restorer, SpvOpSpecConstantOp, type, SPIRV_WORDS(SpvOpPtrAccessChain, id, index));
+    type = spirv_type(binary, SpvOpTypePointer, SPIRV_WORDS(SpvStorageClassGeneric, byte));
+    return add(restorer, SpvOpSpecConstantOp, type, SPIRV_WORDS(SpvOpPtrCastToGeneric, id));
 }
 
 static uint32_t write_value(struct restorer *restorer, LLVMValueRef value, uint32_t type);

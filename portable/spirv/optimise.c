@@ -62,16 +62,22 @@ static void name_arguments(struct arena *arena, LLVMValueRef kernel)
     }
 }
 
-/* Clang writes a null pointer as a cast from the generic space, which OpenCL 1.2 lacks. */
+static void simplify_null_cast(LLVMTypeRef from, LLVMTypeRef to)
+{
+    LLVMValueRef cast = LLVMConstAddrSpaceCast(LLVMConstNull(from), to);
+    if (!LLVMIsNull(cast))
+        LLVMReplaceAllUsesWith(cast, LLVMConstNull(to));
+}
+
+/* Clang writes a null pointer as a cast from the generic space, which OpenCL 1.2 lacks. In a
+ * constant, the back end takes a cast the other way for an integer. */
 static void simplify_null_pointers(LLVMContextRef context)
 {
-    const unsigned generic = 4;
-    LLVMValueRef null = LLVMConstNull(LLVMPointerTypeInContext(context, generic));
+    LLVMTypeRef generic = LLVMPointerTypeInContext(context, 4);
     for (unsigned space = IR_PRIVATE; space <= IR_LOCAL; space++) {
-        LLVMTypeRef type = LLVMPointerTypeInContext(context, space);
-        LLVMValueRef cast = LLVMConstAddrSpaceCast(null, type);
-        if (!LLVMIsNull(cast))
-            LLVMReplaceAllUsesWith(cast, LLVMConstNull(type));
+        simplify_null_cast(generic, LLVMPointerTypeInContext(context, space));
+        if (space != IR_CONSTANT)
+            simplify_null_cast(LLVMPointerTypeInContext(context, space), generic);
     }
 }
 

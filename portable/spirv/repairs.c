@@ -57,6 +57,8 @@ static void require_for_type(struct spirv_binary *binary, const struct spirv_ins
         spirv_require(binary, SpvCapabilityFloat64);
     if (type->op == SpvOpTypePointer && type->operands.items[0] == SpvStorageClassGeneric)
         spirv_require(binary, SpvCapabilityGenericPointer);
+    if (type->op == SpvOpTypeQueue || type->op == SpvOpTypeDeviceEvent)
+        spirv_require(binary, SpvCapabilityDeviceEnqueue);
     if (type->op == SpvOpTypeVector && type->operands.items[1] > 4)
         spirv_require(binary, SpvCapabilityVector16);
 }
@@ -72,6 +74,8 @@ static void require_for_value(struct spirv_binary *binary, const struct spirv_in
         spirv_require(binary, SpvCapabilityFloat16);
     if (value->op == SpvOpGroupAll || value->op == SpvOpGroupAny)
         spirv_require(binary, SpvCapabilityGroups);
+    if (value->op >= SpvOpEnqueueMarker && value->op <= SpvOpBuildNDRange)
+        spirv_require(binary, SpvCapabilityDeviceEnqueue);
     if (is_number(type, SpvOpTypeInt, 64) && value->op >= SpvOpAtomicLoad &&
         value->op <= SpvOpAtomicXor)
         spirv_require(binary, SpvCapabilityInt64Atomics);

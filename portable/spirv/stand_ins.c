@@ -18,7 +18,8 @@ static bool same_operation(const struct spirv_operation *a, const struct spirv_o
     return a->op == b->op && a->extended == b->extended && a->pointee == b->pointee &&
            a->has_literal == b->has_literal && a->literal == b->literal &&
            a->has_rounding == b->has_rounding && a->rounding == b->rounding &&
-           a->saturates == b->saturates;
+           a->saturates == b->saturates && a->count == b->count &&
+           strcmp(a->kernel ? a->kernel : "", b->kernel ? b->kernel : "") == 0;
 }
 
 static const char *stand_in_name(struct spirv_writer *writer, struct spirv_operation operation,
@@ -151,6 +152,8 @@ static void decorate(struct spirv_binary *binary, const struct spirv_operation *
 static void resolve_call(struct spirv_binary *binary, const struct spirv_operation *operation,
                          struct spirv_instruction *call)
 {
+    if (operation->fit)
+        operation->fit(binary, operation, call);
     spirv_words operands = {0};
     if (operation->op == SpvOpExtInst) {
         uint32_t set = spirv_named(binary, SPIRV_IMPORTS, SpvOpExtInstImport, "OpenCL.std");

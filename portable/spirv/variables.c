@@ -7,6 +7,7 @@
  *   before:  %p = load ptr, ptr %node      after:  %at = getelementptr i8, ptr %node, i32 0
  *                                                  %p = load ptr, ptr %at
  */
+#include "ir/describe.h"
 #include "portable/spirv/writer.h"
 
 static bool is_pointers(LLVMTypeRef type)
@@ -84,8 +85,10 @@ void spirv_keep_variable_types(struct spirv_writer *writer, LLVMValueRef functio
         if (is_used_as_pointers(variable))
             use_through_offset(writer, variable, variable);
     }
+    /* OpEnqueueKernel requires that a block's kernel take its record as bytes. */
     for (unsigned i = 0; i < LLVMCountParams(function); i++)
-        if (is_copy(function, i) && is_used_as_pointers(LLVMGetParam(function, i)))
+        if ((is_copy(function, i) && is_used_as_pointers(LLVMGetParam(function, i))) ||
+            (i == 0 && ir_is_block_kernel(function)))
             use_through_offset(writer, LLVMGetParam(function, i),
                                LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
 }

@@ -2,11 +2,13 @@
 #include "ir/features.h"
 #include "ir/mangle.h"
 #include "ir/serialise.h"
+#include "portable/input/input.h"
 #include "portable/spirv/spirv.h"
 #include "portable/spirv/writer.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum outcome {
     WRITTEN,
@@ -59,6 +61,7 @@ static void make_ir(struct spirv_writer *writer, const struct ir_spirv_options *
 {
     spirv_prepare(writer, options->allow_undefined);
     spirv_lower_builtins(writer);
+    spirv_lower_enqueue(writer);
     spirv_optimise(writer, options->optimise);
     spirv_legalise(writer);
     if (options->bitcode) {
@@ -78,13 +81,14 @@ static enum outcome make_binary(const struct spirv_writer *writer, LLVMModuleRef
                                 struct diag *diag, struct diag *faults)
 {
     struct spirv_binary binary;
-    /* The back end takes pipes to have come with 1.1. */
-    unsigned least = ir_calls_lane_functions(original) ? 3 : ir_uses_pipes(original);
-    if (!spirv_run_back_end(writer->module,
-                            options->minor_version > least ? options->minor_version : least, bytes,
-                            faults))
+    unsigned version = MAX(options->minor_version, ir_calls_lane_functions(original) ? 3U : 0U);
+    /* The back end takes pipes and queues to have come with 1.1. */
+    bool pretends = version == 0 && ir_uses_pipes_or_enqueue(original);
+    if (!spirv_run_back_end(writer->module, pretends ? 1 : version, bytes, faults))
         return FAULT_IN_TRANSLATION;
     if (spirv_parse(writer->arena, bytes, &binary)) {
+        if (pretends)
+            binary.version = SPIRV_VERSION(0);
         spirv_resolve_stand_ins(writer, &binary);
         if (!spirv_restore_initialisers(writer, &binary, diag))
             return FAULT_IN_PROGRAM;
@@ -118,8 +122,15 @@ static enum outcome attempt(LLVMModuleRef module, const struct ir_spirv_options 
         .builder = LLVMCreateBuilderInContext(context),
     };
     text_free(&bytes);
-    make_ir(&writer, options);
-    enum outcome outcome = make_binary(&writer, module, options, &bytes, diag, faults);
+    enum outcome outcome = FAULT_IN_PROGRAM;
+    if (!ir_uses_pipes_or_enqueue(module) ||
+        ir_retype_pipes_and_queues(writer.module, writer.builder, &arena)) {
+        make_ir(&writer, options);
+        outcome = make_binary(&writer, module, options, &bytes, diag, faults);
+    } else {
+        diag_error(diag, NOWHERE,
+                   "SPIR-V cannot express a pipe, a queue or an event that is used as a pointer");
+    }
     if (outcome == WRITTEN) {
         text_append(result, bytes.bytes, bytes.length);
         if (options->llvm)

@@ -5,6 +5,11 @@
 #include "ir/llvm_helpers.h"
 #include "portable/spirv/binary.h"
 
+struct spirv_operation;
+/* Puts the operands of a stand-in's call in the form that its instruction takes. */
+typedef void spirv_fitter(struct spirv_binary *binary, const struct spirv_operation *operation,
+                          struct spirv_instruction *call);
+
 /* A SPIR-V instruction that we choose ourselves. It passes through LLVM's back end as a call,
  * whose arguments become its first operands. */
 struct spirv_operation {
@@ -14,6 +19,9 @@ struct spirv_operation {
     bool has_literal, has_rounding, saturates;
     uint32_t literal; /* its last operand */
     SpvFPRoundingMode rounding;
+    spirv_fitter *fit;  /* or NULL */
+    const char *kernel; /* for `fit`: a block's */
+    unsigned count;     /* for `fit`: of dimensions, or of `local` arguments */
 };
 
 struct spirv_stand_in {
@@ -43,6 +51,7 @@ LLVMValueRef spirv_call(struct spirv_writer *writer, struct spirv_operation oper
 
 void spirv_prepare(struct spirv_writer *writer, bool keep_exports);
 void spirv_lower_builtins(struct spirv_writer *writer);
+void spirv_lower_enqueue(struct spirv_writer *writer);
 void spirv_optimise(struct spirv_writer *writer, bool fully);
 void spirv_legalise(struct spirv_writer *writer);
 /* Parts of spirv_legalise. The first returns what replaces `call`, or NULL. */

@@ -64,6 +64,9 @@ static const cl_name_version languages[] = {{CL_MAKE_VERSION(1, 0, 0), "OpenCL C
 
 static bool language_has(const struct gpu *gpu, const char *name)
 {
+    /* The runtime's pipes are the CPU's. */
+    if (strcmp(name, FEATURE "pipes") == 0)
+        return false;
     for (const char *const *own = gpu->arch.language ? gpu->arch.language->extensions : NULL;
          own && *own; own++)
         if (strcmp(*own, name) == 0)

@@ -1,6 +1,6 @@
 """Builds a binary for the first GPU, launches its kernel `add`, and prints the GPU's copy of it.
 
-usage: load.py FILE
+usage: load.py FILE [pipe]    With `pipe`, the first argument is one.
 """
 
 import ctypes
@@ -16,8 +16,9 @@ BINARY_SIZES, BINARIES = 0x1165, 0x1166
 device = Device(Path(sys.argv[1]), "")
 kernel = create("clCreateKernel", device.program, b"add")
 buffer = create("clCreateBuffer", device.context, c_ulong(0), c_size_t(256), None)
-for index in range(3):
-    call("clSetKernelArg", kernel, index, c_size_t(8), byref(buffer))
+first = create("clCreatePipe", device.context, c_ulong(0), 4, 64, None) if sys.argv[2:] else buffer
+for index, argument in enumerate((first, buffer, buffer)):
+    call("clSetKernelArg", kernel, index, c_size_t(8), byref(argument))
 call("clEnqueueNDRangeKernel", device.queue, kernel, 1, None, sizes([64]), None, 0, None, None)
 call("clFinish", device.queue)
 

@@ -77,6 +77,28 @@ class Code(IntelTest):
         self.assertIn(b"printf_buffer", self.bytes("out"))
         self.assertIn("argument 0: S s (value, 32 bytes)", self.ioc("-cmd=info", "-binary=out").stdout)
 
+    def test_pipes(self):
+        self.write("t.cl", """typedef struct { float a, b, c; } packet;
+            kernel void move(read_only pipe packet from, write_only pipe packet to, global uint *n) {
+                packet x;
+                reserve_id_t own = work_group_reserve_write_pipe(to, get_local_size(0));
+                if (read_pipe(from, &x) == 0 && is_valid_reserve_id(own))
+                    write_pipe(to, own, get_local_id(0), &x);
+                work_group_commit_write_pipe(to, own);
+                *n = get_pipe_num_packets(from) + get_pipe_num_packets(to); }""")
+        self.ioc("-cmd=compile", "t.cl", "-bo=-cl-std=CL2.0", "-spirv64=t.spv")
+        for source, arch in ("t.cl", "bdw"), ("t.cl", "icllp"), ("t.spv", "skl"):
+            with self.subTest(arch):
+                log = self.build(source, "-bo=-cl-std=CL2.0", "-ir=out", arch=arch).stdout
+                if "cannot build pipe arguments" in log:
+                    self.assertIn("OpReservedWritePipe", self.spirv("out", 64))
+                else:
+                    self.assertEqual(self.validate("out"), ["move"])
+                    self.assertEqual(self.bytes("out").count(b" is_pipe:"), 2)
+        for source in "t.cl", "t.spv":
+            log = self.build(source, "-bo=-cl-std=CL2.0", "-ir=none", arch="tgllp", status=16).stdout
+            self.assertIn("does not support pipes", log)
+
     def test_every_architecture(self):
         archs = re.findall(r"^ *(\S+) +.*(?:Gen\d+|Xe[-\w]+),", self.ioc("-arch=list").stdout, re.M)
         self.assertGreaterEqual(len(archs), 26)

@@ -22,7 +22,7 @@ class Driver(IntelTest):
             self.skipTest("Intel's driver is not installed")
         self.icd = self.write("intel.icd", f"{DRIVERS[0]}\n")
 
-    def load(self, name, arch, through_ioc=False):
+    def load(self, name, arch, through_ioc=False, with_pipe=False):
         """Returns the binary as the platform gives it back."""
         vendors = buildtree.write_icd(Path(IOC).parents[1], self.folder) if through_ioc else self.icd
         # This receiver writes the commands to a file in the working folder.
@@ -30,7 +30,8 @@ class Driver(IntelTest):
                        "ProductFamilyOverride": FAMILIES[arch], "OCL_ICD_VENDORS": str(vendors),
                        "IOC_GPU_VENDORS": str(self.icd), "IOC_TEST_ON_GPU": "1",
                        "XDG_CACHE_HOME": str(self.folder)}
-        return subprocess.run([sys.executable, "-I", "-B", Path(__file__).with_name("load.py"), name],
+        return subprocess.run([sys.executable, "-I", "-B", Path(__file__).with_name("load.py"), name,
+                               *["pipe"] * with_pipe],
                               cwd=self.folder, env=environment, stdout=subprocess.PIPE,
                               check=True).stdout
 
@@ -39,6 +40,12 @@ class Driver(IntelTest):
             with self.subTest(arch):
                 self.build("k.cl", "-ir=bare", arch=arch)
                 self.assertEqual(self.load("bare", arch), self.bytes("bare"))
+
+    def test_a_pipe_argument_takes_a_pipe(self):
+        self.write("t.cl", """kernel void add(write_only pipe int p, global int *a, global int *b) {
+            *b = write_pipe(p, a); }""")
+        self.build("t.cl", "-bo=-cl-std=CL2.0", "-ir=piped")
+        self.assertTrue(self.load("piped", "skl", with_pipe=True))
 
     def test_another_chips_binary_is_built_again(self):
         self.build("k.cl", "-ir=bare", arch="skl")

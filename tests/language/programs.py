@@ -12,8 +12,9 @@ LANGUAGES = {"half.cl": "CL1.2", "generic.cl": "CL2.0", "atomics.cl": "CL3.0",
              "names.cl": "CL1.2", "overloads.cl": "CLC++", "from_c.cl": "CL1.2",
              "sub_groups.cl": "CL2.0", "bit_fields.cl": "CL1.2", "float_atomics.cl": "CL3.0",
              "intel_sub_groups.cl": "CL1.2"}
-THROUGH_SPIRV = [name for name in LANGUAGES if name not in ("constructors.cl", "intel_sub_groups.cl")]
-PORTABLE = [name for name in THROUGH_SPIRV if name not in ("bit_fields.cl", "float_atomics.cl")]
+THROUGH_SPIRV = [name for name in LANGUAGES if name != "constructors.cl"]
+PORTABLE = [name for name in THROUGH_SPIRV if name not in ("bit_fields.cl", "float_atomics.cl",
+                                                           "intel_sub_groups.cl")]
 
 
 def launches_of(source):

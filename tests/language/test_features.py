@@ -16,7 +16,8 @@ FEATURES = """3d_image_writes atomic_order_acq_rel atomic_order_seq_cst atomic_s
 LANES = ["__opencl_c_integer_dot_product_input_4x8bit", "cl_khr_subgroup_ballot",
          "cl_khr_subgroup_shuffle"]
 NOT_ON_GPUS = """__opencl_c_ext_fp32_global_atomic_add cl_ext_float_atomics
-    cl_khr_extended_bit_ops __opencl_c_pipes __opencl_c_device_enqueue""".split()
+    cl_khr_extended_bit_ops __opencl_c_device_enqueue""".split()
+PIPES = "__opencl_c_pipes"
 ABSENT = ["cl_khr_mipmap_image"]
 REFUSED = [
     ("pipes", "kernel void k(read_only pipe int p) {}"),
@@ -38,7 +39,7 @@ class Macros(IocTest):
         for language, condition in VERSIONS.items():
             source = f"#if !({condition}) || __OPENCL_VERSION__ != 300\n#error\n#endif\n"
             source += require(["cl_khr_subgroups", "cl_khr_fp16", "cl_khr_depth_images", *LANES,
-                               "cl_intel_subgroups", *NOT_ON_GPUS], ABSENT)
+                               "cl_intel_subgroups", PIPES, *NOT_ON_GPUS], ABSENT)
             self.assertEqual(self.check(source + ADD, f"-cl-std={language}"), "")
 
     def test_features_of_the_cpu(self):
@@ -48,9 +49,10 @@ class Macros(IocTest):
     def test_features_of_gpus(self):
         generic = ["__opencl_c_generic_address_space", "__opencl_c_subgroups"]
         for arch, defined, absent in (
-                ("skl", [*generic, *LANES, "cl_intel_subgroups"], []), ("bxt", [], generic),
-                ("sm_90", [*generic, *LANES, "cl_khr_fp16"], ["cl_intel_subgroups"]),
-                ("gfx803", [*generic, *LANES, "cl_khr_fp16"], ["cl_intel_subgroups"])):
+                ("skl", [*generic, *LANES, "cl_intel_subgroups", PIPES], []),
+                ("bxt", [], [*generic, PIPES]), ("tgllp", generic, [PIPES]),
+                ("sm_90", [*generic, *LANES, "cl_khr_fp16"], ["cl_intel_subgroups", PIPES]),
+                ("gfx803", [*generic, *LANES, "cl_khr_fp16"], ["cl_intel_subgroups", PIPES])):
             self.write("t.cl", "#if __OPENCL_VERSION__ != 300\n#error\n#endif\n" +
                        require(defined, absent + ABSENT + NOT_ON_GPUS))
             self.ioc("-cmd=compile", "t.cl", f"-arch={arch}", "-bo=-cl-std=CL3.0")

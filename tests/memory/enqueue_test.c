@@ -50,6 +50,34 @@ static const char source[] =
     "        out[ID] = ids[get_local_size(0) - 1 - get_local_id(0)] + base - (int)wide.s3 - 1; }, "
     "120u);\n"
     "}\n"
+    "int (^const twice)(int) = ^(int x) { return 2 * x; };\n"
+    "KERNEL(shapes)\n"
+    "{\n"
+    "    if (ID) return;\n"
+    "    struct { char c; long l; } own = {1, 2};\n"
+    "    size_t offset[] = {1, 2, 3}, all[] = {4, 3, 2}, group[] = {2, 3, 1}, plane[] = {4, 3};\n"
+    "    void (^fill)(void) = ^{ out[get_global_linear_id()] = own.c + twice(own.l) +\n"
+    "        ID + get_global_id(1) * get_global_id(2) + 100 * get_local_size(1); };\n"
+    "    ndrange_t range = ndrange_3D(offset, all, group);\n"
+    "    clk_event_t done[2];\n"
+    "    enqueue_kernel(q, 0, range, 0, NULL, &done[0], fill);\n"
+    "    retain_event(done[0]);\n"
+    "    release_event(done[0]);\n"
+    "    enqueue_kernel(q, 0, ndrange_2D(plane, plane), 1, &done[0], &done[1],\n"
+    "                   ^(local void *a, local void *b) {\n"
+    "        local int *one = a, *other = b;\n"
+    "        int at = get_local_linear_id();\n"
+    "        one[at] = at, other[at] = 1000;\n"
+    "        barrier(CLK_LOCAL_MEM_FENCE);\n"
+    "        out[24 + at] = out[at] + one[11 - at] + other[11 - at]; }, 48u, 4096u);\n"
+    "    capture_event_profiling_info(done[1], CLK_PROFILING_COMMAND_EXEC_TIME, out + 40);\n"
+    "    release_event(done[0]);\n"
+    "    release_event(done[1]);\n"
+    "    out[36] = get_kernel_work_group_size(fill) >= 6;\n"
+    "    out[37] = get_kernel_preferred_work_group_size_multiple(fill) > 0;\n"
+    "    out[38] = get_kernel_sub_group_count_for_ndrange(range, fill) *\n"
+    "              get_kernel_max_sub_group_size_for_ndrange(range, fill) >= 6;\n"
+    "}\n"
     "KERNEL(flood) { global int *own = out + ID; *own = enqueue_kernel(q, 0, ONE, ^{ *own = 1; }); "
     "}\n"
     "KERNEL(stuck) { clk_event_t e = create_user_event(); enqueue_kernel(q, 0, ONE, 1, &e, NULL, "
@@ -88,8 +116,20 @@ static cl_int run(cl_program program, const char *name, cl_command_queue given, 
     return status;
 }
 
+static void check_shapes(cl_program program, cl_command_queue given)
+{
+    cl_int out[ITEMS];
+    OK(run(program, "shapes", given, out));
+    for (int i = 0; i < 24; i++)
+        EXPECT(305 + (1 + i % 4) + (2 + i / 4 % 3) * (3 + i / 12), out[i]);
+    for (int i = 0; i < 12; i++)
+        EXPECT(out[i] + 1011 - i, out[24 + i]);
+    CHECK(out[36] && out[37] && out[38]);
+}
+
 static void check_results(cl_program program, cl_command_queue given)
 {
+    check_shapes(program, given);
     cl_int out[ITEMS];
     OK(run(program, "tree", given, out));
     for (int i = 0; i < ITEMS; i++)
@@ -131,12 +171,10 @@ void test_enqueue(void)
     EXPECT(CL_INVALID_COMMAND_QUEUE, clEnqueueBarrier(given));
     EXPECT(CL_INVALID_COMMAND_QUEUE, clSetDefaultDeviceCommandQueue(context, device, queue));
     for (enum route route = 0; route < ROUTE_COUNT; route++) {
-        if (route == THROUGH_OUR_SPIRV)
-            continue;
         cl_program program = build_by(route, source);
         cl_uint kernel_count;
         OK(clCreateKernelsInProgram(program, 0, NULL, &kernel_count));
-        EXPECT(6, kernel_count);
+        EXPECT(7, kernel_count);
         check_results(program, given);
         check_full_queue(program, route == FOR_DEBUGGING ? QUEUE_FULL : ENQUEUE_FAILURE);
         OK(clReleaseProgram(program));

@@ -1,5 +1,6 @@
 #include "tests/memory/memory.h"
 
+#include <stdio.h>
 #include <unistd.h>
 
 const size_t corner[3];
@@ -70,11 +71,16 @@ cl_program build_by(enum route route, const char *source)
     if (route == THROUGH_OUR_SPIRV)
         run_ioc(
             (const char *[]){"-cmd=compile", "k.cl", "-bo=-cl-std=CL2.0", "-spirv64=k.spv", NULL});
-    if (route == THROUGH_TRANSLATOR &&
+    if (route >= THROUGH_TRANSLATOR &&
         (access("/usr/bin/clang-15", X_OK) != 0 || access("/usr/bin/llvm-spirv-15", X_OK) != 0))
         skip("clang-15 or llvm-spirv-15 is not installed");
-    for (int step = 0; route == THROUGH_TRANSLATOR && step < 2; step++)
+    for (int step = 0; route >= THROUGH_TRANSLATOR && step < 2; step++)
         await_child(start_child(translate, step));
+    if (route == THROUGH_BOTH) {
+        CHECK(rename("k.spv", "theirs.spv") == 0);
+        run_ioc((const char *[]){"-cmd=compile", "theirs.spv", "-bo=-cl-opt-disable",
+                                 "-spirv64=k.spv", NULL});
+    }
 
     size_t size;
     void *module = route >= THROUGH_OUR_SPIRV ? read_file("k.spv", &size) : NULL;

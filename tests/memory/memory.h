@@ -25,6 +25,7 @@ enum route {
     FOR_DEBUGGING, /* with -g */
     THROUGH_OUR_SPIRV,
     THROUGH_TRANSLATOR, /* Clang 15's, with FOREIGN defined; skips if it is not installed */
+    THROUGH_BOTH,       /* that module, written again by ioc and not optimised */
     ROUTE_COUNT
 };
 cl_program build_by(enum route route, const char *source);

@@ -97,6 +97,43 @@ class Writing(IocTest):
             self.assertIn(expected, text)
         self.assertNotRegex(text, "OpConstantNull %u(char|int|long)")
 
+    def test_device_side_enqueue(self):
+        source = self.write("t.cl", """kernel void k(global uint *a, queue_t q) {
+            size_t all[] = {4, 3, 2};
+            ndrange_t range = ndrange_3D(all);
+            void (^block)(void) = ^{ *a = 1; };
+            clk_event_t first = create_user_event(), second, third;
+            enqueue_kernel(q, 0, range, 1, &first, &second, ^(local void *x, local void *y) {}, 4u, 8u);
+            enqueue_marker(get_default_queue(), 1, &second, &third);
+            capture_event_profiling_info(second, CLK_PROFILING_COMMAND_EXEC_TIME, a);
+            set_user_event_status(first, is_valid_event(third) + (first == second));
+            retain_event(first);
+            release_event(first);
+            a[4] = get_kernel_work_group_size(block) + get_kernel_preferred_work_group_size_multiple(block) +
+                get_kernel_sub_group_count_for_ndrange(range, block) +
+                get_kernel_max_sub_group_size_for_ndrange(range, block); }""")
+        for options in ("", "-cl-opt-disable -g"):
+            text = self.both_widths(source, f"-cl-std=CL3.0 {options}", "opencl2.1")
+            self.assertIn("; Version: 1.0", text)
+            for name in """EnqueueMarker BuildNDRange GetDefaultQueue CreateUserEvent RetainEvent
+                    ReleaseEvent IsValidEvent SetUserEventStatus CaptureEventProfilingInfo
+                    GetKernelWorkGroupSize GetKernelPreferredWorkGroupSizeMultiple
+                    GetKernelNDrangeSubGroupCount GetKernelNDrangeMaxSubGroupSize""".split():
+                self.assertIn(f" Op{name} ", text)
+            operands = re.search(r"OpEnqueueKernel %uint (.*)", text)[1].split()
+            self.assertEqual(len(operands), 12)
+            self.assertRegex(text, rf"{operands[6]} = OpFunction .*\n.*Parameter %_ptr_Generic_uchar\n")
+
+    def test_intel_sub_groups_have_no_macro(self):
+        text = self.both_widths(self.write("t.cl", """#ifdef cl_intel_subgroups
+            #error
+            #endif
+            kernel void k(global uint *a, local uint *b, read_only image2d_t image) {
+                uint x = intel_sub_group_block_read(image, 0) + intel_sub_group_block_read(b);
+                intel_sub_group_block_write(a, intel_sub_group_shuffle_xor(x, 1)); }"""), "", "spv1.0")
+        for name in ("ImageBlockRead", "BlockRead", "BlockWrite", "ShuffleXor"):
+            self.assertIn(f"OpSubgroup{name}INTEL", text)
+
     def test_printf_before_other_kernels(self):
         text = self.both_widths(Path(__file__).parents[1] / "nvidia/conventions.cl")
         self.assertIn(" printf ", text)

@@ -1,4 +1,4 @@
-#include "portable/input/spirv_values.h"
+#include "portable/spirv/values.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Reading and making values, for the edits to a SPIR-V module's code. */
-#ifndef IOC_PORTABLE_INPUT_SPIRV_VALUES_H
-#define IOC_PORTABLE_INPUT_SPIRV_VALUES_H
+#ifndef IOC_PORTABLE_SPIRV_VALUES_H
+#define IOC_PORTABLE_SPIRV_VALUES_H
 
 #include "portable/spirv/binary.h"
 
