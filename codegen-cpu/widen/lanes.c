@@ -22,7 +22,7 @@ static LLVMValueRef read_part(const struct widener *self, const LLVMValueRef *wo
 
 static void read_lanes(struct widener *self, LLVMValueRef call)
 {
-    LLVMValueRef words[CPU_MAX_PARTS];
+    LLVMValueRef words[CPU_MAX_PARTS] = {0};
     for (unsigned part = 0; part < CPU_MAX_PARTS; part++)
         words[part] =
             part < self->parts
@@ -38,7 +38,7 @@ static void read_lanes(struct widener *self, LLVMValueRef call)
 
 static void vote(const struct widener *self, LLVMValueRef call)
 {
-    LLVMValueRef ayes[CPU_MAX_PARTS];
+    LLVMValueRef ayes[CPU_MAX_PARTS] = {0};
     for (unsigned part = 0; part < self->parts; part++) {
         LLVMValueRef holds = widen_vector(self, LLVMGetOperand(call, 0), 0, part);
         ayes[part] =

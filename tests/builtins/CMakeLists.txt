@@ -30,9 +30,11 @@ add_builtins_test(conversions)
 add_builtins_test(integers)
 add_builtins_test(vectors ${CMAKE_CURRENT_SOURCE_DIR}/vectors.cl)
 add_builtins_test(maths sample 20000)
-target_sources(builtins-maths PRIVATE maths_errors.c maths_functions.c maths_sweep.c)
+target_sources(builtins-maths PRIVATE maths_errors.c maths_functions.c maths_quick.c maths_sweep.c)
+set_source_files_properties(maths_quick.c maths_sweep.c PROPERTIES COMPILE_OPTIONS "-O3;-fno-math-errno;-fno-trapping-math")
 target_link_libraries(builtins-maths PRIVATE pthread)
 
-# The long form's path, which also runs the one-lane code.
+# The long form's path, here on the one-lane code.
 add_test(NAME builtins-maths-sweep COMMAND builtins-maths sweep 65521 exp log sin tgamma fract)
-set_property(TEST builtins-maths-sweep PROPERTY ENVIRONMENT_MODIFICATION ${environment})
+set_property(TEST builtins-maths-sweep
+             PROPERTY ENVIRONMENT_MODIFICATION ${environment} CL_CONFIG_USE_VECTORIZER=set:False)

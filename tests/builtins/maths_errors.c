@@ -70,10 +70,15 @@ static double error_of(const struct maths_function *function, const struct forma
                     format_ulp(format, function->flags & NEAR_ZEROS ? fmaxl(size, 1) : size));
 }
 
+bool maths_is_judged(const struct maths_function *function, struct arguments a)
+{
+    return !(function->flags & ORDINARY) || is_moderate(a.x, 100);
+}
+
 void maths_measure(const struct maths_function *function, const struct format *format,
                    struct arguments a, long double exact, double result, struct worst *worst)
 {
-    if ((function->flags & ORDINARY) && !is_moderate(a.x, 100))
+    if (!maths_is_judged(function, a))
         return;
     double error = error_of(function, format, a, exact, result);
     if (error > worst->error)

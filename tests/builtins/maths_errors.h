@@ -17,6 +17,8 @@ struct text maths_source(maths_list functions, const struct format *format, cons
 void maths_run(const struct harness *harness, unsigned function, size_t items, struct array input,
                struct array output);
 
+/* Some functions promise nothing for extreme arguments. */
+bool maths_is_judged(const struct maths_function *function, struct arguments a);
 long double maths_reference(const struct maths_function *function, const struct format *format,
                             struct arguments a);
 

@@ -1,39 +1,37 @@
-/* Every float through each one-argument function, in its vector and its one-lane form.
+/* Every float through each one-argument function.
  *
- * The time goes into the references, so they are in double where the C library has them, functions
- * share them, and each core takes its own chunks.
+ * A quick reference clears nearly every result, and the rest are measured against the slow one.
+ * Functions share references, -x takes that of x where it can, and each core has its own chunks.
  */
 #include "tests/builtins/maths_errors.h"
+#include "tests/builtins/maths_quick.h"
 
 #include <float.h>
 #include <math.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 
 enum {
-    CHUNK = 1 << 18,
-    FORMS = 2
+    HALF = 1 << 14,
+    CHUNK = 2 * HALF /* the second half is the first, negated */
 };
 
-static const struct {
-    long double (*slow)(long double);
-    double (*quick)(double);
-} in_double[] = {
-    {acosl, acos},   {acoshl, acosh},   {asinl, asin},     {asinhl, asinh}, {atanl, atan},
-    {atanhl, atanh}, {cbrtl, cbrt},     {ceill, ceil},     {cosl, cos},     {coshl, cosh},
-    {erfl, erf},     {erfcl, erfc},     {expl, exp},       {exp2l, exp2},   {exp10l, exp10},
-    {expm1l, expm1}, {fabsl, fabs},     {floorl, floor},   {logl, log},     {log2l, log2},
-    {log10l, log10}, {log1pl, log1p},   {logbl, logb},     {rintl, rint},   {roundl, round},
-    {sinl, sin},     {sinhl, sinh},     {sqrtl, sqrt},     {tanl, tan},     {tanhl, tanh},
-    {truncl, trunc}, {lgammal, lgamma}, {tgammal, tgamma},
-};
+/* SSE2 cannot compare 64-bit integers. */
+#ifdef __x86_64__
+#define VECTORISED __attribute__((target_clones("avx2", "default")))
+#else
+#define VECTORISED
+#endif
+
+/* In ulps of a float: more than a quick reference can be wrong by. */
+#define SLACK 1e-6
 
 struct sweep {
     maths_list functions;
-    struct harness forms[FORMS];
+    struct harness harness;
     uint64_t stride, chunk_count;
     atomic_ulong next_chunk;
 };
@@ -41,63 +39,109 @@ struct sweep {
 struct worker {
     pthread_t thread;
     struct sweep *sweep;
-    struct harness forms[FORMS]; /* with queues of its own */
-    struct worst *worst;         /* for each function */
+    struct host host;    /* with a queue of its own */
+    cl_kernel *kernels;  /* for each function */
+    struct worst *worst; /* likewise */
+    cl_mem in, out;
     float x[CHUNK];
-    double exact[CHUNK], results[CHUNK];
+    double near[CHUNK], ulp[CHUNK]; /* the quick reference, and a float's spacing there */
 };
 
 static void make_arguments(struct worker *worker, uint64_t chunk)
 {
-    for (uint64_t i = 0; i < CHUNK; i++) {
-        uint32_t bits = (uint32_t)((chunk * CHUNK + i) * worker->sweep->stride);
+    for (uint64_t i = 0; i < HALF; i++) {
+        uint32_t bits = (uint32_t)((chunk * HALF + i) * worker->sweep->stride);
         memcpy(&worker->x[i], &bits, sizeof bits);
         /* A stride would miss these, where range reduction cancels the most bits. */
         if (chunk == worker->sweep->chunk_count)
             worker->x[i] = (float)((double)i * M_PI_2);
+        worker->x[HALF + i] = -worker->x[i];
     }
+    CHECK(clEnqueueWriteBuffer(worker->host.queue, worker->in, CL_TRUE, 0, sizeof worker->x,
+                               worker->x, 0, NULL, NULL));
 }
 
-static void make_references(struct worker *worker, const struct maths_function *function)
+static uint64_t bits_of(double value)
 {
-    double (*quick)(double) = NULL;
-    for (size_t i = 0; i < COUNT_OF(in_double); i++)
-        if (in_double[i].slow == function->unary)
-            quick = in_double[i].quick;
+    uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+/* Zero where only one result will do: NaN, an infinity or a zero. */
+static double spacing_at(double value)
+{
+    uint64_t bits = bits_of(value) & UINT64_C(0x7ff) << 52;
+    double power = 0;
+    memcpy(&power, &bits, sizeof power);
+    float size = fabsf((float)value);
+    return size > 0 && size <= FLT_MAX ? FLT_EPSILON * (power < FLT_MIN ? FLT_MIN : power) : 0;
+}
+
+VECTORISED static void make_references(struct worker *worker, const struct maths_function *function)
+{
+    const struct quick_reference *quick = maths_quick_reference(function->name);
+    for (unsigned i = 0; i < CHUNK; i++) {
+        double x = worker->x[i];
+        if (!quick)
+            worker->near[i] =
+                (double)maths_reference(function, &float_format, (struct arguments){.x = x});
+        else if (i >= HALF && quick->mirror)
+            worker->near[i] = quick->mirror * worker->near[i - HALF];
+        else
+            worker->near[i] = quick->function(x);
+    }
+    for (unsigned i = 0; i < CHUNK; i++)
+        worker->ulp[i] = spacing_at(worker->near[i]);
+}
+
+/* It may say no when the answer is yes. Having no branch, it can be vectorised. */
+__attribute__((always_inline)) static inline bool is_within(const struct worker *worker, unsigned i,
+                                                            double ulps, double result)
+{
+    double near = worker->near[i];
+    bool is_same =
+        (bits_of(result) == bits_of((float)near)) | ((near != near) & (result != result));
+    bool is_close = fabs(result - near) <= (ulps + SLACK) * worker->ulp[i];
+    bool is_special = worker->ulp[i] == 0;
+    return (is_special & is_same) | (!is_special & is_close);
+}
+
+VECTORISED static bool are_within(const struct worker *worker, double ulps, const double *results)
+{
+    uint64_t doubts = 0;
+    for (unsigned i = 0; i < CHUNK; i++)
+        doubts |= !is_within(worker, i, ulps, results[i]);
+    return !doubts;
+}
+
+static void check_results(struct worker *worker, unsigned f, const double *results)
+{
+    const struct maths_function *function = worker->sweep->functions.items[f];
+    struct worst *worst = &worker->worst[f];
+    /* The first may be 0 or an infinity, whose results must be exact. */
+    if (worker->x[0] != 0 && !isinf(worker->x[0]) && are_within(worker, worst->error, results))
+        return;
     for (unsigned i = 0; i < CHUNK; i++) {
         struct arguments a = {.x = worker->x[i]};
-        worker->exact[i] = quick ? quick(a.x) : (double)maths_reference(function, &float_format, a);
+        if (maths_is_judged(function, a) &&
+            (i % HALF == 0 || !is_within(worker, i, worst->error, results[i])))
+            maths_measure(function, &float_format, a, maths_reference(function, &float_format, a),
+                          results[i], worst);
     }
-}
-
-/* A quick test that clears nearly every result. It may say no when the answer is yes. */
-static bool is_within(double ulps, double exact, double result)
-{
-    if (isnan(exact) || (float)exact == 0 || isinf((float)exact))
-        return isnan(exact) ? isnan(result)
-                            : result == (float)exact && !signbit(result) == !signbit(exact);
-    uint64_t bits = 0;
-    double power = 0;
-    memcpy(&bits, &exact, sizeof bits);
-    bits &= UINT64_C(0x7ff) << 52;
-    memcpy(&power, &bits, sizeof power);
-    return fabs(result - exact) <= ulps * FLT_EPSILON * (power < FLT_MIN ? FLT_MIN : power);
 }
 
 static void check_function(struct worker *worker, unsigned f)
 {
-    for (unsigned form = 0; form < FORMS; form++) {
-        maths_run(&worker->forms[form], f, CHUNK, (struct array){worker->x, sizeof worker->x},
-                  (struct array){worker->results, sizeof worker->results});
-        for (unsigned i = 0; i < CHUNK; i++) {
-            float x = worker->x[i];
-            if (x == 0 || isinf(x) ||
-                !is_within(worker->worst[f].error, worker->exact[i], worker->results[i]))
-                maths_measure(worker->sweep->functions.items[f], &float_format,
-                              (struct arguments){.x = x}, worker->exact[i], worker->results[i],
-                              &worker->worst[f]);
-        }
-    }
+    cl_command_queue queue = worker->host.queue;
+    cl_int status = CL_SUCCESS;
+    CHECK(clEnqueueNDRangeKernel(queue, worker->kernels[f], 1, NULL, &(size_t){CHUNK}, NULL, 0,
+                                 NULL, NULL));
+    double *results = clEnqueueMapBuffer(queue, worker->out, CL_TRUE, CL_MAP_READ, 0,
+                                         sizeof worker->near, 0, NULL, NULL, &status);
+    host_check(status, "clEnqueueMapBuffer");
+    check_results(worker, f, results);
+    CHECK(clEnqueueUnmapMemObject(queue, worker->out, results, 0, NULL, NULL));
 }
 
 static bool share_reference(const struct maths_function *a, const struct maths_function *b)
@@ -121,34 +165,46 @@ static void check_chunk(struct worker *worker)
     }
 }
 
+static void open_worker(struct worker *worker)
+{
+    const struct sweep *sweep = worker->sweep;
+    struct host *host = &worker->host;
+    cl_int status = CL_SUCCESS;
+    *host = sweep->harness.host;
+    host->queue = clCreateCommandQueue(host->context, host->device, 0, &status);
+    host_check(status, "clCreateCommandQueue");
+    worker->in = host_create_buffer(host, sizeof worker->x, NULL);
+    worker->out = host_create_buffer(host, sizeof worker->near, NULL);
+    for (unsigned f = 0; f < sweep->functions.count; f++) {
+        char name[32];
+        (void)snprintf(name, sizeof name, "test%u", f);
+        worker->kernels[f] = host_create_kernel(sweep->harness.program, name);
+        CHECK(clSetKernelArg(worker->kernels[f], 0, sizeof(cl_mem), (const void *)&worker->in));
+        CHECK(clSetKernelArg(worker->kernels[f], 1, sizeof(cl_mem), (const void *)&worker->out));
+    }
+}
+
+static void close_worker(const struct worker *worker)
+{
+    CHECK(clFinish(worker->host.queue));
+    for (unsigned f = 0; f < worker->sweep->functions.count; f++)
+        CHECK(clReleaseKernel(worker->kernels[f]));
+    CHECK(clReleaseMemObject(worker->in));
+    CHECK(clReleaseMemObject(worker->out));
+    CHECK(clReleaseCommandQueue(worker->host.queue));
+}
+
 static void *work(void *argument)
 {
     struct worker *worker = argument;
     struct sweep *sweep = worker->sweep;
-    for (unsigned form = 0; form < FORMS; form++) {
-        cl_int status = CL_SUCCESS;
-        worker->forms[form] = sweep->forms[form];
-        struct host *host = &worker->forms[form].host;
-        host->queue = clCreateCommandQueue(host->context, host->device, 0, &status);
-        host_check(status, "clCreateCommandQueue");
-    }
+    open_worker(worker);
     for (uint64_t chunk; (chunk = sweep->next_chunk++) <= sweep->chunk_count;) {
         make_arguments(worker, chunk);
         check_chunk(worker);
     }
-    for (unsigned form = 0; form < FORMS; form++)
-        CHECK(clReleaseCommandQueue(worker->forms[form].host.queue));
+    close_worker(worker);
     return NULL;
-}
-
-static struct harness open_form(maths_list functions, const char *vectorise)
-{
-    setenv("CL_CONFIG_USE_VECTORIZER", vectorise, true);
-    struct text source = maths_source(functions, &float_format,
-                                      "(global const float *in, global double *out) {\n"
-                                      "    size_t i = get_global_id(0);\n"
-                                      "    real x = in[i];\n");
-    return harness_open(&source);
 }
 
 static unsigned count_cores(void)
@@ -161,15 +217,19 @@ bool maths_sweep(maths_list functions, uint64_t stride)
 {
     struct arena arena = {0};
     struct sweep sweep = {
-        .functions = functions, .stride = stride, .chunk_count = UINT32_MAX / stride / CHUNK + 1};
-    sweep.forms[0] = open_form(functions, "True");
-    sweep.forms[1] = open_form(functions, "False");
+        .functions = functions, .stride = stride, .chunk_count = INT32_MAX / stride / HALF + 1};
+    struct text source = maths_source(functions, &float_format,
+                                      "(global const float *in, global double *out) {\n"
+                                      "    size_t i = get_global_id(0);\n"
+                                      "    real x = in[i];\n");
+    sweep.harness = harness_open(&source);
 
     unsigned count = count_cores();
     struct worker *workers = ARENA_NEW(&arena, struct worker, count);
     for (unsigned i = 0; i < count; i++) {
         workers[i].sweep = &sweep;
         workers[i].worst = ARENA_NEW(&arena, struct worst, functions.count);
+        workers[i].kernels = ARENA_NEW(&arena, cl_kernel, functions.count);
         if (pthread_create(&workers[i].thread, NULL, work, &workers[i]) != 0)
             host_fail("cannot start a thread");
     }
@@ -182,8 +242,7 @@ bool maths_sweep(maths_list functions, uint64_t stride)
     }
 
     bool passed = maths_report(functions, &float_format, worst);
-    for (unsigned form = 0; form < FORMS; form++)
-        harness_close(&sweep.forms[form]);
+    harness_close(&sweep.harness);
     arena_free(&arena);
     return passed;
 }
