@@ -300,6 +300,17 @@ static void store_first_value(struct spirv_binary *b, struct spirv_instruction *
     old->type = old->id = 0;
 }
 
+/* It is only a hint, and the translator takes an access that has it for one with a level of detail.
+ */
+static void drop_nontemporal(struct spirv_instruction *access, unsigned mask)
+{
+    if (access->operands.count <= mask)
+        return;
+    access->operands.items[mask] &= ~(uint32_t)SpvImageOperandsNontemporalMask;
+    if (!access->operands.items[mask])
+        access->operands.count = mask;
+}
+
 static void simplify(struct spirv_binary *b, struct spirv_instruction *instruction)
 {
     if (instruction->op == SpvOpCopyMemory) {
@@ -310,6 +321,9 @@ static void simplify(struct spirv_binary *b, struct spirv_instruction *instructi
         store_first_value(b, instruction);
     if (instruction->op == SpvOpCopyMemorySized)
         merge_accesses(instruction);
+    if (instruction->op == SpvOpImageSampleExplicitLod || instruction->op == SpvOpImageRead ||
+        instruction->op == SpvOpImageWrite)
+        drop_nontemporal(instruction, instruction->op == SpvOpImageWrite ? 3 : 2);
     uint32_t value = expand(b, instruction);
     if (value)
         spirv_become(b, instruction, value);

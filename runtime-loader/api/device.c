@@ -102,7 +102,9 @@ static cl_int answer_extensions(cl_device_id device, cl_device_info name, struct
     if (reads_spirv(device))
         bytes_append_text(&list, " cl_khr_il_program");
     if (reads_spirv(device) && device->type == CL_DEVICE_TYPE_CPU)
-        bytes_append_text(&list, " cl_khr_spirv_queries");
+        bytes_append_text(&list,
+                          " cl_khr_spirv_queries cl_khr_spirv_linkonce_odr cl_khr_expect_assume"
+                          " cl_khr_spirv_no_integer_wrap_decoration");
     cl_int status = CL_OUT_OF_HOST_MEMORY;
     if (!list.failed && name == CL_DEVICE_EXTENSIONS)
         status = answer_string(query, list.data);

@@ -64,6 +64,18 @@ class Reading(IocTest):
                        cwd=self.folder, check=True)
         self.passes(assembly.piglit_test(cases, "m.spv"))
 
+    def test_nontemporal_images(self):
+        self.write("t.cl", """kernel void k(read_only image2d_t a, write_only image2d_t b, sampler_t s) {
+            write_imagef(b, 0, read_imagef(a, s, (int2)0) + read_imagef(a, (int2)1)); }""")
+        self.ioc("t.cl", "-spirv-version=1.6", "-txt-spirv64=plain.txt")
+        hinted, count = re.subn(r"OpImage(Read|Write) .*", r"\g<0> Nontemporal", self.text("plain.txt"))
+        self.assertEqual((count, hinted.count(" Lod ")), (2, 1))
+        self.write("hinted.txt", hinted.replace(" Lod ", " Lod|Nontemporal "))
+        for name in ("plain", "hinted"):
+            subprocess.run(["spirv-as", f"{name}.txt", "-o", "m.spv"], cwd=self.folder, check=True)
+            self.ioc("-q", "m.spv", f"-asm={name}.s")
+        self.assertEqual(self.text("hinted.s"), self.text("plain.s"))
+
     def test_what_producers_write(self):
         for producer in producers.PRODUCERS:
             for options in ("-O0", "-O1", "-O2", "-O3", "-Os", "-O0 -g", "-O2 -gline-tables-only"):
