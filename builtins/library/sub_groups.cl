@@ -13,7 +13,11 @@ LANE_BUILTIN int sub_group_non_uniform_all(int x) { return !sub_group_non_unifor
 /* cl_khr_subgroup_ballot */
 
 HELPER uint4 as_ballot(ulong lanes) { return (uint4)(AS(uint2, lanes), 0, 0); }
-HELPER ulong lanes_in(uint4 ballot) { return AS(ulong, ballot.lo) & whole_sub_group(); }
+/* A short sub-group counts the bits of the lanes that it lacks, too. */
+HELPER ulong lanes_in(uint4 ballot)
+{
+    return AS(ulong, ballot.lo) & lanes_below(get_max_sub_group_size());
+}
 
 LANE_BUILTIN uint4 sub_group_ballot(int x) { return as_ballot(sub_group_lanes_vote(x != 0, ON)); }
 BUILTIN int sub_group_ballot_bit_extract(uint4 ballot, uint lane)

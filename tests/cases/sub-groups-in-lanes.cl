@@ -54,6 +54,8 @@ void check(global int *out)
 	CHECK(item == first + own);
 	CHECK(sub_group_shuffle(item, size - 1 - own) == first + size - 1 - own);
 	CHECK(sub_group_shuffle((long)item << 33, own * 5 % size) == (long)(first + own * 5 % size) << 33);
+	CHECK(sub_group_ballot_bit_count((uint4)(~0u)) == get_max_sub_group_size());
+	CHECK(sub_group_ballot_find_msb((uint4)(~0u)) == get_max_sub_group_size() - 1);
 	out[get_global_linear_id()] = failed;
 	/* This leaves a hole in the middle of the first sub-group. */
 	if (item == 2)
