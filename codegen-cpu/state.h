@@ -28,6 +28,9 @@ enum cpu_entry_param {
 #define CPU_LANES "ioc.lanes"
 #define CPU_LANES_READ CPU_LANES ".read" /* (value, lane) */
 #define CPU_LANES_VOTE CPU_LANES ".vote" /* (holds, address for the set of lanes) */
+/* Metadata on an access for which a sub-group's work-items are sure to have consecutive elements.
+ */
+#define CPU_IN_BLOCK "ioc.in_block"
 
 enum {
     CPU_LEAST_APART = 128, /* as buffers and sub-buffers always are */

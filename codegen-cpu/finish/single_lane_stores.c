@@ -1,7 +1,7 @@
-/* Turn a masked store whose constant mask has one lane on into a plain store.
+/* Turn a masked store or scatter whose constant mask has one lane on into a plain store.
  *
- * LLVM 22 does this itself, wrongly where AVX-512 has folded a truncation into the store: it
- * writes the whole untruncated element, over the bytes that follow.
+ * LLVM 22 leaves the scatter. It does the store itself, wrongly where AVX-512 has folded a
+ * truncation into the store: it writes the whole untruncated element, over the bytes that follow.
  */
 #include "codegen-cpu/finish/finish.h"
 
@@ -27,15 +27,19 @@ void cpu_lower_single_lane_stores(struct cpu_build *build, const struct cpu_form
     ir_values all = ir_instructions(build->scratch, function);
     for (unsigned i = 0; i < all.count; i++) {
         LLVMValueRef call = all.items[i];
-        int lane =
-            ir_calls(call, "llvm.masked.store.") ? only_lane(build, LLVMGetOperand(call, 2)) : -1;
+        bool scatters = ir_calls(call, "llvm.masked.scatter.");
+        int lane = scatters || ir_calls(call, "llvm.masked.store.")
+                       ? only_lane(build, LLVMGetOperand(call, 2))
+                       : -1;
         if (lane < 0)
             continue;
         ir_position_before(builder, call);
         LLVMValueRef index = ir_int(build->i64, lane);
         LLVMValueRef value = LLVMBuildExtractElement(builder, LLVMGetOperand(call, 0), index, "");
         LLVMValueRef address =
-            LLVMBuildGEP2(builder, LLVMTypeOf(value), LLVMGetOperand(call, 1), &index, 1, "");
+            scatters
+                ? LLVMBuildExtractElement(builder, LLVMGetOperand(call, 1), index, "")
+                : LLVMBuildGEP2(builder, LLVMTypeOf(value), LLVMGetOperand(call, 1), &index, 1, "");
         LLVMSetAlignment(LLVMBuildStore(builder, value, address), 1);
         LLVMInstructionEraseFromParent(call);
     }

@@ -56,4 +56,10 @@ LLVMValueRef cpu_max_sub_group_size(struct cpu_build *build, const struct cpu_ke
 LLVMValueRef cpu_add_word(struct cpu_build *build, const struct cpu_form *form, LLVMTypeRef type,
                           bool in_sub_group);
 
+/* blocks.c. The first is for before the built-ins are linked, which leaves out a program's own
+ * overloads. */
+typedef LIST(const char *) cpu_names;
+cpu_names cpu_find_block_functions(struct cpu_build *build);
+void cpu_mark_block_accesses(struct cpu_build *build, cpu_names names);
+
 #endif

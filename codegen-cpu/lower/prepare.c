@@ -36,9 +36,11 @@ void cpu_link_builtins(struct cpu_build *build)
         ir_flush_arguments(build->module);
     if (build->target->system->family->calls_half_helpers)
         ir_define_half_helpers(build->module);
+    cpu_names block_functions = cpu_find_block_functions(build);
     if (!ir_link_builtins(build->module, build->diag) ||
         !ir_check_undefined_overloads(build->module, build->diag))
         return;
+    cpu_mark_block_accesses(build, block_functions);
     answer_query(build, "__ioc_has_fma", build->target->has_fma);
     answer_query(build, "__ioc_has_half_convert", build->target->has_half_convert);
     answer_query(build, "__ioc_orders_by_fences", false);

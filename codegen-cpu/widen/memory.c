@@ -8,6 +8,7 @@
 #include "codegen-cpu/finish/finish.h"
 #include "codegen-cpu/widen/access.h"
 #include "ir/address.h"
+#include "ir/metadata.h"
 
 #include <string.h>
 
@@ -90,6 +91,11 @@ LLVMValueRef widen_uniform_pair(const struct widener *self, LLVMValueRef load)
     return pair;
 }
 
+static bool is_in_block(const struct access *access)
+{
+    return access->count == 1 && ir_get_metadata(access->original, CPU_IN_BLOCK);
+}
+
 static void try_stride(struct widener *self, struct access *access,
                        const struct indexed_address *indexed, int64_t stride)
 {
@@ -106,6 +112,8 @@ static void try_stride(struct widener *self, struct access *access,
     LLVMValueRef wrong =
         widen_and(self, access->mask, LLVMBuildICmp(builder, LLVMIntNE, index, expected, ""));
     LLVMValueRef holds = LLVMBuildNot(builder, widen_any(self, &wrong, 1), "");
+    if (is_in_block(access) && stride == access->size)
+        holds = ir_int(self->build->i1, 1);
     if (stride == 0 && !widen_is_full(access->mask))
         holds = LLVMBuildAnd(builder, holds, widen_any(self, &access->mask, 1), "");
 
@@ -136,6 +144,8 @@ static void move_part(struct widener *self, struct access *access)
     struct indexed_address indexed;
     if (!widen_index_address(self, access, &indexed))
         widen_gather(self, access, NULL);
+    else if (is_in_block(access) && access->size % indexed.scale == 0)
+        try_stride(self, access, &indexed, access->size);
     else if (shape.kind == IR_LIKELY && shape.stride % indexed.scale == 0 &&
              (spans || (shape.stride == 0 && !access->stores)))
         try_stride(self, access, &indexed, shape.stride);
