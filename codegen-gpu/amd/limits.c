@@ -4,8 +4,10 @@
 #include "support/map.h"
 #include "targets/amd.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
+#include <strings.h>
 
 enum {
     /* No generation has more. LLVM checks the exact limit, once it knows the spills. */
@@ -93,7 +95,29 @@ static bool has_memory_operand(struct arena *arena, LLVMValueRef call)
     return false;
 }
 
-/* LLVM's code generator ends the process at an operand in memory. */
+/* Returns a directive whose data may not fill whole words, or NULL. */
+static const char *find_odd_data(LLVMValueRef call)
+{
+    static const char *const directives[] = {".byte",  ".short",   ".hword",   ".2byte",  ".value",
+                                             ".ascii", ".asciz",   ".string",  ".base64", ".zero",
+                                             ".space", ".skip",    ".fill",    ".dc",     ".dcb",
+                                             ".ds",    ".sleb128", ".uleb128", ".incbin", ".org"};
+    size_t length;
+    const char *text = LLVMGetInlineAsmAsmString(LLVMGetCalledValue(call), &length);
+    for (const char *dot = text; (dot = memchr(dot, '.', length - (size_t)(dot - text))); dot++) {
+        size_t size = 1;
+        while (dot + size < text + length &&
+               (isalnum((unsigned char)dot[size]) || dot[size] == '_'))
+            size++;
+        for (unsigned i = 0; i < COUNT_OF(directives); i++)
+            if (strlen(directives[i]) == size && strncasecmp(dot, directives[i], size) == 0)
+                return directives[i];
+    }
+    return NULL;
+}
+
+/* LLVM's code generator ends the process at an operand in memory. Its assembler pads with whole
+ * instructions, so after part of a word it never reaches the next alignment. */
 static void check_assembly(struct amd_build *build, LLVMValueRef instruction)
 {
     if (!LLVMIsACallInst(instruction) || !LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)))
@@ -101,6 +125,11 @@ static void check_assembly(struct amd_build *build, LLVMValueRef instruction)
     if (has_memory_operand(build->arena, instruction))
         diag_error(build->diag, ir_location(build->arena, instruction),
                    "assembly for %s cannot have an operand in memory", build->arch);
+    const char *directive = find_odd_data(instruction);
+    if (directive)
+        diag_error(build->diag, ir_location(build->arena, instruction),
+                   "assembly for %s must be whole words: write '.long' for '%s'", build->arch,
+                   directive);
 }
 
 static void check_kernel(struct amd_build *build, LLVMValueRef kernel)

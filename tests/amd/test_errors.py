@@ -54,8 +54,11 @@ class Errors(AmdTest):
         self.refused('__asm volatile("no_such_instruction");', "error: .*invalid instruction")
         self.refused('__asm volatile("s_nop %0" :: "g"(get_local_id(0)));', "t.cl:4:1: error: .*operand in memory")
         self.refused('int x = 1; __asm volatile("s_nop %0" :: "m"(x));', "t.cl:4:12: error: .*operand in memory")
+        self.refused(r'__asm volatile(".byte 1\n.p2align 4");', "t.cl:4:1: error: .*whole words.*'.byte'")
+        self.refused('__asm volatile("s_nop 0\\n.SHORT 1");', "whole words.*'.short'")
         self.refused('__asm volatile("s_mov_b32 s0, elsewhere@rel32@lo");', "undefined .*symbol: elsewhere")
         self.build('kernel void k(void) { __asm volatile("s_nop %0" :: "g"(1)); }', "gfx1030")
+        self.build('kernel void k(void) { __asm volatile(".long 0xbf800000\\n.p2align 4"); }', "gfx1030")
 
     def test_operations_that_need_a_c_library(self):
         self.refused("*out = __builtin_pow(*out, out[1]);", "t.cl:4:8: error: gfx1030 has no .* 'pow.f64'")
