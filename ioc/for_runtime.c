@@ -66,13 +66,9 @@ static void choose_temporary_folder(void)
 }
 
 /* Returns 0 or an errno. Of two inputs with one name, the first counts. */
-static int write_input(char *name, const struct text *contents)
+static int write_input(const char *name, const struct text *contents)
 {
-    for (char *slash = strchr(name, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        (void)mkdirat(CALL_INPUTS, name, S_IRWXU);
-        *slash = '/';
-    }
+    output_make_folders(CALL_INPUTS, name, S_IRWXU);
     int file =
         openat(CALL_INPUTS, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
     if (file < 0)

@@ -234,3 +234,11 @@ bool outputs_write(const struct output *outputs, size_t count, struct diag *diag
     arena_free(&arena);
     return ok;
 }
+
+void output_make_folders(int base, const char *path, unsigned mode)
+{
+    struct arena arena = {0};
+    for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/'))
+        (void)mkdirat(base, arena_strndup(&arena, path, (size_t)(slash - path)), mode);
+    arena_free(&arena);
+}

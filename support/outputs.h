@@ -24,6 +24,10 @@ bool output_is_stream(const char *path);
 /* Whether both paths lead to one regular file, which need not exist yet. */
 bool output_collides(const char *path, const char *other);
 
+/* Makes the folders that lead to `path`, which is relative to the descriptor `base`. Using the path
+ * shows any failure. */
+void output_make_folders(int base, const char *path, unsigned mode);
+
 /* Returns 0 or an errno value. */
 int output_write_all(int fd, const struct text *contents);
 

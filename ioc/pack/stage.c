@@ -2,8 +2,10 @@
 #include "ioc/pack/stage.h"
 
 #include "container/pack.h"
+#include "support/outputs.h"
 #include "support/read_file.h"
 
+#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -34,11 +36,7 @@ static bool put(const struct process_folder *folder, const char *name, const str
                 struct arena *arena, struct diag *diag)
 {
     char *path = arena_format(arena, "%s/%s", folder->path, name);
-    for (char *slash = path + strlen(folder->path); (slash = strchr(slash + 1, '/'));
-         *slash = '/') {
-        *slash = '\0';
-        (void)mkdir(path, S_IRWXU);
-    }
+    output_make_folders(AT_FDCWD, path, S_IRWXU);
     struct stat status;
     return !text || stat(path, &status) == 0 ||
            process_folder_write(folder, name, text->bytes, text->length, diag);

@@ -1,6 +1,7 @@
 #include "tools/trace/recording.h"
 
 #include "container/compiler_call.h"
+#include "support/outputs.h"
 #include "tools/common/files.h"
 #include "tools/common/options.h"
 #include "tools/trace/run.h"
@@ -29,10 +30,7 @@ typedef LIST(struct line) line_list;
 static const char *make_recording(const char *path, struct arena *arena)
 {
     char *part = arena_format(arena, "%s/", path);
-    for (char *slash = part; (slash = strchr(slash + 1, '/')); *slash = '/') {
-        *slash = '\0';
-        (void)mkdir(part, 0777);
-    }
+    output_make_folders(AT_FDCWD, part, 0777);
     char *absolute = access(part, W_OK | X_OK) == 0 ? realpath(part, NULL) : NULL;
     if (!absolute)
         tool_fail(EXIT_TRACER_FAILED, "cannot record in '%s': %s", path, strerror(errno));
