@@ -1,5 +1,5 @@
-/* Times command buffers, unified shared memory, float atomics, sub-groups, pipes and
- * device-side enqueue, and checks each result. It passes over what the platform lacks.
+/* Times command buffers, unified shared memory, float atomics, sub-groups, bit operations, pipes
+ * and device-side enqueue, and checks each result. It passes over what the platform lacks.
  *
  *   bench-features [START-OF-PLATFORM-NAME]
  */
@@ -227,6 +227,12 @@ int main(int argc, char **argv)
             0x4b200000 /* ROUNDS * ITEMS */);
     if (has_extension("cl_intel_subgroups"))
         time_sub_groups();
+    if (has_extension("cl_khr_extended_bit_ops"))
+        measure("2^20 of bit_reverse and bitfield_insert", run_wide,
+                (void *[]){build("kernel void k(global int *p) { uint i = " ID
+                                 "; p[i] += bitfield_insert(bit_reverse(i) >> 31, i, 4, i % 8); }"),
+                           NULL},
+                ROUNDS * 17);
     if (has(CL_DEVICE_PIPE_SUPPORT))
         time_pipe();
     if (has(CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES))
