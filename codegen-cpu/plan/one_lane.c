@@ -179,7 +179,7 @@ bool cpu_prefer_one_lane(const struct cpu_planner *self)
     if (scatter && cpu_walks_along(self->shapes, scatter))
         return refuse(self, CPU_REFUSED_OWN_ROWS, scatter, CPU_VECTORISE_LOOPS);
     if (scatter && !target->has_mask_registers)
-        return refuse(self, CPU_REFUSED_SCATTERS, scatter, CPU_UNTUNED);
+        return refuse(self, CPU_REFUSED_SCATTERS, scatter, CPU_REGROUP_SCALARS);
     if (!estimate.has_loop && estimate.field_store &&
         estimate.fields > 2ULL * target->costs->gather && 4 * estimate.fields >= 3 * estimate.work)
         return refuse(self, CPU_REFUSED_OWN_RECORDS, estimate.field_store, CPU_REGROUP_SCALARS);
