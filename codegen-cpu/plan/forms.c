@@ -213,9 +213,11 @@ static bool can_hold_sub_groups(const struct cpu_build *build,
 {
     const unsigned *size = kernel->required_size;
     unsigned largest = cpu_largest_sub_group(kernel);
+    if (!largest)
+        return false;
     bool spans_rows = kernel->required_sub_group_size && size[1] * size[2] > 1 && size[0] % largest;
-    return largest && largest <= CPU_MAX_PARTS * kernel->schedule.lanes && !spans_rows &&
-           !kernel->yields && !build->wishes.step;
+    return largest <= CPU_MAX_PARTS * kernel->schedule.lanes && !spans_rows && !kernel->yields &&
+           !build->wishes.step;
 }
 
 static LLVMValueRef find_scalar_call(LLVMValueRef item)
