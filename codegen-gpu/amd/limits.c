@@ -6,6 +6,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -95,6 +96,23 @@ static bool has_memory_operand(struct arena *arena, LLVMValueRef call)
     return false;
 }
 
+/* Whether the directive's operands give its size, or that of its items, as a plain number of whole
+ * words. */
+static bool reserves_whole_words(const char *directive, const char *operands)
+{
+    if (strcmp(directive, ".fill") == 0) {
+        operands += strcspn(operands, ",\n;(");
+        if (*operands++ != ',')
+            return false;
+    } else if (strcmp(directive, ".zero") != 0 && strcmp(directive, ".space") != 0 &&
+               strcmp(directive, ".skip") != 0) {
+        return false;
+    }
+    char *end;
+    unsigned long size = strtoul(operands, &end, 0);
+    return end != operands && size % 4 == 0 && strchr(",\n", end[strspn(end, " \t")]);
+}
+
 /* Returns a directive whose data may not fill whole words, or NULL. */
 static const char *find_odd_data(LLVMValueRef call)
 {
@@ -110,7 +128,8 @@ static const char *find_odd_data(LLVMValueRef call)
                (isalnum((unsigned char)dot[size]) || dot[size] == '_'))
             size++;
         for (unsigned i = 0; i < COUNT_OF(directives); i++)
-            if (strlen(directives[i]) == size && strncasecmp(dot, directives[i], size) == 0)
+            if (strlen(directives[i]) == size && strncasecmp(dot, directives[i], size) == 0 &&
+                !reserves_whole_words(directives[i], dot + size))
                 return directives[i];
     }
     return NULL;

@@ -38,6 +38,7 @@ class Manuals(unittest.TestCase):
 
     def test_runtime_page_has_the_variables_that_it_reads(self):
         read = set()
+        macros = dict(re.findall(r'#define (\w+) ("\w+")', (ROOT / "support/spirv_translator.h").read_text()))
         for path in [*(ROOT / "runtime-loader").rglob("*.c"), *(ROOT / "container").glob("*.c"),
                      *(ROOT / "targets").glob("*.c"),
                      ROOT / "ioc/for_runtime.c"]:
@@ -45,6 +46,7 @@ class Manuals(unittest.TestCase):
                 continue
             source = path.read_text()
             for argument in re.findall(r"getenv\(([^)]*)\)", source):
+                argument = macros.get(argument, argument)
                 self.assertRegex(argument, r'^"\w+"$', f"{path} hides a variable from this test")
                 read.add(argument.strip('"'))
             read.update(f"{prefix}*" for prefix in re.findall(r'starts\[\] = \{"([A-Z_]+_)"', source))
