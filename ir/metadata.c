@@ -79,3 +79,14 @@ void ir_ask_to_unroll(LLVMValueRef latch, int64_t count)
     LLVMMetadataReplaceAllUsesWith(fields[0], loop);
     ir_set_metadata(latch, "llvm.loop", LLVMMetadataAsValue(context, loop));
 }
+
+bool ir_asks_to_unroll(struct arena *arena, LLVMValueRef latch)
+{
+    LLVMValueRef loop = ir_get_metadata(latch, "llvm.loop");
+    for (unsigned i = 1; loop && i < LLVMGetMDNodeNumOperands(loop); i++) {
+        const char *key = ir_metadata_text(arena, ir_metadata_operand(loop, i), 0);
+        if (strstr(key, "llvm.loop.unroll.") == key && !strstr(key, ".disable"))
+            return true;
+    }
+    return false;
+}

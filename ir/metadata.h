@@ -23,5 +23,6 @@ LLVMValueRef ir_metadata_string(LLVMContextRef context, const char *text);
 
 /* `latch` is the branch back to a loop's start. */
 void ir_ask_to_unroll(LLVMValueRef latch, int64_t count);
+bool ir_asks_to_unroll(struct arena *arena, LLVMValueRef latch);
 
 #endif

@@ -13,7 +13,8 @@
 /* These passes make no type that the source lacks. `sroa` and `instcombine` would bring integers
  * and vectors of odd sizes and turn fields into byte offsets, and the driver runs its own. */
 #define REQUIRED_PASSES "always-inline,function(lower-expect,lower-constant-intrinsics)"
-#define OPTIONAL_PASSES "function(mem2reg,instsimplify,early-cse,simplifycfg,adce)"
+#define TIDY "instsimplify,early-cse,simplifycfg,adce"
+#define OPTIONAL_PASSES "function(mem2reg," TIDY ")"
 
 static bool is_unfused_product(LLVMValueRef value)
 {
@@ -57,6 +58,17 @@ static void call_kernel_itself(struct arena *arena, LLVMModuleRef module, LLVMVa
     }
 }
 
+/* SPIR 1.2 cannot pass `#pragma unroll` on to the driver. */
+static void unroll_if_asked(struct arena *arena, LLVMValueRef function)
+{
+    IR_EACH_BLOCK (block, function) {
+        if (ir_asks_to_unroll(arena, LLVMGetBasicBlockTerminator(block))) {
+            ir_run_on_function(function, "loop(loop-unroll-full)," TIDY, NULL);
+            return;
+        }
+    }
+}
+
 static void prepare(struct arena *arena, LLVMModuleRef module, bool optimise)
 {
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
@@ -69,6 +81,9 @@ static void prepare(struct arena *arena, LLVMModuleRef module, bool optimise)
                      optimise ? REQUIRED_PASSES "," OPTIONAL_PASSES ",globaldce"
                               : REQUIRED_PASSES ",globaldce",
                      NULL);
+    if (optimise)
+        IR_EACH_FUNCTION (function, module)
+            unroll_if_asked(arena, function);
     ir_fold_constants(module);
     /* Today's LLVM has no calls to kernels, so these wait until its passes are done. */
     IR_EACH_FUNCTION (function, module)

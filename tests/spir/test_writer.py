@@ -141,6 +141,14 @@ class WriterTest(IocTest):
         self.assertIn("!opencl.enable.FP_CONTRACT", self.listing(source))
         self.assertNotIn("FP_CONTRACT", self.listing("#pragma OPENCL FP_CONTRACT OFF\n" + source))
 
+    def test_loops_that_ask_are_unrolled(self):
+        source = "kernel void k(global float *p) {{\n{}\nfor (int i = 0; i < 5; i++) p[i] = i; }}"
+        for pragma, options, stores in (("#pragma unroll", "", 5), ("#pragma unroll 5", "-g", 5),
+                                        ("", "", 1), ("#pragma unroll 1", "-g", 1),
+                                        ("#pragma unroll", "-cl-opt-disable", 1)):
+            listing = self.listing(source.format(pragma), f"-bo={options}")
+            self.assertEqual(listing.count("store float "), stores, (pragma, options))
+
     def test_constants_keep_their_bits(self):
         self.listing(EVERYTHING)
         text = self.llvm_tool("llvm-dis", "t.bc", "-o", "-")
