@@ -63,7 +63,7 @@ static void unroll_if_asked(struct arena *arena, LLVMValueRef function)
 {
     IR_EACH_BLOCK (block, function) {
         if (ir_asks_to_unroll(arena, LLVMGetBasicBlockTerminator(block))) {
-            ir_run_on_function(function, "loop(loop-unroll-full)," TIDY, NULL);
+            ir_run_on_function(function, "loop(loop-rotate,loop-unroll-full)," TIDY, NULL);
             return;
         }
     }

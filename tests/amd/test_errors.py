@@ -58,9 +58,9 @@ class Errors(AmdTest):
         self.refused('__asm volatile("s_nop 0\\n.SHORT 1");', "whole words.*'.short'")
         for data in (".fill 3", ".fill 4, 1, 0", ".fill 1, 4 - 1", ".zero 6", ".skip 4 + 1"):
             self.refused(f'__asm volatile("{data}");', "whole words")
+        self.refused('__asm volatile("s_mov_b32 s0, elsewhere@rel32@lo");', "undefined .*symbol: elsewhere")
         for data in (".fill 3, 4, 0xbf800000", ".zero 8", ".space 0x10, 0"):
             self.build(f'kernel void k(void) {{ __asm volatile("{data}"); }}', "gfx1030", more=())
-        self.refused('__asm volatile("s_mov_b32 s0, elsewhere@rel32@lo");', "undefined .*symbol: elsewhere")
         self.build('kernel void k(void) { __asm volatile("s_nop %0" :: "g"(1)); }', "gfx1030")
         self.build('kernel void k(void) { __asm volatile(".long 0xbf800000\\n.p2align 4"); }', "gfx1030")
 
