@@ -44,15 +44,10 @@ static const char *const plain_builtins[] = {"printf", IR_SAMPLER_INITIALISER, "
 
 static const char *const image_prefixes[] = {"read_image", "write_image", "get_image_"};
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static bool has_prefix(const char *name, const char *const *prefixes, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if (starts_with(name, prefixes[i]))
+        if (text_starts_with(name, prefixes[i]))
             return true;
     return false;
 }
@@ -78,17 +73,18 @@ static bool is_overloaded(LLVMValueRef function)
 const char *ir_source_name(struct arena *arena, LLVMValueRef global)
 {
     const char *name = ir_shown_name(ir_name(global));
-    if (starts_with(name, "_Z") && isdigit((unsigned char)name[2])) {
+    if (text_starts_with(name, "_Z") && isdigit((unsigned char)name[2])) {
         char *start;
         size_t length = strtoul(name + 2, &start, 10);
         return arena_strndup(arena, start, strnlen(start, length));
     }
-    char *qualified = starts_with(name, "_Z") ? ir_demangle(name) : NULL;
+    char *qualified = text_starts_with(name, "_Z") ? ir_demangle(name) : NULL;
     if (qualified) {
         name = arena_strdup(arena, qualified);
         free(qualified);
     }
-    return starts_with(name, IR_KERNEL_BODY_PREFIX) ? name + strlen(IR_KERNEL_BODY_PREFIX) : name;
+    return text_starts_with(name, IR_KERNEL_BODY_PREFIX) ? name + strlen(IR_KERNEL_BODY_PREFIX)
+                                                         : name;
 }
 
 static LLVMValueRef callee_of(LLVMValueRef instruction)

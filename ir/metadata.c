@@ -1,5 +1,7 @@
 #include "ir/metadata.h"
 
+#include "support/text.h"
+
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
@@ -85,7 +87,7 @@ bool ir_asks_to_unroll(struct arena *arena, LLVMValueRef latch)
     LLVMValueRef loop = ir_get_metadata(latch, "llvm.loop");
     for (unsigned i = 1; loop && i < LLVMGetMDNodeNumOperands(loop); i++) {
         const char *key = ir_metadata_text(arena, ir_metadata_operand(loop, i), 0);
-        if (strstr(key, "llvm.loop.unroll.") == key && !strstr(key, ".disable"))
+        if (text_starts_with(key, "llvm.loop.unroll.") && !strstr(key, ".disable"))
             return true;
     }
     return false;

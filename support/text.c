@@ -44,6 +44,11 @@ void text_format(struct text *text, const char *format, ...)
     va_end(args);
 }
 
+bool text_starts_with(const char *string, const char *prefix)
+{
+    return strncmp(string, prefix, strlen(prefix)) == 0;
+}
+
 bool text_equal(const struct text *a, const struct text *b)
 {
     return a->length == b->length && (!a->length || memcmp(a->bytes, b->bytes, a->length) == 0);

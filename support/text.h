@@ -16,6 +16,7 @@ void text_append(struct text *text, const void *bytes, size_t length);
 void text_format(struct text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void text_vformat(struct text *text, const char *format, va_list args)
     __attribute__((format(printf, 2, 0)));
+bool text_starts_with(const char *string, const char *prefix);
 bool text_equal(const struct text *a, const struct text *b);
 /* Drops all but the first `length` bytes. */
 void text_truncate(struct text *text, size_t length);

@@ -41,11 +41,6 @@ static const char *past(const char *text, const char *part)
     return found ? found + strlen(part) : NULL;
 }
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 /* Takes `M`, or the `N_M` of a label of the function that is being read. */
 static struct code_block *block_named(const struct reader *self, const char *name)
 {
@@ -92,7 +87,7 @@ static void read_block_comment(const struct reader *self, const char *line)
     if (header || strstr(line, "Loop Header: ")) {
         block->loop = loop_of(self, header ? block_named(self, header) : block);
         block->loop->is_per_lane |=
-            !header && block->origin && starts_with(block->origin, CPU_EACH_LANE);
+            !header && block->origin && text_starts_with(block->origin, CPU_EACH_LANE);
         LIST_PUSH(self->arena, block->loop->blocks, block);
     }
 }
@@ -140,8 +135,9 @@ static void read_instruction(struct reader *self, const char *line)
     struct code_instruction *instruction = ARENA_NEW(self->arena, struct code_instruction, 1);
     *instruction = (struct code_instruction){
         text, comment ? comment + 1 : "", self->position, target ? block_named(self, target) : NULL,
-        starts_with(text, "jmp") || starts_with(text, "b\t") || starts_with(text, "br\t")};
-    self->block->calls |= starts_with(text, "call") || starts_with(text, "bl\t");
+        text_starts_with(text, "jmp") || text_starts_with(text, "b\t") ||
+            text_starts_with(text, "br\t")};
+    self->block->calls |= text_starts_with(text, "call") || text_starts_with(text, "bl\t");
     LIST_PUSH(self->arena, self->block->instructions, instruction);
     LIST_PUSH(self->arena, self->result.lines,
               (struct code_line){line, .instruction = instruction});
@@ -150,12 +146,12 @@ static void read_instruction(struct reader *self, const char *line)
 /* Returns false for a line that says nothing of the function's code. */
 static bool read_in_function(struct reader *self, const char *line)
 {
-    const char *label = starts_with(line, LABEL) ? line + strlen(LABEL) : NULL;
+    const char *label = text_starts_with(line, LABEL) ? line + strlen(LABEL) : NULL;
     if (*line == '#' || *line == '/')
         label = past(line, " %bb.");
     if (label)
         start_block(self, label, line);
-    else if (starts_with(line, "\t.loc\t"))
+    else if (text_starts_with(line, "\t.loc\t"))
         read_position(self, line + strlen("\t.loc"));
     else if (self->block && *line == ' ')
         read_block_comment(self, line);
@@ -185,7 +181,7 @@ static bool is_noise(const char *statement)
         "#DEBUG_",    "# kill:",      "# implicit-def:",  "# -- ",
         "//DEBUG_",   "// kill:",     "// implicit-def:", "// -- "};
     for (size_t i = 0; i < COUNT_OF(noise); i++)
-        if (starts_with(statement, noise[i]))
+        if (text_starts_with(statement, noise[i]))
             return true;
     return false;
 }
@@ -193,7 +189,7 @@ static bool is_noise(const char *statement)
 static bool read_rare_block(const struct reader *self, const char *line)
 {
     char *end;
-    if (!starts_with(line, IR_RARE_BLOCK))
+    if (!text_starts_with(line, IR_RARE_BLOCK))
         return false;
     struct code_block *block = block_at(self, line + strlen(IR_RARE_BLOCK), &end);
     if (block)
@@ -204,14 +200,15 @@ static bool read_rare_block(const struct reader *self, const char *line)
 static void read_line(struct reader *self, const char *line)
 {
     const char *statement = line + strspn(line, " \t");
-    if (starts_with(statement, ".section\t") || strcmp(statement, ".text") == 0 ||
+    if (text_starts_with(statement, ".section\t") || strcmp(statement, ".text") == 0 ||
         strcmp(statement, ".data") == 0 || strcmp(statement, ".bss") == 0)
-        self->in_debug_section = starts_with(statement, ".section\t.debug_");
-    if (starts_with(statement, ".file\t"))
+        self->in_debug_section = text_starts_with(statement, ".section\t.debug_");
+    if (text_starts_with(statement, ".file\t"))
         listing_file_directive(&self->files, statement + strlen(".file"));
-    if (starts_with(statement, "# -- End function") || starts_with(statement, "// -- End function"))
+    if (text_starts_with(statement, "# -- End function") ||
+        text_starts_with(statement, "// -- End function"))
         self->first_line = self->result.lines.count;
-    if (starts_with(line, ".Lfunc_end") || starts_with(statement, ".seh_endproc"))
+    if (text_starts_with(line, ".Lfunc_end") || text_starts_with(statement, ".seh_endproc"))
         self->function = NULL;
     if (read_rare_block(self, line) || self->in_debug_section ||
         (self->function && read_in_function(self, line)) || is_noise(statement))
@@ -242,7 +239,7 @@ static void name_blocks(const struct reader *self, unsigned function, unsigned b
 
 static const char *rename_in(const struct reader *self, const char *line, unsigned batch)
 {
-    if (starts_with(line + strspn(line, " \t"), ".asci"))
+    if (text_starts_with(line + strspn(line, " \t"), ".asci"))
         return line;
     const char *done = "", *rest = line;
     for (const char *at = line; *at; at++) {
@@ -250,12 +247,12 @@ static const char *rename_in(const struct reader *self, const char *line, unsign
             continue;
         char *end;
         const struct code_block *block =
-            starts_with(at, LABEL) ? block_at(self, at + strlen(LABEL), &end) : NULL;
+            text_starts_with(at, LABEL) ? block_at(self, at + strlen(LABEL), &end) : NULL;
         if (block) {
             done =
                 arena_format(self->arena, "%s%.*s%s", done, (int)(at - rest), rest, block->label);
             rest = end;
-        } else if (batch && (starts_with(at, ".L") || ir_names_half_helper(at))) {
+        } else if (batch && (text_starts_with(at, ".L") || ir_names_half_helper(at))) {
             done = arena_format(self->arena, "%s%.*s%s", done, (int)(at + 2 - rest), rest,
                                 batch_prefix(self->arena, batch));
             rest = at + 2;

@@ -10,14 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static const char *skip_vector(const char *type)
 {
-    return starts_with(type, "Dv") ? type + strspn(type, "Dv0123456789_") : type;
+    return text_starts_with(type, "Dv") ? type + strspn(type, "Dv0123456789_") : type;
 }
 
 static bool first_is_unsigned(const struct call *call)
@@ -269,7 +264,7 @@ static LLVMValueRef lower_get_fence(struct call *call)
 /* In a module that was read, one of these names may have a number after it. */
 static LLVMValueRef lower_pipe_query(struct call *call)
 {
-    bool is_most = starts_with(call->suffix, "max");
+    bool is_most = text_starts_with(call->suffix, "max");
     return emit(call, (struct spirv_operation){.op = is_most ? SpvOpGetMaxPipePackets
                                                              : SpvOpGetNumPipePackets});
 }
@@ -339,7 +334,8 @@ static const struct rule {
 static const struct rule *find_rule(const char *name, unsigned count)
 {
     for (const struct rule *rule = rules; rule < rules + COUNT_OF(rules); rule++)
-        if ((rule->is_prefix ? starts_with(name, rule->name) : strcmp(name, rule->name) == 0) &&
+        if ((rule->is_prefix ? text_starts_with(name, rule->name)
+                             : strcmp(name, rule->name) == 0) &&
             count >= rule->fewest_args && count <= rule->most_args)
             return rule;
     return NULL;
@@ -349,7 +345,7 @@ static const char *first_parameter(const char *mangled, const char *name)
 {
     const char *type = strstr(mangled, name) + strlen(name);
     type += *type == 'P';
-    if (starts_with(type, "U3AS") && type[4])
+    if (text_starts_with(type, "U3AS") && type[4])
         type += strlen("U3AS1");
     return type + strspn(type, "VK");
 }
