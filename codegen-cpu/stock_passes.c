@@ -62,10 +62,12 @@ static void forget_types(LLVMValueRef function)
     }
 }
 
+/* Given leave to change the blocks, `sroa` would turn each access that widen_divert() chose back
+ * into a branch. */
 void cpu_clean_up(struct cpu_build *build, const struct cpu_form *form, LLVMValueRef function)
 {
     static const char thorough[] =
-        "sroa,early-cse<memssa>," IR_INSTCOMBINE ",simplifycfg,jump-threading,"
+        "sroa<preserve-cfg>,early-cse<memssa>," IR_INSTCOMBINE ",simplifycfg,jump-threading,"
         "loop-mssa(licm),early-cse<memssa>,adce," IR_INSTCOMBINE ",simplifycfg";
     if (form->regions.count > 1)
         forget_types(function);

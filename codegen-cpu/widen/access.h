@@ -72,6 +72,11 @@ LLVMValueRef widen_gather_subword(const struct widener *self, const struct acces
 
 /* gather.c */
 LLVMValueRef widen_whole_index(const struct widener *self, const struct indexed_address *indexed);
+/* A new place on the stack, for the lanes that are off, as a pointer of the type given. */
+LLVMValueRef widen_nowhere(const struct widener *self, unsigned size, LLVMTypeRef pointer);
+/* `address` if the lane's bit is set, or else `nowhere`, with no branch. */
+LLVMValueRef widen_divert(const struct widener *self, LLVMValueRef bits, unsigned lane,
+                          LLVMValueRef address, LLVMValueRef nowhere);
 /* `indexed` may be NULL. */
 void widen_gather(struct widener *self, struct access *access,
                   const struct indexed_address *indexed);

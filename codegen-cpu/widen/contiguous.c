@@ -40,6 +40,35 @@ static void copy_alias_info(const struct widener *self, const struct access *acc
     LLVMSetAlignment(copy, access->alignment);
 }
 
+static bool has_masked_moves(const struct widener *self, const struct access *access)
+{
+    const struct cpu_target *target = self->build->target;
+    return target->has_mask_registers || (access->size >= 4 && target->lanes > 4);
+}
+
+/* LLVM would give each lane a branch, which is hard to predict and slow to compile. */
+static LLVMValueRef move_each(const struct widener *self, const struct access *access,
+                              LLVMValueRef address, LLVMValueRef mask, LLVMValueRef value)
+{
+    LLVMBuilderRef builder = self->builder;
+    LLVMValueRef bits = LLVMBuildFreeze(builder, widen_mask_bits(self, mask), "");
+    LLVMValueRef stack = widen_nowhere(self, self->lanes * access->size, LLVMTypeOf(address));
+    LLVMValueRef loaded = LLVMGetPoison(widen_type(self, access->element));
+    for (unsigned lane = 0; lane < self->lanes; lane++) {
+        LLVMValueRef at = ir_int(self->build->i32, lane);
+        LLVMValueRef place =
+            element_address(self, access, widen_divert(self, bits, lane, address, stack), lane);
+        LLVMValueRef move =
+            access->stores
+                ? LLVMBuildStore(builder, LLVMBuildExtractElement(builder, value, at, ""), place)
+                : LLVMBuildLoad2(builder, access->element, place, "");
+        LLVMSetAlignment(move, access->alignment);
+        if (!access->stores)
+            loaded = LLVMBuildInsertElement(builder, loaded, move, at, "");
+    }
+    return loaded;
+}
+
 /* Loads a vector, or stores `value`. */
 static LLVMValueRef move_vector(const struct widener *self, const struct access *access,
                                 LLVMValueRef address, LLVMValueRef mask, LLVMValueRef value)
@@ -53,6 +82,8 @@ static LLVMValueRef move_vector(const struct widener *self, const struct access 
             cpu_mark_for_streaming(self->build, plain);
         return plain;
     }
+    if (!has_masked_moves(self, access) && !LLVMIsConstant(mask) && !widen_can_blend(self, access))
+        return move_each(self, access, address, mask, value);
     if (!access->stores)
         return widen_masked_load(self, "llvm.masked.load", type, address, access->alignment, mask);
     if (widen_can_blend(self, access))
@@ -189,15 +220,15 @@ static void move_span(const struct widener *self, struct access *access, LLVMVal
         load_interleaved(self, access, first, (unsigned)spread);
 }
 
-/* The masked form is a branch for each lane without AVX or for small elements, and otherwise a
- * store that AMD's processors take ten times as long over. */
+/* The masked form goes lane by lane, or is a store that AMD's processors take ten times as long
+ * over. */
 static bool is_worth_testing_mask(const struct widener *self, const struct access *access)
 {
     const struct cpu_target *target = self->build->target;
     if (widen_is_full(access->mask) || target->has_mask_registers || self->is_never_full ||
         widen_can_blend(self, access))
         return false;
-    return access->size < 4 || target->lanes <= 4 || (access->stores && !self->is_large);
+    return !has_masked_moves(self, access) || (access->stores && !self->is_large);
 }
 
 static void span_forwards(const struct widener *self, struct access *access, LLVMValueRef first,

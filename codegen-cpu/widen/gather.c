@@ -1,5 +1,6 @@
 /* Accesses whose lanes may be anywhere. */
 #include "codegen-cpu/widen/access.h"
+#include "ir/metadata.h"
 
 LLVMValueRef widen_whole_index(const struct widener *self, const struct indexed_address *indexed)
 {
@@ -50,25 +51,35 @@ static LLVMValueRef follow_a_lane(struct widener *self, const struct access *acc
     return LLVMBuildSelect(builder, access->mask, places, ir_splat(builder, safe, self->lanes), "");
 }
 
-static LLVMValueRef nowhere(const struct widener *self, unsigned size, LLVMTypeRef pointer)
+LLVMValueRef widen_nowhere(const struct widener *self, unsigned size, LLVMTypeRef pointer)
 {
     LLVMValueRef variable =
         ir_variable(self->builder, LLVMArrayType2(self->build->i64, (size + 7) / 8), "nowhere");
     return LLVMBuildPointerCast(self->builder, variable, pointer, "");
 }
 
+LLVMValueRef widen_divert(const struct widener *self, LLVMValueRef bits, unsigned lane,
+                          LLVMValueRef address, LLVMValueRef nowhere)
+{
+    LLVMBuilderRef builder = self->builder;
+    LLVMValueRef bit = LLVMBuildAnd(builder, bits, ir_int(LLVMTypeOf(bits), 1 << lane), "");
+    LLVMValueRef choice =
+        LLVMBuildSelect(builder, LLVMBuildIsNotNull(builder, bit, ""), address, nowhere, "");
+    if (LLVMIsASelectInst(choice))
+        ir_set_metadata(choice, "unpredictable",
+                        LLVMMDNodeInContext(self->build->context, NULL, 0));
+    return choice;
+}
+
 /* Lanes that are off store to the stack. */
 static void divert_stores(const struct widener *self, const struct access *access,
                           LLVMValueRef *addresses)
 {
-    LLVMBuilderRef builder = self->builder;
     LLVMValueRef bits = widen_mask_bits(self, access->mask);
-    LLVMValueRef stack = nowhere(self, access->size * access->count, LLVMTypeOf(addresses[0]));
-    for (unsigned lane = 0; lane < self->lanes; lane++) {
-        LLVMValueRef bit = LLVMBuildAnd(builder, bits, ir_int(LLVMTypeOf(bits), 1 << lane), "");
-        addresses[lane] = LLVMBuildSelect(builder, LLVMBuildIsNotNull(builder, bit, ""),
-                                          addresses[lane], stack, "");
-    }
+    LLVMValueRef stack =
+        widen_nowhere(self, access->size * access->count, LLVMTypeOf(addresses[0]));
+    for (unsigned lane = 0; lane < self->lanes; lane++)
+        addresses[lane] = widen_divert(self, bits, lane, addresses[lane], stack);
 }
 
 static void move_records(struct widener *self, struct access *access,
@@ -126,7 +137,7 @@ static void scatter(const struct widener *self, const struct access *access, LLV
     LLVMValueRef mask = access->mask;
     if (!self->build->target->has_mask_registers && !widen_is_full(mask) && !self->is_never_full) {
         LLVMValueRef stack =
-            nowhere(self, sizeof(int64_t), LLVMGetElementType(LLVMTypeOf(pointers)));
+            widen_nowhere(self, sizeof(int64_t), LLVMGetElementType(LLVMTypeOf(pointers)));
         pointers =
             LLVMBuildSelect(builder, mask, pointers, ir_splat(builder, stack, self->lanes), "");
         mask = LLVMConstAllOnes(LLVMTypeOf(mask));
