@@ -35,6 +35,7 @@ struct prepared_launch {
     const struct cpu_kernel *kernel;
     struct contest *contest; /* NULL if there is no choice of entry */
     struct tuning *tuning;   /* NULL unless it wants this launch timed */
+    struct brevity *brevity;
     bool is_tuned;
     const struct module *module; /* not the tuned one */
     uint64_t largest_buffer;
@@ -155,6 +156,7 @@ static void choose_entry(struct prepared_launch *launch, struct kernel_code code
     launch->largest_buffer = cpu_arguments_largest_buffer(code.info, arguments);
     bool suits = suits_vector_entry(choice.kernel, launch->largest_buffer, range);
     launch->kernel = choice.kernel;
+    launch->brevity = choice.brevity;
     launch->entry = suits ? choice.kernel->vector_entry : choice.kernel->one_lane_entry;
     uint64_t items = range->global[0] * range->global[1] * range->global[2];
     launch->contest = suits && choice.contests ? contest_for(choice.contests, items) : NULL;
@@ -295,11 +297,13 @@ static void run_timed(const void *data, uint64_t first, uint64_t end)
     contest_run(launch->contest, &course, first, end);
 }
 
-static bool run_block(const struct command *command, const struct prepared_launch *launch)
+static bool run_block(const struct command *command, const struct prepared_launch *launch,
+                      uint32_t head_start)
 {
     struct loop loop = {
         .count = launch->deal.count,
         .grain = launch->deal.grain,
+        .head_start = head_start,
         .prepare = prepare_thread,
         .run = launch->contest ? run_timed : run_dealt,
         .finish = launch->tallies.room_size ? add_up_tallies : NULL,
@@ -311,7 +315,7 @@ static bool run_block(const struct command *command, const struct prepared_launc
 
 /* Runs the groups that are short in just the dimensions whose bits are set. */
 static bool run_short_groups(const struct command *command, struct prepared_launch block,
-                             unsigned dimensions)
+                             unsigned dimensions, uint32_t head_start)
 {
     struct cpu_launch *shape = &block.shape;
     block.entry = block.entry_for_short_groups;
@@ -324,7 +328,7 @@ static bool run_short_groups(const struct command *command, struct prepared_laun
         shape->group_count[i] = 1;
     }
     plan_deal(&block);
-    return run_block(command, &block);
+    return run_block(command, &block, head_start);
 }
 
 static cl_int run_launch(const struct command *command, const struct prepared_launch *launch)
@@ -334,14 +338,19 @@ static cl_int run_launch(const struct command *command, const struct prepared_la
         uneven |= (unsigned)(launch->shape.whole_group_count[i] != launch->shape.group_count[i])
                   << i;
     cpu_bounds_begin(&launch->shape, command);
-    uint64_t start = launch->tuning ? clock_now() : 0;
-    bool ok = run_block(command, launch);
-    for (unsigned subset = uneven; ok && subset; subset = (subset - 1) & uneven)
-        ok = run_short_groups(command, *launch, subset);
     const uint64_t *global = launch->shape.global_size;
+    uint64_t items = global[0] * global[1] * global[2];
+    uint32_t head_start = brevity_head_start(launch->brevity, items);
+    bool is_timed = launch->tuning || launch->deal.count > launch->deal.grain;
+    uint64_t start = is_timed ? clock_now() : 0;
+    bool ok = run_block(command, launch, head_start);
+    for (unsigned subset = uneven; ok && subset; subset = (subset - 1) & uneven)
+        ok = run_short_groups(command, *launch, subset, head_start);
+    uint64_t time = is_timed ? clock_now() - start : 0;
+    if (is_timed)
+        brevity_record(launch->brevity, items, head_start, time);
     if (launch->tuning)
-        tuning_record(launch->tuning, launch->is_tuned, global[0] * global[1] * global[2],
-                      clock_now() - start);
+        tuning_record(launch->tuning, launch->is_tuned, items, time);
     return ok ? cpu_bounds_end(&launch->shape) : CL_OUT_OF_RESOURCES;
 }
 

@@ -21,6 +21,7 @@ struct cpu_module {
         const struct cpu_kernel *descriptor;
         struct contest *contests; /* NULL unless it has a rival */
         struct tuning *tuning;
+        struct brevity brevity;
     } kernels[];
 };
 
@@ -240,12 +241,13 @@ struct sub_groups cpu_divide_group(struct kernel_code code, const size_t local[3
 
 struct cpu_choice cpu_module_choose(struct kernel_code code, const struct argument *arguments)
 {
-    const struct cpu_module *module = (const struct cpu_module *)code.module;
+    struct cpu_module *module = (struct cpu_module *)code.module;
+    ptrdiff_t number = code.info - code.module->slice->kernels;
     const struct cpu_kernel *kernel = cpu_module_kernel(code);
     const struct cpu_kernel_extras *extras = extras_of(kernel);
-    if (extras && !cpu_arguments_are_apart(code.info, arguments, extras->apart_arguments))
-        return (struct cpu_choice){kernel, NULL, extras->tally_arguments};
-    return (struct cpu_choice){fastest_of(kernel),
-                               module->kernels[code.info - code.module->slice->kernels].contests,
-                               extras ? extras->tally_arguments : 0};
+    bool is_apart =
+        !extras || cpu_arguments_are_apart(code.info, arguments, extras->apart_arguments);
+    return (struct cpu_choice){
+        is_apart ? fastest_of(kernel) : kernel, is_apart ? module->kernels[number].contests : NULL,
+        extras ? extras->tally_arguments : 0, &module->kernels[number].brevity};
 }

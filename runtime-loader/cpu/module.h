@@ -4,6 +4,7 @@
 
 #include "container/cpu_abi.h"
 #include "runtime-loader/core/device.h"
+#include "runtime-loader/cpu/brevity.h"
 #include "runtime-loader/cpu/contest.h"
 #include "runtime-loader/cpu/tuning.h"
 #include "targets/cpu_isa.h"
@@ -33,6 +34,7 @@ struct cpu_choice {
     const struct cpu_kernel *kernel;
     struct contest *contests; /* CONTESTS_PER_KERNEL of them, or NULL */
     uint64_t tally_arguments;
+    struct brevity *brevity;
 };
 struct cpu_choice cpu_module_choose(struct kernel_code code, const struct argument *arguments);
 

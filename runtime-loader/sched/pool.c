@@ -30,7 +30,9 @@ enum {
     /* A chunk is this fraction of what is left of its part, */
     CHUNK_DIVISOR = 8,
     /* and at least this fraction of the whole part. */
-    SMALLEST_CHUNK_DIVISOR = 128
+    SMALLEST_CHUNK_DIVISOR = 128,
+    /* With a head start, it is a whole part or this fraction of the loop. */
+    BRIEF_CHUNK_DIVISOR = 4
 };
 
 /* The fields of `pool.sharing`. */
@@ -75,6 +77,7 @@ struct pool {
     _Atomic uint64_t first_ticket;
     struct job *job;
     _Atomic(const void *) job_owner;
+    _Atomic uint64_t head_start_end; /* a time, or 0 */
 
     alignas(CACHE_LINE) pthread_mutex_t lock; /* for the list of tasks */
     struct task_list tasks;
@@ -211,7 +214,8 @@ static void plan_job(struct job *job, const struct loop *loop, uint64_t grains, 
     job->grains = grains;
     job->part_count = (unsigned)min(min(seats, MAX_PARTS), grains);
     uint64_t each = grains / job->part_count, extra = grains % job->part_count, start = 0;
-    job->smallest_chunk = each / SMALLEST_CHUNK_DIVISOR + 1;
+    job->smallest_chunk = loop->head_start ? (grains - 1) / BRIEF_CHUNK_DIVISOR + 1
+                                           : each / SMALLEST_CHUNK_DIVISOR + 1;
     for (unsigned i = 0; i < job->part_count; i++) {
         atomic_init(&job->parts[i].next, start);
         start += each + (i < extra);
@@ -259,6 +263,9 @@ static bool share_job(struct pool *pool, struct job *job)
     pool->job = job;
     places_note(&pool->places, own_seat);
     atomic_store_explicit(&pool->job_owner, job->loop.owner, memory_order_relaxed);
+    atomic_store_explicit(&pool->head_start_end,
+                          job->loop.head_start ? clock_now() + job->loop.head_start : 0,
+                          memory_order_relaxed);
     atomic_fetch_or(&pool->sharing, OPEN);
     call_for_work(pool);
     return true;
@@ -353,10 +360,16 @@ static void work_on_job(struct pool *pool, struct job *job)
     atomic_fetch_and(&pool->sharing, ~(uint32_t)OPEN);
 }
 
+static bool is_in_head_start(struct pool *pool, uint64_t now)
+{
+    return now < atomic_load_explicit(&pool->head_start_end, memory_order_relaxed);
+}
+
 bool pool_help(const void *owner, const _Atomic int32_t *wanted)
 {
     struct pool *pool = &main_pool;
-    if (atomic_load_explicit(&pool->job_owner, memory_order_relaxed) != owner)
+    if (atomic_load_explicit(&pool->job_owner, memory_order_relaxed) != owner ||
+        is_in_head_start(pool, clock_now()))
         return false;
     struct job *job = join_job(pool);
     if (!job)
@@ -406,7 +419,7 @@ static bool spin_for_work(struct pool *pool, uint64_t patience, bool wants_loop,
         *ticket = 0;
         uint32_t state = atomic_load(&pool->sharing);
         uint32_t which = wants_loop && (state & OPEN) ? state | (GENERATION - 1) : 0;
-        if (has_lasted(&loop, which, now, LOOP_GRACE_NS))
+        if (has_lasted(&loop, which, now, LOOP_GRACE_NS) && !is_in_head_start(pool, now))
             return true;
 
         if (now >= next_yield) {

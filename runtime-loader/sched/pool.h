@@ -20,7 +20,8 @@ enum {
 
 struct loop {
     uint64_t count;
-    uint64_t grain; /* every chunk starts at a multiple of this */
+    uint64_t grain;      /* every chunk starts at a multiple of this */
+    uint32_t head_start; /* nanoseconds for which the caller works alone, in a few large chunks */
     /* If not NULL, each thread calls it first, and takes no part if it returns false. */
     bool (*prepare)(const void *data);
     void (*run)(const void *data, uint64_t first, uint64_t end);

@@ -12,6 +12,7 @@ add_executable(runtime-test
   gpu_slices_test.c lifetime_test.c link_test.c probe_program.c sharing_test.c source_test.c
   stress_test.c sub_device_test.c tuning_test.c unordered_test.c variants_test.c version_test.c
   chain_test.c contest_test.c host_test.c machine_test.c many_test.c
+  ${PROJECT_SOURCE_DIR}/runtime-loader/cpu/brevity.c
   ${PROJECT_SOURCE_DIR}/runtime-loader/cpu/contest.c
   ${PROJECT_SOURCE_DIR}/runtime-loader/cpu/deal.c
   ${PROJECT_SOURCE_DIR}/runtime-loader/sched/places.c
