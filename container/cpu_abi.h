@@ -129,7 +129,9 @@ enum cpu_kernel_flag {
     CPU_KERNEL_HAS_EXTRAS = 1 << 17,
     /* It cannot tell the size of its groups, and its work-items have loops. So a few large groups
      * are best cut smaller, for all threads to share. */
-    CPU_KERNEL_TAKES_ANY_GROUPS = 1 << 18
+    CPU_KERNEL_TAKES_ANY_GROUPS = 1 << 18,
+    /* Its rows share nothing, so its patches are best as long as can be. */
+    CPU_KERNEL_PREFERS_LONG_PATCHES = 1 << 19
 };
 
 enum {

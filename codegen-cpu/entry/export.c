@@ -94,6 +94,8 @@ static void describe(struct cpu_build *build, const struct cpu_kernel_state *ker
                    kernel->required_sub_group_size << CPU_KERNEL_SUB_GROUP_SHIFT |
                    (build->options->check_bounds ? CPU_KERNEL_CHECKS_BOUNDS : 0) |
                    (cpu_prefers_patches(schedule) ? CPU_KERNEL_PREFERS_PATCHES : 0) |
+                   (schedule->forms[CPU_COLUMNS].wants_long_rows ? CPU_KERNEL_PREFERS_LONG_PATCHES
+                                                                 : 0) |
                    (fuses_columns(schedule) ? steps_along[kernel->schedule.column_dimension] : 0) |
                    (kernel->schedule.fuses_groups ? CPU_KERNEL_FUSES_GROUPS : 0) |
                    (kernel->allows_short_groups ? CPU_KERNEL_ALLOWS_SHORT_GROUPS : 0)),

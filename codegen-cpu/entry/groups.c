@@ -40,6 +40,8 @@ static LLVMValueRef groups_in_row(const struct nest *self, LLVMValueRef x, LLVMV
     LLVMTypeRef i64 = self->build->i64;
     LLVMValueRef one = ir_int(i64, 1), *size = &self->args[CPU_LOCAL_SIZE];
     LLVMValueRef in_row = LLVMBuildSub(builder, self->group_count[0], x, "");
+    if (self->form->schedule->wants_long_rows)
+        return least(self, in_row, to_run);
     LLVMValueRef in_tile = LLVMBuildUDiv(builder, ir_int(i64, FUSED_TILE_WIDTH), size[0], "");
     LLVMValueRef is_flat =
         LLVMBuildICmp(builder, LLVMIntEQ, LLVMBuildMul(builder, size[1], size[2], ""), one, "");

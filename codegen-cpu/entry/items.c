@@ -100,8 +100,9 @@ static void sweep(struct nest *self, LLVMValueRef function, LLVMValueRef x, LLVM
 
 /* Cuts a long run into pieces that take turns. */
 static void sweep_in_turns(struct nest *self, const struct cpu_region *region, LLVMValueRef x,
-                           LLVMValueRef end, int64_t width)
+                           LLVMValueRef end)
 {
+    int64_t width = (int64_t)region->schedule->parts * self->form->kernel->schedule.lanes;
     LLVMBuilderRef builder = self->builder;
     LLVMValueRef start = nest_read(self, x), step = ir_int(self->id, region->schedule->turn_items);
     LLVMValueRef length = LLVMBuildAnd(builder, nest_compute(self, LLVMSub, end, start),
@@ -121,7 +122,7 @@ static void sweep_in_turns(struct nest *self, const struct cpu_region *region, L
         builder, "llvm.smin", nest_compute(self, LLVMAdd, turn.value, step), whole_end);
     struct nest_loop pass =
         nest_open_loop(self, nest_new_variable(self, turn.value, "x"), NULL, "x");
-    nest_call_at(self, region->narrow, pass.value, end);
+    nest_call_at(self, region->wide ? region->wide : region->narrow, pass.value, end);
     nest_close_loop(self, &pass, ir_int(self->id, width), turn_end);
     nest_close_loop(self, &turn, turn_step, whole_end);
     nest_close_loop(self, &round, step, nest_compute(self, LLVMAdd, start, turn_step));
@@ -198,11 +199,13 @@ static void run_items(struct nest *self, const struct cpu_region *region, LLVMVa
     }
     sweep_stacked(self, region, region->stacked, x, end);
     sweep_stacked(self, region, region->stacked_tail, x, end);
-    sweep(self, region->wide, x, end, region->schedule->parts * width,
-          region->schedule->parts * width);
-    if (region->schedule->order == CPU_IN_TURNS)
-        sweep_in_turns(self, region, x, end, width);
+    bool takes_turns = region->schedule->order == CPU_IN_TURNS;
+    if (takes_turns)
+        sweep_in_turns(self, region, x, end);
     else
+        sweep(self, region->wide, x, end, region->schedule->parts * width,
+              region->schedule->parts * width);
+    if (region->wide || !takes_turns)
         sweep(self, region->narrow, x, end, width, width);
     if (region->narrow && region->tail)
         run_tail(self, region, x, end, end);

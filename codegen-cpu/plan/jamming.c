@@ -59,6 +59,15 @@ static unsigned required_size(const struct cpu_planner *self, unsigned dimension
     return self->form->kernel->required_size[dimension];
 }
 
+/* A pass should move a cache line of each buffer, for one prefetch and one address. */
+unsigned cpu_parts_to_stream(const struct cpu_planner *self)
+{
+    struct cpu_estimate estimate = self->estimate;
+    bool streams = self->whole->fuses_groups && !estimate.has_loop && !estimate.scattered &&
+                   estimate.cost < CPU_SHORT_PASS && estimate.widest_access >= 4;
+    return streams && estimate.widest_access * self->whole->lanes < CPU_CACHE_LINE ? 2 : 1;
+}
+
 static unsigned wanted_parts(const struct cpu_planner *self)
 {
     struct cpu_estimate estimate = self->estimate;
@@ -78,6 +87,8 @@ static unsigned wanted_parts(const struct cpu_planner *self)
     if (self->whole->fuses_groups && estimate.cost < CPU_SHORT_PASS && estimate.widest_access &&
         estimate.widest_access < 4)
         return CPU_MAX_PARTS;
+    if (cpu_parts_to_stream(self) > 1)
+        return cpu_parts_to_stream(self);
     /* Between barriers in a loop, passes are so short that starting one costs as much. */
     bool is_brief = self->region->repeats && !self->form->kernel->is_tiled &&
                     estimate.cost < 2 * CPU_SHORT_PASS;
@@ -133,6 +144,10 @@ static void plan_tile(const struct cpu_planner *self)
     if (!required && side && side < TILE_WIDTH)
         width = SHORT_ROW;
     self->schedule->order = CPU_DOWN_THE_GROUP;
+    /* A second walk down the tile would find few of its lines left in the cache. */
+    if (self->schedule->parts == 1 && !self->build->wishes.parts && !self->build->wishes.step &&
+        !cpu_needs_company(self->estimate) && width == 2 * lanes)
+        self->schedule->parts = 2;
     if (!self->estimate.reads_records && width >= lanes)
         jam_tile_rows(self, MAX_VECTORS / (width / lanes), width / lanes,
                       2 * self->build->target->registers);

@@ -8,7 +8,6 @@
 #include "ir/analysis/affine.h"
 
 enum {
-    CACHE_LINE = 64,
     LEAD = 4096,     /* bytes */
     TILE_LEAD = 128, /* each row of a tile is a stream, so they come round more slowly */
     /* Bytes of one stream in a turn. With one line, Zen 5 loses a sixth of its bandwidth. */
@@ -99,11 +98,11 @@ static void plan_jumps(const struct cpu_planner *self, const struct ir_block *bl
     ir_values light = {0};
     IR_EACH_INSTRUCTION (load, block->ref) {
         if (!LLVMIsALoadInst(load) || !is_in_buffer(load) ||
-            !rises_along_x(self->shapes, load, CACHE_LINE))
+            !rises_along_x(self->shapes, load, CPU_CACHE_LINE))
             continue;
         int64_t step =
             ir_step_in_loop(self->shapes->facts, self->shapes->cfg, loop, ir_address_of(load));
-        if (step != IR_STEP_UNKNOWN && step > CACHE_LINE &&
+        if (step != IR_STEP_UNKNOWN && step > CPU_CACHE_LINE &&
             cpu_is_shared_walk(self->shapes, loop)) {
             add(self->build, self->form, (struct cpu_prefetch){load, .trips = SHARED_TRIPS_AHEAD});
             continue;
@@ -136,7 +135,7 @@ static void plan_columns(const struct cpu_planner *self, ir_values accesses)
             continue;
         int64_t stride = ir_shape_of(along_y, ir_address_of(accesses.items[i])).stride,
                 rows = CPU_BAND_ROWS;
-        while (rows > 1 && (rows * stride > CACHE_LINE || rows * stride < -CACHE_LINE))
+        while (rows > 1 && (rows * stride > CPU_CACHE_LINE || rows * stride < -CPU_CACHE_LINE))
             rows /= 2;
         add(self->build, self->form,
             (struct cpu_prefetch){accesses.items[i],
@@ -177,8 +176,8 @@ static void plan_turns(const struct cpu_planner *self, ir_values streams)
 {
     struct cpu_region_schedule *schedule = self->schedule;
     unsigned wish = self->build->wishes.order;
-    if (!self->whole->fuses_groups || schedule->order != CPU_ROW_BY_ROW || schedule->parts > 1 ||
-        self->region->border || schedule->is_large ||
+    if (!self->whole->fuses_groups || schedule->order != CPU_ROW_BY_ROW ||
+        schedule->parts > cpu_parts_to_stream(self) || self->region->border || schedule->is_large ||
         (wish ? wish - 1 != CPU_IN_TURNS : cpu_reads(self->region->scalar, CPU_GLOBAL_ID + 1)))
         return;
     schedule->order = CPU_IN_TURNS;
@@ -213,6 +212,9 @@ void cpu_plan_memory(const struct cpu_planner *self)
     if (streams.count && !has_loop)
         plan_turns(self, streams);
     enum cpu_order order = self->schedule->order;
+    self->of_form->wants_long_rows = self->whole->fuses_groups && !has_loop &&
+                                     order != CPU_IN_BANDS &&
+                                     (!self->estimate.scattered || self->form->kind == CPU_COLUMNS);
     int64_t lead = self->form->kernel->is_tiled || order == CPU_IN_BANDS ? TILE_LEAD : LEAD;
     for (unsigned i = 0; i < streams.count; i++)
         add(self->build, self->form,

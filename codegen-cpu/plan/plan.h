@@ -68,6 +68,8 @@ void cpu_plan_rival(const struct cpu_planner *self);
 /* Whether it could run in bands, and has an access that is dense along y and not along x. */
 bool cpu_walks_columns(const struct cpu_planner *self);
 void cpu_plan_bundle(struct cpu_build *build, struct cpu_kernel_state *kernel);
+/* The parts for a region that only memory holds up; 1 for any other. */
+unsigned cpu_parts_to_stream(const struct cpu_planner *self);
 void cpu_plan_jamming(const struct cpu_planner *self);
 void cpu_plan_memory(const struct cpu_planner *self);
 

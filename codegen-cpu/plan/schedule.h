@@ -8,6 +8,7 @@
 enum {
     CPU_MAX_PARTS = 4,
     CPU_TURNS = 2,
+    CPU_CACHE_LINE = 64,
     CPU_BAND_ROWS = 32
 };
 
@@ -51,6 +52,7 @@ struct cpu_form_schedule {
     bool is_used;
     unsigned step;         /* work-items along x in one pass of the widest version */
     bool holds_sub_groups; /* each pass is one whole sub-group, which so needs no barrier */
+    bool wants_long_rows;  /* it only streams through its buffers, so tiles would gain nothing */
     bool splits_at_guards, splits_at_edges; /* see transform/ranges/ */
     struct cpu_region_schedule *regions;
     LIST(struct cpu_prefetch) prefetches; /* for the next run of that pass */

@@ -111,14 +111,15 @@ static LLVMValueRef call_primitive(const struct widener *self, LLVMValueRef call
 static void prefetch_lanes(const struct widener *self, LLVMValueRef address)
 {
     enum {
-        CACHE_LINE = 64,
         MAX_LINES = 8
     };
     struct ir_shape shape = ir_shape_of(self->shapes, address);
     unsigned lanes = self->parts * self->lanes;
-    if (shape.kind == IR_STRIDED && shape.stride >= -CACHE_LINE && shape.stride <= CACHE_LINE) {
-        for (int64_t line = 0; line < MAX_LINES && line * CACHE_LINE < shape.stride * lanes; line++)
-            cpu_prefetch_ahead(self->build, widen_scalar(self, address), line * CACHE_LINE);
+    if (shape.kind == IR_STRIDED && shape.stride >= -CPU_CACHE_LINE &&
+        shape.stride <= CPU_CACHE_LINE) {
+        for (int64_t line = 0; line < MAX_LINES && line * CPU_CACHE_LINE < shape.stride * lanes;
+             line++)
+            cpu_prefetch_ahead(self->build, widen_scalar(self, address), line * CPU_CACHE_LINE);
         return;
     }
     for (unsigned i = 0; i < lanes; i++) {

@@ -58,13 +58,14 @@ static struct deal in_patches(const struct cpu_launch *block, uint64_t across, u
                          .patch_size = {across, down, 1}};
 }
 
-/* Patches get narrower, and then lower, until the threads can share them evenly. */
+/* Patches get narrower and lower, until the threads can share them evenly. */
 static struct deal in_enough_patches(const struct cpu_kernel *kernel,
                                      const struct cpu_launch *block, uint64_t threads)
 {
     const uint64_t *local = block->local_size, narrowest = groups_in_whole_steps(kernel, block);
     uint64_t across = narrowest, down = 1;
-    while (across * local[0] < PATCH_WIDTH)
+    bool stays_long = kernel->flags & CPU_KERNEL_PREFERS_LONG_PATCHES;
+    while (stays_long ? across < block->group_count[0] : across * local[0] < PATCH_WIDTH)
         across *= 2;
     while (down * local[1] < PATCH_HEIGHT || down * local[1] % LEAST_PATCH_HEIGHT != 0)
         down *= 2;
@@ -72,10 +73,11 @@ static struct deal in_enough_patches(const struct cpu_kernel *kernel,
         struct deal deal = in_patches(block, across, down);
         if (threads == 1 || deal.count >= threads * PATCHES_PER_THREAD)
             return deal;
-        if (across > narrowest)
-            across /= 2;
-        else if (down > 1 && down / 2 * local[1] % LEAST_PATCH_HEIGHT == 0)
+        bool can_lower = down > 1 && down / 2 * local[1] % LEAST_PATCH_HEIGHT == 0;
+        if (can_lower && (stays_long || across == narrowest))
             down /= 2;
+        else if (across > narrowest)
+            across /= 2;
         else
             return deal;
     }

@@ -1,7 +1,7 @@
 // AVX2's masked store is the last resort.
 // RUN: %after(widen, avx2) | FileCheck %s
 
-// CHECK-LABEL: define void @to_global.vector.item.narrow(
+// CHECK-LABEL: define void @to_global.vector.item.wide(
 // CHECK: icmp eq i8 {{.*}}, -1
 // CHECK: store <8 x float>
 // CHECK: @llvm.masked.store
@@ -32,4 +32,18 @@ kernel void restricted(local float *restrict out, global const float *in)
     float x = in[get_global_id(0)];
     if (x > 0)
         out[get_local_id(0)] = x;
+}
+
+// It has none for bytes. Lanes that are off store to the stack, and no branch comes back.
+// RUN: %after(clean-up, avx2) | FileCheck %s --check-prefix=BYTES
+// BYTES-LABEL: define internal void @bytes.vector(
+// BYTES-NOT: @llvm.masked.store
+// BYTES: [[TO:%[0-9]+]] = select i1 {{.*}} !unpredictable
+// BYTES-NEXT: store i8 1, ptr addrspace(1) [[TO]]
+// BYTES-NOT: @llvm.masked.store
+// BYTES: {{^}$}}
+kernel void bytes(global char *out, global const char *in)
+{
+    if (in[get_global_id(0)])
+        out[get_global_id(0)] = 1;
 }

@@ -1,7 +1,8 @@
 // RUN: %after(schedule, avx2) | FileCheck %s
 // RUN: env CL_CONFIG_CPU_VECTORIZER_MODE=4 %after(schedule, avx2) | FileCheck %s --check-prefix=FORCED
 
-// CHECK: ; streams.vector, region 0: 1 x 8 lanes
+// A pass takes a whole cache line.
+// CHECK: ; streams.vector, region 0: 2 x 8 lanes
 // FORCED: ; streams.vector, region 0: 1 x 4 lanes
 kernel void streams(global float *p) { p[get_global_id(0)] += 1; }
 

@@ -1,5 +1,5 @@
 // RUN: %after(schedule, avx2) | FileCheck %s
-// RUN: env IOC_SCHEDULE=parts=2 %after(schedule, avx2) | FileCheck %s --check-prefix=PARTS
+// RUN: env IOC_SCHEDULE=parts=4 %after(schedule, avx2) | FileCheck %s --check-prefix=PARTS
 // RUN: env IOC_SCHEDULE=order=3 %after(schedule, avx2) | FileCheck %s --check-prefix=ORDER
 // RUN: env IOC_SCHEDULE=axis=1 %after(schedule, avx2) | FileCheck %s --check-prefix=AXIS
 // RUN: env IOC_SCHEDULE=rows=2,groups=1 %after(schedule, avx2) | FileCheck %s --check-prefix=ROWS
@@ -11,13 +11,13 @@
 
 // RUN: %ioc -simd=avx2 -asm=%t.s
 // RUN: FileCheck %s --check-prefix=LISTING < %t.s
-// LISTING: # Kernel scale: 8 lanes, 8 work-items a pass, neighbouring groups run as one
+// LISTING: # Kernel scale: 8 lanes, 16 work-items a pass, neighbouring groups run as one
 // LISTING-NEXT: # scale.vector: most launches
-// LISTING-NEXT: # 1 x 8 lanes
+// LISTING-NEXT: # 2 x 8 lanes
 
 // CHECK: ; schedule of scale: lanes along x, groups fused{{$}}
-// PARTS: ; scale.vector, region 0: 2 x 8 lanes, row by row
-// ORDER: ; scale.vector, region 0: 1 x 8 lanes, in turns
+// PARTS: ; scale.vector, region 0: 4 x 8 lanes, row by row
+// ORDER: ; scale.vector, region 0: 2 x 8 lanes, in turns
 // AXIS: ; schedule of scale: lanes along y
 kernel void scale(global float *p, int n) { p[get_global_id(1) * n + get_global_id(0)] *= 2; }
 

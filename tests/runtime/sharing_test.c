@@ -1,4 +1,5 @@
 /* How work is shared out. These call the runtime's code directly, to try any number of threads. */
+#include "runtime-loader/cpu/brevity.h"
 #include "runtime-loader/cpu/deal.h"
 #include "runtime-loader/sched/places.h"
 #include "tests/runtime/harness.h"
@@ -83,8 +84,48 @@ static void check_patches_stay_high(void)
     CHECK(deal.count >= 500);
 }
 
+static void check_patches_stay_long(void)
+{
+    struct cpu_kernel kernel = banded[1];
+    kernel.flags |= CPU_KERNEL_PREFERS_LONG_PATCHES;
+    struct cpu_launch block = {.local_size = {1, 1, 1}, .group_count = {1000, 3000, 1}};
+    struct deal deal = cpu_plan_deal(&kernel, &block, false, 4);
+    CHECK(deal.patch_size[1] >= 3000 && deal.count >= 128);
+    check_patches_cover(&deal, &block);
+
+    block.group_count[0] = 4;
+    deal = cpu_plan_deal(&kernel, &block, false, 4);
+    CHECK(deal.count >= 64);
+    check_patches_cover(&deal, &block);
+}
+
+/* Returns how many of the launches had a head start. */
+static int launch_with(struct brevity *brevity, int count, uint64_t alone, uint64_t shared)
+{
+    int head_starts = 0;
+    for (int i = 0; i < count; i++) {
+        uint32_t head_start = brevity_head_start(brevity, 1000);
+        brevity_record(brevity, 1000, head_start, head_start ? alone : shared);
+        head_starts += head_start != 0;
+    }
+    return head_starts;
+}
+
+static void check_head_starts(void)
+{
+    struct brevity brevity = {0};
+    EXPECT(0, launch_with(&brevity, 100, 2000000, 1000000));
+    EXPECT(99, launch_with(&brevity, 100, 1000, 4000));
+    CHECK(brevity_head_start(&brevity, 500) && !brevity_head_start(&brevity, 100000));
+    CHECK(launch_with(&brevity, 1000, 2000000, 1000000) <= 3);
+    CHECK(launch_with(&brevity, 1000, 16000, 9000) <= 30);
+    CHECK(launch_with(&brevity, 1000, 1000, 4000) >= 890);
+}
+
 void test_deal(void)
 {
+    check_head_starts();
+    check_patches_stay_long();
     check_random_deals();
     check_patches_stay_high();
 }
