@@ -159,6 +159,8 @@ static const struct pass {
     {"fibres", ONE_LANE, PLACED, .on_form = cpu_make_fibres, .only_if = cpu_is_debuggable},
 
     {"trim", VECTOR, REGIONS, .on_form = cpu_split_at_guards},
+    {"plan-strips", VECTOR, REGIONS, .on_form = cpu_plan_strips},
+    {"strips", VECTOR, REGIONS, .on_form = cpu_cut_into_strips},
     {"obstacles", VECTOR, REGIONS, .on_form = cpu_find_obstacles},
     {"retry-loops", VECTOR, LOCKSTEP, .on_form = cpu_outline_retry_loops},
     {"pointer-walks", VECTOR, LOCKSTEP, .on_form = cpu_count_pointer_walks},

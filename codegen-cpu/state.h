@@ -83,6 +83,7 @@ struct cpu_form {
     LLVMValueRef item;      /* NULL once it is split into regions */
     unsigned barrier_count; /* once they are final */
     LIST(struct cpu_region) regions;
+    LLVMValueRef strip_bounds; /* as a region's `bounds`, but for all of them; may be NULL */
     uint64_t shared_size, context_size; /* bytes */
     uint64_t item_memory, lane_memory;  /* bytes for each work-item */
     uint64_t local_size;                /* bytes of `local` variables */

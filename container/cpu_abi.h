@@ -130,13 +130,14 @@ enum cpu_kernel_flag {
     /* It cannot tell the size of its groups, and its work-items have loops. So a few large groups
      * are best cut smaller, for all threads to share. */
     CPU_KERNEL_TAKES_ANY_GROUPS = 1 << 18,
-    /* Its rows share nothing, so its patches are best as long as can be. */
-    CPU_KERNEL_PREFERS_LONG_PATCHES = 1 << 19
+    /* Its patches are best as long as can be, or if it has none, its calls CPU_LONG_RUN long. */
+    CPU_KERNEL_PREFERS_LONG_RUNS = 1 << 19
 };
 
 enum {
     /* The flags' second byte is the size of sub-groups that the kernel requires, or 0. */
     CPU_KERNEL_SUB_GROUP_SHIFT = 8,
+    CPU_LONG_RUN = 1024, /* work-items */
     CPU_MOST_MARKED = 64 /* arguments that a mask has a bit for */
 };
 

@@ -12,6 +12,7 @@ enum {
     WIDTH = 1920,
     HEIGHT = 1080,
     BINS = 4096,
+    COLUMNS = 2048,
     POINTS = 1 << 17,
     CENTRES = 32,
     LENGTH = 8
@@ -23,6 +24,18 @@ static void sum_products(void *const *data)
     const float *a = data[1], *b = data[2];
     for (int i = 0; i < LONG; i++)
         sums[i % WALKERS] += a[i] * b[i];
+}
+
+static void centre_columns(void *const *data)
+{
+    int32_t (*out)[COLUMNS] = data[0], (*in)[COLUMNS] = data[1];
+    for (int x = 0; x < COLUMNS; x++) {
+        int32_t sum = 0;
+        for (int y = 0; y < HEIGHT; y++)
+            sum += in[y][x];
+        for (int y = 0; y < HEIGHT; y++)
+            out[y][x] = in[y][x] * HEIGHT - sum;
+    }
 }
 
 static void move_living(void *const *data)
@@ -99,6 +112,12 @@ const struct benchmark idiom_benchmarks[] = {
      .local = {64},
      .arguments = {OUT(F32, SAMPLES), IN(F32, SAMPLES + 16, 0, 1)},
      .reference = filter},
+    {.name = "down_columns",
+     .global = {COLUMNS},
+     .local = {64},
+     .arguments = {OUT(I32, COLUMNS *HEIGHT), IN(I32, COLUMNS *HEIGHT, 0, 1000),
+                   SCALAR(I32, COLUMNS), SCALAR(I32, HEIGHT)},
+     .reference = centre_columns},
     {.name = "global_counts",
      .global = {SAMPLES},
      .local = {256},

@@ -28,6 +28,12 @@ static bool fuses_columns(const struct cpu_schedule *schedule)
     return schedule->forms[CPU_COLUMNS].is_used && schedule->fuses_groups;
 }
 
+static bool prefers_long_runs(const struct cpu_schedule *schedule)
+{
+    return schedule->forms[CPU_COLUMNS].wants_long_rows ||
+           cpu_has_strips(&schedule->forms[CPU_ROWS]);
+}
+
 bool cpu_prefers_patches(const struct cpu_schedule *schedule)
 {
     return cpu_has_bands(&schedule->forms[CPU_ROWS]) || fuses_columns(schedule);
@@ -94,8 +100,7 @@ static void describe(struct cpu_build *build, const struct cpu_kernel_state *ker
                    kernel->required_sub_group_size << CPU_KERNEL_SUB_GROUP_SHIFT |
                    (build->options->check_bounds ? CPU_KERNEL_CHECKS_BOUNDS : 0) |
                    (cpu_prefers_patches(schedule) ? CPU_KERNEL_PREFERS_PATCHES : 0) |
-                   (schedule->forms[CPU_COLUMNS].wants_long_rows ? CPU_KERNEL_PREFERS_LONG_PATCHES
-                                                                 : 0) |
+                   (prefers_long_runs(schedule) ? CPU_KERNEL_PREFERS_LONG_RUNS : 0) |
                    (fuses_columns(schedule) ? steps_along[kernel->schedule.column_dimension] : 0) |
                    (kernel->schedule.fuses_groups ? CPU_KERNEL_FUSES_GROUPS : 0) |
                    (kernel->allows_short_groups ? CPU_KERNEL_ALLOWS_SHORT_GROUPS : 0)),

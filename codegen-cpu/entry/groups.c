@@ -141,6 +141,8 @@ void nest_run_groups(struct nest *self)
         turn_to_columns(self);
     if (self->form->kernel->has_sub_groups && !self->form->schedule->holds_sub_groups)
         nest_run_sub_groups(self);
+    else if (cpu_has_strips(self->form->schedule))
+        nest_run_strips(self);
     else
         nest_run_regions(self);
     next_group(self, variables, box);

@@ -91,6 +91,9 @@ void nest_run_regions(struct nest *self);
 /* bands.c */
 void nest_run_bands(const struct nest *self, const struct cpu_region *region);
 
+/* strips.c */
+void nest_run_strips(struct nest *self);
+
 /* bundles.c */
 void nest_hand_over_ragged_groups(struct nest *self);
 void nest_run_bundles(struct nest *self);

@@ -52,6 +52,8 @@ static void describe_use(const struct cpu_form *form, struct text *out)
         text_format(out, "under %u work-items along %c", (schedule->lanes + 1) / 2, axis);
     else if (schedule->forms[CPU_BUNDLE].is_used)
         text_format(out, "groups that are left over, or are no whole vectors");
+    else if (cpu_has_strips(form->schedule))
+        text_format(out, "most launches, in strips that take a few trips of a loop at a time");
     else
         text_format(out, schedule->forms[CPU_COLUMNS].is_used ? "longer rows" : "most launches");
 }

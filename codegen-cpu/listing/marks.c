@@ -37,7 +37,8 @@ unsigned cpu_items_of_version(const struct cpu_form *form, const struct cpu_regi
                               LLVMValueRef version)
 {
     const struct cpu_schedule *schedule = &form->kernel->schedule;
-    if (version == region->scalar || version == region->bounds || version == region->room)
+    if (version == region->scalar || version == region->bounds || version == region->room ||
+        version == form->strip_bounds)
         return 1;
     unsigned items = schedule->lanes * (form->kind == CPU_BUNDLE ? schedule->groups : 1);
     if (version == region->stacked)
@@ -103,4 +104,6 @@ void cpu_mark_versions(struct cpu_build *build, struct cpu_form *form)
         else
             mark_calls(form, region, region->scalar, is_fallback ? CODE_FALLBACK : CODE_MAIN);
     }
+    if (form->kernel->subprogram)
+        mark_calls(form, form->regions.items, form->strip_bounds, CODE_BOUNDS);
 }

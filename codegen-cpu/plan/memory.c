@@ -176,8 +176,9 @@ static void plan_turns(const struct cpu_planner *self, ir_values streams)
 {
     struct cpu_region_schedule *schedule = self->schedule;
     unsigned wish = self->build->wishes.order;
-    if (!self->whole->fuses_groups || schedule->order != CPU_ROW_BY_ROW ||
-        schedule->parts > cpu_parts_to_stream(self) || self->region->border || schedule->is_large ||
+    if (!self->whole->fuses_groups || cpu_has_strips(self->of_form) ||
+        schedule->order != CPU_ROW_BY_ROW || schedule->parts > cpu_parts_to_stream(self) ||
+        self->region->border || schedule->is_large ||
         (wish ? wish - 1 != CPU_IN_TURNS : cpu_reads(self->region->scalar, CPU_GLOBAL_ID + 1)))
         return;
     schedule->order = CPU_IN_TURNS;

@@ -13,6 +13,7 @@ void cpu_plan_calls(struct cpu_build *build);
 uint64_t cpu_plan_apart(struct cpu_build *build, const struct cpu_kernel_state *kernel);
 void cpu_plan_forms(struct cpu_build *build, struct cpu_kernel_state *kernel);
 void cpu_plan_tiles(struct cpu_build *build, struct cpu_form *form);
+void cpu_plan_strips(struct cpu_build *build, struct cpu_form *form);
 void cpu_find_obstacles(struct cpu_build *build, struct cpu_form *form);
 void cpu_plan_regions(struct cpu_build *build, struct cpu_form *form);
 void cpu_plan_worth_knowing(struct cpu_build *build, struct cpu_kernel_state *kernel);

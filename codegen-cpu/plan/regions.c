@@ -42,6 +42,7 @@ static void plan_region(const struct cpu_planner *self)
     }
     self->schedule->has_cheap_masks =
         target->has_mask_registers || cpu_parts_to_stream(self) > 1 ||
+        cpu_has_strips(self->of_form) ||
         (estimate.cost >= HEAVY_PASS && 4 * estimate.gathering < estimate.work);
     cpu_plan_jamming(self);
     self->schedule->is_large |=

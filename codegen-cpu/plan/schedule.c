@@ -87,9 +87,10 @@ void cpu_describe_schedule(const struct cpu_kernel_state *kernel, struct text *o
     if (kernel->report->refusal)
         text_format(out, "one lane, since %s\n", cpu_refusal_reason(kernel->report->refusal));
     else
-        text_format(out, "lanes along %c%s%s\n",
+        text_format(out, "lanes along %c%s%s%s\n",
                     "xyz"[schedule->prefers_columns ? schedule->column_dimension : 0],
                     schedule->fuses_groups ? ", groups fused" : "",
+                    cpu_has_strips(&schedule->forms[CPU_ROWS]) ? ", in strips" : "",
                     schedule->has_rival ? ", timed against one lane" : "");
     for (unsigned kind = CPU_ONE_LANE + 1; kind < CPU_FORM_COUNT; kind++) {
         const struct cpu_form *form = &kernel->forms[kind];
@@ -105,8 +106,8 @@ void cpu_describe_schedule(const struct cpu_kernel_state *kernel, struct text *o
 /* IOC_SCHEDULE=NAME=NUMBER[,NAME=NUMBER...] */
 void cpu_read_wishes(struct cpu_build *build)
 {
-    static char *const names[] = {"parts", "rows",  "groups", "axis",
-                                  "order", "apart", "calls",  NULL};
+    static char *const names[] = {"parts", "rows",  "groups", "axis", "order",
+                                  "apart", "calls", "strips", NULL};
     struct cpu_wishes *wishes = &build->wishes;
     const struct {
         unsigned *wish, most;
@@ -117,7 +118,8 @@ void cpu_read_wishes(struct cpu_build *build)
                   {&wishes->axis, 2, false},
                   {&wishes->order, CPU_IN_TURNS, false},
                   {&wishes->apart, 1, false},
-                  {&wishes->calls, 2, false}};
+                  {&wishes->calls, 2, false},
+                  {&wishes->strips, 1, false}};
     wishes->step = build->options->lanes;
     const char *text = getenv("IOC_SCHEDULE");
     for (char *rest = arena_strdup(build->scratch, text ? text : ""), *value, *end = NULL; *rest;) {
@@ -127,7 +129,7 @@ void cpu_read_wishes(struct cpu_build *build)
             (fields[found].is_count && __builtin_popcountl(number) != 1)) {
             diag_error(build->diag, NOWHERE,
                        "IOC_SCHEDULE is not a list of parts=1|2|4, rows=1|2|4|8, groups=1|2|4, "
-                       "axis=0|1|2, order=0|1|2|3, apart=0|1 and calls=0|1|2: '%s'",
+                       "axis=0|1|2, order=0|1|2|3, apart=0|1, calls=0|1|2 and strips=0|1: '%s'",
                        text);
             return;
         }

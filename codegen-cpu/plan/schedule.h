@@ -54,6 +54,7 @@ struct cpu_form_schedule {
     bool holds_sub_groups; /* each pass is one whole sub-group, which so needs no barrier */
     bool wants_long_rows;  /* it only streams through its buffers, so tiles would gain nothing */
     bool splits_at_guards, splits_at_edges; /* see transform/ranges/ */
+    ir_values strip_latches; /* the branches that end the loops for strips: see plan/strips.c */
     struct cpu_region_schedule *regions;
     LIST(struct cpu_prefetch) prefetches; /* for the next run of that pass */
     struct map streamed;                  /* the stores that may go around the cache */
@@ -87,12 +88,17 @@ struct cpu_schedule {
  */
 struct cpu_wishes {
     unsigned step, parts, rows, groups;
-    unsigned axis, order, apart, calls; /* plus one */
+    unsigned axis, order, apart, calls, strips; /* plus one */
 };
 
 static inline bool cpu_has_bands(const struct cpu_form_schedule *form)
 {
     return form->regions && form->regions[0].order == CPU_IN_BANDS;
+}
+
+static inline bool cpu_has_strips(const struct cpu_form_schedule *form)
+{
+    return form->strip_latches.count > 0;
 }
 
 #endif

@@ -9,6 +9,7 @@ void cpu_fork_variants(struct cpu_build *build);
 void cpu_fork_forms(struct cpu_build *build, struct cpu_kernel_state *kernel);
 void cpu_tune_one_lane(struct cpu_build *build, struct cpu_kernel_state *kernel);
 
+void cpu_cut_into_strips(struct cpu_build *build, struct cpu_form *form);
 void cpu_outline_retry_loops(struct cpu_build *build, struct cpu_form *form);
 void cpu_count_pointer_walks(struct cpu_build *build, struct cpu_form *form);
 void cpu_merge_stores(struct cpu_build *build, struct cpu_form *form);

@@ -50,6 +50,13 @@ static uint64_t fused_grain(const struct cpu_kernel *kernel, const struct cpu_la
     return grain;
 }
 
+/* A thread's part is cut into equal runs, and at least two so that another may take one. */
+static uint64_t long_grain(const struct cpu_launch *block, uint64_t unit, uint64_t per_thread)
+{
+    uint64_t runs = pieces(per_thread * block->local_size[0], CPU_LONG_RUN);
+    return pieces(pieces(per_thread, runs < 2 ? 2 : runs), unit) * unit;
+}
+
 static struct deal in_patches(const struct cpu_launch *block, uint64_t across, uint64_t down)
 {
     const uint64_t *groups = block->group_count;
@@ -64,7 +71,7 @@ static struct deal in_enough_patches(const struct cpu_kernel *kernel,
 {
     const uint64_t *local = block->local_size, narrowest = groups_in_whole_steps(kernel, block);
     uint64_t across = narrowest, down = 1;
-    bool stays_long = kernel->flags & CPU_KERNEL_PREFERS_LONG_PATCHES;
+    bool stays_long = kernel->flags & CPU_KERNEL_PREFERS_LONG_RUNS;
     while (stays_long ? across < block->group_count[0] : across * local[0] < PATCH_WIDTH)
         across *= 2;
     while (down * local[1] < PATCH_HEIGHT || down * local[1] % LEAST_PATCH_HEIGHT != 0)
@@ -123,6 +130,9 @@ struct deal cpu_plan_deal(const struct cpu_kernel *kernel, const struct cpu_laun
     }
     if ((kernel->flags & CPU_KERNEL_FUSES_GROUPS) && groups[0] > 1)
         plain.grain = fused_grain(kernel, block, plain.count / threads);
+    if ((kernel->flags & CPU_KERNEL_PREFERS_LONG_RUNS) && plain.count >= threads &&
+        !(kernel->flags & CPU_KERNEL_PREFERS_PATCHES))
+        plain.grain = long_grain(block, plain.grain, plain.count / threads);
     if (has_local_memory && block->local_size[1] > 1 && plain.grain == 1) {
         struct deal bundles = in_patches(block, TILES_PER_BUNDLE, 1);
         if (bundles.count >= threads * BUNDLES_PER_THREAD)

@@ -10,7 +10,7 @@ set_tests_properties(random-kernels random-grids PROPERTIES SKIP_RETURN_CODE 77 
 
 # A transformation must be right for any schedule, not only for those that the cost model picks.
 foreach(schedule parts=4,rows=8,groups=4,order=2 parts=2,rows=2,groups=2,order=1,axis=1
-                 parts=1,order=3,axis=2,apart=1)
+                 parts=1,order=3,axis=2,apart=1,strips=1)
   add_test(NAME random-schedule/${schedule}
     COMMAND Python3::Interpreter -m tests.random --build ${PROJECT_BINARY_DIR} --family grids
             --lanes 0 --count 40

@@ -168,6 +168,32 @@ class Grid:
         trips = dice.choice(["r * 3", "r * 3", "x % 5"])
         return self.guarded([f"for (int k = 0; k < {trips}; k++) {own} += in[y * 256 + k] * {term};"])
 
+    def column_loop(self, rows: int) -> Statement:
+        dice, width = self.dice, self.size[0]
+        read = dice.choice(["in[k * 1000 + x]", "in[k * w + x]", "in[(20 - k) * 700 + x + r]"])
+        own = f"out[(k + 1) * {width} + x]"
+        steps = [f"sum = sum * 3 + {read};", f"{own} += sum;", f"out[x] += {read} * in[k];",
+                 f"{{ uint old = sum; sum = other + {read}; other = old; }}",
+                 f"if ({read} % 3 == 0) other ^= k;", f"other += *at; at += {width};",
+                 f"if (k % 3 == r) sum += same{own[3:]};"]
+        trips = dice.choice(["r", "r * 4", "r * 4 + 1", f"{rows} - r", "in[r] % 13"])
+        head = dice.choice([f"for (int k = 0; k < {trips}; k++) {{"] * 3
+                           + [f"for (int k = (int)({trips}) - 1; k >= 0; k--) {{"])
+        return Statement(["at = in + x;", head, *dice.sample(steps, dice.randint(1, 3)), "}"])
+
+    def columns(self) -> list[str | Statement]:
+        """Each work-item of one row walks down a column."""
+        dice, rows = self.dice, 18
+        local = dice.choice([1, 24, 64, 100, 256])
+        self.along, self.slots = [0, 1, 2], rows + 1
+        self.cover([local, 1, 1], [dice.choice([50, 700, 2600, 2600]) // local + 1, 1, 1])
+        body: list[str | Statement] = [
+            "uint other = in[x];", "global const uint *at;",
+            *(self.column_loop(rows) for _ in range(dice.randint(1, 3))),
+            "out[x] = out[x] * 5 + sum + 7 * other;"]
+        guard = dice.choice(["x < w", "x > r && x < w - 1", "x < 9 || x > 40", "r < 4"])
+        return [f"if ({guard}) {{", *body, "}"]
+
     def nearby(self) -> list[str | Statement]:
         """Lanes read close together, up to either end of the input."""
         self.plain_sizes()
@@ -286,7 +312,7 @@ class Grid:
         forms: dict[Callable[[], list[str | Statement]], float] = {
             self.tiles: 4, self.stencil: 4, self.product: 3, self.stream: 0.5, self.own_rows: 0.4,
             self.records: 3, self.sum_in_place: 1.5, self.nearby: 2, self.pixels: 2,
-            self.far_records: 3}
+            self.far_records: 3, self.columns: 2}
         body = dice.weighted(forms)()
         offset = [dice.choice([0, 0, 0, 3, 16]) * offsets for _ in self.size]
         ids = [f"int {axis} = get_global_id({self.along[d]}) - {offset[d]};"

@@ -87,7 +87,7 @@ static void check_patches_stay_high(void)
 static void check_patches_stay_long(void)
 {
     struct cpu_kernel kernel = banded[1];
-    kernel.flags |= CPU_KERNEL_PREFERS_LONG_PATCHES;
+    kernel.flags |= CPU_KERNEL_PREFERS_LONG_RUNS;
     struct cpu_launch block = {.local_size = {1, 1, 1}, .group_count = {1000, 3000, 1}};
     struct deal deal = cpu_plan_deal(&kernel, &block, false, 4);
     CHECK(deal.patch_size[1] >= 3000 && deal.count >= 128);
@@ -97,6 +97,17 @@ static void check_patches_stay_long(void)
     deal = cpu_plan_deal(&kernel, &block, false, 4);
     CHECK(deal.count >= 64);
     check_patches_cover(&deal, &block);
+}
+
+static void check_runs_are_long_and_even(void)
+{
+    struct cpu_kernel kernel = {.step = STEP,
+                                .flags = CPU_KERNEL_FUSES_GROUPS | CPU_KERNEL_PREFERS_LONG_RUNS};
+    struct cpu_launch block = {.local_size = {32, 1, 1}, .group_count = {1024, 1, 1}};
+    EXPECT(CPU_LONG_RUN / 32, (long)cpu_plan_deal(&kernel, &block, false, 2).grain);
+    block.group_count[0] = 40;
+    EXPECT(10, (long)cpu_plan_deal(&kernel, &block, false, 2).grain);
+    EXPECT(1, (long)cpu_plan_deal(&kernel, &block, false, 64).grain);
 }
 
 /* Returns how many of the launches had a head start. */
@@ -126,6 +137,7 @@ void test_deal(void)
 {
     check_head_starts();
     check_patches_stay_long();
+    check_runs_are_long_and_even();
     check_random_deals();
     check_patches_stay_high();
 }
