@@ -105,6 +105,18 @@ static bool is_relied_on(const struct ir_cfg *cfg, const struct ir_block *home, 
     return false;
 }
 
+/* As in `while (!done && i < n)`. If the other tests are the same for all, then either each
+ * work-item relies on `value` or none uses it. If not, the branch is divergent anyway. */
+static bool is_only_tested(LLVMValueRef value, unsigned depth)
+{
+    LLVMValueRef user = ir_only_user(value);
+    if (!user || LLVMGetInstructionParent(user) != LLVMGetInstructionParent(value))
+        return false;
+    bool is_test = LLVMTypeOf(user) == LLVMInt1TypeInContext(ir_context(user));
+    return LLVMIsABranchInst(user) || (is_test && depth < MAX_DEPTH && !LLVMIsAPHINode(user) &&
+                                       is_only_tested(user, depth + 1));
+}
+
 /* The plain loads from which work-items that run at different times may get different values, at
  * one address and with no race in the source. */
 static ir_values unsettled_loads(struct arena *arena, const struct ir_cfg *cfg,
@@ -121,7 +133,8 @@ static ir_values unsettled_loads(struct arena *arena, const struct ir_cfg *cfg,
             if (own && LLVMIsALoadInst(load) && ir_is_plain_access(load) &&
                 !(trusted && map_get(trusted, load)) &&
                 ((before & CPU_WATCHES) ||
-                 ((around & READS_TO_WRITES * own) && !is_relied_on(cfg, block, load, 0))))
+                 ((around & READS_TO_WRITES * own) && !is_relied_on(cfg, block, load, 0) &&
+                  !is_only_tested(load, 0))))
                 LIST_PUSH(arena, loads, load);
             before |= own;
         }

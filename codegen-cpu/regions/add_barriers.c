@@ -18,7 +18,8 @@
 #include "ir/analysis/shape.h"
 
 enum {
-    MAX_OVERLAP = 4
+    MAX_OVERLAP = 4,
+    MOST_COPIED = 80 /* instructions */
 };
 
 /* Adds barriers to a function whose own are isolated, and leaves the new ones to be isolated. */
@@ -151,7 +152,31 @@ static void add_origins(struct origins *to, const struct origins *from)
     }
 }
 
-/* After n barriers that may each be skipped, n regions would hold the rest of the kernel. */
+static unsigned size_up_to_barriers(struct arena *arena, const struct ir_block *block)
+{
+    struct map seen = {.arena = arena};
+    cpu_block_list blocks = {0};
+    LIST_PUSH(arena, blocks, block->ref);
+    map_put(&seen, block->ref, block->ref);
+    cpu_add_reachable(&seen, &blocks, false);
+    unsigned size = 0;
+    for (unsigned i = 0; i < blocks.count; i++)
+        IR_EACH_INSTRUCTION (instruction, blocks.items[i])
+            size++;
+    return size;
+}
+
+/* Whether several regions would each have a copy of much code from here on. */
+static bool is_copied_at_length(struct arena *arena, const struct ir_cfg *cfg,
+                                const struct ir_block *block, unsigned origins)
+{
+    origins += ir_is_loop_header(block) && cpu_has_barrier(cfg, block->loop);
+    return origins > 1 && block->predecessors.count > 1 &&
+           (origins - 1) * size_up_to_barriers(arena, block) > MOST_COPIED;
+}
+
+/* After n barriers that may each be skipped, n regions would hold the rest of the kernel. A loop's
+ * first trip is likewise in the region before it. */
 static void limit_overlap(struct cpu_build *build, const struct ir_shapes *shapes)
 {
     const ir_blocks *blocks = &shapes->cfg->blocks;
@@ -161,7 +186,9 @@ static void limit_overlap(struct cpu_build *build, const struct ir_shapes *shape
         for (unsigned p = 0; p < block->predecessors.count; p++)
             add_origins(&origins[i], &origins[block->predecessors.items[p]->number]);
         bool starts_region = i == 0 || cpu_starts_with_barrier(block->ref);
-        if (!starts_region && origins[i].count > MAX_OVERLAP && is_together(shapes, block)) {
+        if (!starts_region && is_together(shapes, block) &&
+            (origins[i].count > MAX_OVERLAP ||
+             is_copied_at_length(build->scratch, shapes->cfg, block, origins[i].count))) {
             add_at_start(build, shapes, block);
             starts_region = true;
         }
