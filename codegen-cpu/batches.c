@@ -13,7 +13,7 @@
 
 enum {
     MAX_BATCHES = 16,     /* each reads the whole program */
-    SMALLEST_BATCH = 600, /* instructions, before optimisation */
+    SMALLEST_BATCH = 200, /* instructions, before optimisation */
     BUILTIN_SIZE = 10,
     LARGEST_COUNTED = 1 << 24
 };
