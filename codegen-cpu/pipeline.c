@@ -175,6 +175,7 @@ static const struct pass {
     {"plan-one-lane", .on_kernel = cpu_plan_one_lane},
     {"schedule", .on_kernel = note_schedule},
     {"tune-one-lane", .on_kernel = cpu_tune_one_lane},
+    {"line-starts", VECTOR, LOCKSTEP, .on_form = cpu_find_line_starts},
     {"order-chains", VECTOR, LOCKSTEP, .on_form = cpu_order_chains},
     {"prefetch", VECTOR, LOCKSTEP, .on_form = cpu_prefetch},
     {"widen", VECTOR, LOCKSTEP, .on_form = cpu_widen},

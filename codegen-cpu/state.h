@@ -54,8 +54,9 @@ struct cpu_region {
     const struct cpu_region_schedule *schedule; /* in a vector form, once it is planned */
 
     /* See transform/ranges/. */
-    LLVMValueRef bounds; /* NULL if every work-item must run */
-    bool is_idle;        /* `bounds` does all its work, which is the same for every work-item */
+    LLVMValueRef bounds;  /* NULL if every work-item must run */
+    bool is_idle;         /* `bounds` does all its work, which is the same for every work-item */
+    LLVMValueRef to_line; /* see transform/align.c; may be NULL */
     LLVMValueRef border,
         room; /* with these, `scalar` is for the interior, and `tail` of `border` */
 

@@ -24,6 +24,12 @@ static LLVMValueRef read_launch(const struct nest *self, size_t offset)
     nest_as_id(self, read_launch(self, offsetof(struct cpu_launch, field) +                        \
                                            (dimension) * sizeof(uint64_t)))
 
+static LLVMValueRef read_fact(const struct nest *self, enum cpu_launch_fact fact)
+{
+    return LLVMBuildAnd(self->builder, read_launch(self, offsetof(struct cpu_launch, facts)),
+                        ir_int(self->build->i64, fact), "");
+}
+
 static void read_sizes(struct nest *self)
 {
     const struct cpu_kernel_state *kernel = self->form->kernel;
@@ -31,9 +37,9 @@ static void read_sizes(struct nest *self)
         kernel->required_size[0] && (cpu_is_vector(self->form) || !kernel->allows_short_groups);
     nest_pass_id(self, CPU_WORK_DIM, READ_LAUNCH(self, work_dim, 0));
     self->args[CPU_WORKSPACE_SIZE] = read_launch(self, offsetof(struct cpu_launch, workspace_size));
-    self->args[CPU_OWNS_TALLIES] =
-        LLVMBuildAnd(self->builder, read_launch(self, offsetof(struct cpu_launch, facts)),
-                     ir_int(self->build->i64, CPU_LAUNCH_OWNS_TALLIES), "");
+    self->args[CPU_OWNS_TALLIES] = read_fact(self, CPU_LAUNCH_OWNS_TALLIES);
+    self->outgrows_cache =
+        LLVMBuildIsNotNull(self->builder, read_fact(self, CPU_LAUNCH_OUTGROWS_CACHE), "");
     LLVMValueRef items = ir_int(self->id, 1);
     for (unsigned d = 0; d < 3; d++) {
         self->size[d] = is_required ? ir_int(self->id, kernel->required_size[d])

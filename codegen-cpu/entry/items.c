@@ -11,6 +11,8 @@ enum {
     MAX_REGIONS_IN_ENTRY = 12,
     LINE_ITEMS = 16, /* work-items whose words fill a cache line */
     SHORTEST_ALIGNED_RUN = 128,
+    /* Aligned stores would go around the cache, and wait for each end's ordinary ones. */
+    SHORTEST_STREAMED_RUN = 3000,
     SHORTEST_CUT_RUN = 2048
 };
 
@@ -215,13 +217,21 @@ static void run_items(struct nest *self, const struct cpu_region *region, LLVMVa
 
 /* Cuts a long run short, so that the rest of it starts at a cache line. Its accesses then
  * seldom straddle two. */
-static LLVMValueRef align_run(const struct nest *self, LLVMValueRef start, LLVMValueRef run)
+static LLVMValueRef align_run(const struct nest *self, const struct cpu_region *region,
+                              LLVMValueRef start, LLVMValueRef end, LLVMValueRef run)
 {
     LLVMBuilderRef builder = self->builder;
     LLVMValueRef id = nest_compute(self, LLVMAdd, self->first_id[0], start);
-    LLVMValueRef head =
-        LLVMBuildAnd(builder, LLVMBuildNeg(builder, id, ""), ir_int(self->id, LINE_ITEMS - 1), "");
-    LLVMValueRef is_long = nest_is_below(self, ir_int(self->id, SHORTEST_ALIGNED_RUN), run);
+    LLVMValueRef head = region->to_line
+                            ? nest_as_id(self, nest_call_at(self, region->to_line, start, end))
+                            : LLVMBuildAnd(builder, LLVMBuildNeg(builder, id, ""),
+                                           ir_int(self->id, LINE_ITEMS - 1), "");
+    LLVMValueRef shortest = ir_int(self->id, SHORTEST_ALIGNED_RUN);
+    if (region->to_line &&
+        map_get(&self->form->schedule->streamed, region->schedule->aligned_store))
+        shortest = LLVMBuildSelect(builder, self->outgrows_cache,
+                                   ir_int(self->id, SHORTEST_STREAMED_RUN), shortest, "");
+    LLVMValueRef is_long = nest_is_below(self, shortest, run);
     LLVMValueRef cuts = LLVMBuildAnd(builder, is_long, LLVMBuildIsNotNull(builder, head, ""), "");
     return LLVMBuildSelect(builder, cuts, head, run, "");
 }
@@ -236,16 +246,18 @@ LLVMValueRef nest_run_length(const struct nest *self, LLVMValueRef run)
 void nest_run_row(struct nest *self, const struct cpu_region *region, LLVMValueRef start,
                   LLVMValueRef end)
 {
-    if (!region->bounds) {
+    if (!region->bounds && !region->to_line) {
         run_items(self, region, start, end);
         return;
     }
     LLVMValueRef zero = ir_int(self->id, 0);
     struct nest_loop loop =
         nest_open_loop(self, nest_new_variable(self, start, "start"), NULL, "run");
-    LLVMValueRef run = nest_as_id(self, nest_call_at(self, region->bounds, loop.value, end));
+    LLVMValueRef run = region->bounds
+                           ? nest_as_id(self, nest_call_at(self, region->bounds, loop.value, end))
+                           : nest_compute(self, LLVMSub, end, loop.value);
     if (self->form->kernel->schedule.fuses_groups)
-        run = align_run(self, loop.value, run);
+        run = align_run(self, region, loop.value, end, run);
     LLVMBasicBlockRef busy = nest_new_block(self, "busy"), done = nest_new_block(self, "");
     LLVMBuildCondBr(self->builder, nest_is_below(self, zero, run), busy, done);
     nest_continue_in(self, busy);

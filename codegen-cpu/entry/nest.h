@@ -22,6 +22,7 @@ struct nest {
     LLVMValueRef group_count[3], first_group[3]; /* see struct cpu_launch */
     LLVMValueRef size[3], first_id[3];           /* of the groups that are running, as ids */
     LLVMValueRef row_start;                      /* the number of the row's first work-item */
+    LLVMValueRef outgrows_cache;                 /* see enum cpu_launch_fact */
     const struct nest_sub_group *sub_group;      /* the one that is running, or NULL */
     bool rows_inside; /* the loops over y and z are inside the one over x */
 };

@@ -38,7 +38,7 @@ unsigned cpu_items_of_version(const struct cpu_form *form, const struct cpu_regi
 {
     const struct cpu_schedule *schedule = &form->kernel->schedule;
     if (version == region->scalar || version == region->bounds || version == region->room ||
-        version == form->strip_bounds)
+        version == region->to_line || version == form->strip_bounds)
         return 1;
     unsigned items = schedule->lanes * (form->kind == CPU_BUNDLE ? schedule->groups : 1);
     if (version == region->stacked)
@@ -90,6 +90,7 @@ static void mark_vector_versions(const struct cpu_form *form, const struct cpu_r
     mark_calls(form, region, region->tail, region->border ? CODE_EDGE : CODE_TAIL);
     mark_calls(form, region, region->bounds, CODE_BOUNDS);
     mark_calls(form, region, region->room, CODE_BOUNDS);
+    mark_calls(form, region, region->to_line, CODE_BOUNDS);
 }
 
 void cpu_mark_versions(struct cpu_build *build, struct cpu_form *form)

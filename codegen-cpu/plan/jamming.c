@@ -141,12 +141,16 @@ static void plan_tile(const struct cpu_planner *self)
     unsigned required = required_size(self, 0), lanes = self->whole->lanes;
     uint64_t side = self->form->kernel->longest_side;
     unsigned width = required && required < TILE_WIDTH ? required : TILE_WIDTH;
-    if (!required && side && side < TILE_WIDTH)
+    /* With no array to go by, one vector for each row suits both the usual widths. */
+    if (!required &&
+        (side ? side < TILE_WIDTH
+              : self->estimate.has_loop && !self->form->barrier_count && lanes == SHORT_ROW))
         width = SHORT_ROW;
     self->schedule->order = CPU_DOWN_THE_GROUP;
     /* A second walk down the tile would find few of its lines left in the cache. */
     if (self->schedule->parts == 1 && !self->build->wishes.parts && !self->build->wishes.step &&
-        !cpu_needs_company(self->estimate) && width == 2 * lanes)
+        !cpu_needs_company(self->estimate) && width == 2 * lanes &&
+        2 * self->estimate.pressure <= self->build->target->registers)
         self->schedule->parts = 2;
     if (!self->estimate.reads_records && width >= lanes)
         jam_tile_rows(self, MAX_VECTORS / (width / lanes), width / lanes,

@@ -89,7 +89,8 @@ static ir_values find_streams(const struct cpu_planner *self, ir_values accesses
 }
 
 /* A light loop that jumps through a buffer, as `a[k * n + i]` does, runs ahead far enough by
- * itself. A heavy one waits for every miss, and so does one whose mask depends on its last trip.
+ * itself. A heavy one waits for every miss, as do one that gathers and one whose mask depends on
+ * its last trip.
  * One with many such loads is a stencil, whose next pass needs the lines beside them. */
 static void plan_jumps(const struct cpu_planner *self, const struct ir_block *block)
 {
@@ -112,7 +113,7 @@ static void plan_jumps(const struct cpu_planner *self, const struct ir_block *bl
         if (!cost)
             cost = cpu_cost_of_blocks(self->build->target->costs, self->shapes,
                                       loop->header->number, loop->latch->number);
-        if (cost >= HEAVY_LOOP)
+        if (cost >= HEAVY_LOOP || self->estimate.gathering)
             add(self->build, self->form, (struct cpu_prefetch){load, .trips = TRIPS_AHEAD});
         else
             LIST_PUSH(self->build->scratch, light, load);
@@ -190,6 +191,19 @@ static void plan_turns(const struct cpu_planner *self, ir_values streams)
             schedule->turn_items /= 2;
 }
 
+/* The id says where lines start only in an array that is indexed by the id alone. */
+static LLVMValueRef store_to_align(const struct cpu_planner *self, ir_values accesses)
+{
+    for (unsigned i = 0; i < accesses.count; i++) {
+        LLVMValueRef access = accesses.items[i];
+        struct ir_shape shape = ir_shape_of(self->shapes, ir_address_of(access));
+        if (LLVMIsAStoreInst(access) && shape.kind == IR_STRIDED &&
+            shape.stride == ir_access_size(access) && (shape.stride == 4 || shape.stride == 8))
+            return access;
+    }
+    return NULL;
+}
+
 void cpu_plan_memory(const struct cpu_planner *self)
 {
     const ir_blocks *blocks = &self->shapes->cfg->blocks;
@@ -216,6 +230,8 @@ void cpu_plan_memory(const struct cpu_planner *self)
     self->of_form->wants_long_rows = self->whole->fuses_groups && !has_loop &&
                                      order != CPU_IN_BANDS &&
                                      (!self->estimate.scattered || self->form->kind == CPU_COLUMNS);
+    if (self->of_form->wants_long_rows && !cpu_has_strips(self->of_form))
+        self->schedule->aligned_store = store_to_align(self, accesses);
     int64_t lead = self->form->kernel->is_tiled || order == CPU_IN_BANDS ? TILE_LEAD : LEAD;
     for (unsigned i = 0; i < streams.count; i++)
         add(self->build, self->form,

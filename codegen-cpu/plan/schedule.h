@@ -32,11 +32,12 @@ enum cpu_order {
 struct cpu_region_schedule {
     enum cpu_order order;
     unsigned turn_items;
-    unsigned parts;           /* vectors side by side in the version `wide` */
-    unsigned rows, row_parts; /* rows jammed in the version `stacked`, and the vectors of each */
-    unsigned chain_groups;    /* if not 0, a loop's independent chains run in this many groups */
-    bool is_large;            /* the version `narrow` would gain too little for its compile time */
-    bool has_cheap_masks;     /* `tail` is as quick as `narrow`, for what wider versions leave */
+    unsigned parts;             /* vectors side by side in the version `wide` */
+    unsigned rows, row_parts;   /* rows jammed in the version `stacked`, and the vectors of each */
+    unsigned chain_groups;      /* if not 0, a loop's independent chains run in this many groups */
+    LLVMValueRef aligned_store; /* long runs are cut so that it fills whole cache lines; or NULL */
+    bool is_large;        /* the version `narrow` would gain too little for its compile time */
+    bool has_cheap_masks; /* `tail` is as quick as `narrow`, for what wider versions leave */
 };
 
 /* The address that `access` will have so many trips of its loop later, or so many work-items

@@ -29,3 +29,13 @@ kernel void tile(global float *p, local float *copy, int n)
     barrier(CLK_LOCAL_MEM_FENCE);
     p[y * n + x] = copy[16 * (15 - y) + x];
 }
+
+// Nothing tells whether its groups are 8 wide or 16.
+// PLAN: ; no_tile.vector, region 0: {{.*}} rows of 1 x 8 jammed
+kernel void no_tile(global float *p, global const float *points, int n)
+{
+    float x = get_local_id(0), y = get_local_id(1), sum = 0;
+    for (int k = 0; k < n; k++)
+        sum += (points[2 * k] - x) * (points[2 * k + 1] - y);
+    p[get_global_id(1) * 64 + get_global_id(0)] = sum;
+}
