@@ -2,7 +2,8 @@
  *
  * The division depends on the program alone, so the bytes do not depend on the number of threads.
  * Each batch has its own copy of the constants and functions that it uses. Variables cannot be
- * copied, so a program that has any stays whole.
+ * copied, so a program that has any stays whole. So does one that is dumped, to be printed in
+ * order.
  */
 #include "codegen-cpu/batches.h"
 
@@ -10,6 +11,8 @@
 #include "ir/describe.h"
 #include "ir/extent.h"
 #include "ir/unreached.h"
+
+#include <stdlib.h>
 
 enum {
     MAX_BATCHES = 16,     /* each reads the whole program */
@@ -33,7 +36,8 @@ cpu_batches cpu_plan_batches(LLVMModuleRef module, struct arena *arena)
     IR_EACH_FUNCTION (function, module)
         total += ir_is_kernel(function) ? inlined_size(&sizes, function) : 0;
     uint64_t share = total / MAX_BATCHES < SMALLEST_BATCH ? SMALLEST_BATCH : total / MAX_BATCHES;
-    if (ir_variable_size(module) || LLVMGetNamedGlobal(module, "llvm.global_ctors"))
+    if (ir_variable_size(module) || LLVMGetNamedGlobal(module, "llvm.global_ctors") ||
+        getenv("IOC_DUMP"))
         share = UINT64_MAX;
 
     cpu_batches batches = {0};
