@@ -124,7 +124,8 @@ struct cpu_estimate cpu_estimate_region(const struct cpu_costs *costs,
 {
     struct arena *arena = shapes->arena;
     const ir_blocks *blocks = &shapes->cfg->blocks;
-    struct cpu_estimate estimate = {0};
+    struct cpu_estimate estimate = {.size =
+                                        cpu_cost_of_blocks(costs, shapes, 0, blocks->count - 1)};
     for (unsigned i = 0; i < blocks->count; i++) {
         /* A loop that only steps the group's counters, between barriers, does not count. */
         IR_EACH_INSTRUCTION (instruction, blocks->items[i]->ref)

@@ -10,6 +10,7 @@ enum {
 
 struct cpu_estimate {
     unsigned cost, pressure;
+    unsigned size;       /* the cost of all its code, outside loops too */
     unsigned invariants; /* of that pressure, what a loop only reads, and could from memory */
     unsigned latency;    /* of the longest chain of operations */
     bool has_loop;

@@ -112,7 +112,7 @@ static unsigned choose_parts(const struct cpu_planner *self)
         MOST_THAT_FIT(wanted_parts(self),
                       {estimate.pressure - (waits ? estimate.invariants : 0),
                        (uint64_t)target->registers * (waits ? SPILL_FACTOR : 1)},
-                      {estimate.cost, target->costs->largest_pass},
+                      {estimate.size, target->costs->largest_pass},
                       {self->form->lane_memory * lanes,
                        (uint64_t)target->costs->private_bytes * (waits ? FAR_ARRAYS_FACTOR : 1)},
                       {lanes, self->whole->fuses_groups ? 0 : required_size(self, 0)},

@@ -35,9 +35,12 @@ static void plan_region(const struct cpu_planner *self)
             cpu_plan_memory(self);
         return;
     }
-    if (self->form->kernel->is_seldom_run) {
+    /* Beside a better form on columns, that on rows has few launches, and gathers in any case. */
+    bool is_second =
+        self->form->kind == CPU_ROWS && self->whole->prefers_columns && !self->build->wishes.step;
+    if (self->form->kernel->is_seldom_run || is_second) {
         self->schedule->parts = 1;
-        self->schedule->is_large |= target->has_mask_registers;
+        self->schedule->is_large |= target->has_mask_registers || is_second;
         return;
     }
     self->schedule->has_cheap_masks =
