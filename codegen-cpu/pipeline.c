@@ -137,6 +137,7 @@ static const struct pass {
     {"local-variables", ONE_LANE, LOWERED, .on_form = cpu_place_local_variables},
     {"volatile-indices", ONE_LANE, PLACED, .on_form = cpu_relax_volatile_indices},
     {"simplify", ONE_LANE, PLACED, .on_form = cpu_simplify, .only_if = is_ordinary},
+    {"global-ids", ONE_LANE, PLACED, .on_form = cpu_recognise_global_ids, .only_if = optimises},
     {"reciprocal-roots", ONE_LANE, PLACED, .on_form = cpu_fuse_reciprocal_roots},
     {"truncations", ONE_LANE, PLACED, .on_form = cpu_fuse_truncations, .only_if = optimises},
     {"fusing", ONE_LANE, PLACED, .on_form = cpu_settle_fusing, .only_if = optimises},

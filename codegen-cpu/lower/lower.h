@@ -33,6 +33,7 @@ void cpu_simplify_memory(struct cpu_build *build, struct cpu_form *form);
 void cpu_find_tallies(struct cpu_build *build, struct cpu_form *form);
 void cpu_settle_fusing(struct cpu_build *build, struct cpu_form *form);
 void cpu_use_known_values(struct cpu_build *build, struct cpu_kernel_state *kernel);
+void cpu_recognise_global_ids(struct cpu_build *build, struct cpu_form *form);
 void cpu_fuse_truncations(struct cpu_build *build, struct cpu_form *form);
 void cpu_fuse_reciprocal_roots(struct cpu_build *build, struct cpu_form *form);
 

@@ -12,7 +12,8 @@
 
 enum {
     MOST_LOOPS = 3,
-    HEAVIEST_LOOP = 48, /* a cost for each access that jumps; a heavier one hides its misses */
+    HEAVIEST_LOOP = 24, /* a cost for each access that jumps; a heavier one hides its misses */
+    MOST_CARRIED = 6,   /* registers, which go to the context and back every few trips */
     MOST_OUTSIDE = 200, /* the cost of the rest, which several regions may have a copy of */
     LEAST_JUMP = 1024   /* bytes */
 };
@@ -48,7 +49,13 @@ static bool jumps(const struct ir_shapes *shapes, const struct ir_loop *loop, LL
 static bool walks_down_columns(const struct cpu_costs *costs, const struct ir_shapes *shapes,
                                const struct ir_loop *loop)
 {
-    unsigned count = 0;
+    unsigned count = 0, carried = 0;
+    IR_EACH_PHI (phi, loop->header->ref)
+        if (!ir_is_uniform(shapes, phi))
+            carried +=
+                (unsigned)(LLVMStoreSizeOfType(ir_layout(shapes->cfg->function), LLVMTypeOf(phi)) +
+                           3) /
+                4;
     for (unsigned i = loop->header->number; i <= loop->latch->number; i++) {
         if (shapes->cfg->blocks.items[i]->loop != loop)
             return false;
@@ -58,8 +65,9 @@ static bool walks_down_columns(const struct cpu_costs *costs, const struct ir_sh
             count += ir_is_plain_access(access) && jumps(shapes, loop, access);
         }
     }
-    return count && cpu_cost_of_blocks(costs, shapes, loop->header->number, loop->latch->number) <=
-                        count * HEAVIEST_LOOP;
+    return count && carried <= MOST_CARRIED &&
+           cpu_cost_of_blocks(costs, shapes, loop->header->number, loop->latch->number) <=
+               count * HEAVIEST_LOOP;
 }
 
 void cpu_plan_strips(struct cpu_build *build, struct cpu_form *form)

@@ -315,7 +315,10 @@ class Grid:
             self.far_records: 3, self.columns: 2}
         body = dice.weighted(forms)()
         offset = [dice.choice([0, 0, 0, 3, 16]) * offsets for _ in self.size]
-        ids = [f"int {axis} = get_global_id({self.along[d]}) - {offset[d]};"
+        spelling = dice.choice(["get_global_id({0}) - {1}"] * 3 + [
+            "get_group_id({0}) * get_local_size({0}) + get_local_id({0})",
+            "(int)get_local_id({0}) + 1 + (int)get_local_size({0}) * (int)get_group_id({0}) - 1"])
+        ids = [f"int {axis} = {spelling.format(self.along[d], offset[d])};"
                for d, axis in enumerate("xyz")]
         if dice.chance(0.2):
             d = dice.randrange(3)
