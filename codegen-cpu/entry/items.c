@@ -44,13 +44,8 @@ static bool is_flat(const struct nest *self)
 /* Rows that a region cannot tell apart need only one loop, which is quicker to compile. */
 static bool reads_row(const struct cpu_region *region)
 {
-    const LLVMValueRef functions[] = {region->scalar, region->bounds, region->border, region->room};
-    for (unsigned i = 0; i < COUNT_OF(functions); i++)
-        for (unsigned d = 1; functions[i] && d < 3; d++)
-            if (cpu_reads(functions[i], CPU_LOCAL_ID + d) ||
-                cpu_reads(functions[i], CPU_GLOBAL_ID + d))
-                return true;
-    return false;
+    return cpu_reads_row(region->scalar) || cpu_reads_row(region->bounds) ||
+           cpu_reads_row(region->border) || cpu_reads_row(region->room);
 }
 
 struct nest_rows nest_open_rows(struct nest *self)
@@ -267,12 +262,17 @@ void nest_run_row(struct nest *self, const struct cpu_region *region, LLVMValueR
     nest_close_loop(self, &loop, nest_run_length(self, run), end);
 }
 
+static void pass_first_row(struct nest *self)
+{
+    self->row_start = ir_int(self->id, 0);
+    nest_pass_position(self, 1, self->row_start);
+    nest_pass_position(self, 2, self->row_start);
+}
+
 static void run_here(struct nest *self, const struct cpu_region *region)
 {
     if (region->is_idle) {
-        self->row_start = ir_int(self->id, 0);
-        nest_pass_position(self, 1, self->row_start);
-        nest_pass_position(self, 2, self->row_start);
+        pass_first_row(self);
         nest_call_at(self, region->bounds, self->row_start, self->size[0]);
         return;
     }
@@ -283,7 +283,8 @@ static void run_here(struct nest *self, const struct cpu_region *region)
     }
     self->rows_inside = order == CPU_DOWN_THE_GROUP;
     if (self->rows_inside) {
-        run_items(self, region, ir_int(self->id, 0), self->size[0]);
+        pass_first_row(self);
+        nest_run_row(self, region, ir_int(self->id, 0), self->size[0]);
         return;
     }
     LLVMValueRef height = self->size[1], depth = self->size[2];

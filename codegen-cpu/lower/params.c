@@ -67,3 +67,11 @@ bool cpu_find_id(LLVMValueRef value, struct ir_id *id)
         *id = cpu_param_facts(param).id;
     return param < CPU_FIRST_ARGUMENT;
 }
+
+bool cpu_reads_row(LLVMValueRef function)
+{
+    for (unsigned d = 1; function && d < 3; d++)
+        if (cpu_reads(function, CPU_LOCAL_ID + d) || cpu_reads(function, CPU_GLOBAL_ID + d))
+            return true;
+    return false;
+}

@@ -68,4 +68,7 @@ static inline bool cpu_reads(LLVMValueRef function, unsigned param)
     return LLVMGetFirstUse(LLVMGetParam(function, param)) != NULL;
 }
 
+/* Whether it can tell one row of a group from another by their ids. `function` may be NULL. */
+bool cpu_reads_row(LLVMValueRef function);
+
 #endif

@@ -230,7 +230,10 @@ static void plan_bands(const struct cpu_planner *self)
 void cpu_plan_jamming(const struct cpu_planner *self)
 {
     unsigned registers = self->build->target->registers, wish = self->build->wishes.order;
-    bool is_tile = self->form->kernel->is_tiled && !self->region->bounds;
+    LLVMValueRef bounds = self->region->bounds;
+    bool is_tile = self->form->kernel->is_tiled &&
+                   !(bounds && (self->region->is_idle || cpu_reads_row(bounds) ||
+                                cpu_reads(bounds, CPU_ITEM)));
     if (self->form->kind == CPU_BUNDLE) {
         /* Its groups take the place of parts. */
         self->schedule->parts = 1;

@@ -24,8 +24,7 @@ static bool can_use_strips(const struct cpu_form *form)
     LLVMValueRef item = form->regions.items[0].scalar;
     return form->kind == CPU_ROWS && kernel->schedule.fuses_groups && !kernel->synchronises &&
            !kernel->schedule.forms[CPU_COLUMNS].is_used && !kernel->is_seldom_run &&
-           !form->lane_memory && !form->item_memory && !cpu_reads(item, CPU_GLOBAL_ID + 1) &&
-           !cpu_reads(item, CPU_GLOBAL_ID + 2);
+           !form->lane_memory && !form->item_memory && !cpu_reads_row(item);
 }
 
 static bool can_cut(const struct ir_shapes *shapes, const struct ir_loop *loop)

@@ -39,3 +39,16 @@ kernel void no_tile(global float *p, global const float *points, int n)
         sum += (points[2 * k] - x) * (points[2 * k + 1] - y);
     p[get_global_id(1) * 64 + get_global_id(0)] = sum;
 }
+
+// A guard that is the same for every row is tested once.
+// PLAN: ; first_column.vector, region 0: {{.*}}down the group, split at guards
+// PLAN: ; first_column.vector, region 1: {{.*}}row by row, split at guards
+kernel void first_column(global float *p, local float *copy)
+{
+    int x = get_local_id(0), y = get_local_id(1);
+    if (x == 0)
+        copy[y] = p[y];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (x < y)
+        p[16 * y + x] = copy[x];
+}

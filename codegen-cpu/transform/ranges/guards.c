@@ -13,6 +13,7 @@
 #include "codegen-cpu/transform/ranges/ranges.h"
 #include "ir/address.h"
 #include "ir/clone.h"
+#include "ir/passes.h"
 
 #include <stdlib.h>
 
@@ -199,6 +200,8 @@ static LLVMValueRef make_bounds(const struct trimmer *self)
             LLVMInstructionEraseFromParent(copy);
         }
     }
+    /* The plan asks which ids it reads. */
+    ir_run_on_function(bounds, "dce", build->machine);
     return bounds;
 }
 
