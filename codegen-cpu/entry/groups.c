@@ -40,7 +40,7 @@ static LLVMValueRef groups_in_row(const struct nest *self, LLVMValueRef x, LLVMV
     LLVMTypeRef i64 = self->build->i64;
     LLVMValueRef one = ir_int(i64, 1), *size = &self->args[CPU_LOCAL_SIZE];
     LLVMValueRef in_row = LLVMBuildSub(builder, self->group_count[0], x, "");
-    if (self->form->schedule->wants_long_rows)
+    if (self->form->schedule->wants_long_rows || cpu_has_strips(self->form->schedule))
         return least(self, in_row, to_run);
     LLVMValueRef in_tile = LLVMBuildUDiv(builder, ir_int(i64, FUSED_TILE_WIDTH), size[0], "");
     LLVMValueRef is_flat =

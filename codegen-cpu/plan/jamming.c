@@ -197,7 +197,7 @@ static bool can_run_in_bands(const struct cpu_planner *self)
             return false;
     if (self->whole->prefers_columns && self->form->kind != CPU_COLUMNS)
         return false;
-    return self->whole->fuses_groups && !region->border &&
+    return self->whole->fuses_groups && !region->border && !cpu_has_strips(self->of_form) &&
            cpu_reads(region->scalar, CPU_GLOBAL_ID + 1);
 }
 

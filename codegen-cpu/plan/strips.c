@@ -21,10 +21,9 @@ enum {
 static bool can_use_strips(const struct cpu_form *form)
 {
     const struct cpu_kernel_state *kernel = form->kernel;
-    LLVMValueRef item = form->regions.items[0].scalar;
     return form->kind == CPU_ROWS && kernel->schedule.fuses_groups && !kernel->synchronises &&
            !kernel->schedule.forms[CPU_COLUMNS].is_used && !kernel->is_seldom_run &&
-           !form->lane_memory && !form->item_memory && !cpu_reads_row(item);
+           !form->lane_memory && !form->item_memory;
 }
 
 static bool can_cut(const struct ir_shapes *shapes, const struct ir_loop *loop)
@@ -45,9 +44,17 @@ static bool jumps(const struct ir_shapes *shapes, const struct ir_loop *loop, LL
     return step != IR_STEP_UNKNOWN && (step >= LEAST_JUMP || step <= -LEAST_JUMP);
 }
 
-static bool walks_down_columns(const struct cpu_costs *costs, const struct ir_shapes *shapes,
+/* Rows that share a load, as in a matrix product or a convolution, do better in bands. */
+static bool is_common_to_rows(struct cpu_build *build, LLVMValueRef function, LLVMValueRef access)
+{
+    return cpu_reads_row(function) &&
+           ir_is_uniform(ir_shapes_of(&build->facts, function, IR_ALONG_Y), ir_address_of(access));
+}
+
+static bool walks_down_columns(struct cpu_build *build, const struct ir_shapes *shapes,
                                const struct ir_loop *loop)
 {
+    const struct cpu_costs *costs = build->target->costs;
     unsigned count = 0, carried = 0;
     IR_EACH_PHI (phi, loop->header->ref)
         if (!ir_is_uniform(shapes, phi))
@@ -59,9 +66,12 @@ static bool walks_down_columns(const struct cpu_costs *costs, const struct ir_sh
         if (shapes->cfg->blocks.items[i]->loop != loop)
             return false;
         IR_EACH_INSTRUCTION (access, shapes->cfg->blocks.items[i]->ref) {
-            if (ir_is_plain_access(access) && !cpu_is_dense(shapes, access))
+            if (!ir_is_plain_access(access))
+                continue;
+            if (!cpu_is_dense(shapes, access) ||
+                is_common_to_rows(build, shapes->cfg->function, access))
                 return false;
-            count += ir_is_plain_access(access) && jumps(shapes, loop, access);
+            count += jumps(shapes, loop, access);
         }
     }
     return count && carried <= MOST_CARRIED &&
@@ -85,7 +95,7 @@ void cpu_plan_strips(struct cpu_build *build, struct cpu_form *form)
             continue;
         }
         if (latches.count < MOST_LOOPS && can_cut(shapes, loop) &&
-            (wish || walks_down_columns(costs, shapes, loop)))
+            (wish || walks_down_columns(build, shapes, loop)))
             LIST_PUSH(build->arena, latches, loop->latch->terminator);
         else if (!wish)
             return;

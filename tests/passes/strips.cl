@@ -43,3 +43,23 @@ kernel void ragged(global float *sums, global const float *a, global const int *
         sum += a[y * pitch + x];
     sums[x] = sum;
 }
+
+// CHECK: ; schedule of deepest: lanes along x, groups fused, in strips
+kernel void deepest(global float *most, global const float *volume, int width, int plane, int depth)
+{
+    int i = get_global_id(1) * width + get_global_id(0);
+    float found = 0;
+    for (int z = 0; z < depth; z++)
+        found = fmax(found, volume[z * plane + i]);
+    most[i] = found;
+}
+
+// CHECK: ; schedule of product: lanes along x, groups fused{{$}}
+kernel void product(global float *c, global const float *a, global const float *b, int n)
+{
+    int x = get_global_id(0), y = get_global_id(1);
+    float sum = 0;
+    for (int k = 0; k < n; k++)
+        sum += a[y * n + k] * b[k * n + x];
+    c[y * n + x] = sum;
+}

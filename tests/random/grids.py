@@ -169,28 +169,30 @@ class Grid:
         return self.guarded([f"for (int k = 0; k < {trips}; k++) {own} += in[y * 256 + k] * {term};"])
 
     def column_loop(self, rows: int) -> Statement:
-        dice, width = self.dice, self.size[0]
-        read = dice.choice(["in[k * 1000 + x]", "in[k * w + x]", "in[(20 - k) * 700 + x + r]"])
-        own = f"out[(k + 1) * {width} + x]"
-        steps = [f"sum = sum * 3 + {read};", f"{own} += sum;", f"out[x] += {read} * in[k];",
+        dice, width = self.dice, math.prod(self.size)
+        read = dice.choice(["in[k * 1000 + i]", "in[k * w + i]", "in[(20 - k) * 700 + i + r]"])
+        own = f"out[(k + 1) * {width} + i]"
+        steps = [f"sum = sum * 3 + {read};", f"{own} += sum;", f"out[i] += {read} * (k + y);",
                  f"{{ uint old = sum; sum = other + {read}; other = old; }}",
-                 f"if ({read} % 3 == 0) other ^= k;", f"other += *at; at += {width};",
+                 f"if ({read} % 3 == 0) other ^= k;", f"other += *at; at += {self.size[0]};",
                  f"if (k % 3 == r) sum += same{own[3:]};"]
-        trips = dice.choice(["r", "r * 4", "r * 4 + 1", f"{rows} - r", "in[r] % 13"])
+        trips = dice.choice(["r", "r * 4", "r * 4 + 1", f"{rows} - r", "in[r] % 13", "y * 3"])
         head = dice.choice([f"for (int k = 0; k < {trips}; k++) {{"] * 3
                            + [f"for (int k = (int)({trips}) - 1; k >= 0; k--) {{"])
-        return Statement(["at = in + x;", head, *dice.sample(steps, dice.randint(1, 3)), "}"])
+        return Statement(["at = in + i;", head, *dice.sample(steps, dice.randint(1, 3)), "}"])
 
     def columns(self) -> list[str | Statement]:
-        """Each work-item of one row walks down a column."""
+        """Each work-item walks down a column."""
         dice, rows = self.dice, 18
         local = dice.choice([1, 24, 64, 100, 256])
         self.along, self.slots = [0, 1, 2], rows + 1
-        self.cover([local, 1, 1], [dice.choice([50, 700, 2600, 2600]) // local + 1, 1, 1])
+        self.cover([local, dice.choice([1, 1, 2]), 1],
+                   [dice.choice([50, 700, 2600]) // local + 1, dice.choice([1, 1, 2]), 1])
+        row = f"y * {self.size[0]} + " if self.size[1] > 1 else ""
         body: list[str | Statement] = [
-            "uint other = in[x];", "global const uint *at;",
+            f"int i = {row}x;", "uint other = in[x];", "global const uint *at;",
             *(self.column_loop(rows) for _ in range(dice.randint(1, 3))),
-            "out[x] = out[x] * 5 + sum + 7 * other;"]
+            "out[i] = out[i] * 5 + sum + 7 * other;"]
         guard = dice.choice(["x < w", "x > r && x < w - 1", "x < 9 || x > 40", "r < 4"])
         return [f"if ({guard}) {{", *body, "}"]
 
