@@ -12,7 +12,7 @@ enum {
     WIDTH = 1920,
     HEIGHT = 1080,
     BINS = 4096,
-    COLUMNS = 2048,
+    COLUMNS = 4096,
     POINTS = 1 << 17,
     CENTRES = 32,
     LENGTH = 8

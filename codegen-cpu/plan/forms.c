@@ -124,7 +124,7 @@ static bool can_turn(const struct cpu_build *build, const struct cpu_kernel_stat
         if (cpu_reads(item, CPU_LOCAL_ID + d) || cpu_reads(item, CPU_GROUP_ID + d))
             return false;
     return !kernel->is_ordered &&
-           (cpu_reads(item, CPU_LOCAL_ID + dimension) ||
+           (counts_with(LLVMGetParam(item, CPU_LOCAL_ID + dimension)) ||
             (cpu_reads(item, CPU_GLOBAL_ID + dimension) &&
              !(cpu_reads(item, CPU_LOCAL_ID) && !build->wishes.axis))) &&
            (kernel->schedule.fuses_groups || kernel->required_size[dimension] != 1);

@@ -242,7 +242,7 @@ static void span_forwards(const struct widener *self, struct access *access, LLV
     LLVMValueRef bits = widen_mask_bits(self, mask);
     struct fork fork = widen_fork(
         self, LLVMBuildICmp(self->builder, LLVMIntEQ, bits, ir_int(LLVMTypeOf(bits), -1), ""),
-        false);
+        !access->stores);
     access->mask = LLVMConstAllOnes(LLVMTypeOf(mask));
     move_span(self, access, first, spread);
     access->mask = mask;

@@ -31,3 +31,12 @@ kernel void counts_groups(global float *p, int n)
 {
     p[get_global_id(0) * n + get_global_id(1)] += get_group_id(1);
 }
+
+// A copy tests for the group's first work-item, which says nothing of the group's shape.
+kernel void copies(global float *out, global const float *in, local float *row)
+{
+    event_t copied = async_work_group_copy(row, in, 1024, 0);
+    wait_group_events(1, &copied);
+    for (int i = get_local_id(0); i < 1000; i += get_local_size(0))
+        out[i] = row[i] + row[i + 8];
+}
