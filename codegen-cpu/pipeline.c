@@ -168,6 +168,7 @@ static const struct pass {
     {"merge-stores", VECTOR, LOCKSTEP, .on_form = cpu_merge_stores},
     {"merge-loads", VECTOR, LOCKSTEP, .on_form = cpu_merge_loads},
     {"interior", VECTOR, LOCKSTEP, .on_form = cpu_split_at_edges},
+    {"share-counters", VECTOR, LOCKSTEP, .on_form = cpu_share_counters},
     {"shapes", VECTOR, LOCKSTEP, .on_form = note_shapes},
     {"linearise", VECTOR, LOCKSTEP, .on_form = note_linear_order},
 

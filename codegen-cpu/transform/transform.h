@@ -14,6 +14,7 @@ void cpu_outline_retry_loops(struct cpu_build *build, struct cpu_form *form);
 void cpu_count_pointer_walks(struct cpu_build *build, struct cpu_form *form);
 void cpu_merge_stores(struct cpu_build *build, struct cpu_form *form);
 void cpu_merge_loads(struct cpu_build *build, struct cpu_form *form);
+void cpu_share_counters(struct cpu_build *build, struct cpu_form *form);
 void cpu_find_line_starts(struct cpu_build *build, struct cpu_form *form);
 void cpu_order_chains(struct cpu_build *build, struct cpu_form *form);
 void cpu_prefetch(struct cpu_build *build, struct cpu_form *form);

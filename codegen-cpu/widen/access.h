@@ -25,6 +25,9 @@ struct access {
 struct indexed_address {
     LLVMValueRef base, uniform, varying;
     unsigned scale;
+    /* The lanes for which to test `varying`: those that are on, or if a loop leaves it unchanged,
+     * all that entered the loop. The test then need not be repeated. */
+    LLVMValueRef tested;
 };
 
 /* address.c */

@@ -15,6 +15,7 @@
 
 enum {
     MAX_FOLDED_OFFSET = 1 << 20,
+    DEEPEST_ADDEND = 4,
     /* Room for the lanes of one pass at the largest stride, and for a folded offset. */
     LIMIT_SLACK = 1 << 29
 };
@@ -102,6 +103,17 @@ struct index_split {
     bool is_inside; /* every step so far is `inbounds` */
 };
 
+static bool has_uniform_addend(const struct ir_shapes *shapes, LLVMValueRef value, unsigned depth)
+{
+    if ((ir_opcode(value) != LLVMAdd && ir_opcode(value) != LLVMSub) || depth == DEEPEST_ADDEND)
+        return false;
+    for (unsigned i = 0; i < 2; i++)
+        if (ir_is_uniform(shapes, LLVMGetOperand(value, i)) ||
+            has_uniform_addend(shapes, LLVMGetOperand(value, i), depth + 1))
+            return true;
+    return false;
+}
+
 /* Uniform addends are worth taking out, as they then stay scalar. Other 32-bit arithmetic is a
  * vector already. The base must be inside the object, which `inbounds` on every step from it
  * guarantees. */
@@ -116,9 +128,7 @@ static bool stays_whole(void *data, LLVMValueRef value)
     }
     if (is_uniform || !LLVMIsABinaryOperator(value) || LLVMGetIntTypeWidth(LLVMTypeOf(value)) == 64)
         return is_uniform;
-    return ir_opcode(value) != LLVMAdd ||
-           !(ir_is_uniform(split->shapes, LLVMGetOperand(value, 0)) ||
-             ir_is_uniform(split->shapes, LLVMGetOperand(value, 1)));
+    return !has_uniform_addend(split->shapes, value, 0);
 }
 
 /* Adds the low 32 bits of a term to the index. */
@@ -137,6 +147,22 @@ static void add_to_index(const struct widener *self, struct indexed_address *ind
     *sum = LLVMBuildAdd(builder, *sum,
                         LLVMBuildMul(builder, value, ir_int(type, term.factor / index->scale), ""),
                         "");
+}
+
+/* A lane that has left the loop is at most a window from one that has not, which the limit on
+ * buffers allows for. An anchor does not, nor does the start of local memory. */
+static LLVMValueRef lanes_to_test(const struct widener *self, const struct access *access,
+                                  const struct ir_offset *offset, unsigned scale)
+{
+    const struct ir_cfg *cfg = self->shapes->cfg;
+    const struct ir_block *block = ir_cfg_block_of(cfg, access->original);
+    bool is_steady = self->entered && scale >= 4 &&
+                     cpu_is_limited(self->build, ir_address_of(access->original)) &&
+                     self->plan[block->number].mask_owner == block->loop->header;
+    for (unsigned i = 0; is_steady && i < offset->terms.count; i++)
+        is_steady = ir_is_uniform(self->shapes, offset->terms.items[i].value) ||
+                    !ir_loop_defines(cfg, block->loop, offset->terms.items[i].value);
+    return is_steady ? self->entered[access->part] : access->mask;
 }
 
 bool widen_index_address(struct widener *self, const struct access *access,
@@ -173,6 +199,7 @@ bool widen_index_address(struct widener *self, const struct access *access,
         .varying = LLVMConstNull(widen_type(self, self->build->i32)),
         .scale = (unsigned)(factors & -factors),
     };
+    result->tested = lanes_to_test(self, access, offset, result->scale);
     for (unsigned i = 0; i < offset->terms.count; i++)
         add_to_index(self, result, access->part, offset->terms.items[i]);
     LLVMValueRef anchor = result->scale == 1 && access->size * access->count < CPU_PIECE

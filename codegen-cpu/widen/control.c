@@ -170,6 +170,10 @@ static void enter_block(const struct control *control, const struct ir_block *bl
     for (unsigned part = 0; state->mask_variables && part < self->parts; part++)
         state->masks[part] = read(self, state->mask_variables[part]);
     self->masks = control->blocks[plan->mask_owner->number].masks;
+    self->entered =
+        block->loop && self->plan[block->loop->header->number].masked_loop
+            ? control->blocks[self->plan[block->loop->preheader->number].mask_owner->number].masks
+            : NULL;
     self->first_lane_on = plan->mask_owner->number == 0 && !self->is_callee;
     if (plan->skip) {
         LLVMBasicBlockRef body = widen_new_block(self, "some");

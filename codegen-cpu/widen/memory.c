@@ -102,7 +102,7 @@ static void try_stride(struct widener *self, struct access *access,
     LLVMBuilderRef builder = self->builder;
     LLVMTypeRef i32 = self->build->i32;
     LLVMValueRef index = LLVMBuildFreeze(builder, indexed->varying, "");
-    LLVMValueRef lane = widen_first_lane_on(self, access->mask);
+    LLVMValueRef lane = widen_first_lane_on(self, indexed->tested);
     // NOLINTNEXTLINE(readability-suspicious-call-argument): the vector is of indices
     LLVMValueRef known = LLVMBuildExtractElement(builder, index, lane, "");
     LLVMValueRef first = LLVMBuildSub(
@@ -110,7 +110,7 @@ static void try_stride(struct widener *self, struct access *access,
     LLVMValueRef expected = LLVMBuildAdd(builder, ir_splat(builder, first, self->lanes),
                                          widen_steps(self, i32, 0, stride / indexed->scale), "");
     LLVMValueRef wrong =
-        widen_and(self, access->mask, LLVMBuildICmp(builder, LLVMIntNE, index, expected, ""));
+        widen_and(self, indexed->tested, LLVMBuildICmp(builder, LLVMIntNE, index, expected, ""));
     LLVMValueRef holds = LLVMBuildNot(builder, widen_any(self, &wrong, 1), "");
     if (is_in_block(access) && stride == access->size)
         holds = ir_int(self->build->i1, 1);

@@ -34,7 +34,8 @@ struct widener {
     LLVMValueRef image_lanes; /* see pixels.c; made on first use */
 
     /* Of the block being written. */
-    const LLVMValueRef *masks; /* by part; a constant if all lanes are on */
+    const LLVMValueRef *masks;   /* by part; a constant if all lanes are on */
+    const LLVMValueRef *entered; /* the same at the start of its masked loop, or NULL */
     bool first_lane_on;
 };
 

@@ -1,9 +1,9 @@
 /* A gather whose lanes are close together, as two whole vectors and a permutation.
  *
- * The window starts at the first lane that is on. It may pass the end of that lane's object, so in
- * a buffer it must keep within one page. Local memory has a margin. The test of the
- * lanes depends only on how they differ, so accesses share it, and a loop that moves all lanes
- * alike makes it once.
+ * The window starts at the first lane that is tested. It may pass the end of the lanes' object, so
+ * in a buffer it must keep within one page. Local memory has a margin. The test of the lanes
+ * depends only on how they differ, so accesses share it, and a loop that moves all lanes alike
+ * makes it once.
  */
 #include "codegen-cpu/analysis/nearness.h"
 #include "codegen-cpu/widen/access.h"
@@ -115,10 +115,10 @@ void widen_try_window(struct widener *self, struct access *access,
     LLVMBuilderRef builder = self->builder;
     LLVMValueRef index = LLVMBuildFreeze(builder, indexed->varying, "");
     LLVMValueRef first =
-        LLVMBuildExtractElement(builder, index, widen_first_lane_on(self, access->mask), "");
+        LLVMBuildExtractElement(builder, index, widen_first_lane_on(self, indexed->tested), "");
     LLVMValueRef places = LLVMBuildSub(builder, index, ir_splat(builder, first, self->lanes), "");
     LLVMValueRef outside =
-        widen_and(self, access->mask, is_outside(self, access, places, indexed->scale));
+        widen_and(self, indexed->tested, is_outside(self, access, places, indexed->scale));
     LLVMValueRef fits = LLVMBuildNot(builder, widen_any(self, &outside, 1), "");
     if (!widen_is_full(access->mask))
         fits = LLVMBuildAnd(builder, fits, widen_any(self, &access->mask, 1), "");

@@ -196,6 +196,20 @@ class Grid:
         guard = dice.choice(["x < w", "x > r && x < w - 1", "x < 9 || x > 40", "r < 4"])
         return [f"if ({guard}) {{", *body, "}"]
 
+    def clipped(self) -> list[str | Statement]:
+        """Lanes walk side by side, and stop one by one at either end of the input."""
+        self.plain_sizes()
+        dice, last = self.dice, INPUT_COUNT - 1
+        place = dice.choice(["x", "x / 2", "x + x % 2", "min(x, w)", "(int)(x * 1.25f)"])
+        middle = f"{dice.choice(['0', 'y * 41', f'{last} - 99 + y'])} + {place}"
+        low, high = "max(middle - 3 * r, 0)", f"min(middle + 2 * r + 5, {last})"
+        head = dice.choice([f"for (int k = {low}; k <= {high}; k++) {{",
+                            f"for (int k = {high}; k >= {low}; k--) {{"])
+        reads = [f"sum = sum * 3 + in[{index}];"
+                 for index in dice.sample(["k", f"{last} - k", "middle - k + 20"], 2)]
+        return self.guarded([f"int middle = min({middle}, {last});", head, *reads, "}",
+                             self.update()])
+
     def nearby(self) -> list[str | Statement]:
         """Lanes read close together, up to either end of the input."""
         self.plain_sizes()
@@ -314,7 +328,7 @@ class Grid:
         forms: dict[Callable[[], list[str | Statement]], float] = {
             self.tiles: 4, self.stencil: 4, self.product: 3, self.stream: 0.5, self.own_rows: 0.4,
             self.records: 3, self.sum_in_place: 1.5, self.nearby: 2, self.pixels: 2,
-            self.far_records: 3, self.columns: 2}
+            self.far_records: 3, self.columns: 2, self.clipped: 1.5}
         body = dice.weighted(forms)()
         offset = [dice.choice([0, 0, 0, 3, 16]) * offsets for _ in self.size]
         spelling = dice.choice(["get_global_id({0}) - {1}"] * 3 + [
