@@ -1,7 +1,7 @@
 /* Cut the loops that plan/strips.c chose, with barriers of our own.
  *
- *   before:  do body while (more);      after:  do { barrier; up to four trips of body } while
- * (more); barrier;
+ *   before:  do body while (more);
+ *   after:   do { barrier; up to four trips of body } while (more); barrier;
  *
  * A strip stands in for the group, so this gives regions like any others. The guards that the one
  * region had now bound the strips.
@@ -58,15 +58,18 @@ static void cut_loop(struct cpu_build *build, LLVMValueRef function, LLVMValueRe
                       outer_latch = LLVMGetInstructionParent(branch);
     LLVMBasicBlockRef from[] = {outer, LLVMGetInstructionParent(onwards)};
 
-    ir_values copies = {0};
+    ir_values phis = {0}, copies = {0};
     ir_position_before(builder, LLVMGetFirstInstruction(inner));
     IR_EACH_PHI (phi, outer) {
-        LIST_PUSH(build->scratch, copies, LLVMBuildPhi(builder, LLVMTypeOf(phi), ir_name(phi)));
-        LLVMReplaceAllUsesWith(phi, copies.items[copies.count - 1]);
+        LLVMValueRef copy = LLVMBuildPhi(builder, LLVMTypeOf(phi), ir_name(phi));
+        LLVMReplaceAllUsesWith(phi, copy);
+        LIST_PUSH(build->scratch, phis, phi);
+        LIST_PUSH(build->scratch, copies, copy);
     }
-    IR_EACH_PHI (phi, outer)
-        LLVMAddIncoming(*copies.items++, (LLVMValueRef[]){phi, ir_incoming_value(phi, outer_latch)},
-                        from, 2);
+    for (unsigned i = 0; i < copies.count; i++) {
+        LLVMValueRef values[] = {phis.items[i], ir_incoming_value(phis.items[i], outer_latch)};
+        LLVMAddIncoming(copies.items[i], values, from, 2);
+    }
     LLVMValueRef left = LLVMBuildPhi(builder, build->i32, "trips_left");
 
     add_barrier_before(build, inwards);
