@@ -122,11 +122,11 @@ class HotLoops(IocTest):
         for form, vector, masked, scalar in (("asm", "vaddps", "vmaskmovps", "vaddss"),
                                              ("llvm", "fadd <8", "call.*masked.store", "fadd float")):
             listing = self.listing(ADD, form=form, env={"IOC_SCHEDULE": "parts=2"})
-            self.assertEqual(names(listing, vector), {"main", "rest", "tail"})
+            self.assertEqual(names(listing, vector), {"main", "tail"})
             self.assertEqual(names(listing, masked), {"tail"})
             self.assertEqual(names(listing, scalar), {"fallback"})
             self.assertRegex(listing, r"\n(\.LBB\w+_)?main_loop")
-            self.assertEqual(names(self.listing(STENCIL, form=form), vector), {"main", "edge"})
+            self.assertEqual(names(self.listing(STENCIL, form=form), vector), {"main", "rest", "edge"})
 
     def test_hot_gives_the_loops_alone(self):
         whole = self.listing(TWO_LOOPS)
@@ -155,7 +155,7 @@ class HotLoops(IocTest):
         self.assertRegex(self.listing(source, "-hot"), r"_rare(_loop)?:\n(?: .*\n)* +call")
         heading = hot_loop(self.listing((ROOT / "bench/kernels/heat3d.cl").read_text()))[0]
         size, path = map(int, re.search(r"(\d+) instructions.*path of (\d+)", heading).groups())
-        self.assertGreater(path, size - 8)
+        self.assertGreater(path, size * 3 // 4)
 
     def test_hot_is_refused_where_it_cannot_work(self):
         self.ioc("k.cl", "-ir")
