@@ -1,6 +1,7 @@
 #include "portable/spir/legalise.h"
 
 #include "ir/signature.h"
+#include "portable/integers.h"
 
 #include <string.h>
 
@@ -40,7 +41,7 @@ static LLVMModuleRef module_of(LLVMValueRef instruction)
 static LLVMValueRef call_builtin(struct arena *arena, LLVMBuilderRef builder, LLVMValueRef call,
                                  const struct equivalent *equivalent)
 {
-    LLVMTypeRef type = LLVMTypeOf(call), types[] = {type, type, type};
+    LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(call, 0)), types[] = {type, type, type};
     struct ir_parameter parameter = ir_number_parameter(type, equivalent->is_signed);
     if (!parameter.code)
         return NULL;
@@ -58,30 +59,6 @@ static LLVMValueRef call_builtin(struct arena *arena, LLVMBuilderRef builder, LL
         ir_add_attribute(function, IR_FUNCTION, "memory", 0);
     }
     return ir_call(builder, function, args, equivalent->count);
-}
-
-/* The halves are shifted in two steps, because a shift by the whole width is undefined. */
-static LLVMValueRef funnel_shift(LLVMBuilderRef builder, LLVMValueRef call, bool left)
-{
-    LLVMTypeRef type = LLVMTypeOf(call);
-    int64_t bits = LLVMGetIntTypeWidth(ir_scalar_type(type));
-    LLVMValueRef high = LLVMGetOperand(call, 0), low = LLVMGetOperand(call, 1);
-    LLVMValueRef count = LLVMBuildURem(builder, LLVMGetOperand(call, 2), ir_int(type, bits), "");
-    LLVMValueRef rest = LLVMBuildSub(builder, ir_int(type, bits - 1), count, "");
-    if (left)
-        low = LLVMBuildLShr(builder, low, ir_int(type, 1), "");
-    else
-        high = LLVMBuildShl(builder, high, ir_int(type, 1), "");
-    high = LLVMBuildShl(builder, high, left ? count : rest, "");
-    return LLVMBuildOr(builder, high, LLVMBuildLShr(builder, low, left ? rest : count, ""), "");
-}
-
-static LLVMValueRef trailing_zeros(LLVMBuilderRef builder, LLVMValueRef value)
-{
-    LLVMTypeRef type = LLVMTypeOf(value);
-    LLVMValueRef less = LLVMBuildSub(builder, value, ir_int(type, 1), "");
-    LLVMValueRef below = LLVMBuildAnd(builder, less, LLVMBuildNot(builder, value, ""), "");
-    return ir_intrinsic(builder, "llvm.ctpop", &type, 1, &below, 1);
 }
 
 /* Defines `void name(pointer, byte, size)`, which fills memory in a loop. */
@@ -164,19 +141,22 @@ static LLVMValueRef expand_call(struct arena *arena, LLVMBuilderRef builder, LLV
             LLVMBuildFMul(builder, LLVMGetOperand(call, 0), LLVMGetOperand(call, 1), "");
         return LLVMBuildFAdd(builder, product, LLVMGetOperand(call, 2), "");
     }
-    if (ir_calls(call, "llvm.fshl.") || ir_calls(call, "llvm.fshr."))
-        return funnel_shift(builder, call, ir_calls(call, "llvm.fshl."));
-    if (ir_calls(call, "llvm.cttz.")) {
-        LLVMValueRef count = trailing_zeros(builder, LLVMGetOperand(call, 0));
-        LLVMValueRef builtin = expand_call(arena, builder, count);
-        if (builtin)
-            ir_replace(count, builtin);
-        return builtin;
-    }
     for (size_t i = 0; i < COUNT_OF(equivalents); i++)
         if (ir_calls(call, equivalents[i].prefix))
             return call_builtin(arena, builder, call, &equivalents[i]);
-    return NULL;
+    if (portable_is_checked_product(call)) {
+        struct equivalent product = {
+            .builtin = "mul_hi", .count = 2, .is_signed = ir_calls(call, "llvm.s")};
+        LLVMValueRef high = call_builtin(arena, builder, call, &product);
+        return high ? portable_check_product(builder, call, high) : NULL;
+    }
+    LLVMValueRef plain = portable_expand_integers(builder, call);
+    if (!plain || !ir_calls(plain, "llvm.ctpop."))
+        return plain;
+    LLVMValueRef builtin = expand_call(arena, builder, plain);
+    if (builtin)
+        ir_replace(plain, builtin);
+    return builtin;
 }
 
 /* Returns the replacement for `instruction`, or NULL if it needs none. */

@@ -165,7 +165,7 @@ class WriterTest(IocTest):
     def test_what_spir_lacks_is_an_error(self):
         for statement, message in (("typedef int __attribute__((ext_vector_type(5))) v;"
                                     "*p = ((global v *)p)[1][*p];", "the type <5 x i32>"),
-                                   ("*p = __builtin_bitreverse64(*p);", "'llvm.bitreverse.i64'"),
+                                   ("*p = __builtin_readcyclecounter();", "'llvm.readcyclecounter'"),
                                    ("__sync_fetch_and_add(p, 1);", "the instruction")):
             self.write("t.cl", f"kernel void k(global long *p)\n{{ {statement} }}")
             log = self.ioc("-cmd=compile", "t.cl", "-spir64=t.bc", status=1).stdout
