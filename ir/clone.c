@@ -118,7 +118,7 @@ LLVMValueRef ir_clone_function(struct arena *arena, LLVMBuilderRef builder, LLVM
 }
 
 /* The old block keeps the terminator, so the phis of its successors need no change. */
-void ir_split_before(struct arena *arena, LLVMBuilderRef builder, LLVMValueRef instruction)
+LLVMValueRef ir_split_before(struct arena *arena, LLVMBuilderRef builder, LLVMValueRef instruction)
 {
     LLVMBasicBlockRef tail = LLVMGetInstructionParent(instruction);
     LLVMBasicBlockRef head = LLVMInsertBasicBlockInContext(ir_context(instruction), tail, "");
@@ -135,15 +135,14 @@ void ir_split_before(struct arena *arena, LLVMBuilderRef builder, LLVMValueRef i
         LLVMInstructionRemoveFromParent(first);
         LLVMInsertIntoBuilderWithName(builder, first, name);
     }
-    LLVMBuildBr(builder, tail);
+    return LLVMBuildBr(builder, tail);
 }
 
 struct ir_fork ir_fork_before(struct arena *arena, LLVMBuilderRef builder, LLVMValueRef instruction,
                               LLVMValueRef condition)
 {
-    ir_split_before(arena, builder, instruction);
+    LLVMValueRef jump = ir_split_before(arena, builder, instruction), ends[2];
     LLVMBasicBlockRef rest = LLVMGetInstructionParent(instruction), sides[2];
-    LLVMValueRef jump = LLVMGetUser(LLVMGetFirstUse(LLVMBasicBlockAsValue(rest))), ends[2];
     ir_position_before(builder, instruction);
     for (unsigned i = 0; i < 2; i++) {
         sides[i] = LLVMInsertBasicBlockInContext(ir_context(instruction), rest, "");

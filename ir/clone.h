@@ -36,8 +36,9 @@ LLVMValueRef ir_clone_function(struct arena *arena, LLVMBuilderRef builder, LLVM
 /* Inserts a copy of `instruction`, with the same operands, at the builder's position. */
 LLVMValueRef ir_clone_instruction(LLVMBuilderRef builder, LLVMValueRef instruction);
 
-/* Makes `instruction` the first of its block, by moving all before it to a new block. */
-void ir_split_before(struct arena *arena, LLVMBuilderRef builder, LLVMValueRef instruction);
+/* Makes `instruction` the first of its block, by moving all before it to a new block. Returns the
+ * branch between the two. */
+LLVMValueRef ir_split_before(struct arena *arena, LLVMBuilderRef builder, LLVMValueRef instruction);
 
 /* Puts an empty if-else before `instruction`. Each field is the branch that ends one side. */
 struct ir_fork {

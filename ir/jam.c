@@ -13,8 +13,7 @@ void ir_jam_start(struct ir_jam *jam, LLVMBuilderRef builder)
         struct ir_guarded_span span = {.after = after};
         after = first->ref;
         if (ir_depends(&jam->differs, first->terminator)) {
-            ir_split_before(jam->differs.arena, builder, first->terminator);
-            span.gate = LLVMGetUser(LLVMGetFirstUse(LLVMBasicBlockAsValue(first->ref)));
+            span.gate = ir_split_before(jam->differs.arena, builder, first->terminator);
             after = LLVMGetInstructionParent(span.gate);
             for (unsigned k = i; k < end; k++)
                 LIST_PUSH(jam->differs.arena, span.blocks, blocks->items[k]);

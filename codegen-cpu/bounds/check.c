@@ -205,14 +205,13 @@ static void guard(const struct checker *self, const struct access *access)
     LLVMBuilderRef builder = build->builder;
     LLVMValueRef instruction = access->instruction, next = LLVMGetNextInstruction(instruction);
     const char *position = position_of(build->scratch, instruction);
-    ir_split_before(build->scratch, builder, instruction);
+    LLVMValueRef jump = ir_split_before(build->scratch, builder, instruction);
     ir_split_before(build->scratch, builder, next);
     LLVMBasicBlockRef made = LLVMGetInstructionParent(instruction);
     LLVMBasicBlockRef rest = LLVMGetInstructionParent(next);
     LLVMBasicBlockRef skipped = LLVMInsertBasicBlockInContext(build->context, rest, "skipped");
     LLVMBasicBlockRef end = LLVMInsertBasicBlockInContext(build->context, rest, "");
 
-    LLVMValueRef jump = LLVMGetUser(LLVMGetFirstUse(LLVMBasicBlockAsValue(made)));
     LLVMPositionBuilderBefore(builder, jump);
     LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(instruction));
     LLVMValueRef address =

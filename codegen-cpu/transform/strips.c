@@ -24,14 +24,6 @@ static void add_barrier_before(struct cpu_build *build, LLVMValueRef instruction
     cpu_call_barrier(build, CPU_GROUP_BARRIER);
 }
 
-/* Returns the branch to `instruction`. */
-static LLVMValueRef split_before(struct cpu_build *build, LLVMValueRef instruction)
-{
-    ir_split_before(build->scratch, build->builder, instruction);
-    return LLVMGetUser(
-        LLVMGetFirstUse(LLVMBasicBlockAsValue(LLVMGetInstructionParent(instruction))));
-}
-
 static LLVMValueRef trips_at_a_time(const struct cpu_build *build, LLVMValueRef function)
 {
     LLVMValueRef is_narrow =
@@ -51,8 +43,9 @@ static void cut_loop(struct cpu_build *build, LLVMValueRef function, LLVMValueRe
     bool repeats_if_true = loop->latch->successors.items[0] == loop->header;
     add_barrier_before(build, ir_first_non_phi(loop->exits.items[0]->ref));
 
-    LLVMValueRef onwards = split_before(build, branch);
-    LLVMValueRef inwards = split_before(build, first == branch ? onwards : first);
+    LLVMValueRef onwards = ir_split_before(build->scratch, builder, branch);
+    LLVMValueRef inwards =
+        ir_split_before(build->scratch, builder, first == branch ? onwards : first);
     LLVMBasicBlockRef outer = LLVMGetInstructionParent(inwards),
                       inner = LLVMGetSuccessor(inwards, 0),
                       outer_latch = LLVMGetInstructionParent(branch);
