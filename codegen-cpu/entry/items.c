@@ -238,6 +238,13 @@ LLVMValueRef nest_run_length(const struct nest *self, LLVMValueRef run)
                         (LLVMValueRef[]){run, ir_int(self->build->i1, 1)}, 2);
 }
 
+LLVMValueRef nest_next_run(struct nest *self, LLVMValueRef bounds, LLVMValueRef start,
+                           LLVMValueRef end)
+{
+    return bounds ? nest_as_id(self, nest_call_at(self, bounds, start, end))
+                  : nest_compute(self, LLVMSub, end, start);
+}
+
 void nest_run_row(struct nest *self, const struct cpu_region *region, LLVMValueRef start,
                   LLVMValueRef end)
 {
@@ -248,9 +255,7 @@ void nest_run_row(struct nest *self, const struct cpu_region *region, LLVMValueR
     LLVMValueRef zero = ir_int(self->id, 0);
     struct nest_loop loop =
         nest_open_loop(self, nest_new_variable(self, start, "start"), NULL, "run");
-    LLVMValueRef run = region->bounds
-                           ? nest_as_id(self, nest_call_at(self, region->bounds, loop.value, end))
-                           : nest_compute(self, LLVMSub, end, loop.value);
+    LLVMValueRef run = nest_next_run(self, region->bounds, loop.value, end);
     if (self->form->kernel->schedule.fuses_groups)
         run = align_run(self, region, loop.value, end, run);
     LLVMBasicBlockRef busy = nest_new_block(self, "busy"), done = nest_new_block(self, "");

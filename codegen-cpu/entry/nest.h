@@ -88,6 +88,9 @@ void nest_copy_shared(const struct nest *self, LLVMValueRef to, LLVMValueRef fro
 LLVMValueRef nest_run_region(struct nest *self, const struct cpu_region *region);
 /* Runs a group from start to end, unless its sub-groups have barriers. */
 void nest_run_regions(struct nest *self);
+/* What `bounds` says of the work-items from `start` on; or if it is NULL, that all of them run. */
+LLVMValueRef nest_next_run(struct nest *self, LLVMValueRef bounds, LLVMValueRef start,
+                           LLVMValueRef end);
 
 /* bands.c */
 void nest_run_bands(const struct nest *self, const struct cpu_region *region);

@@ -12,10 +12,7 @@ void nest_run_strips(struct nest *self)
     LLVMValueRef zero = ir_int(self->id, 0), end = self->size[0];
     struct nest_rows rows = nest_open_rows(self);
     struct nest_loop x = nest_open_loop(self, nest_new_variable(self, zero, "x"), NULL, "strip");
-    LLVMValueRef run =
-        self->form->strip_bounds
-            ? nest_as_id(self, nest_call_at(self, self->form->strip_bounds, x.value, end))
-            : nest_compute(self, LLVMSub, end, x.value);
+    LLVMValueRef run = nest_next_run(self, self->form->strip_bounds, x.value, end);
     run = ir_binary_intrinsic(builder, "llvm.smin", run, ir_int(self->id, CPU_LONG_RUN));
     LLVMBasicBlockRef busy = nest_new_block(self, "busy"), done = nest_new_block(self, "");
     LLVMBuildCondBr(builder, nest_is_below(self, zero, run), busy, done);
