@@ -153,9 +153,10 @@ class HotLoops(IocTest):
         self.assertNotIn("call", copy)
         self.assertIn("more on rare paths", copy)
         self.assertRegex(self.listing(source, "-hot"), r"_rare(_loop)?:\n(?: .*\n)* +call")
-        heading = hot_loop(self.listing((ROOT / "bench/kernels/heat3d.cl").read_text()))[0]
+        heat = (ROOT / "bench/kernels/heat3d.cl").read_text()
+        heading = hot_loop(self.listing(heat, env={"IOC_SCHEDULE": "parts=1"}))[0]
         size, path = map(int, re.search(r"(\d+) instructions.*path of (\d+)", heading).groups())
-        self.assertGreater(path, size * 3 // 4)
+        self.assertGreater(path, size - 8)
 
     def test_hot_is_refused_where_it_cannot_work(self):
         self.ioc("k.cl", "-ir")
