@@ -10,5 +10,7 @@ cmake_dependent_option(IOC_BUILD_SAMPLES "Build the samples" ${PROJECT_IS_TOP_LE
                        IOC_BUILD_COMPILER OFF)
 cmake_dependent_option(IOC_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL}
                        "IOC_BUILD_TOOLS;IOC_BUILD_SAMPLES" OFF)
+cmake_dependent_option(IOC_TUNE_COMPILER "Link LLVM into ioc, and lay its code out by a profile"
+                       ${PROJECT_IS_TOP_LEVEL} IOC_BUILD_COMPILER OFF)
 option(IOC_INSTALL "Add ioc's files to what is installed" ${PROJECT_IS_TOP_LEVEL})
 option(IOC_WERROR "Treat compiler warnings as errors" OFF)

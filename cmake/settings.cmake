@@ -42,5 +42,8 @@ foreach(language C CXX)
   set(CMAKE_${language}_FLAGS_MINSIZEREL "-Os")
 endforeach()
 add_compile_options(-Wall -Wextra $<$<BOOL:${IOC_WERROR}>:-Werror>)
+if(IOC_TUNE_COMPILER) # BOLT does not support functions that GCC has split in two
+  add_compile_options($<$<C_COMPILER_ID:GNU>:-fno-reorder-blocks-and-partition>)
+endif()
 add_compile_definitions(_GNU_SOURCE IOC_VERSION="${PROJECT_VERSION}")
 include_directories(${PROJECT_SOURCE_DIR})

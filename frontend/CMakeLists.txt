@@ -1,4 +1,3 @@
-find_library(IOC_CLANG_LIBRARY clang-cpp PATHS ${IOC_LLVM_LIBDIR} NO_DEFAULT_PATH REQUIRED)
 execute_process(COMMAND ${IOC_CLANG} -print-resource-dir OUTPUT_VARIABLE resource_dir
                 OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 find_file(IOC_BASE_HEADER opencl-c-base.h PATHS ${resource_dir}/include NO_DEFAULT_PATH REQUIRED)
@@ -15,4 +14,4 @@ set_source_files_properties(base_header.c PROPERTIES
 set(wide_source ${CMAKE_CURRENT_SOURCE_DIR}/wide_numbers.cl)
 set_source_files_properties(wide_numbers.c PROPERTIES OBJECT_DEPENDS ${wide_source}
                             COMPILE_DEFINITIONS IOC_WIDE_SOURCE="${wide_source}")
-target_link_libraries(ioc-frontend PUBLIC ioc-ir ioc-targets PRIVATE ${IOC_CLANG_LIBRARY} ioc-decode)
+target_link_libraries(ioc-frontend PUBLIC ioc-ir ioc-targets PRIVATE ioc-clang ioc-decode)

@@ -18,6 +18,9 @@ file(GLOB templates starter/*.in)
 set_source_files_properties(new.c PROPERTIES OBJECT_DEPENDS "${templates}"
                             COMPILE_DEFINITIONS IOC_STARTER="${CMAKE_CURRENT_SOURCE_DIR}/starter")
 target_link_libraries(ioc PRIVATE ioc-driver ioc-decode)
+if(IOC_TUNE_COMPILER)
+  include(tuning/tuning.cmake)
+endif()
 add_executable(cl_offline_compiler cl_offline_compiler.c)
 target_link_libraries(cl_offline_compiler PRIVATE ioc-driver)
 

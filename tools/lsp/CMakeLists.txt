@@ -17,7 +17,7 @@ add_executable(ioc-lsp answers.c check.c clang_complete.cpp clang_find.cpp clang
                        settings.c transport.c unicode.c uri.c worker.c)
 target_include_directories(ioc-lsp SYSTEM PRIVATE ${IOC_JANSSON_INCLUDEDIR}
                                                   ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(ioc-lsp PRIVATE ioc-driver ioc-tools-common ${IOC_CLANG_LIBRARY}
+target_link_libraries(ioc-lsp PRIVATE ioc-driver ioc-tools-common ioc-clang
                                       ${IOC_JANSSON_LIBRARY})
 set_target_properties(ioc-lsp PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
 
