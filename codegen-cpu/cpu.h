@@ -116,6 +116,5 @@ void cpu_job_run_share(struct cpu_job *job, unsigned number);
 /* Returns false after reporting to `diag`. */
 bool cpu_job_finish(struct cpu_job *job, struct arena *arena, struct cpu_result *result,
                     struct diag *diag);
-void cpu_job_destroy(struct cpu_job *job);
 
 #endif

@@ -252,23 +252,3 @@ bool cpu_job_finish(struct cpu_job *job, struct arena *arena, struct cpu_result 
         write_llvm(job, result);
     return ok;
 }
-
-void cpu_job_destroy(struct cpu_job *job)
-{
-    for (unsigned i = 0; job && i < job->batches.count; i++) {
-        struct piece *piece = &job->pieces[i];
-        text_free(&piece->lowered);
-        text_free(&piece->with_lines);
-        text_free(&piece->listing);
-        text_free(&piece->hot_listing);
-        text_free(&piece->bitcode);
-        diag_free(&piece->diag);
-        arena_free(&piece->arena);
-    }
-    for (unsigned i = 0; job && i < job->shares.count; i++) {
-        LLVMDisposeMemoryBuffer(job->shares.items[i].object);
-        diag_free(&job->shares.items[i].diag);
-    }
-    if (job)
-        text_free(&job->bitcode);
-}

@@ -27,6 +27,7 @@ static const char *const fixed_args[] = {
     /* IR that is fit for the optimiser, which each back end runs in its own way. */
     "-O2",
     "-disable-llvm-passes",
+    "-disable-llvm-verifier",
     "-fdeclare-opencl-builtins",
     "-cl-kernel-arg-info",
     /* A program has no moment at which to destroy its program-scope objects. */

@@ -180,6 +180,8 @@ static bool build_for_targets(struct build *build)
     if (!needs_machine_code(build))
         return true;
     log_line(build->log, "Device build started");
+    for (unsigned i = 0; i < build->target_programs; i++)
+        program_serialise(build->programs.list.items[i]);
     bool ok = slices_build(build->slices, build->slice_count, build->request, build->diag);
     log_line(build->log, "Device build %s", ok ? "done" : "failed");
     return ok;
@@ -327,10 +329,6 @@ static void *run_pipeline(void *argument)
         make_report(build);
         make_diagnostics(build);
     }
-    for (unsigned i = 0; i < build->slice_count; i++)
-        slice_free(&build->slices[i]);
-    programs_free(&build->programs);
-    LLVMContextDispose(build->programs.context);
     return NULL;
 }
 

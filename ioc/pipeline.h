@@ -7,7 +7,7 @@
 #include "ioc/result.h"
 
 /* Takes the request's inputs, and fills an empty `result`. Returns false after saying why in `log`.
- */
+ * A process builds once, so this spends no time on freeing what it made. */
 bool build_run(const struct request *request, const struct input *inputs, struct log *log,
                struct result *result);
 

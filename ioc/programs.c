@@ -76,6 +76,13 @@ static LLVMModuleRef compile(struct programs *programs, const struct input *inpu
     return module;
 }
 
+/* Headers can bring in a hundred times the code that the kernels use. A debugger may want it. */
+static bool needs_only_kernels(const struct programs *programs, const struct program *program)
+{
+    return programs->completeness != MAY_HAVE_IMPORTS && !programs->are_objects &&
+           !program->device->is_portable && !program->options->debug_info;
+}
+
 static LLVMModuleRef load(struct programs *programs, const struct input *input,
                           const struct program *program, struct diag *diag)
 {
@@ -100,6 +107,8 @@ static LLVMModuleRef load(struct programs *programs, const struct input *input,
         }
         module.bytes = slice->code;
         module.size = slice->code_size;
+        module.skips_unused =
+            programs->request->inputs.count == 1 && needs_only_kernels(programs, program);
     }
     LLVMModuleRef result = ir_read_input(&module, programs->context, diag);
     if (result)
@@ -148,10 +157,7 @@ static bool check(const struct programs *programs, const struct program *program
         ir_define_unreached(program->module, ir_must_be_defined);
     if (completeness != MAY_HAVE_IMPORTS)
         ok &= ir_check_undefined(program->module, diag);
-    /* Headers can bring in a hundred times the code that the kernels use. A debugger may want it.
-     */
-    if (ok && completeness != MAY_HAVE_IMPORTS && !is_object && !device->is_portable &&
-        !program->options->debug_info)
+    if (ok && needs_only_kernels(programs, program))
         ir_drop_unused_functions(program->module);
     /* Other devices have built-ins that the library lacks. */
     if (ok && completeness == COMPLETE_UNCHECKED && device == &target_cpu)
@@ -192,7 +198,6 @@ static bool make_program(struct programs *programs, struct program *program, str
     if (!check(programs, program, diag))
         return false;
     link_options_load(program->module, program->options);
-    ir_write_bitcode(program->module, &program->bitcode);
     return true;
 }
 
@@ -232,6 +237,12 @@ struct program *programs_for_target(struct programs *programs, const struct targ
                request_options_for(programs->request, target, programs->arena));
 }
 
+void program_serialise(struct program *program)
+{
+    if (!program->bitcode.length)
+        ir_write_bitcode(program->module, &program->bitcode);
+}
+
 void program_make_object(struct program *program)
 {
     const struct build_options *options = program->options;
@@ -239,15 +250,5 @@ void program_make_object(struct program *program)
     if (!options->debug_info)
         ir_drop_debug_folders(program->module);
     text_free(&program->bitcode);
-    ir_write_bitcode(program->module, &program->bitcode);
-}
-
-void programs_free(struct programs *programs)
-{
-    for (unsigned i = 0; i < programs->list.count; i++) {
-        if (programs->list.items[i]->module)
-            LLVMDisposeModule(programs->list.items[i]->module);
-        text_free(&programs->list.items[i]->bitcode);
-    }
-    diag_free(&programs->said);
+    program_serialise(program);
 }

@@ -262,18 +262,3 @@ bool slices_has_new_notes(const struct slice *slices, unsigned index)
             return false;
     return slices[index].gpu.notes.records.count > 0;
 }
-
-void slice_free(struct slice *slice)
-{
-    if (slice->forms)
-        slice_free(slice->forms);
-    cpu_job_destroy(slice->job);
-    gpu_result_free(&slice->gpu);
-    text_free(&slice->code);
-    text_free(&slice->listing);
-    text_free(&slice->hot_listing);
-    text_free(&slice->llvm);
-    text_free(&slice->bitcode);
-    diag_free(&slice->diag);
-    arena_free(&slice->arena);
-}

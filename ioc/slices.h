@@ -28,7 +28,6 @@ struct slice {
 /* Takes slices that are zero but for `target` and `program`. Returns false after reporting. */
 bool slices_build(struct slice *slices, unsigned count, const struct request *request,
                   struct diag *diag);
-void slice_free(struct slice *slice);
 
 /* Whether their binary is in a vendor's own format. */
 bool slices_are_bare(const struct slice *slices, unsigned count, bool force_container);

@@ -59,7 +59,14 @@ bool widen_can_span(const struct widener *self, const struct access *access, int
 void widen_span(const struct widener *self, struct access *access, LLVMValueRef first,
                 int64_t stride);
 
-/* blend.c: another way to do a masked store of one vector. */
+/* blend.c: what a load or store would reach in the lanes that are off. */
+enum widen_spare_place {
+    WIDEN_NO_PLACE,    /* perhaps no memory at all */
+    WIDEN_OWN_PLACE,   /* memory of this thread's, which must keep its value */
+    WIDEN_UNUSED_PLACE /* the same, but of no work-item */
+};
+enum widen_spare_place widen_spare_place_of(const struct widener *self, LLVMValueRef access);
+/* Another way to do a masked store of one vector. */
 bool widen_can_blend(const struct widener *self, const struct access *access);
 void widen_blend(const struct widener *self, const struct access *access, LLVMValueRef address,
                  LLVMValueRef mask, LLVMValueRef value);

@@ -175,6 +175,8 @@ static void enter_block(const struct control *control, const struct ir_block *bl
             ? control->blocks[self->plan[block->loop->preheader->number].mask_owner->number].masks
             : NULL;
     self->first_lane_on = plan->mask_owner->number == 0 && !self->is_callee;
+    self->has_lane_on = self->first_lane_on || self->plan[plan->mask_owner->number].skip ||
+                        ir_is_loop_header(plan->mask_owner);
     if (plan->skip) {
         LLVMBasicBlockRef body = widen_new_block(self, "some");
         LLVMValueRef branch =

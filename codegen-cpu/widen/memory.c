@@ -194,15 +194,6 @@ static void widen_part(struct widener *self, struct access access, LLVMValueRef 
         results[i * self->parts + access.part] = packed ? components[i] : access.data[i];
 }
 
-/* Every lane has its own entry in the context, whether or not it is on. */
-static bool needs_no_mask(const struct widener *self, LLVMValueRef load)
-{
-    LLVMValueRef address = ir_address_of(load);
-    return !self->is_callee && ir_shape_of(self->shapes, address).exact &&
-           ir_underlying_pointer(self->arena, address) ==
-               LLVMGetParam(self->shapes->cfg->function, CPU_CONTEXT);
-}
-
 bool widen_access(struct widener *self, LLVMValueRef instruction)
 {
     LLVMTypeRef type = ir_accessed_type(instruction);
@@ -219,7 +210,8 @@ bool widen_access(struct widener *self, LLVMValueRef instruction)
 
     access.streams = map_get(&self->form->schedule->streamed, instruction);
     access.unsorted = self->elementwise && map_get(self->elementwise, instruction);
-    bool unmasked = !access.stores && needs_no_mask(self, instruction);
+    bool unmasked = widen_spare_place_of(self, instruction) >=
+                    (access.stores ? WIDEN_UNUSED_PLACE : WIDEN_OWN_PLACE);
     for (access.part = 0; access.part < self->parts; access.part++) {
         access.mask = self->masks[access.part];
         if (unmasked)

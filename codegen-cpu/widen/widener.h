@@ -36,7 +36,8 @@ struct widener {
     /* Of the block being written. */
     const LLVMValueRef *masks;   /* by part; a constant if all lanes are on */
     const LLVMValueRef *entered; /* the same at the start of its masked loop, or NULL */
-    bool first_lane_on;
+    bool first_lane_on;          /* it has all the work-items of the pass */
+    bool has_lane_on;
 };
 
 /* widen.c: leaves `function`, `parts` and `masks` to be set. */

@@ -15,6 +15,10 @@ void edit_bridge_set_callee(LLVMValueRef call, LLVMValueRef function);
 /* Copies linkage, convention, metadata and those attributes that suit `to`, and moves the body. */
 void edit_bridge_take_over(LLVMValueRef to, LLVMValueRef from);
 void edit_bridge_erase_named_metadata(LLVMNamedMDNodeRef node);
+/* Reads bitcode, but for the functions that no kernel or variable reaches. Returns NULL after
+ * setting `why`, which the caller owns. */
+LLVMModuleRef edit_bridge_read_used(LLVMMemoryBufferRef bitcode, LLVMContextRef context,
+                                    char **why);
 
 #ifdef __cplusplus
 }

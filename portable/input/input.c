@@ -48,7 +48,11 @@ static void parse(struct input_reader *reader)
     LLVMMemoryBufferRef buffer =
         LLVMCreateMemoryBufferWithMemoryRangeCopy(input->bytes, input->size, input->name);
     char *why = NULL;
-    if (!LLVMParseIRInContext2(reader->context, buffer, &reader->module, &why))
+    if (input->skips_unused)
+        reader->module = edit_bridge_read_used(buffer, reader->context, &why);
+    else
+        (void)LLVMParseIRInContext2(reader->context, buffer, &reader->module, &why);
+    if (!why)
         return;
     if (ir_recognise(input->bytes, input->size) == IR_FORMAT_LLVM_TEXT) {
         report_syntax_error(why, input->name, reader->diag);

@@ -31,6 +31,7 @@ struct ir_input {
     unsigned pointer_bits; /* the target's: 32 or 64. 0 takes a module of either width. */
     const struct ir_spec_constant *constants;
     unsigned constant_count;
+    bool skips_unused; /* it is bitcode, of which only what the kernels reach is wanted */
 };
 
 /* Returns verified portable IR in the front end's form, which the caller owns, or NULL after
