@@ -38,13 +38,22 @@ void nest_run_sub_group(struct nest *self, const struct cpu_region *region)
     nest_close_loop(self, &row, self->size[0], own->end);
 }
 
-static bool may_follow(const struct cpu_form *form, const struct cpu_region *region,
-                       unsigned number)
+static LLVMValueRef read_wanted(const struct nest *self)
 {
-    bool found = form->kernel->may_part;
-    for (unsigned s = 0; s < region->successors.count; s++)
-        found |= region->successors.items[s] == number;
-    return found;
+    return LLVMBuildLoad2(self->builder, self->build->i32, self->args[CPU_SHARED_OUT], "");
+}
+
+/* Goes to the region numbered `wanted` if that follows a sub-group's barrier, or else to `stopped`.
+ * Given `last`, it is known to be one of that region's successors. */
+static void go_on(const struct nest *self, const struct cpu_region *last, LLVMValueRef wanted,
+                  const LLVMBasicBlockRef *starts, LLVMBasicBlockRef stopped)
+{
+    LLVMValueRef next = LLVMBuildSwitch(self->builder, wanted, stopped, 0);
+    for (unsigned i = 0; i < (last ? last->successors.count : self->form->regions.count); i++) {
+        unsigned number = last ? last->successors.items[i] : i;
+        if (self->form->regions.items[number].follows == CPU_SUB_GROUP_BARRIER)
+            LLVMAddCase(next, ir_int(self->build->i32, number), starts[number]);
+    }
 }
 
 /* Runs the current sub-group from the region in `first`, and returns the region that it stopped
@@ -60,6 +69,8 @@ static LLVMValueRef run_turn(struct nest *self, LLVMValueRef first)
         starts[r] = nest_new_block(self, "region");
     LLVMValueRef choice = LLVMBuildSwitch(builder, first, starts[0], count);
     LLVMBasicBlockRef stopped = nest_new_block(self, ""), first_yield = NULL;
+    /* Where any region may follow any other, they share one switch. */
+    LLVMBasicBlockRef anywhere = form->kernel->may_part ? nest_new_block(self, "") : NULL;
 
     for (unsigned r = 0; r < count; r++) {
         bool follows_yield = regions[r].follows == CPU_YIELD;
@@ -70,18 +81,19 @@ static LLVMValueRef run_turn(struct nest *self, LLVMValueRef first)
                         follows_yield ? first_yield : starts[r]);
         nest_continue_in(self, starts[r]);
         LLVMValueRef wanted = nest_run_region(self, &regions[r]);
-        if (follows_yield && r + 1 < count) {
+        if (follows_yield && r + 1 < count)
             LLVMBuildBr(builder, starts[r + 1]);
-            continue;
-        }
-        LLVMValueRef next = LLVMBuildSwitch(builder, wanted, stopped, 0);
-        for (unsigned number = 0; number < count; number++)
-            if (regions[number].follows == CPU_SUB_GROUP_BARRIER &&
-                may_follow(form, &regions[r], number))
-                LLVMAddCase(next, ir_int(self->build->i32, number), starts[number]);
+        else if (anywhere)
+            LLVMBuildBr(builder, anywhere);
+        else
+            go_on(self, &regions[r], wanted, starts, stopped);
+    }
+    if (anywhere) {
+        nest_continue_in(self, anywhere);
+        go_on(self, NULL, read_wanted(self), starts, stopped);
     }
     nest_continue_in(self, stopped);
-    return LLVMBuildLoad2(builder, self->build->i32, self->args[CPU_SHARED_OUT], "");
+    return read_wanted(self);
 }
 
 static struct nest_sub_group locate(const struct nest *self, LLVMValueRef start, LLVMValueRef end)

@@ -7,6 +7,7 @@
  *                                                          sub_group_barrier();
  *                                                          r = words[lane];
  *
+ * Reads in one block share a barrier if their values are ready by then.
  * There, the lanes that are on are those that wait at the barrier. See regions/rejoin.c for how
  * they come to be the right ones.
  */
@@ -23,7 +24,8 @@
 #define WAIT_AND_VOTE WAIT ".vote" /* (holds, word) */
 
 enum {
-    MOST_LANES = 64
+    MOST_LANES = 64,
+    MOST_BROUGHT = 4 /* operations in a chain */
 };
 
 /* Another sub-group may use the same words during a yield, so none must be half written then. */
@@ -74,19 +76,53 @@ void cpu_lower_lanes(struct cpu_build *build, struct cpu_form *form)
     }
 }
 
+/* The last barrier that a read has made, until the end of its block or another kind of barrier. */
+struct exchange {
+    LLVMValueRef barrier;
+    struct map after; /* an instruction to the barrier that it follows */
+};
+
+/* Returns whether `value` is now computed before the barrier. */
+static bool bring_forward(LLVMBuilderRef builder, struct exchange *exchange, LLVMValueRef value,
+                          unsigned depth)
+{
+    if (map_get(&exchange->after, value) != exchange->barrier)
+        return true;
+    if (!depth || !(LLVMIsACastInst(value) || LLVMIsAExtractElementInst(value) ||
+                    LLVMIsABinaryOperator(value) || LLVMIsAGetElementPtrInst(value)))
+        return false;
+    for (int i = 0; i < LLVMGetNumOperands(value); i++)
+        if (!bring_forward(builder, exchange, LLVMGetOperand(value, i), depth - 1))
+            return false;
+    ir_position_before(builder, exchange->barrier);
+    LLVMInstructionRemoveFromParent(value);
+    LLVMInsertIntoBuilder(builder, value);
+    map_put(&exchange->after, value, value);
+    return true;
+}
+
 static void read_through_memory(struct cpu_build *build, const struct cpu_form *form,
-                                LLVMValueRef call)
+                                struct exchange *exchange, LLVMValueRef call)
 {
     LLVMBuilderRef builder = build->builder;
-    LLVMValueRef words = LLVMGetOperand(call, 2), own = cpu_own_number(build, form, true);
-    LLVMBuildStore(builder, LLVMGetOperand(call, 0),
-                   LLVMBuildInBoundsGEP2(builder, build->i32, words, &own, 1, ""));
-    cpu_call_barrier(build, CPU_SUB_GROUP_BARRIER);
+    LLVMValueRef value = LLVMGetOperand(call, 0), words = LLVMGetOperand(call, 2);
+    if (!exchange->barrier || !bring_forward(builder, exchange, value, MOST_BROUGHT) ||
+        !bring_forward(builder, exchange, words, MOST_BROUGHT)) {
+        ir_position_before(builder, call);
+        cpu_call_barrier(build, CPU_SUB_GROUP_BARRIER);
+        exchange->barrier = LLVMGetPreviousInstruction(call);
+    }
+    ir_position_before(builder, exchange->barrier);
+    LLVMValueRef own = cpu_own_number(build, form, true);
+    LLVMBuildStore(builder, value, LLVMBuildInBoundsGEP2(builder, build->i32, words, &own, 1, ""));
+
+    ir_position_before(builder, call);
     LLVMValueRef lane =
         LLVMBuildAnd(builder, LLVMGetOperand(call, 1), ir_int(build->i32, MOST_LANES - 1), "");
-    ir_replace(call,
-               LLVMBuildLoad2(builder, build->i32,
-                              LLVMBuildInBoundsGEP2(builder, build->i32, words, &lane, 1, ""), ""));
+    LLVMValueRef result = LLVMBuildLoad2(
+        builder, build->i32, LLVMBuildInBoundsGEP2(builder, build->i32, words, &lane, 1, ""), "");
+    map_put(&exchange->after, result, exchange->barrier);
+    ir_replace(call, result);
 }
 
 static void vote_through_memory(struct cpu_build *build, const struct cpu_form *form,
@@ -125,15 +161,21 @@ void cpu_settle_lanes(struct cpu_build *build, struct cpu_form *form)
     if (!form->kernel->has_sub_groups)
         return;
     ir_values all = ir_instructions(build->scratch, form->item);
+    struct exchange exchange = {.after.arena = build->scratch};
     for (unsigned i = 0; i < all.count; i++) {
         LLVMValueRef call = all.items[i];
+        if (LLVMIsATerminatorInst(call) || cpu_is_group_barrier(call) ||
+            (ir_calls(call, CPU_BARRIER) && !ir_calls(call, WAIT_AND_READ)))
+            exchange.barrier = NULL;
+        if (exchange.barrier && !ir_calls(call, WAIT))
+            map_put(&exchange.after, call, exchange.barrier);
         if (!ir_calls(call, WAIT))
             continue;
         ir_position_before(build->builder, call);
         if (form->schedule->holds_sub_groups)
             keep_in_lanes(build, call);
         else if (ir_calls(call, WAIT_AND_READ))
-            read_through_memory(build, form, call);
+            read_through_memory(build, form, &exchange, call);
         else if (ir_calls(call, WAIT_AND_VOTE))
             vote_through_memory(build, form, call);
     }

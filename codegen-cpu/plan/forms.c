@@ -203,8 +203,14 @@ unsigned cpu_largest_sub_group(const struct cpu_kernel_state *kernel)
 {
     if (!kernel->has_sub_groups)
         return 0;
-    return kernel->required_sub_group_size ? kernel->required_sub_group_size
-                                           : CPU_MAX_SUB_GROUP_SIZE;
+    if (kernel->required_sub_group_size)
+        return kernel->required_sub_group_size;
+    const unsigned *size = kernel->required_size;
+    uint64_t needed = cpu_sub_group_size((uint64_t[]){size[0], size[1], size[2]});
+    unsigned largest = CPU_MAX_SUB_GROUP_SIZE;
+    while (needed && largest / 2 >= needed && largest > kernel->schedule.lanes)
+        largest /= 2;
+    return largest;
 }
 
 /* A pass stays within a row. A launch whose sub-groups do not is left to the one-lane form. */

@@ -14,6 +14,7 @@ enum {
     SMALLEST_COMPUTING = 16,
     BUDGET = 24000,
     SMALLEST_OTHER = 256,
+    FOR_EACH_COMPONENT = 3,
     LARGEST_COUNTED = 1 << 24,
 
     MOST_STACK = 16 * 1024 /* bytes */
@@ -23,6 +24,7 @@ struct callee {
     LLVMValueRef function;
     LIST(struct callee *) calls;
     uint64_t own, size; /* its instructions, and those with all that is inlined */
+    uint64_t passing;   /* instructions that a call would spend on vectors' components */
     unsigned callers;
     bool may_stay, only_computes, stays;
 };
@@ -49,7 +51,10 @@ static void classify(struct inliner *self, struct callee *callee)
                        !ir_name_starts_with(function, "__ioc_") &&
                        ir_measure(&self->extents, function)->private_bytes <= MOST_STACK;
     for (LLVMValueRef param = LLVMGetFirstParam(function); param; param = LLVMGetNextParam(param)) {
-        callee->only_computes &= is_number(LLVMTypeOf(param));
+        LLVMTypeRef type = LLVMTypeOf(param);
+        if (LLVMGetTypeKind(type) == LLVMVectorTypeKind)
+            callee->passing += FOR_EACH_COMPONENT * (uint64_t)LLVMGetVectorSize(type);
+        callee->only_computes &= is_number(type);
         callee->may_stay &= LLVMGetTypeKind(LLVMTypeOf(param)) != LLVMTargetExtTypeKind;
     }
 }
@@ -91,8 +96,9 @@ static uint64_t try_sizes(const struct inliner *self, uint64_t computing, uint64
         for (unsigned k = 0; k < callee->calls.count; k++)
             callee->size += callee->calls.items[k]->stays ? 0 : callee->calls.items[k]->size;
         callee->size = callee->size < LARGEST_COUNTED ? callee->size : LARGEST_COUNTED - 1;
+        uint64_t passing = computing ? callee->passing : 0;
         callee->stays = callee->may_stay && callee->callers > 1 &&
-                        callee->size >= (callee->only_computes ? computing : other);
+                        callee->size >= (callee->only_computes ? computing + passing : other);
         if (ir_is_kernel(callee->function) && callee->size > largest)
             largest = callee->size;
     }

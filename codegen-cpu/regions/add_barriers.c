@@ -25,10 +25,10 @@ enum {
 /* Adds barriers to a function whose own are isolated, and leaves the new ones to be isolated. */
 typedef void adder(struct cpu_build *build, const struct ir_shapes *shapes);
 
-static void add_before(struct cpu_build *build, LLVMValueRef instruction)
+static void add_before(struct cpu_build *build, LLVMValueRef instruction, enum cpu_barrier kind)
 {
     ir_position_before(build->builder, instruction);
-    cpu_call_barrier(build, CPU_GROUP_BARRIER);
+    cpu_call_barrier(build, kind);
 }
 
 static bool is_together(const struct ir_shapes *shapes, const struct ir_block *block)
@@ -98,7 +98,7 @@ static void add_omitted(struct cpu_build *build, const struct ir_shapes *shapes)
             }
             if (stored == THE_SAME_BY_ALL) {
                 LLVMValueRef meeting = last_meeting(shapes, writer);
-                add_before(build, meeting);
+                add_before(build, meeting, CPU_GROUP_BARRIER);
                 for (unsigned k = ir_cfg_block_of(cfg, meeting)->number; k < i; k++)
                     at_end[k] = NOTHING;
             }
@@ -106,7 +106,7 @@ static void add_omitted(struct cpu_build *build, const struct ir_shapes *shapes)
         }
         if (stored && (traffic[i].after & (CPU_READS_LOCAL | CPU_WRITES_LOCAL)) &&
             is_together(shapes, block) && decides_barrier(cfg, block)) {
-            add_before(build, block->terminator);
+            add_before(build, block->terminator, CPU_GROUP_BARRIER);
             stored = NOTHING;
         }
         at_end[i] = stored;
@@ -117,7 +117,7 @@ static void add_at_start(struct cpu_build *build, const struct ir_shapes *shapes
                          const struct ir_block *block)
 {
     if (is_together(shapes, block))
-        add_before(build, ir_first_non_phi(block->ref));
+        add_before(build, ir_first_non_phi(block->ref), CPU_GROUP_BARRIER);
 }
 
 /* With barriers at its head and exits, a loop's own test is in a region by itself, and runs once
@@ -176,25 +176,44 @@ static bool is_copied_at_length(struct arena *arena, const struct ir_cfg *cfg,
 }
 
 /* After n barriers that may each be skipped, n regions would hold the rest of the kernel. A loop's
- * first trip is likewise in the region before it. */
-static void limit_overlap(struct cpu_build *build, const struct ir_shapes *shapes)
+ * first trip is likewise in the region before it. Without `shapes`, the barriers are those of
+ * sub-groups that rejoin, which may stand anywhere. */
+static void add_at_overlaps(struct cpu_build *build, const struct ir_cfg *cfg,
+                            const struct ir_shapes *shapes)
 {
-    const ir_blocks *blocks = &shapes->cfg->blocks;
+    const ir_blocks *blocks = &cfg->blocks;
     struct origins *origins = ARENA_NEW(build->scratch, struct origins, blocks->count);
     for (unsigned i = 0; i < blocks->count; i++) {
         const struct ir_block *block = blocks->items[i];
         for (unsigned p = 0; p < block->predecessors.count; p++)
             add_origins(&origins[i], &origins[block->predecessors.items[p]->number]);
         bool starts_region = i == 0 || cpu_starts_with_barrier(block->ref);
-        if (!starts_region && is_together(shapes, block) &&
+        if (!starts_region && (!shapes || is_together(shapes, block)) &&
             (origins[i].count > MAX_OVERLAP ||
-             is_copied_at_length(build->scratch, shapes->cfg, block, origins[i].count))) {
-            add_at_start(build, shapes, block);
+             is_copied_at_length(build->scratch, cfg, block, origins[i].count))) {
+            add_before(build, ir_first_non_phi(block->ref),
+                       shapes ? CPU_GROUP_BARRIER : CPU_SUB_GROUP_BARRIER);
             starts_region = true;
         }
         if (starts_region)
             origins[i] = (struct origins){{block}, 1};
     }
+}
+
+static void limit_overlap(struct cpu_build *build, const struct ir_shapes *shapes)
+{
+    add_at_overlaps(build, shapes->cfg, shapes);
+}
+
+/* A work-item that may hold a lock must not wait for the others. */
+static void add_for_rejoining(struct cpu_build *build, const struct cpu_form *form)
+{
+    if (!form->kernel->yields) {
+        ir_canonicalise(form->item, build->machine);
+        cpu_isolate_barriers(build, form->item);
+        add_at_overlaps(build, ir_cfg_create(build->scratch, form->item), NULL);
+    }
+    cpu_rejoin_after_trips(build, form->item);
 }
 
 /* Work-items that skip a barrier would wait at one of ours, and the group could go either way. */
@@ -253,7 +272,7 @@ static void add_all(struct cpu_build *build, const struct cpu_form *form)
 void cpu_add_barriers(struct cpu_build *build, struct cpu_form *form)
 {
     if (form->kernel->rejoins && cpu_may_part(form))
-        cpu_rejoin_after_trips(build, form->item);
+        add_for_rejoining(build, form);
     if (cpu_isolate_barriers(build, form->item).count)
         add_all(build, form);
     form->barrier_count = cpu_isolate_barriers(build, form->item).count;
