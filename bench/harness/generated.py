@@ -42,6 +42,14 @@ def barriers(count: int) -> str:
         f"{a} += {c} * shared[{i % 2} * size + min(lid + {i % 7 + 1}, size - 1)];"))
 
 
+def shuffles(count: int) -> str:
+    """Half of them may be skipped, as in the last tile of a matrix product."""
+    forms = ["{a} += {b} * intel_sub_group_shuffle({c}, {lane});",
+             "if (n > {i}) {a} -= intel_sub_group_shuffle({b}, {lane});"]
+    return kernel(count, lambda i, a, b, c: forms[i % len(forms)].format(
+        i=i, a=a, b=b, c=c, lane=i % 8))
+
+
 def maths(count: int) -> str:
     return kernel(count, lambda i, a, b, c: (
         f"{a} = pow(fabs(sin((double){b} + {i})) + 1, 1.5) + log((double){c} * {c} + 1);"))
@@ -71,4 +79,5 @@ def byte_stores(count: int) -> str:
 
 # Each shape with the count of its short kernel.
 SHAPES = {"statements": (statements, 200), "branches": (branches, 20), "barriers": (barriers, 10),
-          "maths": (maths, 20), "calls": (calls, 20), "byte stores": (byte_stores, 50)}
+          "shuffles": (shuffles, 20), "maths": (maths, 20), "calls": (calls, 20),
+          "byte stores": (byte_stores, 50)}

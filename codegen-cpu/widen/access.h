@@ -59,6 +59,10 @@ bool widen_can_span(const struct widener *self, const struct access *access, int
 void widen_span(const struct widener *self, struct access *access, LLVMValueRef first,
                 int64_t stride);
 
+/* imitate.c: loads a vector under a mask, or stores `value`, with no instruction for that. */
+LLVMValueRef widen_imitate_masked(const struct widener *self, const struct access *access,
+                                  LLVMValueRef address, LLVMValueRef mask, LLVMValueRef value);
+
 /* blend.c: what a load or store would reach in the lanes that are off. */
 enum widen_spare_place {
     WIDEN_NO_PLACE,    /* perhaps no memory at all */

@@ -46,29 +46,6 @@ static bool has_masked_moves(const struct widener *self, const struct access *ac
     return target->has_mask_registers || (access->size >= 4 && target->lanes > 4);
 }
 
-/* LLVM would give each lane a branch, which is hard to predict and slow to compile. */
-static LLVMValueRef move_each(const struct widener *self, const struct access *access,
-                              LLVMValueRef address, LLVMValueRef mask, LLVMValueRef value)
-{
-    LLVMBuilderRef builder = self->builder;
-    LLVMValueRef bits = LLVMBuildFreeze(builder, widen_mask_bits(self, mask), "");
-    LLVMValueRef stack = widen_nowhere(self, self->lanes * access->size, LLVMTypeOf(address));
-    LLVMValueRef loaded = LLVMGetPoison(widen_type(self, access->element));
-    for (unsigned lane = 0; lane < self->lanes; lane++) {
-        LLVMValueRef at = ir_int(self->build->i32, lane);
-        LLVMValueRef place =
-            element_address(self, access, widen_divert(self, bits, lane, address, stack), lane);
-        LLVMValueRef move =
-            access->stores
-                ? LLVMBuildStore(builder, LLVMBuildExtractElement(builder, value, at, ""), place)
-                : LLVMBuildLoad2(builder, access->element, place, "");
-        LLVMSetAlignment(move, access->alignment);
-        if (!access->stores)
-            loaded = LLVMBuildInsertElement(builder, loaded, move, at, "");
-    }
-    return loaded;
-}
-
 /* Loads a vector, or stores `value`. */
 static LLVMValueRef move_vector(const struct widener *self, const struct access *access,
                                 LLVMValueRef address, LLVMValueRef mask, LLVMValueRef value)
@@ -83,7 +60,7 @@ static LLVMValueRef move_vector(const struct widener *self, const struct access 
         return plain;
     }
     if (!has_masked_moves(self, access) && !LLVMIsConstant(mask) && !widen_can_blend(self, access))
-        return move_each(self, access, address, mask, value);
+        return widen_imitate_masked(self, access, address, mask, value);
     if (!access->stores)
         return widen_masked_load(self, "llvm.masked.load", type, address, access->alignment, mask);
     if (widen_can_blend(self, access))

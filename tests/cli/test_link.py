@@ -54,6 +54,18 @@ class Link(IocTest):
         self.ioc("k.cl", "-ir")
         self.assertEqual(self.bytes("from-object"), self.bytes("k.ir"))
 
+    def test_one_object_gives_all_that_its_kernels_reach(self):
+        self.compile("whole", "float nowhere(float), inner(float), outer(float);\n"
+                              "float spare(float x) { return nowhere(x); }\n"
+                              "float inner(float x) { return x * 7; }\n"
+                              "float outer(float x) { return inner(x) + 9; }\n"
+                              "kernel void k(global float *a) { a[0] = outer(a[1]); }\n")
+        self.assertRegex(self.linked("whole"), r"(?s)7\.0.*9\.0")
+        self.ioc("-cmd=link", "-binary=whole", "-bo=-create-library", "-ir=lib")
+        self.compile("user", "float spare(float);\nfloat nowhere(float x) { return x * 11; }\n"
+                             "kernel void u(global float *a) { a[0] = spare(a[1]); }\n")
+        self.assertIn("1.1000", self.linked("user,lib"))
+
     def test_undefined_symbols_are_named(self):
         log = self.fails("main")
         self.assertRegex(log, r"main\.cl:4:\d+: error: undefined function 'scale'")

@@ -47,3 +47,34 @@ kernel void bytes(global char *out, global const char *in)
     if (in[get_global_id(0)])
         out[get_global_id(0)] = 1;
 }
+
+// Masked bytes come from two aligned loads.
+// BYTES-LABEL: define internal void @read_bytes.vector(
+// BYTES-NOT: load i8
+// BYTES: @llvm.fshr.i64
+// BYTES-NOT: load i8
+// BYTES: {{^}$}}
+kernel void read_bytes(global int *out, global const uchar *in)
+{
+    if (out[get_global_id(0)])
+        out[get_global_id(0)] = in[get_global_id(0)];
+}
+
+// A lane that has no work-item may store to its copy of a private array. Another blends.
+// CHECK-LABEL: define void @to_private.vector.item.tail(
+// CHECK-NOT: @llvm.masked.store.v8f32.p0
+// CHECK: store <8 x float> {{.*}}, ptr %
+// CHECK-NOT: @llvm.masked.store.v8f32.p0
+// CHECK: select <8 x i1> {{.*}} <8 x float>
+// CHECK-NEXT: store <8 x float> {{.*}}, ptr %
+// CHECK-NOT: @llvm.masked.store.v8f32.p0
+// CHECK: {{^}$}}
+kernel void to_private(global float *p, int n, int m)
+{
+    float own[64], x = p[get_global_id(0)];
+    for (int i = 0; i < n; i++)
+        own[i] = x * i;
+    for (int i = 0; i < x; i++)
+        own[i] += x;
+    p[get_global_id(0)] = own[m];
+}

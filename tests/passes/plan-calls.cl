@@ -25,3 +25,13 @@ kernel void stirs(global uint8 *p)
     TEN(stir((uint *)&state); stir((uint *)&state); stir((uint *)&state);)
     p[get_global_id(0)] = state;
 }
+
+// A function that does little to each component of its vectors is smaller than a call.
+// RUN: %after(inline-calls) | FileCheck %s --check-prefix=SMALL --implicit-check-not=@_Z3mad
+// SMALL: @llvm.fm
+kernel void products(global float8 *p)
+{
+    float8 x = p[get_global_id(0)], y = p[0];
+    TEN(TEN(x = mad(x, y, x); y = mad(y, y, x); x = mad(x, x, y);))
+    p[get_global_id(0)] = x;
+}
