@@ -138,9 +138,10 @@ void cpu_plan_rival(const struct cpu_planner *self)
                                estimate.scattering && 2 * estimate.scattered > estimate.work;
         whole->tuning = CPU_VECTORISE_LOOPS;
         /* A gather takes as long with few lanes on. */
-        if (4 * estimate.gathering > estimate.work && whole->shortest_row < whole->lanes / 2 &&
+        unsigned enough = whole->lanes / 2 + !self->build->target->has_mask_registers;
+        if (4 * estimate.gathering > estimate.work && whole->shortest_row < enough &&
             whole->fuses_groups)
-            whole->shortest_row = whole->lanes / 2;
+            whole->shortest_row = enough;
     }
 }
 
@@ -176,7 +177,8 @@ bool cpu_prefer_one_lane(const struct cpu_planner *self)
     if (estimate.ragged_walk && 5 * estimate.gathering >= 4 * estimate.work)
         return refuse(self, CPU_REFUSED_RAGGED_ROWS, estimate.ragged_walk, CPU_UNROLL_ROWS);
     LLVMValueRef scatter = find_ruling_scatter(target->costs, self->shapes);
-    if (scatter && cpu_walks_along(self->shapes, scatter))
+    if (scatter &&
+        (cpu_walks_along(self->shapes, scatter, 1) || cpu_walks_along(self->shapes, scatter, -1)))
         return refuse(self, CPU_REFUSED_OWN_ROWS, scatter, CPU_VECTORISE_LOOPS);
     if (scatter && !target->has_mask_registers)
         return refuse(self, CPU_REFUSED_SCATTERS, scatter, CPU_REGROUP_SCALARS);
