@@ -83,6 +83,17 @@ static void shrink(void *const *data)
                     (in[y * 3 / 2][x * 3 / 2][k] + in[y * 3 / 2][x * 3 / 2 + 1][k] + 1) / 2;
 }
 
+static void swap_and_brighten(void *const *data)
+{
+    uint8_t (*out)[4] = data[0], (*in)[4] = data[1];
+    for (int i = 0; i < WIDTH * HEIGHT; i++) {
+        for (int k = 0; k < 4; k++) {
+            int value = in[i][k < 3 ? 2 - k : k] + 40;
+            out[i][k] = value < UINT8_MAX ? value : UINT8_MAX;
+        }
+    }
+}
+
 static void count(void *const *data)
 {
     int32_t *bins = data[0];
@@ -158,5 +169,9 @@ const struct benchmark idiom_benchmarks[] = {
      .arguments = {OUT(F32, SIDE *SIDE), IN(F32, SIDE *SIDE, 0, 1), SCALAR(I32, SIDE)},
      .reference = square,
      .tolerance = 2e-5},
+    {.name = "swap_channels",
+     .global = {(size_t)WIDTH * HEIGHT / 4},
+     .arguments = {OUT(U8, WIDTH * HEIGHT * 4), IN(U8, WIDTH * HEIGHT * 4, 0, 256)},
+     .reference = swap_and_brighten},
     {0},
 };

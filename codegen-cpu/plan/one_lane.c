@@ -6,6 +6,7 @@ enum {
     MOST_LANE_STEPS = 2048, /* each is a branch, and LLVM's time grows faster than they do */
     MOST_SELDOM_RUN = 1000, /* the cost of a region that is worth widening for odd launches */
     MOST_RIVAL_REGIONS = 4, /* a kernel with more is written for work-items that run in step */
+    MOST_ON_ELEMENT = 16,   /* of a packed vector, in cost */
     FILLING_COST = 4,       /* of a loop that only clears an array */
     MOST_OUTSIDE_LOOPS = 4  /* arithmetic, as a multiple of one trip of each */
 };
@@ -123,19 +124,40 @@ static LLVMValueRef find_code_explosion(const struct cpu_planner *self)
     return steps > MOST_LANE_STEPS && steps > work / 8 ? example : NULL;
 }
 
+/* Whether the source stores a register's worth of bytes or shorts, after so little work on each
+ * that sorting them into lanes may cost more. */
+static bool is_light_on_packed_vectors(const struct cpu_planner *self)
+{
+    const struct cpu_form *one_lane = &self->form->kernel->forms[CPU_ONE_LANE];
+    if (one_lane->regions.count != 1)
+        return false;
+    ir_values all = ir_instructions(self->build->scratch, one_lane->regions.items[0].scalar);
+    uint64_t elements = 0;
+    for (unsigned i = 0; i < all.count; i++) {
+        if (!LLVMIsAStoreInst(all.items[i]) || ir_access_size(all.items[i]) < CPU_PIECE)
+            continue;
+        LLVMTypeRef type = ir_accessed_type(all.items[i]);
+        if (LLVMSizeOfTypeInBits(self->build->layout, ir_scalar_type(type)) < 32)
+            elements += LLVMGetVectorSize(type);
+    }
+    return self->estimate.work < MOST_ON_ELEMENT * elements;
+}
+
 /* A gather's cost depends on the cache's sets and pages, and that of divergence on the data. */
 void cpu_plan_rival(const struct cpu_planner *self)
 {
     struct cpu_schedule *whole = self->whole;
     struct cpu_estimate estimate = self->estimate;
     bool is_usual = (self->form->kind == CPU_COLUMNS) == whole->prefers_columns;
+    bool is_packed = is_light_on_packed_vectors(self);
     if (is_usual && !whole->has_rival && !self->form->kernel->is_seldom_run &&
         self->form->regions.count <= MOST_RIVAL_REGIONS &&
-        (estimate.has_divergent_loop || 4 * estimate.scattered > estimate.work) &&
+        (is_packed || estimate.has_divergent_loop || 4 * estimate.scattered > estimate.work) &&
         cpu_may_change_code(self->build, self->form->kernel)) {
         whole->has_rival = true;
-        whole->favours_rival = self->form->regions.count == 1 && estimate.has_loop &&
-                               estimate.scattering && 2 * estimate.scattered > estimate.work;
+        whole->favours_rival =
+            is_packed || (self->form->regions.count == 1 && estimate.has_loop &&
+                          estimate.scattering && 2 * estimate.scattered > estimate.work);
         whole->tuning = CPU_VECTORISE_LOOPS;
         /* A gather takes as long with few lanes on. */
         unsigned enough = whole->lanes / 2 + !self->build->target->has_mask_registers;

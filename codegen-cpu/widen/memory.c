@@ -158,12 +158,14 @@ static void move_part(struct widener *self, struct access *access)
         widen_try_window(self, access, &indexed);
 }
 
-/* A short vector of small elements, such as uchar4, is best moved as one integer. */
-static bool moves_packed(const struct widener *self, const struct access *access)
+/* A vector of small elements, such as uchar4, is best moved as words, or if it is shorter as one
+ * integer. Returns the size of those. */
+static unsigned size_to_move(const struct widener *self, const struct access *access)
 {
     struct ir_shape shape = ir_shape_of(self->shapes, ir_address_of(access->original));
-    unsigned total = access->size * access->count;
-    return access->count > 1 && (total == 2 || total == 4) && shape.stride % total == 0;
+    unsigned total = access->size * access->count, unit = total == 2 ? 2 : sizeof(int32_t);
+    bool packs = !access->unsorted && access->size < unit && total % unit == 0;
+    return packs && shape.stride % unit == 0 ? unit : access->size;
 }
 
 static void widen_part(struct widener *self, struct access access, LLVMValueRef *results)
@@ -175,13 +177,14 @@ static void widen_part(struct widener *self, struct access access, LLVMValueRef 
         components[i] = access.data[i] =
             widen_vector(self, LLVMGetOperand(access.original, 0), i, access.part);
 
-    bool packed = !access.unsorted && moves_packed(self, &access);
+    unsigned unit = size_to_move(self, &access);
+    bool packed = unit != access.size;
     if (packed) {
-        access.size *= count;
-        access.count = 1;
+        access.count = count * access.size / unit;
+        access.size = unit;
         access.element = LLVMIntTypeInContext(self->build->context, 8 * access.size);
         if (access.stores)
-            widen_repack(self, components, count, access.data, 1, access.element);
+            widen_repack(self, components, count, access.data, access.count, access.element);
     }
     unsigned alignment = LLVMGetAlignment(access.original);
     access.alignment = alignment < access.size ? alignment : access.size;
@@ -189,7 +192,7 @@ static void widen_part(struct widener *self, struct access access, LLVMValueRef 
     if (access.stores)
         return;
     if (packed)
-        widen_repack(self, access.data, 1, components, count, element);
+        widen_repack(self, access.data, access.count, components, count, element);
     for (unsigned i = 0; i < count; i++)
         results[i * self->parts + access.part] = packed ? components[i] : access.data[i];
 }

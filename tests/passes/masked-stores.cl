@@ -78,3 +78,15 @@ kernel void to_private(global float *p, int n, int m)
         own[i] += x;
     p[get_global_id(0)] = own[m];
 }
+
+// A vector of bytes moves as words.
+// CHECK-LABEL: define void @packed.vector.item.narrow(
+// CHECK-NOT: store i8
+// CHECK: store <4 x i32>
+// CHECK-NOT: store i8
+// CHECK: {{^}$}}
+kernel void packed(global uchar16 *p, global const int *to)
+{
+    if (to[get_global_id(0)] >= 0)
+        p[to[get_global_id(0)]] = (uchar16)(get_global_id(0));
+}

@@ -42,6 +42,13 @@ kernel void digits(global int *p)
     p[get_global_id(0)] = sum;
 }
 
+// Bytes that fill a register may not be worth sorting into lanes.
+// CHECK: ; schedule of swizzle: {{.*}}, timed against one lane
+kernel void swizzle(global uchar16 *p)
+{
+    p[get_global_id(0)] += p[get_global_id(0)].sfedcba9876543210;
+}
+
 // The forms might round this differently.
 // CHECK: ; schedule of relaxed: lanes along x, groups fused{{$}}
 kernel void relaxed(global float *p)
