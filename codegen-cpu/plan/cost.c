@@ -126,11 +126,11 @@ bool cpu_walks_column(const struct ir_shapes *along_x, const struct ir_shapes *a
            ir_shape_of(along_y, address).kind == IR_STRIDED && cpu_is_dense(along_y, instruction);
 }
 
-bool cpu_walks_along(const struct ir_shapes *shapes, LLVMValueRef access, int direction)
+bool cpu_walks_along(const struct ir_shapes *shapes, LLVMValueRef access)
 {
     const struct ir_loop *loop = ir_cfg_block_of(shapes->cfg, access)->loop;
     return loop && ir_step_in_loop(shapes->facts, shapes->cfg, loop, ir_address_of(access)) ==
-                       direction * (int64_t)ir_access_size(access);
+                       ir_access_size(access);
 }
 
 bool cpu_is_shared_walk(const struct ir_shapes *shapes, const struct ir_loop *loop)

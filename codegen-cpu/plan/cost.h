@@ -29,9 +29,9 @@ bool cpu_is_dense(const struct ir_shapes *shapes, LLVMValueRef access);
 bool cpu_walks_column(const struct ir_shapes *along_x, const struct ir_shapes *along_y,
                       LLVMValueRef instruction);
 
-/* Whether each trip of its innermost loop, if it has one, moves an access by one element:
- * on for a `direction` of 1, or back for -1. */
-bool cpu_walks_along(const struct ir_shapes *shapes, LLVMValueRef access, int direction);
+/* Whether each trip of its innermost loop, if it has one, moves an access on to the next element.
+ */
+bool cpu_walks_along(const struct ir_shapes *shapes, LLVMValueRef access);
 
 /* Whether it is like `for (i = id; i < n; i += size)`, in which neighbours make nearly as many
  * trips. */

@@ -112,7 +112,7 @@ static void note_access(struct cpu_estimate *estimate, const struct ir_shapes *s
         estimate->field_store = is_load ? estimate->field_store : access;
     }
     /* Smaller elements than words share their gathers: see widen/subword.c. */
-    if (ir_access_size(access) < 4 || !cpu_walks_along(shapes, access, 1))
+    if (ir_access_size(access) < 4 || !cpu_walks_along(shapes, access))
         return;
     estimate->walking += work;
     if (is_load && varies && loop && shapes->blocks[loop->header->number].divergent_loop)

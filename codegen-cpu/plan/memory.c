@@ -267,7 +267,7 @@ unsigned cpu_unrolling_for_pieces(const struct cpu_build *build, const struct ir
         if (LLVMIsAStoreInst(instruction) || ir_runs_per_lane(instruction))
             return 0;
         if (LLVMIsALoadInst(instruction) && cpu_piece_length(shapes, instruction) &&
-            cpu_walks_along(shapes, instruction, 1))
+            cpu_walks_along(shapes, instruction))
             count = cpu_piece_length(shapes, instruction);
     }
     return count;
