@@ -7,9 +7,8 @@
  *                                                          sub_group_barrier();
  *                                                          r = words[lane];
  *
- * Reads in one block share a barrier if their values are ready by then.
  * There, the lanes that are on are those that wait at the barrier. See regions/rejoin.c for how
- * they come to be the right ones.
+ * they come to be the right ones. Reads in one block share a barrier if their values are ready.
  */
 #include "codegen-cpu/lower/lower.h"
 #include "codegen-cpu/regions/barriers.h"

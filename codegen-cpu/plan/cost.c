@@ -5,6 +5,8 @@
 #include "ir/analysis/affine.h"
 #include "ir/guard_division.h"
 
+#include <stdlib.h>
+
 enum {
     MAX_DEPTH = 4,
     WIDEST_SPREAD = 4,
@@ -131,6 +133,29 @@ bool cpu_walks_along(const struct ir_shapes *shapes, LLVMValueRef access)
     const struct ir_loop *loop = ir_cfg_block_of(shapes->cfg, access)->loop;
     return loop && ir_step_in_loop(shapes->facts, shapes->cfg, loop, ir_address_of(access)) ==
                        ir_access_size(access);
+}
+
+int64_t cpu_distance_per_trip(const struct ir_shapes *shapes, const struct ir_loop *loop,
+                              LLVMValueRef access)
+{
+    int64_t step =
+        loop ? ir_step_in_loop(shapes->facts, shapes->cfg, loop, ir_address_of(access)) : 0;
+    return step == IR_STEP_UNKNOWN ? 0 : llabs(step);
+}
+
+bool cpu_jumps(const struct ir_shapes *shapes, const struct ir_loop *loop, LLVMValueRef access,
+               int64_t least)
+{
+    LLVMValueRef address = ir_address_of(access);
+    return LLVMGetPointerAddressSpace(LLVMTypeOf(address)) == IR_GLOBAL &&
+           !ir_is_uniform(shapes, address) && cpu_distance_per_trip(shapes, loop, access) >= least;
+}
+
+bool cpu_goes_down_columns(const struct ir_shapes *shapes, LLVMValueRef instruction)
+{
+    return ir_is_plain_access(instruction) && cpu_is_dense(shapes, instruction) &&
+           cpu_jumps(shapes, ir_cfg_block_of(shapes->cfg, instruction)->loop, instruction,
+                     CPU_CACHE_LINE);
 }
 
 bool cpu_is_shared_walk(const struct ir_shapes *shapes, const struct ir_loop *loop)

@@ -32,6 +32,15 @@ bool cpu_walks_column(const struct ir_shapes *along_x, const struct ir_shapes *a
 /* Whether each trip of its innermost loop, if it has one, moves an access on to the next element.
  */
 bool cpu_walks_along(const struct ir_shapes *shapes, LLVMValueRef access);
+/* In bytes, either way. It is 0 if `loop` is NULL, and where it is not known. */
+int64_t cpu_distance_per_trip(const struct ir_shapes *shapes, const struct ir_loop *loop,
+                              LLVMValueRef access);
+/* Whether each trip moves the work-items' own places in a buffer by at least so many bytes. */
+bool cpu_jumps(const struct ir_shapes *shapes, const struct ir_loop *loop, LLVMValueRef access,
+               int64_t least);
+/* Whether it is an access whose lanes share a cache line, of which one work-item would use little.
+ */
+bool cpu_goes_down_columns(const struct ir_shapes *shapes, LLVMValueRef instruction);
 
 /* Whether it is like `for (i = id; i < n; i += size)`, in which neighbours make nearly as many
  * trips. */

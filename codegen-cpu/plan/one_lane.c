@@ -1,15 +1,10 @@
-/* Find the kernels that could be vectorised, but are faster one work-item at a time, or may be. */
+/* Find the kernels that could be vectorised, but are faster one work-item at a time. */
 #include "codegen-cpu/analysis/neighbours.h"
 #include "codegen-cpu/plan/plan.h"
-#include "ir/analysis/affine.h"
-
-#include <stdlib.h>
 
 enum {
     MOST_LANE_STEPS = 2048, /* each is a branch, and LLVM's time grows faster than they do */
     MOST_SELDOM_RUN = 1000, /* the cost of a region that is worth widening for odd launches */
-    MOST_RIVAL_REGIONS = 4, /* a kernel with more is written for work-items that run in step */
-    MOST_ON_ELEMENT = 16,   /* of a packed vector, in cost */
     LONGEST_ROW_STEP = 4,   /* elements */
     FILLING_COST = 4,       /* of a loop that only clears an array */
     MOST_OUTSIDE_LOOPS = 4  /* arithmetic, as a multiple of one trip of each */
@@ -23,28 +18,11 @@ static bool is_innermost(const struct ir_cfg *cfg, const struct ir_loop *loop)
     return true;
 }
 
-/* In bytes, either way. It is 0 outside loops, and where it is not known. */
-static int64_t distance_per_trip(const struct ir_shapes *shapes, LLVMValueRef access)
-{
-    const struct ir_loop *loop = ir_cfg_block_of(shapes->cfg, access)->loop;
-    int64_t step =
-        loop ? ir_step_in_loop(shapes->facts, shapes->cfg, loop, ir_address_of(access)) : 0;
-    return step == IR_STEP_UNKNOWN ? 0 : llabs(step);
-}
-
 static bool stays_in_row(const struct ir_shapes *shapes, LLVMValueRef access)
 {
-    int64_t distance = distance_per_trip(shapes, access);
+    int64_t distance =
+        cpu_distance_per_trip(shapes, ir_cfg_block_of(shapes->cfg, access)->loop, access);
     return distance && distance <= LONGEST_ROW_STEP * ir_access_size(access);
-}
-
-/* Lanes share a cache line that one work-item would take a single element of. */
-static bool goes_down_columns(const struct ir_shapes *shapes, LLVMValueRef instruction)
-{
-    return ir_is_plain_access(instruction) && !ir_is_uniform(shapes, ir_address_of(instruction)) &&
-           LLVMGetPointerAddressSpace(LLVMTypeOf(ir_address_of(instruction))) == IR_GLOBAL &&
-           cpu_is_dense(shapes, instruction) &&
-           distance_per_trip(shapes, instruction) >= CPU_CACHE_LINE;
 }
 
 struct traffic {
@@ -60,7 +38,7 @@ static void add_traffic(const struct cpu_costs *costs, const struct ir_shapes *s
         unsigned cost = cpu_cost_of(costs, shapes, instruction);
         traffic->cost += cost;
         traffic->stores |= LLVMIsAStoreInst(instruction) != NULL;
-        traffic->has_columns |= goes_down_columns(shapes, instruction);
+        traffic->has_columns |= cpu_goes_down_columns(shapes, instruction);
         if (!ir_is_plain_access(instruction) || cpu_is_dense(shapes, instruction))
             continue;
         traffic->scattered += cost;
@@ -151,69 +129,6 @@ static LLVMValueRef find_code_explosion(const struct cpu_planner *self)
     if (self->form->kernel->is_seldom_run && work > MOST_SELDOM_RUN)
         return all.items[0];
     return steps > MOST_LANE_STEPS && steps > work / 8 ? example : NULL;
-}
-
-/* Whether the source stores a register's worth of bytes or shorts, after so little work on each
- * that sorting them into lanes may cost more. */
-static bool is_light_on_packed_vectors(const struct cpu_planner *self)
-{
-    const struct cpu_form *one_lane = &self->form->kernel->forms[CPU_ONE_LANE];
-    if (one_lane->regions.count != 1)
-        return false;
-    ir_values all = ir_instructions(self->build->scratch, one_lane->regions.items[0].scalar);
-    uint64_t elements = 0;
-    for (unsigned i = 0; i < all.count; i++) {
-        if (!LLVMIsAStoreInst(all.items[i]) || ir_access_size(all.items[i]) < CPU_PIECE)
-            continue;
-        LLVMTypeRef type = ir_accessed_type(all.items[i]);
-        if (LLVMSizeOfTypeInBits(self->build->layout, ir_scalar_type(type)) < 32)
-            elements += LLVMGetVectorSize(type);
-    }
-    return self->estimate.work < MOST_ON_ELEMENT * elements;
-}
-
-/* Lanes have nothing to share out in such a region, which is often run by one work-item. */
-static bool has_only_uniform_loops(const struct cpu_planner *self)
-{
-    bool has_loop = false;
-    for (unsigned i = 0; i < self->shapes->cfg->blocks.count; i++)
-        has_loop |= self->shapes->cfg->blocks.items[i]->loop != NULL;
-    return has_loop && !self->estimate.has_loop && self->form->regions.count == 1;
-}
-
-static bool has_columns(const struct cpu_planner *self)
-{
-    ir_values all = ir_instructions(self->build->scratch, self->region->scalar);
-    for (unsigned i = 0; i < all.count; i++)
-        if (goes_down_columns(self->shapes, all.items[i]))
-            return true;
-    return false;
-}
-
-/* A gather's cost depends on the cache's sets and pages, and that of divergence on the data. */
-void cpu_plan_rival(const struct cpu_planner *self)
-{
-    struct cpu_schedule *whole = self->whole;
-    struct cpu_estimate estimate = self->estimate;
-    bool is_usual = (self->form->kind == CPU_COLUMNS) == whole->prefers_columns;
-    bool is_packed = is_light_on_packed_vectors(self);
-    if (is_usual && !whole->has_rival && !self->form->kernel->is_seldom_run &&
-        self->form->regions.count <= MOST_RIVAL_REGIONS &&
-        (is_packed || has_only_uniform_loops(self) || estimate.has_divergent_loop ||
-         4 * estimate.scattered > estimate.work) &&
-        cpu_may_change_code(self->build, self->form->kernel)) {
-        whole->has_rival = true;
-        whole->favours_rival =
-            is_packed ||
-            (self->form->regions.count == 1 && estimate.has_loop && estimate.scattering &&
-             2 * estimate.scattered > estimate.work && !has_columns(self));
-        whole->tuning = CPU_VECTORISE_LOOPS;
-        /* A gather takes as long with few lanes on. */
-        unsigned enough = whole->lanes / 2 + !self->build->target->has_mask_registers;
-        if (4 * estimate.gathering > estimate.work && whole->shortest_row < enough &&
-            whole->fuses_groups)
-            whole->shortest_row = enough;
-    }
 }
 
 void cpu_plan_one_lane(struct cpu_build *build, struct cpu_kernel_state *kernel)

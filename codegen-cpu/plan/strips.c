@@ -34,16 +34,6 @@ static bool can_cut(const struct ir_shapes *shapes, const struct ir_loop *loop)
            loop->exits.items[0]->predecessors.items[0] == loop->latch;
 }
 
-static bool jumps(const struct ir_shapes *shapes, const struct ir_loop *loop, LLVMValueRef access)
-{
-    LLVMValueRef address = ir_address_of(access);
-    if (LLVMGetPointerAddressSpace(LLVMTypeOf(address)) != IR_GLOBAL ||
-        ir_is_uniform(shapes, address))
-        return false;
-    int64_t step = ir_step_in_loop(shapes->facts, shapes->cfg, loop, address);
-    return step != IR_STEP_UNKNOWN && (step >= LEAST_JUMP || step <= -LEAST_JUMP);
-}
-
 /* Rows that share a load, as in a matrix product or a convolution, do better in bands. */
 static bool is_common_to_rows(struct cpu_build *build, LLVMValueRef function, LLVMValueRef access)
 {
@@ -71,7 +61,7 @@ static bool walks_down_columns(struct cpu_build *build, const struct ir_shapes *
             if (!cpu_is_dense(shapes, access) ||
                 is_common_to_rows(build, shapes->cfg->function, access))
                 return false;
-            count += jumps(shapes, loop, access);
+            count += cpu_jumps(shapes, loop, access, LEAST_JUMP);
         }
     }
     return count && carried <= MOST_CARRIED &&

@@ -99,5 +99,5 @@ kernel void counts(global int *bins, global const uchar *keys, int n)
 {
     int i = get_global_id(0);
     for (int k = 0; k < n; k++)
-        bins[256 * i + keys[k * n + i]]++;
+        bins[256 * i + keys[i * n + k]]++;
 }

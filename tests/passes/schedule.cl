@@ -69,3 +69,28 @@ kernel void unrolled(global uchar *out, global const uchar *in, global const int
     for (int i = 0; i < 512; i++)
         to[i] = in[id * 512 + i];
 }
+
+// A row may be walked backwards, or a few elements at a time.
+// CHECK: ; schedule of backwards: one lane, {{.*}} own row
+kernel void backwards(global float *out, global const float *in, int n)
+{
+    for (int i = n - 2; i >= 0; i -= 2)
+        out[get_global_id(0) * n + i] = in[get_global_id(0) * n + i] * 2;
+}
+
+// One lane would take a single element of each cache line that it reads.
+// CHECK: ; schedule of to_rows: lanes along x
+kernel void to_rows(global float *out, global const float *in, int n)
+{
+    for (int i = 0; i < n; i++)
+        out[get_global_id(0) * n + i] = in[i * n + get_global_id(0)];
+}
+
+// CHECK: ; schedule of lone: {{.*}}, timed against one lane
+kernel void lone(global int *p, int n)
+{
+    int sum = 0;
+    for (int i = 1; i < n; i++)
+        sum += p[i];
+    p[0] = sum;
+}
