@@ -18,10 +18,20 @@ UNCOUNTED = "AMDGPU|GCN|SIInstr|SITarget|AArch64|NVPTX|SPIRV|OpenMP|ObjC|4coff|s
 
 
 def run(*command: str | Path) -> None:
-    """Reading the output to its end also waits for the process that saves the counts."""
     result = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     if result.returncode != 0:
         sys.exit(f"{result.stdout}{command[0]} failed with status {result.returncode}")
+
+
+def train(counting: Path) -> None:
+    """BOLT's watcher saves the counts once the process group is gone, and holds the pipe till then."""
+    sources = sorted([*ROOT.glob("bench/kernels/*.cl"), *ROOT.glob("samples/*.cl")])
+    with subprocess.Popen([counting, "-q", "-simd=avx2,avx512", f"-ir={counting.parent}/", *sources],
+                          stdout=subprocess.PIPE, start_new_session=True) as process:
+        status = process.wait()
+        log, _ = process.communicate()
+    if status != 0:
+        sys.exit(f"{log.decode()}The counting copy of ioc failed with status {status}")
 
 
 def measure(folder: Path) -> str:
@@ -29,8 +39,7 @@ def measure(folder: Path) -> str:
     run(BOLT, LINKED, "-o", counting, "-instrument", f"-instrumentation-file={counts}",
         f"-skip-funcs=.*({UNCOUNTED}).*", "-instrumentation-wait-forks",
         "-instrumentation-sleep-time=3600", "-instrumentation-no-counters-clear")
-    sources = sorted([*ROOT.glob("bench/kernels/*.cl"), *ROOT.glob("samples/*.cl")])
-    run(counting, "-q", "-simd=avx2,avx512", f"-ir={folder}", *sources)
+    train(counting)
     counts.write_text(re.sub(r"(?m)^.* 0\n", "", counts.read_text()))
     run(BOLT, LINKED, "-o", "/dev/null", "-lite", f"-data={counts}", "-w", profile)
     return profile.read_text()
