@@ -56,7 +56,7 @@ class Measurements(unittest.TestCase):
                               "kmeans", "reduce_tree", "binomial")
         self.assertEqual({name: list(rows) for name, rows in tables.items()},
                          {"peak": ["kmeans"], "bandwidth": ["reduce_tree"], "threads": ["binomial"],
-                          "growth": ["statements", "branches", "barriers", "maths", "calls",
+                          "growth": ["statements", "branches", "barriers", "shuffles", "maths", "calls",
                                      "byte stores"]})
         row = tables["bandwidth"]["reduce_tree"]
         ours = row.pop("ioc GB/s")
