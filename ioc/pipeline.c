@@ -180,8 +180,10 @@ static bool build_for_targets(struct build *build)
     if (!needs_machine_code(build))
         return true;
     log_line(build->log, "Device build started");
-    for (unsigned i = 0; i < build->target_programs; i++)
-        program_serialise(build->programs.list.items[i]);
+    for (unsigned i = 0; i < build->target_programs; i++) {
+        struct program *program = build->programs.list.items[i];
+        ir_write_bitcode(program->module, &program->bitcode);
+    }
     bool ok = slices_build(build->slices, build->slice_count, build->request, build->diag);
     log_line(build->log, "Device build %s", ok ? "done" : "failed");
     return ok;

@@ -237,12 +237,6 @@ struct program *programs_for_target(struct programs *programs, const struct targ
                request_options_for(programs->request, target, programs->arena));
 }
 
-void program_serialise(struct program *program)
-{
-    if (!program->bitcode.length)
-        ir_write_bitcode(program->module, &program->bitcode);
-}
-
 void program_make_object(struct program *program)
 {
     const struct build_options *options = program->options;
@@ -250,5 +244,5 @@ void program_make_object(struct program *program)
     if (!options->debug_info)
         ir_drop_debug_folders(program->module);
     text_free(&program->bitcode);
-    program_serialise(program);
+    ir_write_bitcode(program->module, &program->bitcode);
 }

@@ -41,8 +41,6 @@ struct program *programs_get(struct programs *programs, const struct target_devi
 /* The same, with the options of -bo:TARGET. */
 struct program *programs_for_target(struct programs *programs, const struct target *target);
 
-/* Gives `program` its bitcode, if it has none. */
-void program_serialise(struct program *program);
 /* Gives `program` its bitcode as an object's, which records how it was compiled. */
 void program_make_object(struct program *program);
 

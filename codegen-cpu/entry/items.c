@@ -359,7 +359,7 @@ void nest_copy_shared(const struct nest *self, LLVMValueRef to, LLVMValueRef fro
 
 /* A region reads the group's values from one copy and writes them to another, or each vector of
  * work-items would see what the one before it left. */
-LLVMValueRef nest_run_region(struct nest *self, const struct cpu_region *region)
+void nest_run_region(struct nest *self, const struct cpu_region *region)
 {
     LLVMValueRef out = self->args[CPU_SHARED_OUT];
     LLVMBuildStore(self->builder, ir_int(self->build->i32, 0), out);
@@ -370,7 +370,11 @@ LLVMValueRef nest_run_region(struct nest *self, const struct cpu_region *region)
     else
         run_here(self, region);
     nest_copy_shared(self, self->args[CPU_SHARED_IN], out);
-    return LLVMBuildLoad2(self->builder, self->build->i32, out, "");
+}
+
+LLVMValueRef nest_wanted_region(const struct nest *self)
+{
+    return LLVMBuildLoad2(self->builder, self->build->i32, self->args[CPU_SHARED_OUT], "");
 }
 
 void nest_run_regions(struct nest *self)
@@ -387,8 +391,9 @@ void nest_run_regions(struct nest *self)
         if (r)
             nest_continue_in(self, starts[r]);
         const unsigned *next = region->successors.items, count = region->successors.count;
-        LLVMValueRef choice = LLVMBuildSwitch(builder, nest_run_region(self, region),
-                                              starts[count ? next[0] : 0], count);
+        nest_run_region(self, region);
+        LLVMValueRef choice =
+            LLVMBuildSwitch(builder, nest_wanted_region(self), starts[count ? next[0] : 0], count);
         for (unsigned s = 1; s < count; s++)
             LLVMAddCase(choice, ir_int(self->build->i32, next[s]), starts[next[s]]);
     }

@@ -83,9 +83,10 @@ void nest_run_row(struct nest *self, const struct cpu_region *region, LLVMValueR
 struct nest_rows nest_open_rows(struct nest *self);
 void nest_close_rows(const struct nest *self, const struct nest_rows *rows, unsigned step);
 void nest_copy_shared(const struct nest *self, LLVMValueRef to, LLVMValueRef from);
-/* Runs a region for every work-item of the group, or of the sub-group that is running. Returns the
- * number of the next region. */
-LLVMValueRef nest_run_region(struct nest *self, const struct cpu_region *region);
+/* Runs a region for every work-item of the group, or of the sub-group that is running. */
+void nest_run_region(struct nest *self, const struct cpu_region *region);
+/* The number of the region that the last one asked for. */
+LLVMValueRef nest_wanted_region(const struct nest *self);
 /* Runs a group from start to end, unless its sub-groups have barriers. */
 void nest_run_regions(struct nest *self);
 /* What `bounds` says of the work-items from `start` on; or if it is NULL, that all of them run. */

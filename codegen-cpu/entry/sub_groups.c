@@ -38,17 +38,12 @@ void nest_run_sub_group(struct nest *self, const struct cpu_region *region)
     nest_close_loop(self, &row, self->size[0], own->end);
 }
 
-static LLVMValueRef read_wanted(const struct nest *self)
-{
-    return LLVMBuildLoad2(self->builder, self->build->i32, self->args[CPU_SHARED_OUT], "");
-}
-
-/* Goes to the region numbered `wanted` if that follows a sub-group's barrier, or else to `stopped`.
+/* Goes to the region that is wanted if that follows a sub-group's barrier, or else to `stopped`.
  * Given `last`, it is known to be one of that region's successors. */
-static void go_on(const struct nest *self, const struct cpu_region *last, LLVMValueRef wanted,
+static void go_on(const struct nest *self, const struct cpu_region *last,
                   const LLVMBasicBlockRef *starts, LLVMBasicBlockRef stopped)
 {
-    LLVMValueRef next = LLVMBuildSwitch(self->builder, wanted, stopped, 0);
+    LLVMValueRef next = LLVMBuildSwitch(self->builder, nest_wanted_region(self), stopped, 0);
     for (unsigned i = 0; i < (last ? last->successors.count : self->form->regions.count); i++) {
         unsigned number = last ? last->successors.items[i] : i;
         if (self->form->regions.items[number].follows == CPU_SUB_GROUP_BARRIER)
@@ -80,20 +75,20 @@ static LLVMValueRef run_turn(struct nest *self, LLVMValueRef first)
             LLVMAddCase(choice, ir_int(self->build->i32, r),
                         follows_yield ? first_yield : starts[r]);
         nest_continue_in(self, starts[r]);
-        LLVMValueRef wanted = nest_run_region(self, &regions[r]);
+        nest_run_region(self, &regions[r]);
         if (follows_yield && r + 1 < count)
             LLVMBuildBr(builder, starts[r + 1]);
         else if (anywhere)
             LLVMBuildBr(builder, anywhere);
         else
-            go_on(self, &regions[r], wanted, starts, stopped);
+            go_on(self, &regions[r], starts, stopped);
     }
     if (anywhere) {
         nest_continue_in(self, anywhere);
-        go_on(self, NULL, read_wanted(self), starts, stopped);
+        go_on(self, NULL, starts, stopped);
     }
     nest_continue_in(self, stopped);
-    return read_wanted(self);
+    return nest_wanted_region(self);
 }
 
 static struct nest_sub_group locate(const struct nest *self, LLVMValueRef start, LLVMValueRef end)

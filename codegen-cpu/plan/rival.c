@@ -37,12 +37,14 @@ static bool has_only_uniform_loops(const struct cpu_planner *self)
 static bool is_ruled_by_scatters(const struct cpu_planner *self)
 {
     struct cpu_estimate estimate = self->estimate;
+    if (self->form->regions.count != 1 || !estimate.has_loop || !estimate.scattering ||
+        2 * estimate.scattered <= estimate.work)
+        return false;
     ir_values all = ir_instructions(self->build->scratch, self->region->scalar);
     for (unsigned i = 0; i < all.count; i++)
         if (cpu_goes_down_columns(self->shapes, all.items[i]))
             return false;
-    return self->form->regions.count == 1 && estimate.has_loop && estimate.scattering &&
-           2 * estimate.scattered > estimate.work;
+    return true;
 }
 
 /* A gather's cost depends on the cache's sets and pages, and that of divergence on the data. */
