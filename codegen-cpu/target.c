@@ -6,7 +6,6 @@
 #include <assert.h>
 #include <elf.h>
 #include <pthread.h>
-#include <string.h>
 
 enum {
     STACK_ALIGNMENT = 16,
@@ -136,22 +135,14 @@ const struct cpu_target *cpu_target_of(enum cpu_isa isa)
     return &targets[isa];
 }
 
-static void set_text_attribute(LLVMValueRef function, const char *key, const char *value)
-{
-    LLVMAddAttributeAtIndex(function, IR_FUNCTION,
-                            LLVMCreateStringAttribute(ir_context(function), key,
-                                                      (unsigned)strlen(key), value,
-                                                      (unsigned)strlen(value)));
-}
-
 void cpu_set_function_target(LLVMValueRef function, const struct cpu_target *target)
 {
-    set_text_attribute(function, "target-cpu", target->cpu);
-    set_text_attribute(function, "target-features", target->features);
-    set_text_attribute(function, "tune-cpu", target->tune);
+    ir_set_text_attribute(function, "target-cpu", target->cpu);
+    ir_set_text_attribute(function, "target-features", target->features);
+    ir_set_text_attribute(function, "tune-cpu", target->tune);
     /* Without these, LLVM splits 512-bit vectors in two. */
-    set_text_attribute(function, "prefer-vector-width", "512");
-    set_text_attribute(function, "min-legal-vector-width", "512");
+    ir_set_text_attribute(function, "prefer-vector-width", "512");
+    ir_set_text_attribute(function, "min-legal-vector-width", "512");
     ir_add_attribute(function, IR_FUNCTION, "nounwind", 0);
     ir_add_attribute(function, IR_FUNCTION, "uwtable", 2);
 }
@@ -159,7 +150,7 @@ void cpu_set_function_target(LLVMValueRef function, const struct cpu_target *tar
 void cpu_avoid_gathers(LLVMValueRef function, const struct cpu_target *target)
 {
     if (target->has_gather)
-        set_text_attribute(function, "target-features", "+prefer-no-gather,+prefer-no-scatter");
+        ir_set_text_attribute(function, "target-features", "+prefer-no-gather,+prefer-no-scatter");
 }
 
 void cpu_align_spills(LLVMValueRef function, const struct cpu_target *target)

@@ -301,6 +301,14 @@ void ir_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const cha
     LLVMAddAttributeAtIndex(function, index, ir_attribute(ir_context(function), name, value));
 }
 
+void ir_set_text_attribute(LLVMValueRef function, const char *key, const char *value)
+{
+    LLVMAddAttributeAtIndex(function, IR_FUNCTION,
+                            LLVMCreateStringAttribute(ir_context(function), key,
+                                                      (unsigned)strlen(key), value,
+                                                      (unsigned)strlen(value)));
+}
+
 void ir_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name)
 {
     LLVMRemoveEnumAttributeAtIndex(function, index, attribute_kind(name));

@@ -101,6 +101,7 @@ LLVMAttributeRef ir_get_attribute(LLVMValueRef function, LLVMAttributeIndex inde
                                   const char *name);
 void ir_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name,
                       uint64_t value);
+void ir_set_text_attribute(LLVMValueRef function, const char *key, const char *value);
 void ir_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
 #define IR_FUNCTION ((LLVMAttributeIndex)LLVMAttributeFunctionIndex)
 

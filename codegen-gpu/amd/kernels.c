@@ -28,14 +28,6 @@ struct location amd_kernel_location(struct amd_build *build, LLVMValueRef kernel
                              1};
 }
 
-static void set_text_attribute(LLVMValueRef function, const char *key, const char *value)
-{
-    LLVMAddAttributeAtIndex(function, IR_FUNCTION,
-                            LLVMCreateStringAttribute(ir_context(function), key,
-                                                      (unsigned)strlen(key), value,
-                                                      (unsigned)strlen(value)));
-}
-
 static void set_group_size(struct amd_build *build, LLVMValueRef kernel, const uint32_t required[3])
 {
     double size = (double)required[0] * required[1] * required[2];
@@ -45,12 +37,12 @@ static void set_group_size(struct amd_build *build, LLVMValueRef kernel, const u
                    ir_name(kernel), size, build->arch, LARGEST_GROUP_SIZE);
         return;
     }
-    set_text_attribute(kernel, "amdgpu-flat-work-group-size",
-                       size > 0 ? arena_format(build->arena, "%.0f,%.0f", size, size)
-                                : arena_format(build->arena, "1,%d", USUAL_GROUP_SIZE));
+    ir_set_text_attribute(kernel, "amdgpu-flat-work-group-size",
+                          size > 0 ? arena_format(build->arena, "%.0f,%.0f", size, size)
+                                   : arena_format(build->arena, "1,%d", USUAL_GROUP_SIZE));
     /* Given no local size, ROCm may choose one that does not divide the global size. */
-    set_text_attribute(kernel, "uniform-work-group-size",
-                       size > 0 && ir_needs_uniform_groups(kernel) ? "true" : "false");
+    ir_set_text_attribute(kernel, "uniform-work-group-size",
+                          size > 0 && ir_needs_uniform_groups(kernel) ? "true" : "false");
 }
 
 /* Where required rows fill whole wavefronts, LLVM takes a wavefront to have one y and one z, and x
@@ -89,12 +81,12 @@ static void set_attributes(struct amd_build *build, const struct container_kerne
     LLVMValueRef kernel = LLVMGetNamedFunction(build->module, description->name);
     ir_remove_attribute(kernel, IR_FUNCTION, "alwaysinline");
     LLVMRemoveStringAttributeAtIndex(kernel, IR_FUNCTION, "frame-pointer", strlen("frame-pointer"));
-    set_text_attribute(kernel, "target-cpu", build->arch);
+    ir_set_text_attribute(kernel, "target-cpu", build->arch);
     set_group_size(build, kernel, description->required_group_size);
     for (size_t i = 0; i < COUNT_OF(unused_features); i++)
-        set_text_attribute(kernel, unused_features[i], "");
+        ir_set_text_attribute(kernel, unused_features[i], "");
     if (build->options->denorms_are_zero)
-        set_text_attribute(kernel, "denormal-fp-math-f32", "preserve-sign,preserve-sign");
+        ir_set_text_attribute(kernel, "denormal-fp-math-f32", "preserve-sign,preserve-sign");
 }
 
 void amd_set_kernel_attributes(struct amd_build *build)

@@ -89,8 +89,6 @@ void spirv_prepare(struct spirv_writer *writer, bool keep_exports)
     const char *layout = LLVMGetDataLayoutStr(module);
     if (!strstr(layout, "-n"))
         LLVMSetDataLayout(module, arena_format(writer->arena, "%s-n8:16:32:64", layout));
-    LLVMAttributeRef no_libc = LLVMCreateStringAttribute(
-        LLVMGetModuleContext(module), "no-builtins", strlen("no-builtins"), "", 0);
     struct map seen = {.arena = writer->arena};
     IR_EACH_FUNCTION (function, module) {
         /* C++ has this hint on references, and SPIR-V 1.0 cannot say it. */
@@ -102,7 +100,7 @@ void spirv_prepare(struct spirv_writer *writer, bool keep_exports)
             continue;
         /* The guards stay in the output, since a driver's optimiser is LLVM's too. */
         ir_guard_division(writer->arena, writer->builder, function);
-        LLVMAddAttributeAtIndex(function, IR_FUNCTION, no_libc);
+        ir_set_text_attribute(function, "no-builtins", "");
         ir_remove_attribute(function, IR_FUNCTION, "optnone");
         if (ir_is_kernel(function))
             name_arguments(writer->arena, function);
