@@ -16,7 +16,7 @@
 
 enum {
     MAX_BATCHES = 16,     /* each reads the whole program */
-    SMALLEST_BATCH = 200, /* instructions, before optimisation */
+    SMALLEST_BATCH = 100, /* instructions, before optimisation */
     BUILTIN_SIZE = 10,
     LARGEST_COUNTED = 1 << 24
 };
@@ -42,18 +42,17 @@ cpu_batches cpu_plan_batches(LLVMModuleRef module, struct arena *arena)
 
     cpu_batches batches = {0};
     LIST_PUSH(arena, batches, (struct cpu_batch){0});
-    uint64_t size = 0;
     IR_EACH_FUNCTION (function, module) {
         if (!ir_is_kernel(function))
             continue;
-        unsigned number = batches.items[batches.count - 1].end_kernel;
-        if (size >= share || (size && inlined_size(&sizes, function) >= share)) {
-            struct cpu_batch next = {batches.count, number, number};
+        struct cpu_batch last = batches.items[batches.count - 1];
+        uint64_t size = inlined_size(&sizes, function);
+        if (last.size >= share || (last.size && size >= share)) {
+            struct cpu_batch next = {batches.count, last.end_kernel, last.end_kernel, 0};
             LIST_PUSH(arena, batches, next);
-            size = 0;
         }
         batches.items[batches.count - 1].end_kernel++;
-        size += inlined_size(&sizes, function);
+        batches.items[batches.count - 1].size += size;
     }
     return batches;
 }

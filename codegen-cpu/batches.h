@@ -9,6 +9,7 @@
 struct cpu_batch {
     unsigned number;
     unsigned first_kernel, end_kernel;
+    uint64_t size; /* in instructions, before optimisation */
 };
 
 typedef LIST(struct cpu_batch) cpu_batches;

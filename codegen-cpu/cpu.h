@@ -102,17 +102,22 @@ struct cpu_result {
     struct text code, listing, hot_listing, llvm, bitcode; /* the caller frees these */
 };
 
+enum {
+    CPU_MOST_SHARES = 4 /* of a batch's code; its assembly is one more */
+};
+
 /* Compiles portable IR, as the front end gives it, to a slice that follows container/cpu_abi.h.
- * Start the job, run each of its batches and then each of its shares, on any threads, and finish
- * it. The job lives in `arena`, and the result's report lasts until the job is destroyed. */
+ * Start the job, run each batch and then that batch's shares, on any threads, and finish it.
+ * The job lives in `arena`, and the result's report lasts until the job is destroyed. */
 struct cpu_job *cpu_job_start(const struct text *bitcode, const struct cpu_options *options,
                               struct arena *arena, const struct diag *diag);
 unsigned cpu_job_batch_count(const struct cpu_job *job);
-void cpu_job_run_batch(struct cpu_job *job, unsigned number);
-/* Once the batches have run. A share's size is a guide to its time. */
-unsigned cpu_job_list_shares(struct cpu_job *job, struct arena *arena);
-uint64_t cpu_job_share_size(const struct cpu_job *job, unsigned number);
-void cpu_job_run_share(struct cpu_job *job, unsigned number);
+/* Returns how many shares it has. */
+unsigned cpu_job_run_batch(struct cpu_job *job, unsigned number);
+void cpu_job_run_share(struct cpu_job *job, unsigned batch, unsigned number);
+/* Guides to their times. */
+uint64_t cpu_job_batch_size(const struct cpu_job *job, unsigned number);
+uint64_t cpu_job_share_size(const struct cpu_job *job, unsigned batch, unsigned number);
 /* Returns false after reporting to `diag`. */
 bool cpu_job_finish(struct cpu_job *job, struct arena *arena, struct cpu_result *result,
                     struct diag *diag);

@@ -12,6 +12,14 @@
 #include <llvm-c/Linker.h>
 #include <string.h>
 
+/* One run of the code generator, for some of a batch's functions or for the assembly of all. */
+struct share {
+    bool is_assembly;
+    struct diag diag;
+    LLVMTargetMachineRef machine; /* the batch's own, which is set up already; or NULL */
+    LLVMMemoryBufferRef object;
+};
+
 /* What one batch gives. */
 struct piece {
     struct arena arena;
@@ -19,16 +27,9 @@ struct piece {
     struct cpu_report report;
     struct text bitcode;             /* for people and tools */
     struct text lowered, with_lines; /* bitcode for the objects, and for the assembly */
-    struct cpu_shares shares;
+    struct cpu_shares division;
+    LIST(struct share) shares;
     struct text listing, hot_listing;
-};
-
-/* One run of the code generator, for some of a batch's functions or for the assembly of all. */
-struct share {
-    unsigned batch, number;
-    bool is_assembly;
-    struct diag diag;
-    LLVMMemoryBufferRef object;
 };
 
 struct cpu_job {
@@ -38,7 +39,6 @@ struct cpu_job {
     ir_kernels kernels;
     cpu_batches batches;
     struct piece *pieces;
-    LIST(struct share) shares;
 };
 
 /* The kernel keeps its neighbours, which have a say in what is inlined. */
@@ -108,16 +108,19 @@ static void hand_over(const struct cpu_job *job, unsigned number, LLVMModuleRef 
         ir_write_bitcode(module, &piece->bitcode);
     /* Debuggers know some functions by names that each batch has. */
     bool stays_whole = job->options.debug_info || job->options.check_bounds;
-    piece->shares =
+    piece->division =
         cpu_divide_into_shares(module, number, stays_whole ? 1 : CPU_MOST_SHARES, &piece->arena);
     if (wants_assembly(&job->options))
         ir_write_bitcode(module, &piece->with_lines);
     if (!job->options.debug_info)
         LLVMStripModuleDebugInfo(module);
     ir_write_bitcode(module, &piece->lowered);
+    for (unsigned i = 0; i < piece->division.count + wants_assembly(&job->options); i++)
+        LIST_PUSH(&piece->arena, piece->shares,
+                  (struct share){i == piece->division.count, .diag = diag_branch(&piece->diag)});
 }
 
-void cpu_job_run_batch(struct cpu_job *job, unsigned number)
+unsigned cpu_job_run_batch(struct cpu_job *job, unsigned number)
 {
     struct piece *piece = &job->pieces[number];
     LLVMModuleRef module =
@@ -126,27 +129,23 @@ void cpu_job_run_batch(struct cpu_job *job, unsigned number)
     if (cpu_lower_module(module, &job->batches.items[number], machine, &job->options, &piece->arena,
                          &piece->report, &piece->diag))
         hand_over(job, number, module);
-    LLVMDisposeTargetMachine(machine);
+    if (piece->shares.count)
+        piece->shares.items[0].machine = machine;
+    else
+        LLVMDisposeTargetMachine(machine);
     dispose_with_context(module);
+    return piece->shares.count;
 }
 
-unsigned cpu_job_list_shares(struct cpu_job *job, struct arena *arena)
+uint64_t cpu_job_batch_size(const struct cpu_job *job, unsigned number)
 {
-    for (unsigned batch = 0; batch < job->batches.count; batch++) {
-        const struct piece *piece = &job->pieces[batch];
-        for (unsigned i = 0; i < piece->shares.count + (piece->with_lines.length > 0); i++)
-            LIST_PUSH(arena, job->shares,
-                      (struct share){batch, i, i == piece->shares.count,
-                                     .diag = diag_branch(&piece->diag)});
-    }
-    return job->shares.count;
+    return job->batches.items[number].size;
 }
 
-uint64_t cpu_job_share_size(const struct cpu_job *job, unsigned number)
+uint64_t cpu_job_share_size(const struct cpu_job *job, unsigned batch, unsigned number)
 {
-    const struct share *share = &job->shares.items[number];
-    const struct cpu_shares *all = &job->pieces[share->batch].shares;
-    return share->is_assembly ? all->sizes[0] * all->count : all->sizes[share->number];
+    const struct cpu_shares *all = &job->pieces[batch].division;
+    return number < all->count ? all->sizes[number] : all->sizes[0] * all->count;
 }
 
 static void use_assembly(const struct cpu_job *job, unsigned number, LLVMMemoryBufferRef file)
@@ -168,23 +167,24 @@ static void use_assembly(const struct cpu_job *job, unsigned number, LLVMMemoryB
 }
 
 /* The order of a value's uses can change the code, so both kinds come from bitcode. */
-void cpu_job_run_share(struct cpu_job *job, unsigned number)
+void cpu_job_run_share(struct cpu_job *job, unsigned batch, unsigned number)
 {
-    struct share *share = &job->shares.items[number];
-    const struct piece *piece = &job->pieces[share->batch];
+    const struct piece *piece = &job->pieces[batch];
+    struct share *share = &piece->shares.items[number];
     LLVMContextRef context = LLVMContextCreate();
+    LLVMContextSetDiscardValueNames(context, !share->is_assembly);
     LLVMModuleRef module = share->is_assembly
                                ? ir_read_bitcode(&piece->with_lines, context)
                                : ir_read_share(piece->lowered.bytes, piece->lowered.length, context,
-                                               piece->shares.of_function, share->number);
+                                               piece->division.of_function, number);
     if (share->is_assembly)
         cpu_order_functions(module, &piece->report);
-    LLVMTargetMachineRef machine = cpu_create_target(&job->options);
-    LLVMMemoryBufferRef file =
-        share->is_assembly ? ir_generate_listing(module, machine, &share->diag)
-                           : ir_generate_in_place(module, machine, LLVMObjectFile, &share->diag);
+    LLVMTargetMachineRef machine =
+        share->machine ? share->machine : cpu_create_target(&job->options);
+    LLVMMemoryBufferRef file = ir_generate_for_cpu(
+        module, machine, share->is_assembly ? LLVMAssemblyFile : LLVMObjectFile, &share->diag);
     if (file && share->is_assembly)
-        use_assembly(job, share->batch, file);
+        use_assembly(job, batch, file);
     else
         share->object = file;
     LLVMDisposeTargetMachine(machine);
@@ -231,15 +231,15 @@ bool cpu_job_finish(struct cpu_job *job, struct arena *arena, struct cpu_result 
 {
     unsigned count = job->batches.count;
     LIST(LLVMMemoryBufferRef) objects = {0};
-    for (unsigned i = 0; i < job->shares.count; i++) {
-        struct share *share = &job->shares.items[i];
-        diag_merge(&job->pieces[share->batch].diag, &share->diag, share->is_assembly);
-        if (share->object)
-            LIST_PUSH(arena, objects, share->object);
-    }
     bool ok = true;
     for (unsigned i = 0; i < count; i++) {
         struct piece *piece = &job->pieces[i];
+        for (unsigned k = 0; k < piece->shares.count; k++) {
+            struct share *share = &piece->shares.items[k];
+            diag_merge(&piece->diag, &share->diag, share->is_assembly);
+            if (share->object)
+                LIST_PUSH(arena, objects, share->object);
+        }
         diag_merge(diag, &piece->diag, i && diag_equal(&piece->diag, &job->pieces[i - 1].diag));
         text_append(&result->listing, piece->listing.bytes, piece->listing.length);
         text_append(&result->hot_listing, piece->hot_listing.bytes, piece->hot_listing.length);

@@ -3,6 +3,7 @@
 #include "codegen-cpu/lower/lower.h"
 #include "codegen-cpu/regions/regions.h"
 #include "codegen-cpu/transform/transform.h"
+#include "ir/machine_passes.h"
 #include "ir/metadata.h"
 #include "ir/passes.h"
 
@@ -75,6 +76,8 @@ void cpu_clean_up(struct cpu_build *build, const struct cpu_form *form, LLVMValu
      * loops have been optimised already. */
     bool seldom_run = !cpu_is_vector(form) && form->kernel->schedule.forms[CPU_ROWS].is_used &&
                       !form->kernel->schedule.has_rival;
+    if (seldom_run || form->kernel->is_seldom_run)
+        ir_set_text_attribute(function, IR_SELDOM_RUN, "");
     bool quick = seldom_run || !build->options->optimise;
     ir_run_on_function(function, quick ? "sroa,simplifycfg" : thorough, build->machine);
 }

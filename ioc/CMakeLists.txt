@@ -1,6 +1,6 @@
 find_package(LibXml2 REQUIRED)
 
-add_library(ioc-driver STATIC advice.c arg_names.c batch.c binary.c command_line.c crash.c
+add_library(ioc-driver STATIC advice.c agenda.c arg_names.c batch.c binary.c command_line.c crash.c
                           crash_bridge.cpp depfile.c embed.c forms.c input.c inspect.c link_options.c
                           log.c merge.c oddities.c pack/contents.c pack/manifest.c pack/pack.c
                           pack/record.c pack/stage.c pipeline.c portable.c programs.c report/diagnostics.c report/names.c

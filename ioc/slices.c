@@ -4,31 +4,20 @@
 
 #include "codegen-gpu/advice.h"
 #include "codegen-gpu/vendors.h"
+#include "ioc/agenda.h"
 #include "ioc/forms.h"
 #include "ioc/oddities.h"
 #include "ioc/portable.h"
-#include "ioc/thread.h"
 #include "ir/serialise.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
-#include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
-
-/* A slice for a GPU or in a portable form, or one batch or share of a CPU slice. */
-struct task {
-    struct slice *slice;
-    unsigned number;
-    uint64_t share_size; /* 0 if it is no share */
-};
 
 struct work {
     const struct request *request;
     struct gpu_wishes wishes;
     bool is_bare;
-    LIST(struct task) tasks;
-    atomic_uint next;
 };
 
 static bool wants_listing(const struct request *request)
@@ -129,8 +118,10 @@ static bool build_portable(const struct work *work, LLVMModuleRef module, struct
                           &slice->code, NULL, &slice->diag);
 }
 
-static void build_whole(const struct work *work, struct slice *slice)
+static void build_whole(struct agenda *agenda, const struct agenda_task *task)
 {
+    const struct work *work = agenda->user;
+    struct slice *slice = task->subject;
     LLVMContextRef context = LLVMContextCreate();
     LLVMModuleRef module = ir_read_bitcode(&slice->program->bitcode, context);
     struct gpu_forms_job job = forms_job(slice, &work->wishes, work->request->known);
@@ -146,41 +137,35 @@ static void build_whole(const struct work *work, struct slice *slice)
     LLVMContextDispose(context);
 }
 
-static void *take_tasks(void *argument)
+static void run_share(struct agenda *agenda, const struct agenda_task *task)
 {
-    struct work *work = argument;
-    for (unsigned i; (i = atomic_fetch_add(&work->next, 1)) < work->tasks.count;) {
-        struct task task = work->tasks.items[i];
-        if (task.share_size)
-            cpu_job_run_share(task.slice->job, task.number);
-        else if (task.slice->job)
-            cpu_job_run_batch(task.slice->job, task.number);
-        else
-            build_whole(work, task.slice);
-    }
-    return NULL;
+    (void)agenda;
+    cpu_job_run_share(task->subject, task->number, task->part);
 }
 
-static int largest_first(const void *left, const void *right)
+static void run_batch(struct agenda *agenda, const struct agenda_task *task)
 {
-    uint64_t a = ((const struct task *)left)->share_size,
-             b = ((const struct task *)right)->share_size;
-    return (a < b) - (a > b);
+    unsigned shares = cpu_job_run_batch(task->subject, task->number);
+    for (unsigned i = 0; i < shares; i++)
+        agenda_add(agenda,
+                   (struct agenda_task){run_share, task->subject, task->number, i,
+                                        cpu_job_share_size(task->subject, task->number, i)});
 }
 
-static void run_shares(struct work *work, struct slice *slices, unsigned count, struct arena *arena)
+/* Returns how many threads its tasks can use. Batches go before shares, whose sizes are known, and
+ * which can so be dealt out evenly at the end. */
+static unsigned add_tasks(struct agenda *agenda, struct slice *slice)
 {
-    work->tasks.count = work->next = 0;
-    for (struct slice *slice = slices; slice < slices + count; slice++) {
-        unsigned shares = slice->job ? cpu_job_list_shares(slice->job, &slice->arena) : 0;
-        for (unsigned i = 0; i < shares; i++)
-            LIST_PUSH(arena, work->tasks,
-                      (struct task){slice, i, 1 + cpu_job_share_size(slice->job, i)});
+    if (!slice->job) {
+        agenda_add(agenda, (struct agenda_task){build_whole, slice, .size = UINT64_MAX});
+        return 1;
     }
-    if (!work->tasks.count)
-        return;
-    qsort(work->tasks.items, work->tasks.count, sizeof *work->tasks.items, largest_first);
-    threads_run(work->tasks.count, take_tasks, work);
+    unsigned batches = cpu_job_batch_count(slice->job);
+    for (unsigned i = 0; i < batches; i++)
+        agenda_add(agenda,
+                   (struct agenda_task){run_batch, slice->job, i,
+                                        .size = UINT32_MAX + cpu_job_batch_size(slice->job, i)});
+    return batches * CPU_MOST_SHARES;
 }
 
 /* Most problems are the same for several targets, and are worth reading once. */
@@ -204,7 +189,7 @@ static bool gather_diagnostics(const struct slice *slices, unsigned count, struc
 }
 
 /* If they fail to build, as they may at one of the vendor's limits, the slice does without. */
-static void start_forms(struct work *work, struct slice *slice, struct arena *arena)
+static void start_forms(const struct work *work, struct slice *slice)
 {
     if (!request_wants_any(work->request, PRODUCT_IR, PRODUCT_EMBED) ||
         forms_place_of(slice, &work->wishes, work->is_bare) != FORMS_IN_SLICE)
@@ -212,7 +197,6 @@ static void start_forms(struct work *work, struct slice *slice, struct arena *ar
     slice->forms = ARENA_NEW(&slice->arena, struct slice, 1);
     *slice->forms = (struct slice){slice->target, slice->program, .holds_forms = true,
                                    .diag = diag_branch(&slice->diag)};
-    LIST_PUSH(arena, work->tasks, (struct task){slice->forms, 0, 0});
 }
 
 bool slices_build(struct slice *slices, unsigned count, const struct request *request,
@@ -225,19 +209,20 @@ bool slices_build(struct slice *slices, unsigned count, const struct request *re
         arena_free(&arena);
         return false;
     }
+    struct agenda agenda = AGENDA_INIT(&work);
+    unsigned threads = 0;
     for (struct slice *slice = slices; slice < slices + count; slice++) {
         slice->diag = diag_branch(diag);
         if (slice->target->kind == TARGET_CPU)
             start_for_cpu(&work, slice);
-        start_forms(&work, slice, &arena);
-        unsigned batches = slice->job ? cpu_job_batch_count(slice->job) : 1;
-        for (unsigned batch = 0; batch < batches; batch++)
-            LIST_PUSH(&arena, work.tasks, (struct task){slice, batch, 0});
+        start_forms(&work, slice);
+        threads += add_tasks(&agenda, slice);
+        if (slice->forms)
+            threads += add_tasks(&agenda, slice->forms);
     }
     /* LLVM keeps its targets in a list with no lock. */
     LLVMInitializeAllTargetInfos();
-    threads_run(work.tasks.count, take_tasks, &work);
-    run_shares(&work, slices, count, &arena);
+    agenda_finish(&agenda, threads);
     for (struct slice *slice = slices; slice < slices + count; slice++) {
         if (slice->job)
             finish_for_cpu(slice);

@@ -2,6 +2,7 @@
 
 #include "ir/machine.h"
 #include "ir/machine_lines.h"
+#include "ir/machine_passes.h"
 
 #include <llvm-c/Core.h>
 
@@ -16,7 +17,7 @@ static void on_diagnostic(LLVMDiagnosticInfoRef info, void *diag)
 }
 
 static LLVMMemoryBufferRef generate(LLVMModuleRef module, LLVMTargetMachineRef target,
-                                    LLVMCodeGenFileType type, bool keeps_lines, struct diag *diag)
+                                    LLVMCodeGenFileType type, bool is_for_cpu, struct diag *diag)
 {
     LLVMContextRef context = LLVMGetModuleContext(module);
     LLVMDiagnosticHandler old_handler = LLVMContextGetDiagnosticHandler(context);
@@ -28,8 +29,9 @@ static LLVMMemoryBufferRef generate(LLVMModuleRef module, LLVMTargetMachineRef t
     unsigned errors = diag->errors;
     ir_use_init_array(target);
     LLVMSetTargetMachineAsmVerbosity(target, type == LLVMAssemblyFile);
-    if (keeps_lines)
-        file = ir_emit_assembly_with_lines(module, target);
+    if (is_for_cpu)
+        file = (type == LLVMAssemblyFile ? ir_emit_assembly_with_lines : ir_emit_object)(module,
+                                                                                         target);
     else if (LLVMTargetMachineEmitToMemoryBuffer(target, module, type, &why, &file))
         diag_error(diag, NOWHERE, "cannot generate code: %s", why);
     if (diag->errors != errors) {
@@ -41,23 +43,17 @@ static LLVMMemoryBufferRef generate(LLVMModuleRef module, LLVMTargetMachineRef t
     return file;
 }
 
-LLVMMemoryBufferRef ir_generate_in_place(LLVMModuleRef module, LLVMTargetMachineRef target,
-                                         LLVMCodeGenFileType type, struct diag *diag)
+LLVMMemoryBufferRef ir_generate_for_cpu(LLVMModuleRef module, LLVMTargetMachineRef target,
+                                        LLVMCodeGenFileType type, struct diag *diag)
 {
-    return generate(module, target, type, false, diag);
-}
-
-LLVMMemoryBufferRef ir_generate_listing(LLVMModuleRef module, LLVMTargetMachineRef target,
-                                        struct diag *diag)
-{
-    return generate(module, target, LLVMAssemblyFile, true, diag);
+    return generate(module, target, type, true, diag);
 }
 
 LLVMMemoryBufferRef ir_generate(LLVMModuleRef module, LLVMTargetMachineRef target,
                                 LLVMCodeGenFileType type, struct diag *diag)
 {
     LLVMModuleRef copy = LLVMCloneModule(module);
-    LLVMMemoryBufferRef file = ir_generate_in_place(copy, target, type, diag);
+    LLVMMemoryBufferRef file = generate(copy, target, type, false, diag);
     LLVMDisposeModule(copy);
     return file;
 }

@@ -3,15 +3,15 @@
  * neighbour's line. So those passes run between two that note the positions and put them back. */
 #include "ir/machine_lines.h"
 
+#include "ir/machine_passes.h"
+
 #include <llvm/ADT/SetVector.h>
 #include <llvm/CodeGen/MachineFunction.h>
 #include <llvm/CodeGen/MachineFunctionPass.h>
 #include <llvm/CodeGen/Passes.h>
 #include <llvm/IR/DebugInfoMetadata.h>
-#include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Target/TargetMachine.h>
 
 namespace
 {
@@ -74,7 +74,7 @@ bool computes(const llvm::MachineInstr &instruction)
                         [](const llvm::MachineOperand &use) { return use.getReg().isVirtual(); });
 }
 
-class Pipeline : public llvm::legacy::PassManager
+class Pipeline : public MachinePasses
 {
     /* A new instruction may have the address of one that was deleted, but hardly its opcode too. */
     llvm::DenseMap<std::pair<const llvm::MachineInstr *, unsigned>, llvm::DILocation *> noted;
@@ -110,15 +110,15 @@ class Pipeline : public llvm::legacy::PassManager
         const llvm::AnalysisID id = pass->getPassID();
         const bool moves = id == &llvm::MachineSinkingLegacyID || id == &llvm::EarlyMachineLICMID;
         if (pass->getPassName().ends_with("Assembly Printer"))
-            PassManager::add(new Visitor([this](llvm::MachineFunction &function) {
+            MachinePasses::add(new Visitor([this](llvm::MachineFunction &function) {
                 place_nowhere(function);
                 list_rare_blocks(function, rare_blocks);
             }));
         if (moves)
-            PassManager::add(new Visitor([this](llvm::MachineFunction &each) { note(each); }));
-        PassManager::add(pass);
+            MachinePasses::add(new Visitor([this](llvm::MachineFunction &each) { note(each); }));
+        MachinePasses::add(pass);
         if (moves)
-            PassManager::add(new Visitor([this](llvm::MachineFunction &each) { restore(each); }));
+            MachinePasses::add(new Visitor([this](llvm::MachineFunction &each) { restore(each); }));
     }
 };
 
@@ -126,18 +126,11 @@ class Pipeline : public llvm::legacy::PassManager
 
 LLVMMemoryBufferRef ir_emit_assembly_with_lines(LLVMModuleRef module, LLVMTargetMachineRef machine)
 {
-    auto *target = reinterpret_cast<llvm::TargetMachine *>(machine);
-    llvm::unwrap(module)->setDataLayout(target->createDataLayout());
     llvm::SmallString<0> text;
     llvm::SmallString<0> rare_blocks;
-    llvm::raw_svector_ostream stream(text);
     llvm::raw_svector_ostream rare_stream(rare_blocks);
-    {
-        /* The text is complete once the printer is destroyed. */
-        Pipeline pipeline(rare_stream);
-        target->addPassesToEmitFile(pipeline, stream, nullptr, llvm::CodeGenFileType::AssemblyFile);
-        pipeline.run(*llvm::unwrap(module));
-    }
+    MachinePasses::emit(std::make_unique<Pipeline>(rare_stream), module, machine,
+                        llvm::CodeGenFileType::AssemblyFile, text);
     text += rare_blocks;
     return llvm::wrap(llvm::MemoryBuffer::getMemBufferCopy(text).release());
 }

@@ -14,7 +14,7 @@ extern "C" {
  * numbers of the block's label, as in `0_12`. */
 #define IR_RARE_BLOCK "# rare: "
 
-/* Generates the same instructions as LLVMTargetMachineEmitToMemoryBuffer(). One that is moved
+/* Generates the same instructions as ir_emit_object(). One that is moved
  * keeps its position, and one with none is at line 0. The caller owns the result. */
 LLVMMemoryBufferRef ir_emit_assembly_with_lines(LLVMModuleRef module, LLVMTargetMachineRef machine);
 

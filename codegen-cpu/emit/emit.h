@@ -15,10 +15,6 @@ bool cpu_link_objects(const LLVMMemoryBufferRef *objects, unsigned count,
 /* Whether the C library of every such system has `name`. */
 bool cpu_may_import(const struct cpu_system *system, const char *name);
 
-enum {
-    CPU_MOST_SHARES = 4
-};
-
 struct cpu_shares {
     unsigned *of_function; /* for each that the module defines, in order */
     unsigned count;

@@ -16,12 +16,29 @@ struct weighed {
     uint64_t size;
 };
 
+typedef LIST(struct weighed) weighed_list;
+
 static int largest_first(const void *left, const void *right)
 {
     const struct weighed *a = left, *b = right;
     if (a->size != b->size)
         return a->size > b->size ? -1 : 1;
     return a->number < b->number ? -1 : 1;
+}
+
+/* A power of two, since two threads take as long over three shares as over four. Those beyond the
+ * second pay only on some machines, so they must be larger. */
+static unsigned count_shares(weighed_list sorted, unsigned most)
+{
+    unsigned count = 1;
+    for (; 2 * count <= most && 2 * count <= sorted.count; count *= 2) {
+        uint64_t rest = 0;
+        for (unsigned i = count; i < sorted.count; i++)
+            rest += sorted.items[i].size;
+        if (rest < (uint64_t)SMALLEST_SHARE * count * count * count * count)
+            break;
+    }
+    return count;
 }
 
 /* A variable of LLVM's own lists constructors, or functions that each share would need. */
@@ -51,7 +68,7 @@ static void show_to_other_shares(struct arena *arena, LLVMValueRef global, unsig
 struct cpu_shares cpu_divide_into_shares(LLVMModuleRef module, unsigned batch, unsigned most,
                                          struct arena *arena)
 {
-    LIST(struct weighed) functions = {0};
+    weighed_list functions = {0};
     IR_EACH_FUNCTION (function, module) {
         struct weighed next = {functions.count, 0};
         IR_EACH_BLOCK (block, function)
@@ -60,23 +77,15 @@ struct cpu_shares cpu_divide_into_shares(LLVMModuleRef module, unsigned batch, u
         if (!LLVMIsDeclaration(function))
             LIST_PUSH(arena, functions, next);
     }
-    struct cpu_shares shares = {ARENA_NEW(arena, unsigned, functions.count), .count = 1};
     if (functions.count)
         qsort(functions.items, functions.count, sizeof *functions.items, largest_first);
-    uint64_t rest = 0;
-    for (unsigned i = 0; i < functions.count; i++)
-        rest += functions.items[i].size;
-    most = must_stay_whole(module) ? 1 : most;
-
-    for (unsigned i = 0; i < functions.count; rest -= functions.items[i++].size) {
+    struct cpu_shares shares = {ARENA_NEW(arena, unsigned, functions.count),
+                                .count =
+                                    must_stay_whole(module) ? 1 : count_shares(functions, most)};
+    for (unsigned i = 0; i < functions.count; i++) {
         unsigned least = 0;
         for (unsigned k = 1; k < shares.count; k++)
             least = shares.sizes[k] < shares.sizes[least] ? k : least;
-        /* Shares beyond the second pay only on some machines, so they must be larger. */
-        uint64_t smallest = (uint64_t)SMALLEST_SHARE * shares.count * shares.count * shares.count;
-        if (shares.count < most && rest >= smallest && shares.sizes[least] >= smallest &&
-            shares.sizes[least] + functions.items[i].size > shares.sizes[0])
-            least = shares.count++;
         shares.of_function[functions.items[i].number] = least;
         shares.sizes[least] += functions.items[i].size;
     }
