@@ -253,6 +253,13 @@ unsigned cpu_piece_length(const struct ir_shapes *shapes, LLVMValueRef access)
                                                     : 0;
 }
 
+unsigned cpu_count_in_word(const struct ir_shapes *shapes, LLVMValueRef access)
+{
+    LLVMTypeRef type = ir_accessed_type(access);
+    unsigned width = LLVMGetTypeKind(type) == LLVMIntegerTypeKind ? LLVMGetIntTypeWidth(type) : 0;
+    return (width == 8 || width == 16) && !cpu_is_dense(shapes, access) ? 32 / width : 0;
+}
+
 /* For a small loop of one block that all lanes run alike and that writes nothing. */
 unsigned cpu_unrolling_for_pieces(const struct cpu_build *build, const struct ir_shapes *shapes,
                                   const struct ir_block *block)

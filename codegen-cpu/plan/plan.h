@@ -31,6 +31,8 @@ bool cpu_might_bundle(struct cpu_build *build, const struct cpu_kernel_state *ke
 bool cpu_rows_gain(const struct ir_dependence *differs);
 /* How many neighbouring words a scattered access needs for a piece, itself included; or 0. */
 unsigned cpu_piece_length(const struct ir_shapes *shapes, LLVMValueRef access);
+/* How many such as it fit in a word, if it is a scattered access to a byte or short; or 0. */
+unsigned cpu_count_in_word(const struct ir_shapes *shapes, LLVMValueRef access);
 /* How far to unroll the loop that `block` heads, to give its loads such neighbours; or 0. */
 unsigned cpu_unrolling_for_pieces(const struct cpu_build *build, const struct ir_shapes *shapes,
                                   const struct ir_block *block);

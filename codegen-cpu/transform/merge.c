@@ -8,7 +8,7 @@
  *
  * Alone, each is a gather, or has gaps. A whole record is whole vectors, and any other neighbours
  * are accesses for each lane and a transposition. A loop along a row is first unrolled to give
- * such.
+ * such. Scattered bytes and shorts are merged as far as a word, which is one gather.
  *
  * Loads move up to the first, and may have gaps between them. Stores wait for the last, often past
  * loads of the same record of another buffer. That needs the two buffers not to be a few bytes
@@ -180,13 +180,16 @@ static struct members find_members(const struct merger *self, struct move *first
 {
     unsigned record = cpu_record_length(self->shapes, first->instruction);
     unsigned piece = cpu_piece_length(self->shapes, first->instruction);
-    if (!record && !piece)
+    unsigned in_word = cpu_count_in_word(self->shapes, first->instruction);
+    if (!record && !piece && !in_word)
         return (struct members){0};
     find_neighbours(self, first, around);
-    for (unsigned longest = record ? record : CPU_MAX_FIELDS; longest > 1;) {
+    unsigned longest = piece ? CPU_MAX_FIELDS : in_word;
+    for (longest = record ? record : longest; longest > 1;) {
         struct members members = run_of_middle(self, around, longest);
-        bool gains =
-            members.count == record || (piece && (members.count >= piece || members.count == 2));
+        bool gains = members.count == record ||
+                     (piece && (members.count >= piece || members.count == 2)) ||
+                     (members.count > 1 && members.count <= in_word);
         if (gains && (self->opcode == LLVMLoad || can_wait_for_last(self, &members)))
             return members;
         longest = members.count - 1;

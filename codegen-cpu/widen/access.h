@@ -80,9 +80,9 @@ bool widen_can_transpose(const struct widener *self, const struct access *access
 void widen_transpose(const struct widener *self, struct access *access,
                      const LLVMValueRef *addresses);
 
-/* subword.c: gathers a component of one or two bytes. */
-LLVMValueRef widen_gather_subword(const struct widener *self, const struct access *access,
-                                  const struct indexed_address *indexed, unsigned component);
+/* subword.c: gathers components of one or two bytes. */
+void widen_gather_subwords(const struct widener *self, struct access *access,
+                           const struct indexed_address *indexed);
 
 /* gather.c */
 LLVMValueRef widen_whole_index(const struct widener *self, const struct indexed_address *indexed);

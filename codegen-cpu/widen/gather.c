@@ -180,13 +180,13 @@ void widen_gather(struct widener *self, struct access *access,
         move_pairs(self, access, pointers_to(self, access, indexed, 0));
         return;
     }
-    bool within_words = indexed && self->build->target->has_gather && access->size < 4 &&
-                        access->alignment == access->size;
+    if (!access->stores && indexed && self->build->target->has_gather && access->size < 4) {
+        widen_gather_subwords(self, access, indexed);
+        return;
+    }
     for (unsigned i = 0; i < access->count; i++) {
         if (access->stores)
             scatter(self, access, access->data[i], pointers_to(self, access, indexed, i));
-        else if (within_words)
-            access->data[i] = widen_gather_subword(self, access, indexed, i);
         else
             access->data[i] = widen_masked_load(
                 self, "llvm.masked.gather", widen_type(self, access->element),

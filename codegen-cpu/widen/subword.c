@@ -42,27 +42,26 @@ static struct word_address locate_by_pairs(const struct widener *self, struct wo
 }
 
 /* The buffer limit leaves room for the skew in an index. */
-static struct word_address locate(const struct widener *self, const struct access *access,
-                                  const struct indexed_address *indexed, unsigned component)
+static struct word_address locate(const struct widener *self, const struct indexed_address *indexed,
+                                  unsigned offset, unsigned size)
 {
     LLVMBuilderRef builder = self->builder;
     LLVMTypeRef i32 = self->build->i32;
-    LLVMValueRef base = ir_byte_offset(builder, indexed->base,
-                                       ir_int(self->build->i64, (int64_t)component * access->size));
+    LLVMValueRef base = ir_byte_offset(builder, indexed->base, ir_int(self->build->i64, offset));
     LLVMValueRef skew =
         LLVMBuildAnd(builder, LLVMBuildPtrToInt(builder, base, i32, ""), ir_int(i32, 3), "");
     if (indexed->scale > 2)
-        skew = ir_binary_intrinsic(builder, "llvm.umin", skew, ir_int(i32, 4 - access->size));
+        skew = ir_binary_intrinsic(builder, "llvm.umin", skew, ir_int(i32, 4 - size));
     struct word_address at = {.base =
                                   ir_byte_offset(builder, base, LLVMBuildNeg(builder, skew, "")),
                               .index = widen_whole_index(self, indexed),
                               .byte = ir_splat(builder, skew, self->lanes),
                               .unit = indexed->scale};
     if (at.unit == 1)
-        return locate_by_bytes(self, at, skew, access->size);
+        return locate_by_bytes(self, at, skew, size);
     if (at.unit > 2)
         return at;
-    if (access->size == 2)
+    if (size == 2)
         return locate_by_pairs(self, at, skew);
 
     /* One byte of each pair. Only the even part of the skew moves the word. */
@@ -137,18 +136,34 @@ static LLVMValueRef reuse_words(const struct widener *self, struct word_address 
     return LLVMBuildLoad2(builder, type, words, "");
 }
 
-LLVMValueRef widen_gather_subword(const struct widener *self, const struct access *access,
-                                  const struct indexed_address *indexed, unsigned component)
+/* Fetches `count` components from `first` on, which fit in a word. */
+static void gather_components(const struct widener *self, struct access *access,
+                              const struct indexed_address *indexed, unsigned first, unsigned count)
 {
     LLVMBuilderRef builder = self->builder;
-    struct word_address at = locate(self, access, indexed, component);
-    LLVMValueRef word = at.unit == 1 && access->size == 1 && walks_bytes(self, access->original)
+    unsigned size = count * access->size;
+    struct word_address at = locate(self, indexed, first * access->size, size);
+    LLVMValueRef word = at.unit == 1 && size == 1 && walks_bytes(self, access->original)
                             ? reuse_words(self, at, access->mask)
                             : gather_words(self, at, access->mask);
-    word = LLVMBuildLShr(builder, word,
-                         LLVMBuildShl(builder, at.byte, ir_int(LLVMTypeOf(word), 3), ""), "");
-    word = LLVMBuildTrunc(
-        builder, word,
-        widen_type(self, LLVMIntTypeInContext(self->build->context, 8 * access->size)), "");
-    return LLVMBuildBitCast(builder, word, widen_type(self, access->element), "");
+    LLVMTypeRef words = LLVMTypeOf(word);
+    word = LLVMBuildLShr(builder, word, LLVMBuildShl(builder, at.byte, ir_int(words, 3), ""), "");
+    for (unsigned i = 0; i < count; i++) {
+        LLVMValueRef bits = LLVMBuildTrunc(
+            builder, LLVMBuildLShr(builder, word, ir_int(words, 8LL * i * access->size), ""),
+            widen_type(self, LLVMIntTypeInContext(self->build->context, 8 * access->size)), "");
+        access->data[first + i] =
+            LLVMBuildBitCast(builder, bits, widen_type(self, access->element), "");
+    }
+}
+
+/* Neighbours share a word, as a pixel's colours do. An index that counts pairs cannot move a word
+ * by one byte, so it is sure of only two. */
+void widen_gather_subwords(const struct widener *self, struct access *access,
+                           const struct indexed_address *indexed)
+{
+    unsigned most = (indexed->scale == 2 ? 2 : 4) / access->size;
+    for (unsigned first = 0; first < access->count; first += most)
+        gather_components(self, access, indexed, first,
+                          access->count - first < most ? access->count - first : most);
 }

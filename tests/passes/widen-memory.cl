@@ -42,3 +42,14 @@ kernel void strides(global uint *bins, global uchar *data, uint n)
     for (uint i = get_global_id(0); i < n; i += get_global_size(0))
         atomic_inc(&bins[data[i]]);
 }
+
+// A pixel's three bytes come in one word.
+// CHECK-LABEL: define void @pixels.vector.item.narrow(
+// CHECK: @llvm.masked.gather.v16i32
+// CHECK-NOT: @llvm.masked.gather
+// CHECK: ret void
+kernel void pixels(global uint *p, global uchar *image)
+{
+    uchar3 pixel = vload3(0, image + (int)p[get_global_id(0)]);
+    p[get_global_id(0)] = pixel.x + pixel.y * pixel.z;
+}
