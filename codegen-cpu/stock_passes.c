@@ -97,12 +97,14 @@ static void ask_to_unroll_rows(LLVMValueRef region)
 
 void cpu_tune_one_lane(struct cpu_build *build, struct cpu_kernel_state *kernel)
 {
+    /* A run of its own, so that the next sees its masked loads: see ir/masked_loads.h. */
+    static const char loop_vectoriser[] =
+        "loop-mssa(licm,simple-loop-unswitch<nontrivial>),simplifycfg,loop(indvars),loop-vectorize";
     static const char *const passes[] = {
         [CPU_REGROUP_SCALARS] =
             "simplifycfg<bonus-inst-threshold=4>,slp-vectorizer,vector-combine," IR_INSTCOMBINE,
         [CPU_VECTORISE_LOOPS] =
-            "loop-mssa(licm,simple-loop-unswitch<nontrivial>),simplifycfg,loop(indvars),loop-"
-            "vectorize,loop-load-elim," IR_INSTCOMBINE
+            "loop-load-elim," IR_INSTCOMBINE
             ",simplifycfg,slp-vectorizer,vector-combine," IR_INSTCOMBINE ",loop-unroll<O2>",
         [CPU_UNROLL_ROWS] = "loop(indvars),loop-unroll<O2>"};
     const struct cpu_form *form = &kernel->forms[CPU_ONE_LANE];
@@ -110,6 +112,8 @@ void cpu_tune_one_lane(struct cpu_build *build, struct cpu_kernel_state *kernel)
         if (kernel->schedule.tuning == CPU_UNROLL_ROWS)
             ask_to_unroll_rows(form->regions.items[r].scalar);
         cpu_avoid_gathers(form->regions.items[r].scalar, build->target);
+        if (kernel->schedule.tuning == CPU_VECTORISE_LOOPS)
+            ir_run_on_function(form->regions.items[r].scalar, loop_vectoriser, build->machine);
         ir_run_on_function(form->regions.items[r].scalar, passes[kernel->schedule.tuning],
                            build->machine);
     }

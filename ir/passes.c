@@ -1,6 +1,7 @@
 #include "ir/passes.h"
 
 #include "ir/llvm_helpers.h"
+#include "ir/masked_loads.h"
 #include "ir/own_names.h"
 #include "support/diag.h"
 
@@ -66,8 +67,10 @@ void ir_run_on_function(LLVMValueRef function, const char *passes, LLVMTargetMac
         LLVMGetNamedMetadata(LLVMGetGlobalParent(function), KEEPS_LINES, strlen(KEEPS_LINES));
     if (keeps_lines)
         note_lines(function);
+    ir_pin_masked_loads(function);
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     LLVMCantFail(LLVMRunPassesOnFunction(function, passes, machine, options));
+    ir_unpin_masked_loads(LLVMGetGlobalParent(function));
     LLVMDisposePassBuilderOptions(options);
     if (keeps_lines)
         restore_lines(function);

@@ -182,6 +182,19 @@ class Actions:
             return [f"vstore{owned.slots}({value}, {owned.owner}, {owned.name});"]
         return [f"((global {vector} *){owned.name})[{owned.owner}] = {value};"]
 
+    def take(self, scope: Scope) -> Statement:
+        """Keeps what it overwrites, with no arithmetic between the load and the end of its branch."""
+        owned, values, name = self.dice.choice(scope.owned), self.values(scope), self.name("v")
+        place, type_ = owned.element(f"({values.index(owned.slots)})"), owned.type
+        test = self.dice.choice([values.condition(), "hash & 4"])
+        if owned.guard:
+            test = f"({owned.guard}) && {test}"
+        lines = [f"{type_} {name} = {self.stored(scope, type_)};", f"if ({test}) {{",
+                 f"{name} = {place};", f"{place} = {self.stored(scope, type_)};", "}",
+                 *fold(name, type_)]
+        scope.variables.append(Variable(name, type_))
+        return Statement(lines)
+
     def guarded_read(self, scope: Scope) -> Statement:
         guard, index = indices.guarded(self.dice, scope, self.dice.chance(0.2), INPUT_COUNT)
         type_ = self.dice.choice([UCHAR, USHORT, UINT, UINT, ULONG, FLOAT])

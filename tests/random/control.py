@@ -56,7 +56,7 @@ class Control(Synchronisation):
             self.assign: 5, self.observe: 4, self.declare: 2, self.store_owned: 3,
             self.store_private: 4 * has_private, self.guarded_read: 1, self.declare_pointer: 0.7,
             self.declare_array: 0.2, self.atomic: 6 if scope.local_atomic else 0.7,
-            self.hash_row: 4 * bool(scope.splits), self.estimate: 0.2}
+            self.hash_row: 4 * bool(scope.splits), self.estimate: 0.2, self.take: 1}
         if self.can_nest(scope):
             can_loop = self.can_loop(scope)
             forms |= {self.branch: 6, self.switch: 1.5, self.labelled_block: 1,
