@@ -7,7 +7,6 @@
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/CodeGen/MachineFunction.h>
-#include <llvm/CodeGen/MachineFunctionPass.h>
 #include <llvm/CodeGen/Passes.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Module.h>
@@ -15,32 +14,6 @@
 
 namespace
 {
-
-/* Visits each function, and changes nothing that any analysis depends on. */
-class Visitor : public llvm::MachineFunctionPass
-{
-    static inline char id = 0;
-    const std::function<void(llvm::MachineFunction &)> visit;
-
-  public:
-    explicit Visitor(std::function<void(llvm::MachineFunction &)> visit)
-        : MachineFunctionPass(id), visit(std::move(visit))
-    {
-    }
-
-  protected:
-    void getAnalysisUsage(llvm::AnalysisUsage &usage) const override
-    {
-        usage.setPreservesAll();
-        MachineFunctionPass::getAnalysisUsage(usage);
-    }
-
-    bool runOnMachineFunction(llvm::MachineFunction &function) override
-    {
-        visit(function);
-        return false;
-    }
-};
 
 /* With no position at all, an instruction would be printed as if it had the one before it. */
 void place_nowhere(llvm::MachineFunction &function)
@@ -110,15 +83,15 @@ class Pipeline : public MachinePasses
         const llvm::AnalysisID id = pass->getPassID();
         const bool moves = id == &llvm::MachineSinkingLegacyID || id == &llvm::EarlyMachineLICMID;
         if (pass->getPassName().ends_with("Assembly Printer"))
-            MachinePasses::add(new Visitor([this](llvm::MachineFunction &function) {
+            add_visitor([this](llvm::MachineFunction &function) {
                 place_nowhere(function);
                 list_rare_blocks(function, rare_blocks);
-            }));
+            });
         if (moves)
-            MachinePasses::add(new Visitor([this](llvm::MachineFunction &each) { note(each); }));
+            add_visitor([this](llvm::MachineFunction &each) { note(each); });
         MachinePasses::add(pass);
         if (moves)
-            MachinePasses::add(new Visitor([this](llvm::MachineFunction &each) { restore(each); }));
+            add_visitor([this](llvm::MachineFunction &each) { restore(each); });
     }
 };
 

@@ -8,13 +8,24 @@
 #define IR_SELDOM_RUN "ioc-seldom-run"
 
 #ifdef __cplusplus
+#include <functional>
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/IR/LegacyPassManager.h>
+#include <llvm/Pass.h>
 #include <llvm/Support/CodeGen.h>
 #include <memory>
 
+namespace llvm
+{
+class MachineFunction;
+} // namespace llvm
+
 class MachinePasses : public llvm::legacy::PassManager
 {
+  protected:
+    /* It must change nothing that any analysis depends on. */
+    void add_visitor(std::function<void(llvm::MachineFunction &)> visit);
+
   public:
     void add(llvm::Pass *pass) override;
 

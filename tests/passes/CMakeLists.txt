@@ -8,3 +8,7 @@ else()
   add_test(NAME passes COMMAND sh -c "echo 'lit is missing: install llvm-22-tools'; exit 77")
 endif()
 set_tests_properties(passes PROPERTIES SKIP_RETURN_CODE 77)
+
+add_executable(mask-registers mask_registers.c)
+target_link_libraries(mask-registers PRIVATE ioc-codegen-cpu)
+add_test(NAME passes/mask-registers COMMAND mask-registers)
