@@ -16,7 +16,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from .. import buildtree
-from . import clsmith, grids
+from . import clsmith, grids, plain
 from .compare import CLANG, FORMS, Failure, Ioc, Oracle, Outcome, Peer, compare, reduce
 from .kernel import Kernel, generate, source
 
@@ -45,7 +45,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--clsmith", type=Path, metavar="DIR",
                         help="take each kernel from DIR/SEED.cl, which CLSmith wrote")
     chosen = parser.add_argument_group("settings, which otherwise depend on the seed")
-    chosen.add_argument("--family", choices=["general", "grids"])
+    chosen.add_argument("--family", choices=["general", "grids", "plain"])
     chosen.add_argument("--std", choices=["CL1.2", "CL3.0"])
     chosen.add_argument("--form", choices=list(FORMS), help="what ioc builds from")
     chosen.add_argument("--simd", choices=list(buildtree.INSTRUCTION_SETS))
@@ -84,7 +84,7 @@ def batch_of(options: argparse.Namespace, seed: int) -> int:
 def settings(options: argparse.Namespace, seed: int) -> Settings:
     dice = random.Random(batch_of(options, seed))
     # Mostly ioc chooses the width, since its other plans follow from that choice.
-    drawn = Settings(family=dice.choice(["general"] * 5 + ["grids"] * 2),
+    drawn = Settings(family=dice.choice(["general"] * 5 + ["grids", "plain"] * 2),
                      std=dice.choice(["CL1.2", "CL3.0"]),
                      form=dice.choice(["source", "source", "spirv", "spir"]),
                      lanes=dice.choice([0] * 12 + [1, *LANE_COUNTS]),
@@ -103,6 +103,8 @@ def make_kernel(options: argparse.Namespace, seed: int) -> Kernel:
         kernel = clsmith.read(options.clsmith, seed)
     elif chosen.family == "grids":
         kernel = grids.generate(seed)
+    elif chosen.family == "plain":
+        kernel = plain.generate(seed)
     else:
         kernel = generate(seed, modern=chosen.std == "CL3.0")
     kernel.launch["seconds"] = options.patience
