@@ -197,6 +197,7 @@ static const struct pass {
     {"single-lane-stores", VECTOR, CPU_JOINED, .on_function = cpu_lower_single_lane_stores},
     {"widen-masks", VECTOR, CPU_JOINED, .on_function = cpu_widen_masks},
     {"order-sums", BOTH, CPU_JOINED, .on_function = cpu_order_sums, .only_if = is_ordinary},
+    {"unsigned-comparisons", .on_module = cpu_fence_unsigned_comparisons},
 };
 
 static bool is_dumped(struct arena *arena, const char *name)

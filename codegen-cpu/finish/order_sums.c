@@ -60,24 +60,12 @@ static bool gather(struct sum *sum, LLVMValueRef total)
     return true;
 }
 
-/* The fence takes only reals. Returns NULL unless `type` is whole registers of integers. */
-static LLVMTypeRef fenced_type(const struct cpu_build *build, LLVMTypeRef type)
-{
-    if (LLVMGetTypeKind(type) != LLVMVectorTypeKind)
-        return NULL;
-    unsigned bits = LLVMGetVectorSize(type) * LLVMGetIntTypeWidth(LLVMGetElementType(type));
-    bool suits = LLVMGetElementType(type) == build->i32 || LLVMGetElementType(type) == build->i64;
-    if (!suits || bits < 128 || (bits & (bits - 1)))
-        return NULL;
-    return LLVMVectorType(LLVMFloatTypeInContext(build->context), bits / 32);
-}
-
 /* Returns what now stands for `total`. */
 static LLVMValueRef reorder(struct cpu_build *build, struct map *depths, LLVMValueRef total)
 {
     struct sum sum = {.depths = depths};
-    LLVMTypeRef type = LLVMTypeOf(total), reals = fenced_type(build, type);
-    if (!reals || !gather(&sum, total) || !sum.constant || sum.term_count < 2)
+    if (!cpu_can_fence(build, LLVMTypeOf(total)) || !gather(&sum, total) || !sum.constant ||
+        sum.term_count < 2)
         return total;
     unsigned latest = ir_ready_time(depths, sum.terms[sum.term_count - 1]);
     if (latest < MIN_DEPTH || ir_ready_time(depths, sum.terms[0]) + sum.term_count > latest)
@@ -85,10 +73,7 @@ static LLVMValueRef reorder(struct cpu_build *build, struct map *depths, LLVMVal
 
     LLVMBuilderRef builder = build->builder;
     ir_position_before(builder, total);
-    LLVMValueRef value = LLVMBuildAdd(builder, sum.terms[0], sum.constant, "");
-    value = LLVMBuildBitCast(builder, value, reals, "");
-    value = ir_intrinsic(builder, "llvm.arithmetic.fence", &reals, 1, &value, 1);
-    value = LLVMBuildBitCast(builder, value, type, "");
+    LLVMValueRef value = cpu_fence(build, LLVMBuildAdd(builder, sum.terms[0], sum.constant, ""));
     for (unsigned i = 1; i < sum.term_count; i++)
         value = LLVMBuildAdd(builder, value, sum.terms[i], "");
     map_put(depths, value, map_get(depths, total));
