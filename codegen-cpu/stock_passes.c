@@ -76,7 +76,9 @@ void cpu_clean_up(struct cpu_build *build, const struct cpu_form *form, LLVMValu
      * loops have been optimised already. */
     bool seldom_run = !cpu_is_vector(form) && form->kernel->schedule.forms[CPU_ROWS].is_used &&
                       !form->kernel->schedule.has_rival;
-    if (seldom_run || form->kernel->is_seldom_run)
+    /* A few work-items with long loops are such a launch, and spend all their time there. */
+    bool may_run_long = !cpu_is_vector(form) && form->kernel->schedule.takes_any_groups;
+    if ((seldom_run || form->kernel->is_seldom_run) && !may_run_long)
         ir_set_text_attribute(function, IR_SELDOM_RUN, "");
     bool quick = seldom_run || !build->options->optimise;
     ir_run_on_function(function, quick ? "sroa,simplifycfg" : thorough, build->machine);
