@@ -19,11 +19,12 @@ constexpr size_t LONGEST_REDUCED = 64; /* instructions */
  * instructions in a short inner loop, and none in a long one. */
 bool is_worth_reducing(const llvm::Loop &loop)
 {
+    if (!loop.isInnermost() || loop.getHeader()->getParent()->hasFnAttribute(IR_SELDOM_RUN))
+        return false;
     size_t size = 0;
     for (const llvm::BasicBlock *block : loop.blocks())
         size += block->size();
-    return loop.isInnermost() && size <= LONGEST_REDUCED &&
-           !loop.getHeader()->getParent()->hasFnAttribute(IR_SELDOM_RUN);
+    return size <= LONGEST_REDUCED;
 }
 
 /* The analysis that the reduction starts with. The passes after it skip a loop that it calls

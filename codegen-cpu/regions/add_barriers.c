@@ -25,12 +25,6 @@ enum {
 /* Adds barriers to a function whose own are isolated, and leaves the new ones to be isolated. */
 typedef void adder(struct cpu_build *build, const struct ir_shapes *shapes);
 
-static void add_before(struct cpu_build *build, LLVMValueRef instruction, enum cpu_barrier kind)
-{
-    ir_position_before(build->builder, instruction);
-    cpu_call_barrier(build, kind);
-}
-
 static bool is_together(const struct ir_shapes *shapes, const struct ir_block *block)
 {
     return !shapes->blocks[block->number].partial;
@@ -98,7 +92,7 @@ static void add_omitted(struct cpu_build *build, const struct ir_shapes *shapes)
             }
             if (stored == THE_SAME_BY_ALL) {
                 LLVMValueRef meeting = last_meeting(shapes, writer);
-                add_before(build, meeting, CPU_GROUP_BARRIER);
+                cpu_add_barrier_before(build, meeting, CPU_GROUP_BARRIER);
                 for (unsigned k = ir_cfg_block_of(cfg, meeting)->number; k < i; k++)
                     at_end[k] = NOTHING;
             }
@@ -106,7 +100,7 @@ static void add_omitted(struct cpu_build *build, const struct ir_shapes *shapes)
         }
         if (stored && (traffic[i].after & (CPU_READS_LOCAL | CPU_WRITES_LOCAL)) &&
             is_together(shapes, block) && decides_barrier(cfg, block)) {
-            add_before(build, block->terminator, CPU_GROUP_BARRIER);
+            cpu_add_barrier_before(build, block->terminator, CPU_GROUP_BARRIER);
             stored = NOTHING;
         }
         at_end[i] = stored;
@@ -117,7 +111,7 @@ static void add_at_start(struct cpu_build *build, const struct ir_shapes *shapes
                          const struct ir_block *block)
 {
     if (is_together(shapes, block))
-        add_before(build, ir_first_non_phi(block->ref), CPU_GROUP_BARRIER);
+        cpu_add_barrier_before(build, ir_first_non_phi(block->ref), CPU_GROUP_BARRIER);
 }
 
 /* With barriers at its head and exits, a loop's own test is in a region by itself, and runs once
@@ -191,8 +185,8 @@ static void add_at_overlaps(struct cpu_build *build, const struct ir_cfg *cfg,
         if (!starts_region && (!shapes || is_together(shapes, block)) &&
             (origins[i].count > MAX_OVERLAP ||
              is_copied_at_length(build->scratch, cfg, block, origins[i].count))) {
-            add_before(build, ir_first_non_phi(block->ref),
-                       shapes ? CPU_GROUP_BARRIER : CPU_SUB_GROUP_BARRIER);
+            cpu_add_barrier_before(build, ir_first_non_phi(block->ref),
+                                   shapes ? CPU_GROUP_BARRIER : CPU_SUB_GROUP_BARRIER);
             starts_region = true;
         }
         if (starts_region)

@@ -85,6 +85,13 @@ void cpu_call_barrier(struct cpu_build *build, enum cpu_barrier kind)
     cpu_call_together(build, names[kind], NULL, NULL, 0);
 }
 
+void cpu_add_barrier_before(struct cpu_build *build, LLVMValueRef instruction,
+                            enum cpu_barrier kind)
+{
+    ir_position_before(build->builder, instruction);
+    cpu_call_barrier(build, kind);
+}
+
 enum cpu_barrier cpu_barrier_kind(LLVMValueRef barrier)
 {
     unsigned kind = 0;

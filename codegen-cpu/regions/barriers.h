@@ -25,6 +25,8 @@ LLVMValueRef cpu_call_together(struct cpu_build *build, const char *name, LLVMTy
                                LLVMValueRef *args, unsigned count);
 /* Builds a barrier at the builder's position. */
 void cpu_call_barrier(struct cpu_build *build, enum cpu_barrier kind);
+void cpu_add_barrier_before(struct cpu_build *build, LLVMValueRef instruction,
+                            enum cpu_barrier kind);
 enum cpu_barrier cpu_barrier_kind(LLVMValueRef barrier);
 /* Whether it is a barrier for the whole group, as the source or cpu_call_barrier() spells one. */
 bool cpu_is_group_barrier(LLVMValueRef instruction);

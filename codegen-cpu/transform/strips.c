@@ -18,12 +18,6 @@ enum {
     NARROW_TRIPS = 256 /* such a strip is a pass or two, and gains nothing by stopping */
 };
 
-static void add_barrier_before(struct cpu_build *build, LLVMValueRef instruction)
-{
-    ir_position_before(build->builder, instruction);
-    cpu_call_barrier(build, CPU_GROUP_BARRIER);
-}
-
 static LLVMValueRef trips_at_a_time(const struct cpu_build *build, LLVMValueRef function)
 {
     LLVMValueRef is_narrow =
@@ -41,7 +35,7 @@ static void cut_loop(struct cpu_build *build, LLVMValueRef function, LLVMValueRe
         ir_cfg_block_of(ir_cfg_create(build->scratch, function), branch)->loop;
     LLVMValueRef first = ir_first_non_phi(loop->header->ref);
     bool repeats_if_true = loop->latch->successors.items[0] == loop->header;
-    add_barrier_before(build, ir_first_non_phi(loop->exits.items[0]->ref));
+    cpu_add_barrier_before(build, ir_first_non_phi(loop->exits.items[0]->ref), CPU_GROUP_BARRIER);
 
     LLVMValueRef onwards = ir_split_before(build->scratch, builder, branch);
     LLVMValueRef inwards =
@@ -65,7 +59,7 @@ static void cut_loop(struct cpu_build *build, LLVMValueRef function, LLVMValueRe
     }
     LLVMValueRef left = LLVMBuildPhi(builder, build->i32, "trips_left");
 
-    add_barrier_before(build, inwards);
+    cpu_add_barrier_before(build, inwards, CPU_GROUP_BARRIER);
     LLVMValueRef trips = trips_at_a_time(build, function);
     ir_position_before(builder, onwards);
     LLVMValueRef fewer = LLVMBuildNUWSub(builder, left, ir_int(build->i32, 1), "");
