@@ -11,4 +11,5 @@ set_tests_properties(passes PROPERTIES SKIP_RETURN_CODE 77)
 
 add_executable(mask-registers mask_registers.c)
 target_link_libraries(mask-registers PRIVATE ioc-codegen-cpu)
+set_target_properties(mask-registers PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_test(NAME passes/mask-registers COMMAND mask-registers)
